@@ -1,0 +1,1 @@
+//! The SKILL.md pack format: reading, editing, archives, diff and merge.

@@ -1,0 +1,1 @@
+//! The library in SQLite: playbooks, revisions, conversations and the search index.
