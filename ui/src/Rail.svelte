@@ -1,0 +1,90 @@
+<script lang="ts">
+  import BookOpen from "@lucide/svelte/icons/book-open";
+  import MessageSquare from "@lucide/svelte/icons/message-square";
+  import Settings from "@lucide/svelte/icons/settings";
+  import { isShortcut, navigation, Tooltip, type Icon, type View } from "./shared";
+
+  const places: { view: View; label: string; icon: Icon; shortcut: string }[] = [
+    { view: "chat", label: "Chat", icon: MessageSquare, shortcut: "Mod+1" },
+    { view: "library", label: "Playbooks", icon: BookOpen, shortcut: "Mod+2" },
+    { view: "settings", label: "Settings", icon: Settings, shortcut: "Mod+," },
+  ];
+
+  function onkeydown(event: KeyboardEvent) {
+    const place = places.find(({ shortcut }) => isShortcut(event, shortcut));
+    if (!place) return;
+    event.preventDefault();
+    navigation.go(place.view);
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<nav aria-label="Views">
+  {#each places as place (place.view)}
+    <Tooltip text={place.label} shortcut={place.shortcut} side="right">
+      {#snippet children(props)}
+        <button
+          {...props}
+          aria-current={navigation.view === place.view ? "page" : undefined}
+          onclick={() => navigation.go(place.view)}
+        >
+          <span class="glyph"><place.icon size={18} /></span>
+          {place.label}
+        </button>
+      {/snippet}
+    </Tooltip>
+  {/each}
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    gap: 10px;
+    width: 68px;
+    padding: 10px var(--space-1);
+    border-right: 1px solid var(--border);
+    background: var(--bg-rail);
+  }
+
+  button {
+    display: grid;
+    justify-items: center;
+    gap: 3px;
+    border-radius: var(--radius);
+    color: var(--text-muted);
+    font-size: 10.5px;
+    font-weight: 500;
+  }
+
+  button:last-of-type {
+    margin-top: auto;
+  }
+
+  .glyph {
+    display: grid;
+    place-items: center;
+    width: 38px;
+    height: 32px;
+    border-radius: 9px;
+    transition: background var(--quick);
+  }
+
+  button:hover .glyph {
+    background: var(--bg-selected);
+  }
+
+  button[aria-current] {
+    color: var(--text);
+  }
+
+  button[aria-current] .glyph {
+    background: var(--bg-raised);
+    color: var(--accent-text);
+    box-shadow:
+      0 0 0 1px var(--border),
+      var(--shadow-small);
+  }
+</style>

@@ -1,0 +1,6 @@
+/** The only door to the back end: nothing outside this folder imports Tauri or the bindings. */
+export type * from "./bindings";
+export { commands } from "./bindings";
+export { errorOf } from "./errors";
+export { beforeClose, onChanged, onFileDrag, type FileDrag } from "./events";
+export { channel, Job } from "./jobs";

@@ -1,0 +1,34 @@
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+const date = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+const dateAndTime = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+
+/** "1 file", "2,000 files". */
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function formatBytes(bytes: number): string {
+  let size = bytes;
+  for (const unit of ["B", "kB", "MB"]) {
+    if (size < 999.5) return `${Number(size.toFixed(size < 10 ? 1 : 0))} ${unit}`;
+    size /= 1000;
+  }
+  return `${Number(size.toFixed(1))} GB`;
+}
+
+export function formatTime(time: number): string {
+  return dateAndTime.format(time);
+}
+
+/** "just now", "5 min ago", and the date once a week has passed. */
+export function formatAgo(time: number, now = Date.now()): string {
+  const age = now - time;
+  if (age < MINUTE) return "just now";
+  if (age < HOUR) return `${Math.floor(age / MINUTE)} min ago`;
+  if (age < DAY) return `${plural(Math.floor(age / HOUR), "hour")} ago`;
+  if (age < 7 * DAY) return `${plural(Math.floor(age / DAY), "day")} ago`;
+  return date.format(time);
+}

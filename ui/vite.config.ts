@@ -1,0 +1,13 @@
+import { svelte } from "@sveltejs/vite-plugin-svelte";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig(({ mode }) => ({
+  plugins: [svelte()],
+  clearScreen: false,
+  server: { port: 1420, strictPort: true },
+  // The content security policy refuses fonts in data: URLs.
+  build: { target: "safari16", assetsInlineLimit: 0, reportCompressedSize: false },
+  // Tests run in Node, where Svelte would otherwise resolve to its server build.
+  resolve: mode === "test" ? { conditions: ["browser"] } : {},
+  test: { environment: "jsdom", include: ["src/**/*.test.ts"] },
+}));
