@@ -9,5 +9,5 @@ export default defineConfig(({ mode }) => ({
   build: { target: "safari16", assetsInlineLimit: 0, reportCompressedSize: false },
   // Tests run in Node, where Svelte would otherwise resolve to its server build.
   resolve: mode === "test" ? { conditions: ["browser"] } : {},
-  test: { environment: "jsdom", include: ["src/**/*.test.ts"] },
+  test: { environment: "jsdom", include: ["src/**/*.test.ts"], css: { include: [/tokens/] } },
 }));

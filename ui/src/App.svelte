@@ -30,7 +30,7 @@
       <Rail />
       <main>
         {#each visited as view (view)}
-          {@const Shown = views[view]}
+          {const Shown = $derived(views[view])}
           <div class="view" hidden={navigation.view !== view}><Shown /></div>
         {/each}
       </main>

@@ -17,7 +17,7 @@
   let { title, text, icon: Glyph, loading = false, failure = false, children }: Props = $props();
 </script>
 
-<div class="empty" class:loading class:failure role={failure ? "alert" : "status"}>
+<div class={["empty", { loading, failure }]} role={failure ? "alert" : "status"}>
   {#if loading}
     <Spinner size={18} />
   {:else if Glyph}

@@ -24,14 +24,14 @@
 </script>
 
 <div class="field">
-  <label for={id} class:visually-hidden={hideLabel}>{label}</label>
+  <label for={id} class={{ "visually-hidden": hideLabel }}>{label}</label>
   {@render children({
     id,
     "aria-describedby": note ? `${id}-note` : undefined,
     "aria-invalid": error ? true : undefined,
   })}
   {#if note}
-    <p id="{id}-note" class:error class:warning role={error ? "alert" : undefined}>{note}</p>
+    <p id="{id}-note" class={{ error, warning }} role={error ? "alert" : undefined}>{note}</p>
   {/if}
 </div>
 

@@ -32,7 +32,7 @@
   </div>
   {#if file.binary}<p class="muted">This file cannot be compared line by line.</p>{/if}
   {#each lines.slice(0, limit) as line, index (index)}
-    <div class="line {line.change}" class:gap={line.gap}>
+    <div class={["line", line.change, { gap: line.gap }]}>
       <span class="number" aria-hidden="true">{line.oldLine}</span>
       <span class="number" aria-hidden="true">{line.newLine}</span>
       <span class="sign">{SIGNS[line.change]}</span>

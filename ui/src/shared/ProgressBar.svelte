@@ -12,7 +12,7 @@
 </script>
 
 <div class="track" role="progressbar" aria-label={label} aria-valuenow={percent}>
-  <div class="fill" class:unknown={percent === undefined} style:width="{percent ?? 30}%"></div>
+  <div class={["fill", { unknown: percent === undefined }]} style:width="{percent ?? 30}%"></div>
 </div>
 
 <style>

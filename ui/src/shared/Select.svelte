@@ -31,7 +31,7 @@
       <Select.Trigger {...control}>
         {#snippet child({ props })}
           <button class="input" {...props}>
-            <span class="truncate" class:muted={!chosen}>{chosen?.label ?? placeholder}</span>
+            <span class={["truncate", { muted: !chosen }]}>{chosen?.label ?? placeholder}</span>
             <ChevronsUpDown size={13} color="var(--text-muted)" />
           </button>
         {/snippet}

@@ -29,7 +29,7 @@
   }
 </script>
 
-<div class="split" class:narrow={layout.narrow}>
+<div class={["split", { narrow: layout.narrow }]}>
   <div bind:this={pane} class="list" style:--width="{width}px" hidden={layout.narrow && showDetail}>
     {@render list()}
   </div>

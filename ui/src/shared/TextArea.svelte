@@ -27,8 +27,7 @@
       bind:value
       {...control}
       {...rest}
-      {@attach autosize(() => value)}
-    ></textarea>
+      {@attach autosize(() => value)}></textarea>
   {/snippet}
 </Field>
 

@@ -38,7 +38,10 @@
     if (height === 0) return;
     if (position >= 0) {
       const start = position * rowHeight;
-      viewport.scrollTop = Math.min(start, Math.max(viewport.scrollTop, start + rowHeight - height));
+      viewport.scrollTop = Math.min(
+        start,
+        Math.max(viewport.scrollTop, start + rowHeight - height),
+      );
     }
     // Hiding the list resets its scroll position without an event.
     top = viewport.scrollTop;
@@ -74,8 +77,7 @@
 <div
   bind:this={viewport}
   bind:clientHeight={height}
-  class="viewport"
-  class:adrift={position < 0}
+  class={["viewport", { adrift: position < 0 }]}
   role="listbox"
   tabindex="0"
   aria-label={label}
@@ -86,13 +88,12 @@
 >
   <div style:height="{items.length * rowHeight}px" style:padding-top="{first * rowHeight}px">
     {#each shown as item, offset (key(item))}
-      {@const index = first + offset}
+      {const index = $derived(first + offset)}
       <!-- The listbox holds the focus and takes the keys for its options. -->
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
       <div
         id="{id}-{index}"
-        class="row"
-        class:current={index === position}
+        class={["row", { current: index === position }]}
         role="option"
         aria-selected={selected?.has(key(item)) ?? index === position}
         aria-posinset={index + 1}

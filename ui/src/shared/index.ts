@@ -1,6 +1,7 @@
 export { default as Badge } from "./Badge.svelte";
 export { default as Button } from "./Button.svelte";
 export { default as Dialog } from "./Dialog.svelte";
+export { default as DiffPane } from "./DiffPane.svelte";
 export { default as DiffView } from "./DiffView.svelte";
 export { default as EmptyState } from "./EmptyState.svelte";
 export { default as IconButton } from "./IconButton.svelte";
@@ -26,5 +27,6 @@ export { formatAgo, formatBytes, formatTime, plural } from "./format";
 export { isComposing, isShortcut } from "./keys";
 export { layout } from "./layout";
 export { navigation, type View } from "./navigation.svelte";
+export { coalesced, Queue } from "./sequence";
 export { toasts } from "./toasts.svelte";
 export type { Icon, MenuItem, Option, Tone } from "./types";

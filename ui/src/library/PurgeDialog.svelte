@@ -1,0 +1,28 @@
+<!-- @component The library's one "are you sure": a purge really erases, so it has no undo. -->
+<script lang="ts">
+  import { Button, Dialog, plural, toasts } from "../shared";
+  import { purge } from "./actions";
+  import type { Library } from "./library.svelte";
+
+  let { library, ids }: { library: Library; ids: string[] } = $props();
+  let busy = $state(false);
+
+  const close = () => (library.purging = null);
+
+  async function erase() {
+    busy = true;
+    await toasts.attempt(() => purge(library, ids));
+    close();
+  }
+</script>
+
+<Dialog
+  title="Erase {plural(ids.length, 'playbook')} for good?"
+  description="Every file and revision is erased from this device. This cannot be undone."
+  onclose={close}
+>
+  {#snippet footer()}
+    <Button onclick={close}>Cancel</Button>
+    <Button variant="danger" {busy} onclick={erase}>Erase</Button>
+  {/snippet}
+</Dialog>

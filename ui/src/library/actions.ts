@@ -1,0 +1,105 @@
+/** What can be done to playbooks, from the list, the detail or the keyboard, each with its undo. */
+import { commands, type Draft, type DraftFile, type Saved } from "../api";
+import { plural, toasts } from "../shared";
+import { freePath, isBlank } from "./drafts";
+import type { Editor } from "./editor.svelte";
+import { isSaved, type Library, type Row } from "./library.svelte";
+import { only, successor } from "./selection";
+
+function rowsOf(library: Library, ids: Iterable<string>): Row[] {
+  const wanted = new Set(ids);
+  const open = library.editor?.playbook;
+  const rows = library.rows.filter((row) => wanted.delete(row.id));
+  return open && wanted.has(open.id) ? [...rows, open] : rows;
+}
+
+function describe(rows: readonly Row[]): string {
+  const [first] = rows;
+  return first && rows.length === 1 ? first.name || "the draft" : plural(rows.length, "playbook");
+}
+
+/** Does `work` for every row, and returns those for which it worked. */
+async function forEach(rows: readonly Row[], work: (row: Row) => Promise<unknown>): Promise<Row[]> {
+  const done: Row[] = [];
+  for (const row of rows) {
+    await work(row).then(
+      () => done.push(row),
+      (thrown: unknown) => toasts.error(thrown),
+    );
+  }
+  return done;
+}
+
+/** Moves the selection off rows that are about to leave the list. */
+async function stepOff(library: Library, ids: readonly string[]): Promise<void> {
+  await library.select(only(successor(ids, library.order)));
+  library.detailShown = false;
+}
+
+/** Sends playbooks to the trash. A draft that was never saved has only the undo to come back by. */
+export async function trash(library: Library, ids: readonly string[]): Promise<void> {
+  const rows = rowsOf(library, ids).filter((row) => isSaved(row) || !isBlank(row));
+  // A draft that cannot be kept would otherwise hold its editor open.
+  if (library.editor?.failure && !library.editor.saved) await library.editor.discard();
+  await stepOff(library, ids);
+  const gone = await forEach(rows, (row) =>
+    isSaved(row) ? commands.trashPlaybook(row.id) : commands.discardDraft(row.id),
+  );
+  await library.reload();
+  if (gone.length > 0)
+    toasts.show(`Deleted ${describe(gone)}`, { undo: () => putBack(library, gone) });
+}
+
+async function putBack(library: Library, rows: readonly Row[]): Promise<void> {
+  const [first] = await forEach(rows, async (row) => {
+    if (!isSaved(row)) return commands.keepDraft(row);
+    const { name } = await commands.restorePlaybook(row.id);
+    if (name !== row.name) toasts.show(`Restored as ${name}, since ${row.name} is taken`);
+  });
+  if (first) await library.reveal(first.id);
+  await library.refresh();
+}
+
+export async function restore(library: Library, ids: readonly string[]): Promise<void> {
+  const rows = rowsOf(library, ids);
+  await stepOff(library, ids);
+  await putBack(library, rows);
+}
+
+export async function purge(library: Library, ids: string[]): Promise<void> {
+  await stepOff(library, ids);
+  await commands.purgePlaybooks(ids);
+  await library.reload();
+  toasts.show(`Erased ${plural(ids.length, "playbook")}`);
+}
+
+export async function duplicate(library: Library, id: string): Promise<void> {
+  const copy = await commands.duplicatePlaybook(id);
+  await library.reveal(copy.id);
+}
+
+export function announce(saved: Saved | null): void {
+  if (saved?.kind === "saved" && saved.merged) {
+    toasts.show("Saved, and merged with a change that was made elsewhere");
+  }
+}
+
+export async function discard(library: Library, editor: Editor): Promise<void> {
+  const dropped = await editor.discard();
+  toasts.show("Discarded your changes", { undo: () => amend(library, dropped.id, () => dropped) });
+}
+
+export function removeFile(library: Library, editor: Editor, file: DraftFile): void {
+  const index = editor.draft.files.indexOf(file);
+  editor.change({ files: editor.draft.files.toSpliced(index, 1) });
+  const withFile = ({ files }: Draft) => ({
+    files: files.toSpliced(index, 0, { ...file, path: freePath(file.path, files) }),
+  });
+  toasts.show(`Removed ${file.path}`, { undo: () => amend(library, editor.id, withFile) });
+}
+
+/** Changes a playbook's draft, after opening it again if the user has moved on. */
+async function amend(library: Library, id: string, patch: (draft: Draft) => Partial<Draft>) {
+  await library.reveal(id);
+  if (library.editor?.id === id) library.editor.change(patch(library.editor.draft));
+}

@@ -1,0 +1,48 @@
+<script lang="ts">
+  import type { DraftFile } from "../../api";
+  import { Button, Dialog, TextField } from "../../shared";
+  import { isTaken } from "../drafts";
+
+  interface Props {
+    files: DraftFile[];
+    renaming?: DraftFile;
+    onsubmit: (path: string) => void;
+    onclose: () => void;
+  }
+
+  let { files, renaming, onsubmit, onclose }: Props = $props();
+
+  const id = $props.id();
+  let typed = $derived(renaming?.path ?? "");
+
+  const path = $derived(typed.trim());
+  const taken = $derived(
+    isTaken(
+      path,
+      files.filter((file) => file !== renaming),
+    ),
+  );
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (path && !taken) onsubmit(path);
+  }
+</script>
+
+<Dialog title={renaming ? "Rename the file" : "New file"} {onclose}>
+  <form {id} onsubmit={submit}>
+    <TextField
+      label="Path"
+      placeholder="references/notes.md"
+      hint="Relative to SKILL.md. A slash makes a folder."
+      error={taken ? "The pack already has a file with this path. Choose another." : null}
+      bind:value={typed}
+    />
+  </form>
+  {#snippet footer()}
+    <Button onclick={onclose}>Cancel</Button>
+    <Button variant="primary" type="submit" form={id} disabled={!path || taken}>
+      {renaming ? "Rename" : "Add"}
+    </Button>
+  {/snippet}
+</Dialog>

@@ -1,0 +1,76 @@
+<script lang="ts">
+  import RotateCcw from "@lucide/svelte/icons/rotate-ccw";
+  import { commands, type Revision } from "../../api";
+  import { Badge, Button, DiffPane, formatTime, toasts, VirtualList } from "../../shared";
+  import type { Editor } from "../editor.svelte";
+  import { ORIGINS } from "../origins";
+  import SidePanes from "./SidePanes.svelte";
+
+  let { editor, revisions, head }: { editor: Editor; revisions: Revision[]; head: string } =
+    $props();
+
+  let chosen = $derived(head);
+
+  async function restore() {
+    const replaced = head;
+    await commands.restoreRevision(chosen);
+    toasts.show("Restored the revision", { undo: () => commands.restoreRevision(replaced) });
+  }
+</script>
+
+<SidePanes>
+  {#snippet side()}
+    <VirtualList
+      label="Revisions"
+      items={revisions}
+      key={(revision) => revision.id}
+      rowHeight={48}
+      current={chosen}
+      onselect={(revision) => (chosen = revision.id)}
+    >
+      {#snippet row(revision)}
+        <div class="revision">
+          <p class="origin truncate">{ORIGINS[revision.origin]}</p>
+          <p class="time truncate muted">{formatTime(revision.createdAt)}</p>
+        </div>
+      {/snippet}
+    </VirtualList>
+  {/snippet}
+  {#snippet toolbar()}
+    <span class="caption truncate muted">
+      {chosen !== head && editor.dirty
+        ? "Save or discard your changes to restore this"
+        : "What this revision changed"}
+    </span>
+    {#if chosen === head}
+      <Badge tone="success">Current</Badge>
+    {:else}
+      <Button
+        size="small"
+        icon={RotateCcw}
+        disabled={editor.dirty || editor.trashed}
+        onclick={restore}
+      >
+        Restore this revision
+      </Button>
+    {/if}
+  {/snippet}
+  <DiffPane files={commands.revisionDiff(chosen)} />
+</SidePanes>
+
+<style>
+  .revision,
+  .caption {
+    flex: 1;
+    min-width: 0;
+  }
+
+  .origin {
+    font-weight: 500;
+  }
+
+  .time,
+  .caption {
+    font-size: var(--text-sm);
+  }
+</style>

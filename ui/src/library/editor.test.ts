@@ -1,0 +1,116 @@
+/** The orders of events that a real window cannot be made to produce on demand. */
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { commands, type Draft, type Opened, type Playbook } from "../api";
+import { Editor } from "./editor.svelte";
+
+function stored(revision: string, body: string): Opened & { playbook: Playbook } {
+  const shared = { id: "tea", name: "tea", description: "Brew.", invocation: "both" } as const;
+  const saved: Draft = {
+    ...shared,
+    base: revision,
+    argumentHint: "",
+    frontmatter: "",
+    body,
+    files: [],
+  };
+  const playbook: Playbook = {
+    ...shared,
+    revision,
+    argumentHint: null,
+    visibility: "private",
+    tags: [],
+    pinned: false,
+    enabled: true,
+    updatedAt: 0,
+    trashedAt: null,
+    hasDraft: false,
+  };
+  return { playbook, saved, draft: null };
+}
+
+let editor: Editor;
+
+beforeEach(() => {
+  vi.useFakeTimers();
+  vi.spyOn(commands, "checkDraft").mockResolvedValue([]);
+  vi.spyOn(commands, "keepDraft").mockResolvedValue(null);
+  vi.spyOn(commands, "discardDraft").mockResolvedValue(null);
+  editor = new Editor(stored("r1", "Boil.\r\n"));
+});
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
+
+test("typing that never pauses is still kept", async () => {
+  for (const body of ["a", "ab", "abc", "abcd", "abcde"]) {
+    editor.change({ body });
+    await vi.advanceTimersByTimeAsync(100);
+  }
+  expect(commands.keepDraft).toHaveBeenCalledExactlyOnceWith(
+    expect.objectContaining({ body: "abcd" }),
+  );
+});
+
+test("typing back to the saved text drops the draft, whatever the line endings", async () => {
+  editor.change({ body: "Boil!\n" });
+  await editor.flush();
+  editor.change({ body: "Boil.\n" });
+  await editor.flush();
+
+  expect(editor.dirty).toBe(false);
+  expect(commands.discardDraft).toHaveBeenCalledExactlyOnceWith("tea");
+});
+
+test("a draft that could not be kept says so, and is tried again", async () => {
+  vi.mocked(commands.keepDraft).mockRejectedValueOnce({ code: "io", message: "The disk is full." });
+  editor.change({ body: "Mine" });
+
+  expect(await editor.flush()).toBe(false);
+  expect(editor.failure).toBe("The disk is full.");
+  expect(await editor.flush()).toBe(true);
+  expect(commands.keepDraft).toHaveBeenCalledTimes(2);
+});
+
+test.each([
+  { merged: false, base: "r2" },
+  { merged: true, base: "r1" },
+])("typing during a save survives it (merged: $merged)", async ({ merged, base }) => {
+  const after = stored("r2", "Sent");
+  vi.spyOn(commands, "openPlaybook").mockResolvedValue(after);
+  vi.spyOn(commands, "saveDraft").mockImplementation(async () => {
+    editor.change({ body: "Sent, and more" });
+    return { kind: "saved", playbook: after.playbook, merged };
+  });
+
+  editor.change({ body: "Sent" });
+  await editor.save();
+
+  expect(editor.draft).toMatchObject({ body: "Sent, and more", base });
+  expect(commands.keepDraft).toHaveBeenLastCalledWith(editor.draft);
+});
+
+test("typing that begins while an outside write loads is not replaced by it", async () => {
+  vi.spyOn(commands, "openPlaybook").mockImplementation(async () => {
+    editor.change({ body: "Mine" });
+    return stored("r2", "Theirs");
+  });
+
+  await editor.refresh();
+
+  expect(editor.draft).toMatchObject({ body: "Mine", base: "r1" });
+  expect(editor.outdated).toBe(true);
+});
+
+test("typing outlives a purge of its playbook, as a new draft", async () => {
+  vi.spyOn(commands, "openPlaybook").mockRejectedValue({ code: "not-found", message: "Gone." });
+  editor.change({ body: "Mine" });
+
+  await editor.refresh();
+  await editor.flush();
+
+  expect(commands.keepDraft).toHaveBeenCalledWith(
+    expect.objectContaining({ body: "Mine", base: null }),
+  );
+});

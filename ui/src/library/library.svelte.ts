@@ -1,0 +1,131 @@
+import { commands, errorOf, type Draft, type Filter, type Playbook, type TagCount } from "../api";
+import { coalesced, toasts } from "../shared";
+import { Editor } from "./editor.svelte";
+import { only, type Selection } from "./selection";
+
+/** A line of the list: a playbook, or a draft that was never saved. */
+export type Row = Playbook | Draft;
+
+export function isSaved(row: Row): row is Playbook {
+  return "revision" in row;
+}
+
+export const UNFILTERED: Filter = { query: "", tag: null, trashed: false };
+
+/** The list, what is selected in it, and the editor that is open beside it. */
+export class Library {
+  filter = $state.raw(UNFILTERED);
+  /** The filter that `rows` answer. Null until the first load. */
+  listed = $state.raw<Filter | null>(null);
+  tags = $state.raw<TagCount[]>([]);
+  listFailure = $state<string | null>(null);
+
+  selection = $state.raw<Selection>(only(null));
+  editor = $state.raw<Editor | null>(null);
+  openFailure = $state<string | null>(null);
+  /** Whether a narrow window shows the detail rather than the list. */
+  detailShown = $state(false);
+  /** Playbooks that wait for the user to agree to erase them. */
+  purging = $state.raw<string[] | null>(null);
+
+  #playbooks = $state.raw<Playbook[]>([]);
+  #drafts = $state.raw<Draft[]>([]);
+  /** A new playbook, which the library knows nothing of until something is typed into it. */
+  #created: Editor | null = null;
+
+  readonly rows = $derived.by((): Row[] => {
+    if (this.listed?.trashed || this.listed?.query || this.listed?.tag) return this.#playbooks;
+    const { editor } = this;
+    const open = editor && !editor.saved ? [editor.draft] : [];
+    const drafts = this.#drafts.map((draft) => open.find(({ id }) => id === draft.id) ?? draft);
+    const unsaved = [...open.filter((draft) => !drafts.includes(draft)), ...drafts];
+    // Just after a first save, one id is briefly both a draft and a playbook.
+    const isNew = (draft: Draft) => !this.#playbooks.some(({ id }) => id === draft.id);
+    return [...unsaved.filter(isNew), ...this.#playbooks];
+  });
+  readonly order = $derived(this.rows.map((row) => row.id));
+
+  /** Loads the list again. */
+  readonly reload = coalesced(async () => {
+    const { filter } = this;
+    try {
+      [this.#playbooks, this.#drafts, this.tags] = await Promise.all([
+        commands.listPlaybooks(filter),
+        commands.listNewDrafts(),
+        commands.listTags(),
+      ]);
+      this.listed = filter;
+      this.listFailure = null;
+    } catch (thrown) {
+      this.listFailure = errorOf(thrown).message;
+    }
+  });
+
+  /** Takes in a write to the library, by this process or another. */
+  async refresh(): Promise<void> {
+    const { editor } = this;
+    await Promise.all([this.reload(), editor?.refresh()]);
+    const purged = editor === this.editor && editor?.saved && !editor.playbook;
+    if (purged) this.editor = null;
+    if (purged || this.selection.current === null) await this.select(only(this.order[0] ?? null));
+    const { tag } = this.filter;
+    if (tag !== null && !this.tags.some(({ name }) => name === tag)) await this.show({ tag: null });
+  }
+
+  /** Changes the filter, and selects the best match unless the open playbook should stay. */
+  async show(change: Partial<Filter>): Promise<void> {
+    const filter = (this.filter = { ...this.filter, ...change });
+    await this.reload();
+    if (filter !== this.filter) return;
+    const { current } = this.selection;
+    const stays = !filter.query && current !== null && this.order.includes(current);
+    await this.select(only(stays ? current : (this.order[0] ?? null)));
+  }
+
+  async select(selection: Selection): Promise<void> {
+    this.selection = selection;
+    await this.#openCurrent();
+  }
+
+  /** Opens a playbook wherever it is, and makes the list show it. */
+  async reveal(id: string): Promise<void> {
+    await this.select(only(id));
+    this.detailShown = true;
+    const trashed = this.editor?.trashed ?? false;
+    await this.reload();
+    if (this.order.includes(id)) return;
+    this.filter = { ...UNFILTERED, trashed };
+    await this.reload();
+  }
+
+  async create(): Promise<void> {
+    this.#created = await Editor.create();
+    this.filter = UNFILTERED;
+    await this.reveal(this.#created.id);
+  }
+
+  /** Coalesced, so that holding an arrow key opens only as many playbooks as there is time for. */
+  readonly #openCurrent = coalesced(async () => {
+    const id = this.selection.current;
+    const leaving = this.editor;
+    if (leaving?.id === id) return;
+    let next: Editor | null = null;
+    let failure: string | null = null;
+    try {
+      if (id !== null) next = this.#created?.id === id ? this.#created : await Editor.open(id);
+    } catch (thrown) {
+      failure = errorOf(thrown).message;
+    }
+    if (this.#created === next) this.#created = null;
+    if (leaving && !(await leaving.flush())) {
+      this.selection = only(leaving.id);
+      toasts.error("Your changes could not be kept. Mend or discard them before you leave.");
+      return;
+    }
+    this.editor = next;
+    this.openFailure = failure;
+    if (id === null) this.detailShown = false;
+    // The row of a draft that was never saved showed the editor's text until now.
+    if (leaving && !leaving.saved) await this.reload();
+  });
+}

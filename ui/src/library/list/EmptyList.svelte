@@ -1,0 +1,43 @@
+<!-- @component Why the list has no rows, and what to do about it. -->
+<script lang="ts">
+  import CircleAlert from "@lucide/svelte/icons/circle-alert";
+  import FilePlus from "@lucide/svelte/icons/file-plus";
+  import SearchX from "@lucide/svelte/icons/search-x";
+  import Trash2 from "@lucide/svelte/icons/trash-2";
+  import { Button, EmptyState } from "../../shared";
+  import { importer } from "../../transfer/importer.svelte";
+  import type { Library } from "../library.svelte";
+
+  let { library, oncreate }: { library: Library; oncreate: () => void } = $props();
+</script>
+
+{#if library.listFailure}
+  <EmptyState failure icon={CircleAlert} title="The list did not load" text={library.listFailure}>
+    <Button onclick={() => library.refresh()}>Try again</Button>
+  </EmptyState>
+{:else if !library.listed}
+  <EmptyState loading title="Loading playbooks" />
+{:else if library.listed.query || library.listed.tag}
+  <EmptyState
+    icon={SearchX}
+    title="Nothing matches"
+    text="The search looks in names, descriptions and instructions."
+  >
+    <Button onclick={() => library.show({ query: "", tag: null })}>Show all</Button>
+  </EmptyState>
+{:else if library.listed.trashed}
+  <EmptyState
+    icon={Trash2}
+    title="The trash is empty"
+    text="Deleted playbooks wait here until you erase them."
+  />
+{:else}
+  <EmptyState
+    icon={FilePlus}
+    title="No playbooks yet"
+    text="Write one, or drop a zip, a folder or a SKILL.md on this window."
+  >
+    <Button variant="primary" onclick={oncreate}>Write a playbook</Button>
+    <Button onclick={() => importer.pick("files")}>Import…</Button>
+  </EmptyState>
+{/if}

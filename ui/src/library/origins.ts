@@ -1,0 +1,9 @@
+import type { Revision } from "../api";
+
+export const ORIGINS: Record<Revision["origin"], string> = {
+  editor: "Edited",
+  chat: "Saved from chat",
+  import: "Imported",
+  "linked-folder": "From a linked folder",
+  sync: "Synced",
+};

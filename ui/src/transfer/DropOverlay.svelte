@@ -1,0 +1,69 @@
+<script lang="ts">
+  import Download from "@lucide/svelte/icons/download";
+  import { onMount } from "svelte";
+  import { onFileDrag } from "../api";
+
+  let { ondrop }: { ondrop: (paths: string[]) => void } = $props();
+  let hovering = $state(false);
+
+  onMount(() =>
+    onFileDrag((drag) => {
+      // Dragged text also enters the window, with no paths.
+      hovering = drag.kind === "enter" && drag.paths.length > 0;
+      if (drag.kind === "drop") ondrop(drag.paths);
+    }),
+  );
+</script>
+
+{#if hovering}
+  <div class="overlay" role="status">
+    <div class="target">
+      <span><Download size={24} /></span>
+      <h2>Drop to import</h2>
+      <p>Zips, folders, Markdown files and backups. You see a preview first.</p>
+    </div>
+  </div>
+{/if}
+
+<style>
+  .overlay {
+    position: fixed;
+    inset: 0;
+    z-index: 60;
+    display: grid;
+    padding: var(--space-3);
+    background: color-mix(in srgb, var(--bg) 80%, transparent);
+    pointer-events: none;
+    animation: appear var(--quick);
+  }
+
+  .target {
+    display: grid;
+    place-content: center;
+    justify-items: center;
+    gap: var(--space-1);
+    border: 1.5px dashed var(--accent-text);
+    border-radius: var(--radius-large);
+    background: color-mix(in srgb, var(--accent-soft) 85%, transparent);
+  }
+
+  span {
+    display: grid;
+    place-items: center;
+    width: 56px;
+    height: 56px;
+    margin-bottom: var(--space-3);
+    border-radius: 16px;
+    background: var(--accent);
+    color: var(--on-accent);
+  }
+
+  h2 {
+    font-size: var(--text-title);
+    letter-spacing: -0.02em;
+  }
+
+  p {
+    color: var(--text-soft);
+  }
+</style>

@@ -1,0 +1,7 @@
+<script lang="ts">
+  import Backup from "./Backup.svelte";
+  import LinkedFolders from "./LinkedFolders.svelte";
+</script>
+
+<LinkedFolders />
+<Backup />

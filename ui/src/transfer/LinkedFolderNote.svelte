@@ -1,0 +1,74 @@
+<!-- @component The folder that a playbook is linked to, if any, and a conflict with it. -->
+<script lang="ts">
+  import FolderSync from "@lucide/svelte/icons/folder-sync";
+  import { commands, onChanged, type LinkedPack } from "../api";
+  import { Button, coalesced, Dialog, DiffView, Notice } from "../shared";
+
+  let { playbook }: { playbook: string } = $props();
+
+  let linked = $state.raw<LinkedPack | null>(null);
+  let comparing = $state(false);
+
+  const load = coalesced(async () => {
+    linked = await commands.linkedFolderOf(playbook);
+  });
+
+  $effect(() => {
+    void load();
+    return onChanged("library", load);
+  });
+
+  async function keep(side: "library" | "folder") {
+    await commands.resolveLinkConflict(playbook, side);
+    comparing = false;
+  }
+</script>
+
+{#if linked}
+  <div>
+    <p>
+      <FolderSync size={13} role="img" aria-label="Linked to" />
+      <span class="truncate" dir="auto" title={linked.folder}>{linked.folder}</span>
+    </p>
+    {#if linked.conflict}
+      <Notice tone="warning">
+        The same lines were changed here and in the linked folder.
+        {#snippet actions()}
+          <Button size="small" onclick={() => (comparing = true)}>Compare</Button>
+        {/snippet}
+      </Notice>
+    {/if}
+  </div>
+{/if}
+
+{#if comparing && linked?.conflict}
+  <Dialog
+    title="Changed on both sides"
+    description="Lines marked − are the folder's; lines marked + are the library's. The one you keep replaces the other."
+    size="medium"
+    onclose={() => (comparing = false)}
+  >
+    <DiffView files={linked.conflict} />
+    {#snippet footer()}
+      <Button onclick={() => keep("folder")}>Keep the folder's</Button>
+      <Button onclick={() => keep("library")}>Keep the library's</Button>
+    {/snippet}
+  </Dialog>
+{/if}
+
+<style>
+  div {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-2);
+    margin-top: var(--space-1);
+  }
+
+  p {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    color: var(--text-muted);
+    font-size: var(--text-sm);
+  }
+</style>

@@ -1,0 +1,46 @@
+<!-- @component Asks for pasted text or for an address to import. -->
+<script lang="ts">
+  import { Button, Dialog, TextArea, TextField } from "../shared";
+  import { importer } from "./importer.svelte";
+
+  let { kind, value = $bindable() }: { kind: "text" | "url"; value: string } = $props();
+  const id = $props.id();
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    void importer.preview([kind === "text" ? { kind, text: value } : { kind, url: value.trim() }]);
+  }
+</script>
+
+<Dialog
+  title={kind === "text" ? "Paste a SKILL.md" : "Import from a URL"}
+  size={kind === "text" ? "medium" : "small"}
+  onclose={() => importer.close()}
+>
+  <form {id} onsubmit={submit}>
+    {#if kind === "text"}
+      <TextArea
+        mono
+        hideLabel
+        label="Text of the SKILL.md"
+        rows={14}
+        spellcheck="false"
+        placeholder={"---\nname: green-tea\ndescription: Brew green tea.\n---"}
+        onfocus={(event) => event.currentTarget.select()}
+        bind:value
+      />
+    {:else}
+      <TextField
+        label="URL"
+        placeholder="https://example.com/skills.zip"
+        hint="The https address of a zip. You see a preview first."
+        onfocus={(event) => event.currentTarget.select()}
+        bind:value
+      />
+    {/if}
+  </form>
+  {#snippet footer()}
+    <Button onclick={() => importer.close()}>Cancel</Button>
+    <Button variant="primary" type="submit" form={id} disabled={!value.trim()}>Preview</Button>
+  {/snippet}
+</Dialog>

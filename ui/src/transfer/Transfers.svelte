@@ -1,0 +1,44 @@
+<!-- @component Import and export, which can begin in any view. -->
+<script lang="ts">
+  import { isShortcut } from "../shared";
+  import DropOverlay from "./DropOverlay.svelte";
+  import ExportDialog from "./ExportDialog.svelte";
+  import ExportNotes from "./ExportNotes.svelte";
+  import { exporter } from "./exporter.svelte";
+  import { importer } from "./importer.svelte";
+  import PreviewDialog from "./PreviewDialog.svelte";
+  import ReportDialog from "./ReportDialog.svelte";
+  import SourceDialog from "./SourceDialog.svelte";
+  import TaskDialog from "./TaskDialog.svelte";
+
+  // Held here, so that it is still there after a preview that failed or was cancelled.
+  const typed = $state({ text: "", url: "" });
+
+  function onkeydown(event: KeyboardEvent) {
+    if (!isShortcut(event, "Mod+O")) return;
+    event.preventDefault();
+    void importer.pick("files");
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<DropOverlay ondrop={(paths) => importer.addPaths(paths)} />
+
+{#if importer.stage.kind === "text" || importer.stage.kind === "url"}
+  <SourceDialog kind={importer.stage.kind} bind:value={typed[importer.stage.kind]} />
+{:else if importer.stage.kind === "working"}
+  <TaskDialog task={importer.stage.task} />
+{:else if importer.stage.kind === "preview"}
+  <PreviewDialog preview={importer.stage.preview} />
+{:else if importer.stage.kind === "report"}
+  <ReportDialog report={importer.stage.report} />
+{/if}
+
+{#if exporter.stage.kind === "options"}
+  <ExportDialog chosen={exporter.stage.chosen} />
+{:else if exporter.stage.kind === "working"}
+  <TaskDialog task={exporter.stage.task} />
+{:else if exporter.stage.kind === "notes"}
+  <ExportNotes report={exporter.stage.report} />
+{/if}

@@ -1,0 +1,12 @@
+import { commands } from "../api";
+import { plural, toasts } from "../shared";
+
+export async function pickFolder(use: (path: string) => Promise<void>): Promise<void> {
+  const [path] = await commands.pickPaths("folder");
+  if (path !== undefined) await use(path);
+}
+
+export async function linkFolder(path: string): Promise<void> {
+  const link = await commands.linkFolder(path);
+  toasts.show(`Linked ${plural(link.playbooks, "playbook")} in ${link.path}`);
+}
