@@ -1,1 +1,14 @@
-//! A scripted model server for tests; never shipped.
+//! A scripted model server for tests.
+//!
+//! It listens on loopback, speaks whichever of the three protocols a request's path asks for, gives
+//! the next [`Answer`] of its script, and records what it was sent. It runs on threads of its own,
+//! so synchronous and asynchronous tests use it alike.
+
+mod answer;
+mod request;
+mod server;
+mod wire;
+
+pub use answer::Answer;
+pub use request::Request;
+pub use server::ModelServer;

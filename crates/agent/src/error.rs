@@ -1,0 +1,62 @@
+/// Why a model gave no whole reply. The messages are for users, and say what to do next.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ModelError {
+    #[error("{0}. Correct it in the model settings.")]
+    BadEndpoint(String),
+    #[error("Could not reach {host}: {cause}. Check the address, and that the server is running.")]
+    Unreachable { host: String, cause: String },
+    #[error("{host} did not accept the API key ({detail}). Check the key in the model settings.")]
+    Unauthorized { host: String, detail: String },
+    #[error("{host} has no such model or address ({detail}). Check the model's name and the base URL.")]
+    NotFound { host: String, detail: String },
+    #[error("{host} is limiting requests ({detail}). Try again later, or check your plan's quota.")]
+    RateLimited { host: String, detail: String },
+    #[error("{host} failed ({detail}). Try again in a moment.")]
+    Server { host: String, detail: String },
+    #[error("{host} refused the request ({detail}).")]
+    Rejected { host: String, detail: String },
+    #[error("This model cannot call tools ({0}). Switch tool calling off in the model settings.")]
+    ToolsUnsupported(String),
+    #[error("The request does not fit the model's context ({0}). Shorten it, or use a larger context.")]
+    ContextOverflow(String),
+    #[error("The answer was cut off: {0}. Regenerate to try again.")]
+    Cut(String),
+    #[error("The server's reply made no sense ({0}). Check the provider and the base URL.")]
+    Malformed(String),
+    #[error("The model gave an empty answer. Regenerate, or try another model.")]
+    Empty,
+    #[error("The model was still calling tools after {0} rounds. Rephrase the request, or try another model.")]
+    Endless(usize),
+    /// A model in this process failed. The text is the whole message.
+    #[error("{0}")]
+    Local(String),
+    #[error("Stopped.")]
+    Cancelled,
+}
+
+impl ModelError {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::BadEndpoint(_) => "bad-endpoint",
+            Self::Unreachable { .. } => "unreachable",
+            Self::Unauthorized { .. } => "unauthorized",
+            Self::NotFound { .. } => "model-not-found",
+            Self::RateLimited { .. } => "rate-limited",
+            Self::Server { .. } => "provider-failed",
+            Self::Rejected { .. } => "request-rejected",
+            Self::ToolsUnsupported(_) => "tools-unsupported",
+            Self::ContextOverflow(_) => "context-overflow",
+            Self::Cut(_) => "stream-cut",
+            Self::Malformed(_) => "malformed-reply",
+            Self::Empty => "empty-answer",
+            Self::Endless(_) => "too-many-rounds",
+            Self::Local(_) => "model-failed",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
+/// The [`Library`](crate::Library) could not do what was asked. A model is told why, and may try something else.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ToolError(pub String);

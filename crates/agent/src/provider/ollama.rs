@@ -1,0 +1,77 @@
+//! Ollama's own API. Its OpenAI-compatible one cannot set the context size.
+
+use reqwest::Url;
+use serde_json::{Value, json};
+
+use super::assembly::{Assembly, CallPiece};
+use super::{Dialect, Framing, below, openai};
+use crate::{Message, ModelError, Profile, Request, tokens};
+
+pub(super) struct Ollama;
+
+impl Dialect for Ollama {
+    fn framing(&self) -> Framing {
+        Framing::JsonLines
+    }
+
+    fn chat_url(&self, base: &Url) -> Url {
+        below(base, "/v1", "api/chat")
+    }
+
+    fn models_url(&self, base: &Url) -> Url {
+        below(base, "/v1", "api/tags")
+    }
+
+    fn body(&self, _: &Url, profile: &Profile, request: &Request) -> Result<Value, ModelError> {
+        // Ollama cuts a long prompt without a word. Newer versions obey `truncate`; this is for the older.
+        let (needed, context) = (tokens::of_request(request), profile.context_tokens);
+        if needed > context as usize {
+            return Err(ModelError::ContextOverflow(format!("about {needed} tokens, with room for {context}")));
+        }
+        let messages: Vec<_> =
+            openai::system(request).into_iter().chain(request.messages.iter().map(message)).collect();
+        let mut body = json!({
+            "model": profile.name,
+            "stream": true,
+            "truncate": false,
+            "options": {"num_ctx": context, "num_predict": request.max_tokens},
+            "messages": messages,
+        });
+        if !request.tools.is_empty() {
+            body["tools"] = request.tools.iter().map(openai::tool).collect();
+        }
+        Ok(body)
+    }
+
+    fn decode(&self, event: &Value, reply: &mut Assembly) {
+        let message = &event["message"];
+        reply.thought(&message["thinking"]);
+        reply.text(&message["content"]);
+        for call in message["tool_calls"].as_array().into_iter().flatten() {
+            let function = &call["function"];
+            reply.call(CallPiece {
+                index: function["index"].as_u64(),
+                id: &call["id"],
+                name: &function["name"],
+                arguments: &function["arguments"],
+                extra: &Value::Null,
+            });
+        }
+        if event["done"] == true {
+            reply.finish(&event["done_reason"]);
+            reply.close();
+        }
+    }
+}
+
+fn message(message: &Message) -> Value {
+    match message {
+        Message::User(user) => json!({"role": "user", "content": user.joined()}),
+        Message::Assistant { text, calls } => {
+            let calls =
+                calls.iter().map(|call| json!({"function": {"name": call.name, "arguments": call.well_formed()}}));
+            json!({"role": "assistant", "content": text, "tool_calls": calls.collect::<Value>()})
+        }
+        Message::Tool(result) => json!({"role": "tool", "tool_name": result.tool, "content": result.content}),
+    }
+}

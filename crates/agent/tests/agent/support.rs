@@ -1,0 +1,136 @@
+use playbook_agent::{
+    Applied, Endpoint, Entry, Event, Library, ModelError, PastTurn, PlaybookText, Profile, Protocol, ToolError, Turn,
+    connect,
+};
+use playbook_testkit::{Answer, ModelServer};
+use serde_json::json;
+use tokio_util::sync::CancellationToken;
+
+pub const PROTOCOLS: [Protocol; 3] = [Protocol::OpenAi, Protocol::Anthropic, Protocol::Ollama];
+pub const KEY: &str = "sk-test-0123456789";
+
+pub fn load(name: &str) -> Answer {
+    Answer::call("load_playbook", json!({"name": name}))
+}
+
+pub fn applied(name: &str, text: &str) -> Applied {
+    let playbook = PlaybookText { name: name.to_owned(), text: text.to_owned(), files: Vec::new() };
+    Applied { playbook, arguments: String::new() }
+}
+
+pub fn past(input: &str, answer: &str) -> PastTurn {
+    PastTurn { input: input.to_owned(), answer: answer.to_owned(), ..PastTurn::default() }
+}
+
+/// A library in memory, ranked by the words that a description shares with the query.
+#[derive(Default)]
+pub struct Shelf {
+    entries: Vec<Entry>,
+    bodies: Vec<String>,
+}
+
+impl Shelf {
+    pub fn add(&mut self, name: &str, description: &str, body: &str) {
+        self.entries.push(Entry { name: name.to_owned(), description: description.to_owned() });
+        self.bodies.push(body.to_owned());
+    }
+}
+
+impl Library for Shelf {
+    fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    fn rank(&self, query: &str, limit: usize) -> Result<Vec<String>, ToolError> {
+        let shared = |entry: &Entry| query.split(' ').filter(|word| entry.description.contains(word)).count();
+        let mut found: Vec<_> = self.entries.iter().filter(|entry| shared(entry) > 0).collect();
+        found.sort_by_key(|entry| std::cmp::Reverse(shared(entry)));
+        Ok(found.into_iter().take(limit).map(|entry| entry.name.clone()).collect())
+    }
+
+    fn load(&self, name: &str, _: Option<&str>) -> Result<Applied, ToolError> {
+        let index = self.entries.iter().position(|entry| entry.name == name);
+        index.map(|index| applied(name, &self.bodies[index])).ok_or_else(|| ToolError(format!("No playbook {name}.")))
+    }
+
+    fn read(&self, name: &str, _: &str) -> Result<String, ToolError> {
+        Ok(self.load(name, None)?.playbook.text)
+    }
+}
+
+/// One turn's setting: a server, and a library with `tea` and `toast`.
+pub struct Scene {
+    pub server: ModelServer,
+    pub endpoint: Endpoint,
+    pub shelf: Shelf,
+    pub history: Vec<PastTurn>,
+    pub given: Vec<Applied>,
+    pub context_tokens: u32,
+    pub with_tools: bool,
+    pub stop_at_first_event: bool,
+}
+
+pub struct Ran {
+    pub outcome: Result<(), ModelError>,
+    pub answer: String,
+    pub notices: Vec<String>,
+    pub used: Vec<String>,
+}
+
+impl Ran {
+    pub fn error(&self) -> &ModelError {
+        self.outcome.as_ref().expect_err("the turn should have failed")
+    }
+}
+
+impl Scene {
+    pub fn new(protocol: Protocol, script: impl IntoIterator<Item = Answer>) -> Self {
+        let server = ModelServer::start(script);
+        let base_url = server.url() + if protocol == Protocol::OpenAi { "/v1" } else { "" };
+        let mut shelf = Shelf::default();
+        shelf.add("toast", "Make toast", "TOAST BODY");
+        shelf.add("tea", "Brew tea", "TEA BODY");
+        Self {
+            server,
+            endpoint: Endpoint { protocol, base_url, api_key: Some(KEY.to_owned()) },
+            shelf,
+            history: Vec::new(),
+            given: Vec::new(),
+            context_tokens: 8192,
+            with_tools: true,
+            stop_at_first_event: false,
+        }
+    }
+
+    pub fn openai(script: impl IntoIterator<Item = Answer>) -> Self {
+        Self::new(Protocol::OpenAi, script)
+    }
+
+    pub async fn ask(&self, input: &str) -> Ran {
+        let profile =
+            Profile { name: "scripted".into(), context_tokens: self.context_tokens, calls_tools: self.with_tools };
+        let model = connect(self.endpoint.clone(), profile).unwrap();
+        let turn = Turn {
+            model: &*model,
+            library: &self.shelf,
+            history: &self.history,
+            input,
+            playbooks: &self.given,
+            with_tools: self.with_tools,
+        };
+        let cancel = CancellationToken::new();
+        let (mut answer, mut notices, mut used) = (String::new(), Vec::new(), Vec::new());
+        let mut on_event = |event| {
+            match event {
+                Event::Text(text) => answer.push_str(&text),
+                Event::Notice(notice) => notices.push(notice),
+                Event::Used { name, .. } => used.push(name),
+            }
+            if self.stop_at_first_event {
+                cancel.cancel();
+            }
+        };
+        let outcome = turn.run(&mut on_event, &cancel).await;
+        Ran { outcome, answer, notices, used }
+    }
+}
