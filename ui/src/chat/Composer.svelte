@@ -1,0 +1,218 @@
+<!-- @component Where a message is typed, new or edited: a text box that completes `/name`. -->
+<script lang="ts">
+  import { tick, type Snippet } from "svelte";
+  import { errorOf, type AppError } from "../api";
+  import { autosize, isComposing } from "../shared";
+  import { commandOf, withCommand } from "./command";
+  import { Completion } from "./completion.svelte";
+  import Refusal from "./Refusal.svelte";
+  import SlashMenu from "./SlashMenu.svelte";
+
+  interface Props {
+    label: string;
+    value: string;
+    placeholder?: string;
+    /** While true the user can type, but not send. */
+    busy: boolean;
+    /** A rejection is shown above the box, and the text stays. */
+    onsubmit: () => Promise<void>;
+    onescape: () => void;
+    /** The foot's left side, shown unless a named playbook has its hint there. */
+    note: Snippet;
+    /** The foot's buttons; one of type `submit` sends. */
+    actions: Snippet;
+  }
+
+  let {
+    label,
+    value = $bindable(),
+    placeholder,
+    busy,
+    onsubmit,
+    onescape,
+    note,
+    actions,
+  }: Props = $props();
+
+  const menuId = $props.id();
+  const completion = new Completion();
+  let area: HTMLTextAreaElement;
+  let caret = $state(0);
+  let focused = $state(false);
+  let dismissed = $state(false);
+  let below = $state(false);
+  let refusal = $state.raw<{ error: AppError; text: string } | null>(null);
+
+  const command = $derived(commandOf(value));
+  const name = $derived(command?.name);
+  const naming = $derived(focused && !dismissed && command !== null && caret <= command.end);
+  const expanded = $derived(naming && Boolean(completion.matches?.length));
+  const named = $derived(completion.matches?.find((playbook) => playbook.name === name));
+
+  $effect(() => completion.lookUp(name));
+
+  export async function focus(at = value.length): Promise<void> {
+    await tick();
+    area.focus();
+    area.setSelectionRange(at, at);
+    trackCaret();
+  }
+
+  function trackCaret() {
+    caret = area.selectionEnd;
+    const { top, bottom } = area.getBoundingClientRect();
+    below = top < innerHeight - bottom;
+  }
+
+  async function pick(picked: string) {
+    const next = withCommand(value, picked);
+    value = next.text;
+    await focus(next.caret);
+  }
+
+  async function submit() {
+    if (busy || !value.trim()) return;
+    const text = value;
+    refusal = null;
+    try {
+      await onsubmit();
+    } catch (thrown) {
+      refusal = { error: errorOf(thrown), text };
+      dismissed = true;
+    }
+  }
+
+  async function pickOrSubmit() {
+    const playbook = naming ? await completion.highlighted() : undefined;
+    await (playbook ? pick(playbook.name) : submit());
+  }
+
+  function actionFor({ key, shiftKey }: KeyboardEvent): (() => unknown) | undefined {
+    if (shiftKey) return undefined;
+    if (key === "Enter" || (key === "Tab" && expanded)) return pickOrSubmit;
+    if (key === "Escape") return naming ? () => (dismissed = true) : onescape;
+    if (key === "ArrowDown" && expanded) return () => completion.move(1);
+    if (key === "ArrowUp" && expanded) return () => completion.move(-1);
+    return undefined;
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (isComposing(event)) return;
+    trackCaret();
+    const action = actionFor(event);
+    if (action) event.preventDefault();
+    action?.();
+  }
+</script>
+
+<form
+  onsubmit={(event) => {
+    event.preventDefault();
+    area.focus();
+    void submit();
+  }}
+>
+  {#if refusal?.text === value}
+    <Refusal error={refusal.error} {name} onpick={pick} />
+  {/if}
+  <div class="box">
+    <textarea
+      bind:this={area}
+      bind:value
+      bind:focused
+      rows="1"
+      dir="auto"
+      role="combobox"
+      aria-label={label}
+      aria-autocomplete="list"
+      aria-expanded={expanded}
+      aria-controls={expanded ? menuId : undefined}
+      aria-activedescendant={expanded ? `${menuId}-${completion.index}` : undefined}
+      {placeholder}
+      {onkeydown}
+      onkeyup={trackCaret}
+      onpointerup={trackCaret}
+      oninput={() => {
+        dismissed = false;
+        trackCaret();
+      }}
+      {@attach autosize(() => value)}></textarea>
+    <div class="foot">
+      <div class="note">
+        {#if named}
+          <span class="name">{named.name}</span>
+          <span class="truncate" dir="auto">{named.argumentHint ?? named.description}</span>
+        {:else}
+          {@render note()}
+        {/if}
+      </div>
+      {@render actions()}
+    </div>
+    {#if naming && completion.matches}
+      <SlashMenu
+        id={menuId}
+        matches={completion.matches}
+        bind:index={completion.index}
+        {below}
+        onpick={(playbook) => pick(playbook.name)}
+      />
+    {/if}
+  </div>
+</form>
+
+<style>
+  form {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-2);
+  }
+
+  .box {
+    position: relative;
+    border: 1px solid var(--border-strong);
+    border-radius: 14px;
+    background: var(--bg-raised);
+    box-shadow: var(--shadow-small);
+    transition:
+      border-color var(--quick),
+      box-shadow var(--quick);
+  }
+
+  .box:has(textarea:focus) {
+    border-color: var(--accent);
+    box-shadow: 0 0 0 3px var(--accent-soft);
+  }
+
+  textarea {
+    display: block;
+    width: 100%;
+    max-height: 36vh;
+    padding: var(--space-3) var(--space-4) var(--space-1);
+    outline: none;
+    font-size: var(--text-lg);
+    resize: none;
+  }
+
+  .foot {
+    display: flex;
+    align-items: center;
+    gap: var(--space-2);
+    padding: var(--space-1) var(--space-2) var(--space-2) var(--space-4);
+  }
+
+  .note {
+    display: flex;
+    flex: 1;
+    align-items: center;
+    gap: var(--space-2);
+    min-width: 0;
+    color: var(--text-muted);
+    font-size: var(--text-sm);
+  }
+
+  .name {
+    color: var(--accent-text);
+    font-weight: 550;
+    white-space: nowrap;
+  }
+</style>

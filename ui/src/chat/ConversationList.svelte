@@ -1,0 +1,134 @@
+<script lang="ts">
+  import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
+  import MessagesSquare from "@lucide/svelte/icons/messages-square";
+  import SearchX from "@lucide/svelte/icons/search-x";
+  import SquarePen from "@lucide/svelte/icons/square-pen";
+  import type { Conversation } from "../api";
+  import {
+    Button,
+    EmptyState,
+    formatAgo,
+    IconButton,
+    SearchField,
+    Spinner,
+    VirtualList,
+  } from "../shared";
+  import type { Chat } from "./chat.svelte";
+
+  interface Props {
+    chat: Chat;
+    /** The user wants to write in this conversation, or with null in a new one. */
+    onenter: (id: string | null) => void;
+  }
+
+  let { chat, onenter }: Props = $props();
+
+  let search: SearchField;
+  let list = $state<VirtualList<Conversation>>();
+  let now = $state(Date.now());
+
+  $effect(() => {
+    const clock = setInterval(() => (now = Date.now()), 30_000);
+    return () => clearInterval(clock);
+  });
+
+  export function focusSearch(): void {
+    search.focus();
+  }
+
+  function onSearchKey(event: KeyboardEvent) {
+    if (event.key.startsWith("Arrow")) list?.navigate(event);
+    if (event.key !== "Enter") return;
+    const found = chat.conversations ?? [];
+    const chosen = found.find(({ id }) => id === chat.current.id) ?? found[0];
+    event.preventDefault();
+    if (chosen) onenter(chosen.id);
+  }
+
+  function onListKey(event: KeyboardEvent) {
+    if (!chat.conversation || !["Enter", "Delete", "Backspace"].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === "Enter") onenter(chat.conversation.id);
+    else void chat.delete(chat.conversation);
+  }
+</script>
+
+<header class="bar">
+  <h1>Chat</h1>
+  <IconButton
+    icon={SquarePen}
+    label="New conversation"
+    shortcut="Mod+N"
+    onclick={() => onenter(null)}
+  />
+</header>
+<div class="search">
+  <SearchField
+    bind:this={search}
+    bind:value={() => chat.query, (query) => (chat.query = query)}
+    label="Search conversations"
+    onkeydown={onSearchKey}
+  />
+</div>
+
+{#if chat.listError}
+  <EmptyState
+    failure
+    icon={MessageSquareWarning}
+    title="Conversations could not be read"
+    text={chat.listError.message}
+  >
+    <Button onclick={() => chat.refresh()}>Try again</Button>
+  </EmptyState>
+{:else if !chat.conversations}
+  <EmptyState loading title="Loading conversations" />
+{:else if chat.conversations.length > 0}
+  <VirtualList
+    bind:this={list}
+    label="Conversations"
+    items={chat.conversations}
+    key={({ id }) => id}
+    rowHeight={52}
+    current={chat.current.id}
+    onselect={({ id }, event) => (event instanceof MouseEvent ? onenter(id) : chat.open(id))}
+    onkeydown={onListKey}
+  >
+    {#snippet row(conversation)}
+      {const running = $derived(chat.isRunning(conversation.id))}
+      <div class="lines">
+        <div class="title truncate" dir="auto">{conversation.title}</div>
+        <div class="when">{running ? "Answering" : formatAgo(conversation.updatedAt, now)}</div>
+      </div>
+      {#if running && conversation.id !== chat.current.id}<Spinner size={14} />{/if}
+    {/snippet}
+  </VirtualList>
+{:else if chat.query.trim()}
+  <EmptyState icon={SearchX} title="Nothing found" text="No conversation has those words." />
+{:else}
+  <EmptyState
+    icon={MessagesSquare}
+    title="No conversations yet"
+    text="They are kept here, on this device."
+  />
+{/if}
+
+<style>
+  h1,
+  .lines {
+    flex: 1;
+    min-width: 0;
+  }
+
+  .search {
+    padding: 0 var(--space-3) var(--space-2);
+  }
+
+  .title {
+    font-weight: 500;
+  }
+
+  .when {
+    color: var(--text-muted);
+    font-size: var(--text-sm);
+  }
+</style>

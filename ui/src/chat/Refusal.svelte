@@ -1,0 +1,38 @@
+<!-- @component Why a message was not sent. For an unknown name, it offers the near ones. -->
+<script lang="ts">
+  import { commands, type AppError } from "../api";
+  import { Button, Notice } from "../shared";
+
+  interface Props {
+    error: AppError;
+    /** The playbook that the message named, if any. */
+    name: string | undefined;
+    onpick: (name: string) => void;
+  }
+
+  let { error, name, onpick }: Props = $props();
+
+  const near = $derived(error.code === "unknown-playbook" && name ? commands.nearNames(name) : []);
+</script>
+
+<Notice tone="warning">
+  {error.message}
+  {#await near then names}
+    {#if names.length > 0}
+      <div class="names" role="group" aria-label="Playbooks with a near name">
+        {#each names as nearName (nearName)}
+          <Button size="small" onclick={() => onpick(nearName)}>/{nearName}</Button>
+        {/each}
+      </div>
+    {/if}
+  {/await}
+</Notice>
+
+<style>
+  .names {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 6px;
+    margin: 6px 0 2px;
+  }
+</style>

@@ -1,0 +1,137 @@
+<!-- @component One conversation: its turns, and the composer under them. -->
+<script lang="ts">
+  import ArrowUp from "@lucide/svelte/icons/arrow-up";
+  import Cpu from "@lucide/svelte/icons/cpu";
+  import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
+  import Square from "@lucide/svelte/icons/square";
+  import { models } from "../settings/models.svelte";
+  import { Button, EmptyState, IconButton, navigation } from "../shared";
+  import { withCommand } from "./command";
+  import Composer from "./Composer.svelte";
+  import Opening from "./Opening.svelte";
+  import type { Thread } from "./thread.svelte";
+  import Transcript from "./Transcript.svelte";
+
+  let { thread }: { thread: Thread } = $props();
+
+  let composer: Composer;
+
+  const last = $derived(thread.turns.at(-1));
+  // A screen reader hears the answer once, whole, instead of word by word as it streams.
+  let watched = $state(false);
+  $effect(() => {
+    if (thread.running) watched = true;
+  });
+  const announcement = $derived(thread.running ? (thread.notice ?? "Working") : last?.answer);
+
+  export function focus(): void {
+    void composer.focus();
+  }
+
+  function name(playbook: string) {
+    thread.unsent = withCommand(thread.unsent, playbook).text;
+    focus();
+  }
+</script>
+
+<div class="thread">
+  {#if thread.loadError}
+    <EmptyState
+      failure
+      icon={MessageSquareWarning}
+      title="This conversation could not be read"
+      text={thread.loadError.message}
+    >
+      <Button onclick={() => thread.load()}>Try again</Button>
+    </EmptyState>
+  {:else if !thread.loaded}
+    <EmptyState loading title="Loading the conversation" />
+  {:else if last}
+    <Transcript {thread} onrerun={focus} />
+  {:else}
+    <Opening onpick={name} />
+  {/if}
+
+  <div class="composer">
+    <Composer
+      bind:this={composer}
+      bind:value={() => thread.unsent, (text) => (thread.unsent = text)}
+      label="Message"
+      placeholder={last
+        ? "Reply, or type / for a playbook"
+        : "Ask anything, or type / for a playbook"}
+      busy={thread.running || !thread.loaded}
+      onsubmit={() => thread.send()}
+      onescape={() => thread.stop()}
+    >
+      {#snippet note()}
+        {#if thread.notice && last?.status !== "running"}
+          <span class="truncate">{thread.notice}</span>
+        {:else if models.settings}
+          <button type="button" class="model" onclick={() => navigation.go("settings")}>
+            <Cpu size={13} /><span class="truncate">{models.name ?? "No model"}</span>
+          </button>
+        {/if}
+      {/snippet}
+      {#snippet actions()}
+        {#if thread.running}
+          <IconButton
+            variant="secondary"
+            icon={Square}
+            label="Stop"
+            shortcut="Esc"
+            onclick={() => thread.stop().then(focus)}
+          />
+        {:else}
+          <IconButton
+            type="submit"
+            variant="primary"
+            icon={ArrowUp}
+            label="Send"
+            shortcut="Enter"
+            disabled={!thread.unsent.trim()}
+          />
+        {/if}
+      {/snippet}
+    </Composer>
+  </div>
+  <p class="visually-hidden" role="status">{watched ? announcement : ""}</p>
+</div>
+
+<style>
+  .thread {
+    --column: 768px;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+  }
+
+  .composer {
+    width: min(100%, var(--column));
+    margin: 0 auto;
+    padding: 0 var(--space-4) var(--space-4);
+  }
+
+  .composer :global(.lucide-square) {
+    fill: currentColor;
+    scale: 0.75;
+  }
+
+  .model {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    min-width: 0;
+    height: 24px;
+    margin-left: -7px;
+    padding: 0 7px;
+    border-radius: 6px;
+    transition: background var(--quick);
+  }
+
+  .model:hover {
+    background: var(--bg-selected);
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,125 @@
+<!-- @component The turns of a conversation. It follows the answer unless the user scrolls away. -->
+<script lang="ts">
+  import ArrowDown from "@lucide/svelte/icons/arrow-down";
+  import { untrack } from "svelte";
+  import { Button, IconButton, plural, toasts } from "../shared";
+  import type { Thread } from "./thread.svelte";
+  import TurnAnswer from "./TurnAnswer.svelte";
+  import TurnInput from "./TurnInput.svelte";
+
+  interface Props {
+    thread: Thread;
+    /** A turn was replaced, and with it whatever had the focus. */
+    onrerun: () => void;
+  }
+
+  let { thread, onrerun }: Props = $props();
+
+  /** A long conversation opens with this many turns, and shows earlier ones on request. */
+  const PAGE = 30;
+
+  let hidden = $state(untrack(() => Math.max(0, thread.turns.length - PAGE)));
+  let following = $state(true);
+  let scroller: HTMLElement;
+  let top = 0;
+
+  const first = $derived(Math.min(hidden, thread.turns.length - 1));
+
+  $effect(() => {
+    if (thread.running) follow();
+  });
+
+  function follow() {
+    following = true;
+    scroller.scrollTop = scroller.scrollHeight;
+  }
+
+  function onscroll() {
+    if (scroller.clientHeight === 0) return;
+    const atEnd = scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop < 8;
+    // Text that arrives also moves the end away, so only scrolling up lets go of it.
+    following = atEnd || (following && scroller.scrollTop >= top);
+    top = scroller.scrollTop;
+  }
+
+  function keepPlace(element: HTMLElement) {
+    const observer = new ResizeObserver(() =>
+      following ? follow() : (scroller.scrollTop ||= top),
+    );
+    observer.observe(element);
+    return () => observer.disconnect();
+  }
+
+  async function regenerate(turn: string) {
+    await toasts.attempt(() => thread.run({ kind: "regenerate", turn }));
+    onrerun();
+  }
+</script>
+
+<div class="transcript">
+  <div bind:this={scroller} class="scroller" {onscroll} {@attach keepPlace}>
+    <div class="turns" {@attach keepPlace}>
+      {#if first > 0}
+        <div class="earlier">
+          <Button size="small" onclick={() => (hidden = Math.max(0, first - PAGE))}>
+            Show {plural(Math.min(first, PAGE), "earlier turn")}
+          </Button>
+        </div>
+      {/if}
+      {#each thread.turns.slice(first) as turn, offset (turn.id)}
+        {const later = $derived(thread.turns.length - first - offset - 1)}
+        <article>
+          <TurnInput {turn} {thread} {later} onresent={onrerun} />
+          <TurnAnswer
+            {turn}
+            notice={thread.notice}
+            onregenerate={later === 0 ? () => regenerate(turn.id) : undefined}
+          />
+        </article>
+      {/each}
+    </div>
+  </div>
+  {#if !following}
+    <div class="jump">
+      <IconButton variant="secondary" icon={ArrowDown} label="Go to the end" onclick={follow} />
+    </div>
+  {/if}
+</div>
+
+<style>
+  .transcript {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+  }
+
+  .scroller {
+    position: absolute;
+    inset: 0;
+    overflow-y: auto;
+  }
+
+  .turns,
+  article {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-4);
+  }
+
+  .turns {
+    max-width: var(--column);
+    margin: 0 auto;
+    padding: var(--space-5);
+  }
+
+  .earlier {
+    align-self: center;
+  }
+
+  .jump {
+    position: absolute;
+    bottom: var(--space-3);
+    left: calc(50% - var(--control-height) / 2);
+    animation: appear var(--quick);
+  }
+</style>

@@ -1,0 +1,170 @@
+<!-- @component The agent's side of a turn: the playbooks it used, its answer, and how it ended. -->
+<script lang="ts">
+  import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+  import type { Turn } from "../api";
+  import CopyButton from "../markdown/CopyButton.svelte";
+  import Markdown from "../markdown/Markdown.svelte";
+  import { Badge, Button, IconButton, navigation, Notice } from "../shared";
+  import PlaybookChip from "./PlaybookChip.svelte";
+
+  interface Props {
+    turn: Turn;
+    /** What the turn is waiting for, if it is running and has said. */
+    notice: string | null;
+    /** Given for the last turn only: on an earlier one, a single click would drop what follows. */
+    onregenerate?: () => void;
+  }
+
+  let { turn, notice, onregenerate }: Props = $props();
+
+  const FAULTS: Partial<Record<Turn["status"], { title: string; otherwise: string }>> = {
+    cut: { title: "The answer was cut short.", otherwise: "The part that arrived is kept." },
+    failed: { title: "This turn failed.", otherwise: "" },
+    interrupted: { title: "Interrupted.", otherwise: "The app closed before the answer ended." },
+  };
+
+  const fault = $derived(FAULTS[turn.status]);
+  const toCopy = $derived(turn.model === null && turn.status === "done");
+</script>
+
+<div class={["answer", { last: onregenerate }]} aria-busy={turn.status === "running"}>
+  {#each turn.playbooks as used, index (index)}<PlaybookChip {used} />{/each}
+
+  {#if toCopy}
+    <div class="filled">
+      <div class="head">
+        <p>No model is set up, so here is the playbook, ready to paste into any assistant.</p>
+        <Button size="small" onclick={() => navigation.go("settings")}>Set up a model</Button>
+        <CopyButton prominent text={turn.answer} label="Copy" />
+      </div>
+      <div class="body"><Markdown text={turn.answer} /></div>
+    </div>
+  {:else if turn.answer}
+    <Markdown breaks text={turn.answer} />
+  {:else if turn.status === "done"}
+    <p class="muted">The model answered with no text.</p>
+  {/if}
+
+  {#if fault}
+    <Notice tone={turn.status === "failed" ? "danger" : "warning"}>
+      <strong>{fault.title}</strong>
+      {turn.error?.message ?? fault.otherwise}
+      {#if onregenerate}
+        <div class="remedies">
+          <Button size="small" icon={RefreshCw} onclick={onregenerate}>Try again</Button>
+          {#if turn.status === "failed"}
+            <Button size="small" onclick={() => navigation.go("settings")}>Model settings</Button>
+          {/if}
+        </div>
+      {/if}
+    </Notice>
+  {/if}
+
+  {#if turn.status === "running"}
+    <p class="working">{notice ?? (turn.answer ? "Writing" : "Thinking")}</p>
+  {:else if turn.answer || !fault}
+    <div class="foot">
+      {#if turn.status === "stopped"}<Badge>Stopped</Badge>{/if}
+      <div class="tools">
+        {#if turn.answer}<CopyButton text={turn.answer} label="Copy answer" />{/if}
+        {#if onregenerate}
+          <IconButton size="small" icon={RefreshCw} label="Regenerate" onclick={onregenerate} />
+        {/if}
+        <span class="model truncate">{turn.model}</span>
+      </div>
+    </div>
+  {/if}
+</div>
+
+<style>
+  .answer {
+    display: flex;
+    flex-direction: column;
+    gap: 10px;
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  .remedies {
+    display: flex;
+    gap: 6px;
+    margin: var(--space-2) 0 2px;
+  }
+
+  .filled {
+    border: 1px solid var(--border);
+    border-radius: var(--radius-large);
+  }
+
+  .head {
+    display: flex;
+    align-items: center;
+    gap: var(--space-2);
+    padding: var(--space-2) var(--space-2) var(--space-2) var(--space-4);
+    border-bottom: 1px solid var(--border);
+    border-radius: 11px 11px 0 0;
+    background: var(--bg-sunken);
+  }
+
+  .head p {
+    flex: 1;
+    color: var(--text-soft);
+    font-size: var(--text-sm);
+  }
+
+  .body {
+    padding: var(--space-4);
+  }
+
+  .foot,
+  .tools,
+  .working {
+    display: flex;
+    align-items: center;
+    gap: var(--space-3);
+    min-width: 0;
+    min-height: 24px;
+    color: var(--text-muted);
+    font-size: var(--text-sm);
+  }
+
+  .tools {
+    gap: 2px;
+    margin-left: -5px;
+    opacity: 0;
+    transition: opacity var(--quick);
+  }
+
+  .last .tools,
+  .answer:hover .tools,
+  .tools:focus-within {
+    opacity: 1;
+  }
+
+  .model {
+    margin-left: 6px;
+  }
+
+  .working {
+    gap: var(--space-2);
+  }
+
+  /* In steps: a smooth pulse would repaint all the time, while a local model wants every core. */
+  .working::before {
+    content: "";
+    flex: none;
+    width: 8px;
+    height: 8px;
+    border-radius: 50%;
+    background: var(--accent);
+    animation: pulse 700ms steps(3) infinite alternate;
+  }
+
+  @keyframes pulse {
+    to {
+      opacity: 0.25;
+    }
+  }
+</style>

@@ -1,0 +1,146 @@
+import {
+  channel,
+  commands,
+  errorOf,
+  Job,
+  type AppError,
+  type Turn,
+  type TurnEvent,
+  type TurnRequest,
+} from "../api";
+import { toasts } from "../shared";
+
+/** Streamed text reaches the page at most this often, however finely the model cuts it. */
+const PAINT_MS = 40;
+
+/** One conversation as the window holds it. It outlives its view, and so does its running turn. */
+export class Thread {
+  /** Null until the first turn has started. */
+  id = $state<string | null>(null);
+  turns = $state<Turn[]>([]);
+  loaded = $state(false);
+  loadError = $state.raw<AppError | null>(null);
+  /** What the running turn is waiting for, if it has said. */
+  notice = $state<string | null>(null);
+
+  #job = $state.raw<Job | null>(null);
+  #unsent = $state("");
+  /** Counts loads and runs, so that a slow load cannot undo what came after it. */
+  #generation = 0;
+
+  constructor(id: string | null) {
+    this.id = id;
+    this.loaded = id === null;
+    this.#unsent = localStorage.getItem(this.#unsentKey) ?? "";
+  }
+
+  get running(): boolean {
+    return this.#job !== null;
+  }
+
+  /** The composer's text. It is kept when the user looks elsewhere or closes the window. */
+  get unsent(): string {
+    return this.#unsent;
+  }
+
+  set unsent(text: string) {
+    this.#unsent = text;
+    localStorage.removeItem(this.#unsentKey);
+    try {
+      if (text) localStorage.setItem(this.#unsentKey, text);
+    } catch {
+      toasts.error("This message is too long to be kept if the window closes.");
+    }
+  }
+
+  get #unsentKey(): string {
+    return `chat:unsent:${this.id ?? "new"}`;
+  }
+
+  async load(): Promise<void> {
+    if (this.id === null || this.running) return;
+    const generation = ++this.#generation;
+    try {
+      const turns = await commands.listTurns(this.id);
+      if (generation !== this.#generation) return;
+      this.turns = turns;
+      this.loadError = null;
+    } catch (thrown) {
+      if (generation === this.#generation) this.loadError = errorOf(thrown);
+    }
+    this.loaded = true;
+  }
+
+  /** Sends the composer's text, which stays there until the turn is safely stored. */
+  async send(): Promise<void> {
+    const text = this.unsent;
+    await this.run({ kind: "send", conversation: this.id, text });
+    if (this.unsent.startsWith(text)) this.unsent = this.unsent.slice(text.length);
+  }
+
+  /** Resolves once the turn has started, and rejects if it was refused. The turn then goes on. */
+  run(request: TurnRequest): Promise<void> {
+    if (this.running) return Promise.reject(new Error("Wait for the answer, or stop it first."));
+    return new Promise((started, refused) => void this.#run(request, started).catch(refused));
+  }
+
+  async stop(): Promise<void> {
+    await this.#job?.cancel();
+  }
+
+  async #run(request: TurnRequest, started: () => void): Promise<void> {
+    const job = (this.#job = new Job());
+    const replaced = this.turns.findIndex(
+      ({ id }) => request.kind !== "send" && id === request.turn,
+    );
+    const index = replaced < 0 ? this.turns.length : replaced;
+    this.#generation++;
+
+    let unpainted = "";
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const paint = () => {
+      const turn = this.turns[index];
+      if (turn) turn.answer += unpainted;
+      unpainted = "";
+      timer = undefined;
+    };
+    const place = (turn: Turn) => {
+      this.turns.splice(index, Infinity, turn);
+      this.#adopt(turn.conversation);
+      started();
+    };
+    const onEvent = (event: TurnEvent) => {
+      // Events can trail the command's own reply, which already holds all that they say.
+      if (this.#job !== job) return;
+      this.notice = event.kind === "notice" ? event.message : null;
+      if (event.kind === "started") place(event.turn);
+      if (event.kind === "playbook") this.turns[index]?.playbooks.push(event.playbook);
+      if (event.kind === "text") {
+        unpainted += event.text;
+        timer ??= setTimeout(paint, PAINT_MS);
+      }
+    };
+
+    try {
+      place(await commands.runTurn(request, job.id, channel(onEvent)));
+    } catch (thrown) {
+      const turn = this.turns[index];
+      if (turn?.status !== "running") throw thrown;
+      paint();
+      turn.status = "failed";
+      turn.error = errorOf(thrown);
+    } finally {
+      clearTimeout(timer);
+      this.#job = null;
+      this.notice = null;
+    }
+  }
+
+  #adopt(id: string): void {
+    if (this.id !== null) return;
+    const text = this.unsent;
+    this.unsent = "";
+    this.id = id;
+    this.unsent = text;
+  }
+}

@@ -1,0 +1,76 @@
+<script lang="ts">
+  import CopyButton from "./CopyButton.svelte";
+  import { highlight } from "./highlighter.svelte";
+  import { sanitise } from "./render";
+
+  let { code, language }: { code: string; language: string } = $props();
+
+  function fill(element: HTMLElement) {
+    const html = highlight(code, language);
+    element.replaceChildren(html === null ? code : sanitise(html));
+  }
+</script>
+
+<div class="code-block" dir="ltr">
+  <div class="head">
+    <span class="truncate">{language || "text"}</span>
+    <CopyButton text={code} label="Copy code" />
+  </div>
+  <!-- Long lines scroll, so the keyboard must be able to reach them. -->
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <pre tabindex="0"><code {@attach fill}></code></pre>
+</div>
+
+<style>
+  .code-block {
+    margin-block: 0.85em;
+    border: 1px solid var(--border);
+    border-radius: 9px;
+    background: var(--bg-sunken);
+  }
+
+  .head {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    padding: var(--space-1) var(--space-1) 0 var(--space-3);
+    color: var(--text-muted);
+    font-size: var(--text-xs);
+    -webkit-user-select: none;
+    user-select: none;
+  }
+
+  pre {
+    padding: 2px var(--space-3) var(--space-3);
+    overflow-x: auto;
+    border-radius: 0 0 9px 9px;
+    line-height: 1.6;
+    tab-size: 4;
+  }
+
+  code :global {
+    :is(.hljs-comment, .hljs-quote, .hljs-meta) {
+      color: var(--text-muted);
+    }
+
+    :is(.hljs-keyword, .hljs-name, .hljs-selector-tag, .hljs-section, .hljs-attr) {
+      color: var(--accent-text);
+    }
+
+    :is(.hljs-string, .hljs-regexp, .hljs-addition) {
+      color: var(--success);
+    }
+
+    :is(.hljs-number, .hljs-literal, .hljs-built_in, .hljs-type, .hljs-symbol, .hljs-bullet) {
+      color: var(--warning);
+    }
+
+    :is(.hljs-variable, .hljs-template-variable, .hljs-deletion) {
+      color: var(--danger);
+    }
+
+    :is(.hljs-title, .hljs-strong) {
+      font-weight: 600;
+    }
+  }
+</style>

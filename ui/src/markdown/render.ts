@@ -1,0 +1,75 @@
+import DOMPurify from "dompurify";
+import { Marked, type Tokens } from "marked";
+
+/** A top-level piece of a document. While text streams in, only the last one changes. */
+export type Block =
+  { kind: "html"; html: string } | { kind: "code"; code: string; language: string };
+
+const OPENABLE = /^(?:https?:\/\/|mailto:)/i;
+
+const TAGS = "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre span strong ul";
+const TABLE_TAGS = "table tbody td th thead tr";
+const PLAIN_ATTRIBUTES = ["align", "aria-label", "class", "role", "start", "title"];
+
+const marked = new Marked({
+  // HTML is shown as the text that it is: playbooks are full of <tags> that are meant to be read.
+  tokenizer: {
+    html: () => undefined,
+    tag(source) {
+      // The only way to break a line in a table cell.
+      const raw = /^<br\s*\/?>/i.exec(source)?.[0];
+      if (raw === undefined) return undefined;
+      return { type: "html", raw, text: "<br>", inLink: false, inRawBlock: false, block: false };
+    },
+  },
+  renderer: {
+    // An image becomes a link to itself: loading it would tell its host what the page shows.
+    image({ href, text, raw }) {
+      const label = text ? `Image: ${text}` : "Image";
+      const tokens: Tokens.Text[] = [{ type: "text", raw: label, text: label }];
+      return this.link({ type: "link", raw, href, title: null, text: label, tokens });
+    },
+    checkbox: ({ checked }) =>
+      checked
+        ? '<span class="task done" role="img" aria-label="Done"></span>'
+        : '<span class="task" role="img" aria-label="Not done"></span>',
+  },
+});
+
+/** Parses Markdown. With `breaks`, a single newline is a line break, as people expect in chat. */
+export function toBlocks(text: string, breaks = false): Block[] {
+  const options = { ...marked.defaults, breaks };
+  try {
+    return marked
+      .lexer(text, options)
+      .filter(({ type }) => type !== "space" && type !== "def")
+      .map((token) => {
+        if (token.type !== "code") return { kind: "html", html: marked.parser([token], options) };
+        const { text: code, lang = "" } = token as Tokens.Code;
+        return { kind: "code", code, language: lang.split(/\s/)[0] ?? "" };
+      });
+  } catch {
+    // Thousands of nested quotes or lists overflow the parser's stack. The text is still shown.
+    return [{ kind: "code", code: text, language: "" }];
+  }
+}
+
+/** Turns HTML into nodes that can neither run nor load anything, whatever produced the HTML. */
+export function sanitise(html: string): DocumentFragment {
+  const fragment = DOMPurify.sanitize(html, {
+    ALLOWED_TAGS: `${TAGS} ${TABLE_TAGS}`.split(" "),
+    ALLOWED_ATTR: ["href", ...PLAIN_ATTRIBUTES],
+    ADD_URI_SAFE_ATTR: PLAIN_ATTRIBUTES,
+    ALLOWED_URI_REGEXP: OPENABLE,
+    ALLOW_ARIA_ATTR: false,
+    ALLOW_DATA_ATTR: false,
+    RETURN_DOM_FRAGMENT: true,
+  });
+  if (!fragment) return new DocumentFragment();
+  // A link's words can lie about where it leads, and there is no status bar to tell.
+  for (const link of fragment.querySelectorAll("a")) link.title = link.getAttribute("href") ?? "";
+  for (const block of fragment.querySelectorAll("p, ul, ol, h1, h2, h3, h4, h5, h6, table")) {
+    block.setAttribute("dir", "auto");
+  }
+  return fragment;
+}

@@ -1,0 +1,60 @@
+<script lang="ts">
+  import Check from "@lucide/svelte/icons/check";
+  import ClipboardCopy from "@lucide/svelte/icons/clipboard-copy";
+  import { untrack } from "svelte";
+  import type { ModelSettings } from "../api";
+  import { Badge, Button, Notice, Section, Segmented, type Option } from "../shared";
+  import BuiltInModels from "./BuiltInModels.svelte";
+  import { models } from "./models.svelte";
+  import OptionRow from "./OptionRow.svelte";
+  import ServerForm from "./ServerForm.svelte";
+
+  let { settings }: { settings: ModelSettings } = $props();
+
+  type Kind = "server" | "built-in" | "none";
+  const KINDS: Option<Kind>[] = [
+    { value: "server", label: "API or server" },
+    { value: "built-in", label: "Built-in" },
+    { value: "none", label: "No model" },
+  ];
+
+  let kind = $state<Kind>(
+    untrack(() => (settings.choice?.provider === "built-in" ? "built-in" : "server")),
+  );
+</script>
+
+<Section
+  title="Model"
+  description={models.name ? `The agent answers with ${models.name}.` : "No model is set up."}
+>
+  {#if settings.overridden}
+    <Notice>
+      The app was started with PLAYBOOK_ variables, which override the model that is saved here.
+    </Notice>
+  {/if}
+  <div class="kinds">
+    <Segmented label="Kind of model" value={kind} options={KINDS} onchange={(to) => (kind = to)} />
+  </div>
+  <!-- Hidden, not removed, so that a look at the other kinds loses nothing typed. -->
+  <div hidden={kind !== "server"}><ServerForm {settings} /></div>
+  <div hidden={kind !== "built-in"}><BuiltInModels {settings} /></div>
+  <div hidden={kind !== "none"}>
+    <OptionRow
+      icon={ClipboardCopy}
+      title="Copy and paste"
+      text="Chat shows the matching playbook with its arguments filled in, for any assistant."
+    >
+      {#if settings.choice}
+        <Button onclick={() => models.save(null)}>Use no model</Button>
+      {:else}
+        <Badge tone="success" icon={Check}>In use</Badge>
+      {/if}
+    </OptionRow>
+  </div>
+</Section>
+
+<style>
+  .kinds {
+    display: flex;
+  }
+</style>

@@ -1,0 +1,169 @@
+<!-- @component First launch: the shortest way to a model, or on without one. -->
+<script lang="ts">
+  import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import Cpu from "@lucide/svelte/icons/cpu";
+  import KeyRound from "@lucide/svelte/icons/key-round";
+  import logo from "../../../icons/icon.svg";
+  import { commands, type FoundServer, type ModelChoice } from "../api";
+  import { Button, Notice, Spinner, toasts } from "../shared";
+  import BuiltInModels from "./BuiltInModels.svelte";
+  import { download } from "./download.svelte";
+  import FoundServerRow from "./FoundServerRow.svelte";
+  import { models } from "./models.svelte";
+  import OptionRow from "./OptionRow.svelte";
+  import ServerForm from "./ServerForm.svelte";
+
+  let { ondone }: { ondone: () => void } = $props();
+
+  const STEPS = {
+    start: {
+      title: "Welcome to Playbooks",
+      text: "Save a procedure once, and your agent follows it from then on. First, choose the model that will answer.",
+    },
+    "built-in": {
+      title: "Use the built-in model",
+      text: "Small and private. It needs no account.",
+    },
+    server: { title: "Connect a model", text: "Paste a provider's key, or a server's address." },
+  };
+
+  let step = $state<keyof typeof STEPS>("start");
+  let found = $state.raw<FoundServer[] | null>(null);
+  let heading: HTMLElement;
+
+  const usable = $derived(found?.some((server) => server.models.length > 0));
+
+  $effect(() => models.watch());
+  $effect(() => void find());
+
+  async function find() {
+    found = (await toasts.attempt(() => commands.findServers())) ?? [];
+  }
+
+  function go(to: typeof step) {
+    step = to;
+    heading.focus();
+  }
+
+  async function use(choice: ModelChoice | null) {
+    await models.save(choice);
+    ondone();
+  }
+
+  function onBuiltInReady() {
+    if (download.fallback) toasts.show(download.fallback);
+    ondone();
+  }
+</script>
+
+<!-- The user may have left to start a server. -->
+<svelte:window onfocus={() => step === "start" && !usable && find()} />
+
+<div class="welcome">
+  <div class="content">
+    <header>
+      <img src={logo} alt="" width="72" height="72" />
+      <h1 bind:this={heading} tabindex="-1">{STEPS[step].title}</h1>
+      <p>{STEPS[step].text}</p>
+    </header>
+
+    {#if models.error}<Notice tone="danger">{models.error.message}</Notice>{/if}
+
+    {#if step === "start" || !models.settings}
+      <div>
+        {#each found ?? [] as server (server.preset.label)}
+          <FoundServerRow {server} onuse={use} />
+        {/each}
+        <OptionRow
+          icon={Cpu}
+          title="The built-in model"
+          text="Runs on this device. One download, and no key."
+        >
+          <Button variant={usable ? "secondary" : "primary"} onclick={() => go("built-in")}>
+            Choose a size
+          </Button>
+        </OptionRow>
+        <OptionRow
+          icon={KeyRound}
+          title="An API key or a server"
+          text="Anthropic, OpenAI, Ollama, or anything compatible."
+        >
+          <Button onclick={() => go("server")}>Connect</Button>
+        </OptionRow>
+      </div>
+      <p class="search" role="status">
+        {#if !found}
+          <Spinner size={12} /> Looking for Ollama and LM Studio
+        {:else if found.length === 0}
+          Neither Ollama nor LM Studio is running on this device.
+        {/if}
+      </p>
+    {:else if step === "built-in"}
+      <BuiltInModels settings={models.settings} onsaved={onBuiltInReady} />
+    {:else}
+      <ServerForm brief settings={models.settings} onsaved={ondone} />
+    {/if}
+
+    <footer>
+      {#if step !== "start"}
+        <Button variant="ghost" icon={ArrowLeft} onclick={() => go("start")}>Back</Button>
+      {/if}
+      <Button variant="ghost" onclick={() => use(null)}>
+        {download.progress ? "Look around while it downloads" : "Continue without a model"}
+      </Button>
+    </footer>
+  </div>
+</div>
+
+<style>
+  .welcome {
+    position: relative;
+    display: flex;
+    flex: 1;
+    overflow-y: auto;
+    background: radial-gradient(70% 45% at 50% 0, var(--accent-soft), transparent) var(--bg-pane);
+  }
+
+  .content {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-3);
+    width: min(100%, 608px);
+    margin: auto;
+    padding: var(--space-5);
+    animation: appear 250ms;
+  }
+
+  header {
+    display: grid;
+    justify-items: center;
+    gap: var(--space-1);
+    margin-bottom: var(--space-3);
+    text-align: center;
+  }
+
+  h1 {
+    outline: none;
+    font-size: 24px;
+    letter-spacing: -0.02em;
+  }
+
+  header p {
+    max-width: 420px;
+    color: var(--text-soft);
+    font-size: var(--text-lg);
+  }
+
+  .search,
+  footer {
+    display: flex;
+    align-items: center;
+    justify-content: center;
+    gap: var(--space-2);
+  }
+
+  .search {
+    color: var(--text-muted);
+    font-size: var(--text-sm);
+  }
+</style>

@@ -1,0 +1,50 @@
+import { channel, commands, errorOf, Job, type DownloadEvent } from "../api";
+import { builtInChoice } from "./choice";
+import { models } from "./models.svelte";
+
+interface Progress {
+  /** The model that is arriving: the fallback, if the chosen one was refused. */
+  model: string;
+  done: number;
+  total: number | null;
+}
+
+/** Setting up a built-in model. It goes on while the user looks at something else. */
+class Download {
+  progress = $state.raw<Progress | null>(null);
+  /** Why the model is not the one that was asked for. */
+  fallback = $state<string | null>(null);
+  error = $state<string | null>(null);
+
+  #job: Job | null = null;
+  #cancelled = false;
+
+  /** Downloads what is missing of a model, then uses it. False if that failed or was cancelled. */
+  async use(id: string): Promise<boolean> {
+    const job = (this.#job = new Job());
+    this.#cancelled = false;
+    this.progress = { model: id, done: 0, total: null };
+    this.fallback = this.error = null;
+    const onEvent = (event: DownloadEvent) => {
+      if (event.kind === "fallback") this.fallback = event.message;
+      else if (this.#job === job) this.progress = event;
+    };
+    try {
+      const ready = await commands.downloadModel(id, job.id, channel(onEvent));
+      await models.save(builtInChoice(ready));
+      return true;
+    } catch (thrown) {
+      if (!this.#cancelled) this.error = errorOf(thrown).message;
+      return false;
+    } finally {
+      this.#job = this.progress = null;
+    }
+  }
+
+  async cancel(): Promise<void> {
+    this.#cancelled = true;
+    await this.#job?.cancel();
+  }
+}
+
+export const download = new Download();
