@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { chips, composerText, seeAnswer, send, waitForComposer } from "./harness/chat.ts";
+import { until, windowTest } from "./harness/index.ts";
+
+windowTest("a turn can be stopped, regenerated, and edited", {}, async (app) => {
+  await app.addPlaybook("brew-tea", "Brews tea.", "TEA-BODY: steep $ARGUMENTS.");
+  await app.launch();
+  const { page, model } = app;
+
+  model.script({ text: "First, warm the pot", end: "hold" });
+  await send(page, "/brew-tea sencha");
+  await page.see("First, warm the pot", ".answer[aria-busy=true]");
+  await page.click("Stop");
+  await seeAnswer(page, "Stopped");
+  await seeAnswer(page, "First, warm the pot");
+
+  model.script({ text: "A second try." });
+  await page.click("Regenerate");
+  await seeAnswer(page, "A second try.");
+  assert.deepEqual(await chips(page), [["brew-tea"]]);
+  assert.match(model.prompts[1] ?? "", /TEA-BODY: steep sencha/);
+  assert.doesNotMatch(model.prompts[1] ?? "", /warm the pot/);
+
+  model.script({ text: "Coffee it is." });
+  await page.click("Edit");
+  await page.fill("Edited message", "coffee instead");
+  await page.click("Resend");
+  await seeAnswer(page, "Coffee it is.");
+  assert.deepEqual(await page.texts(".bubble"), ["coffee instead"]);
+  assert.deepEqual(await chips(page), [[]]);
+  assert.doesNotMatch(model.prompts[2] ?? "", /TEA-BODY/);
+});
+
+windowTest(
+  "a turn goes on, and unsent text is kept, while the user looks elsewhere",
+  {},
+  async (app) => {
+    await app.launch();
+    const { page, model } = app;
+    model.script({ text: "The start, ", end: "hold" });
+    await send(page, "a long one");
+    await page.see("The start,");
+    await page.fill("Message", "not sent yet");
+
+    await page.click("New conversation");
+    await waitForComposer(page, "");
+    await page.click("Settings");
+    model.release("and the end.");
+    await page.click("Chat");
+    await page.click("a long one");
+    await seeAnswer(page, "The start, and the end.");
+    assert.equal(await composerText(page), "not sent yet");
+  },
+);
+
+windowTest("faults are named, and what had arrived is kept", {}, async (app) => {
+  await app.launch();
+  app.model.script({ status: 401, message: "Incorrect API key" });
+  await send(app.page, "hello");
+  await seeAnswer(app.page, "This turn failed.");
+  await app.page.see("key", "[role=alert]");
+
+  app.model.script({ text: "Half of it", end: "cut" });
+  await app.page.click("Try again");
+  await seeAnswer(app.page, "cut short");
+  await seeAnswer(app.page, "Half of it");
+
+  app.model.script({ text: "Before the crash", end: "hold" });
+  await send(app.page, "once more");
+  await app.page.see("Before the crash");
+  await app.restart();
+  await app.page.click("hello");
+  await seeAnswer(app.page, "Interrupted.");
+  assert.deepEqual(await app.page.texts(".bubble"), ["hello", "once more"]);
+});
+
+windowTest("conversations are searched, renamed, and deleted with undo", {}, async (app) => {
+  await app.launch();
+  const { page, model } = app;
+  const rows = "[role=listbox]";
+  model.script({ text: "Canberra." }, { text: "Forty-two." });
+  await app.cli("ask", "capital of Australia");
+  await app.cli("ask", "six times seven");
+  await page.see("six times seven", rows);
+
+  await page.fill("Search conversations", "canberra");
+  await page.seeNo("six times seven", rows);
+  await page.click("capital of Australia");
+  await page.click("Clear the search");
+  await page.click("Conversation actions");
+  await page.click("Rename");
+  await page.fill("Title", "Geography");
+  await page.browser.keys("Enter");
+  await page.see("Geography", rows);
+
+  const remove = async () => {
+    await page.click("Conversation actions");
+    await page.click("Delete");
+    await page.seeNo("Geography", rows);
+  };
+  await remove();
+  await page.click("Undo");
+  await seeAnswer(page, "Canberra.");
+  await remove();
+  await page.click("Dismiss");
+  await app.restart();
+  await app.page.see("six times seven", rows);
+  assert.doesNotMatch((await app.page.texts(rows)).join(), /Geography/);
+});
+
+windowTest("Markdown from a model runs nothing and loads nothing", {}, async (app) => {
+  await app.launch();
+  const { page, model } = app;
+  const bait = `${model.url}/bait`;
+  const markdown = [
+    `<script>document.title = "ran"</script>`,
+    `<img src="${bait}" onerror="document.title = 'ran'">`,
+    `<iframe src="${bait}"></iframe><link rel="stylesheet" href="${bait}">`,
+    `![pixel](${bait}) [run me](javascript:document.title='ran') [the manual](${model.url}/manual)`,
+    "```js\nconst tag = '<b>';\n```",
+  ];
+  model.script({ text: markdown.join("\n\n") });
+  await send(page, "show me");
+  await seeAnswer(page, "<script>");
+  await page.see("const", ".hljs-keyword");
+
+  await page.click("run me");
+  await page.click("the manual");
+  await until("the browser", async () => (await app.desktop.openedUrls()).length > 0);
+  assert.deepEqual(await app.desktop.openedUrls(), [`${model.url}/manual`]);
+  await page.click("Copy code");
+  await page.control("Copied");
+  assert.equal(await app.desktop.clipboard(), "const tag = '<b>';");
+  assert.deepEqual(await page.texts(".markdown :is(img, script, iframe, link)"), []);
+
+  // Behind the sanitiser stands the content security policy.
+  const blocked = await page.browser.execute(
+    (url) =>
+      new Promise((resolve) => {
+        addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+        new Image().src = url;
+      }),
+    bait,
+  );
+  assert.equal(blocked, "img-src");
+  assert.notEqual(await page.browser.getTitle(), "ran");
+  assert.deepEqual(
+    model.requests.map(({ path }) => path),
+    ["/v1/chat/completions"],
+  );
+});

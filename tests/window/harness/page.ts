@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import type { Browser, Element } from "webdriverio";
+import { until } from "./process.ts";
+
+const CONTROLS = "button, a, summary, [role=option], [role=menuitem], [role=tab], [role=radio]";
+
+/** The window's page, found the way that a user finds things: by what they say. */
+export class Page {
+  constructor(readonly browser: Browser) {}
+
+  /** Waits for a visible element. */
+  find(selector: string): Promise<Element> {
+    return this.findNamed(selector, null);
+  }
+
+  /** Waits for an enabled button, link or option whose label, text or first line is `name`. */
+  control(name: string): Promise<Element> {
+    return this.findNamed(CONTROLS, name);
+  }
+
+  /** Waits for the field with this label. */
+  field(label: string): Promise<Element> {
+    return this.findNamed("input, textarea, [contenteditable=true]", label);
+  }
+
+  async click(name: string): Promise<void> {
+    await until(`a click on "${name}"`, async () => {
+      await (await this.control(name)).click();
+      return true;
+    });
+  }
+
+  /** Replaces a field's text by typing. */
+  async fill(label: string, text: string): Promise<void> {
+    const field = await this.field(label);
+    await field.click();
+    await this.browser.keys(["Control", "a"]);
+    await this.browser.keys("Backspace");
+    await field.addValue(text);
+  }
+
+  /** The visible text of every element that matches. */
+  texts(selector: string): Promise<string[]> {
+    return this.browser.execute(
+      (css) =>
+        [...document.querySelectorAll<HTMLElement>(css)].map((node) => node.innerText.trim()),
+      selector,
+    );
+  }
+
+  /** Waits until an element that matches shows `text`. */
+  async see(text: string, selector = "body"): Promise<void> {
+    await until(`"${text}" in ${selector}`, () => this.shows(text, selector));
+  }
+
+  /** Waits until no element that matches shows `text`. */
+  async seeNo(text: string, selector = "body"): Promise<void> {
+    await until(`"${text}" to leave ${selector}`, async () => !(await this.shows(text, selector)));
+  }
+
+  /** Waits for fonts and for transitions, whose half-way colours would mislead a check. */
+  async settle(): Promise<void> {
+    await until("the page to settle", () =>
+      this.browser.execute(
+        () =>
+          document.fonts.status === "loaded" &&
+          document
+            .getAnimations()
+            .filter((animation) => animation.effect?.getTiming().iterations !== Infinity)
+            .every((animation) => animation.playState !== "running"),
+      ),
+    );
+  }
+
+  /** Fails on whatever axe rates as serious or critical. */
+  async assertAccessible(): Promise<void> {
+    await this.settle();
+    await this.browser.executeScript(axe.source, []);
+    const run =
+      "return axe.run({ resultTypes: ['violations'], preload: false }).then((r) => r.violations)";
+    const violations = (await this.browser.executeScript(run, [])) as axe.Result[];
+    const serious = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary ?? ""}`),
+      );
+    assert.deepEqual(serious, []);
+  }
+
+  private async shows(text: string, selector: string): Promise<boolean> {
+    return (await this.texts(selector)).some((shown) => shown.includes(text));
+  }
+
+  private async findNamed(selector: string, name: string | null): Promise<Element> {
+    const found = await until(name === null ? selector : `"${name}"`, () =>
+      this.browser.execute(
+        (css, wanted) =>
+          // The last match, since dialogs and menus come after what they cover.
+          [...document.querySelectorAll<HTMLInputElement>(css)].findLast((node) => {
+            if (node.getClientRects().length === 0) return false;
+            if (wanted === null) return true;
+            const labels = [...(node.labels ?? []), node].map((label) => label.innerText.trim());
+            const names = [
+              node.getAttribute("aria-label"),
+              ...labels.flatMap((l) => [l, l.split("\n")[0]]),
+            ];
+            return !node.disabled && names.includes(wanted);
+          }),
+        selector,
+        name,
+      ),
+    );
+    return this.browser.$(found).getElement();
+  }
+}

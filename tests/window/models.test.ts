@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { seeAnswer, send } from "./harness/chat.ts";
+import { windowTest, type App } from "./harness/index.ts";
+
+const KEY = "sk-window-test-0123456789";
+const firstLaunch = true;
+
+/** Fills in the welcome's form for the scripted server. */
+async function enterKey({ page, model }: App) {
+  await page.click("Connect");
+  await page.click("Provider");
+  await page.click("Other (OpenAI-compatible)");
+  await page.fill("Address", `${model.url}/v1`);
+  await page.fill("API key", KEY);
+  await page.click("List models");
+  await page.click("scripted");
+}
+
+/** Sends a message, and returns the credential that came with it. */
+async function keySent({ page, model }: App) {
+  model.script({ text: "Hello back." });
+  await page.click("Chat");
+  await send(page, "hello");
+  await seeAnswer(page, "Hello back.");
+  return model.requests.at(-1)?.authorization;
+}
+
+async function assertKeyIsNotInLibrary(app: App) {
+  const library = join(app.desktop.home, "library");
+  const entries = await readdir(library, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile());
+  assert.notDeepEqual(files, []);
+  for (const { parentPath, name } of files) {
+    assert.ok(!(await readFile(join(parentPath, name))).includes(KEY), `the key is in ${name}`);
+  }
+}
+
+windowTest(
+  "first launch finds a running server, and asks only once",
+  { firstLaunch },
+  async (app) => {
+    await app.launch();
+    await app.page.see("LM Studio is running");
+    await app.page.click("Use LM Studio");
+    assert.equal(await keySent(app), undefined);
+
+    await app.restart();
+    await app.page.control("scripted");
+    await app.page.see("What needs doing?");
+  },
+);
+
+windowTest("a key goes in the keyring, and nowhere else", { firstLaunch }, async (app) => {
+  await app.desktop.startKeyring();
+  await app.launch();
+  await enterKey(app);
+  app.model.script({ status: 401, message: "Incorrect API key" }, { text: "OK" });
+  await app.page.click("Test connection");
+  await app.page.see("key", "[role=alert]");
+  await app.page.click("Test connection");
+  await app.page.see("scripted answered in");
+  assert.doesNotMatch((await app.page.texts("form")).join(), /in memory/);
+  await app.page.click("Use this model");
+  await app.page.field("Message");
+
+  await app.restart();
+  assert.equal(await keySent(app), `Bearer ${KEY}`);
+  await assertKeyIsNotInLibrary(app);
+  await app.page.click("Settings");
+  const field = await app.page.field("API key");
+  assert.equal(await field.getValue(), "");
+  assert.equal(await field.getAttribute("placeholder"), "Saved in the system keyring");
+
+  await app.page.click("Remove key");
+  await app.page.see("The key was removed.");
+  await app.restart();
+  assert.equal(await keySent(app), undefined);
+});
+
+windowTest("with no keyring the app says so, and forgets the key", { firstLaunch }, async (app) => {
+  await app.launch();
+  await enterKey(app);
+  await app.page.see("This system has no keyring. A key is held in memory only");
+  await app.page.click("Use this model");
+  assert.equal(await keySent(app), `Bearer ${KEY}`);
+  await assertKeyIsNotInLibrary(app);
+
+  await app.restart();
+  assert.equal(await keySent(app), undefined);
+});
+
+windowTest(
+  "a model is fetched only with consent, and a failure is said",
+  { firstLaunch },
+  async (app) => {
+    const asked = () => app.model.requests.some(({ path }) => path.includes("Qwen"));
+    await app.launch();
+    await app.page.click("Choose a size");
+    const download = await app.page.find("[aria-label='Qwen3 0.6B'] button");
+    assert.match(await download.getText(), /Download [\d.]+ GB/);
+    assert.ok(!asked());
+    await download.click();
+    await app.page.see("404", "[role=alert]");
+    assert.ok(asked());
+  },
+);
