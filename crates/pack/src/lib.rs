@@ -1,1 +1,41 @@
-//! The SKILL.md pack format: reading, editing, archives, diff and merge.
+//! The pack format: SKILL.md and the files beside it.
+//!
+//! A pack is its bytes. Reading is lenient and rewrites nothing, an edit splices only the lines
+//! concerned, and only a portable export is strict. See `docs/format.md`.
+
+mod arguments;
+mod check;
+mod diff;
+mod edit;
+mod encoding;
+mod error;
+mod file;
+mod frontmatter;
+pub mod limits;
+mod lines;
+mod markdown;
+mod merge;
+mod name;
+mod pack;
+mod path;
+mod portable;
+mod read;
+mod skill;
+mod write;
+
+pub use check::{Field, Problem, Severity, check};
+pub use diff::{DiffLine, FileChange, FileDiff, LineChange, diff};
+pub use edit::{Edit, compose, edit};
+pub use encoding::{Decoded, decode};
+pub use error::{Error, Result};
+pub use file::{File, FileHash};
+pub use frontmatter::split;
+pub use lines::keep_line_endings;
+pub use merge::merge;
+pub use name::Name;
+pub use pack::{Digest, Pack};
+pub use path::{PackPath, SKILL_FILE};
+pub use portable::{Portable, portable, portable_name};
+pub use read::{Found, Item, Reader, pack_folders, read_folder};
+pub use skill::{Invocation, Skill};
+pub use write::ZipOfPacks;

@@ -1,0 +1,105 @@
+//! Changes one field by splicing its lines. A YAML serialiser would lose comments, order and quoting.
+
+use crate::{
+    Invocation, Name,
+    frontmatter::{Block, Frontmatter, Value, entry_line, keys, scalar, split},
+    lines::{lines_in, usual_ending},
+};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Edit<'a> {
+    Name(&'a Name),
+    Description(&'a str),
+    /// An empty hint removes the key.
+    ArgumentHint(&'a str),
+    Invocation(Invocation),
+}
+
+/// A new SKILL.md.
+pub fn compose(name: &Name, description: &str, body: &str) -> String {
+    let name = entry_line(keys::NAME, name.as_str());
+    format!("---\n{name}\n{}\n---\n\n{body}", entry_line(keys::DESCRIPTION, description.trim()))
+}
+
+/// Sets one field and leaves every other line as it was. Adds frontmatter if there is none.
+///
+/// Frontmatter that is over a limit is returned as it is, for [`Skill::read`](crate::Skill::read) to refuse.
+pub fn edit(text: &str, edit: Edit) -> String {
+    match edit {
+        Edit::Name(name) => set_text(text, keys::NAME, name.as_str()),
+        Edit::Description(description) => set_text(text, keys::DESCRIPTION, description.trim()),
+        Edit::ArgumentHint(hint) if hint.trim().is_empty() => reset(text, keys::ARGUMENT_HINT, "\"\""),
+        Edit::ArgumentHint(hint) => set_text(text, keys::ARGUMENT_HINT, hint.trim()),
+        Edit::Invocation(wanted) => {
+            let now = Frontmatter::read(text).map_or(wanted, |frontmatter| Invocation::read(&frontmatter));
+            let text = match (now.by_model(), wanted.by_model()) {
+                (true, false) => set(text, keys::MANUAL_ONLY, Some("true")),
+                (false, true) => reset(text, keys::MANUAL_ONLY, "false"),
+                _ => text.to_owned(),
+            };
+            match (now.by_user(), wanted.by_user()) {
+                (true, false) => set(&text, keys::USER_INVOCABLE, Some("false")),
+                (false, true) => reset(&text, keys::USER_INVOCABLE, "true"),
+                _ => text,
+            }
+        }
+    }
+}
+
+pub(crate) fn set_text(text: &str, key: &str, value: &str) -> String {
+    let already = Frontmatter::read(text).is_ok_and(|read| read.get(key).is_some_and(|entry| entry.text == value));
+    if already { text.to_owned() } else { set(text, key, Some(&scalar(value))) }
+}
+
+/// Removes a key, or writes its default where a copy under `metadata` would otherwise take over.
+fn reset(text: &str, key: &str, default: &str) -> String {
+    let shadowed = Frontmatter::read(text).is_ok_and(|frontmatter| frontmatter.metadata(key).is_some());
+    set(text, key, shadowed.then_some(default))
+}
+
+/// Sets a key to a piece of YAML, or removes it.
+pub(crate) fn set(text: &str, key: &str, yaml: Option<&str>) -> String {
+    let Ok(frontmatter) = Frontmatter::read(text) else { return text.to_owned() };
+    let ending = usual_ending(text);
+    let Some(block) = &frontmatter.block else {
+        let Some(yaml) = yaml else { return text.to_owned() };
+        let (bom, body) = split(text);
+        return format!("{bom}---{ending}{key}: {yaml}{ending}---{ending}{ending}{body}");
+    };
+    if frontmatter.flow {
+        return set(&with_block_style(text, block, &frontmatter, ending), key, yaml);
+    }
+
+    let margin = frontmatter.entries.first().and_then(|first| lines_in(text, first.span.clone()).next());
+    let margin = margin.map_or("", |line| &line.text[..line.text.len() - line.text.trim_start().len()]);
+    let line = |ending: &str| yaml.map(|yaml| format!("{margin}{key}: {yaml}{ending}")).unwrap_or_default();
+    let mut result = text.to_owned();
+    let spans: Vec<_> = frontmatter.all(key).map(|entry| entry.span.clone()).collect();
+    if let Some((first, repeats)) = spans.split_first() {
+        repeats.iter().rev().for_each(|span| result.replace_range(span.clone(), ""));
+        let own_ending = lines_in(text, first.clone()).last().map_or(ending, |line| line.ending);
+        result.replace_range(first.clone(), &line(own_ending));
+    } else if yaml.is_some() {
+        let first = frontmatter.entries.first().filter(|_| key == keys::NAME);
+        let at = first.map_or(block.yaml.end, |first| first.span.start);
+        let separator = if text[..at].ends_with(['\n', '\r']) { "" } else { ending };
+        result.insert_str(at, &format!("{separator}{}", line(ending)));
+    }
+    result
+}
+
+/// `{name: x, description: y}` has no lines to splice, so it first gets one line an entry.
+fn with_block_style(text: &str, block: &Block, frontmatter: &Frontmatter, ending: &str) -> String {
+    let mut result = text[..block.yaml.start].to_owned();
+    for entry in &frontmatter.entries {
+        let line = match &entry.value {
+            Value::Text(value) if keys::among(&entry.key, &keys::FLAGS) && value.chars().all(char::is_alphanumeric) => {
+                format!("{}: {value}", entry.key)
+            }
+            Value::Text(value) => entry_line(&entry.key, value),
+            nested => format!("{}: {}", scalar(&entry.key), nested.json()),
+        };
+        result.extend([&line, ending]);
+    }
+    result + &text[block.yaml.end..]
+}

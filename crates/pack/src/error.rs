@@ -1,0 +1,79 @@
+use std::{io, path::Path};
+
+use crate::limits;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something is not a pack. The messages are for users.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    InvalidName(String),
+    #[error("The path {path:?} {reason}.")]
+    InvalidPath { path: String, reason: &'static str },
+    #[error("{0:?} and {1:?} would collide on Windows or macOS. Rename one of them.")]
+    Collision(String, String),
+    #[error("There is no SKILL.md. A playbook is a folder that holds one.")]
+    NoSkill,
+    #[error("The playbook is empty. Write its instructions first.")]
+    Empty,
+    #[error("Line {line} holds a NUL character, which text cannot contain. Remove it.")]
+    Nul { line: usize },
+    #[error("This is {0}, not a playbook. Use a Markdown file, a zip, a JSON backup or a folder.")]
+    WrongKind(&'static str),
+    #[error("{what} is over the limit of {}. Make it smaller, or split it.", size(*limit))]
+    TooLarge { what: String, limit: u64 },
+    #[error("{what} has more than {limit} {unit}, which is the limit. Make it smaller, or split it.")]
+    TooMany { what: &'static str, limit: usize, unit: &'static str },
+    #[error("The frontmatter's YAML aliases expand past the limit. Write the values out, without * and &.")]
+    AliasExpansion,
+    #[error("The zip is cut short or damaged ({0}). Download or copy it again.")]
+    DamagedArchive(String),
+    #[error("The zip is encrypted. Unpack it with its password, and import the folder.")]
+    Encrypted,
+    #[error("The zip uses a feature that cannot be read here ({0}). Unpack it, and import the folder.")]
+    UnsupportedArchive(String),
+    #[error("The JSON {0}. Expected a list of playbooks, each with a name and a body.")]
+    Json(String),
+    #[error("Could not read {path}: {source}.")]
+    Io { path: String, source: io::Error },
+}
+
+impl Error {
+    /// A stable identifier for scripts and the UI.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::InvalidName(_) => "invalid-name",
+            Self::InvalidPath { .. } => "invalid-path",
+            Self::Collision(..) => "path-collision",
+            Self::NoSkill => "no-playbook",
+            Self::Empty => "empty",
+            Self::Nul { .. } | Self::WrongKind(_) => "not-text",
+            Self::TooLarge { .. } | Self::TooMany { .. } | Self::AliasExpansion => "too-large",
+            Self::DamagedArchive(_) | Self::UnsupportedArchive(_) => "bad-archive",
+            Self::Encrypted => "encrypted-archive",
+            Self::Json(_) => "bad-json",
+            Self::Io { .. } => "io",
+        }
+    }
+
+    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { path: path.display().to_string(), source }
+    }
+
+    pub(crate) fn too_large(what: impl Into<String>, limit: u64) -> Self {
+        Self::TooLarge { what: what.into(), limit }
+    }
+
+    pub(crate) fn too_many_files() -> Self {
+        Self::TooMany { what: "The pack", limit: limits::PACK_FILES, unit: "files" }
+    }
+}
+
+fn size(bytes: u64) -> String {
+    match bytes.ilog2() {
+        30.. => format!("{} GiB", bytes >> 30),
+        20.. => format!("{} MiB", bytes >> 20),
+        _ => format!("{} KiB", bytes >> 10),
+    }
+}

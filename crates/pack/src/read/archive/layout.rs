@@ -1,0 +1,174 @@
+//! Sorts a zip's entries into packs by their names alone.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    io::{Read, Seek},
+};
+
+use encoding_rs::WINDOWS_1252;
+use zip::ZipArchive;
+
+use crate::{
+    Error, Result,
+    encoding::detect,
+    limits,
+    path::{is_clutter, is_skill_file},
+    read::{
+        found::{Member, Members},
+        loose,
+    },
+};
+
+const LEAVES: &str = "leads out of its pack";
+const LINK_BYTES: u64 = 4096;
+
+pub(super) struct Layout {
+    /// By folder; the archive's root is "".
+    pub packs: BTreeMap<String, Members<usize>>,
+    pub loose: Vec<Member<usize>>,
+    /// Each SKILL.md that cannot be used, and why.
+    pub refused: Vec<(String, &'static str)>,
+}
+
+struct Entry {
+    file: Member<usize>,
+    is_link: bool,
+    fault: Option<&'static str>,
+}
+
+impl Layout {
+    pub fn of<R: Read + Seek>(zip: &mut ZipArchive<R>) -> Result<Self> {
+        let mut entries = entries(zip)?;
+        resolve_links(zip, &mut entries)?;
+
+        let is_skill = |entry: &Entry| is_skill_file(parent_and_name(&entry.file.path).1);
+        let roots = entries.iter().filter(|entry| is_skill(entry) && entry.fault.is_none());
+        let mut packs: BTreeMap<String, Members<usize>> =
+            roots.map(|entry| (parent_and_name(&entry.file.path).0.to_owned(), Members::default())).collect();
+        let (mut refused, mut candidates, mut strays) = (Vec::new(), Vec::new(), Members::<usize>::default());
+        for entry in entries {
+            let owner = ancestors(&entry.file.path).find(|folder| packs.contains_key(*folder)).map(str::to_owned);
+            let is_skill = is_skill(&entry);
+            let Entry { mut file, fault, .. } = entry;
+            match (fault, owner.as_ref().and_then(|owner| packs.get_mut(owner))) {
+                (Some(reason), _) if is_skill => refused.push((file.path, reason)),
+                (Some(reason), Some(pack)) => pack.leave_out(&file.path, reason),
+                (Some(LEAVES), None) => strays.leave_out(&file.path, LEAVES),
+                (Some(_), None) => {}
+                (None, Some(pack)) => {
+                    file.path = file.path[owner.map_or(0, |owner| owner.len())..].trim_start_matches('/').to_owned();
+                    pack.files.push(file);
+                }
+                (None, None) => candidates.extend(loose::claim(&file.path).map(|claim| (claim, file))),
+            }
+        }
+        if zip.has_duplicate_names() {
+            strays.dropped.push("The archive has several entries with one name; the last of each was taken.".into());
+        }
+        // What concerns the archive as a whole is said once, with its first pack.
+        if let Some(first) = packs.values_mut().next() {
+            first.dropped.append(&mut strays.dropped);
+        }
+        let loose = loose::chosen(candidates, !packs.is_empty());
+        if packs.is_empty() && loose.is_empty() && refused.is_empty() {
+            return Err(Error::NoSkill);
+        }
+        Ok(Self { packs, loose, refused })
+    }
+
+    /// What the wanted entries say they unpack to. An oversized pack is left out, as it fails alone.
+    pub fn declared_bytes(&self) -> u64 {
+        let total = |files: &[Member<usize>]| files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.size));
+        let packs = self.packs.values().map(|pack| total(&pack.files)).filter(|size| *size <= limits::PACK_BYTES);
+        packs.chain(self.loose.iter().map(|file| file.size.min(limits::FILE_BYTES))).sum()
+    }
+}
+
+fn entries<R: Read + Seek>(zip: &ZipArchive<R>) -> Result<Vec<Entry>> {
+    let legacy = detect(zip.file_names_raw().filter(|name| std::str::from_utf8(name).is_err()));
+    let mut entries = Vec::new();
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index)?;
+        let raw = entry.name_raw();
+        let name = match std::str::from_utf8(raw) {
+            Ok(name) => name.into(),
+            // Windows writes Western names in code page 437, whose letters lie below 0xA6. The detector
+            // does not know that code page; the zip library does.
+            Err(_) if legacy.is_single_byte() && legacy != encoding_rs::IBM866 && raw.iter().all(|b| *b < 0xA6) => {
+                entry.name()?
+            }
+            Err(_)
+                if raw.windows(2).all(|pair| pair[0].is_ascii() || pair[1].is_ascii()) && legacy.is_single_byte() =>
+            {
+                WINDOWS_1252.decode_without_bom_handling(raw).0
+            }
+            Err(_) => legacy.decode_without_bom_handling(raw).0,
+        }
+        .replace('\\', "/");
+        let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        if name.ends_with('/') || parts.is_empty() || parts.iter().any(|part| is_clutter(part)) {
+            continue;
+        }
+        let is_absolute = name.starts_with('/') || parts[0].len() == 2 && parts[0].ends_with(':');
+        let fault = (is_absolute || parts.contains(&"..")).then_some(LEAVES);
+        let path = if fault.is_some() { name.clone() } else { parts.join("/") };
+        let executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+        let file = Member { path, size: entry.size(), executable, handle: index };
+        entries.push(Entry { file, is_link: entry.is_symlink(), fault });
+    }
+    Ok(entries)
+}
+
+/// Points each link at the file of its own pack that it names, or marks it as faulty.
+fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry]) -> Result<()> {
+    if !entries.iter().any(|entry| entry.is_link) {
+        return Ok(());
+    }
+    let sound = || entries.iter().filter(|entry| entry.fault.is_none());
+    let files: HashMap<String, _> = sound()
+        .filter(|entry| !entry.is_link)
+        .map(|Entry { file, .. }| (file.path.clone(), (file.handle, file.size, file.executable)))
+        .collect();
+    let roots: std::collections::HashSet<String> = sound()
+        .map(|entry| parent_and_name(&entry.file.path))
+        .filter(|(_, name)| is_skill_file(name))
+        .map(|(folder, _)| folder.to_owned())
+        .collect();
+    let owner = |path: &str| ancestors(path).find(|folder| roots.contains(*folder)).map(str::len);
+
+    for entry in entries.iter_mut().filter(|entry| entry.is_link && entry.fault.is_none()) {
+        let mut target = String::new();
+        let readable = zip.by_index(entry.file.handle)?.take(LINK_BYTES).read_to_string(&mut target).is_ok();
+        let link = &entry.file.path;
+        let target = joined(parent_and_name(link).0, &target).filter(|target| {
+            readable && owner(link).is_some_and(|length| length == 0 || target.starts_with(&link[..=length]))
+        });
+        match target.map(|target| files.get(&target)) {
+            Some(Some(found)) => (entry.file.handle, entry.file.size, entry.file.executable) = *found,
+            Some(None) => entry.fault = Some("is a link that leads to no file"),
+            None => entry.fault = Some("is a link that leads out of its pack"),
+        }
+    }
+    Ok(())
+}
+
+fn joined(folder: &str, relative: &str) -> Option<String> {
+    let mut parts: Vec<&str> = folder.split('/').filter(|part| !part.is_empty()).collect();
+    for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part == ".." {
+            parts.pop()?;
+        } else {
+            parts.push(part);
+        }
+    }
+    (!relative.starts_with('/')).then(|| parts.join("/"))
+}
+
+fn parent_and_name(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// The folders above a path, nearest first, ending with the root.
+fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
+}

@@ -1,0 +1,146 @@
+//! From a list of files to a named pack, the same way for folders and archives.
+
+use std::io::Read;
+
+use super::{Budget, limit_for};
+use crate::{
+    Error, File, Name, Pack, PackPath, Result, SKILL_FILE, check, decode,
+    frontmatter::Frontmatter,
+    limits,
+    lines::first_chars,
+    markdown::first_heading,
+    pack::Tally,
+    path::{Occupied, is_device},
+};
+
+/// More warnings than this about one pack's files are only counted.
+const LISTED_DROPS: usize = 20;
+
+/// A pack that was read, and the name that it asks for.
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub name: Name,
+    pub pack: Pack,
+    /// What the user should be told about how it was read.
+    pub warnings: Vec<String>,
+}
+
+impl Found {
+    /// `fallback` is the folder's name or the file's stem.
+    pub(super) fn new(pack: Pack, fallback: &str, mut warnings: Vec<String>) -> Result<Self> {
+        let skill = pack.skill();
+        if skill.description.is_empty() && skill.body.trim().is_empty() {
+            return Err(Error::Empty);
+        }
+        let candidates = [skill.name.as_deref(), Some(fallback), first_heading(&skill.body), Some("playbook")];
+        let name = candidates.into_iter().flatten().find_map(Name::slug).ok_or(Error::Empty)?;
+        match &skill.name {
+            Some(written) if written.chars().count() > limits::NAME_CHARS => {
+                warnings.push(format!("The name is longer than {} characters and was cut.", limits::NAME_CHARS));
+            }
+            Some(written) if Name::parse(written).is_err() => {
+                warnings.push(format!("The name {written:?} became \"{name}\"."));
+            }
+            None if fallback.chars().count() > limits::NAME_CHARS => {
+                warnings.push(format!("The file's name is longer than {} characters and was cut.", limits::NAME_CHARS));
+            }
+            _ => {}
+        }
+        if is_device(name.as_str()) {
+            warnings.push(check::reserved_name(&name));
+        }
+
+        let frontmatter = Frontmatter::read(pack.skill_text())?;
+        warnings.extend(check::frontmatter_problems(&frontmatter).into_iter().map(|problem| problem.message));
+        if frontmatter.text_or_metadata("visibility").is_some_and(|text| asks_for_public(&text)) {
+            warnings.push(LANDS_PRIVATE.into());
+        }
+        if frontmatter.get("globs").or(frontmatter.get("alwaysApply")).or(frontmatter.get("applyTo")).is_some() {
+            warnings.push("File patterns and alwaysApply are kept but not honoured: the description decides.".into());
+        }
+        Ok(Self { name, pack, warnings })
+    }
+}
+
+pub(super) const LANDS_PRIVATE: &str = "The file asks to be public, but an import never publishes anything.";
+
+pub(super) fn asks_for_public(visibility: &str) -> bool {
+    visibility.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("public"))
+}
+
+/// A file that has not been read yet. `handle` is how its folder or archive finds it again.
+pub(super) struct Member<H> {
+    /// From the pack's root, as it was named.
+    pub path: String,
+    pub size: u64,
+    pub executable: bool,
+    pub handle: H,
+}
+
+/// A pack's files, and why others were left out.
+pub(super) struct Members<H> {
+    pub files: Vec<Member<H>>,
+    pub dropped: Vec<String>,
+}
+
+impl<H> Default for Members<H> {
+    fn default() -> Self {
+        Self { files: Vec::new(), dropped: Vec::new() }
+    }
+}
+
+/// Where members' bytes come from.
+pub(super) trait Container {
+    type Handle;
+
+    fn open(&mut self, handle: &Self::Handle) -> Result<impl Read>;
+}
+
+impl<H> Members<H> {
+    pub fn leave_out(&mut self, path: &str, reason: &str) {
+        self.dropped.push(format!("Left out {:?}: it {reason}.", first_chars(path, 200)));
+    }
+
+    /// Checks every path and declared size before it reads a byte, so that a refusal is quick.
+    pub fn read(mut self, from: &mut impl Container<Handle = H>, fallback: &str, budget: &mut Budget) -> Result<Found> {
+        let mut members = std::mem::take(&mut self.files);
+        members.sort_by(|a, b| (a.path != SKILL_FILE, &a.path).cmp(&(b.path != SKILL_FILE, &b.path)));
+        let (mut occupied, mut declared) = (Occupied::default(), Tally::default());
+        let mut wanted = Vec::new();
+        for member in members {
+            match PackPath::parse(&member.path).and_then(|path| occupied.claim(&path).map(|()| path)) {
+                Ok(path) if path.is_skill() && member.size > limit_for(&path) => {
+                    return Err(Error::too_large(SKILL_FILE, limits::SKILL_BYTES));
+                }
+                Ok(path) => {
+                    declared.add(&path, member.size)?;
+                    wanted.push((path, member));
+                }
+                Err(Error::InvalidPath { reason, .. }) => self.leave_out(&member.path, reason),
+                Err(Error::Collision(rival, _)) => {
+                    self.leave_out(&member.path, &format!("would collide with {rival:?} on Windows or macOS"));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+
+        let mut warnings = self.dropped;
+        if warnings.len() > LISTED_DROPS {
+            let more = warnings.split_off(LISTED_DROPS).len();
+            warnings.push(format!("Left out {more} more for such reasons."));
+        }
+        let mut actual = Tally::default();
+        let mut files = Vec::new();
+        for (path, member) in wanted {
+            let mut bytes = budget.read(from.open(&member.handle)?, path.as_str(), limit_for(&path))?;
+            actual.add(&path, bytes.len() as u64)?;
+            if path.is_skill() {
+                let decoded = decode(bytes)?;
+                warnings.extend(decoded.warning);
+                bytes = decoded.text.into_bytes();
+            }
+            files.push((path, File::new(bytes, member.executable)));
+        }
+        Found::new(Pack::new(files)?, fallback, warnings)
+    }
+}
