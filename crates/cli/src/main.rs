@@ -1,1 +1,89 @@
-fn main() {}
+//! The `playbook` command. Results go to standard output, and all else to standard error.
+
+mod args;
+mod ask;
+mod backup;
+mod check;
+mod edit;
+mod export;
+mod import;
+mod library;
+mod link;
+mod model;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use playbook_app::{App, CancellationToken, Options, Result};
+use tracing_subscriber::EnvFilter;
+
+use crate::args::{Args, Command};
+use crate::output::{Outcome, Output};
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let filter = EnvFilter::try_from_env("PLAYBOOK_LOG").unwrap_or_else(|_| EnvFilter::new("off,playbook=warn"));
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time().init();
+
+    let output = Output { json: args.json };
+    match run(args, output) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::FAILURE,
+        Err(error) => {
+            output.error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: Args, output: Output) -> Result<Outcome> {
+    let mut options = Options::from_env()?;
+    options.models.provider = args.provider;
+    let app = App::open(options)?;
+    // The window may be closed, and then nothing else keeps linked folders in step.
+    let warn = |error| output.note(&format!("warning: linked folders are not up to date. {error}"));
+    app.refresh_links().unwrap_or_else(warn);
+    let outcome = dispatch(&app, output, args.command);
+    app.write_back_links().unwrap_or_else(warn);
+    outcome
+}
+
+fn dispatch(app: &App, output: Output, command: Command) -> Result<Outcome> {
+    match command {
+        Command::List(args) => library::list(app, output, args),
+        Command::Show { name } => library::show(app, output, &name),
+        Command::New(args) => edit::new(app, output, &args),
+        Command::Edit(args) => edit::edit(app, output, &args),
+        Command::Delete { name } => library::delete(app, output, &name),
+        Command::Restore { name } => library::restore(app, output, &name),
+        Command::Purge { name } => library::purge(app, output, &name),
+        Command::History { name } => library::history(app, output, &name),
+        Command::Render { name, arguments } => library::render(app, output, &name, &arguments.join(" ")),
+        Command::Ask(args) => ask::run(app, output, &args),
+        Command::Model { command } => model::run(app, output, command.unwrap_or_default()),
+        Command::Link { folder } => link::link(app, output, folder.as_deref()),
+        Command::Unlink { folder } => link::unlink(app, output, &folder),
+        Command::Import(args) => import::run(app, output, args),
+        Command::Export(args) => export::run(app, output, &args),
+        Command::Check(args) => check::run(app, output, &args),
+        Command::Backup(command) => backup::run(app, output, command),
+    }
+}
+
+/// Runs async `work`. The first Ctrl+C asks it to stop cleanly, and the second ends the process.
+fn block_on<T>(work: impl AsyncFnOnce(CancellationToken) -> Result<T>) -> Result<T> {
+    let runtime = tokio::runtime::Runtime::new()
+        .map_err(|error| playbook_app::Error::new("internal", format!("Could not start a thread: {error}.")))?;
+    let cancel = CancellationToken::new();
+    let interrupted = cancel.clone();
+    runtime.spawn(async move {
+        while tokio::signal::ctrl_c().await.is_ok() {
+            if interrupted.is_cancelled() {
+                std::process::exit(130);
+            }
+            interrupted.cancel();
+        }
+    });
+    runtime.block_on(work(cancel))
+}

@@ -1,0 +1,79 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+use playbook_store::{Db, Store, Topic};
+
+use crate::import::Previews;
+use crate::models::{ModelOptions, Models};
+use crate::{Error, Result};
+
+/// How to open a library.
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// The library's folder.
+    pub home: PathBuf,
+    /// Whether a new library gets the starter playbooks.
+    pub starters: bool,
+    pub models: ModelOptions,
+}
+
+impl Options {
+    /// An empty library at `home`, whatever the environment says.
+    pub fn at(home: impl Into<PathBuf>) -> Self {
+        Self { home: home.into(), starters: false, models: ModelOptions::default() }
+    }
+
+    /// What the `PLAYBOOK_*` variables ask for, or the defaults.
+    pub fn from_env() -> Result<Self> {
+        let chosen = env::var_os("PLAYBOOK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let home = chosen.or_else(|| Some(dirs::data_local_dir()?.join("playbooks"))).ok_or_else(|| {
+            Error::new("no-home", "This account has no data folder. Set PLAYBOOK_HOME to a folder for the library.")
+        })?;
+        let starters = env::var_os("PLAYBOOK_STARTERS").is_none_or(|value| value != "0");
+        Ok(Self { starters, models: ModelOptions::from_env(), ..Self::at(home) })
+    }
+}
+
+/// An open library and everything that can be done with it. Clones share it.
+#[derive(Clone)]
+pub struct App {
+    pub(crate) store: Arc<Store>,
+    pub(crate) models: Arc<Models>,
+    pub(crate) previews: Previews,
+    home: Arc<Path>,
+}
+
+impl App {
+    pub fn open(options: Options) -> Result<Self> {
+        let home = std::path::absolute(&options.home).map_err(Error::io("find", &options.home))?;
+        create_private_folder(&home).map_err(Error::io("create the library's folder", &home))?;
+        let app = Self {
+            store: Arc::new(Store::open(&home.join("library.db"))?),
+            models: Arc::new(Models::new(options.models)),
+            previews: Previews::default(),
+            home: home.into(),
+        };
+        app.seed(options.starters)?;
+        Ok(app)
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    pub(crate) fn read<T>(&self, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
+        self.store.read(work)
+    }
+
+    pub(crate) fn write<T>(&self, topic: impl Into<Option<Topic>>, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
+        self.store.write(topic, work)
+    }
+}
+
+fn create_private_folder(path: &Path) -> std::io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}

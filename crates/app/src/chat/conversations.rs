@@ -1,0 +1,71 @@
+//! Listing, reading, renaming and deleting conversations.
+
+use playbook_agent::Applied;
+use playbook_store::{Conversation, ConversationId, Topic, Turn, TurnStatus};
+
+use super::lease::Lease;
+use crate::{App, Caller, Error, Result};
+
+const TITLE_CHARS: usize = 80;
+
+impl App {
+    /// The conversations whose title, requests or answers hold every word of `query`, the latest first.
+    pub fn list_conversations(&self, caller: Caller, query: &str) -> Result<Vec<Conversation>> {
+        caller.require_user("read conversations")?;
+        self.read(|db| Ok(db.conversations(query)?))
+    }
+
+    /// Oldest first.
+    pub fn list_turns(&self, caller: Caller, conversation: &ConversationId) -> Result<Vec<Turn>> {
+        caller.require_user("read conversations")?;
+        let mut turns = self.stored_turns(conversation)?;
+        for turn in turns.iter_mut().filter(|turn| turn.model.is_none() && turn.status == TurnStatus::Done) {
+            let applied: Vec<_> = turn.playbooks.iter().map(|used| self.applied(used)).collect::<Result<_>>()?;
+            turn.answer = without_model(&applied);
+        }
+        Ok(turns)
+    }
+
+    pub fn rename_conversation(&self, caller: Caller, id: &ConversationId, new_title: &str) -> Result<()> {
+        caller.require_user("rename a conversation")?;
+        let title = title(new_title);
+        if title.is_empty() {
+            return Err(Error::new("invalid-title", "A conversation needs a title. Type a few words."));
+        }
+        self.write(Topic::Conversations, |db| Ok(db.rename_conversation(id, &title)?))
+    }
+
+    /// Erases a conversation for good.
+    pub fn delete_conversation(&self, caller: Caller, id: &ConversationId) -> Result<()> {
+        caller.require_user("delete a conversation")?;
+        self.write(Topic::Conversations, |db| Ok(db.delete_conversation(id)?))?;
+        Ok(self.store.scrub()?)
+    }
+
+    /// A conversation's turns, after marking those that a dead process left running.
+    pub(super) fn stored_turns(&self, conversation: &ConversationId) -> Result<Vec<Turn>> {
+        for turn in self.read(|db| Ok(db.running_turns(conversation)?))? {
+            if !Lease::is_held(self, &turn)? {
+                self.write(Topic::Conversations, |db| Ok(db.interrupt_turn(&turn)?))?;
+            }
+        }
+        self.read(|db| Ok(db.turns(conversation)?))
+    }
+}
+
+/// The answer of a turn that had no model. It is made on every reading and never stored, since a
+/// stored copy would outlive a purge.
+pub(super) fn without_model(applied: &[Applied]) -> String {
+    let texts: Vec<_> = applied.iter().map(|applied| applied.playbook.text.as_str()).collect();
+    if texts.is_empty() { "This playbook has been purged.".to_owned() } else { texts.join("\n\n") }
+}
+
+/// The start of `text`, on one line.
+pub(super) fn title(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let line = words.take(TITLE_CHARS).collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(TITLE_CHARS) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line,
+    }
+}

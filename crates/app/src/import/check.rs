@@ -1,0 +1,49 @@
+//! Checks files as an import would read them, without importing.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use playbook_pack::{Field, Found, Item, Name, Problem, Reader, SKILL_FILE, Severity};
+
+use crate::{App, Caller, Result};
+
+/// One playbook on disk and its problems.
+#[derive(Debug, Clone)]
+pub struct Checked {
+    /// Its folder, or its file if it is only that.
+    pub source: String,
+    pub problems: Vec<Problem>,
+}
+
+impl App {
+    /// Every playbook in a folder or a file. One that could not be imported has an error.
+    pub fn check_path(&self, caller: Caller, path: &Path) -> Result<Vec<Checked>> {
+        caller.require_user("check files")?;
+        let mut checked = Vec::new();
+        let mut sink = |Item { source, found }| {
+            let problems = found.map_or_else(|error| vec![Problem::from(&error)], |found| problems(&source, found));
+            checked.push(Checked { source, problems });
+            ControlFlow::Continue(())
+        };
+        // Reading stops early only at a limit, which the last item then reports.
+        let _: ControlFlow<()> = Reader::new(&mut sink).path(path);
+        Ok(checked)
+    }
+}
+
+fn problems(source: &str, Found { name, pack, warnings }: Found) -> Vec<Problem> {
+    let mut problems = playbook_pack::check(&pack);
+    let warning = |field, message: String| Problem { severity: Severity::Warning, ..Problem::error(field, message) };
+    let folder = Path::new(source);
+    let folder = folder.file_name().filter(|_| folder.join(SKILL_FILE).exists()).map(|name| name.to_string_lossy());
+    if let Some(folder) = folder.filter(|folder| Name::parse(folder).ok().as_ref() != Some(&name)) {
+        problems
+            .push(warning(Field::Name, format!("Other tools require the folder \"{folder}\" to be named \"{name}\".")));
+    }
+    for message in warnings {
+        if !problems.iter().any(|problem| problem.message == message) {
+            problems.push(warning(Field::File, message));
+        }
+    }
+    problems
+}

@@ -1,0 +1,112 @@
+//! Using a playbook by its name: `/name args`.
+
+use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Config, Matcher, Utf32Str};
+use playbook_pack::Name;
+use playbook_store::{Db, Filter, Playbook, RevisionId};
+
+use crate::{App, Caller, Error, Result};
+
+const MENU_LENGTH: usize = 50;
+const SUGGESTIONS: usize = 3;
+/// Jaro-Winkler similarity below which a name is no longer a likely typo.
+const NEAR: f64 = 0.8;
+
+/// Splits `/name args`. Text that starts with a path, such as `/etc/hosts is empty`, is an ordinary request.
+pub(crate) fn parse_command(text: &str) -> Option<(&str, &str)> {
+    let command = text.trim_start().strip_prefix('/')?;
+    let (name, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+    (name.starts_with(char::is_alphanumeric) && !name.contains('/')).then(|| (name, arguments.trim()))
+}
+
+/// The playbook of that name, in any letter case, or an error that suggests near ones.
+pub(crate) fn find(db: &Db, name: &str) -> Result<Playbook> {
+    let wanted = Name::slug(name).map_or_else(|| name.to_owned(), |name| name.to_string());
+    if let Some(playbook) = db.playbook_named(&wanted)? {
+        return Ok(playbook);
+    }
+    let near = near(db, name)?;
+    let advice = if db.trashed_playbook_named(&wanted)?.is_some() {
+        " It is in the trash, where you can restore it.".to_owned()
+    } else if near.is_empty() {
+        String::new()
+    } else {
+        format!(" Did you mean {}?", near.join(" or "))
+    };
+    Err(Error::new("unknown-playbook", format!("No playbook is named \"{name}\".{advice}")))
+}
+
+/// Refuses a playbook that `caller` may not use now.
+pub(crate) fn require_usable(caller: Caller, playbook: &Playbook) -> Result<()> {
+    let name = &playbook.name;
+    let (code, message) = if playbook.trashed_at.is_some() {
+        ("unknown-playbook", format!("\"{name}\" is in the trash. Restore it to use it."))
+    } else if !playbook.enabled {
+        ("disabled", format!("\"{name}\" is switched off. Switch it on to use it."))
+    } else if caller == Caller::User && !playbook.invocation.by_user() {
+        ("not-invocable", format!("\"{name}\" cannot be run by name, because it says user-invocable: false."))
+    } else if caller == Caller::Agent && !playbook.invocation.by_model() {
+        ("not-invocable", format!("\"{name}\" runs only when the user types /{name}."))
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(code, message))
+}
+
+impl App {
+    /// The body of a playbook with its arguments filled in.
+    pub fn render(&self, caller: Caller, name: &str, arguments: &str) -> Result<String> {
+        let playbook = self.read(|db| find(db, name))?;
+        require_usable(caller, &playbook)?;
+        self.render_revision(&playbook.revision, arguments)
+    }
+
+    pub(crate) fn render_revision(&self, revision: &RevisionId, arguments: &str) -> Result<String> {
+        let skill = self.read(|db| Ok(db.skill(revision)?))?;
+        let folder = skill.needs_folder().then(|| self.pack_folder(revision)).transpose()?;
+        Ok(skill.render(arguments, folder.as_ref().map(|folder| folder.to_string_lossy()).as_deref()))
+    }
+
+    /// The `/` menu for what has been typed after the slash: best match first, then pinned, then by name.
+    pub fn complete_name(&self, caller: Caller, typed: &str) -> Result<Vec<Playbook>> {
+        caller.require_user("open the menu of playbooks")?;
+        let pattern = Pattern::new(typed, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
+        let mut matcher = Matcher::new(Config::DEFAULT);
+        let mut buffer = Vec::new();
+        let mut matches: Vec<_> = self
+            .read(|db| Ok(db.playbooks(&Filter::default())?))?
+            .into_iter()
+            .filter(|playbook| playbook.enabled && playbook.invocation.by_user())
+            .filter_map(|playbook| {
+                let name = playbook.name.as_str();
+                let score = pattern.score(Utf32Str::new(name, &mut buffer), &mut matcher)?;
+                Some(((name == typed, name.starts_with(typed), score), playbook))
+            })
+            .collect();
+        matches.sort_by_key(|(order, _)| std::cmp::Reverse(*order));
+        Ok(matches.into_iter().take(MENU_LENGTH).map(|(_, playbook)| playbook).collect())
+    }
+
+    /// Names that `name` may be a slip for, nearest first.
+    pub fn near_names(&self, caller: Caller, name: &str) -> Result<Vec<String>> {
+        caller.require_user("open the menu of playbooks")?;
+        self.read(|db| near(db, name))
+    }
+}
+
+fn near(db: &Db, typed: &str) -> Result<Vec<String>> {
+    let typed = typed.to_lowercase();
+    let mut near: Vec<(f64, String)> = db
+        .usable()?
+        .into_iter()
+        .filter(|playbook| playbook.invocation.by_user())
+        .map(|playbook| playbook.name.to_string())
+        .map(|name| {
+            let floor = if typed.len() > 2 && name.contains(&typed) { NEAR } else { 0.0 };
+            (strsim::jaro_winkler(&typed, &name).max(floor), name)
+        })
+        .filter(|(similarity, _)| *similarity >= NEAR)
+        .collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(near.into_iter().take(SUGGESTIONS).map(|(_, name)| name).collect())
+}

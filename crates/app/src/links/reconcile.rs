@@ -1,0 +1,96 @@
+//! What to do about one pack, given what its folder and the library hold now and last held.
+
+use playbook_pack::{Found, Name, Pack};
+use playbook_store::{Db, NewRevision, Origin, Pairing, Playbook, PlaybookId, RevisionId};
+
+use crate::editor::commit;
+use crate::{Result, Saved};
+
+/// The pairings of a link whose folders were not found. A new folder may be one of them, moved.
+#[derive(Default)]
+pub(super) struct Missing(pub Vec<Pairing>);
+
+/// A folder that is behind the library.
+pub(super) struct Write {
+    pub pairing: Pairing,
+    pub on_disk: Pack,
+    pub head: RevisionId,
+}
+
+/// Takes the folder's changes into the library, and says if the library's must go to the folder.
+pub(super) fn reconcile(db: &Db, mut pairing: Pairing, found: Found, missing: &mut Missing) -> Result<Option<Write>> {
+    let on_disk = found.pack.digest();
+    // The playbook may have been purged since the pairing was read.
+    let mut playbook = pairing.playbook.as_ref().map(|id| db.find_playbook(id)).transpose()?.flatten();
+    if playbook.is_none() && pairing.digest.as_ref() != Some(on_disk) {
+        playbook = pair(db, &mut pairing, &found, missing)?;
+    }
+    pairing.playbook = playbook.as_ref().map(|playbook| playbook.id.clone());
+
+    let mut behind = None;
+    if let Some(playbook) = playbook.filter(|playbook| playbook.trashed_at.is_none()) {
+        let head = if pairing.digest.as_ref() == Some(on_disk) { Some(playbook.revision) } else { take_in(db, &pairing, playbook, &found)? };
+        pairing.conflict = head.is_none();
+        if let Some(head) = head {
+            pairing.digest = Some(on_disk.clone());
+            behind = (db.digest(&head)? != *on_disk).then_some(head);
+        }
+    }
+    // A write that keeps failing keeps its message, so that trying again changes nothing.
+    pairing.problem = pairing.problem.filter(|_| behind.is_some());
+    db.put_pairing(&pairing)?;
+    Ok(behind.map(|head| Write { pairing, on_disk: found.pack, head }))
+}
+
+/// Finds or makes the playbook for a folder that has none, and sets the digest that both last held.
+fn pair(db: &Db, pairing: &mut Pairing, found: &Found, missing: &mut Missing) -> Result<Option<Playbook>> {
+    let on_disk = found.pack.digest();
+    for index in 0..missing.0.len() {
+        let Some(id) = &missing.0[index].playbook else { continue };
+        let is_moved = |old: &Playbook| old.name == found.name || missing.0[index].digest.as_ref() == Some(on_disk);
+        if let Some(playbook) = db.find_playbook(id)?.filter(is_moved) {
+            pairing.digest = missing.0.remove(index).digest;
+            return Ok(Some(playbook));
+        }
+    }
+    pairing.digest = Some(on_disk.clone());
+    for revision in db.revisions_with(on_disk)? {
+        let playbook = db.playbook(&revision.playbook)?;
+        let is_current = db.digest(&playbook.revision)? == *on_disk;
+        // Packs without a name of their own can be equal and still be two playbooks.
+        if playbook.trashed_at.is_some() || (found.pack.skill().name.is_none() && playbook.name != found.name) {
+            continue;
+        }
+        if db.pairing_of(&playbook.id)?.is_none() {
+            // Linking rewrites nothing, so a playbook that was imported and then edited starts as a conflict.
+            pairing.digest.take_if(|_| !is_current);
+            return Ok(Some(playbook));
+        }
+        if is_current {
+            return Ok(None);
+        }
+    }
+    let (playbook, name) = (&PlaybookId::generate(), &db.free_name(&found.name)?);
+    db.create_playbook(NewRevision { playbook, name, pack: &found.pack, origin: Origin::LinkedFolder })?;
+    Ok(Some(db.playbook(playbook)?))
+}
+
+/// Saves an outside edit on top of what both sides last held. Returns the head, or `None` for a conflict.
+fn take_in(db: &Db, pairing: &Pairing, playbook: Playbook, found: &Found) -> Result<Option<RevisionId>> {
+    let holders = pairing.digest.as_ref().map(|digest| db.revisions_with(digest)).transpose()?.unwrap_or_default();
+    let base = holders.into_iter().find(|revision| revision.playbook == playbook.id);
+    let name = &match &base {
+        Some(base) if db.skill(&base.id)?.name != found.pack.skill().name => renamed(db, &playbook, &found.name)?,
+        Some(base) => base.name.clone(),
+        None => playbook.name.clone(),
+    };
+    let new = NewRevision { playbook: &playbook.id, name, pack: &found.pack, origin: Origin::LinkedFolder };
+    Ok(match commit(db, new, base.as_ref().map(|base| &base.id))? {
+        Saved::Saved { playbook, .. } => Some(playbook.revision),
+        Saved::Conflict { .. } => None,
+    })
+}
+
+fn renamed(db: &Db, playbook: &Playbook, wanted: &Name) -> Result<Name> {
+    Ok(if playbook.name == *wanted { wanted.clone() } else { db.free_name(wanted)? })
+}

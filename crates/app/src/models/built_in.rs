@@ -1,0 +1,88 @@
+//! The model in this process, as the agent sees it.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use playbook_agent::{Delta, Finish, Message, Model, ModelError, Profile, Reply, Request};
+use playbook_local::{self as local, ChatMessage, ModelFolder, Role};
+use tokio_util::sync::CancellationToken;
+
+use super::ModelChoice;
+use super::runner::{Event, Job, Runner};
+
+pub(super) struct BuiltIn {
+    profile: Profile,
+    folder: ModelFolder,
+    runner: Arc<Runner>,
+}
+
+impl BuiltIn {
+    pub fn new(choice: &ModelChoice, folder: ModelFolder, runner: Arc<Runner>) -> Self {
+        let context_tokens = choice.context().min(folder.context_tokens().try_into().unwrap_or(u32::MAX));
+        // Models this small choose badly among playbooks, so the app chooses for them.
+        Self { profile: Profile { name: choice.model.clone(), context_tokens, calls_tools: false }, folder, runner }
+    }
+}
+
+#[async_trait]
+impl Model for BuiltIn {
+    fn profile(&self) -> Profile {
+        self.profile.clone()
+    }
+
+    async fn complete(
+        &self,
+        request: &Request,
+        sink: &mut (dyn FnMut(Delta) + Send),
+        cancel: &CancellationToken,
+    ) -> Result<Reply, ModelError> {
+        let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
+        let job = Job {
+            folder: self.folder.clone(),
+            messages: render(request),
+            max_tokens: request.max_tokens as usize,
+            cancel: cancel.child_token(),
+            events: sender,
+        };
+        let _stop_when_dropped = job.cancel.clone().drop_guard();
+        self.runner.submit(job).map_err(|error| ModelError::Local(format!("The model could not start: {error}.")))?;
+
+        let mut text = String::new();
+        loop {
+            match cancel.run_until_cancelled(events.recv()).await.ok_or(ModelError::Cancelled)? {
+                Some(Event::Loading) => sink(Delta::Notice("Loading the model".into())),
+                Some(Event::Reading) => sink(Delta::Notice("Reading the request".into())),
+                Some(Event::Text(more)) => {
+                    text.push_str(&more);
+                    sink(Delta::Text(more));
+                }
+                Some(Event::Ended(end)) => return Ok(Reply { text, calls: Vec::new(), finish: finish(end)? }),
+                None => return Err(ModelError::Local("The built-in model crashed. Try again.".into())),
+            }
+        }
+    }
+}
+
+fn finish(end: local::Result<local::Finish>) -> Result<Finish, ModelError> {
+    match end {
+        Ok(local::Finish::Complete) => Ok(Finish::Complete),
+        Ok(local::Finish::Length) => Ok(Finish::Length),
+        Ok(local::Finish::Looping) => Err(ModelError::Cut("the model kept repeating itself".into())),
+        Err(local::Error::Cancelled) => Err(ModelError::Cancelled),
+        Err(local::Error::ContextOverflow { tokens, limit }) => {
+            Err(ModelError::ContextOverflow(format!("{tokens} tokens, and it holds {limit}")))
+        }
+        Err(error) => Err(ModelError::Local(error.to_string())),
+    }
+}
+
+fn render(request: &Request) -> Vec<ChatMessage> {
+    let system = (Role::System, request.whole_system());
+    let conversation = request.messages.iter().map(|message| match message {
+        Message::User(user) => (Role::User, user.joined()),
+        Message::Assistant { text, .. } => (Role::Assistant, text.clone()),
+        Message::Tool(result) => (Role::User, result.content.clone()),
+    });
+    let all = std::iter::once(system).chain(conversation);
+    all.filter(|(_, text)| !text.is_empty()).map(|(role, text)| ChatMessage { role, text }).collect()
+}

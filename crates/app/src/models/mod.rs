@@ -1,0 +1,144 @@
+//! Choosing a model, keeping its key, and getting it ready for a turn.
+
+mod built_in;
+mod choice;
+mod downloads;
+mod keys;
+mod overrides;
+mod probe;
+mod runner;
+mod settings;
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+use std::{env, fmt};
+
+pub use choice::{ModelChoice, Provider};
+pub use downloads::{BuiltInModel, DownloadEvent};
+pub use keys::KeyPlace;
+use playbook_agent::{Endpoint, Model, ModelError, Profile, Protocol};
+use playbook_local::Hub;
+pub use probe::{FoundServer, Preset};
+pub use settings::ModelSettings;
+use tokio_util::sync::CancellationToken;
+
+use self::built_in::BuiltIn;
+use self::keys::Keys;
+use self::runner::Runner;
+use crate::{App, Error, Result};
+
+/// What the process says about models, apart from what the library has saved. The default says nothing.
+#[derive(Clone)]
+pub struct ModelOptions {
+    /// `--provider`, which goes before `PLAYBOOK_PROVIDER`.
+    pub provider: Option<Provider>,
+    /// The environment: `PLAYBOOK_*`, `HF_*` and `OLLAMA_HOST` are looked up here.
+    pub variables: HashMap<String, String>,
+    /// Without the OS keyring, keys are held in memory.
+    pub keyring: bool,
+    /// How long the built-in model stays in memory after its last answer.
+    pub keep_loaded: Duration,
+}
+
+impl Default for ModelOptions {
+    fn default() -> Self {
+        Self { provider: None, variables: HashMap::new(), keyring: false, keep_loaded: Duration::from_secs(5 * 60) }
+    }
+}
+
+impl ModelOptions {
+    pub(crate) fn from_env() -> Self {
+        let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        };
+        Self { variables: env::vars_os().filter_map(text).collect(), keyring: true, ..Self::default() }
+    }
+
+    /// An empty variable counts as unset.
+    fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+}
+
+/// Leaves out the variables, which hold secrets.
+impl fmt::Debug for ModelOptions {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("ModelOptions").field("provider", &self.provider).finish_non_exhaustive()
+    }
+}
+
+/// What an [`App`] remembers of models while it runs.
+pub(crate) struct Models {
+    options: ModelOptions,
+    hub: Hub,
+    keys: Keys,
+    /// The base URL in effect when `PLAYBOOK_API_KEY` was first seen. Choosing another does not take that key along.
+    environment_key_url: OnceLock<String>,
+    runner: Arc<Runner>,
+}
+
+impl Models {
+    pub(crate) fn new(options: ModelOptions) -> Self {
+        Self {
+            hub: Hub::from_variables(|name| options.variables.get(name).cloned()),
+            keys: Keys::new(options.keyring),
+            environment_key_url: OnceLock::new(),
+            runner: Arc::new(Runner::new(options.keep_loaded)),
+            options,
+        }
+    }
+}
+
+impl App {
+    /// The model for a turn, or `None` if none is set up.
+    ///
+    /// The built-in model is downloaded here only if `--provider` or the environment names it, which is consent.
+    pub async fn model(
+        &self,
+        on_download: impl Fn(DownloadEvent) + Send + Sync,
+        cancel: &CancellationToken,
+    ) -> Result<Option<Arc<dyn Model>>> {
+        let Some(mut choice) = self.choice_in_effect()? else { return Ok(None) };
+        if choice.provider == Provider::BuiltIn && self.models.options.named_provider()?.is_some() {
+            choice.model = self.models.download(&choice.model, &on_download, cancel).await?;
+        }
+        let connected = cancel.run_until_cancelled(self.connect(choice, None)).await;
+        connected.ok_or(ModelError::Cancelled)?.map(Some)
+    }
+
+    /// `key` is one that the user has typed and not yet saved.
+    async fn connect(&self, mut choice: ModelChoice, key: Option<String>) -> Result<Arc<dyn Model>> {
+        let Some(protocol) = choice.provider.protocol() else {
+            return Ok(Arc::new(BuiltIn::new(&choice, self.models.folder(&choice.model)?, self.models.runner.clone())));
+        };
+        let endpoint = self.endpoint(protocol, &choice.base_url, key).await?;
+        if choice.model.is_empty() {
+            choice.model = probe::only_model(&endpoint).await?;
+        }
+        let profile = Profile { context_tokens: choice.context(), name: choice.model, calls_tools: choice.calls_tools };
+        Ok(playbook_agent::connect(endpoint, profile)?)
+    }
+
+    async fn endpoint(&self, protocol: Protocol, base_url: &str, key: Option<String>) -> Result<Endpoint> {
+        let (app, url) = (self.clone(), base_url.to_owned());
+        let api_key = match key {
+            Some(typed) => keys::clean(&typed)?,
+            // The keyring may wait for the user to unlock it.
+            None => tokio::task::spawn_blocking(move || app.key(&url)).await??,
+        };
+        Ok(Endpoint { protocol, base_url: base_url.to_owned(), api_key })
+    }
+}
+
+impl From<ModelError> for Error {
+    fn from(error: ModelError) -> Self {
+        Self::new(error.code(), error.to_string())
+    }
+}
+
+impl From<playbook_local::Error> for Error {
+    fn from(error: playbook_local::Error) -> Self {
+        Self::new(error.code(), error.to_string())
+    }
+}

@@ -1,0 +1,62 @@
+//! Packs written out under their digest, for a playbook that refers to its own folder.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use playbook_pack::Pack;
+use playbook_store::RevisionId;
+
+use crate::{App, Error, Result};
+
+/// Starts the name of a folder that is still being written.
+const PARTIAL: &str = ".partial";
+
+impl App {
+    /// The read-only folder that holds a revision's files.
+    pub(crate) fn pack_folder(&self, revision: &RevisionId) -> Result<PathBuf> {
+        let folder = self.packs_root().join(self.read(|db| Ok(db.digest(revision)?))?.as_str());
+        if !folder.is_dir() {
+            let pack = self.read(|db| Ok(db.pack(revision)?))?;
+            write_out(&pack, &self.packs_root(), &folder).map_err(Error::io("write", &folder))?;
+        }
+        Ok(folder)
+    }
+
+    /// Removes the folders of packs that the library no longer holds.
+    pub(crate) fn remove_stale_pack_folders(&self) -> Result<()> {
+        let root = self.packs_root();
+        let entries = match fs::read_dir(&root) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+            entries => entries.map_err(Error::io("read", &root))?,
+        };
+        for entry in entries {
+            let entry = entry.map_err(Error::io("read", &root))?;
+            if !self.read(|db| Ok(db.has_digest(&entry.file_name().to_string_lossy())?))? {
+                fs::remove_dir_all(entry.path()).map_err(Error::io("erase", &entry.path()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn packs_root(&self) -> PathBuf {
+        self.home().join("packs")
+    }
+}
+
+/// The folder appears whole or not at all, and another process may be first.
+fn write_out(pack: &Pack, root: &Path, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(root)?;
+    let partial = tempfile::Builder::new().prefix(PARTIAL).tempdir_in(root)?;
+    for (path, file) in pack.files() {
+        let path = partial.path().join(path.as_str());
+        fs::create_dir_all(path.parent().unwrap_or(partial.path()))?;
+        fs::write(&path, file.bytes())?;
+        let mut permissions = fs::metadata(&path)?.permissions();
+        #[cfg(unix)]
+        std::os::unix::fs::PermissionsExt::set_mode(&mut permissions, if file.executable() { 0o555 } else { 0o444 });
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions)?;
+    }
+    fs::rename(partial.path(), folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })
+}

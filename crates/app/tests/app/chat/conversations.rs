@@ -1,0 +1,68 @@
+use playbook_app::Caller::Agent;
+
+use super::*;
+
+#[tokio::test]
+async fn conversations_are_titled_by_their_first_request_and_listed_latest_first() {
+    let chat = Chat::new(ok(4));
+    let first = chat.send("  two\nlines ").await;
+    chat.send(&"茶".repeat(200)).await;
+    let long = format!("{}…", "茶".repeat(80));
+    assert_eq!(chat.titles(""), [&long, "two lines"]);
+    chat.reply(&first, "more").await;
+    assert_eq!(chat.titles(""), ["two lines", &long]);
+
+    assert_eq!(chat.rename_conversation(User, &first.conversation, " \n").unwrap_err().code, "invalid-title");
+    chat.rename_conversation(User, &first.conversation, "Mine").unwrap();
+    chat.regenerate(&first).await;
+    assert_eq!(chat.titles("")[0], "Mine");
+}
+
+#[tokio::test]
+async fn search_finds_words_of_any_script_and_case_in_requests_and_answers() {
+    let chat =
+        Chat::new([Answer::text("请先重启登录服务"), Answer::text("Привет, Émile"), Answer::text("a[0] is 100%")]);
+    for text in ["one", "two", "three"] {
+        chat.send(text).await;
+    }
+    for (query, found) in [
+        ("登录", &["one"][..]),
+        ("привет éMILE", &["two"]),
+        ("TW привет", &["two"]),
+        ("one привет", &[]),
+        ("[0]", &["three"]),
+        ("%", &["three"]),
+        ("*", &[]),
+        ("t?o", &[]),
+        ("\" OR 1 \0 '", &[]),
+    ] {
+        assert_eq!(chat.titles(query), found, "{query}");
+    }
+}
+
+#[tokio::test]
+async fn deleting_erases_a_conversation_from_the_disk() {
+    let chat = Chat::new([Answer::text("PRIVATE ANSWER"), Answer::text("OK")]);
+    let turn = chat.send("/brew-tea PRIVATE REQUEST").await;
+    chat.send("kept").await;
+    assert!(chat.disk_holds("PRIVATE"));
+    chat.delete_conversation(User, &turn.conversation).unwrap();
+    assert!(!chat.disk_holds("PRIVATE"));
+    assert_eq!(chat.titles(""), ["kept"]);
+    assert_eq!(chat.run(after(&turn, "hello")).await.unwrap_err().code, "not-found");
+}
+
+#[tokio::test]
+async fn conversations_are_the_users_alone() {
+    let chat = Chat::new(ok(1));
+    let id = chat.send("hello").await.conversation;
+    for error in [
+        chat.list_conversations(Agent, "").err(),
+        chat.list_turns(Agent, &id).err(),
+        chat.rename_conversation(Agent, &id, "x").err(),
+        chat.delete_conversation(Agent, &id).err(),
+        chat.run_turn(Agent, new("hello"), drop, CancellationToken::new()).await.err(),
+    ] {
+        assert_eq!(error.unwrap().code, "forbidden");
+    }
+}

@@ -1,0 +1,65 @@
+use super::*;
+
+#[tokio::test]
+async fn regenerating_applies_the_current_text_under_any_name_and_drops_later_turns() {
+    let chat = Chat::new(ok(3));
+    let first = chat.send("/brew-tea two cups").await;
+    chat.reply(&first, "LATER TURN").await;
+    let mut draft = chat.draft("brew-tea");
+    (draft.name, draft.body) = ("green-tea".into(), "NEW BODY for $ARGUMENTS".into());
+    let revision = chat.save(&draft).revision;
+
+    let again = chat.regenerate(&first).await;
+    assert_eq!((chips(&again), &again.playbooks[0].revision), (vec![("green-tea", How::Named)], &revision));
+    let text = chat.server.last_request().text();
+    assert!(text.contains("NEW BODY for two cups") && !text.contains("TEA BODY") && !text.contains("LATER TURN"));
+    assert_eq!(chat.stored(&first), [again]);
+}
+
+#[tokio::test]
+async fn what_the_model_loaded_is_applied_again_without_asking_it() {
+    let chat = Chat::new([vec![load("make-toast")], ok(2)].concat());
+    let again = chat.regenerate(&chat.send("breakfast").await).await;
+    assert_eq!(chips(&again), [("make-toast", How::Model)]);
+    assert!(chat.server.last_request().last().contains("TOAST BODY"));
+}
+
+#[tokio::test]
+async fn a_turn_that_had_no_playbook_gets_none() {
+    let chat = Chat::new(ok(3));
+    chat.use_model(false);
+    let plain = chat.reply(&chat.send("/brew-tea").await, "cook plum jam").await;
+    chat.add("plum-jam", "Cook plum jam.", "JAM BODY");
+    assert!(chat.regenerate(&plain).await.playbooks.is_empty());
+    assert_eq!(chat.server.last_request().last(), "cook plum jam");
+}
+
+#[tokio::test]
+async fn a_playbook_that_may_no_longer_be_used_is_left_out_and_the_user_is_told() {
+    let chat = Chat::new(ok(4));
+    let (tea, toast) = (chat.send("/brew-tea").await, chat.send("/make-toast").await);
+    chat.set_enabled(User, &chat.get("brew-tea").id, false).unwrap();
+    chat.purge("make-toast");
+    for turn in [tea, toast] {
+        assert!(chat.regenerate(&turn).await.playbooks.is_empty());
+        assert!(!chat.server.last_request().text().contains("BODY"));
+        assert!(chat.warnings().contains("goes without it"));
+    }
+}
+
+#[tokio::test]
+async fn an_edit_is_a_new_request_in_the_place_of_the_old() {
+    let chat = Chat::new(ok(3));
+    let first = chat.send("/brew-tea").await;
+    chat.reply(&first, "more").await;
+    let edit = |text: &str| TurnRequest::Edit { turn: first.id.clone(), text: text.into() };
+
+    assert_eq!(chat.run(edit("/no-such-thing")).await.unwrap_err().code, "unknown-playbook");
+    assert_eq!(chat.stored(&first).len(), 2);
+
+    let edited = chat.run(edit("/make-toast")).await.unwrap();
+    assert_eq!(chips(&edited), [("make-toast", How::Named)]);
+    assert!(!chat.server.last_request().text().contains("TEA BODY"));
+    assert_eq!((chat.stored(&first), chat.titles("")), (vec![edited], vec!["/make-toast".to_owned()]));
+    assert_eq!(chat.run(edit("again")).await.unwrap_err().code, "not-found");
+}

@@ -1,0 +1,45 @@
+use playbook_app::Caller::{Agent, User};
+
+use crate::support::Library;
+
+#[test]
+fn who_may_run_a_playbook_follows_its_flags_and_its_switch() {
+    let library = Library::new();
+    library.add("manual", "By name\ndisable-model-invocation: true", "Do $ARGUMENTS.");
+    library.add("automatic", "By the model\nuser-invocable: false", "Do it.");
+    let off = library.add("off", "Switched off", "Never.");
+    library.set_enabled(User, &off.id, false).unwrap();
+
+    assert_eq!(library.render(User, "Manual", "this").unwrap(), "Do this.");
+    assert_eq!(library.render(Agent, "manual", "").unwrap_err().code, "not-invocable");
+    assert_eq!(library.render(User, "automatic", "").unwrap_err().code, "not-invocable");
+    assert_eq!(library.render(User, "off", "").unwrap_err().code, "disabled");
+    let menu = library.complete_name(User, "").unwrap();
+    assert_eq!(menu.iter().map(|playbook| playbook.name.as_str()).collect::<Vec<_>>(), ["manual"]);
+}
+
+#[test]
+fn names_complete_fuzzily_and_slips_get_suggestions() {
+    let library = Library::new();
+    for name in ["summarize-ticket", "sum", "end-of-day-report"] {
+        library.add(name, "Something", "Steps.");
+    }
+    let menu = |typed| library.complete_name(User, typed).unwrap().iter().map(|p| p.name.to_string()).collect::<Vec<_>>();
+    assert_eq!(menu("sum"), ["sum", "summarize-ticket"]);
+    assert_eq!(menu("eod"), ["end-of-day-report"]);
+
+    let error = library.render(User, "sumarize-tiket", "").unwrap_err();
+    assert_eq!(error.code, "unknown-playbook");
+    assert!(error.message.contains("Did you mean summarize-ticket"), "{error}");
+    assert_eq!(library.near_names(User, "report").unwrap(), ["end-of-day-report"]);
+    assert!(library.near_names(User, "xylophone").unwrap().is_empty());
+}
+
+#[test]
+fn the_pack_s_folder_is_written_read_only_when_the_body_asks_for_it() {
+    let library = Library::new();
+    library.add("tea", "Brew tea", "${CLAUDE_SKILL_DIR}");
+    let skill = std::path::Path::new(library.render(User, "tea", "").unwrap().trim()).join("SKILL.md");
+    assert_eq!(std::fs::read_to_string(&skill).unwrap(), library.text("tea"));
+    assert!(skill.metadata().unwrap().permissions().readonly());
+}

@@ -1,0 +1,112 @@
+use std::sync::Mutex;
+use std::time::Duration;
+
+use playbook_app::Caller::User;
+use playbook_app::{App, CancellationToken, DownloadEvent, ModelChoice, ModelOptions, Provider};
+use playbook_testkit::{HubServer, toy_model};
+
+use super::{ask, model, open_with};
+use crate::support::Library;
+
+const QWEN: &str = "Qwen/Qwen3-0.6B";
+const SMOL: &str = "HuggingFaceTB/SmolLM2-360M-Instruct";
+const LOADING: &str = "Loading the model";
+
+fn with_hub(library: &Library, hub: &HubServer, provider: Option<Provider>) -> App {
+    let variables = hub.variables(library.folder.path());
+    open_with(library, ModelOptions { provider, variables, ..ModelOptions::default() })
+}
+
+fn built_in(model: &str) -> Option<ModelChoice> {
+    Some(ModelChoice { model: model.into(), ..ModelChoice::new(Provider::BuiltIn) })
+}
+
+fn choose_toy(app: &App, name: &str) {
+    app.save_model(User, built_in(toy_model(name).to_str().unwrap()), None).unwrap();
+}
+
+#[tokio::test]
+async fn naming_the_provider_downloads_the_default() {
+    let (library, hub) = (Library::new(), HubServer::start(&[(QWEN, "qwen3"), (SMOL, "llama")], []));
+    let app = with_hub(&library, &hub, Some(Provider::BuiltIn));
+    assert_eq!(ask(&app, "hello").await.unwrap().0, "Hello there.");
+    let profile = model(&app).await.unwrap().profile();
+    assert_eq!((&*profile.name, profile.context_tokens, profile.calls_tools), (QWEN, 1024, false));
+}
+
+#[tokio::test]
+async fn a_refused_download_falls_back_says_so_and_is_not_tried_on_every_turn() {
+    let (library, hub, events) = (Library::new(), HubServer::start(&[(SMOL, "llama")], []), Mutex::new(Vec::new()));
+    let app = with_hub(&library, &hub, Some(Provider::BuiltIn));
+    let ready = app.download_model(User, QWEN, |event| events.lock().unwrap().push(event), CancellationToken::new());
+    assert_eq!(ready.await.unwrap(), SMOL);
+    let events = events.into_inner().unwrap();
+    assert!(matches!(&events[0], DownloadEvent::Fallback { message } if message.contains("SmolLM2")));
+    assert!(
+        matches!(events.last(), Some(DownloadEvent::Progress { model, done, total }) if model == SMOL && done == total)
+    );
+
+    let asked = hub.requests().len();
+    assert_eq!(model(&app).await.unwrap().profile().name, SMOL);
+    assert_eq!(hub.requests().len(), asked);
+    let offers = app.model_settings(User).unwrap().built_in;
+    assert!(offers.iter().all(|offer| offer.downloaded == (offer.id == SMOL)));
+}
+
+#[tokio::test]
+async fn a_mistyped_name_does_not_fall_back() {
+    let (library, hub) = (Library::new(), HubServer::start(&[(SMOL, "llama")], []));
+    let app = with_hub(&library, &hub, None);
+    let error = app.download_model(User, "Qwen/Qwen3-06B", |_| {}, CancellationToken::new()).await.unwrap_err();
+    assert_eq!(error.code, "download-refused");
+}
+
+#[tokio::test]
+async fn a_saved_choice_is_no_consent_to_another_download() {
+    let (library, hub) = (Library::new(), HubServer::start(&[(QWEN, "qwen3")], []));
+    let app = with_hub(&library, &hub, None);
+    assert_eq!(app.save_model(User, built_in(QWEN), None).unwrap_err().code, "model-not-downloaded");
+    app.download_model(User, QWEN, |_| {}, CancellationToken::new()).await.unwrap();
+    app.save_model(User, built_in(QWEN), None).unwrap();
+
+    std::fs::remove_dir_all(library.folder.path().join("hf")).unwrap();
+    let asked = hub.requests().len();
+    assert_eq!(ask(&app, "hello").await.unwrap_err().code, "model-not-downloaded");
+    assert_eq!(hub.requests().len(), asked);
+}
+
+#[tokio::test]
+async fn a_folders_model_is_loaded_once_until_another_is_chosen() {
+    let library = Library::new();
+    for (name, question, loads) in [("llama", "hello", true), ("llama", "count", false), ("qwen3", "hello", true)] {
+        choose_toy(&library, name);
+        assert_eq!(ask(&library, question).await.unwrap().1.contains(&LOADING.into()), loads);
+    }
+    let error = library.save_model(User, built_in(library.folder.path().to_str().unwrap()), None).unwrap_err();
+    assert!(error.message.contains("it has no config.json"), "{error}");
+}
+
+#[tokio::test]
+async fn an_idle_model_is_unloaded() {
+    let library = Library::new();
+    let app = open_with(&library, ModelOptions { keep_loaded: Duration::ZERO, ..ModelOptions::default() });
+    choose_toy(&app, "llama");
+    let mut loads = 0;
+    // A request that comes before the thread has noticed the silence finds the model still there.
+    for _ in 0..100 {
+        loads += usize::from(ask(&app, "hello").await.unwrap().1.contains(&LOADING.into()));
+        if loads == 2 {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    panic!("the model was never unloaded");
+}
+
+#[tokio::test]
+async fn faults_reach_the_agent_as_those_of_any_model() {
+    let library = Library::new();
+    choose_toy(&library, "llama");
+    assert_eq!(ask(&library, &"x".repeat(2000)).await.unwrap_err().code, "context-overflow");
+    assert_eq!(ask(&library, "sing").await.unwrap_err().code, "stream-cut");
+}

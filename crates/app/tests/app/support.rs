@@ -1,0 +1,83 @@
+use std::ops::Deref;
+
+use playbook_app::Caller::User;
+use playbook_app::{App, Draft, Filter, Name, Options, Playbook, Saved};
+use tempfile::TempDir;
+
+/// An empty library in a folder that goes with it.
+pub struct Library {
+    app: App,
+    pub folder: TempDir,
+}
+
+impl Deref for Library {
+    type Target = App;
+
+    fn deref(&self) -> &App {
+        &self.app
+    }
+}
+
+impl Library {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { app: App::open(Options::at(folder.path().join("home"))).unwrap(), folder }
+    }
+
+    /// The same library as another process, or the next start, would open it.
+    pub fn reopen(&self) -> App {
+        App::open(Options::at(self.home())).unwrap()
+    }
+
+    pub fn add(&self, name: &str, description: &str, body: &str) -> Playbook {
+        self.add_text(name, &skill(name, description, body))
+    }
+
+    pub fn add_text(&self, name: &str, text: &str) -> Playbook {
+        self.create_from_text(User, &Name::parse(name).unwrap(), text).unwrap()
+    }
+
+    pub fn get(&self, name: &str) -> Playbook {
+        self.playbook_named(User, name).unwrap()
+    }
+
+    /// The head, as the editor loads it.
+    pub fn draft(&self, name: &str) -> Draft {
+        self.open_playbook(User, &self.get(name).id).unwrap().saved.unwrap()
+    }
+
+    pub fn save(&self, draft: &Draft) -> Playbook {
+        match self.save_draft(User, draft).unwrap() {
+            Saved::Saved { playbook, .. } => playbook,
+            conflict => panic!("{conflict:?}"),
+        }
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        self.skill_text(User, &self.get(name).revision).unwrap()
+    }
+
+    pub fn revisions(&self, name: &str) -> usize {
+        self.history(User, &self.get(name).id).unwrap().len()
+    }
+
+    pub fn search(&self, query: &str) -> Vec<String> {
+        let found = self.list_playbooks(User, &Filter { query: query.into(), ..Filter::default() }).unwrap();
+        found.iter().map(|playbook| playbook.name.to_string()).collect()
+    }
+
+    /// Whether any file of the library holds `text`, in use or not.
+    pub fn disk_holds(&self, text: &str) -> bool {
+        fn holds(path: &std::path::Path, text: &[u8]) -> bool {
+            match std::fs::read_dir(path) {
+                Ok(mut entries) => entries.any(|entry| holds(&entry.unwrap().path(), text)),
+                Err(_) => std::fs::read(path).unwrap().windows(text.len()).any(|window| window == text),
+            }
+        }
+        holds(self.home(), text.as_bytes())
+    }
+}
+
+pub fn skill(name: &str, description: &str, body: &str) -> String {
+    format!("---\nname: {name}\ndescription: {description}\n---\n\n{body}")
+}

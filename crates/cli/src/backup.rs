@@ -1,0 +1,29 @@
+use std::path::PathBuf;
+
+use playbook_app::{App, Caller, Result};
+use serde_json::json;
+
+use crate::output::{Outcome, Output};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write the whole library, history and conversations included, to one file
+    Create { file: PathBuf },
+    /// Replace the library with a backup; the library as it was is kept aside
+    Restore { file: PathBuf },
+}
+
+pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
+    match command {
+        Command::Create { file } => {
+            app.back_up(Caller::User, &file)?;
+            output.result(&json!({ "file": file.to_string_lossy() }), || format!("Backed up to {}.", file.display()))
+        }
+        Command::Restore { file } => {
+            let kept = app.restore_backup(Caller::User, &file)?;
+            output.result(&json!({ "kept": kept.to_string_lossy() }), || {
+                format!("Restored {}. The library as it was is in {}.", file.display(), kept.display())
+            })
+        }
+    }
+}

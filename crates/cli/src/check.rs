@@ -1,0 +1,68 @@
+//! `playbook check`.
+
+use std::path::{Path, PathBuf};
+
+use playbook_app::{App, Caller, Checked, Problem, Result, Severity};
+use serde::Serialize;
+
+use crate::output::{Outcome, Output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder or a file as for import, or else a playbook's name
+    #[arg(value_name = "PATH|NAME")]
+    target: PathBuf,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    checked: usize,
+    problems: Vec<Located<'a>>,
+}
+
+#[derive(Serialize)]
+struct Located<'a> {
+    file: String,
+    line: Option<u32>,
+    severity: Severity,
+    message: &'a str,
+}
+
+pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
+    let name = args.target.to_str().filter(|name| !args.target.exists() && !name.contains(['/', '\\', '.']));
+    let checked = match name {
+        Some(name) => {
+            let playbook = app.playbook_named(Caller::User, name)?;
+            vec![Checked { source: name.to_owned(), problems: app.check_revision(Caller::User, &playbook.revision)? }]
+        }
+        None => app.check_path(Caller::User, &args.target)?,
+    };
+    let located = checked.iter().flat_map(|item| item.problems.iter().map(|problem| locate(&item.source, problem)));
+    let report = Report { checked: checked.len(), problems: located.collect() };
+    output.result(&report, || {
+        let line = |problem: &Located| {
+            let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
+            let kind = if problem.severity == Severity::Error { "error" } else { "warning" };
+            format!("{}{line}: {kind}: {}\n", problem.file, problem.message)
+        };
+        let lines: String = report.problems.iter().map(line).collect();
+        format!("{lines}{} in {}.", counted(report.problems.len(), "problem"), counted(report.checked, "playbook"))
+    })?;
+    let fails = report.problems.iter().any(|problem| args.strict || problem.severity == Severity::Error);
+    Ok(if fails { Outcome::Failed } else { Outcome::Done })
+}
+
+/// Names the file as an editor can open it: a lone Markdown file is its own SKILL.md.
+fn locate<'a>(source: &str, problem: &'a Problem) -> Located<'a> {
+    let path = Path::new(source);
+    let whole = path.is_file() || problem.severity == Severity::Error && problem.line.is_none();
+    let file = if whole { source.to_owned() } else { path.join(&problem.path).display().to_string() };
+    Located { file, line: problem.line, severity: problem.severity, message: &problem.message }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,129 @@
+//! Commands that read the library, or move playbooks in and out of the trash.
+
+use playbook_app::{App, Caller, Filter, Name, Playbook, Result, RevisionId, Timestamp, Visibility};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::output::{Outcome, Output};
+
+const DESCRIPTION_WIDTH: usize = 80;
+
+#[derive(clap::Args)]
+pub struct ListArgs {
+    /// Words to look for in names, descriptions and bodies
+    query: Vec<String>,
+    /// Only playbooks with this tag
+    #[arg(long)]
+    tag: Option<String>,
+    /// List the trash instead
+    #[arg(long)]
+    trash: bool,
+}
+
+/// A playbook in JSON. Scripts rely on these fields, so they are spelled out here.
+#[derive(Serialize)]
+pub struct Entry<'a> {
+    name: &'a Name,
+    description: &'a str,
+    visibility: Visibility,
+    /// Null for the user's own.
+    owner: Option<&'a str>,
+    revision: &'a RevisionId,
+    tags: &'a [String],
+    enabled: bool,
+}
+
+impl<'a> From<&'a Playbook> for Entry<'a> {
+    fn from(playbook: &'a Playbook) -> Self {
+        let Playbook { name, description, visibility, revision, tags, enabled, .. } = playbook;
+        Self { name, description, visibility: *visibility, owner: None, revision, tags, enabled: *enabled }
+    }
+}
+
+pub fn list(app: &App, output: Output, args: ListArgs) -> Result<Outcome> {
+    let filter = Filter { query: args.query.join(" "), tag: args.tag, trashed: args.trash };
+    let playbooks = app.list_playbooks(Caller::User, &filter)?;
+    output.result(&playbooks.iter().map(Entry::from).collect::<Vec<_>>(), || {
+        let width = playbooks.iter().map(|playbook| playbook.name.as_str().chars().count()).max().unwrap_or(0);
+        let line = |playbook: &Playbook| {
+            let off = if playbook.enabled { "" } else { "(off) " };
+            format!("{:width$}  {off}{}\n", playbook.name.as_str(), shorten(&playbook.description))
+        };
+        playbooks.iter().map(line).collect()
+    })
+}
+
+pub fn show(app: &App, output: Output, name: &str) -> Result<Outcome> {
+    #[derive(Serialize)]
+    struct Shown<'a> {
+        #[serde(flatten)]
+        entry: Entry<'a>,
+        body: &'a str,
+        files: Vec<serde_json::Value>,
+    }
+    let playbook = app.playbook_named(Caller::User, name)?;
+    let view = app.show_revision(Caller::User, &playbook.revision)?;
+    let text = app.skill_text(Caller::User, &playbook.revision)?;
+    if !output.json && !view.files.is_empty() {
+        let paths: Vec<&str> = view.files.iter().map(|file| file.path.as_str()).collect();
+        output.note(&format!("Other files: {}", paths.join(", ")));
+    }
+    let files = view.files.iter().map(|file| json!({ "path": file.path, "executable": file.executable })).collect();
+    output.result(&Shown { entry: Entry::from(&playbook), body: &view.body, files }, || text)
+}
+
+pub fn delete(app: &App, output: Output, name: &str) -> Result<Outcome> {
+    let playbook = app.playbook_named(Caller::User, name)?;
+    app.trash_playbook(Caller::User, &playbook.id)?;
+    output.result(&Entry::from(&playbook), || {
+        format!("Moved {0} to the trash. To undo: playbook restore {0}", playbook.name)
+    })
+}
+
+pub fn restore(app: &App, output: Output, name: &str) -> Result<Outcome> {
+    let trashed = app.trashed_playbook_named(Caller::User, name)?;
+    let playbook = app.restore_playbook(Caller::User, &trashed.id)?;
+    if playbook.name != trashed.name {
+        output.note(&format!("The name {} is taken now, so this one is {}.", trashed.name, playbook.name));
+    }
+    output.result(&Entry::from(&playbook), || format!("Restored {}.", playbook.name))
+}
+
+pub fn purge(app: &App, output: Output, name: &str) -> Result<Outcome> {
+    let playbook = app.trashed_playbook_named(Caller::User, name)?;
+    app.purge_playbooks(Caller::User, std::slice::from_ref(&playbook.id))?;
+    output.result(&json!({ "name": playbook.name }), || format!("Erased {} and its history.", playbook.name))
+}
+
+pub fn history(app: &App, output: Output, name: &str) -> Result<Outcome> {
+    let revisions = app.history(Caller::User, &app.playbook_named(Caller::User, name)?.id)?;
+    let entries: Vec<_> = revisions
+        .iter()
+        .map(|revision| json!({ "revision": revision.id, "origin": revision.origin, "created_at": revision.created_at }))
+        .collect();
+    output.result(&entries, || {
+        let line = |revision: &playbook_app::Revision| {
+            let origin = json!(revision.origin);
+            format!("{}  {}  {}\n", revision.id, local_time(revision.created_at), origin.as_str().unwrap_or_default())
+        };
+        revisions.iter().map(line).collect()
+    })
+}
+
+pub fn render(app: &App, output: Output, name: &str, arguments: &str) -> Result<Outcome> {
+    let text = app.render(Caller::User, name, arguments)?;
+    output.result(&json!({ "text": text }), || text.clone())
+}
+
+fn local_time(time: Timestamp) -> String {
+    let time = jiff::Timestamp::from_millisecond(time.0).unwrap_or_default();
+    time.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+fn shorten(description: &str) -> String {
+    let line = description.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(DESCRIPTION_WIDTH) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line,
+    }
+}

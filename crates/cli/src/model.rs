@@ -1,0 +1,143 @@
+//! `playbook model`: which model answers.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use playbook_app::{App, Caller, DownloadEvent, Error, KeyPlace, ModelChoice, ModelSettings, Provider, Result};
+use serde_json::json;
+
+use crate::block_on;
+use crate::output::{Outcome, Output};
+
+#[derive(clap::Subcommand, Default)]
+pub enum Command {
+    /// Print the model in effect
+    #[default]
+    Show,
+    /// Choose the model, for the desktop app too
+    Set(SetArgs),
+    /// Go on without a model
+    Clear,
+    /// List the models that the provider offers
+    List,
+    /// Check that the model answers
+    Test,
+    /// Download a built-in model, and print its folder
+    Download {
+        /// A name on Hugging Face [default: Qwen/Qwen3-0.6B, unless another that we offer is here]
+        model: Option<String>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct SetArgs {
+    /// openai (any compatible server), anthropic, ollama or built-in
+    #[arg(value_name = "PROVIDER")]
+    chosen: Provider,
+    /// The model's name; for built-in, a name on Hugging Face or a folder
+    model: Option<String>,
+    /// The server's address, if it is not the provider's usual one
+    #[arg(long)]
+    base_url: Option<String>,
+    /// Read the API key from standard input into the keyring; an empty line removes it
+    #[arg(long)]
+    key_stdin: bool,
+    /// The model cannot call tools, so the app picks its playbook
+    #[arg(long)]
+    no_tools: bool,
+    /// The size of the model's context
+    #[arg(long)]
+    context_tokens: Option<u32>,
+}
+
+pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
+    match command {
+        Command::Show => show(output, &app.model_settings(Caller::User)?),
+        Command::Set(args) => set(app, output, args),
+        Command::Clear => show(output, &app.save_model(Caller::User, None, None)?),
+        Command::List => {
+            let models = until_interrupted(app.list_models(Caller::User, chosen(app)?, None))?;
+            output.result(&models, || models.join("\n"))
+        }
+        Command::Test => {
+            let message = until_interrupted(app.test_model(Caller::User, chosen(app)?, None))?;
+            output.result(&json!({ "message": message }), || message.clone())
+        }
+        Command::Download { model } => {
+            let model = download(app, output, &model.unwrap_or_default())?;
+            let folder = app.model_folder(Caller::User, &model)?.display().to_string();
+            output.result(&json!({ "model": model, "folder": folder }), || folder.clone())
+        }
+    }
+}
+
+fn set(app: &App, output: Output, args: SetArgs) -> Result<Outcome> {
+    let key = args.key_stdin.then(|| io::stdin().lines().next().unwrap_or_else(|| Ok(String::new()))).transpose();
+    let key = key.map_err(Error::io("read", "the key".as_ref()))?;
+    let mut model = args.model.unwrap_or_default();
+    if args.chosen == Provider::BuiltIn {
+        model = download(app, output, &model)?;
+    }
+    let choice = ModelChoice {
+        provider: args.chosen,
+        base_url: args.base_url.unwrap_or_default(),
+        model,
+        calls_tools: !args.no_tools,
+        context_tokens: args.context_tokens,
+    };
+    let settings = app.save_model(Caller::User, Some(choice), key)?;
+    // A key in memory would end with this command.
+    if let (KeyPlace::Memory, Some(problem)) = (settings.key, &settings.keyring_problem) {
+        let message = format!("The model is saved, but not its key. {problem} Set PLAYBOOK_API_KEY instead.");
+        return Err(Error::new("keyring", message));
+    }
+    show(output, &settings)
+}
+
+fn show(output: Output, settings: &ModelSettings) -> Result<Outcome> {
+    let value = json!({ "choice": settings.choice, "key": settings.key, "overridden": settings.overridden });
+    output.result(&value, || {
+        let Some(choice) = &settings.choice else { return "No model is set up.".into() };
+        let key = match settings.key {
+            KeyPlace::None => "",
+            KeyPlace::Keyring => "in the keyring",
+            KeyPlace::Memory => "in memory",
+            KeyPlace::Environment => "from PLAYBOOK_API_KEY",
+        };
+        let context = choice.context_tokens.map(|tokens| format!("{tokens} tokens")).unwrap_or_default();
+        let rows = [
+            ("Provider", &*choice.provider.to_string()),
+            ("Base URL", &choice.base_url),
+            ("Model", &choice.model),
+            ("Tools", if choice.calls_tools { "yes" } else { "no; the app picks the playbook" }),
+            ("Context", &context),
+            ("Key", key),
+            ("Note", if settings.overridden { "--provider or PLAYBOOK_* goes before the saved model" } else { "" }),
+        ];
+        let filled = rows.iter().filter(|(_, value)| !value.is_empty());
+        filled.map(|(label, value)| format!("{label:<9} {value}")).collect::<Vec<_>>().join("\n")
+    })
+}
+
+fn chosen(app: &App) -> Result<ModelChoice> {
+    let none = || Error::new("no-model", "No model is set up. Run `playbook model set`, or pass --provider.");
+    app.model_settings(Caller::User)?.choice.ok_or_else(none)
+}
+
+fn download(app: &App, output: Output, model: &str) -> Result<String> {
+    let shown = AtomicU64::new(u64::MAX);
+    let on_event = |event| match event {
+        DownloadEvent::Fallback { message } => output.note(&message),
+        DownloadEvent::Progress { model, done, total } => {
+            let percent = done.saturating_mul(10).checked_div(total).unwrap_or_default() * 10;
+            if shown.swap(percent, Ordering::Relaxed) != percent {
+                output.note(&format!("Downloading {model}: {percent}% of {} MB", total.div_ceil(1_000_000)));
+            }
+        }
+    };
+    block_on(async |cancel| app.download_model(Caller::User, model, on_event, cancel).await)
+}
+
+fn until_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    block_on(async |cancel| cancel.run_until_cancelled(work).await.unwrap_or(Err(Error::new("cancelled", "Stopped."))))
+}

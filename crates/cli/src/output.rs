@@ -1,0 +1,69 @@
+//! The only place that prints.
+
+use std::borrow::Cow;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use playbook_app::{Error, Result};
+use serde::Serialize;
+
+/// How a command ended that had a result to print.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// In part, as the result says.
+    Failed,
+}
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints a command's result: `value` under `--json`, else `text`.
+    pub fn result(self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<Outcome> {
+        let mut printed = if self.json {
+            serde_json::to_string(value).map_err(|error| Error::new("internal", error.to_string()))?
+        } else {
+            text()
+        };
+        if !printed.is_empty() && !printed.ends_with('\n') {
+            printed.push('\n');
+        }
+        self.text(&printed).map(|()| Outcome::Done)
+    }
+
+    /// Prints to standard output at once. A reader that has had enough, such as `head`, is no fault.
+    pub fn text(self, text: &str) -> Result<()> {
+        match print(&mut io::stdout().lock(), text) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Error::new("io", format!("Could not write the output: {error}.")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Prints a line of progress or a warning to standard error.
+    pub fn note(self, message: &str) {
+        // With standard error gone there is nowhere left to say so.
+        print(&mut io::stderr().lock(), &format!("{message}\n")).ok();
+    }
+
+    pub fn error(self, error: &Error) {
+        if !self.json || self.result(&serde_json::json!({ "error": error }), String::new).is_err() {
+            self.note(&format!("error: {error}"));
+        }
+    }
+}
+
+fn print(stream: &mut (impl Write + IsTerminal), text: &str) -> io::Result<()> {
+    let text = if stream.is_terminal() { inert(text) } else { Cow::Borrowed(text) };
+    stream.write_all(text.as_bytes())?;
+    stream.flush()
+}
+
+/// Text from a playbook or a model must not drive the terminal with escape sequences.
+fn inert(text: &str) -> Cow<'_, str> {
+    let drives = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    if text.contains(drives) { text.replace("\r\n", "\n").replace(drives, "\u{FFFD}").into() } else { text.into() }
+}

@@ -1,0 +1,4 @@
+mod ask;
+mod library;
+mod model;
+mod support;

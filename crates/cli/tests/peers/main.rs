@@ -1,0 +1,29 @@
+//! Tests against real outside programs and a real model. `scripts/peers` installs them and runs these.
+//!
+//! Nothing here samples: at a temperature of zero a model gives the same answer every time.
+
+mod adapters;
+mod built_in;
+mod servers;
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// A path that `scripts/peers` exports.
+fn installed(variable: &str) -> PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set: run scripts/peers")).into()
+}
+
+/// Runs the real binary on a new library with the starters, and returns its result.
+fn playbook(variables: &[(&str, &str)], arguments: &[&str]) -> Value {
+    let home = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_playbook"));
+    command.env_clear().env("HOME", home.path()).env("PLAYBOOK_HOME", home.path().join("library"));
+    command.envs(variables.iter().copied()).arg("--json").args(arguments);
+    let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().unwrap();
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{arguments:?} failed: {stdout}");
+    serde_json::from_str(&stdout).unwrap()
+}

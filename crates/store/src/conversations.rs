@@ -1,0 +1,80 @@
+//! The list of conversations. Their content is in [`crate::turns`].
+
+use serde::Serialize;
+
+use crate::values::id;
+use crate::{Db, Error, Result, Timestamp};
+
+const MOST_WORDS: usize = 16;
+const LONGEST_WORD: usize = 200;
+
+id! { ConversationId }
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Conversation {
+    pub id: ConversationId,
+    pub title: String,
+    pub updated_at: Timestamp,
+}
+
+impl Db<'_> {
+    /// The conversations that hold every word of `query`, the latest first.
+    ///
+    /// A scan, not an index: it matches inside words, which scripts without spaces need, and it
+    /// leaves no second copy of the text to erase.
+    pub fn conversations(&self, query: &str) -> Result<Vec<Conversation>> {
+        let words = query.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+        let patterns: Vec<_> = words.take(MOST_WORDS).map(containing).collect();
+        self.all(
+            "SELECT id, title, updated_at FROM conversations c
+             WHERE NOT EXISTS (
+                 SELECT 1 FROM json_each(?) word WHERE c.title NOT GLOB word.value AND NOT EXISTS (
+                     SELECT 1 FROM turns
+                     WHERE conversation = c.id AND (input GLOB word.value OR answer GLOB word.value)))
+             ORDER BY (SELECT max(key) FROM turns WHERE conversation = c.id) DESC",
+            [serde_json::to_string(&patterns)?],
+            |row| Ok(Conversation { id: row.get(0)?, title: row.get(1)?, updated_at: row.get(2)? }),
+        )
+    }
+
+    pub fn create_conversation(&self, id: &ConversationId) -> Result<()> {
+        self.execute("INSERT INTO conversations (id, title, updated_at) VALUES (?, '', ?)", (id, Timestamp::now()))
+            .map(drop)
+    }
+
+    /// Sets the title, unless the user has given one.
+    pub fn suggest_title(&self, id: &ConversationId, title: &str) -> Result<()> {
+        self.execute("UPDATE conversations SET title = ? WHERE id = ? AND NOT renamed", (title, id)).map(drop)
+    }
+
+    pub fn rename_conversation(&self, id: &ConversationId, title: &str) -> Result<()> {
+        found(self.execute("UPDATE conversations SET title = ?, renamed = 1 WHERE id = ?", (title, id))?)
+    }
+
+    /// Erases a conversation with its turns. Follow it with [`crate::Store::scrub`].
+    pub fn delete_conversation(&self, id: &ConversationId) -> Result<()> {
+        found(self.execute("DELETE FROM conversations WHERE id = ?", [id])?)
+    }
+
+    pub(crate) fn touch_conversation(&self, id: &ConversationId, time: Timestamp) -> Result<()> {
+        found(self.execute("UPDATE conversations SET updated_at = ? WHERE id = ?", (time, id))?)
+    }
+}
+
+fn found(rows: usize) -> Result<()> {
+    if rows == 0 { Err(Error::NotFound("conversation")) } else { Ok(()) }
+}
+
+/// A GLOB pattern for `word` in any letter case. LIKE knows the cases of ASCII letters only.
+fn containing(word: &str) -> String {
+    let class = |c: char| {
+        let cases = [c.to_lowercase().next(), c.to_uppercase().next()];
+        match cases.into_iter().flatten().find(|other| *other != c) {
+            Some(other) => format!("[{c}{other}]"),
+            None if matches!(c, '*' | '?' | '[') => format!("[{c}]"),
+            None => c.to_string(),
+        }
+    };
+    format!("*{}*", word.chars().take(LONGEST_WORD).map(class).collect::<String>())
+}

@@ -1,0 +1,66 @@
+use std::path::PathBuf;
+
+use rusqlite::ErrorCode;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("That {0} is no longer in the library.")]
+    NotFound(&'static str),
+    #[error("A playbook named \"{0}\" already exists. Choose another name.")]
+    DuplicateName(String),
+    #[error("{} was written by a newer version of Playbooks and was left untouched. Update the app to open it.", .0.display())]
+    Newer(PathBuf),
+    #[error("{} is not a Playbooks library.", .0.display())]
+    Foreign(PathBuf),
+    #[error("The library's database is damaged ({0}). Restore a backup.")]
+    Damaged(String),
+    #[error("{} is damaged or is not a backup ({cause}). The library was not changed.", path.display())]
+    BadBackup { path: PathBuf, cause: String },
+    #[error("The disk is full, so nothing was written. Free some space and try again.")]
+    DiskFull,
+    #[error("Another program has kept the library busy for too long, so nothing was written. Try again.")]
+    Busy,
+    #[error("Could not use {}: {source}.", path.display())]
+    Io { path: PathBuf, source: std::io::Error },
+    #[error("The library's database failed: {0}.")]
+    Sqlite(rusqlite::Error),
+    #[error("The library holds a value that cannot be read: {0}.")]
+    Json(#[from] serde_json::Error),
+    #[error(transparent)]
+    Pack(#[from] playbook_pack::Error),
+}
+
+impl Error {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NotFound(_) => "not-found",
+            Self::DuplicateName(_) => "duplicate-name",
+            Self::Newer(_) => "newer-library",
+            Self::Foreign(_) => "not-a-library",
+            Self::Damaged(_) | Self::Json(_) => "damaged-library",
+            Self::BadBackup { .. } => "bad-backup",
+            Self::DiskFull => "disk-full",
+            Self::Busy => "busy",
+            Self::Io { .. } => "io",
+            Self::Sqlite(_) => "database",
+            Self::Pack(error) => error.code(),
+        }
+    }
+
+    pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
+        |source| Self::Io { path: path.into(), source }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::DatabaseBusy) => Self::Busy,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error.to_string()),
+            _ => Self::Sqlite(error),
+        }
+    }
+}

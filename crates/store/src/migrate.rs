@@ -1,0 +1,91 @@
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, TransactionBehavior};
+
+use crate::{Error, Result, backup};
+
+/// Append only. `PRAGMA user_version` counts those that have been applied.
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_library.sql"),
+    include_str!("../migrations/0002_conversations.sql"),
+    include_str!("../migrations/0003_imports.sql"),
+    include_str!("../migrations/0004_links.sql"),
+];
+
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PLBK");
+
+/// Brings the database up to date. It writes nothing to one that is newer, or another program's.
+pub(crate) fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
+    if version(connection, path)? == MIGRATIONS.len() {
+        return Ok(());
+    }
+    // Changing the journal mode ignores the busy timeout, so processes that start together take turns.
+    let lock_path = path.with_extension("lock");
+    let lock = File::create(&lock_path).map_err(Error::io(&lock_path))?;
+    lock.lock().map_err(Error::io(&lock_path))?;
+
+    let applied = version(connection, path)?;
+    if applied == MIGRATIONS.len() {
+        return Ok(());
+    }
+    if applied > 0 {
+        backup::copy(connection, &backup_path(path, applied))?;
+    }
+    use_wal(connection)?;
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for migration in &MIGRATIONS[applied..] {
+        transaction.execute_batch(migration)?;
+    }
+    transaction.execute_batch(&format!(
+        "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {};",
+        MIGRATIONS.len()
+    ))?;
+    Ok(transaction.commit()?)
+}
+
+/// How many migrations the database has had; none if it is empty.
+pub(crate) fn version(connection: &Connection, path: &Path) -> Result<usize> {
+    let (application, version, tables): (i32, u32, u32) = connection.query_row(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+         FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| row.try_into(),
+    )?;
+    if application != APPLICATION_ID {
+        return if tables == 0 { Ok(0) } else { Err(Error::Foreign(path.to_owned())) };
+    }
+    match usize::try_from(version) {
+        Ok(version) if version <= MIGRATIONS.len() => Ok(version),
+        _ => Err(Error::Newer(path.to_owned())),
+    }
+}
+
+/// The copies made before migrations would keep what a purge has erased.
+pub(crate) fn remove_backups(path: &Path) -> Result<()> {
+    for version in 1..MIGRATIONS.len() {
+        let backup = backup_path(path, version);
+        match fs::remove_file(&backup) {
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(Error::io(backup)(error)),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn backup_path(path: &Path, version: usize) -> PathBuf {
+    path.with_extension(format!("v{version}.backup"))
+}
+
+/// Another process that is only reading the version can make the switch fail at once, for a moment.
+fn use_wal(connection: &Connection) -> Result<()> {
+    let switch = || connection.pragma_update(None, "journal_mode", "WAL").map_err(Error::from);
+    for _ in 0..100 {
+        match switch() {
+            Err(Error::Busy) => std::thread::sleep(std::time::Duration::from_millis(20)),
+            result => return result,
+        }
+    }
+    switch()
+}

@@ -1,0 +1,107 @@
+//! Packs and their files, each stored once.
+
+use playbook_pack::{Digest, File, FileHash, Pack, PackPath, SKILL_FILE, Skill};
+use serde::Serialize;
+
+use crate::{Db, Error, Result, RevisionId};
+
+const FILES_OF_REVISION: &str = "FROM revisions r JOIN pack_files p ON p.pack = r.pack JOIN files f ON f.key = p.file";
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+pub struct FileInfo {
+    pub path: String,
+    pub executable: bool,
+    pub size: u32,
+    pub hash: String,
+}
+
+impl Db<'_> {
+    /// Reads every file. Prefer [`Db::skill`] or [`Db::files`] where they do.
+    pub fn pack(&self, revision: &RevisionId) -> Result<Pack> {
+        let rows: Vec<(String, Vec<u8>, bool)> = self.all(
+            &format!("SELECT p.path, f.bytes, p.executable {FILES_OF_REVISION} WHERE r.id = ?"),
+            [revision],
+            |row| row.try_into(),
+        )?;
+        if rows.is_empty() {
+            return Err(Error::NotFound("revision"));
+        }
+        let files = rows.into_iter().map(|(path, bytes, mode)| Ok((PackPath::parse(&path)?, File::new(bytes, mode))));
+        Ok(Pack::new(files.collect::<Result<Vec<_>>>()?)?)
+    }
+
+    pub fn digest(&self, revision: &RevisionId) -> Result<Digest> {
+        self.optional("SELECT digest FROM revisions r JOIN packs p ON p.key = r.pack WHERE r.id = ?", [revision], |row| {
+            row.get(0).map(Digest::from_stored)
+        })?
+        .ok_or(Error::NotFound("revision"))
+    }
+
+    pub fn has_digest(&self, digest: &str) -> Result<bool> {
+        Ok(self.optional("SELECT 1 FROM packs WHERE digest = ?", [digest], |_| Ok(()))?.is_some())
+    }
+
+    pub fn skill(&self, revision: &RevisionId) -> Result<Skill> {
+        Ok(Skill::read(&self.skill_text(revision)?)?)
+    }
+
+    pub fn skill_text(&self, revision: &RevisionId) -> Result<String> {
+        let file = self.file(revision, SKILL_FILE)?.ok_or(Error::NotFound("revision"))?;
+        file.text().map(str::to_owned).ok_or_else(|| Error::Damaged(format!("revision {revision} is not text")))
+    }
+
+    pub fn file(&self, revision: &RevisionId, path: &str) -> Result<Option<File>> {
+        self.optional(
+            &format!("SELECT f.bytes, p.executable {FILES_OF_REVISION} WHERE r.id = ? AND p.path = ?"),
+            (revision, path),
+            |row| Ok(File::new(row.get(0)?, row.get(1)?)),
+        )
+    }
+
+    /// The files beside SKILL.md, by path.
+    pub fn files(&self, revision: &RevisionId) -> Result<Vec<FileInfo>> {
+        self.all(
+            &format!(
+                "SELECT p.path, p.executable, length(f.bytes), lower(hex(f.hash)) {FILES_OF_REVISION}
+                 WHERE r.id = ? AND p.path <> ? ORDER BY p.path"
+            ),
+            (revision, SKILL_FILE),
+            |row| Ok(FileInfo { path: row.get(0)?, executable: row.get(1)?, size: row.get(2)?, hash: row.get(3)? }),
+        )
+    }
+
+    pub fn bytes(&self, hash: FileHash) -> Result<Vec<u8>> {
+        self.optional("SELECT bytes FROM files WHERE hash = ?", [hash.as_bytes()], |row| row.get(0))?
+            .ok_or(Error::NotFound("file"))
+    }
+
+    /// Stores what is not there yet, and returns the pack's key.
+    pub(crate) fn put_pack(&self, pack: &Pack) -> Result<i64> {
+        let digest = pack.digest().as_str();
+        if let Some(key) = self.optional("SELECT key FROM packs WHERE digest = ?", [digest], |row| row.get(0))? {
+            return Ok(key);
+        }
+        self.execute("INSERT INTO packs (digest) VALUES (?)", [digest])?;
+        let key = self.connection.last_insert_rowid();
+        for (path, file) in pack.files() {
+            let row = (key, path.as_str(), self.put_file(file)?, file.executable());
+            self.execute("INSERT INTO pack_files VALUES (?, ?, ?, ?)", row)?;
+        }
+        Ok(key)
+    }
+
+    fn put_file(&self, file: &File) -> Result<i64> {
+        let hash = file.hash();
+        if let Some(key) = self.optional("SELECT key FROM files WHERE hash = ?", [hash.as_bytes()], |row| row.get(0))? {
+            return Ok(key);
+        }
+        self.execute("INSERT INTO files (hash, bytes) VALUES (?, ?)", (hash.as_bytes(), file.bytes()))?;
+        Ok(self.connection.last_insert_rowid())
+    }
+
+    /// Erases the packs and files that no revision holds any more.
+    pub(crate) fn collect_garbage(&self) -> Result<()> {
+        self.execute("DELETE FROM packs WHERE key NOT IN (SELECT pack FROM revisions)", [])?;
+        self.execute("DELETE FROM files WHERE key NOT IN (SELECT file FROM pack_files)", []).map(drop)
+    }
+}

@@ -1,0 +1,193 @@
+//! A playbook's own row: what the user has said about it, outside its pack.
+
+use playbook_pack::{Invocation, Name};
+use rusqlite::types::FromSqlError;
+use rusqlite::{Params, Row};
+use serde::{Deserialize, Serialize};
+
+use crate::values::{StoredName, Word};
+use crate::{Db, Error, PlaybookId, Result, RevisionId, Timestamp};
+
+pub(crate) const COLUMNS: &str = "p.id, p.name, p.description, p.argument_hint, p.invocation, p.visibility, p.head,
+    (SELECT json_group_array(tag) FROM tags WHERE playbook = p.id), p.pinned, p.enabled, p.updated_at, p.trashed_at,
+    EXISTS (SELECT 1 FROM drafts WHERE playbook = p.id)";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum Visibility {
+    Private,
+    Public,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Playbook {
+    pub id: PlaybookId,
+    pub name: Name,
+    pub description: String,
+    pub argument_hint: Option<String>,
+    pub invocation: Invocation,
+    pub visibility: Visibility,
+    /// The head.
+    pub revision: RevisionId,
+    pub tags: Vec<String>,
+    pub pinned: bool,
+    pub enabled: bool,
+    pub updated_at: Timestamp,
+    pub trashed_at: Option<Timestamp>,
+    pub has_draft: bool,
+}
+
+/// A playbook that is switched on and not in the trash, as a turn sees it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Usable {
+    pub id: PlaybookId,
+    pub name: Name,
+    pub revision: RevisionId,
+    /// Its line in the listing.
+    pub summary: String,
+    pub invocation: Invocation,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+pub struct TagCount {
+    pub name: String,
+    pub count: u32,
+}
+
+impl Db<'_> {
+    pub fn playbook(&self, id: &PlaybookId) -> Result<Playbook> {
+        self.find_playbook(id)?.ok_or(Error::NotFound("playbook"))
+    }
+
+    pub fn find_playbook(&self, id: &PlaybookId) -> Result<Option<Playbook>> {
+        self.optional(&format!("SELECT {COLUMNS} FROM playbooks p WHERE id = ?"), [id], read)
+    }
+
+    /// Leaves out the trash, where names need not be unique.
+    pub fn playbook_named(&self, name: &str) -> Result<Option<Playbook>> {
+        self.optional(&format!("SELECT {COLUMNS} FROM playbooks p WHERE name = ? AND trashed_at IS NULL"), [name], read)
+    }
+
+    /// The last playbook of that name to be deleted.
+    pub fn trashed_playbook_named(&self, name: &str) -> Result<Option<Playbook>> {
+        let sql = format!(
+            "SELECT {COLUMNS} FROM playbooks p WHERE name = ? AND trashed_at IS NOT NULL
+             ORDER BY trashed_at DESC, key DESC"
+        );
+        self.optional(&sql, [name], read)
+    }
+
+    /// By name, so that the listing is the same from turn to turn.
+    pub fn usable(&self) -> Result<Vec<Usable>> {
+        self.all(
+            "SELECT id, name, head, summary, invocation FROM playbooks
+             WHERE enabled AND trashed_at IS NULL ORDER BY name",
+            [],
+            |row| {
+                Ok(Usable {
+                    id: row.get(0)?,
+                    name: row.get::<_, StoredName>(1)?.0,
+                    revision: row.get(2)?,
+                    summary: row.get(3)?,
+                    invocation: row.get::<_, Word<_>>(4)?.0,
+                })
+            },
+        )
+    }
+
+    /// `name` if no playbook has it, else the first of `name-2`, `name-3`… that is free.
+    pub fn free_name(&self, name: &Name) -> Result<Name> {
+        let mut candidate = name.clone();
+        let mut number = 1;
+        while self.holder_of(&candidate)?.is_some() {
+            number += 1;
+            candidate = name.numbered(number);
+        }
+        Ok(candidate)
+    }
+
+    pub fn tags(&self) -> Result<Vec<TagCount>> {
+        self.all(
+            "SELECT tag, count(*) FROM tags JOIN playbooks ON id = playbook WHERE trashed_at IS NULL
+             GROUP BY tag ORDER BY tag",
+            [],
+            |row| Ok(TagCount { name: row.get(0)?, count: row.get(1)? }),
+        )
+    }
+
+    pub fn set_tags(&self, id: &PlaybookId, tags: &[String]) -> Result<()> {
+        self.playbook(id)?;
+        self.execute("DELETE FROM tags WHERE playbook = ?", [id])?;
+        tags.iter().try_for_each(|tag| self.execute("INSERT OR IGNORE INTO tags VALUES (?, ?)", (id, tag)).map(drop))
+    }
+
+    pub fn set_pinned(&self, id: &PlaybookId, pinned: bool) -> Result<()> {
+        self.update("UPDATE playbooks SET pinned = ? WHERE id = ?", (pinned, id))
+    }
+
+    pub fn set_enabled(&self, id: &PlaybookId, enabled: bool) -> Result<()> {
+        self.update("UPDATE playbooks SET enabled = ? WHERE id = ?", (enabled, id))
+    }
+
+    pub fn trash(&self, id: &PlaybookId) -> Result<()> {
+        self.update("UPDATE playbooks SET trashed_at = coalesce(trashed_at, ?) WHERE id = ?", (Timestamp::now(), id))
+    }
+
+    /// Takes a playbook out of the trash, under a numbered name if its own was taken meanwhile.
+    pub fn untrash(&self, id: &PlaybookId) -> Result<()> {
+        let playbook = self.playbook(id)?;
+        if playbook.trashed_at.is_none() {
+            return Ok(());
+        }
+        let name = self.free_name(&playbook.name)?;
+        self.update("UPDATE playbooks SET trashed_at = NULL, name = ? WHERE id = ?", (name.as_str(), id))
+    }
+
+    /// Erases playbooks with their history, drafts and index entries. Follow it with [`crate::Store::scrub`].
+    pub fn purge(&self, ids: &[PlaybookId]) -> Result<()> {
+        for id in ids {
+            self.execute("DELETE FROM playbook_text WHERE rowid = (SELECT key FROM playbooks WHERE id = ?)", [id])?;
+            self.update("DELETE FROM playbooks WHERE id = ?", [id])?;
+            self.discard_draft(id)?;
+        }
+        self.collect_garbage()?;
+        // A delete only marks index entries; their words stay until the index is merged.
+        self.execute("INSERT INTO playbook_text (playbook_text) VALUES ('optimize')", []).map(drop)
+    }
+
+    /// Fails if a playbook other than `claimant` has the name.
+    pub fn claim_name(&self, name: &Name, claimant: &PlaybookId) -> Result<()> {
+        match self.holder_of(name)? {
+            Some(holder) if holder != *claimant => Err(Error::DuplicateName(name.to_string())),
+            _ => Ok(()),
+        }
+    }
+
+    fn holder_of(&self, name: &Name) -> Result<Option<PlaybookId>> {
+        self.optional("SELECT id FROM playbooks WHERE name = ? AND trashed_at IS NULL", [name.as_str()], |row| row.get(0))
+    }
+
+    fn update(&self, sql: &str, params: impl Params) -> Result<()> {
+        if self.execute(sql, params)? == 0 { Err(Error::NotFound("playbook")) } else { Ok(()) }
+    }
+}
+
+/// Reads a row that starts with [`COLUMNS`].
+pub(crate) fn read(row: &Row) -> rusqlite::Result<Playbook> {
+    Ok(Playbook {
+        id: row.get(0)?,
+        name: row.get::<_, StoredName>(1)?.0,
+        description: row.get(2)?,
+        argument_hint: row.get(3)?,
+        invocation: row.get::<_, Word<_>>(4)?.0,
+        visibility: row.get::<_, Word<_>>(5)?.0,
+        revision: row.get(6)?,
+        tags: serde_json::from_str(row.get_ref(7)?.as_str()?).map_err(FromSqlError::other)?,
+        pinned: row.get(8)?,
+        enabled: row.get(9)?,
+        updated_at: row.get(10)?,
+        trashed_at: row.get(11)?,
+        has_draft: row.get(12)?,
+    })
+}

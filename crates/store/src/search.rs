@@ -1,0 +1,99 @@
+//! The text index over names, descriptions and bodies.
+
+use std::collections::HashMap;
+
+use playbook_pack::{Name, Skill};
+use serde::Deserialize;
+
+use crate::playbooks::{self, COLUMNS};
+use crate::{Db, Playbook, PlaybookId, Result, text};
+
+#[derive(Debug, Clone, Default, Deserialize, specta::Type)]
+pub struct Filter {
+    pub query: String,
+    pub tag: Option<String>,
+    /// The trash instead of the library.
+    pub trashed: bool,
+}
+
+/// A playbook that shares words with a request.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Match {
+    pub playbook: PlaybookId,
+    /// How many of the request's words are in its name.
+    pub in_name: usize,
+    /// How many are in its name or description.
+    pub in_listing: usize,
+    /// How many words the request has, without those that say nothing.
+    pub words: usize,
+}
+
+impl Db<'_> {
+    /// With a query, best first. Without, pinned first and then by name; the trash, newest first.
+    pub fn playbooks(&self, filter: &Filter) -> Result<Vec<Playbook>> {
+        const FILTER: &str = "(p.trashed_at IS NOT NULL) = ?1
+            AND (?2 IS NULL OR EXISTS (SELECT 1 FROM tags WHERE playbook = p.id AND tag = ?2))";
+        let typed = filter.query.trim().to_lowercase();
+        let Some(query) = text::search_query(&typed) else {
+            let sql = format!(
+                "SELECT {COLUMNS} FROM playbooks p WHERE {FILTER} AND instr(p.name || ' ' || p.description, ?3)
+                 ORDER BY p.trashed_at DESC, p.pinned DESC, p.name"
+            );
+            return self.all(&sql, (filter.trashed, &filter.tag, typed), playbooks::read);
+        };
+        let sql = format!(
+            "WITH hits AS MATERIALIZED (
+                 SELECT rowid AS key, bm25(playbook_text, 8, 3, 0.3) AS score FROM playbook_text(?4))
+             SELECT {COLUMNS} FROM playbooks p LEFT JOIN hits USING (key)
+             WHERE {FILTER} AND (score IS NOT NULL OR instr(p.name, ?3))
+             ORDER BY p.name = ?3 DESC, instr(p.name, ?3) = 1 DESC, instr(p.name, ?3) > 0 DESC, score NULLS LAST, p.name"
+        );
+        self.all(&sql, (filter.trashed, &filter.tag, typed.replace(' ', "-"), query), playbooks::read)
+    }
+
+    /// The playbooks that a model may use for `request`, best first by BM25.
+    pub fn rank(&self, request: &str, limit: u32) -> Result<Vec<Match>> {
+        let terms = text::request_terms(request);
+        if terms.is_empty() {
+            return Ok(Vec::new());
+        }
+        let ranked: Vec<(i64, PlaybookId)> = self.all(
+            "SELECT p.key, p.id FROM playbook_text(?) t JOIN playbooks p ON p.key = t.rowid
+             WHERE p.enabled AND p.trashed_at IS NULL AND p.invocation IN ('both', 'automatic')
+             ORDER BY bm25(playbook_text, 2, 1, 0.3), p.name LIMIT ?",
+            (terms.join(" OR "), limit),
+            |row| row.try_into(),
+        )?;
+        let in_name = self.count_terms("name", &terms)?;
+        let in_listing = self.count_terms("name description", &terms)?;
+        let count = |counts: &HashMap<i64, usize>, key| counts.get(&key).copied().unwrap_or(0);
+        let matches = ranked.into_iter().map(|(key, playbook)| Match {
+            playbook,
+            in_name: count(&in_name, key),
+            in_listing: count(&in_listing, key),
+            words: terms.len(),
+        });
+        Ok(matches.collect())
+    }
+
+    fn count_terms(&self, columns: &str, terms: &[String]) -> Result<HashMap<i64, usize>> {
+        let mut counts = HashMap::new();
+        for term in terms {
+            let query = format!("{{{columns}}}: {term}");
+            for key in self.all("SELECT rowid FROM playbook_text(?)", [query], |row| row.get(0))? {
+                *counts.entry(key).or_default() += 1;
+            }
+        }
+        Ok(counts)
+    }
+
+    pub(crate) fn index(&self, key: i64, name: &Name, skill: &Skill) -> Result<()> {
+        let summary = skill.summary();
+        let [name, summary, body] = [name.as_str(), &summary, &skill.body].map(text::indexable);
+        self.execute(
+            "REPLACE INTO playbook_text (rowid, name, description, body) VALUES (?, ?, ?, ?)",
+            (key, name, summary, body),
+        )
+        .map(drop)
+    }
+}

@@ -1,0 +1,132 @@
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
+use serde::{Deserialize, Serialize};
+
+use crate::values::Word;
+use crate::{Error, Result, migrate};
+
+const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// What a write concerns, so that a window reloads only that.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum Topic {
+    Library,
+    Conversations,
+    Settings,
+}
+
+/// An open library. Other processes may have it open too.
+pub struct Store {
+    pub(crate) path: PathBuf,
+    writer: Mutex<Connection>,
+    /// Apart from the writer, so that a long import does not stall the list.
+    reader: Mutex<Connection>,
+}
+
+/// One transaction on the library.
+pub struct Db<'a> {
+    pub(crate) connection: &'a Connection,
+}
+
+impl Store {
+    /// Opens the database at `path`, creating or migrating it if need be.
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut writer = connect(path)?;
+        migrate::migrate(&mut writer, path)?;
+        // FULL, because a save that was acknowledged must survive a power cut.
+        writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
+        let reader = connect(path)?;
+        reader.pragma_update(None, "query_only", true)?;
+        Ok(Self { path: path.to_owned(), writer: Mutex::new(writer), reader: Mutex::new(reader) })
+    }
+
+    /// Runs `work` on one snapshot of the library. Calls must not nest.
+    pub fn read<T, E: From<Error>>(&self, work: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
+        let mut connection = lock(&self.reader);
+        let transaction = connection.transaction().map_err(Error::from)?;
+        work(&Db { connection: &transaction })
+    }
+
+    /// Runs `work` in one durable transaction, which an error rolls back. Calls must not nest.
+    ///
+    /// If it changes anything, `topic` is announced.
+    pub fn write<T, E: From<Error>>(&self, topic: impl Into<Option<Topic>>, work: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
+        let mut connection = self.writer();
+        let before = connection.total_changes();
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
+        let db = Db { connection: &transaction };
+        let value = work(&db)?;
+        if let Some(topic) = topic.into().filter(|_| transaction.total_changes() != before) {
+            db.announce(topic)?;
+        }
+        transaction.commit().map_err(Error::from)?;
+        Ok(value)
+    }
+
+    /// Empties the write-ahead log, which still holds the pages of whatever was just erased.
+    pub fn scrub(&self) -> Result<()> {
+        let blocked: bool = self.writer().query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        if blocked {
+            tracing::warn!("another process holds the write-ahead log, which is emptied when that process ends");
+        }
+        migrate::remove_backups(&self.path)
+    }
+
+    pub(crate) fn writer(&self) -> MutexGuard<'_, Connection> {
+        lock(&self.writer)
+    }
+}
+
+impl Db<'_> {
+    /// Marks `topic` as changed, for a write that concerns more than one.
+    pub fn announce(&self, topic: Topic) -> Result<()> {
+        self.execute("INSERT INTO changes VALUES (?, 1) ON CONFLICT DO UPDATE SET counter = counter + 1", [Word(topic)])
+            .map(drop)
+    }
+
+    /// A counter for each topic, which moves when any process writes to it.
+    pub fn changes(&self) -> Result<HashMap<Topic, i64>> {
+        let rows =
+            self.all("SELECT topic, counter FROM changes", [], |row| Ok((row.get::<_, Word<_>>(0)?.0, row.get(1)?)))?;
+        Ok(rows.into_iter().collect())
+    }
+
+    pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
+    }
+
+    pub(crate) fn optional<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnOnce(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, read).optional()?)
+    }
+
+    pub(crate) fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+}
+
+pub(crate) fn connect(path: &Path) -> Result<Connection> {
+    let connection = Connection::open(path)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    Ok(connection)
+}
+
+/// A panic inside a transaction has rolled it back, so the connection is still sound.
+fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
+    connection.lock().unwrap_or_else(PoisonError::into_inner)
+}

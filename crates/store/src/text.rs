@@ -1,0 +1,81 @@
+//! Turns text into what FTS5 indexes, and users' words into queries that hold no syntax of theirs.
+
+use std::borrow::Cow;
+
+/// Longer requests add cost and no signal: what is asked stands at the start.
+const MAX_TERMS: usize = 64;
+
+/// Endings that the stemmer removes. A word cut off before or inside one may be no prefix of its own stem.
+const ENDINGS: &[&str] =
+    &["ing", "ed", "er", "es", "al", "ation", "ion", "ive", "ity", "ment", "ness", "able", "ize", "ance", "ence", "ent"];
+
+/// Scripts that put no space between words.
+fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}')
+}
+
+/// Makes each Chinese or Japanese character a token, so that a phrase query finds any run of them.
+pub(crate) fn indexable(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || !text.chars().any(is_unspaced) {
+        return Cow::Borrowed(text);
+    }
+    let mut spaced = String::with_capacity(text.len() * 2);
+    for character in text.chars() {
+        if is_unspaced(character) {
+            spaced.extend([' ', character, ' ']);
+        } else {
+            spaced.push(character);
+        }
+    }
+    Cow::Owned(spaced)
+}
+
+/// A query for a search box: every word must occur, and each may be unfinished. `None` if there is no word.
+pub(crate) fn search_query(typed: &str) -> Option<String> {
+    let words = typed.split(|character: char| character.is_whitespace() || character.is_control());
+    let groups: Vec<String> =
+        words.filter(|word| word.chars().any(char::is_alphanumeric)).take(MAX_TERMS).map(unfinished).collect();
+    (!groups.is_empty()).then(|| groups.join(" AND "))
+}
+
+/// The words of a request that carry meaning, each as a query, without repeats.
+pub(crate) fn request_terms(request: &str) -> Vec<String> {
+    let mut terms = Vec::new();
+    for word in request.to_lowercase().split(|character: char| !character.is_alphanumeric()) {
+        let characters: Vec<char> = word.chars().collect();
+        for run in characters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
+            // Pairs of characters stand in for the words that we cannot tell apart.
+            let width = if is_unspaced(run[0]) { run.len().min(2) } else { run.len() };
+            for piece in run.windows(width).map(String::from_iter).filter(|piece| !is_stop_word(piece)) {
+                let term = phrase(&piece);
+                if !terms.contains(&term) {
+                    terms.push(term);
+                }
+                if terms.len() == MAX_TERMS {
+                    return terms;
+                }
+            }
+        }
+    }
+    terms
+}
+
+fn is_stop_word(word: &str) -> bool {
+    include_str!("stop-words.txt").split_whitespace().any(|stop| stop == word)
+}
+
+fn unfinished(word: &str) -> String {
+    let word = word.to_lowercase();
+    let mut forms = vec![format!("{}*", phrase(&word))];
+    if word.len() > 3 && word.is_ascii() {
+        for ending in ENDINGS {
+            let typed = (0..ending.len()).filter(|&length| word.ends_with(&ending[..length]));
+            forms.extend(typed.map(|length| phrase(&format!("{word}{}", &ending[length..]))));
+        }
+    }
+    format!("({})", forms.join(" OR "))
+}
+
+fn phrase(words: &str) -> String {
+    format!("\"{}\"", indexable(words).replace('"', "\"\""))
+}

@@ -1,0 +1,177 @@
+//! The turns of a conversation, and the revisions that each used.
+
+use playbook_pack::Name;
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+
+use crate::values::{StoredName, Word, id};
+use crate::{ConversationId, Db, Error, PlaybookId, Result, RevisionId, Timestamp};
+
+id! { TurnId }
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Turn {
+    pub id: TurnId,
+    pub conversation: ConversationId,
+    /// What the user typed, never the playbook that it stands for.
+    pub input: String,
+    pub answer: String,
+    /// Without a model, the answer is the playbook with its arguments filled in.
+    pub model: Option<String>,
+    pub status: TurnStatus,
+    pub error: Option<TurnError>,
+    pub playbooks: Vec<UsedPlaybook>,
+    pub created_at: Timestamp,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum TurnStatus {
+    Running,
+    Done,
+    /// By the user.
+    Stopped,
+    /// A fault ended the answer midway.
+    Cut,
+    /// A fault came before any answer.
+    Failed,
+    /// Its process ended first.
+    Interrupted,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+pub struct TurnError {
+    pub code: String,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+pub struct UsedPlaybook {
+    pub playbook: PlaybookId,
+    /// Its name at the time.
+    pub name: Name,
+    pub revision: RevisionId,
+    pub how: How,
+    /// With the revision, enough to make the text that the model saw again.
+    #[serde(skip)]
+    pub arguments: String,
+}
+
+/// Who chose a turn's playbook.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum How {
+    Named,
+    Model,
+    Search,
+}
+
+impl Db<'_> {
+    /// Oldest first.
+    pub fn turns(&self, conversation: &ConversationId) -> Result<Vec<Turn>> {
+        let mut turns = self.all(
+            "SELECT id, conversation, input, answer, model, status, error_code, error_message, created_at
+             FROM turns WHERE conversation = ? ORDER BY key",
+            [conversation],
+            read,
+        )?;
+        // A conversation is made with its first turn, so one without turns does not exist.
+        if turns.is_empty() {
+            return Err(Error::NotFound("conversation"));
+        }
+        for turn in &mut turns {
+            turn.playbooks = self.used_by(&turn.id)?;
+        }
+        Ok(turns)
+    }
+
+    pub fn conversation_of(&self, turn: &TurnId) -> Result<ConversationId> {
+        self.optional("SELECT conversation FROM turns WHERE id = ?", [turn], |row| row.get(0))?
+            .ok_or(Error::NotFound("turn"))
+    }
+
+    pub fn running_turns(&self, conversation: &ConversationId) -> Result<Vec<TurnId>> {
+        let params = (conversation, Word(TurnStatus::Running));
+        self.all("SELECT id FROM turns WHERE conversation = ? AND status = ?", params, |row| row.get(0))
+    }
+
+    /// Adds a turn at the end of its conversation.
+    pub fn add_turn(&self, turn: &Turn) -> Result<()> {
+        self.touch_conversation(&turn.conversation, turn.created_at)?;
+        self.execute(
+            "INSERT INTO turns (id, conversation, input, model, status, created_at) VALUES (?, ?, ?, ?, ?, ?)",
+            (&turn.id, &turn.conversation, &turn.input, &turn.model, Word(TurnStatus::Running), turn.created_at),
+        )?;
+        self.update_turn(turn)
+    }
+
+    /// Stores how far a running turn has come. One that has ended can no longer change.
+    pub fn update_turn(&self, turn: &Turn) -> Result<()> {
+        let (code, message) = turn.error.as_ref().map(|error| (&error.code, &error.message)).unzip();
+        let updated = self.execute(
+            "UPDATE turns SET answer = ?, status = ?, error_code = ?, error_message = ? WHERE id = ? AND status = ?",
+            (&turn.answer, Word(turn.status), code, message, &turn.id, Word(TurnStatus::Running)),
+        )?;
+        if updated == 0 {
+            return Err(Error::NotFound("turn"));
+        }
+        for used in &turn.playbooks {
+            // Selects nothing if the playbook was purged while the turn ran.
+            self.execute(
+                "INSERT OR IGNORE INTO turn_playbooks (turn, revision, name, how, arguments)
+                 SELECT ?, id, ?, ?, ? FROM revisions WHERE id = ?",
+                (&turn.id, used.name.as_str(), Word(used.how), &used.arguments, &used.revision),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Does nothing to a turn that has ended meanwhile.
+    pub fn interrupt_turn(&self, id: &TurnId) -> Result<()> {
+        let params = (Word(TurnStatus::Interrupted), id, Word(TurnStatus::Running));
+        self.execute("UPDATE turns SET status = ? WHERE id = ? AND status = ?", params).map(drop)
+    }
+
+    /// Removes a turn, and those after it in its conversation.
+    pub fn remove_turns_from(&self, id: &TurnId) -> Result<()> {
+        let conversation = self.conversation_of(id)?;
+        self.execute(
+            "DELETE FROM turns WHERE conversation = ? AND key >= (SELECT key FROM turns WHERE id = ?)",
+            (conversation, id),
+        )
+        .map(drop)
+    }
+
+    fn used_by(&self, turn: &TurnId) -> Result<Vec<UsedPlaybook>> {
+        self.all(
+            "SELECT r.playbook, u.name, u.revision, u.how, u.arguments
+             FROM turn_playbooks u JOIN revisions r ON r.id = u.revision WHERE u.turn = ? ORDER BY u.key",
+            [turn],
+            |row| {
+                Ok(UsedPlaybook {
+                    playbook: row.get(0)?,
+                    name: row.get::<_, StoredName>(1)?.0,
+                    revision: row.get(2)?,
+                    how: row.get::<_, Word<_>>(3)?.0,
+                    arguments: row.get(4)?,
+                })
+            },
+        )
+    }
+}
+
+fn read(row: &Row) -> rusqlite::Result<Turn> {
+    let error = Option::zip(row.get(6)?, row.get(7)?);
+    Ok(Turn {
+        id: row.get(0)?,
+        conversation: row.get(1)?,
+        input: row.get(2)?,
+        answer: row.get(3)?,
+        model: row.get(4)?,
+        status: row.get::<_, Word<_>>(5)?.0,
+        error: error.map(|(code, message)| TurnError { code, message }),
+        playbooks: Vec::new(),
+        created_at: row.get(8)?,
+    })
+}
