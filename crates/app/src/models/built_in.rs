@@ -76,13 +76,26 @@ fn finish(end: local::Result<local::Finish>) -> Result<Finish, ModelError> {
     }
 }
 
+/// A playbook goes in a message of its own, just before its request. Inside tags, a model this small copies it out
+/// instead of following it; and a message is a fence too, since no text can end one.
 fn render(request: &Request) -> Vec<ChatMessage> {
-    let system = (Role::System, request.whole_system());
-    let conversation = request.messages.iter().map(|message| match message {
-        Message::User(user) => (Role::User, user.joined()),
-        Message::Assistant { text, .. } => (Role::Assistant, text.clone()),
-        Message::Tool(result) => (Role::User, result.content.clone()),
-    });
-    let all = std::iter::once(system).chain(conversation);
-    all.filter(|(_, text)| !text.is_empty()).map(|(role, text)| ChatMessage { role, text }).collect()
+    let mut messages = Vec::new();
+    let mut push = |role, text: &str| {
+        if !text.trim().is_empty() {
+            messages.push(ChatMessage { role, text: text.trim_end().to_owned() });
+        }
+    };
+    push(Role::System, &request.whole_system());
+    for message in &request.messages {
+        match message {
+            Message::User(user) if user.playbooks.is_empty() => push(Role::User, &user.text),
+            Message::User(user) => {
+                user.playbooks.iter().for_each(|playbook| push(Role::User, &playbook.text));
+                push(Role::User, &format!("{}{}", include_str!("prompts/follow.txt"), user.text));
+            }
+            Message::Assistant { text, .. } => push(Role::Assistant, text),
+            Message::Tool(result) => push(Role::User, &result.content),
+        }
+    }
+    messages
 }

@@ -1,0 +1,36 @@
+//! Choosing the next token, and noticing when a small model has begun to go round in circles.
+
+use candle_core::{Device, Result, Tensor};
+use candle_nn::sampling::gumbel_softmax;
+
+/// Makes the answer's own recent tokens a little less likely. The prompt's are left alone: they are there to be quoted.
+const REPEAT_PENALTY: f32 = 1.1;
+const REPEAT_WINDOW: usize = 64;
+
+/// An answer loops when it ends in the same tokens this many times over, and they are too many to be a table's rule.
+const LOOP_REPEATS: usize = 3;
+const LOOP_MIN_TOKENS: usize = 64;
+
+/// At a temperature of zero, the likeliest token.
+pub(super) fn next_token(logits: &Tensor, answer: &[u32], temperature: f64) -> Result<u32> {
+    let mut logits = logits.to_vec1::<f32>()?;
+    let mut recent = answer[answer.len().saturating_sub(REPEAT_WINDOW)..].to_vec();
+    recent.sort_unstable();
+    recent.dedup();
+    for token in recent {
+        let logit = &mut logits[token as usize];
+        *logit = if *logit > 0.0 { *logit / REPEAT_PENALTY } else { *logit * REPEAT_PENALTY };
+    }
+    let length = logits.len();
+    gumbel_softmax(&Tensor::from_vec(logits, length, &Device::Cpu)?, temperature, 0)?.to_scalar()
+}
+
+pub(super) fn is_looping(answer: &[u32]) -> bool {
+    (1..=answer.len() / LOOP_REPEATS).any(|period| {
+        let span = (period * LOOP_REPEATS).max(LOOP_MIN_TOKENS);
+        answer
+            .len()
+            .checked_sub(span)
+            .is_some_and(|from| answer[from..answer.len() - period] == answer[from + period..])
+    })
+}

@@ -1,0 +1,55 @@
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Messages are written for users.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Stopped.")]
+    Cancelled,
+    #[error("“{0}” is neither a folder nor a Hugging Face model, which is named like Qwen/Qwen3-0.6B.")]
+    InvalidRepo(String),
+    #[error("The download of {repo} was refused (HTTP {status}). Check the name, or set HF_TOKEN if it needs a login.")]
+    Refused { repo: String, status: u16 },
+    #[error("{0} is not downloaded, and HF_HUB_OFFLINE forbids fetching it. Unset that, or choose a model's folder.")]
+    Offline(String),
+    #[error("The download of {repo} failed: {cause}. Try again; it resumes where it stopped.")]
+    Download { repo: String, cause: String },
+    #[error("{file} of {repo} arrived damaged and was thrown away. Try again.")]
+    Checksum { repo: String, file: String },
+    #[error("The model in {} cannot be used: {cause}.", folder.display())]
+    Unusable { folder: PathBuf, cause: String },
+    #[error("The conversation takes {tokens} tokens and this model holds {limit}. Shorten it, or start a new one.")]
+    ContextOverflow { tokens: usize, limit: usize },
+    #[error("Could not use {}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+    #[error("The built-in model failed: {0}")]
+    Inference(String),
+}
+
+impl Error {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Cancelled => "cancelled",
+            Self::InvalidRepo(_) | Self::Unusable { .. } => "invalid-model",
+            Self::Refused { .. } => "download-refused",
+            Self::Offline(_) | Self::Download { .. } | Self::Checksum { .. } => "download-failed",
+            Self::ContextOverflow { .. } => "context-overflow",
+            Self::Io { .. } => "io",
+            Self::Inference(_) => "model-failed",
+        }
+    }
+
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |source| Self::Io { path: path.to_owned(), source }
+    }
+}
+
+impl From<candle_core::Error> for Error {
+    fn from(error: candle_core::Error) -> Self {
+        Self::Inference(error.to_string())
+    }
+}

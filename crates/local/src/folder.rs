@@ -1,0 +1,89 @@
+//! What a model's folder must hold, whether it is a snapshot in the cache or the user's own.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Display,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::Deserialize;
+
+use crate::{Error, Result, chat::Config};
+
+pub(crate) const CONFIG: &str = "config.json";
+pub(crate) const TOKENIZER: &str = "tokenizer.json";
+pub(crate) const WEIGHTS: &str = "model.safetensors";
+pub(crate) const WEIGHTS_INDEX: &str = "model.safetensors.index.json";
+
+/// A folder with every file of a model whose architecture we can run. Opening one reads no weights.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ModelFolder {
+    path: PathBuf,
+    pub(crate) config: Config,
+    pub(crate) weights: Vec<String>,
+}
+
+impl ModelFolder {
+    pub fn open(path: &Path) -> Result<Self> {
+        let require = |name: &str| match path.join(name).is_file() {
+            true => Ok(()),
+            false => Err(unusable(path, format!("it has no {name}"))),
+        };
+        require(CONFIG)?;
+        let config = read_config(path)?;
+        require(TOKENIZER)?;
+        let sharded = !path.join(WEIGHTS).is_file() && path.join(WEIGHTS_INDEX).is_file();
+        let weights = if sharded { read_shards(path)? } else { vec![WEIGHTS.to_owned()] };
+        weights.iter().try_for_each(|name| require(name))?;
+        Ok(Self { path: path.to_owned(), config, weights })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The most tokens, prompt and answer together, that the model was trained for.
+    pub fn context_tokens(&self) -> usize {
+        self.config.context_tokens
+    }
+
+    pub(crate) fn unusable(&self, cause: impl Display) -> Error {
+        unusable(&self.path, cause)
+    }
+}
+
+pub(crate) fn read_config(folder: &Path) -> Result<Config> {
+    Config::parse(&read(folder, CONFIG)?).map_err(|cause| unusable(folder, cause))
+}
+
+/// The files that the index of a sharded model names.
+pub(crate) fn read_shards(folder: &Path) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Index {
+        weight_map: BTreeMap<String, String>,
+    }
+
+    let index: Index = serde_json::from_slice(&read(folder, WEIGHTS_INDEX)?)
+        .map_err(|error| unusable(folder, format!("{WEIGHTS_INDEX} is damaged ({error})")))?;
+    let shards: BTreeSet<String> = index.weight_map.into_values().collect();
+    match shards.iter().find(|name| !is_plain_name(name)) {
+        Some(name) => Err(unusable(folder, format!("{WEIGHTS_INDEX} names “{name}”, which is not a file beside it"))),
+        None => Ok(shards.into_iter().collect()),
+    }
+}
+
+/// Whether a name that came from outside is safe as one segment of a path and of a URL.
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'))
+}
+
+fn read(folder: &Path, name: &str) -> Result<Vec<u8>> {
+    let path = folder.join(name);
+    fs::read(&path).map_err(Error::io(&path))
+}
+
+fn unusable(folder: &Path, cause: impl Display) -> Error {
+    Error::Unusable { folder: folder.to_owned(), cause: cause.to_string() }
+}
