@@ -46,8 +46,10 @@ impl PastTurn {
 pub enum Event {
     /// More of the answer.
     Text(String),
-    /// Something that the user should know, which is no part of the answer.
+    /// Why the user is waiting. It is out of date once text arrives.
     Notice(String),
+    /// Something that may have made the answer worse.
+    Warning(String),
     /// The model loaded a playbook, or read one of its files. Once a playbook.
     Used { name: String, arguments: String },
 }
@@ -84,7 +86,7 @@ impl Turn<'_> {
             rounds: Vec::new(),
             used: self.playbooks.iter().map(|applied| applied.playbook.name.clone()).collect(),
             call_ids: HashSet::new(),
-            notices: HashSet::new(),
+            warnings: HashSet::new(),
             answered: false,
         };
         run.list();
@@ -112,7 +114,7 @@ struct Run<'a> {
     rounds: Vec<Round>,
     used: HashSet<String>,
     call_ids: HashSet<String>,
-    notices: HashSet<String>,
+    warnings: HashSet<String>,
     answered: bool,
 }
 
@@ -122,16 +124,16 @@ impl Run<'_> {
             return;
         }
         let listing = Listing::new(self.turn.library, self.turn.input, self.context).unwrap_or_else(|error| {
-            self.notify(format!("The playbooks could not be ranked for this request: {error}"));
+            self.warn(format!("The playbooks could not be ranked for this request: {error}"));
             Listing::Ranked(None)
         });
         self.toolbox = Toolbox::new(self.turn.library, matches!(listing, Listing::Ranked(_)));
         self.listing = Some(listing);
     }
 
-    fn notify(&mut self, notice: String) {
-        if self.notices.insert(notice.clone()) {
-            (self.on_event)(Event::Notice(notice));
+    fn warn(&mut self, warning: String) {
+        if self.warnings.insert(warning.clone()) {
+            (self.on_event)(Event::Warning(warning));
         }
     }
 
@@ -145,7 +147,7 @@ impl Run<'_> {
         let mut fitted = self.fit();
         let mut refits = 0;
         loop {
-            fitted.notices.into_iter().for_each(|notice| self.notify(notice));
+            fitted.warnings.into_iter().for_each(|warning| self.warn(warning));
             // Text from before a tool call is a paragraph of its own.
             let mut gap = self.answered;
             let mut streamed = false;
@@ -185,7 +187,7 @@ impl Run<'_> {
             self.call_ids.insert(call.id.clone());
             let outcome = self.toolbox.run(&call).await.map(|output| self.record(output));
             if let Err(error) = &outcome {
-                self.notify(format!("The model's call to {} failed: {error}", call.name));
+                self.warn(format!("The model's call to {} failed: {error}", call.name));
             }
             self.rounds[round].calls.push((call, outcome));
         }

@@ -3,12 +3,16 @@
 //! It listens on loopback, speaks whichever of the three protocols a request's path asks for, gives
 //! the next [`Answer`] of its script, and records what it was sent. It runs on threads of its own,
 //! so synchronous and asynchronous tests use it alike.
+//!
+//! [`HubServer`] and [`toy_model`] do the same for the built-in model and its download.
 
 mod answer;
+mod hub;
 mod request;
 mod server;
 mod wire;
 
 pub use answer::Answer;
+pub use hub::{HubFault, HubServer, toy_model};
 pub use request::Request;
 pub use server::ModelServer;

@@ -6,6 +6,7 @@ use serde_json::Value;
 /// A request that the server received.
 #[derive(Debug, Clone)]
 pub struct Request {
+    pub method: String,
     /// Without the query.
     pub path: String,
     /// By lower-case name.
@@ -17,6 +18,7 @@ impl Request {
     pub(crate) fn read(reader: &mut impl BufRead) -> io::Result<Self> {
         let mut lines = reader.by_ref().lines();
         let first = lines.next().ok_or(io::ErrorKind::UnexpectedEof)??;
+        let method = first.split(' ').next().unwrap_or_default().to_owned();
         let path = first.split([' ', '?']).nth(1).unwrap_or_default().to_owned();
         let mut headers = HashMap::new();
         for line in lines {
@@ -26,7 +28,7 @@ impl Request {
         }
         let mut body = vec![0; headers.get("content-length").and_then(|length| length.parse().ok()).unwrap_or(0)];
         reader.read_exact(&mut body)?;
-        Ok(Self { path, headers, body: serde_json::from_slice(&body).unwrap_or_default() })
+        Ok(Self { method, path, headers, body: serde_json::from_slice(&body).unwrap_or_default() })
     }
 
     /// Every string in the body, one a line: all that could reach the model.

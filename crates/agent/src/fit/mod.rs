@@ -18,7 +18,7 @@ const MOST_FILES_NAMED: usize = 50;
 pub(crate) struct Fitted {
     pub request: Request,
     /// What had to go, in words for the user.
-    pub notices: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 /// `listing` is `None` for a model that gets no tools.
@@ -37,18 +37,18 @@ pub(crate) fn fit(
     let limit = widest_limit(room, |limit| current(turn, rounds, &mut Cutter::new(limit, turn.with_tools)));
     let mut cutter = Cutter::new(limit, turn.with_tools);
     let current = current(turn, rounds, &mut cutter);
-    let mut notices: Vec<_> = (cutter.shortened.iter())
+    let mut warnings: Vec<_> = (cutter.shortened.iter())
         .map(|name| format!("“{name}” is too long for this model's context, so the model sees only its start."))
         .collect();
 
     let past = history::fit(turn, rounds, room.saturating_sub(tokens::of_messages(&current)));
     if past.incomplete {
-        notices.push("Earlier parts of this conversation were left out to fit the model's context.".to_owned());
+        warnings.push("Earlier parts of this conversation were left out to fit the model's context.".to_owned());
     }
     request.system_tail =
         [past.carried, request.system_tail].into_iter().flatten().reduce(|a, b| format!("{a}\n\n{b}"));
     request.messages = past.messages.into_iter().chain(current).collect();
-    Fitted { request, notices }
+    Fitted { request, warnings }
 }
 
 fn system_prompt(listing: Option<&Listing>) -> (String, Option<String>) {

@@ -17,7 +17,7 @@ fn long_body() -> String {
 async fn a_history_that_fits_is_sent_whole() {
     let mut scene = Scene::openai([Answer::text("Hi")]);
     scene.history = chatter(10).collect();
-    assert!(scene.ask("hello").await.notices.is_empty());
+    assert!(scene.ask("hello").await.warnings.is_empty());
     assert_eq!(scene.server.last_request().body["messages"].as_array().unwrap().len(), 22);
 }
 
@@ -33,7 +33,7 @@ async fn old_turns_are_dropped_but_their_playbooks_stay() {
         ];
         scene.history.extend(chatter(200));
         let ran = scene.ask("make it shorter").await;
-        assert!(ran.notices[0].contains("left out"));
+        assert!(ran.warnings[0].contains("left out"));
 
         let text = scene.server.last_request().text();
         assert!(text.len() < 8192 * 3, "{} bytes", text.len());
@@ -50,7 +50,7 @@ async fn an_oversized_playbook_is_cut_inside_its_fence_and_the_user_is_told() {
         scene.shelf.add("long", "A long one", &long_body());
         let ran = scene.ask("do the long one").await;
         assert_eq!(ran.outcome, Ok(()));
-        assert!(ran.notices[0].contains("“long” is too long"), "{:?}", ran.notices);
+        assert!(ran.warnings[0].contains("“long” is too long"), "{:?}", ran.warnings);
 
         let result = scene.server.last_request().last();
         assert!(result.contains("FIRST STEP") && !result.contains("LAST STEP"));
@@ -74,7 +74,7 @@ async fn long_arguments_are_sent_once_rather_than_cost_the_playbook_its_steps() 
     let log = "a line of the log\n".repeat(800) + "the last line";
     let mut scene = Scene::openai([Answer::text("Done")]);
     scene.given = vec![Applied { arguments: log.clone(), ..applied("triage", &format!("Read {log}\nLAST STEP")) }];
-    assert!(scene.ask(&format!("/triage {log}")).await.notices.is_empty());
+    assert!(scene.ask(&format!("/triage {log}")).await.warnings.is_empty());
     let sent = scene.server.last_request().last();
     assert!(sent.contains("LAST STEP") && sent.ends_with(&log));
     assert_eq!(sent.matches("the last line").count(), 1);

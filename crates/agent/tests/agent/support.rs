@@ -74,6 +74,7 @@ pub struct Ran {
     pub outcome: Result<(), ModelError>,
     pub answer: String,
     pub notices: Vec<String>,
+    pub warnings: Vec<String>,
     pub used: Vec<String>,
 }
 
@@ -119,11 +120,12 @@ impl Scene {
             with_tools: self.with_tools,
         };
         let cancel = CancellationToken::new();
-        let (mut answer, mut notices, mut used) = (String::new(), Vec::new(), Vec::new());
+        let (mut answer, mut notices, mut warnings, mut used) = (String::new(), Vec::new(), Vec::new(), Vec::new());
         let mut on_event = |event| {
             match event {
                 Event::Text(text) => answer.push_str(&text),
                 Event::Notice(notice) => notices.push(notice),
+                Event::Warning(warning) => warnings.push(warning),
                 Event::Used { name, .. } => used.push(name),
             }
             if self.stop_at_first_event {
@@ -131,6 +133,6 @@ impl Scene {
             }
         };
         let outcome = turn.run(&mut on_event, &cancel).await;
-        Ran { outcome, answer, notices, used }
+        Ran { outcome, answer, notices, warnings, used }
     }
 }

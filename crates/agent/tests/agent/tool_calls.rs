@@ -93,7 +93,7 @@ async fn a_bad_call_is_explained_to_the_model_and_the_user_and_can_be_mended() {
             let ran = scene.ask("tea").await;
             assert_eq!(ran.outcome, Ok(()));
             assert_eq!(ran.used, ["tea"]);
-            assert!(ran.notices[0].contains(cause), "{:?}", ran.notices);
+            assert!(ran.warnings[0].contains(cause), "{:?}", ran.warnings);
             let second = &scene.server.requests()[1];
             assert!(second.last().contains(cause), "{}", second.last());
             assert!(!second.text().contains("{\"name\": \"te\n"), "servers refuse malformed arguments in the history");
