@@ -26,12 +26,11 @@ pub(super) fn fit(turn: &Turn, rounds: &[Round], room: usize) -> History {
     let Some((last, older)) = turn.history.split_last() else { return History::default() };
     let build = |index: usize, limit| messages(&turn.history[index], index, &mut Cutter::new(limit, turn.with_tools));
 
-    let limit = widest_limit(room, |limit| build(older.len(), limit));
-    let mut kept = vec![build(older.len(), limit)];
-    let Some(mut room) = room.checked_sub(tokens::of_messages(&kept[0])) else {
+    let Some(limit) = widest_limit(room, |limit| build(older.len(), limit)) else {
         return History { incomplete: true, ..History::default() };
     };
-    room = room.saturating_sub(tokens::of_text(EARLIER));
+    let mut kept = vec![build(older.len(), limit)];
+    let mut room = room.saturating_sub(tokens::of_messages(&kept[0]) + tokens::of_text(EARLIER));
 
     let in_use = turn::in_use(turn, rounds).chain(last.playbooks());
     let mut present: HashSet<_> = in_use.map(|applied| &applied.playbook.name).collect();

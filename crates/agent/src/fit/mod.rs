@@ -35,7 +35,9 @@ pub(crate) fn fit(
     let room = (context - reply).saturating_sub(tokens::of_request(&request));
 
     let limit = widest_limit(room, |limit| current(turn, rounds, &mut Cutter::new(limit, turn.with_tools)));
-    let mut cutter = Cutter::new(limit, turn.with_tools);
+    // If the request alone looks too long, no cut can help. The provider may take it all the same, and
+    // then its playbook should be more than a stump.
+    let mut cutter = Cutter::new(limit.unwrap_or((room / 2).max(LEAST_PIECE_TOKENS)), turn.with_tools);
     let current = current(turn, rounds, &mut cutter);
     let mut warnings: Vec<_> = (cutter.shortened.iter())
         .map(|name| format!("“{name}” is too long for this model's context, so the model sees only its start."))
@@ -60,13 +62,16 @@ fn system_prompt(listing: Option<&Listing>) -> (String, Option<String>) {
     }
 }
 
-/// The largest limit on each long text at which the messages take no more than `room`.
+/// The largest limit on each long text at which the messages take no more than `room`, if there is one.
 ///
 /// One limit for all means that the longest texts give way first.
-fn widest_limit(room: usize, build: impl Fn(usize) -> Vec<Message>) -> usize {
+fn widest_limit(room: usize, build: impl Fn(usize) -> Vec<Message>) -> Option<usize> {
     let fits = |limit| tokens::of_messages(&build(limit)) <= room;
     if fits(usize::MAX) {
-        return usize::MAX;
+        return Some(usize::MAX);
+    }
+    if !fits(LEAST_PIECE_TOKENS) {
+        return None;
     }
     let (mut low, mut high) = (LEAST_PIECE_TOKENS, room);
     while low < high {
@@ -77,7 +82,7 @@ fn widest_limit(room: usize, build: impl Fn(usize) -> Vec<Message>) -> usize {
             high = middle - 1;
         }
     }
-    low
+    Some(low)
 }
 
 /// The request being answered, and the tool rounds so far.

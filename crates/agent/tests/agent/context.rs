@@ -109,3 +109,11 @@ async fn a_request_that_cannot_fit_is_never_cut_and_the_error_says_why() {
     assert_eq!(ollama.ask(&input).await.error().code(), "context-overflow");
     assert!(ollama.server.requests().is_empty(), "Ollama would cut it without a word");
 }
+
+#[tokio::test]
+async fn a_request_that_only_looks_too_long_still_has_its_whole_playbook() {
+    let mut scene = Scene::openai([Answer::text("Done")]);
+    scene.given = vec![applied("tea", &format!("{}LAST STEP", "A step.\n".repeat(200)))];
+    assert!(scene.ask(&"word ".repeat(20_000)).await.warnings.is_empty());
+    assert!(scene.server.last_request().last().contains("LAST STEP"));
+}
