@@ -1,0 +1,27 @@
+use playbook_app::Caller::User;
+use playbook_app::{Conversation, ConversationId, Error, Playbook, Turn, TurnEvent, TurnRequest};
+use tauri::State;
+use tauri::ipc::Channel;
+
+use crate::host::{Host, relay};
+
+blocking_commands! {
+    fn complete_name(app, prefix: String) -> Vec<Playbook> { app.complete_name(User, &prefix) }
+    fn near_names(app, name: String) -> Vec<String> { app.near_names(User, &name) }
+    fn list_conversations(app, query: String) -> Vec<Conversation> { app.list_conversations(User, &query) }
+    fn list_turns(app, conversation: ConversationId) -> Vec<Turn> { app.list_turns(User, &conversation) }
+    fn rename_conversation(app, id: ConversationId, title: String) -> () { app.rename_conversation(User, &id, &title) }
+    fn delete_conversation(app, id: ConversationId) -> () { app.delete_conversation(User, &id) }
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn run_turn(
+    host: State<'_, Host>,
+    request: TurnRequest,
+    job: String,
+    on_event: Channel<TurnEvent>,
+) -> Result<Turn, Error> {
+    let app = host.app()?;
+    host.job(job, |cancel| app.run_turn(User, request, relay(on_event), cancel)).await
+}

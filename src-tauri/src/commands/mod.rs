@@ -1,0 +1,112 @@
+//! Everything that the page can call. `ui/src/api/bindings.ts` is generated from this.
+
+/// Declares commands that each run one blocking use case.
+macro_rules! blocking_commands {
+    ($(fn $name:ident($app:ident $(, $argument:ident: $type:ty)*) -> $output:ty $body:block)*) => {$(
+        #[tauri::command]
+        #[specta::specta]
+        pub async fn $name(
+            host: tauri::State<'_, crate::host::Host>,
+            $($argument: $type),*
+        ) -> Result<$output, playbook_app::Error> {
+            host.blocking(move |$app| $body).await
+        }
+    )*};
+}
+
+mod chat;
+mod library;
+mod models;
+mod system;
+mod transfer;
+
+use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
+
+pub fn api() -> Builder<tauri::Wry> {
+    Builder::new()
+        .error_handling(ErrorHandlingMode::Throw)
+        .disable_serde_phases()
+        // Times in milliseconds and sizes in bytes stay far below 2^53.
+        .dangerously_cast_bigints_to_number()
+        .typ::<playbook_app::Error>()
+        .events(collect_events![crate::events::Changed])
+        .commands(collect_commands![
+            system::startup,
+            system::cancel,
+            system::copy_text,
+            system::open_url,
+            system::pick_paths,
+            system::pick_save_path,
+            library::list_playbooks,
+            library::list_tags,
+            library::new_draft,
+            library::list_new_drafts,
+            library::open_playbook,
+            library::keep_draft,
+            library::discard_draft,
+            library::check_draft,
+            library::save_draft,
+            library::draft_frontmatter,
+            library::with_frontmatter,
+            library::read_stored_file,
+            library::duplicate_playbook,
+            library::set_tags,
+            library::set_pinned,
+            library::set_enabled,
+            library::trash_playbook,
+            library::restore_playbook,
+            library::purge_playbooks,
+            library::history,
+            library::show_revision,
+            library::revision_diff,
+            library::restore_revision,
+            chat::complete_name,
+            chat::near_names,
+            chat::run_turn,
+            chat::list_conversations,
+            chat::list_turns,
+            chat::rename_conversation,
+            chat::delete_conversation,
+            models::model_settings,
+            models::save_model,
+            models::list_models,
+            models::test_model,
+            models::find_servers,
+            models::download_model,
+            transfer::preview_import,
+            transfer::preview_diff,
+            transfer::discard_preview,
+            transfer::commit_import,
+            transfer::undo_import,
+            transfer::export_playbooks,
+            transfer::back_up,
+            transfer::restore_backup,
+            transfer::list_links,
+            transfer::suggest_links,
+            transfer::link_folder,
+            transfer::unlink_folder,
+            transfer::linked_folder_of,
+            transfer::resolve_link_conflict,
+        ])
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{env, fs};
+
+    const BINDINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/api/bindings.ts");
+
+    #[test]
+    fn bindings_are_current() {
+        let folder = tempfile::tempdir().unwrap();
+        let fresh = folder.path().join("bindings.ts");
+        super::api().export(specta_typescript::Typescript::default(), &fresh).unwrap();
+        if env::var_os("UPDATE_BINDINGS").is_some() {
+            fs::copy(&fresh, BINDINGS).unwrap();
+        }
+        assert!(
+            fs::read(fresh).unwrap() == fs::read(BINDINGS).unwrap(),
+            "run: UPDATE_BINDINGS=1 cargo test --workspace --bin playbook-desktop"
+        );
+    }
+}

@@ -1,0 +1,43 @@
+use playbook_app::Caller::User;
+use playbook_app::{DownloadEvent, Error, FoundServer, ModelChoice, ModelSettings};
+use tauri::State;
+use tauri::ipc::Channel;
+
+use crate::host::{Host, relay};
+
+blocking_commands! {
+    fn model_settings(app) -> ModelSettings { app.model_settings(User) }
+    fn save_model(app, choice: Option<ModelChoice>, key: Option<String>) -> ModelSettings {
+        app.save_model(User, choice, key)
+    }
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn list_models(host: State<'_, Host>, choice: ModelChoice, key: Option<String>) -> Result<Vec<String>, Error> {
+    host.app()?.list_models(User, choice, key).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn test_model(host: State<'_, Host>, choice: ModelChoice, key: Option<String>) -> Result<String, Error> {
+    host.app()?.test_model(User, choice, key).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn find_servers(host: State<'_, Host>) -> Result<Vec<FoundServer>, Error> {
+    host.app()?.find_servers(User).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn download_model(
+    host: State<'_, Host>,
+    id: String,
+    job: String,
+    on_event: Channel<DownloadEvent>,
+) -> Result<String, Error> {
+    let app = host.app()?;
+    host.job(job, |cancel| app.download_model(User, &id, relay(on_event), cancel)).await
+}
