@@ -6,7 +6,12 @@ export default defineConfig(({ mode }) => ({
   clearScreen: false,
   server: { port: 1420, strictPort: true },
   // The content security policy refuses fonts in data: URLs.
-  build: { target: "safari16", assetsInlineLimit: 0, reportCompressedSize: false },
+  build: {
+    target: "safari16",
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 700,
+  },
   // Tests run in Node, where Svelte would otherwise resolve to its server build.
   resolve: mode === "test" ? { conditions: ["browser"] } : {},
   test: { environment: "jsdom", include: ["src/**/*.test.ts"], css: { include: [/tokens/] } },

@@ -40,7 +40,7 @@
     height: 16px;
     padding: 2px;
     border-radius: 8px;
-    background: var(--text-muted);
+    background: color-mix(in srgb, var(--text-muted) 72%, var(--bg));
     transition: background var(--quick);
   }
 

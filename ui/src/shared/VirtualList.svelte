@@ -51,10 +51,6 @@
     viewport.focus();
   }
 
-  export function scrollToTop(): void {
-    viewport.scrollTop = 0;
-  }
-
   /** Moves as the key asks, so that a search field can steer the list. False for other keys. */
   export function navigate(event: KeyboardEvent): boolean {
     const targets: Record<string, number> = {

@@ -1,10 +1,11 @@
 import { MediaQuery } from "svelte/reactivity";
 
-const narrow = new MediaQuery("max-width: 860px");
+let narrow: MediaQuery | undefined;
 
 export const layout = {
   /** Whether a `Split` shows one pane at a time, so that its detail needs a way back. */
   get narrow(): boolean {
+    narrow ??= new MediaQuery("max-width: 860px");
     return narrow.current;
   },
 };

@@ -37,6 +37,8 @@
           <Button size="small" onclick={() => (comparing = true)}>Compare</Button>
         {/snippet}
       </Notice>
+    {:else if linked.problem}
+      <Notice tone="warning">{linked.problem}</Notice>
     {/if}
   </div>
 {/if}

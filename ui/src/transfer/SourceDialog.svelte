@@ -3,8 +3,16 @@
   import { Button, Dialog, TextArea, TextField } from "../shared";
   import { importer } from "./importer.svelte";
 
-  let { kind, value = $bindable() }: { kind: "text" | "url"; value: string } = $props();
+  interface Props {
+    kind: "text" | "url";
+    failure: string | null;
+    value: string;
+  }
+
+  let { kind, failure, value = $bindable() }: Props = $props();
   const id = $props.id();
+
+  const EXAMPLE = "---\nname: green-tea\ndescription: Brew green tea.\n---";
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -24,14 +32,16 @@
         hideLabel
         label="Text of the SKILL.md"
         rows={14}
+        error={failure}
         spellcheck="false"
-        placeholder={"---\nname: green-tea\ndescription: Brew green tea.\n---"}
+        placeholder={EXAMPLE}
         onfocus={(event) => event.currentTarget.select()}
         bind:value
       />
     {:else}
       <TextField
         label="URL"
+        error={failure}
         placeholder="https://example.com/skills.zip"
         hint="The https address of a zip. You see a preview first."
         onfocus={(event) => event.currentTarget.select()}

@@ -1,10 +1,13 @@
 <script lang="ts">
-  import { Button, Dialog, ProgressBar } from "../shared";
+  import { Button, Dialog, formatBytes, ProgressBar } from "../shared";
   import type { Task } from "./task.svelte";
 
   let { task }: { task: Task } = $props();
 
   const { done, total, label } = $derived(task.progress ?? { done: 0, total: null, label: "" });
+  // A download counts bytes; all other work counts playbooks.
+  const amount = (count: number) =>
+    label.startsWith("Downloading") ? formatBytes(count) : count.toLocaleString("en");
 </script>
 
 <Dialog title={task.title} onclose={() => task.cancel()}>
@@ -13,9 +16,9 @@
     <p>
       <span class="truncate" dir="auto">{label || "Starting"}</span>
       {#if total}
-        <span>{done.toLocaleString("en")} of {total.toLocaleString("en")}</span>
+        <span>{amount(done)} of {amount(total)}</span>
       {:else if done}
-        <span>{done.toLocaleString("en")}</span>
+        <span>{amount(done)}</span>
       {/if}
     </p>
   </div>

@@ -7,7 +7,7 @@
   import Globe from "@lucide/svelte/icons/globe";
   import Undo2 from "@lucide/svelte/icons/undo-2";
   import Upload from "@lucide/svelte/icons/upload";
-  import { Menu, type MenuItem } from "../shared";
+  import { Button, Menu, type MenuItem } from "../shared";
   import { exporter } from "./exporter.svelte";
   import { importer } from "./importer.svelte";
   import { linkFolder, pickFolder } from "./links";
@@ -34,4 +34,10 @@
   ]);
 </script>
 
-<Menu label="Import and export" icon={Download} align="start" {items} />
+<Menu label="Import and export" align="start" {items}>
+  {#snippet trigger(props)}
+    <Button {...props} variant="ghost" icon={Download} aria-label="Import and export">
+      Import
+    </Button>
+  {/snippet}
+</Menu>

@@ -26,7 +26,7 @@
 <DropOverlay ondrop={(paths) => importer.addPaths(paths)} />
 
 {#if importer.stage.kind === "text" || importer.stage.kind === "url"}
-  <SourceDialog kind={importer.stage.kind} bind:value={typed[importer.stage.kind]} />
+  <SourceDialog {...importer.stage} bind:value={typed[importer.stage.kind]} />
 {:else if importer.stage.kind === "working"}
   <TaskDialog task={importer.stage.task} />
 {:else if importer.stage.kind === "preview"}

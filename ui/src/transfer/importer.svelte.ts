@@ -5,7 +5,8 @@ import { headline, written } from "./outcomes";
 import { Task } from "./task.svelte";
 
 type Stage =
-  | { kind: "idle" | "text" | "url" }
+  | { kind: "idle" }
+  | { kind: "text" | "url"; failure: string | null }
   | { kind: "working"; task: Task }
   | { kind: "preview"; preview: Preview; sources: ImportSource[] }
   | { kind: "report"; report: ImportReport };
@@ -17,7 +18,7 @@ class Importer {
   undoable = $state.raw<ImportReport | null>(null);
 
   ask(kind: "text" | "url"): void {
-    this.stage = { kind };
+    this.stage = { kind, failure: null };
   }
 
   async pick(kind: "files" | "folder"): Promise<void> {
@@ -42,7 +43,15 @@ class Importer {
       task.run((job, onProgress) => commands.previewImport(sources, job, onProgress)),
     );
     this.stage = preview ? { kind: "preview", preview, sources } : before;
-    if (preview && before.kind === "preview") await commands.discardPreview(before.preview.id);
+    if (!preview) return;
+    if (before.kind === "preview") await commands.discardPreview(before.preview.id);
+    // What was typed and gave nothing goes back to its field, to be mended.
+    const [only, ...others] = preview.items;
+    const typed = (before.kind === "text" || before.kind === "url") && sources[0]?.kind !== "path";
+    if (typed && only?.error && others.length === 0) {
+      this.stage = { kind: before.kind, failure: only.error };
+      await commands.discardPreview(preview.id);
+    }
   }
 
   async commit(preview: Preview, choices: ConflictChoice[]): Promise<void> {
@@ -54,7 +63,10 @@ class Importer {
     if (written(report) > 0) this.undoable = report;
     navigation.go("library");
     // A report is worth a dialog only if it tells something that the preview did not.
-    const news = report.items.some(({ status }) => status === "failed" || status === "renamed");
+    const failed = report.items.filter(({ status }) => status === "failed");
+    const news =
+      failed.length > preview.items.filter(({ state }) => state === "failed").length ||
+      report.items.some(({ status }) => status === "renamed");
     if (news || report.cancelled) this.stage = { kind: "report", report };
     else toasts.show(headline(report), { undo: () => this.undo(report) });
   }

@@ -74,7 +74,7 @@
     aria-describedby="{id}-description"
     onkeydown={onEnter(ondone)}
     {@attach autosize(() => editor.draft.description)}></textarea>
-  <p id="{id}-description" class={descriptionProblem?.severity}>
+  <p id="{id}-description" class={descriptionProblem?.severity ?? "hint"}>
     {descriptionProblem?.message ??
       "Say what it does and when to use it. The agent picks playbooks by their descriptions."}
   </p>
@@ -145,9 +145,13 @@
 
   p {
     padding: 2px 0;
-    color: var(--text-muted);
     font-size: var(--text-sm);
     overflow-wrap: anywhere;
+  }
+
+  .hint {
+    color: var(--text-muted);
+    font-size: var(--text-xs);
   }
 
   .warning {

@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { choose, drop } from "./harness/files.ts";
+import { until, windowTest, type App } from "./harness/index.ts";
+import { append, EDITOR, launch, save, seeList, show, skill } from "./harness/library.ts";
+
+/** Python's zip module, so that archives are made and read by code other than ours. */
+function zipfile(app: App, ...args: string[]): Promise<string> {
+  return app.desktop.run("python3", "-m", "zipfile", ...args);
+}
+
+windowTest("a dropped zip is previewed, imported over a conflict, and undone", {}, async (app) => {
+  await app.addPlaybook("tea", "Brew tea.", "Boil.");
+  await app.writeFile("packs/tea/SKILL.md", skill("tea", "Brew tea.", "Simmer."));
+  await app.writeFile("packs/coffee/SKILL.md", skill("coffee", "Brew coffee.", "Grind."));
+  await app.writeFile("packs/coffee/scripts/grind.sh", "#!/bin/sh\necho grind\n");
+  await zipfile(app, "--create", "packs.zip", "packs");
+  const truncated = await app.writeFile("cut.zip", "PK\x03\x04 and no more");
+  await app.launch();
+  const { page } = app;
+
+  await drop(app, join(app.desktop.home, "packs.zip"), truncated);
+  await page.see("1 conflicting, 1 failed, 1 new");
+  await page.find("[aria-label='Holds scripts']");
+  await page.see("Boil.", ".line.removed");
+  await page.see("Simmer.", ".line.added");
+  await page.control("Import 1 playbook");
+  await page.assertAccessible();
+  await assert.rejects(show(app, "coffee"));
+
+  await page.click("Overwrite");
+  await page.click("Import 2 playbooks");
+  await page.see("Imported 2 playbooks");
+  await seeList(page, ["coffee", "tea"]);
+  assert.equal((await show(app, "tea")).body, "Simmer.\n");
+
+  await page.click("Undo");
+  await seeList(page, ["tea"]);
+  assert.equal((await show(app, "tea")).body, "Boil.\n");
+});
+
+windowTest("a pasted SKILL.md is exported again byte for byte", {}, async (app) => {
+  const text = "---\n# A comment\nname: tea\ndescription: Brew tea.\nmodel: any\n---\nBoil.";
+  const page = await launch(app);
+
+  await page.click("Import and export");
+  await page.click("Paste a SKILL.md…");
+  await page.fill("Text of the SKILL.md", text);
+  await page.click("Preview");
+  await page.click("Import 1 playbook");
+  await seeList(page, ["tea"]);
+
+  await page.click("More actions");
+  await page.click("Export…");
+  await choose(app, "Save the zip…", join(app.desktop.home, "exact.zip"));
+  await page.see("Exported 1 playbook");
+  await zipfile(app, "--extract", "exact.zip", "out");
+  assert.equal(await readFile(join(app.desktop.home, "out/tea/SKILL.md"), "utf8"), text);
+
+  await page.click("Import and export");
+  await page.click("Export all…");
+  await page.click("Portable");
+  await choose(app, "Save the zip…", join(app.desktop.home, "portable.zip"));
+  await page.see("model", "[role=dialog] .notice");
+});
+
+windowTest("an address that is refused is explained, and stays in its field", {}, async (app) => {
+  const page = await launch(app);
+  const url = `${app.model.url.replace("http:", "ftp:")}/packs.zip`;
+
+  await page.click("Import and export");
+  await page.click("Import from a URL…");
+  await page.fill("URL", url);
+  await page.click("Preview");
+
+  await page.see("https", "[role=dialog] [role=alert]");
+  assert.equal(await (await page.field("URL")).getValue(), url);
+});
+
+windowTest("a linked folder and the editor follow each other", {}, async (app) => {
+  const write = (body: string) =>
+    app.writeFile(".claude/skills/tea/SKILL.md", skill("tea", "Brew tea.", body));
+  const file = await write("Boil.");
+  await app.launch();
+  const { page } = app;
+
+  await page.click("Settings");
+  await page.click("Link");
+  await page.control("Unlink");
+  await page.click("Playbooks");
+  await page.see("Boil.", EDITOR);
+  await page.see(".claude/skills/tea", "[aria-label=Playbook]");
+
+  await write("Simmer.");
+  await page.see("Simmer.", EDITOR);
+
+  await append(page, "Pour.");
+  await save(page);
+  await until("the edit to reach the folder", async () =>
+    (await readFile(file, "utf8")).includes("Simmer.\nPour."),
+  );
+});
+
+windowTest("a backup brings back the library as it was", {}, async (app) => {
+  const backup = join(app.desktop.home, "backup.db");
+  await app.addPlaybook("tea", "Brew tea.", "Boil.");
+  const page = await launch(app);
+
+  await page.click("Settings");
+  await choose(app, "Back up…", backup);
+  await page.see("Backed up to");
+  await app.addPlaybook("coffee", "Brew coffee.", "Grind.");
+  await seeList(page, ["coffee", "tea"]);
+
+  await choose(app, "Restore a backup…", backup);
+  await page.click("Restore");
+  await page.see("Restored.");
+  await seeList(page, ["tea"]);
+});
