@@ -3,7 +3,6 @@
 use std::{
     collections::HashSet,
     fs::{self, DirEntry, Metadata},
-    io::Read,
     ops::ControlFlow,
     path::{Path, PathBuf},
 };
@@ -201,7 +200,7 @@ struct Disk;
 impl Container for Disk {
     type Handle = PathBuf;
 
-    fn open(&mut self, path: &PathBuf) -> Result<impl Read> {
-        fs::File::open(path).map_err(Error::io(path))
+    fn bytes(&mut self, member: &Member<PathBuf>, limit: u64, budget: &mut Budget) -> Result<Vec<u8>> {
+        budget.read(fs::File::open(&member.handle).map_err(Error::io(&member.handle))?, &member.path, limit)
     }
 }

@@ -1,7 +1,5 @@
 //! From a list of files to a named pack, the same way for folders and archives.
 
-use std::io::Read;
-
 use super::{Budget, limit_for};
 use crate::{
     Error, File, Name, Pack, PackPath, Result, SKILL_FILE, check, decode,
@@ -93,7 +91,8 @@ impl<H> Default for Members<H> {
 pub(super) trait Container {
     type Handle;
 
-    fn open(&mut self, handle: &Self::Handle) -> Result<impl Read>;
+    /// Reads a member through the budget, which stops it at `limit`.
+    fn bytes(&mut self, member: &Member<Self::Handle>, limit: u64, budget: &mut Budget) -> Result<Vec<u8>>;
 }
 
 impl<H> Members<H> {
@@ -132,7 +131,7 @@ impl<H> Members<H> {
         let mut actual = Tally::default();
         let mut files = Vec::new();
         for (path, member) in wanted {
-            let mut bytes = budget.read(from.open(&member.handle)?, path.as_str(), limit_for(&path))?;
+            let mut bytes = from.bytes(&member, limit_for(&path), budget)?;
             actual.add(&path, bytes.len() as u64)?;
             if path.is_skill() {
                 let decoded = decode(bytes)?;

@@ -1,7 +1,7 @@
 //! Sorts a zip's entries into packs by their names alone.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     io::{Read, Seek},
 };
 
@@ -39,7 +39,7 @@ struct Entry {
 impl Layout {
     pub fn of<R: Read + Seek>(zip: &mut ZipArchive<R>) -> Result<Self> {
         let mut entries = entries(zip)?;
-        resolve_links(zip, &mut entries)?;
+        resolve_links(zip, &mut entries);
 
         let is_skill = |entry: &Entry| is_skill_file(parent_and_name(&entry.file.path).1);
         let roots = entries.iter().filter(|entry| is_skill(entry) && entry.fault.is_none());
@@ -120,16 +120,16 @@ fn entries<R: Read + Seek>(zip: &ZipArchive<R>) -> Result<Vec<Entry>> {
 }
 
 /// Points each link at the file of its own pack that it names, or marks it as faulty.
-fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry]) -> Result<()> {
+fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry]) {
     if !entries.iter().any(|entry| entry.is_link) {
-        return Ok(());
+        return;
     }
     let sound = || entries.iter().filter(|entry| entry.fault.is_none());
     let files: HashMap<String, _> = sound()
         .filter(|entry| !entry.is_link)
         .map(|Entry { file, .. }| (file.path.clone(), (file.handle, file.size, file.executable)))
         .collect();
-    let roots: std::collections::HashSet<String> = sound()
+    let roots: HashSet<String> = sound()
         .map(|entry| parent_and_name(&entry.file.path))
         .filter(|(_, name)| is_skill_file(name))
         .map(|(folder, _)| folder.to_owned())
@@ -138,7 +138,8 @@ fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry])
 
     for entry in entries.iter_mut().filter(|entry| entry.is_link && entry.fault.is_none()) {
         let mut target = String::new();
-        let readable = zip.by_index(entry.file.handle)?.take(LINK_BYTES).read_to_string(&mut target).is_ok();
+        let readable =
+            zip.by_index(entry.file.handle).is_ok_and(|link| link.take(LINK_BYTES).read_to_string(&mut target).is_ok());
         let link = &entry.file.path;
         let target = joined(parent_and_name(link).0, &target).filter(|target| {
             readable && owner(link).is_some_and(|length| length == 0 || target.starts_with(&link[..=length]))
@@ -149,7 +150,6 @@ fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry])
             None => entry.fault = Some("is a link that leads out of its pack"),
         }
     }
-    Ok(())
 }
 
 fn joined(folder: &str, relative: &str) -> Option<String> {

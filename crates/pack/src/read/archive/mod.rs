@@ -8,9 +8,13 @@ use std::{
     path::Path,
 };
 
-use zip::{ZipArchive, read::Config, result::ZipError, unstable::read::ZipIterable};
+use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive, read::Config, result::ZipError, unstable::read::ZipIterable};
 
-use super::{Reader, found::Container, loose};
+use super::{
+    Budget, Reader,
+    found::{Container, Member},
+    loose,
+};
 use crate::{Error, Result, limits};
 use layout::Layout;
 
@@ -51,7 +55,7 @@ impl Reader<'_> {
         }
         for file in layout.loose {
             let (source, path) = (inside(&file.path), Path::new(&file.path));
-            match zip.open(&file.handle).and_then(|entry| self.budget.read(entry, &file.path, limits::FILE_BYTES)) {
+            match zip.bytes(&file, limits::FILE_BYTES, &mut self.budget) {
                 Ok(bytes) if is_zip(&bytes) => inner_zip(self, source, path, bytes)?,
                 Ok(bytes) => self.document(source, path, bytes)?,
                 Err(error) => self.emit(source, Err(error))?,
@@ -73,8 +77,15 @@ impl Reader<'_> {
 impl<R: Read + Seek> Container for ZipArchive<R> {
     type Handle = usize;
 
-    fn open(&mut self, index: &usize) -> Result<impl Read> {
-        Ok(self.by_index(*index)?)
+    fn bytes(&mut self, member: &Member<usize>, limit: u64, budget: &mut Budget) -> Result<Vec<u8>> {
+        let entry = self.by_index(member.handle)?;
+        if !SUPPORTED_COMPRESSION_METHODS.contains(&entry.compression()) {
+            return Err(Error::UnsupportedArchive("a compression other than Deflate".into()));
+        }
+        budget.read(entry, &member.path, limit).map_err(|error| match error {
+            Error::Io { path, source } => Error::DamagedArchive(format!("{path}: {source}")),
+            other => other,
+        })
     }
 }
 

@@ -1,0 +1,55 @@
+use playbook_pack::{Edit, Invocation, Skill, compose, edit, keep_line_endings};
+
+use crate::support::{TEA, name, with_frontmatter};
+
+#[test]
+fn an_edit_keeps_comments_order_and_line_endings() {
+    let before = "\u{feff}---\r\n# top\r\nversion: 1.10\r\ndescription: >\r\n  Old\r\n  # text\r\n\r\n# why\r\nname: 'tea'\r\n---\r\nx\n";
+    let after =
+        "\u{feff}---\r\n# top\r\nversion: 1.10\r\ndescription: \"New: #1\"\r\n\r\n# why\r\nname: 'tea'\r\n---\r\nx\n";
+    assert_eq!(edit(before, Edit::Description("New: #1")), after);
+    assert_eq!(edit(before, Edit::Name(&name("tea"))), before);
+}
+
+#[test]
+fn frontmatter_is_added_where_there_is_none() {
+    assert_eq!(
+        edit("\u{feff}Steep.\r\n", Edit::Name(&name("tea"))),
+        "\u{feff}---\r\nname: tea\r\n---\r\n\r\nSteep.\r\n"
+    );
+    assert_eq!(edit("Steep.", Edit::ArgumentHint("")), "Steep.");
+}
+
+#[test]
+fn flags_and_hints_come_and_go_without_a_trace() {
+    let set = edit(&edit(TEA, Edit::Invocation(Invocation::Neither)), Edit::ArgumentHint("[leaf]"));
+    assert!(
+        set.contains("disable-model-invocation: true\nuser-invocable: false\nargument-hint: \"[leaf]\"\n---"),
+        "{set}"
+    );
+    assert_eq!(edit(&edit(&set, Edit::Invocation(Invocation::Both)), Edit::ArgumentHint("")), TEA);
+}
+
+#[test]
+fn a_flag_under_metadata_can_be_overruled() {
+    let text = with_frontmatter("metadata:\n  disable-model-invocation: \"true\"");
+    assert_eq!(Skill::read(&edit(&text, Edit::Invocation(Invocation::Both))).unwrap().invocation, Invocation::Both);
+}
+
+#[test]
+fn a_flow_mapping_gets_lines_first() {
+    let edited = edit(&with_frontmatter("{name: tea, tags: [a], user-invocable: false}"), Edit::Name(&name("jam")));
+    assert_eq!(edited, with_frontmatter("name: jam\ntags: [\"a\"]\nuser-invocable: false"));
+}
+
+#[test]
+fn what_yaml_1_1_would_not_take_for_text_is_quoted() {
+    assert_eq!(compose(&name("no"), "2048", "x"), "---\nname: \"no\"\ndescription: \"2048\"\n---\n\nx");
+}
+
+#[test]
+fn unchanged_lines_keep_their_endings() {
+    assert_eq!(keep_line_endings("a\r\nb\nc\r\nd\r\n", "new\na\nb\nd\nend"), "new\r\na\r\nb\nd\r\nend");
+    assert_eq!(keep_line_endings("a\r\nb", "a\nb\nc\n"), "a\r\nb\r\nc\r\n");
+    assert_eq!(keep_line_endings("a\nb\n", "a\nc\n"), "a\nc\n");
+}

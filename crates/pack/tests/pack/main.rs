@@ -1,0 +1,12 @@
+mod archives;
+mod arguments;
+mod check;
+mod compare;
+mod edits;
+mod files;
+mod folders;
+mod names;
+mod portable;
+mod properties;
+mod skill;
+mod support;
