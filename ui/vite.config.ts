@@ -11,6 +11,9 @@ export default defineConfig(({ mode }) => ({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 700,
+    rolldownOptions: {
+      input: ["index.html", "quick.html"].map((page) => `${import.meta.dirname}/${page}`),
+    },
   },
   // Tests run in Node, where Svelte would otherwise resolve to its server build.
   resolve: mode === "test" ? { conditions: ["browser"] } : {},

@@ -1,0 +1,4 @@
+import { startPage } from "../page";
+import Quick from "./Quick.svelte";
+
+startPage(Quick);
