@@ -154,7 +154,7 @@ need_desktop() {
 
 need_window_tests() {
   need webkit2gtk-driver=bin:WebKitWebDriver xvfb=bin:Xvfb openbox=bin:openbox xdotool=bin:xdotool \
-    xclip=bin:xclip dbus=bin:dbus-daemon gnome-keyring=bin:gnome-keyring-daemon imagemagick=bin:import \
+    xclip=bin:xclip dbus=bin:dbus-daemon gnome-keyring=bin:gnome-keyring-daemon \
     python3-gi=- gir1.2-gtk-3.0=- fonts-noto-color-emoji=-
 }
 

@@ -10,6 +10,10 @@ windowTest(
     await app.launch();
     await app.page.click("Playbooks");
     await app.page.click("New playbook");
+    await until(
+      "a blank draft",
+      async () => (await (await app.page.field("Name")).getValue()) === "",
+    );
     await app.page.fill("Name", "brew-tea");
     await app.page.fill("Description", "Brews tea. Use when someone wants tea.");
     await app.page.fill("Instructions", "TEA-BODY: steep $ARGUMENTS for two minutes.");

@@ -21,6 +21,14 @@ windowTest("a turn can be stopped, regenerated, and edited", {}, async (app) => 
   assert.match(model.prompts[1] ?? "", /TEA-BODY: steep sencha/);
   assert.doesNotMatch(model.prompts[1] ?? "", /warm the pot/);
 
+  await app.cli("delete", "brew-tea");
+  model.script({ text: "Without it." });
+  await page.click("Regenerate");
+  await seeAnswer(page, "Without it.");
+  await seeAnswer(page, "is in the trash");
+  assert.doesNotMatch(model.prompts[2] ?? "", /TEA-BODY/);
+  await app.cli("restore", "brew-tea");
+
   model.script({ text: "Coffee it is." });
   await page.click("Edit");
   await page.fill("Edited message", "coffee instead");
@@ -28,7 +36,7 @@ windowTest("a turn can be stopped, regenerated, and edited", {}, async (app) => 
   await seeAnswer(page, "Coffee it is.");
   assert.deepEqual(await page.texts(".bubble"), ["coffee instead"]);
   assert.deepEqual(await chips(page), [[]]);
-  assert.doesNotMatch(model.prompts[2] ?? "", /TEA-BODY/);
+  assert.doesNotMatch(model.prompts[3] ?? "", /TEA-BODY/);
 });
 
 windowTest(

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { seeAnswer, send } from "./harness/chat.ts";
-import { windowTest, type App } from "./harness/index.ts";
+import { Hub } from "./harness/hub.ts";
+import { until, windowTest, type App } from "./harness/index.ts";
 
 const KEY = "sk-window-test-0123456789";
 const firstLaunch = true;
@@ -25,6 +26,11 @@ async function keySent({ page, model }: App) {
   await send(page, "hello");
   await seeAnswer(page, "Hello back.");
   return model.requests.at(-1)?.authorization;
+}
+
+async function hasPartialWeights({ desktop }: App) {
+  const cache = join(desktop.home, ".cache/huggingface");
+  return desktop.run("find", cache, "-name", "*.incomplete", "-size", "+20k");
 }
 
 async function assertKeyIsNotInLibrary(app: App) {
@@ -91,18 +97,32 @@ windowTest("with no keyring the app says so, and forgets the key", { firstLaunch
   assert.equal(await keySent(app), undefined);
 });
 
-windowTest(
-  "a model is fetched only with consent, and a failure is said",
-  { firstLaunch },
-  async (app) => {
-    const asked = () => app.model.requests.some(({ path }) => path.includes("Qwen"));
+windowTest("a download needs consent, falls back, and resumes", { firstLaunch }, async (app) => {
+  const hub = await Hub.start();
+  try {
+    app.desktop.env.HF_ENDPOINT = hub.url;
+    hub.stalls = true;
     await app.launch();
-    await app.page.click("Choose a size");
-    const download = await app.page.find("[aria-label='Qwen3 0.6B'] button");
-    assert.match(await download.getText(), /Download [\d.]+ GB/);
-    assert.ok(!asked());
-    await download.click();
-    await app.page.see("404", "[role=alert]");
-    assert.ok(asked());
-  },
-);
+    const { page } = app;
+    await page.click("Choose a size");
+    await page.see("Qwen3 0.6B");
+    assert.equal(hub.requests.length, 0);
+
+    await page.click("Download 1.5 GB");
+    await page.see("The download of Qwen3 0.6B was refused");
+    await page.see("kB of", "[aria-label='SmolLM2 360M']");
+    await until("half of the weights", () => hasPartialWeights(app));
+    await page.click("Cancel");
+    await page.control("Download 1.5 GB");
+    assert.deepEqual(await page.texts("[role=alert]"), []);
+
+    hub.stalls = false;
+    await page.click("Download 1.5 GB");
+    await page.control("SmolLM2 360M");
+    assert.ok(hub.requests.some(({ from }) => from > 0));
+    await page.click("Settings");
+    await page.see("In use", "[aria-label='SmolLM2 360M']");
+  } finally {
+    await hub.close();
+  }
+});

@@ -47,8 +47,15 @@ export class App {
       "wdio:enforceWebDriverClassic": true,
       "webkitgtk:browserOptions": { binary: binary("playbook-desktop"), args: [] },
     };
-    const browser = await remote({ hostname: "127.0.0.1", port, capabilities, logLevel: "silent" });
+    const browser = await remote({
+      hostname: "127.0.0.1",
+      port,
+      capabilities,
+      logLevel: "silent",
+      connectionRetryCount: 0,
+    });
     this.open = { driver, page: new Page(browser) };
+    await this.page.turnTo("Playbooks");
     await this.page.find("button");
     await this.resize(...size);
   }
@@ -126,6 +133,7 @@ export class App {
 
 function binary(name: string): string {
   const path = join(BINARIES, name);
-  if (!existsSync(path)) throw new Error(`${path} is missing: run cargo build --workspace --bins`);
+  if (!existsSync(path))
+    throw new Error(`${path} is missing: run cargo build --workspace --all-targets`);
   return path;
 }

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
-import { Daemon, until } from "./process.ts";
+import { Daemon, PATIENCE_MS, until } from "./process.ts";
 
 /** Stands in for the user's browser, and notes what it was asked to open. */
 const XDG_OPEN = '#!/bin/sh\nprintf "%s\\n" "$1" >> "$HOME/opened"\n';
@@ -21,7 +21,6 @@ export class Desktop {
       XDG_RUNTIME_DIR: join(home, "run"),
       LANG: "C.UTF-8",
       NO_AT_BRIDGE: "1",
-      WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     };
   }
 
@@ -62,8 +61,11 @@ export class Desktop {
 
   /** Runs a program to its end, and returns its output. Rejects if it fails. */
   async run(command: string, ...args: string[]): Promise<string> {
-    const { stdout } = await promisify(execFile)(command, args, { env: this.env, cwd: this.home });
-    return stdout;
+    const options = { env: this.env, cwd: this.home, timeout: PATIENCE_MS };
+    const running = promisify(execFile)(command, args, options);
+    // `playbook ask` reads piped input to its end.
+    running.child.stdin?.end();
+    return (await running).stdout;
   }
 
   /** Starts a real, unlocked GNOME Keyring. */

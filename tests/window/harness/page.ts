@@ -9,6 +9,17 @@ const CONTROLS = "button, a, summary, [role=option], [role=menuitem], [role=tab]
 export class Page {
   constructor(readonly browser: Browser) {}
 
+  /** Drives the window with this title from now on. The driver lists hidden ones too, in any order. */
+  async turnTo(title: "Playbooks" | "Quick invoke"): Promise<void> {
+    await until(`the window "${title}"`, async () => {
+      for (const handle of await this.browser.getWindowHandles()) {
+        await this.browser.switchToWindow(handle);
+        if ((await this.browser.getTitle()) === title) return true;
+      }
+      return false;
+    });
+  }
+
   /** Waits for a visible element. */
   find(selector: string): Promise<Element> {
     return this.findNamed(selector, null);

@@ -179,7 +179,7 @@
   }
 
   .box:has(textarea:focus) {
-    border-color: var(--accent);
+    border-color: color-mix(in srgb, var(--accent) 65%, var(--border-strong));
     box-shadow: 0 0 0 3px var(--accent-soft);
   }
 

@@ -4,6 +4,7 @@
   import Cpu from "@lucide/svelte/icons/cpu";
   import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
   import Square from "@lucide/svelte/icons/square";
+  import { download } from "../settings/download.svelte";
   import { models } from "../settings/models.svelte";
   import { Button, EmptyState, IconButton, navigation } from "../shared";
   import { withCommand } from "./command";
@@ -69,7 +70,9 @@
           <span class="truncate">{thread.notice}</span>
         {:else if models.settings}
           <button type="button" class="model" onclick={() => navigation.go("settings")}>
-            <Cpu size={13} /><span class="truncate">{models.name ?? "No model"}</span>
+            <Cpu size={13} /><span class="truncate">
+              {models.name ?? download.summary ?? "No model"}
+            </span>
           </button>
         {/if}
       {/snippet}

@@ -73,6 +73,7 @@
           <TurnAnswer
             {turn}
             notice={thread.notice}
+            warnings={later === 0 ? thread.warnings : []}
             onregenerate={later === 0 ? () => regenerate(turn.id) : undefined}
           />
         </article>

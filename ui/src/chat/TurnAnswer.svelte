@@ -11,11 +11,12 @@
     turn: Turn;
     /** What the turn is waiting for, if it is running and has said. */
     notice: string | null;
+    warnings: string[];
     /** Given for the last turn only: on an earlier one, a single click would drop what follows. */
     onregenerate?: () => void;
   }
 
-  let { turn, notice, onregenerate }: Props = $props();
+  let { turn, notice, warnings, onregenerate }: Props = $props();
 
   const FAULTS: Partial<Record<Turn["status"], { title: string; otherwise: string }>> = {
     cut: { title: "The answer was cut short.", otherwise: "The part that arrived is kept." },
@@ -29,11 +30,12 @@
 
 <div class={["answer", { last: onregenerate }]} aria-busy={turn.status === "running"}>
   {#each turn.playbooks as used, index (index)}<PlaybookChip {used} />{/each}
+  {#each warnings as warning, index (index)}<Notice tone="warning">{warning}</Notice>{/each}
 
   {#if toCopy}
     <div class="filled">
       <div class="head">
-        <p>No model is set up, so here is the playbook, ready to paste into any assistant.</p>
+        <p>No model is set up. Paste this into any assistant.</p>
         <Button size="small" onclick={() => navigation.go("settings")}>Set up a model</Button>
         <CopyButton prominent text={turn.answer} label="Copy" />
       </div>

@@ -22,6 +22,8 @@ export class Thread {
   loadError = $state.raw<AppError | null>(null);
   /** What the running turn is waiting for, if it has said. */
   notice = $state<string | null>(null);
+  /** What the user should know about the last turn that ran here, such as a playbook left out. */
+  warnings = $state<string[]>([]);
 
   #job = $state.raw<Job | null>(null);
   #unsent = $state("");
@@ -95,6 +97,7 @@ export class Thread {
     );
     const index = replaced < 0 ? this.turns.length : replaced;
     this.#generation++;
+    this.warnings = [];
 
     let unpainted = "";
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -110,7 +113,8 @@ export class Thread {
       started();
     };
     const onEvent = (event: TurnEvent) => {
-      // Events can trail the command's own reply, which already holds all that they say.
+      if (event.kind === "warning") this.warnings.push(event.message);
+      // Events can trail the command's own reply, which already holds the whole turn.
       if (this.#job !== job) return;
       this.notice = event.kind === "notice" ? event.message : null;
       if (event.kind === "started") place(event.turn);

@@ -5,6 +5,7 @@
   import type { ModelSettings } from "../api";
   import { Badge, Button, Notice, Section, Segmented, type Option } from "../shared";
   import BuiltInModels from "./BuiltInModels.svelte";
+  import { download } from "./download.svelte";
   import { models } from "./models.svelte";
   import OptionRow from "./OptionRow.svelte";
   import ServerForm from "./ServerForm.svelte";
@@ -19,7 +20,9 @@
   ];
 
   let kind = $state<Kind>(
-    untrack(() => (settings.choice?.provider === "built-in" ? "built-in" : "server")),
+    untrack(() =>
+      settings.choice?.provider === "built-in" || download.summary ? "built-in" : "server",
+    ),
   );
 </script>
 

@@ -138,7 +138,7 @@
       />
       <Switch
         label="The model chooses playbooks"
-        hint="Switch this off for a model that calls tools poorly: the app then chooses by search."
+        hint="If it calls tools poorly, switch this off: the app then chooses by search."
         bind:checked={form.callsTools}
       />
     </div>
@@ -173,13 +173,12 @@
 
   .pair {
     display: grid;
-    grid-template-columns: minmax(0, 1fr) minmax(0, 2fr);
+    grid-template-columns: minmax(0, 3fr) minmax(0, 4fr);
     gap: var(--space-3);
   }
 
   .extras {
     align-items: end;
-    gap: var(--space-4);
   }
 
   .key {

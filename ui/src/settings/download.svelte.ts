@@ -19,9 +19,17 @@ class Download {
   #job: Job | null = null;
   #cancelled = false;
 
+  /** A few words on a download that is running or has failed, for other views to show. */
+  get summary(): string | null {
+    if (!this.progress) return this.error === null ? null : "The model's download failed";
+    const { done, total } = this.progress;
+    return `Downloading a model: ${total ? Math.floor((100 * done) / total) : 0}%`;
+  }
+
   /** Downloads what is missing of a model, then uses it. False if that failed or was cancelled. */
   async use(id: string): Promise<boolean> {
     const job = (this.#job = new Job());
+    const before = JSON.stringify(models.settings?.choice);
     this.#cancelled = false;
     this.progress = { model: id, done: 0, total: null };
     this.fallback = this.error = null;
@@ -31,7 +39,9 @@ class Download {
     };
     try {
       const ready = await commands.downloadModel(id, job.id, channel(onEvent));
-      await models.save(builtInChoice(ready));
+      // A model that was chosen during the download is the later wish.
+      if (JSON.stringify(models.settings?.choice) === before)
+        await models.save(builtInChoice(ready));
       return true;
     } catch (thrown) {
       if (!this.#cancelled) this.error = errorOf(thrown).message;

@@ -1,0 +1,34 @@
+<script lang="ts">
+  import FolderOpen from "@lucide/svelte/icons/folder-open";
+  import FolderPlus from "@lucide/svelte/icons/folder-plus";
+  import { commands } from "../../api";
+  import { Button, Live, Notice, Row, Rows, Section, toasts } from "../../shared";
+
+  const folders = new Live(() => commands.listGrantedFolders(), "settings");
+
+  async function grant() {
+    for (const path of await commands.pickPaths("folder")) await commands.grantFolder(path);
+  }
+
+  async function revoke(path: string) {
+    await commands.revokeFolder(path);
+    toasts.show("The agent must now ask to read there", { undo: () => commands.grantFolder(path) });
+  }
+</script>
+
+<Section
+  title="Granted folders"
+  description="The agent reads and searches these without asking. It still asks before it writes."
+>
+  {#if folders.failure}<Notice tone="danger">{folders.failure}</Notice>{/if}
+  <Rows>
+    {#each folders.value ?? [] as path (path)}
+      <Row active icon={FolderOpen} title={path}>
+        {#snippet actions()}
+          <Button size="small" onclick={() => toasts.attempt(() => revoke(path))}>Revoke</Button>
+        {/snippet}
+      </Row>
+    {/each}
+  </Rows>
+  <div><Button icon={FolderPlus} onclick={() => toasts.attempt(grant)}>Grant a folder…</Button></div>
+</Section>

@@ -1,0 +1,76 @@
+<script lang="ts">
+  import { commands, errorOf } from "../../api";
+  import { formatCost } from "../../chat/trace/usage";
+  import { Button, Live, Notice, Section, TextField, toasts } from "../../shared";
+  import { formOf, LABELS, limitsOf, type LimitsForm } from "./limits";
+
+  const saved = new Live(() => commands.limits(), "settings");
+  const spent = new Live(() => commands.spentToday(), "conversations");
+  let changes = $state<Partial<LimitsForm>>({});
+  let refusal = $state<string | null>(null);
+
+  const form = $derived(saved.value && { ...formOf(saved.value), ...changes });
+  const failure = $derived(refusal ?? saved.failure ?? spent.failure);
+
+  async function save(event: SubmitEvent) {
+    event.preventDefault();
+    if (!form) return;
+    try {
+      await commands.saveLimits(limitsOf(form));
+      await saved.load();
+      changes = {};
+      refusal = null;
+      toasts.show("Limits saved");
+    } catch (thrown) {
+      refusal = errorOf(thrown).message;
+    }
+  }
+</script>
+
+{#snippet fields(shown: LimitsForm, keys: (keyof LimitsForm)[])}
+  <div class="fields">
+    {#each keys as key (key)}
+      <TextField
+        label={LABELS[key]}
+        inputmode="decimal"
+        bind:value={() => shown[key], (text) => (changes[key] = text)}
+      />
+    {/each}
+  </div>
+{/snippet}
+
+<Section
+  title="Limits"
+  description="A turn that reaches one stops, and offers to go on. Costs count only where the model's price is known."
+>
+  {#if form}
+    <form onsubmit={save}>
+      {@render fields(form, ["toolCalls", "seconds", "outputChars"])}
+      {@render fields(form, ["turnCents", "dayCents"])}
+      {@render fields(form, ["input", "output"])}
+      <div class="foot">
+        <Button type="submit" disabled={Object.keys(changes).length === 0}>Save limits</Button>
+        <span class="muted">Spent today: {formatCost(spent.value ?? 0)}</span>
+      </div>
+    </form>
+  {/if}
+  {#if failure}<Notice tone="danger">{failure}</Notice>{/if}
+</Section>
+
+<style>
+  form,
+  .fields {
+    display: grid;
+    gap: var(--space-3);
+  }
+
+  .fields {
+    grid-template-columns: repeat(3, minmax(0, 1fr));
+  }
+
+  .foot {
+    display: flex;
+    align-items: center;
+    gap: var(--space-3);
+  }
+</style>

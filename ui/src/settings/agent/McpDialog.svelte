@@ -1,0 +1,91 @@
+<script lang="ts">
+  import { commands, errorOf, type McpConfig, type Pair } from "../../api";
+  import { Button, Dialog, Notice, Segmented, TextArea, TextField } from "../../shared";
+
+  let { onclose }: { onclose: () => void } = $props();
+
+  const SECRET = "Values are kept in the system's keyring.";
+  const formId = $props.id();
+  let way = $state<"stdio" | "http" | "paste">("stdio");
+  const typed = $state({ name: "", command: "", args: "", env: "", url: "", headers: "", json: "" });
+  let failure = $state<string | null>(null);
+  let busy = $state(false);
+
+  const lines = (text: string) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+
+  function pairs(text: string, separator: string): Pair[] {
+    return lines(text).map((line, index) => {
+      const at = line.indexOf(separator);
+      if (at < 1) throw new Error(`Line ${index + 1} needs a name, then "${separator}", then a value.`);
+      return { name: line.slice(0, at).trim(), value: line.slice(at + 1).trim() };
+    });
+  }
+
+  function config(): McpConfig {
+    const { command, args, env, url, headers } = typed;
+    return way === "http"
+      ? { kind: "http", url: url.trim(), headers: pairs(headers, ":") }
+      : { kind: "stdio", command: command.trim(), args: lines(args), env: pairs(env, "=") };
+  }
+
+  async function add(event: SubmitEvent) {
+    event.preventDefault();
+    busy = true;
+    try {
+      if (way === "paste") await commands.pasteMcpServers(typed.json);
+      else await commands.addMcpServer(typed.name.trim(), config());
+      onclose();
+    } catch (thrown) {
+      failure = errorOf(thrown).message;
+    }
+    busy = false;
+  }
+</script>
+
+<Dialog size="medium" title="Add an MCP server" {onclose}>
+  <form id={formId} onsubmit={add}>
+    <div>
+      <Segmented
+        label="Kind of server"
+        value={way}
+        options={[
+          { value: "stdio", label: "Program" },
+          { value: "http", label: "URL" },
+          { value: "paste", label: "Paste JSON" },
+        ]}
+        onchange={(chosen) => (way = chosen)}
+      />
+    </div>
+    {#if way === "paste"}
+      <TextArea
+        mono
+        rows={9}
+        label="Configuration"
+        hint="An mcpServers block, as other agents keep it."
+        bind:value={typed.json}
+      />
+    {:else}
+      <TextField label="Name" placeholder="files" bind:value={typed.name} />
+      {#if way === "stdio"}
+        <TextField label="Program" placeholder="npx" bind:value={typed.command} />
+        <TextArea mono rows={2} label="Arguments" hint="One a line." bind:value={typed.args} />
+        <TextArea mono label="Environment" hint="NAME=value, one a line. {SECRET}" bind:value={typed.env} />
+      {:else}
+        <TextField label="Address" placeholder="https://example.com/mcp" bind:value={typed.url} />
+        <TextArea mono label="Headers" hint="Name: value, one a line. {SECRET}" bind:value={typed.headers} />
+      {/if}
+    {/if}
+    {#if failure}<Notice tone="danger">{failure}</Notice>{/if}
+  </form>
+  {#snippet footer()}
+    <Button onclick={onclose}>Cancel</Button>
+    <Button type="submit" form={formId} variant="primary" {busy}>Add</Button>
+  {/snippet}
+</Dialog>
+
+<style>
+  form {
+    display: grid;
+    gap: var(--space-3);
+  }
+</style>

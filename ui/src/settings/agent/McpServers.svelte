@@ -1,0 +1,110 @@
+<script lang="ts">
+  import Plug from "@lucide/svelte/icons/plug";
+  import Plus from "@lucide/svelte/icons/plus";
+  import Trash from "@lucide/svelte/icons/trash";
+  import { SvelteSet } from "svelte/reactivity";
+  import { commands, type McpServer } from "../../api";
+  import Disclosure from "../../chat/trace/Disclosure.svelte";
+  import {
+    Badge,
+    Button,
+    EffectBadge,
+    Live,
+    Menu,
+    Notice,
+    plural,
+    Row,
+    Rows,
+    Section,
+    Switch,
+    toasts,
+    type Tone,
+  } from "../../shared";
+  import McpDialog from "./McpDialog.svelte";
+
+  const STATES: Record<McpServer["state"], { label: string; tone: Tone }> = {
+    off: { label: "Off", tone: "neutral" },
+    starting: { label: "Starting", tone: "accent" },
+    ready: { label: "Ready", tone: "success" },
+    failed: { label: "Failed", tone: "danger" },
+  };
+
+  const servers = new Live(() => commands.listMcpServers(), "settings");
+  const switching = new SvelteSet<string>();
+  let adding = $state(false);
+
+  // A server's state lives in this process, so no write to the library announces it.
+  $effect(() => {
+    if (!servers.value?.some(({ state }) => state === "starting")) return;
+    const timer = setTimeout(() => void servers.load(), 500);
+    return () => clearTimeout(timer);
+  });
+
+  async function turn(name: string, on: boolean) {
+    if (on) switching.add(name);
+    await toasts.attempt(() => commands.setMcpServerEnabled(name, on));
+    await servers.load();
+    switching.delete(name);
+  }
+
+  const remove = (name: string) => toasts.attempt(() => commands.removeMcpServer(name));
+</script>
+
+<Section
+  title="MCP servers"
+  description="More tools for the agent. A server is off until you switch it on, and its calls ask you first."
+>
+  {#if servers.failure}<Notice tone="danger">{servers.failure}</Notice>{/if}
+  <Rows>
+    {#each servers.value ?? [] as server (server.name)}
+      {const { name, tools } = $derived(server)}
+      {const status = $derived(STATES[switching.has(name) ? "starting" : server.state])}
+      <Row icon={Plug} active={server.state === "ready"} title={name} note={server.target}>
+        {#snippet actions()}
+          <Badge tone={status.tone}>{status.label}</Badge>
+          <Switch hideLabel label="Use {name}" checked={server.enabled} onchange={(on) => turn(name, on)} />
+          <Menu
+            size="small"
+            label="Actions for {name}"
+            items={[{ label: "Remove", icon: Trash, danger: true, onselect: () => remove(name) }]}
+          />
+        {/snippet}
+        {#if server.problem}
+          <Notice tone="danger">
+            {server.problem}
+            {#snippet actions()}
+              <Button size="small" onclick={() => turn(name, true)}>Try again</Button>
+            {/snippet}
+          </Notice>
+        {/if}
+        {#if server.note}<Notice tone="warning">{server.note}</Notice>{/if}
+        {#if tools.length > 0}
+          <Disclosure>
+            {#snippet line()}{plural(tools.length, "tool")}{/snippet}
+            {#each tools as tool (tool.name)}
+              <p class="tool">
+                <code>{tool.name}</code>
+                <span class="truncate muted" title={tool.description}>{tool.description}</span>
+                <EffectBadge effect={tool.effect} />
+              </p>
+            {/each}
+          </Disclosure>
+        {/if}
+      </Row>
+    {/each}
+  </Rows>
+  <div><Button icon={Plus} onclick={() => (adding = true)}>Add a server…</Button></div>
+</Section>
+
+{#if adding}<McpDialog onclose={() => (adding = false)} />{/if}
+
+<style>
+  .tool {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
+    align-items: center;
+    gap: var(--space-2);
+    min-height: 26px;
+    font-size: var(--text-sm);
+  }
+</style>
