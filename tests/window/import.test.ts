@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { choose, drop } from "./harness/files.ts";
 import { until, windowTest, type App } from "./harness/index.ts";
@@ -46,7 +46,15 @@ windowTest("a pasted SKILL.md is exported again byte for byte", {}, async (app) 
 
   await page.click("Import and export");
   await page.click("Paste a SKILL.md…");
-  await page.fill("Text of the SKILL.md", text);
+  await app.desktop.start("xclip", [
+    "-quiet",
+    "-selection",
+    "clipboard",
+    await app.writeFile("copied", text),
+  ]);
+  await until("the clipboard", async () => (await app.desktop.clipboard()) === text);
+  await page.field("Text of the SKILL.md");
+  await page.browser.keys(["Control", "v"]);
   await page.click("Preview");
   await page.click("Import 1 playbook");
   await seeList(page, ["tea"]);
@@ -82,6 +90,7 @@ windowTest("a linked folder and the editor follow each other", {}, async (app) =
   const write = (body: string) =>
     app.writeFile(".claude/skills/tea/SKILL.md", skill("tea", "Brew tea.", body));
   const file = await write("Boil.");
+  const skills = join(app.desktop.home, ".claude/skills");
   await app.launch();
   const { page } = app;
 
@@ -100,6 +109,25 @@ windowTest("a linked folder and the editor follow each other", {}, async (app) =
   await until("the edit to reach the folder", async () =>
     (await readFile(file, "utf8")).includes("Simmer.\nPour."),
   );
+
+  // With the folder away, both sides can change before either sees the other.
+  await app.kill();
+  const away = `${skills}-away`;
+  await rename(skills, away);
+  await app.cli(
+    "edit",
+    "tea",
+    "--file",
+    await app.writeFile("edit.md", skill("tea", "Brew tea.", "Mine.")),
+  );
+  await rename(away, skills);
+  await write("Theirs.");
+  const reopened = await launch(app);
+  await reopened.click("Compare");
+  await reopened.see("Theirs.", ".line.removed");
+  await reopened.see("Mine.", ".line.added");
+  await reopened.click("Keep the folder's");
+  await reopened.see("Theirs.", EDITOR);
 });
 
 windowTest("a backup brings back the library as it was", {}, async (app) => {

@@ -21,7 +21,7 @@ windowTest("a write by the command line shows in the window", {}, async (app) =>
   await page.see("Saved", ".footer");
 
   await app.cli("delete", "tea");
-  await seeList(page, []);
+  await page.see("No playbook is open");
 });
 
 windowTest("an outside write never replaces typing: it merges, or both show", {}, async (app) => {

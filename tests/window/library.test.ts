@@ -203,3 +203,21 @@ for (const dark of [false, true]) {
     await page.find("[role=listbox]:focus");
   });
 }
+
+windowTest("a NUL is refused with its line, and the text is kept", {}, async (app) => {
+  await app.addPlaybook("tea", "Brew tea.", "Boil.");
+  const page = await launch(app);
+  await append(page, "Pour");
+  // No keyboard types one: it comes with pasted text.
+  await page.browser.execute((editor) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "\0 slowly.");
+    document.querySelector(editor)?.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  }, EDITOR);
+
+  await page.click("Save");
+  await page.see("NUL", "[role=alert]");
+  await page.see("Pour", ".cm-lintRange-error");
+  await page.see("slowly.", EDITOR);
+  assert.equal((await show(app, "tea")).body, "Boil.\n");
+});

@@ -1,42 +1,53 @@
 import { getCurrentWebview } from "@tauri-apps/api/webview";
-import { getCurrentWindow } from "@tauri-apps/api/window";
+import { coalesced } from "../shared/sequence";
 import { events, type Topic } from "./bindings";
 
 /** Tauri subscribes asynchronously, but an `$effect` must return its clean-up at once. */
-function stopper(subscription: Promise<() => void>): () => void {
+export function stopper(subscription: Promise<() => void>): () => void {
   return () => void subscription.then((stop) => stop());
 }
 
-/** Calls back after any process wrote to `topic`. Returns the function that unsubscribes. */
-export function onChanged(topic: Topic, handler: () => void): () => void {
+/**
+ * Calls back after any process wrote to `topic`. Writes that come while the handler's promise is
+ * pending share one more call. Returns the function that unsubscribes.
+ */
+export function onChanged(topic: Topic, handler: () => unknown): () => void {
+  const handle = coalesced(async () => void (await handler()));
   return stopper(
     events.changed.listen((event) => {
-      if (event.payload.topic === topic) handler();
+      if (event.payload.topic === topic) void handle();
     }),
   );
 }
 
-export type FileDrag = { kind: "enter" | "drop"; paths: string[] } | { kind: "leave" };
+/**
+ * Calls `take` whenever the shell holds a request for this window, and once at the start, for
+ * those made while the page was loading. Returns the function that unsubscribes.
+ */
+export function onRequest(event: "placesWaiting" | "quickOpened", take: () => unknown): () => void {
+  const subscription = events[event].listen(take);
+  void subscription.then(take);
+  return stopper(subscription);
+}
+
+/** `target` is the element under the pointer. */
+export type FileDrag =
+  | { kind: "over" | "drop"; paths: string[]; target: Element | null }
+  | { kind: "leave" };
 
 /** Reports files dragged from outside the window. Returns the function that unsubscribes. */
 export function onFileDrag(handler: (drag: FileDrag) => void): () => void {
+  let paths: string[] = [];
   return stopper(
     getCurrentWebview().onDragDropEvent(({ payload }) => {
-      if (payload.type === "leave") handler({ kind: "leave" });
-      else if (payload.type !== "over") handler({ kind: payload.type, paths: payload.paths });
+      if (payload.type !== "over") paths = payload.type === "leave" ? [] : payload.paths;
+      // Dragged text also enters the window, with no paths.
+      if (payload.type === "leave" || paths.length === 0) return handler({ kind: "leave" });
+      // Only Windows reports real pixels here; GTK and macOS give points under the same name.
+      const scale = navigator.userAgent.includes("Windows") ? devicePixelRatio : 1;
+      const target = document.elementFromPoint(payload.position.x / scale, payload.position.y / scale);
+      handler({ kind: payload.type === "drop" ? "drop" : "over", paths, target });
+      if (payload.type === "drop") paths = [];
     }),
   );
-}
-
-const closingTasks = new Set<() => Promise<unknown>>();
-let closeListener: Promise<unknown> | undefined;
-
-/** Holds the window open until `task` has settled. Returns the function that unsubscribes. */
-export function beforeClose(task: () => Promise<unknown>): () => void {
-  // One listener for all tasks: Tauri destroys the window as soon as any listener returns.
-  closeListener ??= getCurrentWindow().onCloseRequested(async () => {
-    await Promise.allSettled([...closingTasks].map((run) => run()));
-  });
-  closingTasks.add(task);
-  return () => void closingTasks.delete(task);
 }

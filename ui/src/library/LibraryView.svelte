@@ -5,7 +5,8 @@
   import Layers from "@lucide/svelte/icons/layers";
   import { onMount, tick, untrack } from "svelte";
   import { beforeClose, onChanged } from "../api";
-  import { Button, EmptyState, isShortcut, layout, navigation, plural, Split } from "../shared";
+  import { Button, EmptyState, isShortcut, layout, navigation } from "../shared";
+  import { plural, Split, toasts } from "../shared";
   import Detail from "./detail/Detail.svelte";
   import { Library } from "./library.svelte";
   import ListPane from "./list/ListPane.svelte";
@@ -21,7 +22,7 @@
 
   onMount(() => void library.refresh());
   onMount(() => onChanged("library", () => void library.refresh()));
-  onMount(() => beforeClose(flush));
+  onMount(() => beforeClose(keepBeforeClosing));
 
   $effect(() => {
     const id = navigation.playbookToOpen;
@@ -30,6 +31,21 @@
     void untrack(() => library.reveal(id));
   });
 
+  $effect(() => {
+    if (!navigation.playbookToCreate) return;
+    navigation.playbookToCreate = false;
+    void untrack(create);
+  });
+
+  let warnedOfLoss = false;
+
+  async function keepBeforeClosing() {
+    if ((await flush()) !== false || warnedOfLoss) return true;
+    warnedOfLoss = true;
+    toasts.error("Your changes could not be kept. Copy them: closing again will lose them.");
+    return false;
+  }
+
   async function create() {
     await library.create();
     await tick();
@@ -37,6 +53,7 @@
   }
 
   async function enterDetail() {
+    await library.settled();
     library.detailShown = library.editor !== null;
     await tick();
     detailPane?.focus();
@@ -71,12 +88,9 @@
       </EmptyState>
     {:else if library.editor}
       {#key library.editor}
-        <Detail
-          bind:this={detailPane}
-          {library}
-          editor={library.editor}
-          onback={() => enterList("rows")}
-        />
+        <!-- Not reactive: work that a detail has begun must end on the editor that it began on. -->
+        {const editor = library.editor}
+        <Detail bind:this={detailPane} {library} {editor} onback={() => enterList("rows")} />
       {/key}
     {:else if library.openFailure}
       <EmptyState

@@ -42,7 +42,8 @@
         {view.current ? "Current revision" : "Changed since"}
       </Badge>
       <span class="facts truncate muted">
-        {ORIGINS[origin]} · {formatTime(createdAt)} · {plural(view.files.length, "file")}
+        {ORIGINS[origin]} · {formatTime(createdAt)}
+        {#if view.files.length > 0}· {plural(view.files.length, "other file")}{/if}
       </span>
       <Button onclick={() => open(playbook)}>Open playbook</Button>
     {/if}

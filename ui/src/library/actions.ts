@@ -3,8 +3,11 @@ import { commands, type Draft, type DraftFile, type Saved } from "../api";
 import { plural, toasts } from "../shared";
 import { freePath, isBlank } from "./drafts";
 import type { Editor } from "./editor.svelte";
-import { isSaved, type Library, type Row } from "./library.svelte";
+import { Batch, isSaved, type Library, type Row } from "./library.svelte";
 import { only, successor } from "./selection";
+
+/** Enough to hide the round trips, and few enough for Cancel to answer soon. */
+const CALLS_AT_ONCE = 50;
 
 function rowsOf(library: Library, ids: Iterable<string>): Row[] {
   const wanted = new Set(ids);
@@ -18,15 +21,26 @@ function describe(rows: readonly Row[]): string {
   return first && rows.length === 1 ? first.name || "the draft" : plural(rows.length, "playbook");
 }
 
-/** Does `work` for every row, and returns those for which it worked. */
-async function forEach(rows: readonly Row[], work: (row: Row) => Promise<unknown>): Promise<Row[]> {
+/** Does `work` for every row until the user cancels, and returns the rows for which it worked. */
+async function forEach(
+  library: Library,
+  rows: readonly Row[],
+  work: (row: Row) => Promise<unknown>,
+): Promise<Row[]> {
+  const batch = new Batch(rows.length);
+  library.batch = batch;
   const done: Row[] = [];
-  for (const row of rows) {
-    await work(row).then(
+  const attempt = (row: Row) =>
+    work(row).then(
       () => done.push(row),
       (thrown: unknown) => toasts.error(thrown),
     );
+  while (batch.done < rows.length && !batch.cancelled) {
+    const group = rows.slice(batch.done, batch.done + CALLS_AT_ONCE);
+    await Promise.all(group.map(attempt));
+    batch.done += group.length;
   }
+  if (library.batch === batch) library.batch = null;
   return done;
 }
 
@@ -42,16 +56,16 @@ export async function trash(library: Library, ids: readonly string[]): Promise<v
   // A draft that cannot be kept would otherwise hold its editor open.
   if (library.editor?.failure && !library.editor.saved) await library.editor.discard();
   await stepOff(library, ids);
-  const gone = await forEach(rows, (row) =>
+  const gone = await forEach(library, rows, (row) =>
     isSaved(row) ? commands.trashPlaybook(row.id) : commands.discardDraft(row.id),
   );
-  await library.reload();
+  await library.refresh();
   if (gone.length > 0)
     toasts.show(`Deleted ${describe(gone)}`, { undo: () => putBack(library, gone) });
 }
 
 async function putBack(library: Library, rows: readonly Row[]): Promise<void> {
-  const [first] = await forEach(rows, async (row) => {
+  const [first] = await forEach(library, rows, async (row) => {
     if (!isSaved(row)) return commands.keepDraft(row);
     const { name } = await commands.restorePlaybook(row.id);
     if (name !== row.name) toasts.show(`Restored as ${name}, since ${row.name} is taken`);
@@ -67,9 +81,9 @@ export async function restore(library: Library, ids: readonly string[]): Promise
 }
 
 export async function purge(library: Library, ids: string[]): Promise<void> {
-  await stepOff(library, ids);
   await commands.purgePlaybooks(ids);
-  await library.reload();
+  await stepOff(library, ids);
+  await library.refresh();
   toasts.show(`Erased ${plural(ids.length, "playbook")}`);
 }
 

@@ -12,6 +12,14 @@ export function isSaved(row: Row): row is Playbook {
 
 export const UNFILTERED: Filter = { query: "", tag: null, trashed: false };
 
+/** How far some work on many playbooks has come. */
+export class Batch {
+  done = $state(0);
+  cancelled = false;
+
+  constructor(readonly total: number) {}
+}
+
 /** The list, what is selected in it, and the editor that is open beside it. */
 export class Library {
   filter = $state.raw(UNFILTERED);
@@ -27,11 +35,14 @@ export class Library {
   detailShown = $state(false);
   /** Playbooks that wait for the user to agree to erase them. */
   purging = $state.raw<string[] | null>(null);
+  /** Work on many playbooks. While it lasts, the list does not reload for each of them. */
+  batch = $state.raw<Batch | null>(null);
 
   #playbooks = $state.raw<Playbook[]>([]);
   #drafts = $state.raw<Draft[]>([]);
   /** A new playbook, which the library knows nothing of until something is typed into it. */
   #created: Editor | null = null;
+  #showing = Promise.resolve();
 
   readonly rows = $derived.by((): Row[] => {
     if (this.listed?.trashed || this.listed?.query || this.listed?.tag) return this.#playbooks;
@@ -63,17 +74,32 @@ export class Library {
 
   /** Takes in a write to the library, by this process or another. */
   async refresh(): Promise<void> {
+    if (this.batch) return;
     const { editor } = this;
+    const wasTrashed = editor?.trashed;
     await Promise.all([this.reload(), editor?.refresh()]);
-    const purged = editor === this.editor && editor?.saved && !editor.playbook;
-    if (purged) this.editor = null;
-    if (purged || this.selection.current === null) await this.select(only(this.order[0] ?? null));
+    const open = editor !== null && editor.id === this.selection.current && !editor.dirty;
+    const left = open && editor.saved && (!editor.playbook || editor.trashed !== wasTrashed);
+    if (left || this.selection.current === null) {
+      this.detailShown = false;
+      await this.select(only(this.order[0] ?? null));
+    }
     const { tag } = this.filter;
     if (tag !== null && !this.tags.some(({ name }) => name === tag)) await this.show({ tag: null });
   }
 
   /** Changes the filter, and selects the best match unless the open playbook should stay. */
-  async show(change: Partial<Filter>): Promise<void> {
+  show(change: Partial<Filter>): Promise<void> {
+    return (this.#showing = this.#show(change));
+  }
+
+  /** Waits until the editor is that of the last search or key press. */
+  async settled(): Promise<void> {
+    await this.#showing;
+    await this.#openCurrent();
+  }
+
+  async #show(change: Partial<Filter>): Promise<void> {
     const filter = (this.filter = { ...this.filter, ...change });
     await this.reload();
     if (filter !== this.filter) return;

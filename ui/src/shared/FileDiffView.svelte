@@ -17,7 +17,11 @@
   const removed = $derived(lines.filter((line) => line.change === "removed").length);
 </script>
 
-<div class="file" role="group" aria-label="Changes to {file.path}">
+<div
+  class={["file", { whole: file.change === "added" }]}
+  role="group"
+  aria-label="Changes to {file.path}"
+>
   <div class="head">
     <code class="truncate" dir="auto">{file.path}</code>
     {#if file.change === "added"}<Badge tone="success">Added</Badge>{/if}
@@ -113,6 +117,16 @@
 
   .removed {
     background: var(--danger-soft);
+  }
+
+  /* A new file reads better as plain text than as a wall of green. */
+  .whole .line {
+    grid-template-columns: 0 36px 16px minmax(0, 1fr);
+    background: none;
+  }
+
+  .whole .sign {
+    visibility: hidden;
   }
 
   .plus,

@@ -3,13 +3,14 @@
 
   interface Props {
     label: string;
+    hideLabel?: boolean;
     hint?: string;
     checked: boolean;
     disabled?: boolean;
     onchange?: (checked: boolean) => void;
   }
 
-  let { label, hint, checked = $bindable(), disabled, onchange }: Props = $props();
+  let { label, hideLabel, hint, checked = $bindable(), disabled, onchange }: Props = $props();
   const id = $props.id();
 </script>
 
@@ -23,7 +24,7 @@
   >
     {#snippet child({ props })}<button {...props}><span></span></button>{/snippet}
   </Switch.Root>
-  <label for={id}>{label}</label>
+  <label for={id} class={{ "visually-hidden": hideLabel }}>{label}</label>
   {#if hint}<p id="{id}-hint">{hint}</p>{/if}
 </div>
 

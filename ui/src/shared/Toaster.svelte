@@ -72,7 +72,9 @@
     padding: var(--space-2) var(--space-2) var(--space-2) 14px;
     border-radius: 10px;
     background: var(--bg-raised);
-    box-shadow: var(--shadow-large);
+    box-shadow:
+      0 0 0 1px var(--border-strong),
+      var(--shadow-large);
     pointer-events: auto;
     animation: appear var(--quick);
   }

@@ -137,6 +137,6 @@
   }
 
   .viewport:focus-visible .current {
-    box-shadow: inset 0 0 0 1.5px var(--accent-text);
+    box-shadow: inset 0 0 0 1px var(--accent-text);
   }
 </style>

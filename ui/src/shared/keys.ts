@@ -1,4 +1,4 @@
-const mac = navigator.userAgent.includes("Mac");
+export const mac = navigator.userAgent.includes("Mac");
 
 /** Whether an input method owns this key. WebKit marks the Enter that ends one only by code 229. */
 export function isComposing(event: KeyboardEvent): boolean {

@@ -7,6 +7,10 @@ class Navigation {
   playbookToOpen = $state<string | null>(null);
   /** Text for chat to put in its composer. */
   textToCompose = $state<string | null>(null);
+  /** A conversation for chat to open (null for a new one), and a message to send in it. */
+  conversationToOpen = $state.raw<{ id: string | null; message?: string } | null>(null);
+  /** Whether the library is to begin a new playbook. */
+  playbookToCreate = $state(false);
 
   go(view: View): void {
     this.view = view;
@@ -15,6 +19,22 @@ class Navigation {
   openPlaybook(id: string): void {
     this.playbookToOpen = id;
     this.view = "library";
+  }
+
+  createPlaybook(): void {
+    this.playbookToCreate = true;
+    this.view = "library";
+  }
+
+  openConversation(id: string | null): void {
+    this.conversationToOpen = { id };
+    this.view = "chat";
+  }
+
+  /** Sends `message` in a new conversation. */
+  ask(message: string): void {
+    this.conversationToOpen = { id: null, message };
+    this.view = "chat";
   }
 
   compose(text: string): void {

@@ -8,9 +8,8 @@
 
   onMount(() =>
     onFileDrag((drag) => {
-      // Dragged text also enters the window, with no paths.
-      hovering = drag.kind === "enter" && drag.paths.length > 0;
-      if (drag.kind === "drop") ondrop(drag.paths);
+      hovering = drag.kind === "over";
+      if (drag.kind === "drop" && !drag.target?.closest("[data-takes-files]")) ondrop(drag.paths);
     }),
   );
 </script>

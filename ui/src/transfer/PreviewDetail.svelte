@@ -42,7 +42,7 @@
     </Notice>
   {/if}
 {:else if item.state === "unchanged"}
-  <Notice>Your library already holds exactly this.</Notice>
+  <Notice>Exactly this is already in your library, or elsewhere in this import.</Notice>
 {/if}
 
 {#if item.state === "conflict" || item.state === "new"}

@@ -1,10 +1,10 @@
-/** All that touches CodeMirror, in a module that is loaded when the first editor opens. */
+/** The way into CodeMirror, which is loaded when the first editor opens. */
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { markdownKeymap, markdownLanguage } from "@codemirror/lang-markdown";
 import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import * as cm from "@codemirror/view";
 import { withLineFeeds } from "../drafts";
+import { markdown } from "./markdown";
 import type { Mark } from "./marks";
 import { splice } from "./splice";
 import { theme } from "./theme";
@@ -20,37 +20,6 @@ interface Options {
 /** Marks a change that came from the library, so it is not reported back as typing. */
 const external = Annotation.define<true>();
 
-const autoDirection = cm.Decoration.line({ attributes: { dir: "auto" } });
-
-/** Lets every line in view take its direction from its own text. */
-const lineDirections = [
-  cm.EditorView.perLineTextDirection.of(true),
-  cm.EditorView.decorations.of((view) => {
-    const lines = [];
-    for (let at = view.viewport.from; at <= view.viewport.to;) {
-      const line = view.state.doc.lineAt(at);
-      lines.push(autoDirection.range(line.from));
-      at = line.to + 1;
-    }
-    return cm.Decoration.set(lines);
-  }),
-];
-
-const argumentMatcher = new cm.MatchDecorator({
-  regexp: /\$ARGUMENTS(\[\d+\])?|\$\{CLAUDE_SKILL_DIR\}/g,
-  decoration: cm.Decoration.mark({ class: "cm-argument" }),
-});
-
-const argumentMarks = cm.ViewPlugin.define(
-  (view) => ({
-    marks: argumentMatcher.createDeco(view),
-    update(update: cm.ViewUpdate) {
-      this.marks = argumentMatcher.updateDeco(update, this.marks);
-    },
-  }),
-  { decorations: (plugin) => plugin.marks },
-);
-
 export class CodeView {
   readonly #view: cm.EditorView;
   readonly #readOnly = new Compartment();
@@ -63,9 +32,7 @@ export class CodeView {
       parent,
       doc: options.text,
       extensions: [
-        options.markdown
-          ? [markdownLanguage, cm.keymap.of(markdownKeymap), argumentMarks, lineDirections]
-          : cm.lineNumbers(),
+        options.markdown ? markdown : cm.lineNumbers(),
         history(),
         cm.keymap.of([...defaultKeymap, ...historyKeymap]),
         cm.highlightSpecialChars(),

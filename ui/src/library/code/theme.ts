@@ -2,11 +2,9 @@ import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-const underline = (color: string) => ({
-  backgroundImage: "none",
-  paddingBottom: "0",
-  textDecoration: `underline wavy ${color} 1px`,
-  textUnderlineOffset: "4px",
+const underline = (tone: "danger" | "warning") => ({
+  background: `var(--${tone}-soft)`,
+  borderBottom: `2px dotted var(--${tone})`,
 });
 
 const chrome = EditorView.theme({
@@ -15,14 +13,15 @@ const chrome = EditorView.theme({
   ".cm-scroller": { font: "inherit" },
   ".cm-content": { padding: "var(--space-4) 0 var(--space-6)", caretColor: "var(--accent-text)" },
   ".cm-line": { padding: "0 var(--inset)" },
+  ".cm-aligned": { font: "var(--text-sm) / 1.7 var(--font-mono)", fontVariantLigatures: "none" },
   ".cm-placeholder": { color: "var(--text-muted)" },
   ".cm-specialChar": { color: "var(--danger)" },
   ".cm-gutters": { border: "none", background: "var(--bg)", color: "var(--text-muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "40px" },
   ".cm-argument, .cm-argument *": { color: "var(--accent-text)" },
   ".cm-argument": { borderRadius: "4px", padding: "1px 3px", background: "var(--accent-soft)" },
-  ".cm-lintRange-error": underline("var(--danger)"),
-  ".cm-lintRange-warning": underline("var(--warning)"),
+  ".cm-lintRange-error": underline("danger"),
+  ".cm-lintRange-warning": underline("warning"),
   ".cm-tooltip": {
     maxWidth: "420px",
     overflow: "hidden",
@@ -45,7 +44,12 @@ const markdown = HighlightStyle.define([
   { tag: tags.strikethrough, textDecoration: "line-through" },
   { tag: [tags.link, tags.url], color: "var(--accent-text)" },
   { tag: tags.quote, color: "var(--text-soft)" },
-  { tag: tags.monospace, font: "0.9em var(--font-mono)", color: "var(--text-soft)" },
+  {
+    tag: tags.monospace,
+    fontFamily: "var(--font-mono)",
+    fontSize: "var(--text-sm)",
+    color: "var(--text-soft)",
+  },
   {
     tag: [tags.processingInstruction, tags.contentSeparator, tags.labelName, tags.comment],
     color: "var(--text-muted)",

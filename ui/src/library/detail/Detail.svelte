@@ -11,7 +11,7 @@
   import type { Problem } from "../../api";
   import Markdown from "../../markdown/Markdown.svelte";
   import { isShortcut, Segmented, Tabs, type Option } from "../../shared";
-  import { announce, duplicate } from "../actions";
+  import { announce, duplicate, trash } from "../actions";
   import CodeEditor from "../code/CodeEditor.svelte";
   import { marksOf } from "../code/marks";
   import type { Editor } from "../editor.svelte";
@@ -135,7 +135,13 @@
       </section>
     {/if}
   </Tabs>
-  <Footer {library} {editor} onsave={save} onproblem={goTo} />
+  <Footer
+    {library}
+    {editor}
+    onsave={save}
+    ondelete={() => trash(library, [editor.id]).then(onback)}
+    onproblem={goTo}
+  />
 </section>
 
 {#if editor.conflict}

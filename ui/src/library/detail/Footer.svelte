@@ -5,7 +5,7 @@
   import { mergeProps } from "bits-ui";
   import type { Problem } from "../../api";
   import { Button, Notice, plural, Tooltip } from "../../shared";
-  import { discard, restore, trash } from "../actions";
+  import { discard, restore } from "../actions";
   import type { Editor } from "../editor.svelte";
   import type { Library } from "../library.svelte";
   import ProblemList from "./ProblemList.svelte";
@@ -14,17 +14,24 @@
     library: Library;
     editor: Editor;
     onsave: () => void;
+    ondelete: () => void;
     onproblem: (problem: Problem) => void;
   }
 
-  let { library, editor, onsave, onproblem }: Props = $props();
+  let { library, editor, onsave, ondelete, onproblem }: Props = $props();
   let listing = $state(false);
 
   const problems = $derived(editor.problems);
   const blocked = $derived(problems.some(({ severity }) => severity === "error"));
+  const saidUnderField = $derived(
+    problems.some(
+      ({ field, message }) =>
+        message === editor.failure && (field === "name" || field === "description"),
+    ),
+  );
 </script>
 
-{#if editor.failure}
+{#if editor.failure && !saidUnderField}
   <div class="notice"><Notice tone="danger">Not saved. {editor.failure}</Notice></div>
 {:else if editor.outdated && editor.dirty}
   <div class="notice">
@@ -47,9 +54,7 @@
       Restore
     </Button>
   {:else}
-    <Button variant="ghost" icon={Trash2} onclick={() => trash(library, [editor.id])}>
-      Delete
-    </Button>
+    <Button variant="ghost" icon={Trash2} onclick={ondelete}>Delete</Button>
     {#if problems.length > 0}
       <Button variant="ghost" aria-expanded={listing} onclick={() => (listing = !listing)}>
         <TriangleAlert size={14} color="var(--{blocked ? 'danger' : 'warning'})" />

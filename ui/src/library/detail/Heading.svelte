@@ -107,11 +107,19 @@
   }
 
   .field:focus-within {
-    box-shadow: 0 0 0 1.5px var(--accent-text);
+    box-shadow:
+      0 0 0 1px var(--accent-text),
+      0 0 0 4px var(--accent-soft);
   }
 
   .field.invalid {
-    box-shadow: 0 0 0 1.5px var(--danger);
+    box-shadow: 0 0 0 1px var(--danger);
+  }
+
+  .field.invalid:focus-within {
+    box-shadow:
+      0 0 0 1px var(--danger),
+      0 0 0 4px var(--danger-soft);
   }
 
   .name {

@@ -36,6 +36,13 @@
     if (tag && !tags.includes(tag) && !(await write([...tags, tag]))) typed ||= text;
   }
 
+  /** A tag that was typed and left is meant, unless the user is on the way to a suggestion. */
+  function onfocusout(event: FocusEvent & { currentTarget: HTMLElement }) {
+    const within =
+      event.relatedTarget instanceof Node && event.currentTarget.contains(event.relatedTarget);
+    if (!within && document.hasFocus()) void add(typed);
+  }
+
   function onkeydown(event: KeyboardEvent) {
     if (isComposing(event)) return;
     if (event.key === "Enter" || event.key === ",") {
@@ -47,7 +54,7 @@
   }
 </script>
 
-<div class="tags" role="group" aria-label="Tags">
+<div class="tags" role="group" aria-label="Tags" {onfocusout}>
   <Tag size={13} />
   {#each tags as tag (tag)}
     <span class="tag">
@@ -71,7 +78,14 @@
   />
   {#if typed}
     {#each suggestions as name (name)}
-      <button class="tag suggestion" dir="auto" onclick={() => add(name)}>{name}</button>
+      <button
+        class="tag suggestion"
+        dir="auto"
+        onmousedown={(event) => event.preventDefault()}
+        onclick={() => add(name)}
+      >
+        {name}
+      </button>
     {/each}
   {/if}
 </div>
@@ -122,9 +136,15 @@
   input {
     width: 130px;
     height: 24px;
-    padding: 0 var(--space-1);
+    padding: 0 6px;
     border-radius: 6px;
-    outline-offset: -1px;
+    outline: none;
     color: var(--text);
+  }
+
+  input:focus {
+    box-shadow:
+      0 0 0 1px var(--accent-text),
+      0 0 0 4px var(--accent-soft);
   }
 </style>

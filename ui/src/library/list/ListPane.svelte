@@ -3,7 +3,7 @@
   import Plus from "@lucide/svelte/icons/plus";
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import { Button, IconButton, isShortcut, layout, plural } from "../../shared";
-  import { SearchField, VirtualList } from "../../shared";
+  import { ProgressBar, SearchField, VirtualList } from "../../shared";
   import TransferMenu from "../../transfer/TransferMenu.svelte";
   import { trash } from "../actions";
   import { UNFILTERED, type Library, type Row } from "../library.svelte";
@@ -116,7 +116,11 @@
 {/if}
 
 <div class="foot">
-  {#if layout.narrow && library.selection.ids.size > 1}
+  {#if library.batch && library.batch.total > 1}
+    {const batch = $derived(library.batch)}
+    <span><ProgressBar label="Playbooks done" done={batch.done} total={batch.total} /></span>
+    <Button size="small" onclick={() => (batch.cancelled = true)}>Cancel</Button>
+  {:else if layout.narrow && library.selection.ids.size > 1}
     <span>{library.selection.ids.size} selected</span>
     <SelectionActions {library} />
   {:else}

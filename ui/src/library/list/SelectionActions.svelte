@@ -8,25 +8,19 @@
   import { isSaved, type Library } from "../library.svelte";
 
   let { library }: { library: Library } = $props();
-  let busy = $state(false);
 
   const ids = $derived([...library.selection.ids]);
   const saved = $derived(
     library.rows.filter(isSaved).filter(({ id }) => library.selection.ids.has(id)),
   );
-
-  async function run(action: typeof trash) {
-    busy = true;
-    await action(library, ids).finally(() => (busy = false));
-  }
 </script>
 
 {#if library.filter.trashed}
-  <Button icon={ArchiveRestore} {busy} onclick={() => run(restore)}>Restore</Button>
+  <Button icon={ArchiveRestore} onclick={() => restore(library, ids)}>Restore</Button>
   <Button variant="danger" onclick={() => (library.purging = ids)}>Erase for good…</Button>
 {:else}
   <Button icon={Upload} disabled={saved.length === 0} onclick={() => exporter.begin(saved)}>
     Export…
   </Button>
-  <Button variant="danger" icon={Trash2} {busy} onclick={() => run(trash)}>Delete</Button>
+  <Button variant="danger" icon={Trash2} onclick={() => trash(library, ids)}>Delete</Button>
 {/if}
