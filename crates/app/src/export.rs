@@ -17,6 +17,9 @@ use crate::{App, Caller, CancellationToken, Error, Progress, Result};
 pub struct ExportReport {
     pub count: usize,
     pub notes: Vec<ExportNote>,
+    /// False if a pack could not be made portable. A note says so; this is for the exit code.
+    #[serde(skip)]
+    pub complete: bool,
 }
 
 /// Something that other tools will treat differently.
@@ -46,15 +49,25 @@ impl App {
         let mut zip = ZipOfPacks::new(BufWriter::new(temporary_beside(&target).map_err(failure())?));
         let mut taken: HashSet<Name> = heads.iter().map(|head| head.name.clone()).collect();
         let mut meter = Meter::new(on_progress);
-        let mut notes = Vec::new();
+        let (mut notes, mut complete) = (Vec::new(), true);
         for (head, done) in heads.iter().zip(1..) {
             if cancel.is_cancelled() {
                 return Err(cancelled());
             }
             // Revisions never change, so reading them one by one still gives one snapshot.
             let pack = self.read(|db| Ok(db.pack(&head.revision)?))?;
-            let (name, pack, messages) =
-                if portable { made_portable(&head.name, &pack, &mut taken)? } else { as_stored(&head.name, pack) };
+            let (name, pack, messages) = match portable.then(|| made_portable(&head.name, &pack, &mut taken)) {
+                Some(Ok(made)) => made,
+                Some(Err(error)) => {
+                    complete = false;
+                    (
+                        head.name.clone(),
+                        pack,
+                        vec![format!("It could not be made portable, and is included as it is. {error}")],
+                    )
+                }
+                None => as_stored(&head.name, pack),
+            };
             zip.add(&name, &pack).map_err(failure())?;
             notes.extend(messages.into_iter().map(|message| ExportNote { name: head.name.clone(), message }));
             meter.tick(done, Some(heads.len() as u64), name.as_str());
@@ -65,7 +78,7 @@ impl App {
             .map_err(failure())?;
         file.as_file().sync_all().map_err(failure())?;
         file.persist(&target).map_err(|error| failure()(error.error))?;
-        Ok(ExportReport { count: heads.len(), notes })
+        Ok(ExportReport { count: heads.len(), notes, complete })
     }
 
     /// By name, whatever the order of `ids`, so that the same selection gives the same zip.
@@ -102,18 +115,16 @@ fn made_portable(own: &Name, pack: &Pack, taken: &mut HashSet<Name>) -> Result<(
         number += 1;
         name = base.numbered(number);
     }
-    let mut portable = playbook_pack::portable(pack, &name).map_err(|error| {
-        Error::new(error.code(), format!("\"{own}\" cannot be made portable, so nothing was exported. {error}"))
-    })?;
+    let mut portable = playbook_pack::portable(pack, &name)?;
     if name != *own {
         portable.notes.push(format!("It is named \"{name}\" in the zip, since other tools refuse its own name."));
     }
     Ok((name, portable.pack, portable.notes))
 }
 
-fn temporary_beside(target: &Path) -> std::io::Result<NamedTempFile> {
+pub(crate) fn temporary_beside(target: &Path) -> std::io::Result<NamedTempFile> {
     if target.exists() && !target.is_file() {
-        return Err(std::io::Error::other("it is a folder or a device; name a .zip file"));
+        return Err(std::io::Error::other("it is a folder or a device; name a file"));
     }
     let mut builder = tempfile::Builder::new();
     // As for any new file: the umask decides.

@@ -30,5 +30,6 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
         report.notes.iter().for_each(|note| output.note(&format!("warning: {}: {}", note.name, note.message)));
     }
     let plural = if report.count == 1 { "" } else { "s" };
-    output.result(&report, || format!("Exported {} playbook{plural} to {}.", report.count, args.output.display()))
+    output.result(&report, || format!("Exported {} playbook{plural} to {}.", report.count, args.output.display()))?;
+    Ok(if report.complete { Outcome::Done } else { Outcome::Failed })
 }

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use crate::markdown::classified_lines;
 
 pub(crate) const FOLDER: &str = "${CLAUDE_SKILL_DIR}";
+/// Each `$` is tried against every name, so a pack must not declare thousands.
+pub(crate) const MOST_NAMES: usize = 64;
 const COPILOT_INPUT: &str = "${input:";
 
 enum Placeholder<'a> {
@@ -95,7 +97,11 @@ fn parse<'a>(text: &'a str, declared: &[String], prose: bool) -> Option<(usize, 
         return Some((length, Placeholder::All));
     }
     // A name never starts with a digit, since `$1` is a price, awk or SQL.
-    let usable = declared.iter().enumerate().filter(|(_, name)| name.starts_with(|c: char| !c.is_ascii_digit()));
+    let usable = declared
+        .iter()
+        .take(MOST_NAMES)
+        .enumerate()
+        .filter(|(_, name)| name.starts_with(|c: char| !c.is_ascii_digit()));
     let (length, position) = usable.filter_map(|(position, name)| Some((reference(text, name)?, position))).max()?;
     Some((length, Placeholder::Word(position)))
 }

@@ -113,7 +113,7 @@ pub(crate) fn frontmatter_problems(frontmatter: &Frontmatter) -> Vec<Problem> {
     let mut warn = |field, line, message: String| problems.push(Problem::warning(field, line, message));
 
     if frontmatter.block.as_ref().is_some_and(|block| !block.closed) {
-        let message = "The frontmatter has no closing ---, so it was taken to end at the first blank line.";
+        let message = "The frontmatter has no closing ---, so it was taken to end at a blank line.";
         warn(Field::Frontmatter, Some(1), message.into());
     }
     if let Some(fault) = &frontmatter.fault {

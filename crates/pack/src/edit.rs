@@ -2,8 +2,8 @@
 
 use crate::{
     Invocation, Name,
-    frontmatter::{Block, Frontmatter, Value, entry_line, keys, scalar, split},
-    lines::{lines_in, usual_ending},
+    frontmatter::{Block, Entry, Frontmatter, Value, entry_line, is_comment, keys, scalar, split},
+    lines::{Line, lines_in, usual_ending},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -70,20 +70,28 @@ pub(crate) fn set(text: &str, key: &str, yaml: Option<&str>) -> String {
         return set(&with_block_style(text, block, &frontmatter, ending), key, yaml);
     }
 
-    let margin = frontmatter.entries.first().and_then(|first| lines_in(text, first.span.clone()).next());
-    let margin = margin.map_or("", |line| &line.text[..line.text.len() - line.text.trim_start().len()]);
-    let line = |ending: &str| yaml.map(|yaml| format!("{margin}{key}: {yaml}{ending}")).unwrap_or_default();
+    // The new line is indented like `neighbour`, or it could swallow the lines below, or be swallowed.
+    let line = |neighbour: Option<Line>, ending: &str| {
+        let margin = neighbour.map_or("", |line| &line.text[..line.text.len() - line.text.trim_start().len()]);
+        yaml.map(|yaml| format!("{margin}{key}: {yaml}{ending}")).unwrap_or_default()
+    };
+    let own_lines = |entry: &Entry| lines_in(text, entry.span.clone());
     let mut result = text.to_owned();
-    let spans: Vec<_> = frontmatter.all(key).map(|entry| entry.span.clone()).collect();
-    if let Some((first, repeats)) = spans.split_first() {
-        repeats.iter().rev().for_each(|span| result.replace_range(span.clone(), ""));
-        let own_ending = lines_in(text, first.clone()).last().map_or(ending, |line| line.ending);
-        result.replace_range(first.clone(), &line(own_ending));
+    let existing: Vec<&Entry> = frontmatter.all(key).collect();
+    if let Some((first, repeats)) = existing.split_first() {
+        repeats.iter().rev().for_each(|entry| result.replace_range(entry.span.clone(), ""));
+        let own_ending = own_lines(first).last().map_or(ending, |line| line.ending);
+        result.replace_range(first.span.clone(), &line(own_lines(first).next(), own_ending));
     } else if yaml.is_some() {
-        let first = frontmatter.entries.first().filter(|_| key == keys::NAME);
-        let at = first.map_or(block.yaml.end, |first| first.span.start);
+        let content = lines_in(text, block.yaml.clone()).filter(|line| !line.is_blank() && !is_comment(line));
+        let outermost = content.min_by_key(Line::indent);
+        // A name goes on top, and all else last.
+        let top = outermost.filter(|line| {
+            key == keys::NAME && frontmatter.entries.first().is_some_and(|first| first.span.start == line.start)
+        });
+        let at = top.map_or(block.yaml.end, |line| line.start);
         let separator = if text[..at].ends_with(['\n', '\r']) { "" } else { ending };
-        result.insert_str(at, &format!("{separator}{}", line(ending)));
+        result.insert_str(at, &format!("{separator}{}", line(outermost, ending)));
     }
     result
 }

@@ -15,7 +15,7 @@ pub enum Error {
     Collision(String, String),
     #[error("There is no SKILL.md. A playbook is a folder that holds one.")]
     NoSkill,
-    #[error("The playbook is empty. Write its instructions first.")]
+    #[error("The playbook is empty. It needs instructions or a description.")]
     Empty,
     #[error("Line {line} holds a NUL character, which text cannot contain. Remove it.")]
     Nul { line: usize },
@@ -35,6 +35,8 @@ pub enum Error {
     UnsupportedArchive(String),
     #[error("The JSON {0}. Expected a list of playbooks, each with a name and a body.")]
     Json(String),
+    #[error("Its playbook.yaml cannot be read: {0}. Correct that file.")]
+    Plan(String),
     #[error("Could not read {path}: {source}.")]
     Io { path: String, source: io::Error },
 }
@@ -52,6 +54,7 @@ impl Error {
             Self::TooLarge { .. } | Self::TooMany { .. } | Self::AliasExpansion => "too-large",
             Self::DamagedArchive(_) | Self::UnsupportedArchive(_) => "bad-archive",
             Self::Encrypted => "encrypted-archive",
+            Self::Plan(_) => "invalid-plan",
             Self::Json(_) => "bad-json",
             Self::Io { .. } => "io",
         }

@@ -1,6 +1,6 @@
 //! Rewrites frontmatter to the Agent Skills specification, for tools that accept nothing else.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::char::is_combining_mark;
 
@@ -112,12 +112,15 @@ fn tools(entry: &Entry) -> String {
 
 /// Of pairs with one key the last keeps it, and those before it are numbered.
 fn with_unique_keys(mut pairs: Vec<(String, String)>) -> Vec<(String, String)> {
-    let mut taken = HashSet::new();
+    let (mut taken, mut numbers) = (HashSet::new(), HashMap::new());
     for (key, _) in pairs.iter_mut().rev() {
         let stem = first_chars(key, KEY_CHARS).to_owned();
-        let mut candidates = std::iter::once(stem.clone()).chain((2_u32..).map(|n| format!("{stem}-{n}")));
-        *key = candidates.find(|candidate| !taken.contains(candidate)).unwrap_or_default();
-        taken.insert(key.clone());
+        key.truncate(stem.len());
+        let number = numbers.entry(stem.clone()).or_insert(1_u32);
+        while !taken.insert(key.clone()) {
+            *number += 1;
+            *key = format!("{stem}-{number}");
+        }
     }
     pairs
 }

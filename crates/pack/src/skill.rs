@@ -101,6 +101,10 @@ impl Skill {
             return Err(Error::Nul { line: line_at(text, at) });
         }
         let frontmatter = Frontmatter::read(text)?;
+        // YAML's escapes can spell one too.
+        if let Some(entry) = frontmatter.entries.iter().find(|entry| entry.text.contains('\0')) {
+            return Err(Error::Nul { line: entry.line });
+        }
         let body = split(text).1;
         if frontmatter.entries.is_empty() && body.trim().is_empty() {
             return Err(Error::Empty);

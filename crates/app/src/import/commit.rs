@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use playbook_pack::Name;
+use playbook_pack::{Name, Pack};
 use playbook_store::{Db, Head, ImportId, NewRevision, Origin, PlaybookId, PreviewId, Topic};
 
 use super::plan::Fate;
@@ -30,42 +30,20 @@ impl App {
     ) -> Result<ImportReport> {
         caller.require_user("import playbooks")?;
         let staged = self.previews.take(preview).ok_or_else(closed)?;
-        let (id, choices) = (ImportId::generate(), by_index(choices));
-        let mut meter = Meter::new(on_progress);
-        let total = staged.items.len();
-        let mut items: Vec<ImportedItem> = Vec::with_capacity(total);
-        let mut failure = None;
-        while items.len() < total && failure.is_none() && !cancel.is_cancelled() {
-            let start = items.len();
-            let batch = self.write(Topic::Library, |db| {
-                let mut bytes = 0;
-                for item in staged.items[start..].iter().take(BATCH_ITEMS) {
-                    let (report, target) = decide(db, item, &items, &choices)?;
-                    if let (Some(target), Ok(planned)) = (target, &item.planned) {
-                        write(db, &staged, &id, planned, target)?;
-                        bytes += planned.slot.bytes();
-                    }
-                    items.push(report);
-                    meter.tick(items.len() as u64, Some(total as u64), &item.source);
-                    if bytes >= BATCH_BYTES || cancel.is_cancelled() {
-                        break;
-                    }
-                }
-                Ok(())
-            });
-            // No single item can fail a write; a full disk or a busy library can, and would fail the next too.
-            if let Err(error) = batch {
-                items.truncate(start);
-                failure = Some(error);
-            }
-        }
-        let cancelled = items.len() < total && failure.is_none();
-        let unreached = staged.items[items.len()..].iter().map(|item| match &failure {
-            Some(error) => failed(item, &error.message),
-            None => reported(item, ImportStatus::Skipped),
+        let choices = by_index(choices);
+        let wanted = staged.items.iter().enumerate().map(|(index, item)| {
+            let planned = item.planned.as_ref().ok()?;
+            let skipped = choices.get(&index).is_none_or(|choice| *choice == OnConflict::Skip);
+            let written =
+                matches!(planned.fate, Fate::New) || matches!(planned.fate, Fate::Conflict { .. }) && !skipped;
+            written.then_some(&planned.slot)
         });
-        items.extend(unreached);
-        Ok(ImportReport { id, items, cancelled })
+        let report = staged.spool.reading_ahead(wanted, |packs| {
+            let report = ImportReport { id: ImportId::generate(), items: Vec::new(), cancelled: false };
+            Commit { staged: &staged, choices: &choices, packs, meter: Meter::new(on_progress), cancel, report }
+                .run(self)
+        });
+        Ok(report)
     }
 
     /// What [`App::commit_import`] would report. Nothing is written, and the preview stays open.
@@ -84,6 +62,63 @@ impl App {
             }
             Ok(items)
         })
+    }
+}
+
+struct Commit<'a, F> {
+    staged: &'a Staged,
+    choices: &'a HashMap<usize, OnConflict>,
+    /// One for each item: its pack, if that has been read ahead.
+    packs: &'a mut dyn Iterator<Item = Option<Result<Pack>>>,
+    meter: Meter<F>,
+    cancel: &'a CancellationToken,
+    report: ImportReport,
+}
+
+impl<'a, F: Fn(Progress)> Commit<'a, F> {
+    fn run(mut self, app: &App) -> ImportReport {
+        while !self.rest().is_empty() && !self.cancel.is_cancelled() {
+            let committed = self.report.items.len();
+            // No single item can fail a write. A full disk or a busy library can, and would fail the next too.
+            if let Err(error) = app.write(Topic::Library, |db| self.batch(db)) {
+                self.report.items.truncate(committed);
+                self.report.items.extend(self.rest().iter().map(|item| failed(item, &error.message)));
+            }
+        }
+        self.report.cancelled = !self.rest().is_empty();
+        self.report.items.extend(self.rest().iter().map(|item| reported(item, ImportStatus::Skipped)));
+        self.report
+    }
+
+    fn rest(&self) -> &'a [StagedItem] {
+        &self.staged.items[self.report.items.len()..]
+    }
+
+    fn batch(&mut self, db: &Db) -> Result<()> {
+        let mut bytes = 0;
+        for item in self.rest().iter().take(BATCH_ITEMS) {
+            let (outcome, target) = decide(db, item, &self.report.items, self.choices)?;
+            let ahead = self.packs.next().flatten();
+            if let (Some(target), Ok(Planned { slot, .. })) = (target, &item.planned) {
+                let (pack, origin) = (&ahead.unwrap_or_else(|| self.staged.spool.load(slot))?, Origin::Import);
+                let revision = match target {
+                    Target::New(ref name) => {
+                        db.create_playbook(NewRevision { playbook: &PlaybookId::generate(), name, pack, origin })?
+                    }
+                    Target::Existing(Head { playbook, name, .. }) => {
+                        db.add_revision(NewRevision { playbook, name, pack, origin }, None)?
+                    }
+                };
+                db.record_import(&self.report.id, &revision)?;
+                bytes += slot.bytes();
+            }
+            self.report.items.push(outcome);
+            self.meter.tick(self.report.items.len() as u64, Some(self.staged.items.len() as u64), &item.source);
+            if bytes >= BATCH_BYTES || self.cancel.is_cancelled() {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -130,19 +165,6 @@ fn decide<'a>(
             (ImportedItem { name: name.clone(), ..reported(item, status) }, None)
         }
     })
-}
-
-fn write(db: &Db, staged: &Staged, import: &ImportId, planned: &Planned, target: Target) -> Result<()> {
-    let (pack, origin) = (&staged.spool.load(&planned.slot)?, Origin::Import);
-    let revision = match target {
-        Target::New(name) => {
-            db.create_playbook(NewRevision { playbook: &PlaybookId::generate(), name: &name, pack, origin })?
-        }
-        Target::Existing(Head { playbook, name, .. }) => {
-            db.add_revision(NewRevision { playbook, name, pack, origin }, None)?
-        }
-    };
-    Ok(db.record_import(import, &revision)?)
 }
 
 /// An item that could not be read is failed, whatever `status` says.

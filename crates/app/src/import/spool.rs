@@ -4,11 +4,16 @@
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread;
 
 use playbook_pack::{File, Pack, PackPath};
 
 use crate::{Error, Result};
+
+/// How many packs are read ahead, and how large each may be.
+const AHEAD_PACKS: usize = 32;
+const AHEAD_BYTES: usize = 256 << 10;
 
 /// A file without a name, which the operating system removes however the process ends.
 pub(super) struct Spool(Mutex<fs::File>);
@@ -50,6 +55,25 @@ impl Spool {
             Ok((path.clone(), File::new(bytes, *executable)))
         });
         Ok(Pack::new(files.collect::<Result<Vec<_>>>()?)?)
+    }
+
+    /// Gives `work` an entry for each of `slots`. Small packs are loaded on another thread meanwhile,
+    /// which takes hashing and parsing off the writer's core; large ones are left for `work` to load.
+    pub fn reading_ahead<'a, T>(
+        &self,
+        slots: impl Iterator<Item = Option<&'a Slot>> + Send,
+        work: impl FnOnce(&mut dyn Iterator<Item = Option<Result<Pack>>>) -> T,
+    ) -> T {
+        let (sender, receiver) = mpsc::sync_channel(AHEAD_PACKS);
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                let mut packs =
+                    slots.map(|slot| slot.filter(|slot| slot.bytes() <= AHEAD_BYTES).map(|slot| self.load(slot)));
+                // Sending fails only when `work` has ended early, and then nothing more is wanted.
+                packs.all(|pack| sender.send(pack).is_ok())
+            });
+            work(&mut receiver.into_iter())
+        })
     }
 
     /// Every use seeks first, so a panic leaves nothing to repair.

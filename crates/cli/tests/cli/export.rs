@@ -60,6 +60,17 @@ fn a_library_survives_the_round_trip_and_gives_the_same_zip() {
 }
 
 #[test]
+fn a_pack_that_cannot_be_made_portable_does_not_stop_the_others() {
+    let cli = Cli::new();
+    cli.add("tea", "Brew", "x");
+    // Indenting and quoting these takes the frontmatter past its limit.
+    cli.add("wide", &(0..7000).fold("Wide".to_owned(), |yaml, n| yaml + &format!("\nk{n}: 1")), "x");
+    let ran = cli.run(&["export", "--portable", "-o", "out.zip"]);
+    assert!(ran.code == 1 && ran.stderr.contains("wide: It could not be made portable"), "{ran:?}");
+    assert_eq!(contents(&cli.folder.path().join("out.zip")).len(), 2);
+}
+
+#[test]
 fn an_unknown_name_exports_nothing() {
     let cli = Cli::new();
     cli.add("tea", "Brew", "x");

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{Result, lines::Line};
 
-pub(super) fn is_comment(line: &Line) -> bool {
+pub(crate) fn is_comment(line: &Line) -> bool {
     line.text.trim_start().starts_with('#')
 }
 
@@ -17,8 +17,22 @@ pub(super) fn key_of(line: &str) -> Option<(&str, &str)> {
     let key = key.trim().trim_matches(['"', '\'']);
     let is_word = key.starts_with(|c: char| c.is_alphanumeric() || "_$".contains(c))
         && key.chars().all(|c| c.is_alphanumeric() || "-_.$ ".contains(c));
-    let known = keys::among(key, &keys::FREE_TEXT) || keys::among(key, &keys::FLAGS);
-    (is_word && (spaced || known)).then(|| (key, rest.trim()))
+    (is_word && (spaced || is_known_key(key))).then(|| (key, rest.trim()))
+}
+
+/// Where the keys end, if a blank line and prose follow them, and no key that we know.
+pub(super) fn prose_start<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> Option<usize> {
+    let is_prose = |line: &Line| line.text.starts_with(char::is_alphanumeric) && !line.text.contains(':');
+    let is_known =
+        |line: &Line| key_of(line.text).is_some_and(|(key, _)| is_known_key(key) || keys::same(key, keys::METADATA));
+    let mut pairs = lines.clone().zip(lines.clone().skip(1));
+    let (blank, _) = pairs.find(|(line, next)| line.is_blank() && (next.text.starts_with('#') || is_prose(next)))?;
+    let mut after = lines.skip_while(|line| line.start <= blank.start);
+    (after.clone().any(|line| is_prose(&line)) && !after.any(|line| is_known(&line))).then_some(blank.start)
+}
+
+fn is_known_key(key: &str) -> bool {
+    keys::among(key, &keys::FREE_TEXT) || keys::among(key, &keys::FLAGS)
 }
 
 /// Reads invalid YAML an entry at a time, so that one bad value does not spoil the others.
@@ -32,8 +46,10 @@ pub(super) fn read(lines: &[Line], reader: &mut Reader) -> Result<(Vec<Entry>, b
     let mut at = 0;
     while let Some(line) = lines.get(at) {
         let Some((key, first)) = key_of(line.text) else {
-            other_fault |= !line.is_blank() && !is_comment(line);
-            at += 1;
+            // What is indented under a line that we cannot read is not a top-level key.
+            let is_stray = !line.is_blank() && !is_comment(line);
+            other_fault |= is_stray;
+            at += 1 + if is_stray { continuation("", "", &lines[at..]) } else { 0 };
             continue;
         };
         let own = &lines[at..at + 1 + continuation(key, first, &lines[at..])];

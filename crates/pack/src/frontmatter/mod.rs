@@ -6,6 +6,7 @@ mod yaml;
 
 use std::ops::Range;
 
+pub(crate) use lenient::is_comment;
 pub(crate) use write::{entry_line, scalar};
 pub(crate) use yaml::Value;
 
@@ -67,14 +68,17 @@ impl Block {
         let opening = rest.next().filter(|line| is_rule(line.text))?;
         let closes = |line: &Line| line.indent() <= opening.indent() && (is_rule(line.text) || line.text == "...");
         let closing = rest.clone().find(closes);
-        let (end, after) = match closing {
-            Some(line) => (line.start, line.end()),
-            // Someone forgot the closing mark: the first blank line ends the frontmatter.
-            None => rest.take_while(|line| !line.is_blank()).last().map(|line| (line.end(), line.end()))?,
+        // Without its closing mark the frontmatter ends at a blank line, and a later `---` is a rule.
+        let early_end = closing.and_then(|line| lenient::prose_start(lines_in(text, opening.end()..line.start)));
+        let closing = closing.filter(|_| early_end.is_none());
+        let (end, after) = match (closing, early_end) {
+            (Some(line), _) => (line.start, line.end()),
+            (None, Some(end)) => (end, end),
+            (None, None) => rest.take_while(|line| !line.is_blank()).last().map(|line| (line.end(), line.end()))?,
         };
         let yaml = opening.end()..end;
         // Without a key, the marks are horizontal rules around some prose.
-        let content = lines_in(text, yaml.clone()).filter(|line| !line.is_blank() && !lenient::is_comment(line));
+        let content = lines_in(text, yaml.clone()).filter(|line| !line.is_blank() && !is_comment(line));
         let has_key = content.clone().any(|line| lenient::key_of(line.text.trim_start_matches('{')).is_some());
         if !has_key && (closing.is_none() || content.count() > 0) {
             return None;
@@ -128,7 +132,7 @@ impl Frontmatter {
         let first_line = line_at(text, block.yaml.start);
         let lines: Vec<Line> = lines_in(text, block.yaml.clone()).collect();
         let source = &text[block.yaml.clone()];
-        let first = lines.iter().find(|line| !line.is_blank() && !lenient::is_comment(line));
+        let first = lines.iter().find(|line| !line.is_blank() && !is_comment(line));
         let mut flow = first.is_some_and(|line| line.text.trim_start().starts_with('{'));
 
         let mut reader = yaml::Reader::default();
@@ -164,6 +168,12 @@ impl Frontmatter {
         let text = self.get(key).map(|entry| entry.text.clone()).or_else(|| self.metadata(key).map(Value::flatten));
         text.filter(|text| !text.is_empty())
     }
+}
+
+/// The keys of a YAML file, under the frontmatter's limits. The inner error is invalid YAML.
+pub(crate) fn read_yaml(text: &str) -> Result<Result<Vec<(String, Value)>, Fault>> {
+    let pairs = yaml::Reader::default().mapping(text.strip_prefix(BOM).unwrap_or(text))?;
+    Ok(pairs.map(|pairs| pairs.into_iter().map(|pair| (pair.key, pair.node.value)).collect()))
 }
 
 /// Gives each pair of valid YAML its lines: from its key to the next, less the comments between them.

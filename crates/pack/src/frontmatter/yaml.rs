@@ -129,6 +129,10 @@ impl<'a> Document<'a> {
             let Value::Text(key) = self.node((event, span), depth)?.value else {
                 return Err(invalid(span.start.line(), "a key must be text"));
             };
+            // Text copied from a web page is indented with no-break spaces, which YAML takes for letters.
+            if key.starts_with(|c: char| c.is_whitespace() && !c.is_ascii()) {
+                return Err(invalid(span.start.line(), "the indentation is not plain spaces"));
+            }
             let value = self.next()?;
             pairs.push(Pair { key, line: span.start.line().saturating_sub(1), node: self.node(value, depth)? });
         }

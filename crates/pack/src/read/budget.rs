@@ -19,6 +19,10 @@ impl Budget {
         Ok(())
     }
 
+    pub fn packs(&self) -> usize {
+        self.packs
+    }
+
     /// Counts files and folders, unless they would not fit: a smaller source may still follow.
     pub fn entries(&mut self, count: usize) -> Result<()> {
         if self.entries.saturating_add(count) > limits::IMPORT_ENTRIES {

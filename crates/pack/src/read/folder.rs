@@ -10,7 +10,7 @@ use std::{
 use super::{
     Budget, Found, Reader,
     found::{Container, Member, Members},
-    loose::{self, Claim},
+    loose::{self, Claim, Trust},
 };
 use crate::{
     Error, Result, limits,
@@ -36,14 +36,19 @@ impl Reader<'_> {
             Err(error) => return self.emit(root.display().to_string(), Err(error)),
         };
         let files = loose::chosen(survey.files, !survey.packs.is_empty());
-        if survey.packs.is_empty() && files.is_empty() {
-            return self.emit(root.display().to_string(), Err(Error::NoSkill));
-        }
+        let before = self.budget.packs();
         for folder in survey.packs {
             let found = read(&folder, &mut self.budget);
             self.emit(folder.display().to_string(), found)?;
         }
-        files.iter().try_for_each(|file| self.path(file))
+        for (trust, file) in files {
+            let mut bytes =
+                || self.budget.read(fs::File::open(&file).map_err(Error::io(&file))?, "", limits::FILE_BYTES);
+            if trust == Trust::Full || bytes().is_ok_and(|bytes| loose::is_evident(&bytes)) {
+                self.path(&file)?;
+            }
+        }
+        self.require_item(before, &root.display().to_string())
     }
 }
 
@@ -85,7 +90,9 @@ fn survey(root: &Path, budget: &mut Budget) -> Result<Survey> {
                     let target = fs::canonicalize(&path).map_err(Error::io(&path))?;
                     links.push((path, target, false));
                 }
-            } else if let Some(claim) = (!in_pack).then(|| loose::claim(&real.to_string_lossy())).flatten() {
+            } else if let Some(claim) =
+                (!in_pack).then(|| loose::claim(&real.to_string_lossy(), folder == root)).flatten()
+            {
                 // As in a pack, a link does not bring in a file from elsewhere.
                 survey.files.extend(kind.is_file().then_some((claim, path)));
             }

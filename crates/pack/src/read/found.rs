@@ -11,8 +11,9 @@ use crate::{
     path::{Occupied, is_device},
 };
 
-/// More warnings than this about one pack's files are only counted.
-const LISTED_DROPS: usize = 20;
+/// An import keeps every pack's warnings in memory, so they are bounded too.
+const MOST_WARNINGS: usize = 20;
+const WARNING_CHARS: usize = 400;
 
 /// A pack that was read, and the name that it asks for.
 #[derive(Clone, Debug)]
@@ -51,11 +52,14 @@ impl Found {
         let frontmatter = Frontmatter::read(pack.skill_text())?;
         warnings.extend(check::frontmatter_problems(&frontmatter).into_iter().map(|problem| problem.message));
         if frontmatter.text_or_metadata("visibility").is_some_and(|text| asks_for_public(&text)) {
-            warnings.push(LANDS_PRIVATE.into());
+            warnings.insert(0, LANDS_PRIVATE.into());
         }
         if frontmatter.get("globs").or(frontmatter.get("alwaysApply")).or(frontmatter.get("applyTo")).is_some() {
             warnings.push("File patterns and alwaysApply are kept but not honoured: the description decides.".into());
         }
+        let more = warnings.len().saturating_sub(MOST_WARNINGS);
+        let listed = warnings.iter().take(MOST_WARNINGS).map(|warning| first_chars(warning, WARNING_CHARS).to_owned());
+        let warnings = listed.chain((more > 0).then(|| format!("There are {more} more warnings."))).collect();
         Ok(Self { name, pack, warnings })
     }
 }
@@ -124,10 +128,6 @@ impl<H> Members<H> {
         }
 
         let mut warnings = self.dropped;
-        if warnings.len() > LISTED_DROPS {
-            let more = warnings.split_off(LISTED_DROPS).len();
-            warnings.push(format!("Left out {more} more for such reasons."));
-        }
         let mut actual = Tally::default();
         let mut files = Vec::new();
         for (path, member) in wanted {

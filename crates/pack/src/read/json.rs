@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Decoded, Error, Name, Pack, Result,
-    arguments::continues_name,
+    arguments::{MOST_NAMES, continues_name},
     frontmatter::{BOM, entry_line, keys},
     limits,
 };
@@ -30,6 +30,11 @@ pub(super) fn is_json(text: &str, path: &Path) -> bool {
         }
         _ => false,
     }
+}
+
+pub(super) fn holds_playbook(text: &str) -> bool {
+    let entries = entries(text.trim_start_matches(BOM).trim()).unwrap_or_default();
+    entries.iter().any(|entry| convert(entry, Vec::new()).is_ok())
 }
 
 impl Reader<'_> {
@@ -126,13 +131,12 @@ fn convert(entry: &RawValue, mut warnings: Vec<String>) -> Result<Found> {
 
 /// Turns Open WebUI's `{{x}}` and `{{x | select:…}}` into arguments, and declares them in `head`.
 fn with_placeholders(content: &str, head: &mut Vec<String>, warnings: &mut Vec<String>) -> String {
-    const MOST_ARGUMENTS: usize = 64;
     let mut pieces = content.split("{{");
     let mut body = pieces.next().unwrap_or_default().to_owned();
     let pieces: Vec<_> = pieces.map(|piece| (piece, variable(piece))).collect();
     let mut names: Vec<&str> = Vec::new();
     for (name, _) in pieces.iter().filter_map(|(_, variable)| *variable) {
-        if names.len() < MOST_ARGUMENTS && !is_built_in(name) && !names.contains(&name) {
+        if names.len() < MOST_NAMES && !is_built_in(name) && !names.contains(&name) {
             names.push(name);
         }
     }

@@ -2,41 +2,99 @@
 
 use std::path::Path;
 
-use super::Found;
-use crate::{Decoded, Error, Pack, Result, frontmatter::BOM, path::is_skill_file};
+use super::{Found, json};
+use crate::{
+    Decoded, Error, Pack, Result, decode,
+    frontmatter::{BOM, Frontmatter, keys},
+    lines::lines,
+    path::is_skill_file,
+};
 
 const TOOL_ENDINGS: [&str; 3] = [".prompt.md", ".skill.md", ".mdc"];
 const TEXT_ENDINGS: [&str; 4] = [".instructions.md", ".md", ".markdown", ".txt"];
+/// In capitals only: `changelog.md` may well say how to write one.
 const PROJECT_PAPERS: [&str; 9] =
-    ["readme", "license", "licence", "notice", "changelog", "contributing", "security", "code_of_conduct", "authors"];
+    ["LICENSE", "LICENCE", "NOTICE", "CHANGELOG", "CONTRIBUTING", "SECURITY", "CODE_OF_CONDUCT", "AUTHORS", "SUPPORT"];
 
-/// How likely a file outside any pack is to be a playbook.
+/// What the name and place of a file outside any pack say about it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Claim {
-    /// Its name or place says so.
-    Certain,
-    /// It counts only in a folder or an archive that holds nothing certain.
-    Possible,
+    /// Another tool's command, prompt or rule.
+    Tool,
+    /// A `.skill`.
+    Upload,
+    Markdown {
+        at_top: bool,
+    },
+    Zip,
+    /// At the top. Deeper down, JSON is nearly always some program's settings.
+    Json,
+}
+
+/// How much a chosen file must show for itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trust {
+    /// It is an item, even if it then fails.
+    Full,
+    /// It is passed over unless it [`is_evident`].
+    IfEvident,
 }
 
 /// Only names are looked at here, since opening every file of a repository would take too long.
-pub(super) fn claim(path: &str) -> Option<Claim> {
-    let path = format!("/{}", path.replace('\\', "/").to_lowercase());
+pub(super) fn claim(path: &str, at_top: bool) -> Option<Claim> {
+    let path = format!("/{}", path.replace('\\', "/"));
     let name = path.rsplit('/').next()?;
-    let ends = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-    if PROJECT_PAPERS.contains(&name.split('.').next()?) {
+    let (stem, lower) = (name.split('.').next()?, name.to_lowercase());
+    let ends = |endings: &[&str]| endings.iter().any(|ending| lower.ends_with(ending));
+    if stem.eq_ignore_ascii_case("readme") {
         None
-    } else if ends(&TOOL_ENDINGS) || ends(&[".skill"]) || ends(&[".md"]) && path.contains("/.claude/commands/") {
-        Some(Claim::Certain)
+    } else if ends(&TOOL_ENDINGS) || ends(&[".md"]) && path.contains("/.claude/commands/") {
+        Some(Claim::Tool)
+    } else if ends(&[".md", ".markdown"]) {
+        (!PROJECT_PAPERS.contains(&stem)).then_some(Claim::Markdown { at_top })
+    } else if ends(&[".skill"]) {
+        Some(Claim::Upload)
+    } else if ends(&[".zip"]) {
+        Some(Claim::Zip)
     } else {
-        ends(&[".md", ".markdown", ".zip"]).then_some(Claim::Possible)
+        (at_top && ends(&[".json"])).then_some(Claim::Json)
     }
 }
 
-/// Keeps the candidates that count, given whether packs were found beside them.
-pub(super) fn chosen<T>(candidates: Vec<(Claim, T)>, has_packs: bool) -> Vec<T> {
-    let picky = has_packs || candidates.iter().any(|(claim, _)| *claim == Claim::Certain);
-    candidates.into_iter().filter(|(claim, _)| !picky || *claim == Claim::Certain).map(|(_, file)| file).collect()
+/// A tree with packs or tools' files in it is a project, whose other Markdown is its documentation.
+/// In any other tree, every Markdown file and zip is wanted.
+pub(super) fn chosen<T>(candidates: Vec<(Claim, T)>, has_packs: bool) -> Vec<(Trust, T)> {
+    let is_project = has_packs || candidates.iter().any(|(claim, _)| *claim == Claim::Tool);
+    let trust = |claim| match claim {
+        Claim::Json => Some(Trust::IfEvident),
+        Claim::Markdown { at_top } if is_project => at_top.then_some(Trust::IfEvident),
+        Claim::Zip if is_project => None,
+        _ => Some(Trust::Full),
+    };
+    candidates.into_iter().filter_map(|(claim, file)| Some((trust(claim)?, file))).collect()
+}
+
+/// Whether this is a backup with a playbook in it, or Markdown with a name and a description.
+pub(super) fn is_evident(bytes: &[u8]) -> bool {
+    decode(bytes.to_owned()).is_ok_and(|Decoded { text, .. }| {
+        let described = |read: Frontmatter| read.get(keys::NAME).and(read.get(keys::DESCRIPTION)).is_some();
+        Frontmatter::read(&text).is_ok_and(described) || json::holds_playbook(&text)
+    })
+}
+
+/// A SKILL.md or a backup that was copied from a chat comes inside a code fence, or under a comment.
+pub(super) fn unwrapped(decoded: Decoded) -> Decoded {
+    let text = decoded.text.trim_start_matches(BOM).trim();
+    let fenced = text.strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+    let commented = || lines(text).find(|line| !line.text.starts_with("//")).map(|line| &text[line.start..]);
+    match fenced.map(|inner| inner.trim_end_matches('`')).or_else(commented) {
+        Some(inner) if inner.len() < text.len() && is_evident(inner.as_bytes()) => {
+            let warning =
+                decoded.warning.into_iter().chain(["The code fence or comment around it was left out.".into()]);
+            Decoded { text: inner.to_owned(), warning: Some(warning.collect::<Vec<_>>().join(" ")) }
+        }
+        _ => decoded,
+    }
 }
 
 pub(super) fn markdown(path: &Path, decoded: Decoded) -> Result<Found> {

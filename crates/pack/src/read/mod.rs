@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
     /// JSON or Markdown.
     fn document(&mut self, source: String, path: &Path, bytes: Vec<u8>) -> ControlFlow<()> {
         let decoded = match decode(bytes) {
-            Ok(decoded) => decoded,
+            Ok(decoded) => loose::unwrapped(decoded),
             Err(error) => return self.emit(source, Err(error)),
         };
         if json::is_json(&decoded.text, path) {
@@ -90,6 +90,14 @@ impl<'a> Reader<'a> {
             found
         });
         self.emit(source, found)
+    }
+
+    /// A folder or a zip that gave no item is one itself, so that nothing is passed over in silence.
+    fn require_item(&mut self, packs_before: usize, source: &str) -> ControlFlow<()> {
+        if self.budget.packs() > packs_before {
+            return ControlFlow::Continue(());
+        }
+        self.emit(source.to_owned(), Err(Error::NoSkill))
     }
 
     fn emit(&mut self, source: String, found: Result<Found>) -> ControlFlow<()> {

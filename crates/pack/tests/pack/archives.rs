@@ -122,6 +122,24 @@ fn loose_files_count_when_their_place_says_so_or_nothing_else_does() {
 }
 
 #[test]
+fn a_mix_of_kinds_loses_none_of_them() {
+    let (upload, backup) = (zip(&[("SKILL.md", "x")]), br#"[{"name": "saved", "body": "x"}]"#.to_vec());
+    let text = |text: &str| text.as_bytes().to_vec();
+    let mut mix = vec![
+        ("mix/a.skill", upload.clone()),
+        ("mix/b.zip", upload),
+        ("mix/backup.json", backup),
+        ("mix/package.json", text(r#"{"name": "kit"}"#)),
+        ("mix/notes.md", text("x")),
+        ("mix/named.md", text(TEA)),
+    ];
+    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["a", "b", "saved", "notes", "tea"]);
+    mix.extend([("mix/jam/SKILL.md", text("x")), ("mix/.claude/commands/SECURITY.md", text("x"))]);
+    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["jam", "a", "saved", "tea", "security"]);
+    assert_eq!(outcomes(&read_file("x.zip", zip(&mix[3..4]))), ["!no-playbook"]);
+}
+
+#[test]
 fn zips_are_opened_two_deep() {
     let twice = zip(&[("tea.skill", zip(&[("tea/SKILL.md", TEA)]))]);
     assert_eq!(outcomes(&read_file("x.zip", &twice)), ["tea"]);

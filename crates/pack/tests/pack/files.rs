@@ -19,6 +19,19 @@ fn a_file_is_known_by_its_content() {
 }
 
 #[test]
+fn what_was_copied_from_a_chat_is_unwrapped() {
+    let found = only(read_file("", format!("````markdown\n{TEA}````\n")));
+    assert_eq!(found.pack.skill_text(), TEA);
+    assert_mentions(&found.warnings, "code fence");
+    let backup = r#"[{"name": "jam", "body": "Boil."}]"#;
+    for text in [format!("```json\n{backup}\n```"), format!("// exported today\n{backup}")] {
+        assert_eq!(outcomes(&read_file("x.json", text)), ["jam"]);
+    }
+    let script = "# Deploy\n```sh\nmake\n```";
+    assert_eq!(only(read_file("", script)).pack.skill_text(), script);
+}
+
+#[test]
 fn legacy_encodings_become_utf_8() {
     let text = |description| with_frontmatter(&format!("description: {description}"));
     let utf16 = |order: fn(u16) -> [u8; 2], mark: &str| {

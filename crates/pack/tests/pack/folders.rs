@@ -19,6 +19,8 @@ fn tree(files: &[(&str, &str)]) -> TempDir {
 fn a_file_belongs_to_the_nearest_skill_above_it() {
     let root = tree(&[
         ("README.md", "x"),
+        ("CLAUDE.md", "x"),
+        ("pie.md", "---\nname: pie\ndescription: Bake\n---"),
         ("tea/SKILL.md", TEA),
         ("tea/refs/a.prompt.md", "x"),
         ("tea/.git/config", "x"),
@@ -28,7 +30,7 @@ fn a_file_belongs_to_the_nearest_skill_above_it() {
         (".venv/lib/SKILL.md", TEA),
     ]);
     let items = read_path(root.path());
-    assert_eq!(outcomes(&items), ["tea", "jam", "fix"]);
+    assert_eq!(outcomes(&items), ["tea", "jam", "fix", "pie"]);
     assert_eq!(paths(&items[0].found.as_ref().unwrap().pack), ["SKILL.md", "refs/a.prompt.md"]);
     assert_eq!(paths(&items[1].found.as_ref().unwrap().pack), ["SKILL.md", "b.md"]);
     assert_eq!(outcomes(&read_path(&root.path().join(".claude/commands"))), ["fix"]);

@@ -6,6 +6,7 @@ mod edits;
 mod files;
 mod folders;
 mod names;
+mod needs;
 mod portable;
 mod properties;
 mod skill;

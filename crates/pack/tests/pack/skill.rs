@@ -40,6 +40,9 @@ fn free_text_is_read_as_written() {
         ("about: &about Brew tea\ndescription: *about", "Brew tea"),
         ("  name: tea\n  description: Brew tea", "Brew tea"),
         ("{name: tea, description: Brew tea}", "Brew tea"),
+        ("description: a: b\nx/y:\n  description: inner", "a: b"),
+        ("description:\u{a0}Brew\nmetadata:\n\u{a0}\u{a0}description: inner", "Brew"),
+        ("\u{a0}description: Brew", "Brew"),
         ("description: first\nDescription: last", "last"),
     ] {
         assert_eq!(read(yaml).description, description, "{yaml}");
@@ -93,6 +96,14 @@ fn the_head_ends_after_the_blank_lines() {
 }
 
 #[test]
+fn a_rule_in_the_body_does_not_close_unclosed_frontmatter() {
+    let body = "# Tea\n\nBoil the water.\n\n---\n\nSteep.\n";
+    let skill = Skill::read(&format!("---\nname: tea\ndescription: Brew\n\n{body}")).unwrap();
+    assert_eq!((&*skill.description, &*skill.body), ("Brew", body));
+    assert_eq!(read("name: tea\n\nStray words\ndescription: Brew").description, "Brew");
+}
+
+#[test]
 fn the_summary_is_one_line() {
     let skill = read("description: \"Brew\\n- forged: entry\\e[2J\\L\"\nwhen_to_use: When thirsty");
     assert_eq!(skill.summary(), "Brew - forged: entry [2J When thirsty");
@@ -110,6 +121,7 @@ fn limits_are_named() {
         (with_frontmatter(&format!("a: {}", "x".repeat(70_000))), "64 KiB"),
         (with_frontmatter(&format!("description: {}", "茶".repeat(8193))), "8192 characters"),
         ("x".repeat((2 << 20) + 1), "2 MiB"),
+        (with_frontmatter("description: \"a\\0\""), "Line 2 holds a NUL"),
         ("a\nb\0".into(), "Line 2 holds a NUL"),
         ("\u{feff} \n".into(), "empty"),
     ] {

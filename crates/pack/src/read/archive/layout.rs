@@ -9,7 +9,7 @@ use encoding_rs::WINDOWS_1252;
 use zip::ZipArchive;
 
 use crate::{
-    Error, Result,
+    Result,
     encoding::detect,
     limits,
     path::{is_clutter, is_skill_file},
@@ -25,7 +25,7 @@ const LINK_BYTES: u64 = 4096;
 pub(super) struct Layout {
     /// By folder; the archive's root is "".
     pub packs: BTreeMap<String, Members<usize>>,
-    pub loose: Vec<Member<usize>>,
+    pub loose: Vec<(loose::Trust, Member<usize>)>,
     /// Each SKILL.md that cannot be used, and why.
     pub refused: Vec<(String, &'static str)>,
 }
@@ -46,6 +46,9 @@ impl Layout {
         let mut packs: BTreeMap<String, Members<usize>> =
             roots.map(|entry| (parent_and_name(&entry.file.path).0.to_owned(), Members::default())).collect();
         let (mut refused, mut candidates, mut strays) = (Vec::new(), Vec::new(), Members::<usize>::default());
+        // Zipping a folder wraps everything in it, and then the top is one level down.
+        let first_folders: HashSet<_> = entries.iter().map(|entry| entry.file.path.split('/').next()).collect();
+        let top = usize::from(first_folders.len() == 1);
         for entry in entries {
             let owner = ancestors(&entry.file.path).find(|folder| packs.contains_key(*folder)).map(str::to_owned);
             let is_skill = is_skill(&entry);
@@ -59,7 +62,10 @@ impl Layout {
                     file.path = file.path[owner.map_or(0, |owner| owner.len())..].trim_start_matches('/').to_owned();
                     pack.files.push(file);
                 }
-                (None, None) => candidates.extend(loose::claim(&file.path).map(|claim| (claim, file))),
+                (None, None) => {
+                    let claim = loose::claim(&file.path, file.path.matches('/').count() <= top);
+                    candidates.extend(claim.map(|claim| (claim, file)));
+                }
             }
         }
         if zip.has_duplicate_names() {
@@ -70,9 +76,6 @@ impl Layout {
             first.dropped.append(&mut strays.dropped);
         }
         let loose = loose::chosen(candidates, !packs.is_empty());
-        if packs.is_empty() && loose.is_empty() && refused.is_empty() {
-            return Err(Error::NoSkill);
-        }
         Ok(Self { packs, loose, refused })
     }
 
@@ -80,7 +83,7 @@ impl Layout {
     pub fn declared_bytes(&self) -> u64 {
         let total = |files: &[Member<usize>]| files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.size));
         let packs = self.packs.values().map(|pack| total(&pack.files)).filter(|size| *size <= limits::PACK_BYTES);
-        packs.chain(self.loose.iter().map(|file| file.size.min(limits::FILE_BYTES))).sum()
+        packs.chain(self.loose.iter().map(|(_, file)| file.size.min(limits::FILE_BYTES))).sum()
     }
 }
 

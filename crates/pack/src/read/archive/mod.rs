@@ -13,7 +13,7 @@ use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive, read::Config, result::ZipEr
 use super::{
     Budget, Reader,
     found::{Container, Member},
-    loose,
+    loose::{self, Trust},
 };
 use crate::{Error, Result, limits};
 use layout::Layout;
@@ -43,6 +43,7 @@ impl Reader<'_> {
             Ok(opened) => opened,
             Err(error) => return self.emit(source.to_owned(), Err(error)),
         };
+        let before = self.budget.packs();
         let inside = |name: &str| if name.is_empty() { source.to_owned() } else { format!("{source}/{name}") };
         for (path, reason) in layout.refused {
             self.emit(inside(&path), Err(Error::InvalidPath { path, reason }))?;
@@ -53,15 +54,16 @@ impl Reader<'_> {
             let found = members.read(&mut zip, &fallback, &mut self.budget);
             self.emit(inside(&folder), found)?;
         }
-        for file in layout.loose {
+        for (trust, file) in layout.loose {
             let (source, path) = (inside(&file.path), Path::new(&file.path));
             match zip.bytes(&file, limits::FILE_BYTES, &mut self.budget) {
+                read if trust == Trust::IfEvident && !read.as_ref().is_ok_and(|bytes| loose::is_evident(bytes)) => {}
                 Ok(bytes) if is_zip(&bytes) => inner_zip(self, source, path, bytes)?,
                 Ok(bytes) => self.document(source, path, bytes)?,
                 Err(error) => self.emit(source, Err(error))?,
             }
         }
-        ControlFlow::Continue(())
+        self.require_item(before, source)
     }
 
     fn open<R: Read + Seek>(&mut self, mut file: R) -> Result<(ZipArchive<R>, Layout)> {
