@@ -4,15 +4,20 @@
 //! the next [`Answer`] of its script, and records what it was sent. It runs on threads of its own,
 //! so synchronous and asynchronous tests use it alike.
 //!
-//! [`HubServer`] and [`toy_model`] do the same for the built-in model and its download.
+//! [`HubServer`] and [`toy_model`] do the same for the built-in model and its download, and
+//! [`WebServer`] and [`MCP_SERVER`] for the agent's tools.
 
 mod answer;
 mod hub;
+mod processes;
 mod request;
 mod server;
+mod web;
 mod wire;
 
 pub use answer::Answer;
 pub use hub::{HubFault, HubServer, toy_model};
+pub use processes::{MCP_SERVER, is_running, is_written, wait_until};
 pub use request::Request;
 pub use server::ModelServer;
+pub use web::WebServer;

@@ -4,6 +4,7 @@
 
 mod adapters;
 mod built_in;
+mod mcp_filesystem;
 mod servers;
 
 use std::path::PathBuf;

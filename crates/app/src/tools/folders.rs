@@ -1,0 +1,86 @@
+//! The folders that the agent may read without asking.
+
+use std::path::{Path, PathBuf};
+
+use playbook_store::{Db, Topic};
+use playbook_tools::{Places, real_path};
+
+use crate::{App, Caller, Error, Result};
+
+const SETTING: &str = "granted-folders";
+
+impl App {
+    /// In the order that they were granted.
+    pub fn list_granted_folders(&self, caller: Caller) -> Result<Vec<PathBuf>> {
+        caller.require_user("list the granted folders")?;
+        self.read(granted)
+    }
+
+    /// Grants the folder that `path` leads to now, and returns it. Pointing a link elsewhere later grants nothing.
+    pub fn grant_folder(&self, caller: Caller, path: &Path) -> Result<PathBuf> {
+        caller.require_user("grant a folder")?;
+        let folder = real(path)?;
+        let refuse = |why: &str| Err(Error::new("invalid-path", format!("{} {why}", path.display())));
+        if !folder.metadata().map_err(Error::io("grant", path))?.is_dir() {
+            return refuse("is a file. Grant the folder that holds it.");
+        } else if folder.starts_with(real(self.home())?) {
+            return refuse("is the library's own folder, which stays closed to file tools. Choose another.");
+        } else if folder.to_str().is_none() {
+            return refuse("has a name that is not valid Unicode. Rename it first.");
+        }
+        self.write(Topic::Settings, |db| {
+            let mut folders = granted(db)?;
+            if !folders.contains(&folder) {
+                folders.push(folder.clone());
+                db.set_setting(SETTING, &folders)?;
+            }
+            Ok(folder)
+        })
+    }
+
+    /// The folder may be gone by now.
+    pub fn revoke_folder(&self, caller: Caller, path: &Path) -> Result<()> {
+        caller.require_user("revoke a folder")?;
+        let real = real(path).ok();
+        self.write(Topic::Settings, |db| {
+            let mut folders = granted(db)?;
+            let find = |path: &Path| folders.iter().position(|folder| folder == path);
+            let position = find(path).or_else(|| find(real.as_deref()?));
+            let missing = || Error::new("not-found", format!("{} is not a granted folder.", path.display()));
+            folders.remove(position.ok_or_else(missing)?);
+            Ok(db.set_setting(SETTING, &folders)?)
+        })
+    }
+
+    pub(super) fn places(&self) -> Result<Places> {
+        let options = &self.tools.options;
+        let (granted, linked) = self.read(|db| Ok((granted(db)?, linked(db)?)))?;
+        let working = options.working_folder.as_ref().or_else(|| granted.iter().find(|folder| folder.is_dir()));
+        Ok(Places {
+            working: real(&working.cloned().unwrap_or_else(|| options.neutral_folder()))?,
+            granted,
+            library: real(self.home())?,
+            linked: linked.into_iter().map(|folder| real_path(&folder).unwrap_or(folder)).collect(),
+            home: options.user_home.clone(),
+        })
+    }
+}
+
+fn granted(db: &Db) -> Result<Vec<PathBuf>> {
+    Ok(db.setting(SETTING)?.unwrap_or_default())
+}
+
+/// A linked folder may hold links to packs that lie elsewhere, and those are followed too.
+fn linked(db: &Db) -> Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    for link in db.links()? {
+        let packs = db.pairings(&link.id)?.into_iter().map(|pairing| PathBuf::from(pairing.folder));
+        folders.extend(packs.filter(|pack| !pack.starts_with(&link.path)));
+        folders.push(link.path);
+    }
+    Ok(folders)
+}
+
+fn real(path: &Path) -> Result<PathBuf> {
+    real_path(path).map_err(Error::io("find", path))
+}

@@ -1,0 +1,187 @@
+//! The user's MCP servers. Adding one runs nothing: each is off until it is switched on.
+
+mod config;
+mod paste;
+mod pool;
+mod saved;
+mod vault;
+
+use std::sync::Arc;
+
+use playbook_agent::Tool;
+use playbook_store::{Db, Topic};
+use playbook_tools::McpTool;
+use serde::Serialize;
+
+pub use self::config::{McpConfig, Pair};
+pub(super) use self::pool::Pool;
+use self::pool::State;
+use self::saved::Saved;
+pub(super) use self::vault::Vault;
+use crate::{App, Caller, Error, Result};
+
+const SETTING: &str = "mcp-servers";
+/// OpenAI refuses a request with more than 128 tools, and ours need room too.
+const MOST_TOOLS: usize = 108;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+pub struct McpServer {
+    pub name: String,
+    /// The command line or the address, without secrets.
+    pub target: String,
+    pub enabled: bool,
+    pub state: McpState,
+    /// Why it failed.
+    pub problem: Option<String>,
+    /// Worth knowing, though no failure.
+    pub note: Option<String>,
+    pub tools: Vec<McpTool>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum McpState {
+    Off,
+    Starting,
+    Ready,
+    Failed,
+}
+
+impl App {
+    /// Starts those that are on, and does not wait for them: [`Topic::Settings`] tells of each change of state.
+    pub async fn list_mcp_servers(&self, caller: Caller) -> Result<Vec<McpServer>> {
+        caller.require_user("list the MCP servers")?;
+        let servers = self.read(saved)?;
+        self.follow_mcp_settings(&servers, |_| false);
+        Ok(servers.iter().map(|server| self.describe_mcp_server(server)).collect())
+    }
+
+    /// The same, once each is ready or has failed.
+    pub async fn check_mcp_servers(&self, caller: Caller) -> Result<Vec<McpServer>> {
+        for server in self.list_mcp_servers(caller).await? {
+            self.tools.pool.settled(&server.name).await;
+        }
+        self.list_mcp_servers(caller).await
+    }
+
+    pub fn add_mcp_server(&self, caller: Caller, name: &str, config: McpConfig) -> Result<()> {
+        caller.require_user("add an MCP server")?;
+        self.add_mcp_servers(vec![(name.trim().to_owned(), config)])
+    }
+
+    /// Adds every server of an `mcpServers` block, or none, and returns their names.
+    pub fn paste_mcp_servers(&self, caller: Caller, json: &str) -> Result<Vec<String>> {
+        caller.require_user("add an MCP server")?;
+        let servers = paste::parse(json)?;
+        let names = servers.iter().map(|(name, _)| name.clone()).collect();
+        self.add_mcp_servers(servers).map(|()| names)
+    }
+
+    /// Returns once the server is ready or has failed. Switching on one that is on starts it afresh.
+    pub async fn set_mcp_server_enabled(&self, caller: Caller, name: &str, enabled: bool) -> Result<McpServer> {
+        caller.require_user("switch an MCP server on or off")?;
+        let (server, servers) = self.change_mcp_server(name, |servers, index| {
+            servers[index].enabled = enabled;
+            servers[index].clone()
+        })?;
+        self.tools.pool.stop(name);
+        self.follow_mcp_settings(&servers, |_| false);
+        self.tools.pool.settled(name).await;
+        Ok(self.describe_mcp_server(&server))
+    }
+
+    /// Ends the server, and erases its secrets.
+    pub fn remove_mcp_server(&self, caller: Caller, name: &str) -> Result<()> {
+        caller.require_user("remove an MCP server")?;
+        let (server, _) = self.change_mcp_server(name, Vec::remove)?;
+        self.tools.pool.stop(name);
+        self.tools.vault.erase(&server)
+    }
+
+    pub(super) async fn mcp_tools(&self) -> Result<(Vec<Arc<dyn Tool>>, Vec<String>)> {
+        let servers = self.read(saved)?;
+        self.follow_mcp_settings(&servers, State::is_down);
+        let (mut tools, mut warnings) = (Vec::new(), Vec::new());
+        for Saved { name, .. } in servers.iter().filter(|server| server.enabled) {
+            self.tools.pool.settled_or_late(name).await;
+            let trouble = match self.tools.pool.state(name) {
+                Some(State::Ready(server)) if tools.len() + server.tools().len() <= MOST_TOOLS => {
+                    tools.extend(server.tools());
+                    continue;
+                }
+                Some(State::Ready(_)) => format!("Together the servers that are on have over {MOST_TOOLS} tools."),
+                Some(State::Failed(problem) | State::Lost(problem)) => problem,
+                Some(State::Starting) => "It is still starting.".to_owned(),
+                None => continue,
+            };
+            warnings.push(format!("This answer goes without the MCP server {name}. {trouble}"));
+        }
+        Ok((tools, warnings))
+    }
+
+    fn add_mcp_servers(&self, new: Vec<(String, McpConfig)>) -> Result<()> {
+        let split = new.into_iter().map(|(name, config)| Saved::split(name, config)).collect::<Result<Vec<_>>>()?;
+        let (new, secrets): (Vec<_>, Vec<_>) = split.into_iter().unzip();
+        let vault = &self.tools.vault;
+        let keep = |(server, secrets)| vault.keep(server, secrets, self.tools.options.hold_secrets);
+        let added = new.iter().zip(secrets).try_for_each(keep).and_then(|()| {
+            self.write(Topic::Settings, |db| {
+                let mut servers = saved(db)?;
+                for server in &new {
+                    if servers.iter().any(|other| other.name == server.name) {
+                        let message =
+                            format!("There is an MCP server {} already. Remove it, or use another name.", server.name);
+                        return Err(Error::new("duplicate-name", message));
+                    }
+                    servers.push(server.clone());
+                }
+                Ok(db.set_setting(SETTING, &servers)?)
+            })
+        });
+        if added.is_err() {
+            for error in new.iter().filter_map(|server| vault.erase(server).err()) {
+                tracing::debug!(%error, "a server that was not added may have left secrets in the keyring");
+            }
+        }
+        added
+    }
+
+    fn change_mcp_server(
+        &self,
+        name: &str,
+        change: impl FnOnce(&mut Vec<Saved>, usize) -> Saved,
+    ) -> Result<(Saved, Vec<Saved>)> {
+        self.write(Topic::Settings, |db| {
+            let mut servers = saved(db)?;
+            let index = servers.iter().position(|server| server.name == name);
+            let index = index.ok_or_else(|| Error::new("not-found", format!("There is no MCP server {name}.")))?;
+            let changed = change(&mut servers, index);
+            db.set_setting(SETTING, &servers)?;
+            Ok((changed, servers))
+        })
+    }
+
+    fn describe_mcp_server(&self, server: &Saved) -> McpServer {
+        let (state, problem, tools) = match self.tools.pool.state(&server.name) {
+            None => (McpState::Off, None, Vec::new()),
+            Some(State::Starting) => (McpState::Starting, None, Vec::new()),
+            Some(State::Ready(connection)) => (McpState::Ready, None, connection.describe_tools()),
+            Some(State::Failed(problem) | State::Lost(problem)) => (McpState::Failed, Some(problem), Vec::new()),
+        };
+        let note = "No keyring took this server's secrets, so they are held only until Playbooks quits.";
+        let note = self.tools.vault.holds_in_memory(server).then(|| note.to_owned());
+        McpServer {
+            name: server.name.clone(),
+            target: server.target(),
+            enabled: server.enabled,
+            state,
+            problem,
+            note,
+            tools,
+        }
+    }
+}
+
+fn saved(db: &Db) -> Result<Vec<Saved>> {
+    Ok(db.setting(SETTING)?.unwrap_or_default())
+}

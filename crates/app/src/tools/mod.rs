@@ -1,0 +1,102 @@
+//! What a turn may use outside the library: granted folders, MCP servers, and the tools built from them.
+
+mod folders;
+mod mcp;
+mod scripts;
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{env, fmt};
+
+pub use mcp::{McpConfig, McpServer, McpState, Pair};
+use playbook_agent::Tool;
+use playbook_store::RevisionId;
+use playbook_tools::{Environment, Patience};
+
+use self::scripts::Scripts;
+use crate::{App, Result};
+
+/// What the process says about tools, apart from what the library has saved. The default says nothing.
+#[derive(Clone)]
+pub struct ToolOptions {
+    /// The environment. Commands and MCP servers inherit it, less its secrets.
+    pub variables: Vec<(OsString, OsString)>,
+    /// The user's home folder, not the library's.
+    pub user_home: Option<PathBuf>,
+    /// Where commands run and relative paths start. By default the first granted folder, else `user_home`.
+    pub working_folder: Option<PathBuf>,
+    /// Whether an MCP server's secrets may be held in memory if no keyring takes them.
+    /// That is of no use to a process that is about to end.
+    pub hold_secrets: bool,
+    pub mcp_patience: Patience,
+    /// How long a turn waits for MCP servers that are starting.
+    pub mcp_wait: Duration,
+}
+
+impl Default for ToolOptions {
+    fn default() -> Self {
+        Self {
+            variables: Vec::new(),
+            user_home: None,
+            working_folder: None,
+            hold_secrets: true,
+            mcp_patience: Patience::default(),
+            mcp_wait: Duration::from_secs(15),
+        }
+    }
+}
+
+impl ToolOptions {
+    pub(crate) fn from_env() -> Self {
+        Self { variables: env::vars_os().collect(), user_home: dirs::home_dir(), ..Self::default() }
+    }
+
+    fn environment(&self) -> Environment {
+        Environment::without_secrets(&self.variables)
+    }
+
+    fn neutral_folder(&self) -> PathBuf {
+        self.user_home.clone().filter(|home| home.is_dir()).unwrap_or_else(env::temp_dir)
+    }
+}
+
+/// Leaves out the variables, which hold secrets.
+impl fmt::Debug for ToolOptions {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("ToolOptions").field("working_folder", &self.working_folder).finish_non_exhaustive()
+    }
+}
+
+/// What an [`App`] remembers of tools while it runs.
+pub(crate) struct Tools {
+    options: Arc<ToolOptions>,
+    vault: Arc<mcp::Vault>,
+    pool: mcp::Pool,
+}
+
+impl Tools {
+    pub(crate) fn new(options: ToolOptions, keyring: bool) -> Self {
+        Self { options: Arc::new(options), vault: Arc::new(mcp::Vault::new(keyring)), pool: mcp::Pool::default() }
+    }
+}
+
+impl App {
+    /// The built-in and MCP tools for one turn, and a warning for each server that it goes without.
+    ///
+    /// `playbooks` are those whose scripts the turn may run, by name.
+    pub(crate) async fn outside_tools(
+        &self,
+        playbooks: HashMap<String, RevisionId>,
+    ) -> Result<(Vec<Arc<dyn Tool>>, Vec<String>)> {
+        let (remote, warnings) = self.mcp_tools().await?;
+        let app = self.clone();
+        let places = tokio::task::spawn_blocking(move || app.places()).await??;
+        let scripts = Arc::new(Scripts { app: self.clone(), playbooks });
+        let mut tools = playbook_tools::built_in(places, self.tools.options.environment(), scripts);
+        tools.extend(remote);
+        Ok((tools, warnings))
+    }
+}

@@ -1,0 +1,43 @@
+//! The folder that a pack's scripts are run from.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use playbook_agent::ToolError;
+use playbook_pack::Pack;
+use playbook_store::RevisionId;
+use playbook_tools::Packs;
+
+use crate::{App, Error};
+
+pub(super) struct Scripts {
+    pub app: App,
+    pub playbooks: HashMap<String, RevisionId>,
+}
+
+impl Packs for Scripts {
+    fn folder(&self, playbook: &str) -> Result<PathBuf, ToolError> {
+        let revision = self.playbooks.get(playbook.trim().trim_start_matches('/')).ok_or_else(|| {
+            ToolError(format!("There is no playbook \"{playbook}\". Use a name from the listing, or leave it out."))
+        })?;
+        let folder = self.app.pack_folder(revision)?;
+        // Read-only stops accidents, but an earlier command ran as the user and could change anything.
+        if !is_intact(&folder, &self.app.read(|db| Ok(db.pack(revision)?))?) {
+            fs::remove_dir_all(&folder).map_err(Error::io("erase", &folder))?;
+        }
+        Ok(self.app.pack_folder(revision)?)
+    }
+}
+
+fn is_intact(folder: &Path, pack: &Pack) -> bool {
+    count_files(folder).is_ok_and(|count| count == pack.files().count())
+        && pack
+            .files()
+            .all(|(path, file)| fs::read(folder.join(path.as_str())).is_ok_and(|bytes| bytes == file.bytes()))
+}
+
+fn count_files(folder: &Path) -> std::io::Result<usize> {
+    let count = |entry: fs::DirEntry| if entry.file_type()?.is_dir() { count_files(&entry.path()) } else { Ok(1) };
+    fs::read_dir(folder)?.map(|entry| count(entry?)).sum()
+}

@@ -1,0 +1,81 @@
+use playbook_app::{Caller, McpState};
+
+use super::mcp::test_server;
+use super::*;
+
+async fn targets(home: &Home) -> Vec<String> {
+    let servers = home.list_mcp_servers(User).await.unwrap();
+    assert!(servers.iter().all(|server| server.state == McpState::Off));
+    servers.into_iter().map(|server| format!("{}: {}", server.name, server.target)).collect()
+}
+
+fn library_holds(home: &Home, text: &str) -> bool {
+    let files = fs::read_dir(home.home()).unwrap().filter_map(|entry| fs::read(entry.unwrap().path()).ok());
+    files.into_iter().any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+}
+
+#[tokio::test]
+async fn a_pasted_block_is_added_switched_off_and_without_its_secrets() {
+    let home = Home::new();
+    let args = ["--token", "hidden-1", "--api-key=hidden-2", "postgres://me:hidden-3@db.invalid/shop", "My Files"];
+    let block = json!({"mcpServers": {
+        "My Shop (new)": {"command": "shop", "args": args, "env": {"ANYTHING": "hidden-4", "PORT": 80}},
+        "web": {"type": "http", "url": "https://mcp.invalid/mcp?k=hidden-5", "headers": {"X-Who": "hidden-6"}},
+    }});
+    assert_eq!(home.paste_mcp_servers(User, &block.to_string()).unwrap(), ["My-Shop-new", "web"]);
+    home.paste_mcp_servers(User, r#""bare": {"command": "bare"},"#).unwrap();
+    assert_eq!(
+        targets(&home).await,
+        [
+            r#"My-Shop-new: shop --token … --api-key=… postgres://…@db.invalid/shop "My Files""#,
+            "web: https://mcp.invalid/mcp?…",
+            "bare: bare",
+        ]
+    );
+    assert!(library_holds(&home, "db.invalid") && !library_holds(&home, "hidden"));
+}
+
+#[tokio::test]
+async fn a_bad_block_adds_nothing_and_names_the_cause() {
+    let home = Home::new();
+    home.paste_mcp_servers(User, r#"{"servers": {"old": {"command": "old"}}}"#).unwrap();
+    for (entry, cause) in [
+        (r#""x": {"command": }"#, "not JSON"),
+        (r#""x": {}"#, "either a"),
+        (r#""x": {"command": " "}"#, "no command"),
+        (r#""x": {"command": "x", "args": "-y"}"#, "not a list"),
+        (r#""x": {"url": "ftp://mcp.invalid"}"#, "https://"),
+        (r#""x": {"type": "sse", "url": "https://mcp.invalid"}"#, "SSE"),
+        (r#""x": {"url": "https://mcp.invalid", "headers": {"A": "b\nc: d"}}"#, "line break"),
+        (r#""茶": {"command": "x"}"#, "cannot be the name"),
+        (r#""old": {"command": "x"}"#, "already"),
+    ] {
+        let error = home.paste_mcp_servers(User, &format!(r#"{{"good": {{"command": "x"}}, {entry}}}"#)).unwrap_err();
+        assert!(error.message.contains(cause), "{error}");
+    }
+    assert_eq!(home.add_mcp_server(User, "a__b", test_server("stdio", &[])).unwrap_err().code, "invalid-name");
+    assert_eq!(home.set_mcp_server_enabled(Caller::Agent, "old", true).await.unwrap_err().code, "forbidden");
+    assert_eq!(targets(&home).await, ["old: old"]);
+}
+
+#[tokio::test]
+async fn a_server_gets_its_own_secrets_and_none_of_ours() {
+    let variables = [("PLAYBOOK_API_KEY", "our-own-key"), ("OTHER_TOKEN", "not-for-it")];
+    let home = Home::with(|tools| tools.variables.extend(variables.map(|(name, value)| (name.into(), value.into()))));
+    let server =
+        home.switch_on("test", test_server("stdio", &[("API_TOKEN", "hidden-token"), ("ROOM", "kitchen")])).await;
+    assert!(server.note.unwrap().contains("until Playbooks quits"));
+
+    let seen: Value = serde_json::from_str(home.allow("mcp__test__environment", json!({})).await.done()).unwrap();
+    assert_eq!((&seen["API_TOKEN"], &seen["ROOM"]), (&json!("[secret]"), &json!("kitchen")));
+    assert!(seen.get("PLAYBOOK_API_KEY").is_none() && seen.get("OTHER_TOKEN").is_none());
+    assert!(!library_holds(&home, "hidden-token"));
+
+    for (name, value, cause) in [("ours", "${PLAYBOOK_API_KEY}", "no server"), ("unset", "${UNSET}", "variable UNSET")]
+    {
+        let problem = home.switch_on(name, test_server("stdio", &[("X", value)])).await.problem.unwrap();
+        assert!(problem.contains(cause), "{problem}");
+    }
+    let next_start = App::open(Options::at(home.home())).unwrap().check_mcp_servers(User).await.unwrap();
+    assert!(next_start[0].problem.as_ref().unwrap().contains("could not be read from the keyring"));
+}

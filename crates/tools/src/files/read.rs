@@ -1,0 +1,79 @@
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use encoding_rs::{Encoding, UTF_8};
+use playbook_agent::{Call, Tool, ToolError, ToolOutput, ToolSpec};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Places;
+use crate::support::{blocking, decode, io_failure, spec};
+
+const PAGE_BYTES: usize = 1024 * 1024;
+
+pub(crate) struct ReadFile(pub Arc<Places>);
+
+#[async_trait]
+impl Tool for ReadFile {
+    fn spec(&self) -> ToolSpec {
+        let description = format!("{} {}", include_str!("../../prompts/read_file.txt").trim_end(), self.0.describe());
+        let properties = json!({
+            "path": {"type": "string"},
+            "offset": {"type": "integer", "minimum": 0, "description": "Bytes to skip"},
+        });
+        spec("read_file", &description, properties, &["path"])
+    }
+
+    async fn run(&self, call: &Call<'_>) -> Result<ToolOutput, ToolError> {
+        #[derive(Deserialize)]
+        struct Arguments {
+            path: String,
+            offset: Option<u64>,
+        }
+        let Arguments { path, offset } = call.parse()?;
+        let path = self.0.for_reading(call, &path).await?;
+        let sources = vec![path.display().to_string()];
+        let text = blocking(move || page(&path, offset.unwrap_or(0))).await?;
+        Ok(ToolOutput { text, sources, failed: false })
+    }
+}
+
+fn page(path: &Path, offset: u64) -> Result<String, ToolError> {
+    let refuse = |why: &str| Err(ToolError(format!("{} {why}", path.display())));
+    // Before opening it, as opening a pipe waits for a writer.
+    let metadata = fs::metadata(path).map_err(io_failure("read", path))?;
+    let size = metadata.len();
+    if metadata.is_dir() {
+        return refuse("is a folder. Use list_files.");
+    } else if !metadata.is_file() {
+        return refuse("is a device, a pipe or a socket, not a file.");
+    } else if offset > size {
+        return refuse(&format!("has {size} bytes, so the offset is past its end."));
+    }
+
+    let (mut bytes, encoding) = read_from(path, offset).map_err(io_failure("read", path))?;
+    let more = bytes.len() > PAGE_BYTES;
+    if more {
+        let starts_character = |&end: &usize| encoding != UTF_8 || bytes[end] & 0b1100_0000 != 0b1000_0000;
+        bytes.truncate((PAGE_BYTES - 3..=PAGE_BYTES).rfind(starts_character).unwrap_or(PAGE_BYTES));
+    }
+    let Some(mut text) = decode(&bytes, encoding) else { return refuse("is not a text file.") };
+    if more {
+        let next = offset + bytes.len() as u64;
+        text.push_str(&format!("\n[The file has {size} bytes. To read on, give the offset {next}.]"));
+    }
+    Ok(text)
+}
+
+/// A page and one byte more, and the encoding that the file's first bytes declare.
+fn read_from(path: &Path, offset: u64) -> std::io::Result<(Vec<u8>, &'static Encoding)> {
+    let mut file = File::open(path)?;
+    let (mut mark, mut bytes) = (Vec::new(), Vec::new());
+    (&file).take(3).read_to_end(&mut mark)?;
+    file.seek(SeekFrom::Start(offset))?;
+    file.take(PAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok((bytes, Encoding::for_bom(&mark).map_or(UTF_8, |(encoding, _)| encoding)))
+}

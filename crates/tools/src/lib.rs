@@ -1,0 +1,31 @@
+//! What the agent can do outside the library: files, commands, the web and MCP servers.
+//!
+//! Every effect here comes after `Call::approve`, with the real path, host or command as its scope.
+//! Nothing here knows a database or decides who may do what.
+
+mod files;
+mod mcp;
+mod process;
+mod support;
+mod web;
+
+use std::sync::Arc;
+
+use playbook_agent::Tool;
+
+pub use files::{Places, real_path};
+pub use mcp::{Connection, Launch, McpError, McpTool, Patience, Transport};
+pub use process::{Environment, Packs, looks_secret};
+
+/// The file, command and web tools for one turn.
+pub fn built_in(places: Places, environment: Environment, packs: Arc<dyn Packs>) -> Vec<Arc<dyn Tool>> {
+    let places = Arc::new(places);
+    vec![
+        Arc::new(files::ReadFile(places.clone())),
+        Arc::new(files::ListFiles(places.clone())),
+        Arc::new(files::SearchFiles(places.clone())),
+        Arc::new(files::WriteFile(places.clone())),
+        Arc::new(process::RunCommand { places, environment, packs }),
+        Arc::new(web::FetchUrl),
+    ]
+}

@@ -1,0 +1,124 @@
+//! `fetch_url`. It follows redirects itself, since each new host takes an approval.
+
+mod html;
+
+use std::collections::HashSet;
+use std::net::IpAddr;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use encoding_rs::{Encoding, UTF_8};
+use playbook_agent::{Ask, Call, Effect, Tool, ToolError, ToolOutput, ToolSpec};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderName, LOCATION};
+use reqwest::{Client, ClientBuilder, Response, Url, redirect::Policy};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::support::{decode, root_cause, spec, stopped};
+
+const MOST_REDIRECTS: usize = 10;
+const MOST_BYTES: usize = 4 * 1024 * 1024;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// For one request with its body. Waiting for an approval does not count.
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+pub(crate) struct FetchUrl;
+
+#[async_trait]
+impl Tool for FetchUrl {
+    fn spec(&self) -> ToolSpec {
+        spec("fetch_url", include_str!("../../prompts/fetch_url.txt"), json!({"url": {"type": "string"}}), &["url"])
+    }
+
+    async fn run(&self, call: &Call<'_>) -> Result<ToolOutput, ToolError> {
+        #[derive(Deserialize)]
+        struct Arguments {
+            url: String,
+        }
+        let Arguments { url } = call.parse()?;
+        let mut url = Url::parse(&url).map_err(|error| {
+            ToolError(format!("That is no web address ({error}). Give one that starts with https://."))
+        })?;
+        let mut approved = HashSet::new();
+        for _ in 0..=MOST_REDIRECTS {
+            let host = host_of(&url)?;
+            if approved.insert(host.clone()) {
+                call.approve(Ask { effect: Effect::Read, scope: Some(host) }).await?;
+            }
+            let response = call.cancel().run_until_cancelled(get(&url)).await.ok_or_else(stopped)??;
+            let Some(location) = header(&response, LOCATION).filter(|_| response.status().is_redirection()) else {
+                return call.cancel().run_until_cancelled(read(response)).await.ok_or_else(stopped)?;
+            };
+            url = url.join(&location).map_err(|error| ToolError(format!("{url} redirects to no address: {error}.")))?;
+        }
+        Err(ToolError(format!("The address was still redirecting after {MOST_REDIRECTS} steps, last to {url}.")))
+    }
+}
+
+/// What is approved. Another port is another service, so it counts as another host.
+fn host_of(url: &Url) -> Result<String, ToolError> {
+    let Some(host) = url.host_str().filter(|_| matches!(url.scheme(), "http" | "https")) else {
+        return Err(ToolError(format!("Only http and https addresses are fetched, not {}.", url.scheme())));
+    };
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(ToolError(format!("The address has a user name or a password before {host}. Leave that out.")));
+    }
+    Ok(url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}")))
+}
+
+/// A client that follows no redirect, and leaves the proxy out for this machine.
+pub(crate) fn client_for(url: &Url) -> ClientBuilder {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
+    let client = Client::builder()
+        .user_agent(concat!("playbooks/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(CONNECT_TIMEOUT)
+        .redirect(Policy::none());
+    if local { client.no_proxy() } else { client }
+}
+
+async fn get(url: &Url) -> Result<Response, ToolError> {
+    let client = client_for(url).timeout(TIMEOUT).build().map_err(failure(url))?;
+    let request = client.get(url.clone()).header(ACCEPT, "text/markdown, text/html;q=0.9, */*;q=0.8");
+    request.send().await.map_err(failure(url))
+}
+
+async fn read(mut response: Response) -> Result<ToolOutput, ToolError> {
+    let (url, status) = (response.url().clone(), response.status());
+    let content_type = header(&response, CONTENT_TYPE).unwrap_or_default().to_lowercase();
+    let media_type = content_type.split(';').next().unwrap_or_default().trim();
+    let charset = content_type.split(';').find_map(|part| part.trim().strip_prefix("charset="));
+    let encoding = charset.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
+
+    let mut bytes = Vec::new();
+    while bytes.len() <= MOST_BYTES
+        && let Some(chunk) = response.chunk().await.map_err(failure(&url))?
+    {
+        bytes.extend(chunk);
+    }
+    let cut = bytes.len() > MOST_BYTES;
+    bytes.truncate(MOST_BYTES);
+
+    let Some(mut text) = decode(&bytes, encoding.unwrap_or(UTF_8)).filter(|_| media_type != "application/pdf") else {
+        return Err(ToolError(format!("{url} answered {status} with {media_type:?}, which is not text.")));
+    };
+    if matches!(media_type, "text/html" | "application/xhtml+xml") {
+        text = html::readable(text).await?;
+    }
+    if cut {
+        text.push_str("\n[Only the first 4 MiB were fetched.]");
+    }
+    Ok(if status.is_success() {
+        ToolOutput { text, sources: vec![url.into()], failed: false }
+    } else {
+        ToolOutput { text: format!("{url} answered {status}.\n{text}"), sources: Vec::new(), failed: true }
+    })
+}
+
+fn header(response: &Response, name: HeaderName) -> Option<String> {
+    response.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+}
+
+fn failure(url: &Url) -> impl FnOnce(reqwest::Error) -> ToolError {
+    move |error| ToolError(format!("Could not fetch {url}: {}.", root_cause(&error)))
+}
