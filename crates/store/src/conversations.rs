@@ -43,6 +43,11 @@ impl Db<'_> {
             .map(drop)
     }
 
+    pub fn conversation_title(&self, id: &ConversationId) -> Result<String> {
+        self.optional("SELECT title FROM conversations WHERE id = ?", [id], |row| row.get(0))?
+            .ok_or(Error::NotFound("conversation"))
+    }
+
     /// Sets the title, unless the user has given one.
     pub fn suggest_title(&self, id: &ConversationId, title: &str) -> Result<()> {
         self.execute("UPDATE conversations SET title = ? WHERE id = ? AND NOT renamed", (title, id)).map(drop)

@@ -12,7 +12,7 @@ const EXCERPT_CHARS: usize = 300;
 const MOST_BODY_BYTES: usize = 64 * 1024;
 const SHORTEST_SECRET: usize = 8;
 
-/// Servers agree on no code for these two faults, so their words are all that there is to go by.
+/// Servers agree on no code for these faults, so their words are all that there is to go by.
 const OVERFLOW: &[&str] =
     &["context length", "context_length", "context size", "context window", "prompt is too long", "input token count"];
 const NO_TOOLS: &[&str] = &[
@@ -22,6 +22,18 @@ const NO_TOOLS: &[&str] = &[
     "support tool use",
     "tools is not supported",
     "tools are not supported",
+];
+const NO_IMAGES: &[&str] = &[
+    "image input",
+    "image_url",
+    "support image",
+    "support vision",
+    "multimodal",
+    "image exceeds",
+    "image dimensions",
+    "process image",
+    "invalid image",
+    "unsupported image",
 ];
 
 pub(super) struct Fault {
@@ -114,6 +126,7 @@ impl Reporter {
             429 => (ModelError::RateLimited { host, detail }, !says(&["insufficient_quota"])),
             _ if status == 413 || says(OVERFLOW) => (ModelError::ContextOverflow(detail), false),
             _ if says(NO_TOOLS) => (ModelError::ToolsUnsupported(detail), false),
+            _ if says(NO_IMAGES) => (ModelError::ImagesRefused(detail), false),
             404 => (ModelError::NotFound { host, detail }, false),
             408 | 500.. => (ModelError::Server { host, detail }, true),
             _ => (ModelError::Rejected { host, detail }, false),

@@ -2,6 +2,7 @@
 
 mod check;
 mod draft;
+mod proposed;
 mod save;
 
 use playbook_pack::FileHash;
@@ -9,6 +10,7 @@ use playbook_store::{Playbook, PlaybookId, Topic};
 use serde::Serialize;
 
 pub use draft::{Content, Draft, DraftFile};
+pub(crate) use proposed::{draft_change, draft_new};
 pub use save::Saved;
 pub(crate) use save::commit;
 

@@ -1,6 +1,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use playbook_agent::{Attached, AttachedContent, Message, ModelError, Request, UserMessage};
 use playbook_app::Caller::User;
 use playbook_app::{App, CancellationToken, DownloadEvent, ModelChoice, ModelOptions, Provider};
 use playbook_testkit::{HubServer, toy_model};
@@ -109,4 +110,16 @@ async fn faults_reach_the_agent_as_those_of_any_model() {
     choose_toy(&library, "llama");
     assert_eq!(ask(&library, &"x".repeat(2000)).await.unwrap_err().code, "context-overflow");
     assert_eq!(ask(&library, "sing").await.unwrap_err().code, "stream-cut");
+}
+
+#[tokio::test]
+async fn an_image_is_refused_rather_than_dropped_unseen() {
+    let library = Library::new();
+    choose_toy(&library, "qwen3");
+    let content = AttachedContent::Image { media_type: "image/png".into(), base64: "AAAA".into() };
+    let message =
+        UserMessage { attachments: vec![Attached { name: "a.png".into(), content }], ..UserMessage::new("hi") };
+    let request = Request { messages: vec![Message::User(message)], ..Request::default() };
+    let outcome = model(&library).await.unwrap().complete(&request, &mut |_| {}, &CancellationToken::new()).await;
+    assert!(matches!(outcome, Err(ModelError::ImagesRefused(_))), "{outcome:?}");
 }

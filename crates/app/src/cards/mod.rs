@@ -1,0 +1,118 @@
+//! Authoring in chat. A model's tools only ever store a card; the user's click carries it out.
+
+mod passage;
+mod propose;
+mod reminder;
+mod tools;
+mod view;
+
+use playbook_store::{
+    CardAction, CardId, CardRow, CardState, ConversationId, Db, NewRevision, Origin, PlaybookId, Topic, Visibility,
+};
+
+pub(crate) use self::reminder::reminder;
+pub use self::view::Card;
+use self::view::Current;
+use crate::editor::{commit, draft_change, draft_new};
+use crate::{App, Caller, Error, Result, Saved};
+
+/// The part of the system prompt that goes with [`App::authoring_tools`].
+pub(crate) const GUIDANCE: &str = include_str!("prompts/guidance.txt");
+
+impl App {
+    /// Oldest first. A waiting card is shown as it would apply to the library now.
+    pub fn list_cards(&self, caller: Caller, conversation: &ConversationId) -> Result<Vec<Card>> {
+        caller.require_user("read cards")?;
+        self.read(|db| db.cards(conversation)?.into_iter().map(|row| Card::of(db, row)).collect())
+    }
+
+    /// Those of every conversation, oldest first.
+    pub fn list_waiting_cards(&self, caller: Caller) -> Result<Vec<Card>> {
+        caller.require_user("read cards")?;
+        self.read(|db| db.waiting_cards()?.into_iter().map(|row| Card::of(db, row)).collect())
+    }
+
+    /// Carries out a card if `shown` is still its [`Card::shown`]. Otherwise nothing is written, and
+    /// the card comes back as it now stands.
+    pub fn accept_card(&self, caller: Caller, id: &CardId, shown: &str) -> Result<Card> {
+        caller.require_user("accept a card")?;
+        self.write(Topic::Conversations, |db| {
+            let current = Current::of(db, waiting(db, id)?)?;
+            let card = current.card(db)?;
+            if card.state == CardState::Waiting && card.shown == shown { carry_out(db, current.row) } else { Ok(card) }
+        })
+    }
+
+    pub fn discard_card(&self, caller: Caller, id: &CardId) -> Result<()> {
+        caller.require_user("discard a card")?;
+        self.write(Topic::Conversations, |db| {
+            Ok(db.put_card(&CardRow { state: CardState::Discarded, ..waiting(db, id)? })?)
+        })
+    }
+
+    /// Moves a card's text into a draft, and returns the id to open in the editor. Nothing is saved.
+    pub fn edit_card_first(&self, caller: Caller, id: &CardId) -> Result<PlaybookId> {
+        caller.require_user("edit a card")?;
+        self.write(Topic::Conversations, |db| {
+            let mut row = Current::of(db, waiting(db, id)?)?.row;
+            match (row.action, &row.base) {
+                (CardAction::Save, _) => {
+                    if !is_unused(db, &row.playbook)? {
+                        row.playbook = PlaybookId::generate();
+                    }
+                    draft_new(db, &row.playbook, &row.name, &row.text)?;
+                }
+                (CardAction::Edit, Some(base)) => draft_change(db, base, &row.text)?,
+                _ => return Err(Error::new("not-editable", "This card has no text to edit. Accept or discard it.")),
+            }
+            row.state = CardState::Edited;
+            db.put_card(&row)?;
+            db.announce(Topic::Library)?;
+            Ok(row.playbook)
+        })
+    }
+
+    pub fn set_visibility(&self, caller: Caller, id: &PlaybookId, visibility: Visibility) -> Result<()> {
+        caller.require_user("publish or unpublish a playbook")?;
+        self.write(Topic::Library, |db| Ok(db.set_visibility(id, visibility)?))
+    }
+}
+
+fn waiting(db: &Db, id: &CardId) -> Result<CardRow> {
+    let row = db.card(id)?;
+    let fate = match row.state {
+        CardState::Waiting | CardState::Conflict => return Ok(row),
+        CardState::Accepted => "accepted",
+        CardState::Discarded => "discarded",
+        CardState::Edited => "opened in the editor",
+        CardState::Replaced => "replaced by a later one",
+    };
+    Err(Error::new("card-settled", format!("This card has already been {fate}, so nothing was changed.")))
+}
+
+/// Whether neither a playbook nor a draft has this id.
+fn is_unused(db: &Db, id: &PlaybookId) -> Result<bool> {
+    Ok(db.find_playbook(id)?.is_none() && db.draft::<serde::de::IgnoredAny>(id)?.is_none())
+}
+
+/// `row` comes from [`Current::of`] in the same transaction, so its base is the head.
+fn carry_out(db: &Db, mut row: CardRow) -> Result<Card> {
+    match row.action {
+        CardAction::Save | CardAction::Edit => {
+            let pack = &match &row.base {
+                Some(base) => db.pack(base)?.with_skill_text(&row.text)?,
+                None => playbook_pack::Pack::from_skill(&row.text)?,
+            };
+            let new = NewRevision { playbook: &row.playbook, name: &row.name, pack, origin: Origin::Chat };
+            if !matches!(commit(db, new, row.base.as_ref())?, Saved::Saved { merged: false, .. }) {
+                return Err(Error::new("conflict", "The playbook has changed, so nothing was saved. Look again."));
+            }
+        }
+        CardAction::Delete => db.trash(&row.playbook)?,
+        CardAction::Publish => db.set_visibility(&row.playbook, Visibility::Public)?,
+    }
+    row.state = CardState::Accepted;
+    db.put_card(&row)?;
+    db.announce(Topic::Library)?;
+    Card::of(db, row)
+}

@@ -1,0 +1,69 @@
+//! A conversation for people to read.
+
+use playbook_store::{AttachmentKind, CardState, Turn, TurnStatus};
+
+use crate::{App, Caller, Card, Result};
+
+/// Answers are Markdown already. All else is escaped or fenced, so that it reads as it was typed.
+pub(super) fn render(app: &App, title: &str, turns: &[Turn], cards: &[Card]) -> Result<String> {
+    let mut blocks = vec![format!("# {}", escaped(title))];
+    for turn in turns {
+        blocks.push("## You".to_owned());
+        blocks.extend((!turn.input.trim().is_empty()).then(|| fenced(&turn.input)));
+        for file in &turn.attachments {
+            blocks.push(format!("Attached: {} ({} bytes, SHA-256 `{}`)", escaped(&file.name), file.size, file.digest));
+            if file.kind == AttachmentKind::Text {
+                blocks.push(fenced(&app.attachment_data(Caller::User, &file.digest)?));
+            }
+        }
+        blocks.push(format!("## {}", escaped(turn.model.as_deref().unwrap_or("No model"))));
+        let facts = facts(turn, cards).iter().map(|fact| format!("- {}", escaped(fact))).collect::<Vec<_>>();
+        blocks
+            .extend([facts.join("\n"), turn.answer.trim_end().to_owned()].into_iter().filter(|text| !text.is_empty()));
+    }
+    Ok(blocks.join("\n\n") + "\n")
+}
+
+fn facts(turn: &Turn, cards: &[Card]) -> Vec<String> {
+    let listed = |label: &str, items: Vec<&str>| (!items.is_empty()).then(|| format!("{label}: {}", items.join(", ")));
+    let mut facts = Vec::new();
+    facts.extend(listed("Playbooks", turn.playbooks.iter().map(|used| used.name.as_str()).collect()));
+    facts.extend(listed("Tool calls", turn.trace.iter().map(|entry| entry.tool.as_str()).collect()));
+    facts.extend(listed("Sources", turn.sources.iter().map(String::as_str).collect()));
+    facts.extend(cards.iter().filter(|card| card.turn == turn.id).map(card));
+    if turn.status != TurnStatus::Done {
+        let cause = turn.error.as_ref().map_or("", |error| &error.message);
+        facts.push(format!("This answer is not complete. {cause}"));
+    }
+    facts
+}
+
+fn card(card: &Card) -> String {
+    let state = match card.state {
+        CardState::Waiting | CardState::Conflict => "waiting",
+        CardState::Accepted => "accepted",
+        CardState::Discarded => "discarded",
+        CardState::Edited => "opened in the editor",
+        CardState::Replaced => "replaced",
+    };
+    format!("Card to {} {}: {state}", card.action.verb(), card.name)
+}
+
+/// One line in which nothing is markup.
+fn escaped(text: &str) -> String {
+    let mut line = String::new();
+    for character in text.trim().chars() {
+        if "\\`*_[]<>&#|~!".contains(character) {
+            line.push('\\');
+        }
+        line.push(if character.is_control() { ' ' } else { character });
+    }
+    line
+}
+
+/// The fence is longer than any run of backticks inside it.
+fn fenced(text: &str) -> String {
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}\n{}\n{fence}", text.trim_end())
+}

@@ -1,0 +1,59 @@
+//! A conversation as a file: Markdown to read, or a bundle that imports again.
+
+mod archive;
+mod bundle;
+mod markdown;
+mod record;
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use playbook_store::ConversationId;
+use serde::Deserialize;
+
+use crate::export::temporary_beside;
+use crate::{App, Caller, Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum ConversationFormat {
+    Markdown,
+    /// A zip with the attachments, and a digest of every file.
+    Bundle,
+}
+
+impl App {
+    /// `path` appears whole or not at all.
+    pub fn export_conversation(
+        &self,
+        caller: Caller,
+        id: &ConversationId,
+        path: &Path,
+        format: ConversationFormat,
+    ) -> Result<()> {
+        caller.require_user("export a conversation")?;
+        let turns = self.list_turns(caller, id)?;
+        let title = self.read(|db| Ok(db.conversation_title(id)?))?;
+        // A link is written through rather than replaced.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let failure = || Error::io("write", path);
+        let mut file = temporary_beside(&target).map_err(failure())?;
+        match format {
+            ConversationFormat::Markdown => {
+                let text = markdown::render(self, &title, &turns, &self.list_cards(caller, id)?)?;
+                file.write_all(text.as_bytes()).map_err(failure())?;
+            }
+            ConversationFormat::Bundle => bundle::write(self, title, turns, file.as_file(), path)?,
+        }
+        file.as_file().sync_all().map_err(failure())?;
+        file.persist(&target).map(drop).map_err(|error| failure()(error.error))
+    }
+
+    /// Adds a bundle as a new conversation, whole or not at all. It is only a record: it brings no
+    /// playbook, card or grant, and runs nothing.
+    pub fn import_conversation(&self, caller: Caller, path: &Path) -> Result<ConversationId> {
+        caller.require_user("import a conversation")?;
+        bundle::import(self, path)
+    }
+}

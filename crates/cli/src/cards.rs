@@ -1,0 +1,111 @@
+//! `playbook cards`: the changes to the library that a model has asked for.
+
+use playbook_app::{App, Caller, Card, CardAction, CardState, Error, LineChange, Result, Turn};
+
+use crate::output::{Outcome, Output};
+
+/// A card goes by the start of its `shown` digest, so a code names one exact content.
+const CODE_CHARS: usize = 12;
+
+#[derive(clap::Subcommand, Default)]
+pub enum Command {
+    /// Show each waiting card in full, with its code
+    #[default]
+    List,
+    /// Carry out a card, exactly as it was shown with this code
+    Accept { code: String },
+    /// Drop a card
+    Discard { code: String },
+}
+
+pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
+    let cards = app.list_waiting_cards(Caller::User)?;
+    match command {
+        Command::List => {
+            if cards.is_empty() && !output.json {
+                output.note("No card is waiting.");
+            }
+            output.result(&cards, || cards.iter().map(in_full).collect::<Vec<_>>().join("\n"))
+        }
+        Command::Accept { code } => {
+            let card = find(&cards, &code)?;
+            let card = app.accept_card(Caller::User, &card.id, &card.shown)?;
+            if card.state != CardState::Accepted {
+                let cause = card.note.as_deref().unwrap_or("The playbook has just changed.");
+                return Err(Error::new("conflict", format!("Nothing was written. {cause} See `playbook cards`.")));
+            }
+            output.result(&card, || done(&card))
+        }
+        Command::Discard { code } => {
+            let card = find(&cards, &code)?;
+            app.discard_card(Caller::User, &card.id)?;
+            let card = Card { state: CardState::Discarded, ..card.clone() };
+            output.result(&card, || format!("Discarded the card to {}.", heading(&card)))
+        }
+    }
+}
+
+pub fn of_turn(app: &App, turn: &Turn) -> Result<Vec<Card>> {
+    let mut cards = app.list_cards(Caller::User, &turn.conversation)?;
+    cards.retain(|card| card.turn == turn.id);
+    Ok(cards)
+}
+
+/// Says on standard error what became of a turn's cards, whatever the model has claimed.
+pub fn report(output: Output, cards: &[Card]) {
+    for card in cards {
+        output.note(&match card.state {
+            CardState::Accepted => done(card),
+            CardState::Discarded | CardState::Edited | CardState::Replaced => {
+                format!("The card to {} was not accepted.", heading(card))
+            }
+            CardState::Waiting | CardState::Conflict => {
+                let next = format!("See it with `playbook cards`, then run `playbook cards accept {}`.", code(card));
+                format!("Not done yet: a card to {} is waiting. {next}", heading(card))
+            }
+        });
+    }
+}
+
+fn find<'a>(cards: &'a [Card], typed: &str) -> Result<&'a Card> {
+    cards.iter().find(|card| typed.len() >= CODE_CHARS && card.shown.starts_with(typed)).ok_or_else(|| {
+        let advice = "A card gets a new code when its playbook changes. See `playbook cards`.";
+        Error::new("not-found", format!("No waiting card has the code \"{typed}\". {advice}"))
+    })
+}
+
+fn code(card: &Card) -> &str {
+    &card.shown[..CODE_CHARS]
+}
+
+fn heading(card: &Card) -> String {
+    format!("{} {}", card.action.verb(), card.name)
+}
+
+fn done(card: &Card) -> String {
+    match card.action {
+        CardAction::Save | CardAction::Edit => format!("Saved {}.", card.name),
+        CardAction::Delete => format!("Moved {} to the trash.", card.name),
+        CardAction::Publish => format!("Marked {} as public. Nothing has left this device.", card.name),
+    }
+}
+
+/// A model's text is indented, so that it cannot pass for another card's heading.
+fn in_full(card: &Card) -> String {
+    let conflict = if card.state == CardState::Conflict { " (conflict)" } else { "" };
+    let mut lines: Vec<String> = card.note.iter().cloned().collect();
+    if card.action == CardAction::Edit {
+        for hunk in card.diff.iter().flat_map(|file| &file.hunks) {
+            lines.push("@@".to_owned());
+            lines.extend(hunk.iter().map(|line| match line.change {
+                LineChange::Same => format!(" {}", line.text),
+                LineChange::Added => format!("+{}", line.text),
+                LineChange::Removed => format!("-{}", line.text),
+            }));
+        }
+    } else {
+        lines.push(format!("{}\n\n{}", card.description, card.body));
+    }
+    let text: String = lines.join("\n").lines().map(|line| format!("    {line}\n")).collect();
+    format!("{}  {}{conflict}\n{text}", code(card), heading(card))
+}

@@ -1,0 +1,52 @@
+//! `playbook conversation`: conversations as files.
+
+use std::path::PathBuf;
+
+use playbook_app::{App, Caller, ConversationFormat, Error, Result};
+use serde_json::json;
+
+use crate::output::{Outcome, Output};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// List conversations, the latest first
+    List {
+        /// Words that each must hold
+        query: Vec<String>,
+    },
+    /// Write a conversation to a file
+    Export {
+        /// An id from `conversation list`; without one, the latest
+        id: Option<String>,
+        /// A name that ends in .zip gets a bundle, which imports again; any other gets Markdown
+        #[arg(short, long)]
+        output: PathBuf,
+    },
+    /// Add the conversation in a bundle
+    Import { file: PathBuf },
+}
+
+pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
+    match command {
+        Command::List { query } => {
+            let found = app.list_conversations(Caller::User, &query.join(" "))?;
+            output.result(&found, || found.iter().map(|found| format!("{}  {}\n", found.id, found.title)).collect())
+        }
+        Command::Export { id, output: file } => {
+            let all = app.list_conversations(Caller::User, "")?;
+            let chosen = all.iter().find(|each| id.as_ref().is_none_or(|id| id == each.id.as_str()));
+            let none = || Error::new("not-found", "There is no such conversation. See `playbook conversation list`.");
+            let chosen = chosen.ok_or_else(none)?;
+            let zip = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+            let format = if zip { ConversationFormat::Bundle } else { ConversationFormat::Markdown };
+            app.export_conversation(Caller::User, &chosen.id, &file, format)?;
+            output.result(&json!({"conversation": chosen.id, "file": file.to_string_lossy()}), || {
+                format!("Exported \"{}\" to {}.", chosen.title, file.display())
+            })
+        }
+        Command::Import { file } => {
+            let id = app.import_conversation(Caller::User, &file)?;
+            output.result(&json!({"conversation": id}), || format!("Imported {} as {id}.", file.display()))
+        }
+    }
+}

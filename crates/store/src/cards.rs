@@ -1,0 +1,114 @@
+//! The changes to the library that models have asked for, and what the user made of each.
+
+use playbook_pack::Name;
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+
+use crate::values::{StoredName, Word, id};
+use crate::{ConversationId, Db, Error, PlaybookId, Result, RevisionId, TurnId};
+
+const SELECT: &str = "SELECT c.id, c.turn, c.action, c.state, c.playbook, c.name, c.base, c.text,
+    c.replaced_by IS NOT NULL FROM cards c";
+
+id! { CardId }
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum CardAction {
+    Save,
+    Edit,
+    Delete,
+    Publish,
+}
+
+impl CardAction {
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Save => "save",
+            Self::Edit => "edit",
+            Self::Delete => "delete",
+            Self::Publish => "publish",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum CardState {
+    Waiting,
+    /// Waiting, but it cannot be accepted as the library now is. Never stored, since that may pass.
+    Conflict,
+    Accepted,
+    Discarded,
+    /// The user took it to the editor.
+    Edited,
+    /// A later card revised it.
+    Replaced,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CardRow {
+    pub id: CardId,
+    pub turn: TurnId,
+    pub action: CardAction,
+    pub state: CardState,
+    /// For a new playbook, the id that it will get.
+    pub playbook: PlaybookId,
+    pub name: Name,
+    /// The revision that the card was made from; `None` for a new playbook.
+    pub base: Option<RevisionId>,
+    /// The whole SKILL.md, with the change made.
+    pub text: String,
+}
+
+impl Db<'_> {
+    pub fn card(&self, id: &CardId) -> Result<CardRow> {
+        self.optional(&format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or(Error::NotFound("card"))
+    }
+
+    /// Oldest first.
+    pub fn cards(&self, conversation: &ConversationId) -> Result<Vec<CardRow>> {
+        let sql = format!("{SELECT} JOIN turns t ON t.id = c.turn WHERE t.conversation = ? ORDER BY c.key");
+        self.all(&sql, [conversation], read)
+    }
+
+    /// Those of every conversation, oldest first.
+    pub fn waiting_cards(&self) -> Result<Vec<CardRow>> {
+        let sql = format!("{SELECT} WHERE state = ? AND replaced_by IS NULL ORDER BY key");
+        self.all(&sql, [Word(CardState::Waiting)], read)
+    }
+
+    /// Adds a card, or rewrites the one with its id.
+    pub fn put_card(&self, card: &CardRow) -> Result<()> {
+        let CardRow { id, turn, action, state, playbook, name, base, text } = card;
+        self.execute(
+            "INSERT INTO cards (id, turn, action, state, playbook, name, base, text)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+             ON CONFLICT (id) DO UPDATE SET state = ?4, playbook = ?5, name = ?6, base = ?7, text = ?8",
+            (id, turn, Word(action), Word(state), playbook, name.as_str(), base, text),
+        )
+        .map(drop)
+    }
+
+    pub fn replace_card(&self, old: &CardId, new: &CardId) -> Result<()> {
+        self.execute("UPDATE cards SET replaced_by = ? WHERE id = ?", (new, old)).map(drop)
+    }
+
+    /// What the user typed in a conversation, oldest first.
+    pub fn requests(&self, conversation: &ConversationId) -> Result<Vec<String>> {
+        self.all("SELECT input FROM turns WHERE conversation = ? ORDER BY key", [conversation], |row| row.get(0))
+    }
+}
+
+fn read(row: &Row) -> rusqlite::Result<CardRow> {
+    Ok(CardRow {
+        id: row.get(0)?,
+        turn: row.get(1)?,
+        action: row.get::<_, Word<_>>(2)?.0,
+        state: if row.get(8)? { CardState::Replaced } else { row.get::<_, Word<_>>(3)?.0 },
+        playbook: row.get(4)?,
+        name: row.get::<_, StoredName>(5)?.0,
+        base: row.get(6)?,
+        text: row.get(7)?,
+    })
+}
