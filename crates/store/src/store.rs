@@ -40,6 +40,8 @@ impl Store {
         migrate::migrate(&mut writer, path)?;
         // FULL, because a save that was acknowledged must survive a power cut.
         writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
+        // 32 MiB holds one batch of an import, whose pages would otherwise be written several times.
+        writer.pragma_update(None, "cache_size", -32 * 1024)?;
         let reader = connect(path)?;
         reader.pragma_update(None, "query_only", true)?;
         Ok(Self { path: path.to_owned(), writer: Mutex::new(writer), reader: Mutex::new(reader) })
