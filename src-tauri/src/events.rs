@@ -1,4 +1,4 @@
-//! What the page is told without asking.
+//! What the pages are told without asking.
 
 use playbook_app::{App, CancellationToken, Topic};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,24 @@ pub struct Changed {
     topic: Topic,
 }
 
+/// The main window should call `take_places`.
+#[derive(Clone, Serialize, Deserialize, specta::Type, Event)]
+pub struct PlacesWaiting;
+
+/// The quick window should call `take_quick`.
+#[derive(Clone, Serialize, Deserialize, specta::Type, Event)]
+pub struct QuickOpened;
+
+/// The main window should store its drafts and call `quit`.
+#[derive(Clone, Serialize, Deserialize, specta::Type, Event)]
+pub struct Quitting;
+
+pub fn emit<E: Event + Serialize + Clone>(shell: &AppHandle, event: E) {
+    if let Err(error) = event.emit(shell) {
+        tracing::warn!(%error, event = E::NAME, "the windows were not told");
+    }
+}
+
 /// Follows the library and its linked folders for as long as the process lives.
 pub fn follow(shell: AppHandle, app: App) {
     let links = app.clone();
@@ -21,12 +39,13 @@ pub fn follow(shell: AppHandle, app: App) {
     });
     std::thread::spawn(move || {
         let announce = |topic| {
-            if let Err(error) = (Changed { topic }).emit(&shell) {
-                tracing::warn!(%error, "could not tell the window of a change");
+            emit(&shell, Changed { topic });
+            if let Err(error) = crate::tray::refresh(&shell) {
+                tracing::warn!(%error, "the tray's menu is out of date");
             }
         };
         if let Err(error) = app.watch_changes(announce, &CancellationToken::new()) {
-            tracing::error!(%error, "the window will not see changes to the library");
+            tracing::error!(%error, "the windows will not see changes to the library");
         }
     });
 }

@@ -2,20 +2,29 @@
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use playbook_app::{App, CancellationToken, Options, Result};
 use serde::Serialize;
 use tauri::ipc::Channel;
+use tokio::sync::RwLock;
+
+const STOP_GRACE: Duration = Duration::from_secs(6);
 
 pub struct Host {
     /// A library that cannot be opened still gets a window, which says why.
     app: Result<App>,
     jobs: Mutex<HashMap<String, CancellationToken>>,
+    /// The parent of every job's token.
+    quitting: CancellationToken,
+    /// Each running job holds this for reading.
+    running: RwLock<()>,
 }
 
 impl Host {
     pub fn open() -> Self {
-        Self { app: Options::from_env().and_then(App::open), jobs: Mutex::default() }
+        let app = Options::from_env().and_then(App::open);
+        Self { app, jobs: Mutex::default(), quitting: CancellationToken::new(), running: RwLock::default() }
     }
 
     pub fn app(&self) -> Result<App> {
@@ -30,6 +39,7 @@ impl Host {
 
     /// Runs long work under an id that the page chose.
     pub async fn job<F: Future>(&self, id: String, work: impl FnOnce(CancellationToken) -> F) -> F::Output {
+        let _running = self.running.read().await;
         let token = self.token(id.clone());
         let output = work(token).await;
         self.jobs().remove(&id);
@@ -41,8 +51,16 @@ impl Host {
         self.token(id).cancel();
     }
 
+    /// Cancels every job, and gives them a moment to clean up.
+    pub async fn stop_jobs(&self) {
+        self.quitting.cancel();
+        if tokio::time::timeout(STOP_GRACE, self.running.write()).await.is_err() {
+            tracing::warn!("a job did not stop in time");
+        }
+    }
+
     fn token(&self, id: String) -> CancellationToken {
-        self.jobs().entry(id).or_default().clone()
+        self.jobs().entry(id).or_insert_with(|| self.quitting.child_token()).clone()
     }
 
     fn jobs(&self) -> MutexGuard<'_, HashMap<String, CancellationToken>> {

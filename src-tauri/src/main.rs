@@ -1,35 +1,74 @@
-//! The desktop shell: a window, and commands that pass straight on to `playbook_app`.
+//! The desktop shell: windows, tray and hotkey, and commands that pass straight on to `playbook_app`.
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod commands;
 mod events;
 mod host;
-mod window;
+mod hotkey;
+mod launch;
+mod notify;
+mod tray;
+mod windows;
 
-use tauri::Manager;
+use clap::Parser;
+use playbook_app::Caller;
+use tauri::{AppHandle, Manager, RunEvent};
 use tracing_subscriber::EnvFilter;
 
 use crate::host::Host;
+use crate::launch::Launch;
 
 fn main() -> tauri::Result<()> {
+    let launch = Launch::parse();
     let filter = EnvFilter::try_from_env("PLAYBOOK_LOG").unwrap_or_else(|_| EnvFilter::new("warn"));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
 
-    let api = commands::api();
+    let (api, host) = (commands::api(), Host::open());
+    let home = host.app().ok().map(|app| app.home().to_owned());
     tauri::Builder::default()
+        // First, so that a second launch ends before it has done anything else.
+        .plugin(launch::single_instance(home.as_deref()))
+        .plugin(tauri_plugin_autostart::Builder::new().arg("--hidden").build())
         .plugin(tauri_plugin_clipboard_manager::init())
         .plugin(tauri_plugin_dialog::init())
-        .manage(Host::open())
+        .plugin(tauri_plugin_global_shortcut::Builder::new().build())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(windows::remembered())
+        .manage(host)
+        .manage(windows::Inbox::default())
         .invoke_handler(api.invoke_handler())
         .setup(move |shell| {
             api.mount_events(shell);
-            let app = shell.state::<Host>().app().ok();
-            window::open_main(shell.handle(), app.as_ref().map(playbook_app::App::home))?;
-            if let Some(app) = app {
-                events::follow(shell.handle().clone(), app);
+            let (shell, app) = (shell.handle(), shell.state::<Host>().app());
+            hotkey::start(shell, app.clone().and_then(|app| app.shortcut(Caller::User)));
+            windows::create(shell, home.as_deref(), launch.wants_main_window())?;
+            if let Err(error) = tray::create(shell) {
+                tracing::warn!(%error, "there is no tray icon");
             }
+            if let Ok(app) = app {
+                events::follow(shell.clone(), app);
+            }
+            launch.carry_out(shell, &std::env::current_dir().unwrap_or_default());
             Ok(())
         })
-        .run(tauri::generate_context!())
+        .build(tauri::generate_context!())?
+        .run(on_system_event);
+    Ok(())
 }
+
+/// macOS sends events where other systems launch the app again.
+#[cfg(target_os = "macos")]
+fn on_system_event(shell: &AppHandle, event: RunEvent) {
+    match event {
+        RunEvent::Opened { urls } => {
+            let paths = urls.iter().filter_map(|url| url.to_file_path().ok()).collect();
+            windows::show_main(shell, Some(windows::Place::Import { paths }));
+        }
+        RunEvent::Reopen { .. } => windows::show_main(shell, None),
+        _ => {}
+    }
+}
+
+#[cfg(not(target_os = "macos"))]
+fn on_system_event(_: &AppHandle, _: RunEvent) {}

@@ -1,9 +1,10 @@
 use playbook_app::Caller::User;
 use playbook_app::{Conversation, ConversationId, Error, Playbook, Turn, TurnEvent, TurnRequest};
-use tauri::State;
 use tauri::ipc::Channel;
+use tauri::{State, WebviewWindow};
 
 use crate::host::{Host, relay};
+use crate::notify;
 
 blocking_commands! {
     fn complete_name(app, prefix: String) -> Vec<Playbook> { app.complete_name(User, &prefix) }
@@ -18,10 +19,19 @@ blocking_commands! {
 #[specta::specta]
 pub async fn run_turn(
     host: State<'_, Host>,
+    window: WebviewWindow,
     request: TurnRequest,
     job: String,
     on_event: Channel<TurnEvent>,
 ) -> Result<Turn, Error> {
-    let app = host.app()?;
-    host.job(job, |cancel| app.run_turn(User, request, relay(on_event), cancel)).await
+    let (app, relay, origin) = (host.app()?, relay(on_event), window.clone());
+    let on_event = move |event| {
+        if let TurnEvent::Approval { approval: Some(_) } = event {
+            notify::needs_approval(&origin);
+        }
+        relay(event);
+    };
+    let turn = host.job(job, |cancel| app.run_turn(User, request, on_event, cancel)).await?;
+    notify::ended(&window, &turn);
+    Ok(turn)
 }

@@ -14,13 +14,19 @@ macro_rules! blocking_commands {
     )*};
 }
 
+mod approvals;
+mod authoring;
 mod chat;
+mod desktop;
 mod library;
 mod models;
 mod system;
+mod tools;
 mod transfer;
 
 use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
+
+use crate::events::{Changed, PlacesWaiting, QuickOpened, Quitting};
 
 pub fn api() -> Builder<tauri::Wry> {
     Builder::new()
@@ -29,14 +35,26 @@ pub fn api() -> Builder<tauri::Wry> {
         // Times in milliseconds and sizes in bytes stay far below 2^53.
         .dangerously_cast_bigints_to_number()
         .typ::<playbook_app::Error>()
-        .events(collect_events![crate::events::Changed])
+        .events(collect_events![Changed, PlacesWaiting, QuickOpened, Quitting])
         .commands(collect_commands![
             system::startup,
             system::cancel,
             system::copy_text,
+            system::read_clipboard,
             system::open_url,
             system::pick_paths,
             system::pick_save_path,
+            desktop::find,
+            desktop::render_playbook,
+            desktop::take_quick,
+            desktop::take_places,
+            desktop::hide_quick,
+            desktop::open_main,
+            desktop::close_main,
+            desktop::quit,
+            desktop::desktop_settings,
+            desktop::set_shortcut,
+            desktop::set_start_at_login,
             library::list_playbooks,
             library::list_tags,
             library::new_draft,
@@ -67,12 +85,38 @@ pub fn api() -> Builder<tauri::Wry> {
             chat::list_turns,
             chat::rename_conversation,
             chat::delete_conversation,
+            approvals::answer_approval,
+            approvals::tool_output,
+            approvals::list_grants,
+            approvals::revoke_grant,
+            approvals::limits,
+            approvals::save_limits,
+            approvals::spent_today,
+            authoring::list_cards,
+            authoring::accept_card,
+            authoring::discard_card,
+            authoring::edit_card_first,
+            authoring::set_visibility,
+            authoring::attach_path,
+            authoring::attach_bytes,
+            authoring::attach_clipboard_image,
+            authoring::attachment_data,
+            authoring::export_conversation,
+            authoring::import_conversation,
             models::model_settings,
             models::save_model,
             models::list_models,
             models::test_model,
             models::find_servers,
             models::download_model,
+            tools::list_granted_folders,
+            tools::grant_folder,
+            tools::revoke_folder,
+            tools::list_mcp_servers,
+            tools::add_mcp_server,
+            tools::paste_mcp_servers,
+            tools::set_mcp_server_enabled,
+            tools::remove_mcp_server,
             transfer::preview_import,
             transfer::preview_diff,
             transfer::discard_preview,

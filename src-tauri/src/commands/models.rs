@@ -14,7 +14,11 @@ blocking_commands! {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn list_models(host: State<'_, Host>, choice: ModelChoice, key: Option<String>) -> Result<Vec<String>, Error> {
+pub async fn list_models(
+    host: State<'_, Host>,
+    choice: ModelChoice,
+    key: Option<String>,
+) -> Result<Vec<String>, Error> {
     host.app()?.list_models(User, choice, key).await
 }
 

@@ -36,6 +36,16 @@ pub async fn copy_text(shell: AppHandle, text: String) -> Result<(), Error> {
     shell.clipboard().write_text(text).map_err(|error| Error::new("clipboard", format!("Could not copy: {error}.")))
 }
 
+/// The page calls this only on the user's key.
+#[tauri::command]
+#[specta::specta]
+pub async fn read_clipboard(shell: AppHandle) -> Result<String, Error> {
+    tokio::task::spawn_blocking(move || shell.clipboard().read_text()).await?.map_err(|error| {
+        tracing::debug!(%error, "the clipboard gave no text");
+        Error::new("clipboard", "The clipboard holds no text. Copy some, then try again.")
+    })
+}
+
 /// Links come from models and from other people's playbooks, so only the web and mail are opened.
 #[tauri::command]
 #[specta::specta]

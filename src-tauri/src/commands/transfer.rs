@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use playbook_app::Caller::User;
 use playbook_app::{
-    ConflictChoice, Error, ExportReport, FileDiff, ImportId, ImportReport, ImportSource, Keep, Link, LinkId, LinkedPack,
-    PlaybookId, Preview, PreviewId, Progress, Undone,
+    ConflictChoice, Error, ExportReport, FileDiff, ImportId, ImportReport, ImportSource, Keep, Link, LinkId,
+    LinkedPack, PlaybookId, Preview, PreviewId, Progress, Undone,
 };
 use tauri::State;
 use tauri::ipc::Channel;
@@ -49,8 +49,10 @@ pub async fn commit_import(
     job: String,
     on_progress: Channel<Progress>,
 ) -> Result<ImportReport, Error> {
-    host.job(job, |cancel| host.blocking(move |app| app.commit_import(User, &preview, &choices, relay(on_progress), &cancel)))
-        .await
+    host.job(job, |cancel| {
+        host.blocking(move |app| app.commit_import(User, &preview, &choices, relay(on_progress), &cancel))
+    })
+    .await
 }
 
 #[tauri::command]
@@ -64,7 +66,9 @@ pub async fn export_playbooks(
     on_progress: Channel<Progress>,
 ) -> Result<ExportReport, Error> {
     host.job(job, |cancel| {
-        host.blocking(move |app| app.export_playbooks(User, ids.as_deref(), &path, portable, relay(on_progress), &cancel))
+        host.blocking(move |app| {
+            app.export_playbooks(User, ids.as_deref(), &path, portable, relay(on_progress), &cancel)
+        })
     })
     .await
 }

@@ -9,11 +9,25 @@ export const commands = {
 	startup: () => __TAURI_INVOKE<null>("startup"),
 	cancel: (job: string) => __TAURI_INVOKE<void>("cancel", { job }),
 	copyText: (text: string) => __TAURI_INVOKE<null>("copy_text", { text }),
+	/**  The page calls this only on the user's key. */
+	readClipboard: () => __TAURI_INVOKE<string>("read_clipboard"),
 	/**  Links come from models and from other people's playbooks, so only the web and mail are opened. */
 	openUrl: (url: string) => __TAURI_INVOKE<null>("open_url", { url }),
 	/**  Empty if the user cancels. */
 	pickPaths: (kind: Pick) => __TAURI_INVOKE<string[]>("pick_paths", { kind }),
 	pickSavePath: (fileName: string) => __TAURI_INVOKE<string | null>("pick_save_path", { fileName }),
+	find: (text: string, conversations: boolean) => __TAURI_INVOKE<Hit[]>("find", { text, conversations }),
+	renderPlaybook: (name: string, args: string) => __TAURI_INVOKE<string>("render_playbook", { name, args }),
+	/**  `None` unless the quick window has just been opened. Fails if that was on a name that cannot be run. */
+	takeQuick: () => __TAURI_INVOKE<QuickStart | null>("take_quick"),
+	takePlaces: () => __TAURI_INVOKE<Place[]>("take_places"),
+	hideQuick: () => __TAURI_INVOKE<void>("hide_quick"),
+	openMain: (place: Place | null) => __TAURI_INVOKE<void>("open_main", { place }),
+	closeMain: () => __TAURI_INVOKE<null>("close_main"),
+	quit: () => __TAURI_INVOKE<void>("quit"),
+	desktopSettings: () => __TAURI_INVOKE<DesktopSettings>("desktop_settings"),
+	setShortcut: (shortcut: string) => __TAURI_INVOKE<DesktopSettings>("set_shortcut", { shortcut }),
+	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<DesktopSettings>("set_start_at_login", { on }),
 	listPlaybooks: (filter: Filter) => __TAURI_INVOKE<Playbook[]>("list_playbooks", { filter }),
 	listTags: () => __TAURI_INVOKE<TagCount[]>("list_tags"),
 	newDraft: () => __TAURI_INVOKE<Draft>("new_draft"),
@@ -44,12 +58,39 @@ export const commands = {
 	listTurns: (conversation: ConversationId) => __TAURI_INVOKE<Turn[]>("list_turns", { conversation }),
 	renameConversation: (id: ConversationId, title: string) => __TAURI_INVOKE<null>("rename_conversation", { id, title }),
 	deleteConversation: (id: ConversationId) => __TAURI_INVOKE<null>("delete_conversation", { id }),
+	answerApproval: (id: ApprovalId, decision: Decision) => __TAURI_INVOKE<null>("answer_approval", { id, decision }),
+	toolOutput: (turn: TurnId, entry: CallId) => __TAURI_INVOKE<string>("tool_output", { turn, entry }),
+	listGrants: () => __TAURI_INVOKE<Grant[]>("list_grants"),
+	revokeGrant: (id: GrantId) => __TAURI_INVOKE<null>("revoke_grant", { id }),
+	limits: () => __TAURI_INVOKE<Limits>("limits"),
+	saveLimits: (limits: Limits) => __TAURI_INVOKE<null>("save_limits", { limits }),
+	spentToday: () => __TAURI_INVOKE<number>("spent_today"),
+	listCards: (conversation: ConversationId) => __TAURI_INVOKE<Card[]>("list_cards", { conversation }),
+	acceptCard: (id: CardId, shown: string) => __TAURI_INVOKE<Card>("accept_card", { id, shown }),
+	discardCard: (id: CardId) => __TAURI_INVOKE<null>("discard_card", { id }),
+	editCardFirst: (id: CardId) => __TAURI_INVOKE<PlaybookId>("edit_card_first", { id }),
+	setVisibility: (id: PlaybookId, visibility: Visibility) => __TAURI_INVOKE<null>("set_visibility", { id, visibility }),
+	attachPath: (path: string) => __TAURI_INVOKE<Attachment>("attach_path", { path }),
+	attachBytes: (name: string, base64: string) => __TAURI_INVOKE<Attachment>("attach_bytes", { name, base64 }),
+	/**  Null if the clipboard holds no image. */
+	attachClipboardImage: () => __TAURI_INVOKE<Attachment | null>("attach_clipboard_image"),
+	attachmentData: (digest: string) => __TAURI_INVOKE<string>("attachment_data", { digest }),
+	exportConversation: (id: ConversationId, path: string, format: ConversationFormat) => __TAURI_INVOKE<null>("export_conversation", { id, path, format }),
+	importConversation: (path: string) => __TAURI_INVOKE<ConversationId>("import_conversation", { path }),
 	modelSettings: () => __TAURI_INVOKE<ModelSettings>("model_settings"),
 	saveModel: (choice: ModelChoice | null, key: string | null) => __TAURI_INVOKE<ModelSettings>("save_model", { choice, key }),
 	listModels: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<string[]>("list_models", { choice, key }),
 	testModel: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<string>("test_model", { choice, key }),
 	findServers: () => __TAURI_INVOKE<FoundServer[]>("find_servers"),
 	downloadModel: (id: string, job: string, onEvent: Channel<DownloadEvent>) => __TAURI_INVOKE<string>("download_model", { id, job, onEvent }),
+	listGrantedFolders: () => __TAURI_INVOKE<string[]>("list_granted_folders"),
+	grantFolder: (path: string) => __TAURI_INVOKE<null>("grant_folder", { path }),
+	revokeFolder: (path: string) => __TAURI_INVOKE<null>("revoke_folder", { path }),
+	listMcpServers: () => __TAURI_INVOKE<McpServer[]>("list_mcp_servers"),
+	addMcpServer: (name: string, config: McpConfig) => __TAURI_INVOKE<null>("add_mcp_server", { name, config }),
+	pasteMcpServers: (json: string) => __TAURI_INVOKE<string[]>("paste_mcp_servers", { json }),
+	setMcpServerEnabled: (name: string, enabled: boolean) => __TAURI_INVOKE<McpServer>("set_mcp_server_enabled", { name, enabled }),
+	removeMcpServer: (name: string) => __TAURI_INVOKE<null>("remove_mcp_server", { name }),
 	previewImport: (sources: ImportSource[], job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<Preview>("preview_import", { sources, job, onProgress }),
 	previewDiff: (preview: PreviewId, index: number) => __TAURI_INVOKE<FileDiff[]>("preview_diff", { preview, index }),
 	discardPreview: (preview: PreviewId) => __TAURI_INVOKE<null>("discard_preview", { preview }),
@@ -69,6 +110,9 @@ export const commands = {
 /** Events */
 export const events = {
 	changed: makeEvent<Changed, Changed>("changed"),
+	placesWaiting: makeEvent<PlacesWaiting, PlacesWaiting>("places-waiting"),
+	quickOpened: makeEvent<QuickOpened, QuickOpened>("quick-opened"),
+	quitting: makeEvent<Quitting, Quitting>("quitting"),
 };
 
 /* Types */
@@ -80,6 +124,38 @@ export type AppError = {
 	message: string,
 };
 
+export type Approval = {
+	id: ApprovalId,
+	turn: TurnId,
+	tool: string,
+	/**  The JSON that the tool has got. */
+	arguments: string,
+	effect: AskedEffect,
+	/**  What a standing grant would be narrowed to. */
+	scope: string | null,
+	/**  The playbook that a standing grant would be for, if one can be given. */
+	playbook: Name | null,
+	/**  This would repeat an earlier call whose outcome is unknown. */
+	repeatsUnknown: boolean,
+};
+
+/**  Names one question about one call, so that an answer cannot pass anything that was not shown. */
+export type ApprovalId = string;
+
+export type AskedEffect = "read" | "write" | "destructive";
+
+export type Attachment = {
+	/**  A label. It is never used as a path. */
+	name: string,
+	/**  The SHA-256 of its bytes, in hex. */
+	digest: string,
+	kind: AttachmentKind,
+	mediaType: string,
+	size: number,
+};
+
+export type AttachmentKind = "text" | "image";
+
 export type BuiltInModel = {
 	id: string,
 	label: string,
@@ -89,6 +165,46 @@ export type BuiltInModel = {
 	downloaded: boolean,
 	recommended: boolean,
 };
+
+export type CallId = string;
+
+export type CallState = 
+/**  For the user's approval. */
+"waiting" | "running" | "done" | "failed" | 
+/**  It was not approved, so it did not happen. */
+"denied" | 
+/**  It was cut off, and may or may not have taken effect. */
+"unknown";
+
+export type Card = {
+	id: CardId,
+	turn: TurnId,
+	action: CardAction,
+	state: CardState,
+	name: Name,
+	/**  `None` until the playbook exists. */
+	playbook: PlaybookId | null,
+	description: string,
+	body: string,
+	/**  For an edit. */
+	diff: FileDiff[],
+	/**  A digest of all this and of the playbook's head. Accepting takes it back. */
+	shown: string,
+	/**  What else the user should know first, or the cause of a conflict. */
+	note: string | null,
+};
+
+export type CardAction = "save" | "edit" | "delete" | "publish";
+
+export type CardId = string;
+
+export type CardState = "waiting" | 
+/**  Waiting, but it cannot be accepted as the library now is. Never stored, since that may pass. */
+"conflict" | "accepted" | "discarded" | 
+/**  The user took it to the editor. */
+"edited" | 
+/**  A later card revised it. */
+"replaced";
 
 /**  Something was written, by this process or another. */
 export type Changed = {
@@ -112,7 +228,22 @@ export type Conversation = {
 	updatedAt: Timestamp,
 };
 
+export type ConversationFormat = "markdown" | 
+/**  A zip with the attachments, and a digest of every file. */
+"bundle";
+
 export type ConversationId = string;
+
+export type Decision = "once" | 
+/**  Now, and from now on for this playbook, tool and scope. */
+"playbook" | "deny";
+
+export type DesktopSettings = {
+	shortcut: string,
+	shortcutProblem: string | null,
+	startAtLogin: boolean,
+	hasTray: boolean,
+};
 
 export type DiffLine = {
 	change: LineChange,
@@ -150,6 +281,9 @@ export type DraftFile = {
 	executable: boolean,
 	content: Content,
 };
+
+/**  What a call may do to the world. A tool that declares nothing is destructive. */
+export type Effect = "read" | "write" | "destructive";
 
 /**  Something that other tools will treat differently. */
 export type ExportNote = {
@@ -196,6 +330,21 @@ export type FoundServer = {
 	models: string[],
 };
 
+export type Grant = {
+	id: GrantId,
+	playbook: PlaybookId,
+	playbookName: Name,
+	tool: string,
+	scope: string | null,
+	createdAt: Timestamp,
+};
+
+export type GrantId = string;
+
+export type Hit = { kind: "playbook"; playbook: Playbook; 
+/**  The positions, in characters, where the name matched. */
+marks: number[]; recent: boolean } | { kind: "conversation"; conversation: Conversation };
+
 /**  Who chose a turn's playbook. */
 export type How = "named" | "model" | "search";
 
@@ -240,6 +389,17 @@ export type KeyPlace = "none" | "keyring" |
 /**  Until this process ends. */
 "memory" | "environment";
 
+export type Limits = {
+	toolCalls: number,
+	seconds: number,
+	turnCents: number,
+	dayCents: number,
+	/**  Longer output reaches the model as head, tail and the lines that report failures. */
+	outputChars: number,
+	/**  Of the chosen model: the user's own, or else a known one. */
+	price: Price | null,
+};
+
 export type LineChange = "same" | "added" | "removed";
 
 export type Link = {
@@ -267,6 +427,32 @@ export type LinkedPack = {
 	problem: string | null,
 	/**  From the folder's files to the library's, while the two conflict. */
 	conflict: FileDiff[] | null,
+};
+
+/**  It holds secrets, and so has no `Debug`. */
+export type McpConfig = { kind: "stdio"; command: string; args: string[]; env: Pair[] } | { kind: "http"; url: string; headers: Pair[] };
+
+export type McpServer = {
+	name: string,
+	/**  The command line or the address, without secrets. */
+	target: string,
+	enabled: boolean,
+	state: McpState,
+	/**  Why it failed. */
+	problem: string | null,
+	/**  Worth knowing, though no failure. */
+	note: string | null,
+	tools: McpTool[],
+};
+
+export type McpState = "off" | "starting" | "ready" | "failed";
+
+/**  A tool as the settings list it. */
+export type McpTool = {
+	/**  What the model calls it, and what `--allow` takes. */
+	name: string,
+	description: string,
+	effect: Effect,
 };
 
 export type ModelChoice = {
@@ -315,7 +501,20 @@ export type Opened = {
 
 export type Origin = "editor" | "chat" | "import" | "linked-folder" | "sync";
 
+export type Pair = {
+	name: string,
+	value: string,
+};
+
 export type Pick = "files" | "folder";
+
+/**  Somewhere in the main window. */
+export type Place = 
+/**  Without a conversation, a new chat. */
+{ kind: "chat"; conversation: ConversationId | null } | { kind: "playbook"; id: PlaybookId } | { kind: "settings" } | { kind: "import"; paths: string[] };
+
+/**  The main window should call `take_places`. */
+export type PlacesWaiting = null;
 
 export type Playbook = {
 	id: PlaybookId,
@@ -369,6 +568,12 @@ export type PreviewItem = {
 
 export type PreviewState = "new" | "unchanged" | "conflict" | "failed";
 
+/**  Micro-dollars for a million tokens. */
+export type Price = {
+	input: number,
+	output: number,
+};
+
 export type Problem = {
 	severity: Severity,
 	field: Field,
@@ -390,6 +595,16 @@ export type Progress = {
 export type Provider = 
 /**  Any server with OpenAI's chat completions. */
 "openai" | "anthropic" | "ollama" | "built-in";
+
+/**  The quick window should call `take_quick`. */
+export type QuickOpened = null;
+
+export type QuickStart = {
+	playbook: Playbook | null,
+};
+
+/**  The main window should store its drafts and call `quit`. */
+export type Quitting = null;
 
 export type Revision = {
 	id: RevisionId,
@@ -436,17 +651,37 @@ export type Timestamp = number;
 /**  What a write concerns, so that a window reloads only that. */
 export type Topic = "library" | "conversations" | "settings";
 
+export type TraceEntry = {
+	id: CallId,
+	tool: string,
+	/**  The JSON that the tool got. If the call was malformed, whatever the model wrote. */
+	arguments: string,
+	state: CallState,
+	/**  The start of the output. */
+	preview: string,
+	outputChars: number,
+	millis: number,
+};
+
 export type Turn = {
 	id: TurnId,
 	conversation: ConversationId,
 	/**  What the user typed, never the playbook that it stands for. */
 	input: string,
+	/**  Stored by [`Db::attach`]. */
+	attachments: Attachment[],
 	answer: string,
 	/**  Without a model, the answer is the playbook with its arguments filled in. */
 	model: string | null,
 	status: TurnStatus,
 	error: TurnError | null,
 	playbooks: UsedPlaybook[],
+	trace: TraceEntry[],
+	/**  The files and pages that were read. */
+	sources: string[],
+	usage: Usage,
+	/**  What the turn is waiting for now. */
+	approval: Approval | null,
 	createdAt: Timestamp,
 };
 
@@ -465,17 +700,25 @@ export type TurnEvent =
 /**  Why the user is waiting. It is out of date once text arrives. */
 { kind: "notice"; message: string } | 
 /**  Something that may have made the answer worse. It is not stored. */
-{ kind: "warning"; message: string };
+{ kind: "warning"; message: string } | 
+/**  A tool call has begun, or has changed its state. */
+{ kind: "trace"; entry: TraceEntry } | 
+/**  The turn waits for [`App::answer_approval`], or no longer does. */
+{ kind: "approval"; approval: Approval | null } | 
+/**  The totals so far. */
+{ kind: "usage"; usage: Usage };
 
 export type TurnId = string;
 
 export type TurnRequest = 
 /**  Without a conversation, starts one. */
-{ kind: "send"; conversation: ConversationId | null; text: string } | 
+{ kind: "send"; conversation: ConversationId | null; text: string; attachments: Attachment[] } | 
 /**  Replaces the turn, and drops those after it. */
 { kind: "regenerate"; turn: TurnId } | 
-/**  The same, with another text. */
-{ kind: "edit"; turn: TurnId; text: string };
+/**  The same, with another text. Both keep the attachments. */
+{ kind: "edit"; turn: TurnId; text: string } | 
+/**  Adds a turn that goes on with the conversation's last, which reached a cap or broke off. */
+{ kind: "continue"; turn: TurnId };
 
 export type TurnStatus = "running" | "done" | 
 /**  By the user. */
@@ -484,6 +727,8 @@ export type TurnStatus = "running" | "done" |
 "cut" | 
 /**  A fault came before any answer. */
 "failed" | 
+/**  It reached a cap, which its error names. It can be continued. */
+"capped" | 
 /**  Its process ended first. */
 "interrupted";
 
@@ -491,6 +736,17 @@ export type Undone = {
 	undone: number,
 	/**  Playbooks that were edited after the import, and so were left alone. */
 	kept: Name[],
+};
+
+export type Usage = {
+	inputTokens: number,
+	outputTokens: number,
+	/**  Some of the tokens were not counted by the provider. */
+	estimated: boolean,
+	/**  `None` where no price is known. */
+	microDollars: number | null,
+	/**  Without the time spent waiting for the user. */
+	millis: number,
 };
 
 export type UsedPlaybook = {

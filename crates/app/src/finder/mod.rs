@@ -1,0 +1,80 @@
+//! Finding a playbook as the user types. It never calls a model, and reads no pack.
+
+mod index;
+mod vocabulary;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use playbook_store::{Conversation, Db, Playbook, Topic};
+use serde::Serialize;
+
+use self::index::Index;
+use crate::{App, Caller, Result};
+
+const MOST_PLAYBOOKS: usize = 30;
+const MOST_CONVERSATIONS: usize = 5;
+const MOST_RECENT: usize = 5;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Hit {
+    Playbook {
+        playbook: Playbook,
+        /// The positions, in characters, where the name matched.
+        marks: Vec<u32>,
+        recent: bool,
+    },
+    Conversation {
+        conversation: Conversation,
+    },
+}
+
+/// The index, and the library's counter when it was built.
+#[derive(Default)]
+pub(crate) struct Finder(Mutex<Option<(Option<i64>, Arc<Index>)>>);
+
+impl App {
+    /// The playbooks that the user can run, best first, and then conversations if asked for.
+    /// With no text: the pinned, the recently used, and the rest by name.
+    pub fn find(&self, caller: Caller, text: &str, conversations: bool) -> Result<Vec<Hit>> {
+        caller.require_user("search the whole library")?;
+        self.read(|db| {
+            let recent = db.recently_used(MOST_RECENT)?;
+            let mut hits = Vec::new();
+            for (id, marks) in self.finder.index(db)?.find(text.trim(), &recent, MOST_PLAYBOOKS) {
+                hits.push(Hit::Playbook { playbook: db.playbook(&id)?, marks, recent: recent.contains(&id) });
+            }
+            if conversations {
+                let found = db.conversations(text)?.into_iter().take(MOST_CONVERSATIONS);
+                hits.extend(found.map(|conversation| Hit::Conversation { conversation }));
+            }
+            Ok(hits)
+        })
+    }
+
+    /// The pinned playbooks and then the recently used ones, for a menu. Builds no index.
+    pub fn favourites(&self, caller: Caller) -> Result<Vec<Playbook>> {
+        caller.require_user("search the whole library")?;
+        self.read(|db| {
+            let mut playbooks = db.pinned()?;
+            for id in db.recently_used(MOST_RECENT)? {
+                playbooks.extend(Some(db.playbook(&id)?).filter(|playbook| !playbook.pinned));
+            }
+            playbooks.retain(|playbook| crate::invoke::require_usable(caller, playbook).is_ok());
+            Ok(playbooks)
+        })
+    }
+}
+
+impl Finder {
+    fn index(&self, db: &Db) -> Result<Arc<Index>> {
+        let counter = db.changes()?.get(&Topic::Library).copied();
+        let mut cached = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, index)) = cached.as_ref().filter(|(built_at, _)| *built_at == counter) {
+            return Ok(index.clone());
+        }
+        let index = Arc::new(Index::new(db.usable()?));
+        *cached = Some((counter, index.clone()));
+        Ok(index)
+    }
+}

@@ -1,0 +1,20 @@
+//! The global shortcut that the user chose. The shell registers it.
+
+use playbook_store::Topic;
+
+use crate::{App, Caller, Result};
+
+const KEY: &str = "shortcut";
+const DEFAULT: &str = "CommandOrControl+Shift+Space";
+
+impl App {
+    pub fn shortcut(&self, caller: Caller) -> Result<String> {
+        caller.require_user("read settings")?;
+        Ok(self.read(|db| Ok(db.setting(KEY)?))?.unwrap_or_else(|| DEFAULT.to_owned()))
+    }
+
+    pub fn save_shortcut(&self, caller: Caller, shortcut: &str) -> Result<()> {
+        caller.require_user("change settings")?;
+        self.write(Topic::Settings, |db| Ok(db.set_setting(KEY, &shortcut)?))
+    }
+}

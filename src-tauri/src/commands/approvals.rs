@@ -1,0 +1,12 @@
+use playbook_app::Caller::User;
+use playbook_app::{ApprovalId, CallId, Decision, Grant, GrantId, Limits, TurnId};
+
+blocking_commands! {
+    fn answer_approval(app, id: ApprovalId, decision: Decision) -> () { app.answer_approval(User, &id, decision) }
+    fn tool_output(app, turn: TurnId, entry: CallId) -> String { app.tool_output(User, &turn, &entry) }
+    fn list_grants(app) -> Vec<Grant> { app.list_grants(User) }
+    fn revoke_grant(app, id: GrantId) -> () { app.revoke_grant(User, &id) }
+    fn limits(app) -> Limits { app.limits(User) }
+    fn save_limits(app, limits: Limits) -> () { app.save_limits(User, limits) }
+    fn spent_today(app) -> u64 { app.spent_today(User) }
+}

@@ -1,0 +1,65 @@
+//! The global shortcut that opens the quick window.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use playbook_app::{Error, Result};
+use tauri::{AppHandle, Manager};
+use tauri_plugin_global_shortcut::{GlobalShortcutExt, Modifiers, Shortcut, ShortcutState};
+
+use crate::windows;
+
+const WAYLAND: &str = "Wayland does not let an app take a global shortcut. In your desktop's keyboard settings, \
+                       give one to the command: playbook-desktop --quick";
+
+/// The shortcut that we hold, or why we hold none.
+struct Held(Mutex<Result<Shortcut>>);
+
+/// A clash does not stop the app: it is shown in Settings.
+pub fn start(shell: &AppHandle, shortcut: Result<String>) {
+    let held = shortcut.and_then(|text| register(shell, parse(&text)?));
+    shell.manage(Held(Mutex::new(held.inspect_err(|error| tracing::warn!(%error, "there is no global shortcut")))));
+}
+
+/// Takes the new shortcut before letting go of the old, which therefore stays if there is a clash.
+pub fn change(shell: &AppHandle, text: &str) -> Result<()> {
+    let wanted = parse(text)?;
+    let old = held(shell).clone().ok();
+    if old != Some(wanted) {
+        let taken = register(shell, wanted)?;
+        *held(shell) = Ok(taken);
+        if let Some(Err(error)) = old.map(|old| shell.global_shortcut().unregister(old)) {
+            tracing::warn!(%error, "the old shortcut stays taken until the app quits");
+        }
+    }
+    Ok(())
+}
+
+pub fn problem(shell: &AppHandle) -> Option<String> {
+    let on_wayland = cfg!(target_os = "linux") && std::env::var_os("WAYLAND_DISPLAY").is_some();
+    if on_wayland { Some(WAYLAND.to_owned()) } else { held(shell).clone().err().map(|error| error.message) }
+}
+
+fn parse(text: &str) -> Result<Shortcut> {
+    let invalid = |reason: &str| Error::new("invalid-shortcut", format!("{text} cannot be the shortcut: {reason}."));
+    let shortcut: Shortcut = text.parse().map_err(|_| invalid("it has a key that cannot be taken"))?;
+    if shortcut.mods.difference(Modifiers::SHIFT).is_empty() {
+        return Err(invalid("without Ctrl, Alt or Cmd it would take that key from every other app"));
+    }
+    Ok(shortcut)
+}
+
+fn register(shell: &AppHandle, shortcut: Shortcut) -> Result<Shortcut> {
+    let registered = shell.global_shortcut().on_shortcut(shortcut, |shell, _, event| {
+        if event.state() == ShortcutState::Pressed {
+            windows::show_quick(shell, None);
+        }
+    });
+    registered.map(|()| shortcut).map_err(|error| {
+        tracing::debug!(%error, "the shortcut was refused");
+        Error::new("shortcut-taken", "Another app or the desktop already uses that shortcut. Choose another.")
+    })
+}
+
+fn held(shell: &AppHandle) -> MutexGuard<'_, Result<Shortcut>> {
+    shell.state::<Held>().inner().0.lock().unwrap_or_else(PoisonError::into_inner)
+}

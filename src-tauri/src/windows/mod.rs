@@ -1,0 +1,121 @@
+//! The two windows. Both exist from the start and are only hidden, since making one takes most of a second.
+
+mod inbox;
+
+use std::path::Path;
+use std::time::Duration;
+
+use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, Wry};
+use tauri_plugin_window_state::StateFlags;
+
+pub use self::inbox::{Inbox, Place};
+use crate::events::{self, PlacesWaiting, QuickOpened, Quitting};
+use crate::host::Host;
+
+const MAIN: &str = "main";
+const QUICK: &str = "quick";
+/// How long the page gets to store its drafts before the app quits regardless.
+const QUIT_GRACE: Duration = Duration::from_secs(5);
+
+/// The pages' own storage lies in `home`, so that two libraries share nothing.
+pub fn create(shell: &AppHandle, home: Option<&Path>, show_main: bool) -> tauri::Result<()> {
+    let window = |label, page: &str| {
+        let window = WebviewWindowBuilder::new(shell, label, WebviewUrl::App(page.into())).on_navigation(is_our_page);
+        match home {
+            Some(home) => window.center().data_directory(home.join("webview")),
+            None => window.center(),
+        }
+    };
+    let main = window(MAIN, "index.html").title("Playbooks").inner_size(1180.0, 780.0).min_inner_size(640.0, 480.0);
+    let handle = shell.clone();
+    main.visible(show_main).build()?.on_window_event(move |event| {
+        // The page asks for `close_main` instead, so this happens only if it never loaded.
+        if let WindowEvent::Destroyed = event {
+            quit(&handle);
+        }
+    });
+
+    let quick = window(QUICK, "quick.html").title("Quick invoke").inner_size(680.0, 440.0).decorations(false);
+    let quick = quick.resizable(false).always_on_top(true).skip_taskbar(true).visible_on_all_workspaces(true);
+    let handle = shell.clone();
+    quick.visible(false).build()?.on_window_event(move |event| match event {
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            hide_quick(&handle);
+        }
+        WindowEvent::Focused(false) => hide_quick(&handle),
+        _ => {}
+    });
+    Ok(())
+}
+
+/// Remembers the main window's size and place. Whether it shows is up to the launch.
+pub fn remembered() -> tauri::plugin::TauriPlugin<Wry> {
+    let flags = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;
+    tauri_plugin_window_state::Builder::new().with_state_flags(flags).with_denylist(&[QUICK]).build()
+}
+
+pub fn show_main(shell: &AppHandle, place: Option<Place>) {
+    if let Some(place) = place {
+        shell.state::<Inbox>().add_place(place);
+        events::emit(shell, PlacesWaiting);
+    }
+    hide_quick(shell);
+    with(shell, MAIN, |window| window.unminimize().and(window.show()).and(window.set_focus()));
+}
+
+/// `name` is the playbook to start on.
+pub fn show_quick(shell: &AppHandle, name: Option<String>) {
+    shell.state::<Inbox>().open_quick(name);
+    events::emit(shell, QuickOpened);
+    with(shell, QUICK, |window| window.show().and(window.set_focus()));
+}
+
+pub fn hide_quick(shell: &AppHandle) {
+    with(shell, QUICK, WebviewWindow::hide);
+}
+
+/// Without a tray, a hidden window would be an app that cannot be seen or ended.
+pub fn close_main(shell: &AppHandle) {
+    if crate::tray::has_host() { with(shell, MAIN, WebviewWindow::hide) } else { quit(shell) }
+}
+
+/// Whether the user can be taken to see what a turn begun in `origin` does.
+pub fn is_watched(origin: &WebviewWindow) -> bool {
+    let main_has_focus = origin.get_webview_window(MAIN).is_some_and(|main| main.is_focused().unwrap_or(false));
+    main_has_focus || (origin.is_visible().unwrap_or(false) && !origin.is_minimized().unwrap_or(false))
+}
+
+/// Lets the page store its drafts, after which it calls [`quit`].
+pub fn ask_to_quit(shell: &AppHandle) {
+    events::emit(shell, Quitting);
+    let shell = shell.clone();
+    tauri::async_runtime::spawn(async move {
+        tokio::time::sleep(QUIT_GRACE).await;
+        quit(&shell);
+    });
+}
+
+/// Stops running turns first, so that they are stored and their commands end.
+pub fn quit(shell: &AppHandle) {
+    let shell = shell.clone();
+    tauri::async_runtime::spawn(async move {
+        shell.state::<Host>().stop_jobs().await;
+        shell.exit(0);
+    });
+}
+
+fn with(shell: &AppHandle, label: &str, action: impl FnOnce(&WebviewWindow) -> tauri::Result<()>) {
+    if let Some(Err(error)) = shell.get_webview_window(label).as_ref().map(action) {
+        tracing::warn!(%error, label, "the window did not respond");
+    }
+}
+
+/// No link, form or dropped URL may put another page where our commands can be called.
+fn is_our_page(url: &Url) -> bool {
+    match (url.scheme(), url.host_str()) {
+        ("tauri", _) | ("about", None) | ("http", Some("tauri.localhost")) => true,
+        ("http", Some("localhost")) => tauri::is_dev(),
+        _ => false,
+    }
+}
