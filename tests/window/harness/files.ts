@@ -1,17 +1,23 @@
 /** The ways in which files reach the window from outside the page: a drop, and the file chooser. */
 import { join } from "node:path";
 import type { App } from "./app.ts";
-import { until } from "./process.ts";
-
-/** The distribution's own Python, which is the one that has GTK's bindings. */
-const PYTHON = "/usr/bin/python3";
+import { PYTHON, until } from "./process.ts";
 
 function xdotool(app: App, command: string): Promise<string> {
   return app.desktop.run("xdotool", ...command.split(" "));
 }
 
 /** Drags files out of another program's window, and drops them once the overlay shows. */
-export async function drop(app: App, ...paths: string[]): Promise<void> {
+export function drop(app: App, ...paths: string[]): Promise<void> {
+  return dropAt(app, [100, 120], ...paths);
+}
+
+/** The same, a little to the right of a point in the window. */
+export async function dropAt(
+  app: App,
+  [x, y]: [number, number],
+  ...paths: string[]
+): Promise<void> {
   const script = join(import.meta.dirname, "drag-source.py");
   const source = await app.desktop.start(PYTHON, [script, ...paths]);
   const from = await until("the drag source", async () =>
@@ -27,7 +33,8 @@ export async function drop(app: App, ...paths: string[]): Promise<void> {
   let step = 0;
   await until("the drop overlay", async () => {
     const offset = 20 * (step++ % 4);
-    await xdotool(app, `mousemove --window ${step > 4 ? to : from} ${100 + offset} 120`);
+    const place = step > 4 ? `${to} ${x + offset} ${y}` : `${from} ${100 + offset} 120`;
+    await xdotool(app, `mousemove --window ${place}`);
     return (await app.page.texts("h2")).includes("Drop to import");
   });
   await xdotool(app, "mouseup 1");

@@ -39,7 +39,9 @@
 <Request waiting icon={ShieldQuestion} title={TITLES[approval.tool] ?? `Use ${approval.tool}?`}>
   {#snippet aside()}<EffectBadge effect={approval.effect} />{/snippet}
   {#if approval.repeatsUnknown}
-    <Notice tone="warning">This same call was cut off earlier, and may already have taken effect.</Notice>
+    <Notice tone="warning">
+      This same call was cut off earlier, and may already have taken effect.
+    </Notice>
   {/if}
   <Arguments json={approval.arguments} />
   {#if scope !== null && scopeIsNews}<p class="muted">It reaches <code>{scope}</code></p>{/if}

@@ -3,6 +3,8 @@
   import { tick, type Snippet } from "svelte";
   import { errorOf, type AppError } from "../api";
   import { autosize, isComposing } from "../shared";
+  import Attachments from "./attachments/Attachments.svelte";
+  import type { Pending } from "./attachments/pending.svelte";
   import { commandOf, withCommand } from "./command";
   import { Completion } from "./completion.svelte";
   import Refusal from "./Refusal.svelte";
@@ -17,6 +19,8 @@
     /** A rejection is shown above the box, and the text stays. */
     onsubmit: () => Promise<void>;
     onescape: () => void;
+    /** Given where the message can have attachments. */
+    attachments?: Pending;
     /** The foot's left side, shown unless a named playbook has its hint there. */
     note: Snippet;
     /** The foot's buttons; one of type `submit` sends. */
@@ -30,6 +34,7 @@
     busy,
     onsubmit,
     onescape,
+    attachments,
     note,
     actions,
   }: Props = $props();
@@ -71,7 +76,7 @@
   }
 
   async function submit() {
-    if (busy || !value.trim()) return;
+    if (busy || !(value.trim() || attachments?.list.length)) return;
     const text = value;
     refusal = null;
     try {
@@ -116,6 +121,11 @@
     <Refusal error={refusal.error} {name} onpick={pick} />
   {/if}
   <div class="box">
+    {#if attachments?.list.length}
+      <div class="attached">
+        <Attachments attachments={attachments.list} onremove={(gone) => attachments.remove(gone)} />
+      </div>
+    {/if}
     <textarea
       bind:this={area}
       bind:value
@@ -130,6 +140,7 @@
       aria-activedescendant={expanded ? `${menuId}-${completion.index}` : undefined}
       {placeholder}
       {onkeydown}
+      onpaste={(event) => attachments?.paste(event)}
       onkeyup={trackCaret}
       onpointerup={trackCaret}
       oninput={() => {
@@ -181,6 +192,10 @@
   .box:has(textarea:focus) {
     border-color: color-mix(in srgb, var(--accent) 65%, var(--border-strong));
     box-shadow: 0 0 0 3px var(--accent-soft);
+  }
+
+  .attached {
+    padding: var(--space-3) var(--space-3) 0;
   }
 
   textarea {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Download from "@lucide/svelte/icons/download";
   import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
   import MessagesSquare from "@lucide/svelte/icons/messages-square";
   import SearchX from "@lucide/svelte/icons/search-x";
@@ -11,9 +12,11 @@
     IconButton,
     SearchField,
     Spinner,
+    toasts,
     VirtualList,
   } from "../shared";
   import type { Chat } from "./chat.svelte";
+  import { importConversations } from "./files";
 
   interface Props {
     chat: Chat;
@@ -36,6 +39,11 @@
     search.focus();
   }
 
+  async function bringIn() {
+    const id = await importConversations();
+    if (id !== undefined) onenter(id);
+  }
+
   function onSearchKey(event: KeyboardEvent) {
     if (event.key.startsWith("Arrow")) list?.navigate(event);
     if (event.key !== "Enter") return;
@@ -55,6 +63,11 @@
 
 <header class="bar">
   <h1>Chat</h1>
+  <IconButton
+    icon={Download}
+    label="Import a conversation"
+    onclick={() => toasts.attempt(bringIn)}
+  />
   <IconButton
     icon={SquarePen}
     label="New conversation"
@@ -105,11 +118,7 @@
 {:else if chat.query.trim()}
   <EmptyState icon={SearchX} title="Nothing found" text="No conversation has those words." />
 {:else}
-  <EmptyState
-    icon={MessagesSquare}
-    title="No conversations yet"
-    text="They are kept here, on this device."
-  />
+  <EmptyState icon={MessagesSquare} title="No conversations yet" text="They stay on this device." />
 {/if}
 
 <style>

@@ -10,7 +10,7 @@
   let playbooks = $state.raw<Playbook[] | null>(null);
 
   async function load() {
-    playbooks = (await commands.completeName("")).slice(0, 4);
+    playbooks = (await commands.completeName("")).slice(0, 6);
   }
 
   $effect(() => {
@@ -103,7 +103,13 @@
 
   button:hover {
     border-color: var(--border-strong);
-    background: var(--bg-pane);
+    background: var(--bg-hover);
+  }
+
+  @media (max-height: 680px) {
+    button:nth-child(n + 5) {
+      display: none;
+    }
   }
 
   .name {

@@ -3,10 +3,12 @@
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
   import Cpu from "@lucide/svelte/icons/cpu";
   import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
+  import Paperclip from "@lucide/svelte/icons/paperclip";
   import Square from "@lucide/svelte/icons/square";
   import { download } from "../settings/download.svelte";
   import { models } from "../settings/models.svelte";
   import { Button, EmptyState, IconButton, navigation } from "../shared";
+  import DropZone from "./attachments/DropZone.svelte";
   import { withCommand } from "./command";
   import Composer from "./Composer.svelte";
   import Opening from "./Opening.svelte";
@@ -23,7 +25,10 @@
   $effect(() => {
     if (thread.running) watched = true;
   });
-  const announcement = $derived(thread.running ? (thread.notice ?? "Working") : last?.answer);
+  const announcement = $derived.by(() => {
+    if (last?.approval) return `${last.approval.tool} waits for your approval`;
+    return thread.running ? (thread.notice ?? "Working") : last?.answer;
+  });
 
   export function focus(): void {
     void composer.focus();
@@ -54,49 +59,58 @@
   {/if}
 
   <div class="composer">
-    <Composer
-      bind:this={composer}
-      bind:value={() => thread.unsent, (text) => (thread.unsent = text)}
-      label="Message"
-      placeholder={last
-        ? "Reply, or type / for a playbook"
-        : "Ask anything, or type / for a playbook"}
-      busy={thread.running || !thread.loaded}
-      onsubmit={() => thread.send()}
-      onescape={() => thread.stop()}
-    >
-      {#snippet note()}
-        {#if thread.notice && last?.status !== "running"}
-          <span class="truncate">{thread.notice}</span>
-        {:else if models.settings}
-          <button type="button" class="model" onclick={() => navigation.go("settings")}>
-            <Cpu size={13} /><span class="truncate">
-              {models.name ?? download.summary ?? "No model"}
-            </span>
-          </button>
-        {/if}
-      {/snippet}
-      {#snippet actions()}
-        {#if thread.running}
+    <DropZone ondrop={(paths) => thread.attachments.addPaths(paths)}>
+      <Composer
+        attachments={thread.attachments}
+        bind:this={composer}
+        bind:value={() => thread.unsent, (text) => (thread.unsent = text)}
+        label="Message"
+        placeholder={last
+          ? "Reply, or type / for a playbook"
+          : "Ask anything, or type / for a playbook"}
+        busy={thread.running || !thread.loaded || thread.attachments.busy}
+        onsubmit={() => thread.send()}
+        onescape={() => thread.stop()}
+      >
+        {#snippet note()}
+          {#if thread.notice && last?.status !== "running"}
+            <span class="truncate">{thread.notice}</span>
+          {:else if models.settings}
+            <button type="button" class="model" onclick={() => navigation.go("settings")}>
+              <Cpu size={13} /><span class="truncate">
+                {models.name ?? download.summary ?? "No model"}
+              </span>
+            </button>
+          {/if}
+        {/snippet}
+        {#snippet actions()}
           <IconButton
-            variant="secondary"
-            icon={Square}
-            label="Stop"
-            shortcut="Esc"
-            onclick={() => thread.stop().then(focus)}
+            icon={Paperclip}
+            label="Attach files"
+            busy={thread.attachments.busy}
+            onclick={() => thread.attachments.pick().then(focus)}
           />
-        {:else}
-          <IconButton
-            type="submit"
-            variant="primary"
-            icon={ArrowUp}
-            label="Send"
-            shortcut="Enter"
-            disabled={!thread.unsent.trim()}
-          />
-        {/if}
-      {/snippet}
-    </Composer>
+          {#if thread.running}
+            <IconButton
+              variant="secondary"
+              icon={Square}
+              label="Stop"
+              shortcut="Esc"
+              onclick={() => thread.stop().then(focus)}
+            />
+          {:else}
+            <IconButton
+              type="submit"
+              variant="primary"
+              icon={ArrowUp}
+              label="Send"
+              shortcut="Enter"
+              disabled={!thread.unsent.trim() && thread.attachments.list.length === 0}
+            />
+          {/if}
+        {/snippet}
+      </Composer>
+    </DropZone>
   </div>
   <p class="visually-hidden" role="status">{watched ? announcement : ""}</p>
 </div>

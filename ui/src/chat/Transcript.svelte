@@ -3,6 +3,7 @@
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { untrack } from "svelte";
   import { Button, IconButton, plural, toasts } from "../shared";
+  import CardView from "./cards/CardView.svelte";
   import type { Thread } from "./thread.svelte";
   import TurnAnswer from "./TurnAnswer.svelte";
   import TurnInput from "./TurnInput.svelte";
@@ -50,8 +51,8 @@
     return () => observer.disconnect();
   }
 
-  async function regenerate(turn: string) {
-    await toasts.attempt(() => thread.run({ kind: "regenerate", turn }));
+  async function rerun(kind: "regenerate" | "continue", turn: string) {
+    await toasts.attempt(() => thread.run({ kind, turn }));
     onrerun();
   }
 </script>
@@ -74,8 +75,13 @@
             {turn}
             notice={thread.notice}
             warnings={later === 0 ? thread.warnings : []}
-            onregenerate={later === 0 ? () => regenerate(turn.id) : undefined}
-          />
+            onregenerate={later === 0 ? () => rerun("regenerate", turn.id) : undefined}
+            oncontinue={() => rerun("continue", turn.id)}
+          >
+            {#each thread.cards.filter((card) => card.turn === turn.id) as card (card.id)}
+              <CardView {card} ondecided={thread.loadCards} />
+            {/each}
+          </TurnAnswer>
         </article>
       {/each}
     </div>

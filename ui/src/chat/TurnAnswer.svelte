@@ -1,11 +1,16 @@
 <!-- @component The agent's side of a turn: the playbooks it used, its answer, and how it ended. -->
 <script lang="ts">
+  import Play from "@lucide/svelte/icons/play";
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+  import type { Snippet } from "svelte";
   import type { Turn } from "../api";
   import CopyButton from "../markdown/CopyButton.svelte";
   import Markdown from "../markdown/Markdown.svelte";
   import { Badge, Button, IconButton, navigation, Notice } from "../shared";
+  import ApprovalCard from "./ApprovalCard.svelte";
   import PlaybookChip from "./PlaybookChip.svelte";
+  import Sources from "./trace/Sources.svelte";
+  import Trace from "./trace/Trace.svelte";
 
   interface Props {
     turn: Turn;
@@ -14,22 +19,32 @@
     warnings: string[];
     /** Given for the last turn only: on an earlier one, a single click would drop what follows. */
     onregenerate?: () => void;
+    oncontinue?: () => void;
+    /** The turn's cards. */
+    children?: Snippet;
   }
 
-  let { turn, notice, warnings, onregenerate }: Props = $props();
+  let { turn, notice, warnings, onregenerate, oncontinue, children }: Props = $props();
 
   const FAULTS: Partial<Record<Turn["status"], { title: string; otherwise: string }>> = {
     cut: { title: "The answer was cut short.", otherwise: "The part that arrived is kept." },
     failed: { title: "This turn failed.", otherwise: "" },
+    capped: { title: "Stopped at a limit.", otherwise: "" },
     interrupted: { title: "Interrupted.", otherwise: "The app closed before the answer ended." },
   };
 
   const fault = $derived(FAULTS[turn.status]);
+  const activity = $derived.by(() => {
+    const call = turn.trace.findLast(({ state }) => state === "running");
+    if (call) return `Using ${call.tool}`;
+    return turn.answer ? "Writing" : "Thinking";
+  });
   const toCopy = $derived(turn.model === null && turn.status === "done");
 </script>
 
 <div class={["answer", { last: onregenerate }]} aria-busy={turn.status === "running"}>
   {#each turn.playbooks as used, index (index)}<PlaybookChip {used} />{/each}
+  {#if turn.model !== null}<Trace {turn} />{/if}
   {#each warnings as warning, index (index)}<Notice tone="warning">{warning}</Notice>{/each}
 
   {#if toCopy}
@@ -47,15 +62,22 @@
     <p class="muted">The model answered with no text.</p>
   {/if}
 
+  {@render children?.()}
+  <Sources sources={turn.sources} />
+  {#if turn.approval}<ApprovalCard approval={turn.approval} />{/if}
+
   {#if fault}
     <Notice tone={turn.status === "failed" ? "danger" : "warning"}>
       <strong>{fault.title}</strong>
       {turn.error?.message ?? fault.otherwise}
       {#if onregenerate}
         <div class="remedies">
+          {#if oncontinue && turn.status !== "failed"}
+            <Button size="small" icon={Play} onclick={oncontinue}>Go on</Button>
+          {/if}
           <Button size="small" icon={RefreshCw} onclick={onregenerate}>Try again</Button>
-          {#if turn.status === "failed"}
-            <Button size="small" onclick={() => navigation.go("settings")}>Model settings</Button>
+          {#if turn.status === "failed" || turn.status === "capped"}
+            <Button size="small" onclick={() => navigation.go("settings")}>Settings</Button>
           {/if}
         </div>
       {/if}
@@ -63,7 +85,7 @@
   {/if}
 
   {#if turn.status === "running"}
-    <p class="working">{notice ?? (turn.answer ? "Writing" : "Thinking")}</p>
+    {#if !turn.approval}<p class="working">{notice ?? activity}</p>{/if}
   {:else if turn.answer || !fault}
     <div class="foot">
       {#if turn.status === "stopped"}<Badge>Stopped</Badge>{/if}

@@ -5,6 +5,7 @@
   import type { Turn } from "../api";
   import CopyButton from "../markdown/CopyButton.svelte";
   import { Button, IconButton, plural } from "../shared";
+  import Attachments from "./attachments/Attachments.svelte";
   import { commandOf } from "./command";
   import Composer from "./Composer.svelte";
   import type { Thread } from "./thread.svelte";
@@ -47,6 +48,7 @@
   }
 </script>
 
+<Attachments attachments={turn.attachments} />
 {#if editing}
   <Composer
     bind:this={composer}
@@ -77,7 +79,7 @@
         onclick={edit}
       />
     </div>
-    <p class="bubble" dir="auto">
+    <p class="bubble" dir="auto" hidden={!turn.input}>
       <span>{turn.input.slice(0, nameEnd)}</span>{turn.input.slice(nameEnd)}
     </p>
   </div>

@@ -6,7 +6,11 @@ export async function exportConversation(
   { id, title }: Conversation,
   format: ConversationFormat,
 ): Promise<void> {
-  const stem = title.replace(/[^\p{L}\p{N}]+/gu, " ").trim().slice(0, 60) || "Conversation";
+  const stem =
+    title
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim()
+      .slice(0, 60) || "Conversation";
   const path = await commands.pickSavePath(`${stem}.${format === "markdown" ? "md" : "zip"}`);
   if (path === null) return;
   await commands.exportConversation(id, path, format);

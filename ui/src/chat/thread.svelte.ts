@@ -4,11 +4,13 @@ import {
   errorOf,
   Job,
   type AppError,
+  type Card,
   type Turn,
   type TurnEvent,
   type TurnRequest,
 } from "../api";
-import { toasts } from "../shared";
+import { coalesced, toasts } from "../shared";
+import { Pending } from "./attachments/pending.svelte";
 
 /** Streamed text reaches the page at most this often, however finely the model cuts it. */
 const PAINT_MS = 40;
@@ -18,6 +20,8 @@ export class Thread {
   /** Null until the first turn has started. */
   id = $state<string | null>(null);
   turns = $state<Turn[]>([]);
+  cards = $state.raw<Card[]>([]);
+  readonly attachments = new Pending();
   loaded = $state(false);
   loadError = $state.raw<AppError | null>(null);
   /** What the running turn is waiting for, if it has said. */
@@ -29,11 +33,14 @@ export class Thread {
   #unsent = $state("");
   /** Counts loads and runs, so that a slow load cannot undo what came after it. */
   #generation = 0;
+  /** Where the composer's text is kept. */
+  readonly #storage: Storage;
 
-  constructor(id: string | null) {
+  constructor(id: string | null, storage = localStorage) {
+    this.#storage = storage;
     this.id = id;
     this.loaded = id === null;
-    this.#unsent = localStorage.getItem(this.#unsentKey) ?? "";
+    this.#unsent = this.#storage.getItem(this.#unsentKey) ?? "";
   }
 
   get running(): boolean {
@@ -47,9 +54,9 @@ export class Thread {
 
   set unsent(text: string) {
     this.#unsent = text;
-    localStorage.removeItem(this.#unsentKey);
+    this.#storage.removeItem(this.#unsentKey);
     try {
-      if (text) localStorage.setItem(this.#unsentKey, text);
+      if (text) this.#storage.setItem(this.#unsentKey, text);
     } catch {
       toasts.error("This message is too long to be kept if the window closes.");
     }
@@ -59,7 +66,15 @@ export class Thread {
     return `chat:unsent:${this.id ?? "new"}`;
   }
 
+  /** Cards also change while a turn runs, and when their playbook does. */
+  readonly loadCards = coalesced(async () => {
+    const { id } = this;
+    if (id !== null)
+      this.cards = (await toasts.attempt(() => commands.listCards(id))) ?? this.cards;
+  });
+
   async load(): Promise<void> {
+    void this.loadCards();
     if (this.id === null || this.running) return;
     const generation = ++this.#generation;
     try {
@@ -76,7 +91,9 @@ export class Thread {
   /** Sends the composer's text, which stays there until the turn is safely stored. */
   async send(): Promise<void> {
     const text = this.unsent;
-    await this.run({ kind: "send", conversation: this.id, text });
+    const attachments = this.attachments.list;
+    await this.run({ kind: "send", conversation: this.id, text, attachments });
+    this.attachments.remove(...attachments);
     if (this.unsent.startsWith(text)) this.unsent = this.unsent.slice(text.length);
   }
 
@@ -93,7 +110,7 @@ export class Thread {
   async #run(request: TurnRequest, started: () => void): Promise<void> {
     const job = (this.#job = new Job());
     const replaced = this.turns.findIndex(
-      ({ id }) => request.kind !== "send" && id === request.turn,
+      ({ id }) => (request.kind === "regenerate" || request.kind === "edit") && id === request.turn,
     );
     const index = replaced < 0 ? this.turns.length : replaced;
     this.#generation++;
@@ -118,7 +135,8 @@ export class Thread {
       if (this.#job !== job) return;
       this.notice = event.kind === "notice" ? event.message : null;
       if (event.kind === "started") place(event.turn);
-      if (event.kind === "playbook") this.turns[index]?.playbooks.push(event.playbook);
+      const turn = this.turns[index];
+      if (turn) record(turn, event);
       if (event.kind === "text") {
         unpainted += event.text;
         timer ??= setTimeout(paint, PAINT_MS);
@@ -146,5 +164,15 @@ export class Thread {
     this.unsent = "";
     this.id = id;
     this.unsent = text;
+  }
+}
+
+function record(turn: Turn, event: TurnEvent): void {
+  if (event.kind === "playbook") turn.playbooks.push(event.playbook);
+  if (event.kind === "approval") turn.approval = event.approval;
+  if (event.kind === "usage") turn.usage = event.usage;
+  if (event.kind === "trace") {
+    const known = turn.trace.findIndex(({ id }) => id === event.entry.id);
+    turn.trace[known < 0 ? turn.trace.length : known] = event.entry;
   }
 }

@@ -1,6 +1,8 @@
 <script lang="ts">
   import { Button, EmptyState, Notice } from "../shared";
   import LibrarySettings from "../transfer/LibrarySettings.svelte";
+  import AgentSettings from "./agent/AgentSettings.svelte";
+  import DesktopSection from "./DesktopSection.svelte";
   import { models } from "./models.svelte";
   import ModelSection from "./ModelSection.svelte";
 
@@ -23,6 +25,8 @@
     {:else if !models.error}
       <EmptyState loading title="Loading the model settings" />
     {/if}
+    <AgentSettings />
+    <DesktopSection />
     <LibrarySettings />
   </div>
 </div>

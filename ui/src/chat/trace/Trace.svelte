@@ -29,7 +29,9 @@
       {#each turn.playbooks as { name }, index (index)}<p>Loaded {name}</p>{/each}
       {#each trace as entry (entry.id)}<Call turn={turn.id} {entry} />{/each}
       <p>
-        {usage.inputTokens.toLocaleString("en")} tokens in, {usage.outputTokens.toLocaleString("en")}
+        {usage.inputTokens.toLocaleString("en")} tokens in, {usage.outputTokens.toLocaleString(
+          "en",
+        )}
         out{usage.estimated ? " (estimated)" : ""}, with {turn.model}
       </p>
     </Disclosure>

@@ -20,7 +20,13 @@ test("what cannot be taken apart exactly is shown whole", () => {
 });
 
 test("a total has a cost only if some turn has a price, and stays an estimate", () => {
-  const free = { inputTokens: 900, outputTokens: 100, estimated: true, microDollars: null, millis: 5 };
+  const free = {
+    inputTokens: 900,
+    outputTokens: 100,
+    estimated: true,
+    microDollars: null,
+    millis: 5,
+  };
   const paid = { ...free, estimated: false, microDollars: 4200 };
   expect(describeUsage(totalOf([free]))).toBe("~1K tokens");
   expect(describeUsage(totalOf([free, paid]))).toBe("~2K tokens · $0.0042");

@@ -6,7 +6,16 @@
   import Pin from "@lucide/svelte/icons/pin";
   import Upload from "@lucide/svelte/icons/upload";
   import { commands } from "../../api";
-  import { Badge, Button, formatAgo, IconButton, layout, Menu, navigation, Switch } from "../../shared";
+  import {
+    Badge,
+    Button,
+    formatAgo,
+    IconButton,
+    layout,
+    Menu,
+    navigation,
+    Switch,
+  } from "../../shared";
   import { exporter } from "../../transfer/exporter.svelte";
   import { duplicate } from "../actions";
   import type { Editor } from "../editor.svelte";
@@ -38,7 +47,9 @@
     {const { id, name, enabled, pinned, invocation } = $derived(playbook)}
     {#if playbook.visibility === "public"}
       <Badge tone="accent">Public</Badge>
-      <Button variant="ghost" onclick={() => commands.setVisibility(id, "private")}>Make private</Button>
+      <Button variant="ghost" onclick={() => commands.setVisibility(id, "private")}>
+        Make private
+      </Button>
     {/if}
     <Switch
       label="Enabled"

@@ -30,5 +30,7 @@
       </Row>
     {/each}
   </Rows>
-  <div><Button icon={FolderPlus} onclick={() => toasts.attempt(grant)}>Grant a folder…</Button></div>
+  <div>
+    <Button icon={FolderPlus} onclick={() => toasts.attempt(grant)}>Grant a folder…</Button>
+  </div>
 </Section>

@@ -13,7 +13,12 @@
   {#if grants.failure}<Notice tone="danger">{grants.failure}</Notice>{/if}
   <Rows>
     {#each grants.value ?? [] as { id, playbookName, tool, scope } (id)}
-      <Row active icon={ShieldCheck} title="{playbookName} may use {tool}" note={scope ?? undefined}>
+      <Row
+        active
+        icon={ShieldCheck}
+        title="{playbookName} may use {tool}"
+        note={scope ?? undefined}
+      >
         {#snippet actions()}
           <Button size="small" onclick={() => toasts.attempt(() => commands.revokeGrant(id))}>
             Revoke

@@ -7,16 +7,29 @@
   const SECRET = "Values are kept in the system's keyring.";
   const formId = $props.id();
   let way = $state<"stdio" | "http" | "paste">("stdio");
-  const typed = $state({ name: "", command: "", args: "", env: "", url: "", headers: "", json: "" });
+  const typed = $state({
+    name: "",
+    command: "",
+    args: "",
+    env: "",
+    url: "",
+    headers: "",
+    json: "",
+  });
   let failure = $state<string | null>(null);
   let busy = $state(false);
 
-  const lines = (text: string) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const lines = (text: string) =>
+    text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
 
   function pairs(text: string, separator: string): Pair[] {
     return lines(text).map((line, index) => {
       const at = line.indexOf(separator);
-      if (at < 1) throw new Error(`Line ${index + 1} needs a name, then "${separator}", then a value.`);
+      if (at < 1)
+        throw new Error(`Line ${index + 1} needs a name, then "${separator}", then a value.`);
       return { name: line.slice(0, at).trim(), value: line.slice(at + 1).trim() };
     });
   }
@@ -69,10 +82,20 @@
       {#if way === "stdio"}
         <TextField label="Program" placeholder="npx" bind:value={typed.command} />
         <TextArea mono rows={2} label="Arguments" hint="One a line." bind:value={typed.args} />
-        <TextArea mono label="Environment" hint="NAME=value, one a line. {SECRET}" bind:value={typed.env} />
+        <TextArea
+          mono
+          label="Environment"
+          hint="NAME=value, one a line. {SECRET}"
+          bind:value={typed.env}
+        />
       {:else}
         <TextField label="Address" placeholder="https://example.com/mcp" bind:value={typed.url} />
-        <TextArea mono label="Headers" hint="Name: value, one a line. {SECRET}" bind:value={typed.headers} />
+        <TextArea
+          mono
+          label="Headers"
+          hint="Name: value, one a line. {SECRET}"
+          bind:value={typed.headers}
+        />
       {/if}
     {/if}
     {#if failure}<Notice tone="danger">{failure}</Notice>{/if}

@@ -62,7 +62,12 @@
       <Row icon={Plug} active={server.state === "ready"} title={name} note={server.target}>
         {#snippet actions()}
           <Badge tone={status.tone}>{status.label}</Badge>
-          <Switch hideLabel label="Use {name}" checked={server.enabled} onchange={(on) => turn(name, on)} />
+          <Switch
+            hideLabel
+            label="Use {name}"
+            checked={server.enabled}
+            onchange={(on) => turn(name, on)}
+          />
           <Menu
             size="small"
             label="Actions for {name}"

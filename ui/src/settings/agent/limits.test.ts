@@ -1,7 +1,14 @@
 import { expect, test } from "vitest";
 import { formOf, limitsOf } from "./limits";
 
-const limits = { toolCalls: 25, seconds: 600, outputChars: 12_000, turnCents: 29, dayCents: 1000, price: null };
+const limits = {
+  toolCalls: 25,
+  seconds: 600,
+  outputChars: 12_000,
+  turnCents: 29,
+  dayCents: 1000,
+  price: null,
+};
 
 test("limits pass through the form unchanged", () => {
   expect(formOf(limits).turnCents).toBe("0.29");

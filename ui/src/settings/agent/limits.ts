@@ -14,7 +14,15 @@ export const LABELS = {
 export type LimitsForm = Record<keyof typeof LABELS, string>;
 
 /** How many of the stored unit make one of the form's. */
-const SCALES = { toolCalls: 1, seconds: 1, outputChars: 1, turnCents: 100, dayCents: 100, input: 1e6, output: 1e6 };
+const SCALES = {
+  toolCalls: 1,
+  seconds: 1,
+  outputChars: 1,
+  turnCents: 100,
+  dayCents: 100,
+  input: 1e6,
+  output: 1e6,
+};
 const MOST = 2 ** 32 - 1;
 
 export function formOf(limits: Limits): LimitsForm {
@@ -40,6 +48,8 @@ export function limitsOf(form: LimitsForm): Limits {
     outputChars: read("outputChars"),
     turnCents: read("turnCents"),
     dayCents: read("dayCents"),
-    price: (form.input + form.output).trim() ? { input: read("input"), output: read("output") } : null,
+    price: (form.input + form.output).trim()
+      ? { input: read("input"), output: read("output") }
+      : null,
   };
 }

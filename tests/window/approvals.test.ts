@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { seeAnswer, send } from "./harness/chat.ts";
+import { choose } from "./harness/files.ts";
+import { until, windowTest, type App } from "./harness/index.ts";
+
+/** Scripts a turn that runs `command` and then says `text`. */
+function run(app: App, command: string, text: string): void {
+  app.model.script({ call: "run_command", arguments: { command } }, { text });
+}
+
+windowTest(
+  "a command runs only when allowed, and a standing grant can be revoked",
+  {},
+  async (app) => {
+    await app.addPlaybook("tally", "Counts.", "Run the command.");
+    await app.launch();
+    const { page } = app;
+    const file = join(app.desktop.home, "tally.txt");
+    const command = `echo one >> ${file}; echo counted`;
+
+    run(app, command, "I did not run it.");
+    await send(page, "/tally");
+    await page.see(command, ".asked");
+    await page.assertAccessible();
+    await app.screenshot("approval");
+    await page.click("Deny");
+    await seeAnswer(page, "1 denied");
+    assert.equal(existsSync(file), false);
+
+    for (const [button, text] of [
+      ["Allow once", "First."],
+      ["Allow for tally", "Second."],
+      [null, "Third."],
+    ] as const) {
+      run(app, command, text);
+      await send(page, "/tally");
+      if (button) await page.click(button);
+      await seeAnswer(page, text);
+    }
+    assert.equal(await readFile(file, "utf8"), "one\none\none\n");
+    await (await page.find(".trace summary")).click();
+    await (await page.find(".trace details details summary")).click();
+    await page.see("counted", ".trace pre");
+    await app.screenshot("trace");
+
+    await page.click("Settings");
+    await page.see("tally may use run_command");
+    await page.click("Revoke");
+    await page.seeNo("tally may use run_command");
+    await page.click("Chat");
+    run(app, command, "Unused.");
+    await send(page, "/tally");
+    await page.control("Allow once");
+  },
+);
+
+windowTest(
+  "a kill in mid-turn keeps what happened, and repeats nothing unasked",
+  {},
+  async (app) => {
+    await app.addPlaybook("slow", "Takes long.", "Run the command.");
+    await app.launch();
+    const file = join(app.desktop.home, "started.txt");
+    const call = { call: "run_command", arguments: { command: `echo x >> ${file}; sleep 20` } };
+    app.model.script(call);
+    await send(app.page, "/slow");
+    await app.page.click("Allow for slow");
+    await until("the command to start", () => Promise.resolve(existsSync(file)));
+
+    await app.restart({ dark: true });
+    await app.page.click("/slow");
+    await seeAnswer(app.page, "Interrupted.");
+    await seeAnswer(app.page, "The outcome of run_command is unknown");
+    app.model.script(call);
+    await app.page.click("Go on");
+    await app.page.see("may already have taken effect", ".asked");
+    await app.screenshot("interrupted-dark");
+    assert.equal(await readFile(file, "utf8"), "x\n");
+  },
+);
+
+windowTest(
+  "a granted folder is read unasked, up to the cap, and named as a source",
+  {},
+  async (app) => {
+    const path = await app.writeFile("notes/held.txt", "Three jobs are held.");
+    await app.launch();
+    const { page, model } = app;
+    await page.click("Settings");
+    await choose(app, "Grant a folder…", dirname(path));
+    await page.see(dirname(path), "li");
+    await page.fill("Tool calls a turn", "1");
+    await page.click("Save limits");
+    await page.see("Limits saved");
+
+    await page.click("Chat");
+    const read = { call: "read_file", arguments: { path } };
+    model.script(read, read, { text: "Three are held." });
+    await send(page, "how many jobs are held?");
+    await seeAnswer(page, "Stopped at a limit.");
+    await page.see(path, ".sources");
+    await page.click("Go on");
+    await seeAnswer(page, "Three are held.");
+    await page.see("tokens", ".total");
+    await app.screenshot("capped");
+  },
+);
+
+windowTest(
+  "a pasted MCP server is off until switched on, and says why it fails",
+  {},
+  async (app) => {
+    await app.launch();
+    const { page } = app;
+    await page.click("Settings");
+    await page.click("Add a server…");
+    await app.screenshot("mcp-dialog");
+    await page.click("Paste JSON");
+    await page.fill("Configuration", '{"mcpServers": {"notes": {"command": "no-such-program"}}}');
+    await page.click("Add");
+    await page.see("Off", "li");
+    await page.click("Use notes");
+    await page.see("Failed", "li");
+    await page.assertAccessible();
+    await app.screenshot("settings-agent");
+  },
+);
