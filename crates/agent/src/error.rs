@@ -1,3 +1,5 @@
+use crate::Cap;
+
 /// Why a model gave no whole reply. The messages are for users, and say what to do next.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ModelError {
@@ -17,6 +19,8 @@ pub enum ModelError {
     Rejected { host: String, detail: String },
     #[error("This model cannot call tools ({0}). Switch tool calling off in the model settings.")]
     ToolsUnsupported(String),
+    #[error("The server refused the request ({0}).")]
+    ImagesRefused(String),
     #[error("The request does not fit the model's context ({0}). Shorten it, or use a larger context.")]
     ContextOverflow(String),
     #[error("The answer was cut off: {0}. Regenerate to try again.")]
@@ -25,8 +29,11 @@ pub enum ModelError {
     Malformed(String),
     #[error("The model gave an empty answer. Regenerate, or try another model.")]
     Empty,
-    #[error("The model was still calling tools after {0} rounds. Rephrase the request, or try another model.")]
-    Endless(usize),
+    #[error("Stopped at {0}. You can go on, or raise the cap in the settings.")]
+    Capped(Cap),
+    /// The [`Supervisor`](crate::Supervisor) ended the turn.
+    #[error("{message}")]
+    Halted { code: &'static str, message: String },
     /// A model in this process failed. The text is the whole message.
     #[error("{0}")]
     Local(String),
@@ -45,18 +52,20 @@ impl ModelError {
             Self::Server { .. } => "provider-failed",
             Self::Rejected { .. } => "request-rejected",
             Self::ToolsUnsupported(_) => "tools-unsupported",
+            Self::ImagesRefused(_) => "request-rejected",
             Self::ContextOverflow(_) => "context-overflow",
             Self::Cut(_) => "stream-cut",
             Self::Malformed(_) => "malformed-reply",
             Self::Empty => "empty-answer",
-            Self::Endless(_) => "too-many-rounds",
+            Self::Capped(cap) => cap.code(),
+            Self::Halted { code, .. } => code,
             Self::Local(_) => "model-failed",
             Self::Cancelled => "cancelled",
         }
     }
 }
 
-/// The [`Library`](crate::Library) could not do what was asked. A model is told why, and may try something else.
+/// A tool could not do what was asked. A model is told why, and may try something else.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ToolError(pub String);

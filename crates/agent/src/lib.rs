@@ -1,8 +1,11 @@
 //! The turn loop and the model providers.
 //!
 //! A [`Turn`] takes a [`Model`], a [`Library`] and the conversation so far, and reports what happens as
-//! [`Event`]s. Nothing here knows a database: the caller supplies the playbooks and keeps the record.
+//! [`Event`]s. Nothing here knows a database: the caller supplies the playbooks and the [`Tool`]s, and its
+//! [`Supervisor`] keeps the record and decides at the gate.
 
+mod attached;
+mod budget;
 mod error;
 mod fit;
 mod library;
@@ -10,14 +13,22 @@ mod listing;
 mod model;
 mod prompt;
 mod provider;
+mod run;
+mod supervisor;
 mod tokens;
 mod tools;
 mod turn;
 
+pub use attached::{Attached, AttachedContent};
+pub use budget::{Budget, Cap, Caps, Price, Spent};
 pub use error::{ModelError, ToolError};
 pub use library::{Applied, Entry, Library};
 pub use model::{
-    Delta, Finish, Message, Model, PlaybookText, Profile, Reply, Request, ToolCall, ToolResult, ToolSpec, UserMessage,
+    Delta, Finish, Message, Model, PlaybookText, Profile, Reply, Request, Tokens, ToolCall, ToolResult, ToolSpec,
+    UserMessage,
 };
 pub use provider::{Endpoint, Protocol, connect, list_models};
+pub use supervisor::{Ended, Outcome, PastCall, Supervisor};
+pub use tools::LIBRARY_TOOLS;
+pub use tools::tool::{Ask, Call, Effect, Gate, Tool, ToolOutput};
 pub use turn::{Event, PastTurn, Turn};

@@ -29,22 +29,16 @@ impl Listing {
             let template = include_str!("../prompts/listing_whole.txt");
             return Ok(Self::Whole(prompt::fill(template, &[("entries", &all.join("\n"))])));
         }
-        Ok(Self::Ranked(ranked(library, request, MOST_RANKED, budget)?))
+        Ok(Self::Ranked(of_names(library, &library.rank(request, MOST_RANKED)?, budget)))
     }
 }
 
-/// The best entries for `query`, at most `limit` of them in at most `budget` tokens.
-pub(crate) fn ranked(
-    library: &dyn Library,
-    query: &str,
-    limit: usize,
-    budget: usize,
-) -> Result<Option<String>, ToolError> {
+/// The first of these ranked entries that fit in `budget` tokens.
+pub(crate) fn of_names(library: &dyn Library, names: &[String], budget: usize) -> Option<String> {
     let by_name: HashMap<_, _> = library.entries().iter().map(|entry| (&entry.name, entry)).collect();
-    let names = library.rank(query, limit)?;
     let lines = lines_within(names.iter().filter_map(|name| by_name.get(name).copied()), budget);
     let template = include_str!("../prompts/listing_ranked.txt");
-    Ok((!lines.is_empty()).then(|| prompt::fill(template, &[("entries", &lines.join("\n"))])))
+    (!lines.is_empty()).then(|| prompt::fill(template, &[("entries", &lines.join("\n"))]))
 }
 
 /// The lines of the first entries that fit. The very first always does.

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
-use crate::{ModelError, prompt};
+use crate::{Attached, ModelError, prompt};
 
 /// A chat model: a provider's API, or one that runs in this process.
 #[async_trait]
@@ -68,20 +68,32 @@ pub struct UserMessage {
     pub text: String,
     /// The playbooks that apply to this request, without those that the model loads itself.
     pub playbooks: Vec<PlaybookText>,
+    pub attachments: Vec<Attached>,
 }
 
 impl UserMessage {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), playbooks: Vec::new() }
+        Self { text: text.into(), playbooks: Vec::new(), attachments: Vec::new() }
     }
 
-    /// The request and its fenced playbooks as one text.
+    /// The request after its fenced attachments.
+    pub fn with_attachments(&self) -> String {
+        Attached::before(&self.attachments, &self.text)
+    }
+
+    /// The media type and the base64 of each image.
+    pub(crate) fn images(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.attachments.iter().filter_map(Attached::image)
+    }
+
+    /// The request, its fenced playbooks and its fenced attachments as one text.
     pub fn joined(&self) -> String {
+        let request = self.with_attachments();
         if self.playbooks.is_empty() {
-            return self.text.clone();
+            return request;
         }
         let playbooks = PlaybookText::all_fenced(&self.playbooks);
-        prompt::fill(include_str!("../prompts/attached.txt"), &[("playbooks", &playbooks), ("request", &self.text)])
+        prompt::fill(include_str!("../prompts/attached.txt"), &[("playbooks", &playbooks), ("request", &request)])
     }
 }
 
@@ -162,6 +174,17 @@ pub struct Reply {
     pub text: String,
     pub calls: Vec<ToolCall>,
     pub finish: Finish,
+    /// As the provider counted them, if it did.
+    pub tokens: Option<Tokens>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tokens {
+    /// Without those below, which have prices of their own.
+    pub input: u32,
+    pub cache_read: u32,
+    pub cache_write: u32,
+    pub output: u32,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -19,7 +19,7 @@ pub(crate) fn escape(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// Wraps `text` in `tag`, which must start with `playbook`.
+/// Wraps `text` in `tag`, which must be `attachment` or `tool_output`, or start with `playbook`.
 ///
 /// Playbooks are full of HTML and code that must arrive as written, so only a `<` that could end
 /// the fence is escaped.
@@ -38,7 +38,7 @@ pub(crate) fn fence(tag: &str, name: &str, text: &str) -> String {
 fn closes_fence(after_bracket: &str) -> bool {
     after_bracket.trim_start().strip_prefix('/').map(str::trim_start).is_some_and(|tag| {
         let starts_with = |name: &str| tag.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-        starts_with("playbook") || starts_with("tool_response")
+        ["attachment", "playbook", "tool_output", "tool_response"].into_iter().any(starts_with)
     })
 }
 

@@ -3,10 +3,13 @@
 //! The estimate is on the high side for prose. Where it is too low, the provider says so and the
 //! turn fits its prompt again.
 
-use crate::{Message, Request, ToolSpec, prompt};
+use crate::{Message, Request, Tokens, ToolCall, ToolSpec, prompt};
 
 /// What a chat template adds to each message, or a fence to its text.
 pub(crate) const FRAME: usize = 12;
+
+/// About what the providers count for a large image, which they scale down.
+pub(crate) const IMAGE: usize = 1600;
 
 /// Weights are in sevenths of a token: 3.5 ASCII characters make one, as does one Chinese character.
 const PARTS: usize = 7;
@@ -30,7 +33,7 @@ pub(crate) fn of_tools(tools: &[ToolSpec]) -> usize {
 
 pub(crate) fn of_messages(messages: &[Message]) -> usize {
     let content = |message: &Message| match message {
-        Message::User(user) => of_text(&user.joined()),
+        Message::User(user) => of_text(&user.joined()) + user.images().count() * IMAGE,
         Message::Assistant { text, calls } => {
             of_text(text) + calls.iter().map(|call| FRAME + of_text(&call.arguments)).sum::<usize>()
         }
@@ -41,6 +44,13 @@ pub(crate) fn of_messages(messages: &[Message]) -> usize {
 
 pub(crate) fn of_request(request: &Request) -> usize {
     FRAME + of_text(&request.whole_system()) + of_tools(&request.tools) + of_messages(&request.messages)
+}
+
+/// For a reply whose provider gave no count.
+pub(crate) fn of_exchange(request: &Request, text: &str, calls: &[ToolCall]) -> Tokens {
+    let output = of_text(text) + calls.iter().map(|call| FRAME + of_text(&call.arguments)).sum::<usize>();
+    let [input, output] = [of_request(request), output].map(|count| count.try_into().unwrap_or(u32::MAX));
+    Tokens { input, output, ..Tokens::default() }
 }
 
 /// `text` if it is within `limit` tokens. Otherwise its start, up to a line's end if one is near,

@@ -3,13 +3,16 @@
 //! Each is a method of [`App`] that takes its [`Caller`] first, in a module of its own subject.
 
 mod app;
+mod attachments;
 mod backup;
 mod caller;
+mod cards;
 mod changes;
 mod chat;
 mod editor;
 mod error;
 mod export;
+mod finder;
 mod history;
 mod import;
 mod invoke;
@@ -19,14 +22,19 @@ mod models;
 mod pack_folder;
 mod progress;
 mod routing;
+mod shortcut;
 mod starters;
+mod tools;
+mod transcript;
 
 pub use app::{App, Options};
 pub use caller::Caller;
-pub use chat::{TurnEvent, TurnRequest};
+pub use cards::Card;
+pub use chat::{Consent, Limits, TurnEvent, TurnRequest};
 pub use editor::{Content, Draft, DraftFile, Opened, Saved};
 pub use error::{Error, Result};
 pub use export::{ExportNote, ExportReport};
+pub use finder::Hit;
 pub use history::RevisionView;
 pub use import::{
     Checked, ConflictChoice, ImportReport, ImportSource, ImportStatus, ImportedItem, OnConflict, Preview, PreviewItem,
@@ -36,11 +44,17 @@ pub use links::{Keep, Link, LinkIssue, LinkedPack};
 pub use models::{
     BuiltInModel, DownloadEvent, FoundServer, KeyPlace, ModelChoice, ModelOptions, ModelSettings, Preset, Provider,
 };
-pub use playbook_pack::{FileDiff, Invocation, Name, Problem, Severity, decode, limits};
+pub use playbook_agent::Price;
+pub use playbook_pack::{FileDiff, Invocation, LineChange, Name, Problem, Severity, decode, limits};
+pub use playbook_store::{Approval, ApprovalId, AskedEffect, CallId, CallState, Decision, Grant, GrantId, TraceEntry, Usage};
+pub use playbook_store::{Attachment, AttachmentKind, CardAction, CardId, CardState};
 pub use playbook_store::{Conversation, ConversationId, How, Turn, TurnError, TurnId, TurnStatus, UsedPlaybook};
 pub use playbook_store::{
     FileInfo, Filter, LinkId, Origin, Playbook, PlaybookId, Revision, RevisionId, TagCount, Timestamp, Topic, Visibility,
 };
 pub use playbook_store::{ImportId, PreviewId};
+pub use playbook_tools::McpTool;
 pub use progress::Progress;
 pub use tokio_util::sync::CancellationToken;
+pub use tools::{McpConfig, McpServer, McpState, Pair, ToolOptions};
+pub use transcript::ConversationFormat;

@@ -43,10 +43,35 @@ pub enum Command {
     },
     /// Ask the model, which follows the playbook that the request names or matches
     Ask(crate::ask::Args),
+    /// Show, accept or discard the changes to playbooks that a model has asked for
+    Cards {
+        #[command(subcommand)]
+        command: Option<crate::cards::Command>,
+    },
+    /// List, export or import conversations
+    #[command(subcommand)]
+    Conversation(crate::conversation::Command),
+    /// List or revoke what playbooks may do without asking
+    Grants {
+        #[command(subcommand)]
+        command: Option<crate::grants::Command>,
+    },
+    /// Show or set the caps on a turn and a day, and the model's price
+    Limits(crate::limits::Args),
     /// Show, choose, test or download the model
     Model {
         #[command(subcommand)]
         command: Option<crate::model::Command>,
+    },
+    /// List, grant or revoke the folders that the agent reads without asking
+    Folder {
+        #[command(subcommand)]
+        command: Option<crate::folder::Command>,
+    },
+    /// List, add, switch or remove the MCP servers whose tools the agent uses
+    McpServer {
+        #[command(subcommand)]
+        command: Option<crate::mcp_server::Command>,
     },
     /// Follow a folder of packs in both directions; without one, list the linked folders
     Link { folder: Option<std::path::PathBuf> },

@@ -1,53 +1,84 @@
 //! `playbook ask`: one turn, streamed to standard output.
 
 use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use playbook_app::{
-    App, Caller, Error, Result, Turn, TurnError, TurnEvent, TurnRequest, TurnStatus, UsedPlaybook, decode,
+    App, CallState, Caller, Consent, Error, Result, TraceEntry, Turn, TurnError, TurnEvent, TurnRequest, TurnStatus,
+    UsedPlaybook, decode,
 };
 use serde_json::json;
 
+use crate::approve::{Asker, visible};
 use crate::output::{Outcome, Output};
 
 /// More than any message may hold, so that an endless pipe is refused instead of filling the memory.
 const MOST_PIPED_BYTES: u64 = 8 * 1024 * 1024;
+const TRACE_CHARS: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The request, or `/name arguments` to run a playbook. Piped input is appended
-    #[arg(required = true, allow_negative_numbers = true)]
+    #[arg(required_unless_present = "go_on", allow_negative_numbers = true)]
     text: Vec<String>,
 
     /// Go on with the latest conversation
     #[arg(long = "continue")]
     resume: bool,
+
+    /// Go on with the latest turn, which reached a cap or broke off
+    #[arg(long, conflicts_with = "text")]
+    go_on: bool,
+
+    /// Send this text file or image with the request. May be repeated
+    #[arg(long, value_name = "FILE", conflicts_with = "go_on")]
+    attach: Vec<PathBuf>,
+
+    /// Let this tool act without asking, with any arguments, for this turn. May be repeated
+    #[arg(long, value_name = "TOOL")]
+    allow: Vec<String>,
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let text = with_piped_input(args.text.join(" "))?;
-    let conversation = if args.resume {
-        let latest = app.list_conversations(Caller::User, "")?.into_iter().next();
-        let none = || Error::new("not-found", "There is no conversation to continue. Leave out --continue.");
-        Some(latest.ok_or_else(none)?.id)
-    } else {
-        None
-    };
+    let request = request(app, args)?;
+    let asker = Asker::on_terminal(app, output);
+    let consent = Consent { allowed: args.allow.clone(), unattended: asker.is_none() };
 
     let write_failure = OnceLock::new();
     let turn = crate::block_on(async |cancel| {
         let on_event = |event| {
+            if let (Some(asker), TurnEvent::Approval { approval }) = (&asker, &event) {
+                asker.ask(approval.clone());
+            }
             if let Err(error) = show(output, event) {
                 write_failure.get_or_init(|| error);
                 cancel.cancel();
             }
         };
-        app.run_turn(Caller::User, TurnRequest::Send { conversation, text }, on_event, cancel.clone()).await
+        app.run_turn_with(Caller::User, request, &consent, on_event, cancel.clone()).await
     })?;
     match write_failure.get() {
         Some(error) => Err(error.clone()),
-        None => report(output, turn),
+        None => report(app, output, turn),
     }
+}
+
+fn request(app: &App, args: &Args) -> Result<TurnRequest> {
+    let latest = || {
+        let none =
+            || Error::new("not-found", "There is no conversation to continue. Start one with playbook ask TEXT.");
+        Ok::<_, Error>(app.list_conversations(Caller::User, "")?.into_iter().next().ok_or_else(none)?.id)
+    };
+    if args.go_on {
+        let last = app.list_turns(Caller::User, &latest()?)?.pop();
+        let none = || Error::new("not-found", "The latest conversation has no turn to go on with.");
+        return Ok(TurnRequest::Continue { turn: last.ok_or_else(none)?.id });
+    }
+    let text = with_piped_input(args.text.join(" "))?;
+    let conversation = args.resume.then(latest).transpose()?;
+    let attachments = args.attach.iter().map(|path| app.attach_path(Caller::User, path)).collect::<Result<_>>()?;
+    Ok(TurnRequest::Send { conversation, text, attachments })
 }
 
 fn with_piped_input(text: String) -> Result<String> {
@@ -78,13 +109,31 @@ fn show(output: Output, event: TurnEvent) -> Result<()> {
         TurnEvent::Notice { message } => output.note(&message),
         TurnEvent::Warning { message } => output.note(&format!("warning: {message}")),
         TurnEvent::Text { text } if !output.json => output.text(&text)?,
-        TurnEvent::Text { .. } => {}
+        TurnEvent::Trace { entry } => trace_line(&entry).iter().for_each(|line| output.note(line)),
+        TurnEvent::Text { .. } | TurnEvent::Approval { .. } | TurnEvent::Usage { .. } => {}
     }
     Ok(())
 }
 
+/// One line for a call that has ended.
+fn trace_line(entry: &TraceEntry) -> Option<String> {
+    let start = |text: &str| match text.char_indices().nth(TRACE_CHARS) {
+        Some((end, _)) => visible(&text[..end]) + "…",
+        None => visible(text),
+    };
+    let outcome = match entry.state {
+        CallState::Waiting | CallState::Running => return None,
+        CallState::Done => "done".to_owned(),
+        CallState::Failed => format!("failed. {}", start(entry.preview.lines().next().unwrap_or_default())),
+        CallState::Denied => format!("not allowed. {}", start(&entry.preview)),
+        CallState::Unknown => "cut off, and its outcome is unknown".to_owned(),
+    };
+    Some(format!("{} {}: {outcome}", start(&entry.tool), start(&entry.arguments)))
+}
+
 /// A turn that broke off prints the part that came, beside the error. One that gave nothing is a whole failure.
-fn report(output: Output, turn: Turn) -> Result<Outcome> {
+fn report(app: &App, output: Output, turn: Turn) -> Result<Outcome> {
+    let cards = crate::cards::of_turn(app, &turn)?;
     let stopped = || TurnError { code: "cancelled".to_owned(), message: "Stopped.".to_owned() };
     let error = turn.error.or_else(|| (turn.status != TurnStatus::Done).then(stopped));
     let mut value = json!({});
@@ -92,16 +141,23 @@ fn report(output: Output, turn: Turn) -> Result<Outcome> {
         let playbooks: Vec<_> = turn.playbooks.iter().map(|used| &used.name).collect();
         value = json!({"answer": turn.answer, "model": turn.model, "playbooks": playbooks, "conversation": turn.conversation});
     }
+    if !cards.is_empty() {
+        value["cards"] = json!(cards);
+    }
     if let Some(error) = &error {
         value["error"] = json!(error);
     }
     // The answer itself was printed as it came.
     let line_open = !turn.answer.is_empty() && !turn.answer.ends_with('\n');
     output.result(&value, || if line_open { "\n".to_owned() } else { String::new() })?;
+    crate::cards::report(output, &cards);
 
     let Some(error) = error else { return Ok(Outcome::Done) };
     if !output.json {
         output.note(&format!("error: {}", error.message));
+        if turn.status == TurnStatus::Capped {
+            output.note("To go on: playbook ask --go-on. To see or raise the caps: playbook limits.");
+        }
     }
     Ok(Outcome::Failed)
 }

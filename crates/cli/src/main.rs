@@ -1,14 +1,21 @@
 //! The `playbook` command. Results go to standard output, and all else to standard error.
 
+mod approve;
 mod args;
 mod ask;
 mod backup;
+mod cards;
 mod check;
+mod conversation;
 mod edit;
 mod export;
+mod folder;
+mod grants;
 mod import;
 mod library;
+mod limits;
 mod link;
+mod mcp_server;
 mod model;
 mod output;
 
@@ -40,6 +47,8 @@ fn main() -> ExitCode {
 fn run(args: Args, output: Output) -> Result<Outcome> {
     let mut options = Options::from_env()?;
     options.models.provider = args.provider;
+    options.tools.working_folder = std::env::current_dir().ok();
+    options.tools.hold_secrets = false;
     let app = App::open(options)?;
     // The window may be closed, and then nothing else keeps linked folders in step.
     let warn = |error| output.note(&format!("warning: linked folders are not up to date. {error}"));
@@ -61,7 +70,13 @@ fn dispatch(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::History { name } => library::history(app, output, &name),
         Command::Render { name, arguments } => library::render(app, output, &name, &arguments.join(" ")),
         Command::Ask(args) => ask::run(app, output, &args),
+        Command::Grants { command } => grants::run(app, output, command),
+        Command::Limits(args) => limits::run(app, output, &args),
+        Command::Cards { command } => cards::run(app, output, command.unwrap_or_default()),
+        Command::Conversation(command) => conversation::run(app, output, command),
         Command::Model { command } => model::run(app, output, command.unwrap_or_default()),
+        Command::Folder { command } => folder::run(app, output, command.unwrap_or_default()),
+        Command::McpServer { command } => mcp_server::run(app, output, command.unwrap_or_default()),
         Command::Link { folder } => link::link(app, output, folder.as_deref()),
         Command::Unlink { folder } => link::unlink(app, output, &folder),
         Command::Import(args) => import::run(app, output, args),

@@ -2,7 +2,10 @@
 //!
 //! [`Store`] owns the connections and the transactions. Queries are methods of [`Db`], a file a subject.
 
+mod approvals;
+mod attachments;
 mod backup;
+mod cards;
 mod conversations;
 mod drafts;
 mod error;
@@ -16,9 +19,13 @@ mod search;
 mod settings;
 mod store;
 mod text;
+mod trace;
 mod turns;
 mod values;
 
+pub use approvals::{Approval, ApprovalId, AskedEffect, Decision, Grant, GrantId};
+pub use attachments::{Attachment, AttachmentKind};
+pub use cards::{CardAction, CardId, CardRow, CardState};
 pub use conversations::{Conversation, ConversationId};
 pub use error::{Error, Result};
 pub use imports::{Head, ImportId, PreviewId};
@@ -28,5 +35,7 @@ pub use playbooks::{Playbook, TagCount, Usable, Visibility};
 pub use revisions::{NewRevision, Origin, Revision};
 pub use search::{Filter, Match};
 pub use store::{Db, Store, Topic};
+pub use text::words;
+pub use trace::{CallId, CallState, TraceEntry, Usage};
 pub use turns::{How, Turn, TurnError, TurnId, TurnStatus, UsedPlaybook};
 pub use values::{PlaybookId, RevisionId, Timestamp};

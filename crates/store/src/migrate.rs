@@ -12,6 +12,9 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0002_conversations.sql"),
     include_str!("../migrations/0003_imports.sql"),
     include_str!("../migrations/0004_links.sql"),
+    include_str!("../migrations/0005_traces.sql"),
+    include_str!("../migrations/0006_cards.sql"),
+    include_str!("../migrations/0007_attachments.sql"),
 ];
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PLBK");

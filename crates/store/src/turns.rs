@@ -5,7 +5,9 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
 use crate::values::{StoredName, Word, id};
-use crate::{ConversationId, Db, Error, PlaybookId, Result, RevisionId, Timestamp};
+use crate::{
+    Approval, Attachment, ConversationId, Db, Error, PlaybookId, Result, RevisionId, Timestamp, TraceEntry, Usage,
+};
 
 id! { TurnId }
 
@@ -16,12 +18,20 @@ pub struct Turn {
     pub conversation: ConversationId,
     /// What the user typed, never the playbook that it stands for.
     pub input: String,
+    /// Stored by [`Db::attach`].
+    pub attachments: Vec<Attachment>,
     pub answer: String,
     /// Without a model, the answer is the playbook with its arguments filled in.
     pub model: Option<String>,
     pub status: TurnStatus,
     pub error: Option<TurnError>,
     pub playbooks: Vec<UsedPlaybook>,
+    pub trace: Vec<TraceEntry>,
+    /// The files and pages that were read.
+    pub sources: Vec<String>,
+    pub usage: Usage,
+    /// What the turn is waiting for now.
+    pub approval: Option<Approval>,
     pub created_at: Timestamp,
 }
 
@@ -36,11 +46,13 @@ pub enum TurnStatus {
     Cut,
     /// A fault came before any answer.
     Failed,
+    /// It reached a cap, which its error names. It can be continued.
+    Capped,
     /// Its process ended first.
     Interrupted,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 pub struct TurnError {
     pub code: String,
     pub message: String,
@@ -82,6 +94,13 @@ impl Db<'_> {
         }
         for turn in &mut turns {
             turn.playbooks = self.used_by(&turn.id)?;
+            turn.attachments = self.attachments_of(&turn.id)?;
+            turn.trace = self.trace(&turn.id)?;
+            turn.sources = self.sources(&turn.id)?;
+            turn.approval = self.approval_of(&turn.id)?;
+            turn.usage = self
+                .json("SELECT usage FROM turns WHERE id = ? AND usage NOT NULL", turn.id.as_str())?
+                .unwrap_or_default();
         }
         Ok(turns)
     }
@@ -106,15 +125,20 @@ impl Db<'_> {
         self.update_turn(turn)
     }
 
-    /// Stores how far a running turn has come. One that has ended can no longer change.
+    /// Stores how far a running turn has come, but for its calls. One that has ended can no longer change.
     pub fn update_turn(&self, turn: &Turn) -> Result<()> {
         let (code, message) = turn.error.as_ref().map(|error| (&error.code, &error.message)).unzip();
+        let usage = serde_json::to_string(&turn.usage)?;
         let updated = self.execute(
-            "UPDATE turns SET answer = ?, status = ?, error_code = ?, error_message = ? WHERE id = ? AND status = ?",
-            (&turn.answer, Word(turn.status), code, message, &turn.id, Word(TurnStatus::Running)),
+            "UPDATE turns SET answer = ?, status = ?, error_code = ?, error_message = ?, usage = ?
+             WHERE id = ? AND status = ?",
+            (&turn.answer, Word(turn.status), code, message, usage, &turn.id, Word(TurnStatus::Running)),
         )?;
         if updated == 0 {
             return Err(Error::NotFound("turn"));
+        }
+        if turn.status != TurnStatus::Running {
+            self.close_calls(&turn.id)?;
         }
         for used in &turn.playbooks {
             // Selects nothing if the playbook was purged while the turn ran.
@@ -130,7 +154,8 @@ impl Db<'_> {
     /// Does nothing to a turn that has ended meanwhile.
     pub fn interrupt_turn(&self, id: &TurnId) -> Result<()> {
         let params = (Word(TurnStatus::Interrupted), id, Word(TurnStatus::Running));
-        self.execute("UPDATE turns SET status = ? WHERE id = ? AND status = ?", params).map(drop)
+        self.execute("UPDATE turns SET status = ? WHERE id = ? AND status = ?", params)?;
+        self.close_calls(id)
     }
 
     /// Removes a turn, and those after it in its conversation.
@@ -139,11 +164,12 @@ impl Db<'_> {
         self.execute(
             "DELETE FROM turns WHERE conversation = ? AND key >= (SELECT key FROM turns WHERE id = ?)",
             (conversation, id),
-        )
-        .map(drop)
+        )?;
+        self.execute("DELETE FROM tool_calls WHERE turn IS NULL AND (state != 'unknown' OR settled)", []).map(drop)
     }
 
-    fn used_by(&self, turn: &TurnId) -> Result<Vec<UsedPlaybook>> {
+    /// For a running turn, as of its latest tool call at least.
+    pub fn used_by(&self, turn: &TurnId) -> Result<Vec<UsedPlaybook>> {
         self.all(
             "SELECT r.playbook, u.name, u.revision, u.how, u.arguments
              FROM turn_playbooks u JOIN revisions r ON r.id = u.revision WHERE u.turn = ? ORDER BY u.key",
@@ -167,11 +193,16 @@ fn read(row: &Row) -> rusqlite::Result<Turn> {
         id: row.get(0)?,
         conversation: row.get(1)?,
         input: row.get(2)?,
+        attachments: Vec::new(),
         answer: row.get(3)?,
         model: row.get(4)?,
         status: row.get::<_, Word<_>>(5)?.0,
         error: error.map(|(code, message)| TurnError { code, message }),
         playbooks: Vec::new(),
+        trace: Vec::new(),
+        sources: Vec::new(),
+        usage: Usage::default(),
+        approval: None,
         created_at: row.get(8)?,
     })
 }

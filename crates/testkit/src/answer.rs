@@ -7,6 +7,8 @@ pub struct Answer {
     pub(crate) headers: Vec<(String, String)>,
     pub(crate) body: Body,
     pub(crate) ending: Ending,
+    /// Input and output.
+    pub(crate) tokens: Option<[u32; 2]>,
 }
 
 #[derive(Debug, Clone)]
@@ -63,6 +65,11 @@ impl Answer {
         self
     }
 
+    /// Reports these token counts. Otherwise the server reports none.
+    pub fn costing(self, input: u32, output: u32) -> Self {
+        Self { tokens: Some([input, output]), ..self }
+    }
+
     /// Ends by saying that the model ran out of tokens.
     pub fn at_length_limit(self) -> Self {
         Self { ending: Ending::Length, ..self }
@@ -89,6 +96,6 @@ impl Answer {
     }
 
     fn new(body: Body) -> Self {
-        Self { status: 200, headers: Vec::new(), body, ending: Ending::Whole }
+        Self { status: 200, headers: Vec::new(), body, ending: Ending::Whole, tokens: None }
     }
 }

@@ -90,7 +90,7 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> io::Result<()> {
     };
     let (content_type, body) = match (&answer.body, protocol) {
         (Body::Raw { content_type, text }, _) => (content_type.as_str(), text.clone()),
-        (Body::Reply { text, calls }, Some(protocol)) => protocol.stream(text, calls, answer.ending),
+        (Body::Reply { text, calls }, Some(protocol)) => protocol.stream(text, calls, answer.ending, answer.tokens),
         (Body::Reply { .. }, None) => unreachable!("only chat paths take from the script"),
     };
 

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::answer::Ending;
 
 type Calls = [(String, String)];
+type Tokens = Option<[u32; 2]>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Protocol {
@@ -24,11 +25,11 @@ impl Protocol {
     }
 
     /// The content type and the body.
-    pub(crate) fn stream(self, text: &str, calls: &Calls, ending: Ending) -> (&'static str, String) {
+    pub(crate) fn stream(self, text: &str, calls: &Calls, ending: Ending, tokens: Tokens) -> (&'static str, String) {
         match self {
-            Self::OpenAi => ("text/event-stream", openai(text, calls, ending)),
-            Self::Anthropic => ("text/event-stream", anthropic(text, calls, ending)),
-            Self::Ollama => ("application/x-ndjson", ollama(text, calls, ending)),
+            Self::OpenAi => ("text/event-stream", openai(text, calls, ending, tokens)),
+            Self::Anthropic => ("text/event-stream", anthropic(text, calls, ending, tokens)),
+            Self::Ollama => ("application/x-ndjson", ollama(text, calls, ending, tokens)),
         }
     }
 }
@@ -47,7 +48,7 @@ fn reason<'a>(ending: Ending, calls: &Calls, [done, called, length]: [&'a str; 3
     }
 }
 
-fn openai(text: &str, calls: &Calls, ending: Ending) -> String {
+fn openai(text: &str, calls: &Calls, ending: Ending, tokens: Tokens) -> String {
     let delta = |delta: Value| json!({"choices": [{"index": 0, "delta": delta, "finish_reason": null}]});
     let mut events = vec![delta(json!({"role": "assistant", "content": null}))];
     events.extend(text.split_inclusive(' ').map(|word| delta(json!({"content": word}))));
@@ -62,7 +63,8 @@ fn openai(text: &str, calls: &Calls, ending: Ending) -> String {
     let mut last = "";
     if let Some(reason) = reason(ending, calls, ["stop", "tool_calls", "length"]) {
         events.push(json!({"choices": [{"index": 0, "delta": {}, "finish_reason": reason}]}));
-        events.push(json!({"choices": [], "usage": {"total_tokens": 1}}));
+        let usage = tokens.map(|[input, output]| json!({"prompt_tokens": input, "completion_tokens": output}));
+        events.push(json!({"choices": [], "usage": usage}));
         last = "data: [DONE]\n\n";
     } else if ending == Ending::Error {
         events.push(json!({"error": {"message": "Overloaded"}}));
@@ -70,8 +72,12 @@ fn openai(text: &str, calls: &Calls, ending: Ending) -> String {
     events.iter().map(|event| format!("data: {event}\n\n")).chain([last.to_owned()]).collect()
 }
 
-fn anthropic(text: &str, calls: &Calls, ending: Ending) -> String {
-    let mut events = vec![json!({"type": "message_start", "message": {"role": "assistant"}}), json!({"type": "ping"})];
+fn anthropic(text: &str, calls: &Calls, ending: Ending, tokens: Tokens) -> String {
+    let usage = tokens.map(|[input, _]| json!({"input_tokens": input, "output_tokens": 1}));
+    let mut events = vec![
+        json!({"type": "message_start", "message": {"role": "assistant", "usage": usage}}),
+        json!({"type": "ping"}),
+    ];
     let mut block = |index: usize, start: Value, deltas: Vec<Value>| {
         events.push(json!({"type": "content_block_start", "index": index, "content_block": start}));
         events
@@ -89,7 +95,8 @@ fn anthropic(text: &str, calls: &Calls, ending: Ending) -> String {
         );
     }
     if let Some(reason) = reason(ending, calls, ["end_turn", "tool_use", "max_tokens"]) {
-        events.push(json!({"type": "message_delta", "delta": {"stop_reason": reason}}));
+        let usage = tokens.map(|[_, output]| json!({"output_tokens": output}));
+        events.push(json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}));
         events.push(json!({"type": "message_stop"}));
     } else if ending == Ending::Error {
         events.push(json!({"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}));
@@ -97,7 +104,7 @@ fn anthropic(text: &str, calls: &Calls, ending: Ending) -> String {
     events.iter().map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or(""))).collect()
 }
 
-fn ollama(text: &str, calls: &Calls, ending: Ending) -> String {
+fn ollama(text: &str, calls: &Calls, ending: Ending, tokens: Tokens) -> String {
     let part = |message: Value| json!({"message": message, "done": false});
     let mut events: Vec<_> = text.split_inclusive(' ').map(|word| part(json!({"content": word}))).collect();
     for (name, arguments) in calls {
@@ -105,7 +112,11 @@ fn ollama(text: &str, calls: &Calls, ending: Ending) -> String {
         events.push(part(json!({"content": "", "tool_calls": [{"function": {"name": name, "arguments": arguments}}]})));
     }
     if let Some(reason) = reason(ending, calls, ["stop", "stop", "length"]) {
-        events.push(json!({"message": {"content": ""}, "done": true, "done_reason": reason}));
+        let (input, output) = tokens.map(<(u32, u32)>::from).unzip();
+        events.push(json!({
+            "message": {"content": ""}, "done": true, "done_reason": reason,
+            "prompt_eval_count": input, "eval_count": output,
+        }));
     } else if ending == Ending::Error {
         events.push(json!({"error": "Overloaded"}));
     }

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 use serde_json::json;
 
-use super::{Cutter, widest_limit};
+use super::{Cutter, calls, widest_limit};
 use crate::tools::LOAD_PLAYBOOK;
 use crate::turn::{self, Round};
-use crate::{Applied, Message, PastTurn, PlaybookText, ToolCall, ToolResult, Turn, UserMessage, prompt, tokens};
+use crate::{Applied, Message, PlaybookText, ToolCall, ToolResult, Turn, UserMessage, prompt, tokens};
 
 const EARLIER: &str = include_str!("../../prompts/earlier.txt");
 
@@ -24,7 +24,7 @@ pub(super) struct History {
 
 pub(super) fn fit(turn: &Turn, rounds: &[Round], room: usize) -> History {
     let Some((last, older)) = turn.history.split_last() else { return History::default() };
-    let build = |index: usize, limit| messages(&turn.history[index], index, &mut Cutter::new(limit, turn.with_tools));
+    let build = |index: usize, limit| messages(turn, index, &mut Cutter::new(limit, turn.with_tools));
 
     let Some(limit) = widest_limit(room, |limit| build(older.len(), limit)) else {
         return History { incomplete: true, ..History::default() };
@@ -75,11 +75,13 @@ fn cost(playbook: &PlaybookText) -> usize {
 
 /// A playbook that the model loaded is shown as that tool call again, or the history would teach the
 /// model that playbooks arrive by themselves.
-fn messages(past: &PastTurn, index: usize, cutter: &mut Cutter) -> Vec<Message> {
+fn messages(turn: &Turn, index: usize, cutter: &mut Cutter) -> Vec<Message> {
+    let past = &turn.history[index];
     let (attached, loaded): (Vec<&Applied>, &[Applied]) =
         if cutter.with_tools { (past.given.iter().collect(), &past.loaded) } else { (past.playbooks().collect(), &[]) };
     let playbooks = attached.into_iter().map(|applied| cutter.playbook(applied, &past.input)).collect();
-    let mut messages = vec![Message::User(UserMessage { text: tokens::cut(&past.input, cutter.limit), playbooks })];
+    let (text, attachments) = (tokens::cut(&past.input, cutter.limit), cutter.attachments(&past.attachments));
+    let mut messages = vec![Message::User(UserMessage { text, playbooks, attachments })];
     for (number, applied) in loaded.iter().enumerate() {
         let call = ToolCall {
             id: format!("p{index:05}{number:03}"),
@@ -90,6 +92,9 @@ fn messages(past: &PastTurn, index: usize, cutter: &mut Cutter) -> Vec<Message> 
         let content = cutter.playbook(applied, &past.input).fenced();
         let result = ToolResult { call_id: call.id.clone(), tool: call.name.clone(), content, failed: false };
         messages.extend([Message::Assistant { text: String::new(), calls: vec![call] }, Message::Tool(result)]);
+    }
+    if cutter.with_tools {
+        messages.extend(calls::past(&past.calls, index, cutter.limit, turn.budget.caps.output_chars));
     }
     // Providers refuse an empty message, and some chat templates two in a row from the user.
     let answer = if past.answer.trim().is_empty() { "(no answer)" } else { &past.answer };

@@ -3,12 +3,14 @@
 //! Room goes to the reply, the system prompt and the user's request; then to this turn's playbooks
 //! and tool results; then to the history. The user's request is never cut.
 
+mod calls;
 mod history;
 
 use crate::listing::Listing;
-use crate::tools::Output;
 use crate::turn::Round;
-use crate::{Applied, Message, PlaybookText, Request, ToolResult, ToolSpec, Turn, UserMessage, prompt, tokens};
+use crate::{
+    Applied, Attached, AttachedContent, Message, PlaybookText, Request, ToolSpec, Turn, UserMessage, prompt, tokens,
+};
 
 const MOST_REPLY_TOKENS: usize = 8192;
 /// Cutting a text shorter than this would leave nothing of use.
@@ -30,7 +32,8 @@ pub(crate) fn fit(
     context: usize,
 ) -> Fitted {
     let reply = (context / 4).min(MOST_REPLY_TOKENS);
-    let (system, system_tail) = system_prompt(listing);
+    let (system, ranked) = system_prompt(listing, turn.guidance);
+    let system_tail = paragraphs([ranked, calls::doubts(turn.doubts), turn.reminder.map(str::to_owned)]);
     let mut request = Request { system, system_tail, messages: Vec::new(), tools, max_tokens: reply as u32 };
     let room = (context - reply).saturating_sub(tokens::of_request(&request));
 
@@ -41,20 +44,27 @@ pub(crate) fn fit(
     let current = current(turn, rounds, &mut cutter);
     let mut warnings: Vec<_> = (cutter.shortened.iter())
         .map(|name| format!("“{name}” is too long for this model's context, so the model sees only its start."))
+        .chain(cutter.unseen.iter().map(|name| format!("This model's context has no room for the image “{name}”.")))
         .collect();
 
     let past = history::fit(turn, rounds, room.saturating_sub(tokens::of_messages(&current)));
     if past.incomplete {
         warnings.push("Earlier parts of this conversation were left out to fit the model's context.".to_owned());
     }
-    request.system_tail =
-        [past.carried, request.system_tail].into_iter().flatten().reduce(|a, b| format!("{a}\n\n{b}"));
+    request.system_tail = paragraphs([past.carried, request.system_tail]);
     request.messages = past.messages.into_iter().chain(current).collect();
     Fitted { request, warnings }
 }
 
-fn system_prompt(listing: Option<&Listing>) -> (String, Option<String>) {
-    let with_rules = |text: &str| format!("{}\n{}", include_str!("../../prompts/system.txt"), text.trim_end());
+fn paragraphs<const N: usize>(texts: [Option<String>; N]) -> Option<String> {
+    texts.into_iter().flatten().reduce(|a, b| format!("{a}\n\n{b}"))
+}
+
+fn system_prompt(listing: Option<&Listing>, guidance: &str) -> (String, Option<String>) {
+    let with_rules = |text: &str| {
+        let parts = [include_str!("../../prompts/system.txt"), guidance, text].map(str::trim_end);
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+    };
     match listing {
         None => (prompt::fill(include_str!("../../prompts/system_plain.txt"), &[]), None),
         Some(Listing::Whole(entries)) => (with_rules(entries), None),
@@ -88,23 +98,12 @@ fn widest_limit(room: usize, build: impl Fn(usize) -> Vec<Message>) -> Option<us
 /// The request being answered, and the tool rounds so far.
 fn current(turn: &Turn, rounds: &[Round], cutter: &mut Cutter) -> Vec<Message> {
     let playbooks = turn.playbooks.iter().map(|applied| cutter.playbook(applied, turn.input)).collect();
-    let mut messages = vec![Message::User(UserMessage { text: turn.input.to_owned(), playbooks })];
+    let attachments = cutter.attachments(turn.attachments);
+    let mut messages = vec![Message::User(UserMessage { text: turn.input.to_owned(), playbooks, attachments })];
     for round in rounds {
         let calls = round.calls.iter().map(|(call, _)| call.clone()).collect();
         messages.push(Message::Assistant { text: round.text.clone(), calls });
-        for (call, outcome) in &round.calls {
-            let content = match outcome {
-                Ok(Output::Note(text)) => text.clone(),
-                Ok(Output::Playbook(applied)) => cutter.playbook(applied, turn.input).fenced(),
-                Ok(Output::File { playbook, path, text }) => {
-                    let name = format!("{playbook}/{path}");
-                    prompt::fence("playbook_file", &name, &cutter.text(&name, text))
-                }
-                Err(error) => format!("Error: {}", prompt::escape(&error.0)),
-            };
-            let (call_id, tool) = (call.id.clone(), call.name.clone());
-            messages.push(Message::Tool(ToolResult { call_id, tool, content, failed: outcome.is_err() }));
-        }
+        messages.extend(round.calls.iter().map(|(call, output)| calls::result(call, output, turn.input, cutter)));
     }
     messages
 }
@@ -114,11 +113,13 @@ struct Cutter {
     limit: usize,
     with_tools: bool,
     shortened: Vec<String>,
+    /// The images that there was no room for.
+    unseen: Vec<String>,
 }
 
 impl Cutter {
     fn new(limit: usize, with_tools: bool) -> Self {
-        Self { limit, with_tools, shortened: Vec::new() }
+        Self { limit, with_tools, shortened: Vec::new(), unseen: Vec::new() }
     }
 
     fn text(&mut self, name: &str, text: &str) -> String {
@@ -127,6 +128,21 @@ impl Cutter {
             self.shortened.push(name.to_owned());
         }
         cut
+    }
+
+    fn attachments(&mut self, attachments: &[Attached]) -> Vec<Attached> {
+        let cut = |attached: &Attached| match &attached.content {
+            AttachedContent::Text(text) => Attached {
+                name: attached.name.clone(),
+                content: AttachedContent::Text(self.text(&attached.name, text)),
+            },
+            AttachedContent::Image { .. } if self.limit < tokens::IMAGE => {
+                self.unseen.push(attached.name.clone());
+                attached.unseen()
+            }
+            AttachedContent::Image { .. } => attached.clone(),
+        };
+        attachments.iter().map(cut).collect()
     }
 
     fn playbook(&mut self, Applied { playbook, arguments }: &Applied, request: &str) -> PlaybookText {

@@ -68,6 +68,12 @@ impl Dialect for Anthropic {
 
     fn decode(&self, event: &Value, reply: &mut Assembly) {
         let (index, block, delta) = (event["index"].as_u64(), &event["content_block"], &event["delta"]);
+        for usage in [&event["message"]["usage"], &event["usage"]] {
+            reply.count(|tokens| &mut tokens.input, &usage["input_tokens"]);
+            reply.count(|tokens| &mut tokens.cache_read, &usage["cache_read_input_tokens"]);
+            reply.count(|tokens| &mut tokens.cache_write, &usage["cache_creation_input_tokens"]);
+            reply.count(|tokens| &mut tokens.output, &usage["output_tokens"]);
+        }
         let none = &Value::Null;
         match event["type"].as_str() {
             Some("content_block_start") if block["type"] == "tool_use" => {
@@ -107,7 +113,12 @@ fn text_block(text: &str) -> Option<Value> {
 
 fn blocks(message: &Message) -> (&'static str, Vec<Value>) {
     match message {
-        Message::User(user) => ("user", text_block(&user.joined()).into_iter().collect()),
+        Message::User(user) => {
+            let images = user.images().map(|(media_type, data)| {
+                json!({"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}})
+            });
+            ("user", images.chain(text_block(&user.joined())).collect())
+        }
         Message::Assistant { text, calls } => {
             let calls = (calls.iter())
                 .map(|call| json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.well_formed()}));

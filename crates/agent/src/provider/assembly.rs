@@ -3,13 +3,14 @@
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::{Delta, Finish, ModelError, Reply, ToolCall};
+use crate::{Delta, Finish, ModelError, Reply, Tokens, ToolCall};
 
 pub(super) struct Assembly<'a> {
     sink: &'a mut (dyn FnMut(Delta) + Send),
     text: String,
     calls: Vec<(Option<u64>, ToolCall)>,
     finish: Option<Finish>,
+    tokens: Tokens,
     thinking: bool,
     /// The server has said that nothing more will come.
     pub closed: bool,
@@ -27,7 +28,15 @@ pub(super) struct CallPiece<'a> {
 
 impl<'a> Assembly<'a> {
     pub(super) fn new(sink: &'a mut (dyn FnMut(Delta) + Send)) -> Self {
-        Self { sink, text: String::new(), calls: Vec::new(), finish: None, thinking: false, closed: false }
+        Self {
+            sink,
+            text: String::new(),
+            calls: Vec::new(),
+            finish: None,
+            tokens: Tokens::default(),
+            thinking: false,
+            closed: false,
+        }
     }
 
     pub(super) fn text(&mut self, text: &Value) {
@@ -97,6 +106,13 @@ impl<'a> Assembly<'a> {
         };
     }
 
+    /// Takes a running total, if `value` is one.
+    pub(super) fn count(&mut self, which: fn(&mut Tokens) -> &mut u32, value: &Value) {
+        if let Some(count) = value.as_u64().and_then(|count| u32::try_from(count).ok()) {
+            *which(&mut self.tokens) = count;
+        }
+    }
+
     pub(super) fn close(&mut self) {
         self.finish.get_or_insert_default();
         self.closed = true;
@@ -126,7 +142,9 @@ impl<'a> Assembly<'a> {
     pub(super) fn into_reply(self) -> Result<Reply, ModelError> {
         let finish = self.finish.ok_or_else(|| ModelError::Cut("the stream ended early".to_owned()))?;
         let calls = self.calls.into_iter().map(|(_, call)| call).filter(|call| !call.name.is_empty()).collect();
-        Ok(Reply { text: self.text, calls, finish })
+        // Some servers send zeros for counts that they do not keep.
+        let tokens = Some(self.tokens).filter(|tokens| tokens.output > 0);
+        Ok(Reply { text: self.text, calls, finish, tokens })
     }
 }
 

@@ -58,6 +58,8 @@ impl Dialect for Ollama {
             });
         }
         if event["done"] == true {
+            reply.count(|tokens| &mut tokens.input, &event["prompt_eval_count"]);
+            reply.count(|tokens| &mut tokens.output, &event["eval_count"]);
             reply.finish(&event["done_reason"]);
             reply.close();
         }
@@ -66,7 +68,11 @@ impl Dialect for Ollama {
 
 fn message(message: &Message) -> Value {
     match message {
-        Message::User(user) => json!({"role": "user", "content": user.joined()}),
+        Message::User(user) if user.images().next().is_none() => json!({"role": "user", "content": user.joined()}),
+        Message::User(user) => {
+            let images: Value = user.images().map(|(_, data)| data).collect();
+            json!({"role": "user", "content": user.joined(), "images": images})
+        }
         Message::Assistant { text, calls } => {
             let calls =
                 calls.iter().map(|call| json!({"function": {"name": call.name, "arguments": call.well_formed()}}));

@@ -28,6 +28,10 @@ impl Dialect for OpenAi {
         // OpenAI's reasoning models refuse the old name, and many other servers know only that.
         let renamed = base.host_str().is_some_and(|host| host.ends_with(".openai.com") || host.ends_with(".azure.com"));
         body[if renamed { "max_completion_tokens" } else { "max_tokens" }] = request.max_tokens.into();
+        // Mistral refuses fields that it does not know, and counts tokens unasked.
+        if !base.host_str().is_some_and(|host| host.ends_with(".mistral.ai")) {
+            body["stream_options"] = json!({"include_usage": true});
+        }
         if !request.tools.is_empty() {
             body["tools"] = request.tools.iter().map(tool).collect();
         }
@@ -51,6 +55,8 @@ impl Dialect for OpenAi {
                 extra: &call["extra_content"],
             });
         }
+        reply.count(|tokens| &mut tokens.input, &event["usage"]["prompt_tokens"]);
+        reply.count(|tokens| &mut tokens.output, &event["usage"]["completion_tokens"]);
         reply.finish(&choice["finish_reason"]);
         if whole {
             reply.close();
@@ -72,7 +78,15 @@ pub(super) fn tool(spec: &ToolSpec) -> Value {
 
 fn message(message: &Message) -> Value {
     match message {
-        Message::User(user) => json!({"role": "user", "content": user.joined()}),
+        // Many servers take only a string, unless they can see.
+        Message::User(user) if user.images().next().is_none() => json!({"role": "user", "content": user.joined()}),
+        Message::User(user) => {
+            let images = user.images().map(|(media_type, data)| {
+                json!({"type": "image_url", "image_url": {"url": format!("data:{media_type};base64,{data}")}})
+            });
+            let content: Value = images.chain([json!({"type": "text", "text": user.joined()})]).collect();
+            json!({"role": "user", "content": content})
+        }
         Message::Assistant { text, calls } if calls.is_empty() => json!({"role": "assistant", "content": text}),
         Message::Assistant { text, calls } => {
             json!({"role": "assistant", "content": text, "tool_calls": calls.iter().map(call).collect::<Value>()})

@@ -1,68 +1,107 @@
 //! What a model can call, and the one place where its calls are run.
 
+mod excerpt;
+mod outside;
 mod playbooks;
+mod schema;
+pub(crate) mod tool;
 
-use async_trait::async_trait;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
+use tokio_util::sync::CancellationToken;
 
-use crate::{Applied, Library, ToolCall, ToolError, ToolSpec};
+pub(crate) use self::excerpt::Excerpt;
+pub use self::playbooks::LIBRARY_TOOLS;
+pub(crate) use self::playbooks::LOAD_PLAYBOOK;
+use self::playbooks::LibraryTool;
+use crate::{Applied, Ended, ModelError, Outcome, Tool, ToolCall, ToolError, ToolSpec, Turn, tokens};
 
-pub(crate) use playbooks::LOAD_PLAYBOOK;
-
-#[async_trait]
-pub(crate) trait Tool: Send + Sync {
-    fn spec(&self) -> ToolSpec;
-
-    /// `arguments` is a JSON object, not yet checked against the schema.
-    async fn run(&self, arguments: Value) -> Result<Output, ToolError>;
-}
-
-/// A tool's result. It is fenced only when the prompt is built, so that cutting it to fit the
+/// A call's result. It is fenced only when the prompt is built, so that cutting it to fit the
 /// context cannot cut the fence.
 #[derive(Debug, Clone)]
 pub(crate) enum Output {
     /// Our own words, or text that is already escaped.
     Note(String),
+    /// Why the call could not be made.
+    Refused(ToolError),
     Playbook(Applied),
     File {
         playbook: String,
         path: String,
         text: String,
     },
+    /// What a [`Tool`] gave.
+    Outside(Outcome, Excerpt),
 }
 
-#[derive(Default)]
+enum Runner<'a> {
+    Library(LibraryTool),
+    Outside(&'a dyn Tool),
+}
+
 pub(crate) struct Toolbox<'a> {
-    tools: Vec<Box<dyn Tool + 'a>>,
+    turn: &'a Turn<'a>,
+    tools: Vec<(ToolSpec, Runner<'a>)>,
 }
 
 impl<'a> Toolbox<'a> {
     /// A model that sees the whole listing has no need to search it.
-    pub(crate) fn new(library: &'a dyn Library, with_search: bool) -> Self {
-        let mut tools: Vec<Box<dyn Tool + 'a>> =
-            vec![Box::new(playbooks::Load(library)), Box::new(playbooks::ReadFile(library))];
-        if with_search {
-            tools.push(Box::new(playbooks::Find(library)));
+    pub(crate) fn new(turn: &'a Turn<'a>, with_search: bool) -> Self {
+        let search = with_search.then_some(LibraryTool::Find);
+        let own = [LibraryTool::Load, LibraryTool::ReadFile].into_iter().chain(search);
+        let own = own.map(|tool| (tool.spec(), Runner::Library(tool)));
+        let others = turn.tools.iter().map(|tool| (tool.spec(), Runner::Outside(&**tool)));
+        Self { turn, tools: if turn.with_tools { own.chain(others).collect() } else { Vec::new() } }
+    }
+
+    /// The tools that fit in `room` tokens, and the names of the others. The library's own always
+    /// stay, and those that are `wanted` go before the rest.
+    pub(crate) fn offer(&self, mut room: usize, wanted: impl Fn(&str) -> bool) -> (Vec<ToolSpec>, Vec<&str>) {
+        let is_outside = |runner: &Runner| matches!(runner, Runner::Outside(_));
+        let mut ranked: Vec<_> = self.tools.iter().collect();
+        ranked.sort_by_cached_key(|(spec, runner)| (is_outside(runner), !wanted(&spec.name)));
+        let mut left_out = Vec::new();
+        for (spec, runner) in ranked {
+            let cost = tokens::of_tools(std::slice::from_ref(spec));
+            if cost > room && is_outside(runner) {
+                left_out.push(spec.name.as_str());
+            } else {
+                room = room.saturating_sub(cost);
+            }
         }
-        Self { tools }
+        let offered = self.tools.iter().map(|(spec, _)| spec).filter(|spec| !left_out.contains(&spec.name.as_str()));
+        (offered.cloned().collect(), left_out)
     }
 
-    pub(crate) fn specs(&self) -> Vec<ToolSpec> {
-        self.tools.iter().map(|tool| tool.spec()).collect()
+    /// Checks a call, records it, runs it, and records what came of it. An error ends the turn.
+    pub(crate) async fn run(&self, call: &ToolCall, cancel: &CancellationToken) -> Result<Output, ModelError> {
+        let Turn { supervisor, budget, library, .. } = *self.turn;
+        let checked = self.check(call);
+        // The user is shown what the tool will get. The model's text could differ, by repeating a key.
+        let shown = checked.as_ref().map_or_else(|_| call.arguments.clone(), |(_, arguments)| arguments.to_string());
+        let id = supervisor.begin(&call.name, &shown).await?;
+        let began = budget.spent().millis;
+        let refused = |error: ToolError| (Outcome::Failed, error.0.clone(), Vec::new(), Output::Refused(error));
+        let (outcome, text, sources, output) = match checked {
+            Err(error) => refused(error),
+            Ok((Runner::Library(tool), arguments)) => (tool.run(library, &arguments))
+                .map_or_else(refused, |(output, text)| (Outcome::Done, text, Vec::new(), output)),
+            Ok((Runner::Outside(tool), arguments)) => {
+                let (outcome, whole) = outside::run(self.turn, *tool, &call.name, &arguments, cancel).await;
+                let excerpt = Excerpt::new(&id, &whole.text, budget.caps.output_chars);
+                (outcome, whole.text, whole.sources, Output::Outside(outcome, excerpt))
+            }
+        };
+        supervisor.end(Ended { outcome, text, sources, millis: budget.spent().millis - began }).await?;
+        Ok(output)
     }
 
-    pub(crate) async fn run(&self, call: &ToolCall) -> Result<Output, ToolError> {
-        let Some(tool) = self.tools.iter().find(|tool| tool.spec().name == call.name) else {
-            let known: Vec<_> = self.specs().into_iter().map(|spec| spec.name).collect();
+    fn check(&self, call: &ToolCall) -> Result<(&Runner<'a>, Value), ToolError> {
+        let Some((spec, runner)) = self.tools.iter().find(|(spec, _)| spec.name == call.name) else {
+            let known: Vec<_> = self.tools.iter().map(|(spec, _)| spec.name.as_str()).collect();
             return Err(ToolError(format!("There is no tool {:?}. The tools are: {}.", call.name, known.join(", "))));
         };
-        tool.run(Value::Object(call.parse().map_err(malformed)?)).await
+        Ok((runner, schema::check(call, &spec.parameters)?))
     }
-}
-
-fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T, ToolError> {
-    serde_json::from_value(arguments).map_err(malformed)
 }
 
 fn malformed(cause: serde_json::Error) -> ToolError {

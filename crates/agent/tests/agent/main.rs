@@ -1,7 +1,10 @@
 //! The providers and the turn loop, against a scripted server on loopback.
 
+mod caps;
 mod context;
 mod faults;
+mod outside_tools;
+mod overseer;
 mod prompts;
 mod providers;
 mod support;

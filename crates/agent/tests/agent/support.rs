@@ -1,10 +1,14 @@
+use std::sync::{Arc, Mutex};
+
 use playbook_agent::{
-    Applied, Endpoint, Entry, Event, Library, ModelError, PastTurn, PlaybookText, Profile, Protocol, ToolError, Turn,
-    connect,
+    Applied, Budget, Caps, Endpoint, Entry, Event, Library, ModelError, PastTurn, PlaybookText, Profile, Protocol,
+    Spent, Tool, ToolError, Turn, connect,
 };
 use playbook_testkit::{Answer, ModelServer};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
+
+use crate::overseer::Overseer;
 
 pub const PROTOCOLS: [Protocol; 3] = [Protocol::OpenAi, Protocol::Anthropic, Protocol::Ollama];
 pub const KEY: &str = "sk-test-0123456789";
@@ -68,6 +72,9 @@ pub struct Scene {
     pub context_tokens: u32,
     pub with_tools: bool,
     pub stop_at_first_event: bool,
+    pub tools: Vec<Arc<dyn Tool>>,
+    pub overseer: Overseer,
+    pub caps: Caps,
 }
 
 pub struct Ran {
@@ -76,6 +83,7 @@ pub struct Ran {
     pub notices: Vec<String>,
     pub warnings: Vec<String>,
     pub used: Vec<String>,
+    pub spent: Spent,
 }
 
 impl Ran {
@@ -100,6 +108,16 @@ impl Scene {
             context_tokens: 8192,
             with_tools: true,
             stop_at_first_event: false,
+            tools: Vec::new(),
+            overseer: Overseer::default(),
+            caps: Caps {
+                tool_calls: 10,
+                seconds: 3600,
+                turn_cents: 100,
+                day_cents: Some(1000),
+                output_chars: 12_000,
+                price: None,
+            },
         }
     }
 
@@ -111,28 +129,41 @@ impl Scene {
         let profile =
             Profile { name: "scripted".into(), context_tokens: self.context_tokens, calls_tools: self.with_tools };
         let model = connect(self.endpoint.clone(), profile).unwrap();
+        let budget = Budget::new(self.caps);
         let turn = Turn {
+            attachments: &[],
+            reminder: None,
             model: &*model,
             library: &self.shelf,
             history: &self.history,
             input,
             playbooks: &self.given,
             with_tools: self.with_tools,
+            tools: &self.tools,
+            guidance: "",
+            doubts: &[],
+            supervisor: &self.overseer,
+            budget: &budget,
         };
         let cancel = CancellationToken::new();
+        let events = Mutex::new(Vec::new());
+        let on_event = |event| {
+            events.lock().unwrap().push(event);
+            if self.stop_at_first_event {
+                cancel.cancel();
+            }
+        };
+        let outcome = turn.run(&on_event, &cancel).await;
         let (mut answer, mut notices, mut warnings, mut used) = (String::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut on_event = |event| {
+        for event in events.into_inner().unwrap() {
             match event {
                 Event::Text(text) => answer.push_str(&text),
                 Event::Notice(notice) => notices.push(notice),
                 Event::Warning(warning) => warnings.push(warning),
                 Event::Used { name, .. } => used.push(name),
+                Event::Spent(_) => {}
             }
-            if self.stop_at_first_event {
-                cancel.cancel();
-            }
-        };
-        let outcome = turn.run(&mut on_event, &cancel).await;
-        Ran { outcome, answer, notices, warnings, used }
+        }
+        Ran { outcome, answer, notices, warnings, used, spent: budget.spent() }
     }
 }

@@ -83,8 +83,8 @@ async fn a_bad_call_is_explained_to_the_model_and_the_user_and_can_be_mended() {
         for (tool, arguments, cause) in [
             ("load_playbook", r#"{"name": "te"#, "malformed"),
             ("load_playbook", "[1]", "malformed"),
-            ("load_playbook", "", "missing field `name`"),
-            ("load_playbook", r#"{"name": 7}"#, "expected a string"),
+            ("load_playbook", "", "is a required property"),
+            ("load_playbook", r#"{"name": 7}"#, "name: 7 is not of type"),
             ("load_playbook", r#"{"name": "coffee"}"#, "No playbook coffee"),
             ("boil", "{}", "There is no tool"),
         ] {

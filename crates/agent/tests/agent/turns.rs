@@ -36,13 +36,6 @@ async fn text_before_a_call_is_its_own_paragraph() {
 }
 
 #[tokio::test]
-async fn a_model_that_never_stops_calling_is_stopped() {
-    let scene = Scene::openai(vec![load("tea"); 50]);
-    assert_eq!(scene.ask("tea").await.error().code(), "too-many-rounds");
-    assert_eq!(scene.server.requests().len(), 12);
-}
-
-#[tokio::test]
 async fn an_earlier_playbook_stays_in_the_history_and_off_the_new_request() {
     for protocol in PROTOCOLS {
         let mut scene = Scene::new(protocol, [Answer::text("Short")]);

@@ -99,6 +99,8 @@ impl Authoring {
         let name = row.name.clone();
         // Leave to save is no leave to overwrite, and leave to edit is none to save a waiting draft.
         let outcome = if allowed && row.action == action {
+            // The user has not seen this change.
+            db.revoke_grants_of(&row.playbook)?;
             carry_out(db, row)?;
             include_str!("prompts/accepted.txt")
         } else {

@@ -1,7 +1,7 @@
 //! Listing, reading, renaming and deleting conversations.
 
 use playbook_agent::Applied;
-use playbook_store::{Conversation, ConversationId, Topic, Turn, TurnStatus};
+use playbook_store::{CallId, Conversation, ConversationId, Topic, Turn, TurnId, TurnStatus};
 
 use super::lease::Lease;
 use crate::{App, Caller, Error, Result};
@@ -19,11 +19,19 @@ impl App {
     pub fn list_turns(&self, caller: Caller, conversation: &ConversationId) -> Result<Vec<Turn>> {
         caller.require_user("read conversations")?;
         let mut turns = self.stored_turns(conversation)?;
-        for turn in turns.iter_mut().filter(|turn| turn.model.is_none() && turn.status == TurnStatus::Done) {
+        // An imported turn brings its answer.
+        let unstored = |turn: &Turn| turn.model.is_none() && turn.status == TurnStatus::Done && turn.answer.is_empty();
+        for turn in turns.iter_mut().filter(|turn| unstored(turn)) {
             let applied: Vec<_> = turn.playbooks.iter().map(|used| self.applied(used)).collect::<Result<_>>()?;
             turn.answer = without_model(&applied);
         }
         Ok(turns)
+    }
+
+    /// The whole output of an entry of a turn's trace.
+    pub fn tool_output(&self, caller: Caller, turn: &TurnId, entry: &CallId) -> Result<String> {
+        caller.require_user("read conversations")?;
+        self.read(|db| Ok(db.call_output(turn, entry)?))
     }
 
     pub fn rename_conversation(&self, caller: Caller, id: &ConversationId, new_title: &str) -> Result<()> {
@@ -61,7 +69,7 @@ pub(super) fn without_model(applied: &[Applied]) -> String {
 }
 
 /// The start of `text`, on one line.
-pub(super) fn title(text: &str) -> String {
+pub(crate) fn title(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     let line = words.take(TITLE_CHARS).collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(TITLE_CHARS) {

@@ -1,32 +1,46 @@
 //! Conversations, and running a turn in one.
 
+mod answer;
+mod approvals;
 mod conversations;
+mod gate;
 mod lease;
+mod limits;
+mod needs;
 mod plan;
+mod read_output;
 mod record;
 mod shelf;
+mod steward;
+mod toolset;
 
+use std::pin::pin;
 use std::sync::Mutex;
 
-use playbook_agent::{Event, Model, ModelError};
-use playbook_store::{ConversationId, Turn, TurnId, UsedPlaybook};
+use playbook_store::{Approval, Attachment, ConversationId, TraceEntry, Turn, TurnId, Usage, UsedPlaybook};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
+use self::answer::Answering;
+pub(crate) use self::conversations::title;
+pub use self::gate::Consent;
+pub use self::limits::Limits;
 use self::plan::Plan;
-use self::record::Record;
+use self::record::{Begun, Record};
 use crate::{App, Caller, DownloadEvent, Error, Result};
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum TurnRequest {
     /// Without a conversation, starts one.
-    Send { conversation: Option<ConversationId>, text: String },
+    Send { conversation: Option<ConversationId>, text: String, attachments: Vec<Attachment> },
     /// Replaces the turn, and drops those after it.
     Regenerate { turn: TurnId },
-    /// The same, with another text.
+    /// The same, with another text. Both keep the attachments.
     Edit { turn: TurnId, text: String },
+    /// Adds a turn that goes on with the conversation's last, which reached a cap or broke off.
+    Continue { turn: TurnId },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
@@ -42,6 +56,12 @@ pub enum TurnEvent {
     Notice { message: String },
     /// Something that may have made the answer worse. It is not stored.
     Warning { message: String },
+    /// A tool call has begun, or has changed its state.
+    Trace { entry: TraceEntry },
+    /// The turn waits for [`App::answer_approval`], or no longer does.
+    Approval { approval: Option<Approval> },
+    /// The totals so far.
+    Usage { usage: Usage },
 }
 
 type Emit<'a> = &'a (dyn Fn(TurnEvent) + Sync);
@@ -58,6 +78,18 @@ impl App {
         on_event: impl Fn(TurnEvent) + Send + Sync,
         cancel: CancellationToken,
     ) -> Result<Turn> {
+        self.run_turn_with(caller, request, &Consent::default(), on_event, cancel).await
+    }
+
+    /// [`App::run_turn`] with tools allowed in advance, or with nobody to ask.
+    pub async fn run_turn_with(
+        &self,
+        caller: Caller,
+        request: TurnRequest,
+        consent: &Consent,
+        on_event: impl Fn(TurnEvent) + Send + Sync,
+        cancel: CancellationToken,
+    ) -> Result<Turn> {
         caller.require_user("start a turn")?;
         let app = self.clone();
         // Before the model, so that a mistyped name does not wait for a download.
@@ -66,22 +98,32 @@ impl App {
         let profile = model.as_ref().map(|model| model.profile());
 
         let app = self.clone();
-        let (mut plan, record) = spawn_blocking(move || {
+        let (mut plan, caps, begun) = spawn_blocking(move || {
             if !profile.as_ref().is_some_and(|profile| profile.calls_tools) {
                 plan.pick()?;
             }
-            let record = Record::start(&app, &plan, profile.map(|profile| profile.name))?;
-            Ok::<_, Error>((plan, record))
+            let caps = app.limits(caller)?.caps(plan.past_day_cap);
+            let begun = Begun::new(&app, &plan, profile.map(|profile| profile.name))?;
+            Ok::<_, Error>((plan, caps, begun))
         })
         .await??;
-        on_event(TurnEvent::Started { turn: record.turn() });
-        plan.warnings.drain(..).for_each(|message| on_event(TurnEvent::Warning { message }));
+        let record = Record::new(self, begun, &on_event);
+        plan.warnings.drain(..).for_each(|message| record.warn(message));
 
         let outcome = match model {
-            Some(model) => tokio::select! {
-                outcome = answer(&*model, &mut plan, &record, &on_event, &cancel) => outcome,
-                gone = record.keep_saved() => Err(gone),
-            },
+            Some(model) => {
+                let stop = cancel.child_token();
+                let answering = Answering { app: self, model: &*model, record: &record, consent, caps, cancel: &stop };
+                let mut answer = pin!(answering.run(&mut plan));
+                tokio::select! {
+                    outcome = &mut answer => outcome,
+                    gone = record.keep_saved() => {
+                        // Not dropped, so that a running tool ends its processes.
+                        stop.cancel();
+                        answer.await.or(Err(gone))
+                    }
+                }
+            }
             None if plan.applied.is_empty() => Err(Error::new(
                 "no-model",
                 "No model is set up, and no playbook matches this request. Set up a model, or name a playbook with /name.",
@@ -95,61 +137,6 @@ impl App {
         }
         Ok(turn)
     }
-}
-
-/// A model that we do not know is taken to call tools. If its server says otherwise, the app picks
-/// the playbook after all.
-async fn answer(
-    model: &dyn Model,
-    plan: &mut Plan,
-    record: &Record,
-    emit: Emit<'_>,
-    cancel: &CancellationToken,
-) -> Result<()> {
-    let mut outcome = ask(model, plan, model.profile().calls_tools, record, emit, cancel).await;
-    if matches!(outcome, Err(ModelError::ToolsUnsupported(_))) {
-        let message = "This model cannot call tools, so playbooks are picked by search.".to_owned();
-        emit(TurnEvent::Warning { message });
-        if let Some(playbook) = plan.pick()? {
-            record.add_playbook(playbook.clone());
-            emit(TurnEvent::Playbook { playbook });
-        }
-        outcome = ask(model, plan, false, record, emit, cancel).await;
-    }
-    Ok(outcome?)
-}
-
-async fn ask(
-    model: &dyn Model,
-    plan: &Plan,
-    with_tools: bool,
-    record: &Record,
-    emit: Emit<'_>,
-    cancel: &CancellationToken,
-) -> Result<(), ModelError> {
-    let turn = playbook_agent::Turn {
-        model,
-        library: &plan.shelf,
-        history: &plan.history,
-        input: &plan.input,
-        playbooks: &plan.applied,
-        with_tools,
-    };
-    let mut on_event = |event| match event {
-        Event::Text(text) => {
-            record.add_text(&text);
-            emit(TurnEvent::Text { text });
-        }
-        Event::Notice(message) => emit(TurnEvent::Notice { message }),
-        Event::Warning(message) => emit(TurnEvent::Warning { message }),
-        Event::Used { name, arguments } => {
-            if let Some(playbook) = plan.shelf.used_by_model(&name, arguments) {
-                record.add_playbook(playbook.clone());
-                emit(TurnEvent::Playbook { playbook });
-            }
-        }
-    };
-    turn.run(&mut on_event, cancel).await
 }
 
 /// Reports the download of a built-in model at every tenth of the way.

@@ -1,13 +1,17 @@
 //! Everything that a turn reads from the library before it starts.
 
-use playbook_agent::{Applied, PastTurn};
-use playbook_store::{ConversationId, How, Playbook, Turn, TurnId, TurnStatus, UsedPlaybook};
+use playbook_agent::{Applied, Attached, Cap, LIBRARY_TOOLS, Outcome, PastCall, PastTurn};
+use playbook_store::{
+    CallState, ConversationId, How, Playbook, PlaybookId, TraceEntry, Turn, TurnId, TurnStatus, UsedPlaybook,
+};
 
 use super::TurnRequest;
 use super::shelf::Shelf;
+use crate::attachments::Loaded;
 use crate::invoke::{find, parse_command, require_usable};
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Error, Result, cards};
 
+const CONTINUE: &str = include_str!("prompts/continue.txt").trim_ascii_end();
 const MOST_INPUT_BYTES: usize = 2 * 1024 * 1024;
 
 pub(super) struct Plan {
@@ -16,7 +20,18 @@ pub(super) struct Plan {
     pub conversation: Option<ConversationId>,
     pub replaces: Option<TurnId>,
     pub input: String,
+    /// The attachments, to store and as the model gets them.
+    pub files: Vec<Loaded>,
+    pub attached: Vec<Attached>,
     pub history: Vec<PastTurn>,
+    /// What became of the cards in the history.
+    pub reminder: Option<String>,
+    /// The playbooks whose text is in the history.
+    pub in_history: Vec<PlaybookId>,
+    /// Earlier calls whose outcome is unknown.
+    pub doubts: Vec<PastCall>,
+    /// The user has chosen to go on past the day's cap.
+    pub past_day_cap: bool,
     pub shelf: Shelf,
     /// The playbooks that come with the request.
     pub applied: Vec<Applied>,
@@ -26,10 +41,20 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(app: &App, request: TurnRequest) -> Result<Self> {
+        let mut continued = None;
+        let mut sent = Vec::new();
         let (conversation, replaces, text) = match request {
-            TurnRequest::Send { conversation, text } => (conversation, None, Some(text)),
+            TurnRequest::Send { conversation, text, attachments } => {
+                sent = attachments;
+                (conversation, None, Some(text))
+            }
             TurnRequest::Regenerate { turn } => (None, Some(turn), None),
             TurnRequest::Edit { turn, text } => (None, Some(turn), Some(text)),
+            TurnRequest::Continue { turn } => {
+                let conversation = app.read(|db| Ok(db.conversation_of(&turn)?))?;
+                continued = Some(turn);
+                (Some(conversation), None, Some(CONTINUE.to_owned()))
+            }
         };
         let conversation = match &replaces {
             Some(turn) => Some(app.read(|db| Ok(db.conversation_of(turn)?))?),
@@ -38,13 +63,20 @@ impl Plan {
         let mut earlier = conversation.as_ref().map(|id| app.stored_turns(id)).transpose()?.unwrap_or_default();
         let position = earlier.iter().position(|turn| Some(&turn.id) == replaces.as_ref());
         let replaced = position.and_then(|position| earlier.drain(position..).next());
+        let files = app.load_attachments(replaced.as_ref().map_or(&sent, |turn| &turn.attachments))?;
 
         let mut plan = Self {
             app: app.clone(),
             conversation,
             replaces,
             input: String::new(),
+            attached: files.iter().map(Loaded::for_model).collect::<Result<_>>()?,
+            files,
             history: Vec::new(),
+            reminder: None,
+            in_history: Vec::new(),
+            doubts: Vec::new(),
+            past_day_cap: false,
             shelf: Shelf::new(app)?,
             applied: Vec::new(),
             warnings: Vec::new(),
@@ -55,7 +87,19 @@ impl Plan {
             None => plan.repeat(replaced.ok_or(playbook_store::Error::NotFound("turn"))?)?,
         }
         plan.shelf.request.clone_from(&plan.input);
-        earlier.into_iter().try_for_each(|turn| plan.remember(turn))?;
+        if let Some(turn) = continued {
+            plan.go_on(earlier.last().filter(|last| last.id == turn))?;
+        }
+        if let Some(conversation) = &plan.conversation {
+            let doubts = app.read(|db| Ok(db.doubts(conversation)?))?;
+            plan.doubts = doubts.into_iter().map(|entry| past_call(entry, None)).collect();
+            plan.reminder = app.read(|db| cards::reminder(db, conversation, &earlier))?;
+        }
+        // Work that goes on keeps its results, back to the request that began it.
+        let began = earlier.iter().rposition(|turn| turn.input != CONTINUE).filter(|_| plan.input == CONTINUE);
+        for (index, turn) in earlier.into_iter().enumerate() {
+            plan.remember(turn, began.is_some_and(|began| index >= began))?;
+        }
         Ok(plan)
     }
 
@@ -69,7 +113,7 @@ impl Plan {
     }
 
     fn read_text(&mut self, text: String) -> Result<()> {
-        check(&text)?;
+        check(&text, !self.files.is_empty())?;
         if let Some((name, arguments)) = parse_command(&text) {
             let playbook = self.app.read(|db| find(db, name))?;
             require_usable(Caller::User, &playbook)?;
@@ -98,6 +142,21 @@ impl Plan {
         Ok(())
     }
 
+    /// The playbooks stay the turn's own, for their grants. Their text is in the history already.
+    fn go_on(&mut self, last: Option<&Turn>) -> Result<()> {
+        let unfinished = |turn: &&Turn| !matches!(turn.status, TurnStatus::Done | TurnStatus::Running);
+        let last = last.filter(unfinished).ok_or_else(|| {
+            Error::new("nothing-to-continue", "Only a conversation's last turn can go on, and only if it broke off.")
+        })?;
+        self.past_day_cap = last.error.as_ref().is_some_and(|error| error.code == Cap::DayCents(0).code());
+        self.may_pick = false;
+        for used in &last.playbooks {
+            still_usable(&self.app.read(|db| Ok(db.playbook(&used.playbook)?))?, used.how)?;
+            self.shelf.given.push(used.clone());
+        }
+        Ok(())
+    }
+
     fn apply(&mut self, used: UsedPlaybook) -> Result<()> {
         self.applied.push(self.app.applied(&used)?);
         self.shelf.given.push(used);
@@ -106,18 +165,41 @@ impl Plan {
     }
 
     /// Adds an earlier turn to the history, with the revisions that it used.
-    fn remember(&mut self, turn: Turn) -> Result<()> {
-        let mut past = PastTurn { input: turn.input, answer: turn.answer, ..PastTurn::default() };
+    fn remember(&mut self, turn: Turn, with_outputs: bool) -> Result<()> {
+        let files = self.app.load_attachments(&turn.attachments)?;
+        let attachments = files.iter().map(Loaded::for_model).collect::<Result<_>>()?;
+        let mut past = PastTurn { input: turn.input, attachments, answer: turn.answer, ..PastTurn::default() };
         for used in turn.playbooks {
+            self.in_history.push(used.playbook.clone());
             let list = if used.how == How::Model { &mut past.loaded } else { &mut past.given };
             list.push(self.app.applied(&used)?);
             if still_usable(&self.app.read(|db| Ok(db.playbook(&used.playbook)?))?, used.how).is_ok() {
                 self.shelf.earlier.push(used);
             }
         }
+        for entry in turn.trace.into_iter().filter(|entry| is_replayed(&entry.tool)) {
+            let output = with_outputs.then(|| self.app.read(|db| Ok(db.call_output(&turn.id, &entry.id)?)));
+            past.calls.push(past_call(entry, output.transpose()?));
+        }
         self.history.push(past);
         Ok(())
     }
+}
+
+/// Loaded playbooks are in the history by their revisions. Providers refuse a name that no tool could have.
+fn is_replayed(tool: &str) -> bool {
+    let valid = tool.len() <= 64 && tool.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+    valid && !LIBRARY_TOOLS.contains(&tool)
+}
+
+fn past_call(TraceEntry { id, tool, arguments, state, .. }: TraceEntry, output: Option<String>) -> PastCall {
+    let outcome = match state {
+        CallState::Done => Outcome::Done,
+        CallState::Failed => Outcome::Failed,
+        CallState::Waiting | CallState::Denied => Outcome::Denied,
+        CallState::Running | CallState::Unknown => Outcome::Unknown,
+    };
+    PastCall { id: id.to_string(), tool, arguments, outcome, output }
 }
 
 fn as_it_is_now(playbook: Playbook, how: How, arguments: String) -> UsedPlaybook {
@@ -130,8 +212,8 @@ fn still_usable(playbook: &Playbook, how: How) -> Result<()> {
     require_usable(caller, playbook)
 }
 
-fn check(text: &str) -> Result<()> {
-    if text.trim().is_empty() {
+fn check(text: &str, has_attachments: bool) -> Result<()> {
+    if text.trim().is_empty() && !has_attachments {
         Err(Error::new("empty-message", "The message is empty. Type a request, or /name to run a playbook."))
     } else if text.contains('\0') {
         Err(Error::new(

@@ -1,36 +1,52 @@
-//! Keeps a running turn in the store, so that a crash loses a second of its answer at most.
+//! Keeps a running turn in the store, so that a crash loses a second of its answer at most, and reports its changes.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use playbook_store::{ConversationId, Timestamp, Topic, Turn, TurnError, TurnId, TurnStatus, UsedPlaybook};
+use playbook_agent::Spent;
+use playbook_store::{
+    ConversationId, Db, Timestamp, Topic, TraceEntry, Turn, TurnError, TurnId, TurnStatus, Usage, UsedPlaybook,
+};
 use tokio::task::spawn_blocking;
 
 use super::conversations::title;
 use super::lease::Lease;
 use super::plan::Plan;
+use super::{Emit, TurnEvent};
 use crate::{App, Error, Result};
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
-pub(super) struct Record {
+/// A turn that is stored as running.
+pub(super) struct Begun {
+    turn: Turn,
+    lease: Lease,
+}
+
+pub(super) struct Record<'a> {
     app: App,
+    emit: Emit<'a>,
     turn: Mutex<Turn>,
     _lease: Lease,
 }
 
-impl Record {
-    /// Stores the turn as running, in place of any that it replaces.
-    pub(super) fn start(app: &App, plan: &Plan, model: Option<String>) -> Result<Self> {
+impl Begun {
+    /// Stores the turn in place of any that it replaces.
+    pub(super) fn new(app: &App, plan: &Plan, model: Option<String>) -> Result<Self> {
         let turn = Turn {
             id: TurnId::generate(),
             conversation: plan.conversation.clone().unwrap_or_else(ConversationId::generate),
             input: plan.input.clone(),
+            attachments: plan.files.iter().map(|file| file.attachment.clone()).collect(),
             answer: String::new(),
             model,
             status: TurnStatus::Running,
             error: None,
             playbooks: plan.shelf.given.clone(),
+            trace: Vec::new(),
+            sources: Vec::new(),
+            usage: Usage::default(),
+            approval: None,
             created_at: Timestamp::now(),
         };
         let lease = Lease::take(app, &turn.id)?;
@@ -45,23 +61,77 @@ impl Record {
                 db.remove_turns_from(replaced)?;
             }
             if plan.history.is_empty() {
-                db.suggest_title(&turn.conversation, &title(&turn.input))?;
+                let first = turn.attachments.first().filter(|_| turn.input.trim().is_empty());
+                db.suggest_title(&turn.conversation, &title(first.map_or(&turn.input, |file| &file.name)))?;
             }
-            Ok(db.add_turn(&turn)?)
+            db.add_turn(&turn)?;
+            plan.files.iter().try_for_each(|file| Ok(db.attach(&turn.id, &file.attachment, &file.bytes)?))
         })?;
-        Ok(Self { app: app.clone(), turn: Mutex::new(turn), _lease: lease })
+        app.unsent.release(&turn.attachments);
+        Ok(Self { turn, lease })
+    }
+}
+
+impl<'a> Record<'a> {
+    pub(super) fn new(app: &App, Begun { turn, lease }: Begun, emit: Emit<'a>) -> Self {
+        emit(TurnEvent::Started { turn: turn.clone() });
+        Self { app: app.clone(), emit, turn: Mutex::new(turn), _lease: lease }
+    }
+
+    pub(super) fn id(&self) -> TurnId {
+        self.lock().id.clone()
     }
 
     pub(super) fn turn(&self) -> Turn {
         self.lock().clone()
     }
 
-    pub(super) fn add_text(&self, text: &str) {
-        self.lock().answer.push_str(text);
+    pub(super) fn emit(&self, event: TurnEvent) {
+        (self.emit)(event);
+    }
+
+    pub(super) fn warn(&self, message: String) {
+        self.emit(TurnEvent::Warning { message });
+    }
+
+    pub(super) fn add_text(&self, text: String) {
+        self.lock().answer.push_str(&text);
+        self.emit(TurnEvent::Text { text });
     }
 
     pub(super) fn add_playbook(&self, playbook: UsedPlaybook) {
-        self.lock().playbooks.push(playbook);
+        if self.lock().playbooks.iter().all(|had| had.revision != playbook.revision) {
+            self.lock().playbooks.push(playbook.clone());
+            self.emit(TurnEvent::Playbook { playbook });
+        }
+    }
+
+    pub(super) fn add_sources(&self, sources: &[String]) {
+        let mut turn = self.lock();
+        for source in sources {
+            if !turn.sources.contains(source) {
+                turn.sources.push(source.clone());
+            }
+        }
+    }
+
+    pub(super) fn set_usage(&self, Spent { input_tokens, output_tokens, estimated, micro_dollars, millis }: Spent) {
+        let usage = Usage { input_tokens, output_tokens, estimated, micro_dollars, millis };
+        self.lock().usage = usage;
+        self.emit(TurnEvent::Usage { usage });
+    }
+
+    /// Adds a call, or replaces the latest with its new state.
+    pub(super) fn trace(&self, entry: TraceEntry) {
+        let mut turn = self.lock();
+        turn.trace.pop_if(|last| last.id == entry.id);
+        turn.trace.push(entry.clone());
+        drop(turn);
+        self.emit(TurnEvent::Trace { entry });
+    }
+
+    pub(super) fn current_call(&self) -> Result<TraceEntry> {
+        Ok(self.lock().trace.last().cloned().ok_or(playbook_store::Error::NotFound("tool call"))?)
     }
 
     /// Saves the turn as it grows. Returns only if the turn was deleted, when there is no point in going on.
@@ -87,6 +157,10 @@ impl Record {
         match outcome {
             Ok(()) => turn.status = TurnStatus::Done,
             Err(_) if stopped => turn.status = TurnStatus::Stopped,
+            Err(error) if error.code.starts_with("cap-") => {
+                fail(&mut turn, error);
+                turn.status = TurnStatus::Capped;
+            }
             Err(error) => fail(&mut turn, error),
         }
         if let Err(error) = self.save(turn.clone()).await {
@@ -95,12 +169,24 @@ impl Record {
         turn
     }
 
-    async fn save(&self, turn: Turn) -> Result<()> {
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let app = self.app.clone();
-        spawn_blocking(move || app.write(Topic::Conversations, |db| Ok(db.update_turn(&turn)?))).await?
+        spawn_blocking(move || app.read(work)).await?
     }
 
-    /// Every change is one push, so a panic cannot leave the turn half changed.
+    pub(super) async fn write(&self, work: impl FnOnce(&Db) -> Result<()> + Send + 'static) -> Result<()> {
+        let app = self.app.clone();
+        spawn_blocking(move || app.write(Topic::Conversations, work)).await?
+    }
+
+    async fn save(&self, turn: Turn) -> Result<()> {
+        self.write(move |db| Ok(db.update_turn(&turn)?)).await
+    }
+
+    /// Nothing that holds the lock can panic halfway through a change.
     fn lock(&self) -> MutexGuard<'_, Turn> {
         self.turn.lock().unwrap_or_else(PoisonError::into_inner)
     }

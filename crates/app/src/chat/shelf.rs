@@ -1,8 +1,11 @@
 //! The library as one turn's model may see it.
 
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
 use playbook_agent::{Applied, Entry, Library, PlaybookText, ToolError};
 use playbook_pack::PackPath;
-use playbook_store::{How, Usable, UsedPlaybook};
+use playbook_store::{How, RevisionId, Usable, UsedPlaybook};
 
 use crate::routing::Snapshot;
 use crate::{App, Error, Result};
@@ -17,6 +20,10 @@ pub(super) struct Shelf {
     pub given: Vec<UsedPlaybook>,
     /// Those of earlier turns that are still usable. The model may go on reading their files.
     pub earlier: Vec<UsedPlaybook>,
+    /// The names of the turn's tools, for checking what a playbook needs.
+    pub tools: Vec<String>,
+    /// Why a playbook that the model asked for cannot work.
+    pub unmet: OnceLock<Error>,
 }
 
 impl Shelf {
@@ -25,7 +32,16 @@ impl Shelf {
         let entry =
             |playbook: &Usable| Entry { name: playbook.name.to_string(), description: playbook.summary.clone() };
         let entries = snapshot.playbooks().iter().map(entry).collect();
-        Ok(Self { app: app.clone(), snapshot, entries, request: String::new(), given: Vec::new(), earlier: Vec::new() })
+        Ok(Self {
+            app: app.clone(),
+            snapshot,
+            entries,
+            request: String::new(),
+            given: Vec::new(),
+            earlier: Vec::new(),
+            tools: Vec::new(),
+            unmet: OnceLock::new(),
+        })
     }
 
     /// With nobody to say which part of the request is the arguments, all of it is.
@@ -37,6 +53,13 @@ impl Shelf {
     /// The record of a playbook that the model has loaded or read from.
     pub(super) fn used_by_model(&self, name: &str, arguments: String) -> Option<UsedPlaybook> {
         self.readable(name).map(|found| UsedPlaybook { arguments, ..found })
+    }
+
+    /// What [`Self::readable`] would find, by name.
+    pub(super) fn revisions(&self) -> HashMap<String, RevisionId> {
+        let of = |used: &UsedPlaybook| (used.name.to_string(), used.revision.clone());
+        let listed = self.snapshot.playbooks().iter().map(|listed| (listed.name.to_string(), listed.revision.clone()));
+        self.earlier.iter().map(of).chain(listed).chain(self.given.iter().map(of)).collect()
     }
 
     fn loadable(&self, name: &str) -> Option<UsedPlaybook> {
@@ -62,6 +85,7 @@ impl Library for Shelf {
 
     fn load(&self, name: &str, arguments: Option<&str>) -> Result<Applied, ToolError> {
         let mut used = self.loadable(name).ok_or_else(|| unknown(name))?;
+        self.app.check_needs(&used, &self.tools).map_err(|unmet| self.unmet.get_or_init(|| unmet).clone())?;
         let wants_arguments = || self.app.read(|db| Ok(db.skill(&used.revision)?.body.contains("$ARGUMENTS")));
         used.arguments = match arguments {
             Some(arguments) => arguments.to_owned(),

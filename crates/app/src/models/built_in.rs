@@ -36,6 +36,9 @@ impl Model for BuiltIn {
         sink: &mut (dyn FnMut(Delta) + Send),
         cancel: &CancellationToken,
     ) -> Result<Reply, ModelError> {
+        if request.has_images() {
+            return Err(ModelError::ImagesRefused("the built-in model reads only text".into()));
+        }
         let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
         let job = Job {
             folder: self.folder.clone(),
@@ -56,7 +59,9 @@ impl Model for BuiltIn {
                     text.push_str(&more);
                     sink(Delta::Text(more));
                 }
-                Some(Event::Ended(end)) => return Ok(Reply { text, calls: Vec::new(), finish: finish(end)? }),
+                Some(Event::Ended(end)) => {
+                    return Ok(Reply { text, calls: Vec::new(), finish: finish(end)?, tokens: None });
+                }
                 None => return Err(ModelError::Local("The built-in model crashed. Try again.".into())),
             }
         }
@@ -77,7 +82,8 @@ fn finish(end: local::Result<local::Finish>) -> Result<Finish, ModelError> {
 }
 
 /// A playbook goes in a message of its own, just before its request. Inside tags, a model this small copies it out
-/// instead of following it; and a message is a fence too, since no text can end one.
+/// instead of following it; and a message is a fence too, since no text can end one. It also copies when told to
+/// "follow" or "apply" the playbook, so try any new wording on real ones.
 fn render(request: &Request) -> Vec<ChatMessage> {
     let mut messages = Vec::new();
     let mut push = |role, text: &str| {
@@ -88,10 +94,10 @@ fn render(request: &Request) -> Vec<ChatMessage> {
     push(Role::System, &request.whole_system());
     for message in &request.messages {
         match message {
-            Message::User(user) if user.playbooks.is_empty() => push(Role::User, &user.text),
+            Message::User(user) if user.playbooks.is_empty() => push(Role::User, &user.with_attachments()),
             Message::User(user) => {
                 user.playbooks.iter().for_each(|playbook| push(Role::User, &playbook.text));
-                push(Role::User, &format!("{}{}", include_str!("prompts/follow.txt"), user.text));
+                push(Role::User, &format!("{}{}", include_str!("prompts/request.txt"), user.with_attachments()));
             }
             Message::Assistant { text, .. } => push(Role::Assistant, text),
             Message::Tool(result) => push(Role::User, &result.content),

@@ -4,7 +4,7 @@ use super::{ModelChoice, ModelOptions, Provider};
 use crate::{App, Error, Result};
 
 impl App {
-    pub(super) fn choice_in_effect(&self) -> Result<Option<ModelChoice>> {
+    pub(crate) fn choice_in_effect(&self) -> Result<Option<ModelChoice>> {
         let saved = self.saved_models()?.choice;
         let choice = self.models.options.apply(saved)?.map(|choice| self.models.settle(choice)).transpose()?;
         if let Some(choice) = choice.as_ref().filter(|choice| choice.provider != Provider::BuiltIn) {

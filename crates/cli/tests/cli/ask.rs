@@ -9,28 +9,28 @@ use serde_json::json;
 
 use crate::support::{Cli, Ran, run};
 
-struct Asking {
-    cli: Cli,
-    server: ModelServer,
+pub struct Asking {
+    pub cli: Cli,
+    pub server: ModelServer,
     provider: &'static str,
 }
 
 impl Asking {
-    fn new(script: impl IntoIterator<Item = Answer>) -> Self {
+    pub fn new(script: impl IntoIterator<Item = Answer>) -> Self {
         let cli = Cli::new();
         cli.add("brew-tea", "Brew a pot of tea", "TEA BODY for $ARGUMENTS");
         cli.add("make-toast", "Make toast", "TOAST BODY");
         Self { cli, server: ModelServer::start(script), provider: "openai" }
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.cli.command(&[&["ask", "--provider", self.provider], arguments].concat());
         command.env("PLAYBOOK_BASE_URL", self.server.url() + if self.provider == "openai" { "/v1" } else { "" });
         command.env("PLAYBOOK_MODEL", "scripted").env("PLAYBOOK_API_KEY", "sk-test-0123456789");
         command
     }
 
-    fn ask(&self, arguments: &[&str]) -> Ran {
+    pub fn ask(&self, arguments: &[&str]) -> Ran {
         run(&mut self.command(arguments), b"")
     }
 
@@ -45,7 +45,7 @@ impl Asking {
         child
     }
 
-    fn last_turn(&self) -> Turn {
+    pub fn last_turn(&self) -> Turn {
         let app = App::open(Options::at(self.cli.folder.path().join("home"))).unwrap();
         let latest = app.list_conversations(User, "").unwrap().remove(0);
         app.list_turns(User, &latest.id).unwrap().pop().unwrap()

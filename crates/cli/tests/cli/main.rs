@@ -1,4 +1,10 @@
+#[cfg(unix)]
+mod approvals;
 mod ask;
+mod authoring;
+mod export;
+mod import;
 mod library;
 mod model;
 mod support;
+mod tools;

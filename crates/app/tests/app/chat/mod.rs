@@ -1,9 +1,19 @@
 //! Turns and conversations, against a scripted model server.
 
+mod attachments;
+mod caps;
+mod cards;
+mod cards_meanwhile;
 mod conversations;
 mod faults;
+#[cfg(unix)]
+mod gate;
+mod needs;
 mod playbooks;
 mod regenerate;
+#[cfg(unix)]
+mod trace;
+mod transcript;
 
 use std::ops::Deref;
 use std::sync::Mutex;
@@ -107,11 +117,11 @@ impl Chat {
 }
 
 fn new(text: &str) -> TurnRequest {
-    TurnRequest::Send { conversation: None, text: text.into() }
+    TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new() }
 }
 
 fn after(turn: &Turn, text: &str) -> TurnRequest {
-    TurnRequest::Send { conversation: Some(turn.conversation.clone()), text: text.into() }
+    TurnRequest::Send { conversation: Some(turn.conversation.clone()), text: text.into(), attachments: Vec::new() }
 }
 
 fn load(name: &str) -> Answer {

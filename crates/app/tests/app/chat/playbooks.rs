@@ -22,7 +22,8 @@ async fn the_model_loads_one_body_and_unused_bodies_never_reach_the_prompt() {
         requests[0].system().contains("- make-toast: Make toast with butter.") && !requests[0].text().contains("BODY")
     );
     assert!(requests[1].last().contains("TEA BODY for something hot") && !requests[1].text().contains("TOAST BODY"));
-    let events = chat.events.lock().unwrap();
+    let mut events = chat.events.lock().unwrap();
+    events.retain(|event| !matches!(event, TurnEvent::Trace { .. } | TurnEvent::Usage { .. }));
     assert!(matches!(events[..], [TurnEvent::Started { .. }, TurnEvent::Playbook { .. }, TurnEvent::Text { .. }]));
 }
 

@@ -1,0 +1,203 @@
+//! What a turn has used, and the caps that stop it.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use crate::Tokens;
+
+const WARN_AT_PERCENT: u64 = 80;
+const CLOCK_TICK: Duration = Duration::from_millis(100);
+
+/// Micro-dollars for a million tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct Price {
+    pub input: u64,
+    pub output: u64,
+}
+
+impl Price {
+    /// Anthropic bills a read of its cache at a tenth of the input price, and a write at five quarters.
+    fn of(self, tokens: Tokens) -> u64 {
+        let Tokens { input, output, cache_read, cache_write } = tokens;
+        let input = u128::from(input) + u128::from(cache_read) / 10 + u128::from(cache_write) * 5 / 4;
+        let cost = input * u128::from(self.input) + u128::from(output) * u128::from(self.output);
+        cost.div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Caps {
+    pub tool_calls: u32,
+    pub seconds: u32,
+    pub turn_cents: u32,
+    /// `None` once the user has chosen to go past it.
+    pub day_cents: Option<u32>,
+    /// Longer output reaches the model as an excerpt.
+    pub output_chars: usize,
+    /// Without a price nothing has a cost, and the caps on cost do not apply.
+    pub price: Option<Price>,
+}
+
+/// One cap, with its size.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cap {
+    ToolCalls(u32),
+    Seconds(u32),
+    TurnCents(u32),
+    DayCents(u32),
+}
+
+impl Cap {
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::ToolCalls(_) => "cap-tool-calls",
+            Self::Seconds(_) => "cap-time",
+            Self::TurnCents(_) => "cap-turn-cost",
+            Self::DayCents(_) => "cap-day-cost",
+        }
+    }
+
+    /// In calls, milliseconds or micro-dollars.
+    fn size(self) -> u64 {
+        match self {
+            Self::ToolCalls(calls) => calls.into(),
+            Self::Seconds(seconds) => u64::from(seconds) * 1000,
+            Self::TurnCents(cents) | Self::DayCents(cents) => u64::from(cents) * 10_000,
+        }
+    }
+}
+
+impl fmt::Display for Cap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::ToolCalls(1) => write!(f, "this turn's cap of 1 tool call"),
+            Self::ToolCalls(calls) => write!(f, "this turn's cap of {calls} tool calls"),
+            Self::Seconds(seconds) => write!(f, "this turn's time cap of {seconds} s"),
+            Self::TurnCents(cents) => write!(f, "this turn's cost cap of ${}.{:02}", cents / 100, cents % 100),
+            Self::DayCents(cents) => write!(f, "today's cost cap of ${}.{:02}", cents / 100, cents % 100),
+        }
+    }
+}
+
+/// What a turn has used so far.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Spent {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// Some of the tokens were not counted by the provider.
+    pub estimated: bool,
+    pub micro_dollars: Option<u64>,
+    /// Without the time spent waiting for the user.
+    pub millis: u64,
+}
+
+pub struct Budget {
+    pub(crate) caps: Caps,
+    state: Mutex<State>,
+}
+
+struct State {
+    spent: Spent,
+    calls: u32,
+    /// The time before `running_since`.
+    banked: Duration,
+    running_since: Option<Instant>,
+    warned: HashSet<Cap>,
+}
+
+/// Takes a warning for the user.
+pub(crate) type Warn<'a> = &'a (dyn Fn(String) + Sync);
+
+impl Budget {
+    /// Starts the clock.
+    pub fn new(caps: Caps) -> Self {
+        let spent = Spent { micro_dollars: caps.price.map(|_| 0), ..Spent::default() };
+        let running_since = Some(Instant::now());
+        let state = State { spent, calls: 0, banked: Duration::ZERO, running_since, warned: HashSet::new() };
+        Self { caps, state: Mutex::new(state) }
+    }
+
+    pub fn spent(&self) -> Spent {
+        let state = self.lock();
+        let time = state.banked + state.running_since.map(|since| since.elapsed()).unwrap_or_default();
+        Spent { millis: time.as_millis().try_into().unwrap_or(u64::MAX), ..state.spent }
+    }
+
+    /// Counts one reply, and returns its cost.
+    pub(crate) fn add_reply(&self, tokens: Tokens, estimated: bool) -> u64 {
+        let cost = self.caps.price.map_or(0, |price| price.of(tokens));
+        let spent = &mut self.lock().spent;
+        spent.input_tokens += [tokens.input, tokens.cache_read, tokens.cache_write].map(u64::from).iter().sum::<u64>();
+        spent.output_tokens += u64::from(tokens.output);
+        spent.estimated |= estimated;
+        spent.micro_dollars = spent.micro_dollars.map(|sum| sum.saturating_add(cost));
+        cost
+    }
+
+    /// Counts a call that is about to be made, unless there have been enough.
+    pub(crate) fn add_call(&self, warn: Warn) -> Result<(), Cap> {
+        let (cap, made) = (Cap::ToolCalls(self.caps.tool_calls), self.lock().calls);
+        if made >= self.caps.tool_calls {
+            return Err(cap);
+        }
+        self.lock().calls += 1;
+        self.warn_if_near(cap, (made + 1).into(), warn);
+        Ok(())
+    }
+
+    /// `today` is the cost of all of today's turns, this one included.
+    pub(crate) fn check_cost(&self, today: u64, warn: Warn) -> Result<(), Cap> {
+        let Some(turn) = self.spent().micro_dollars else { return Ok(()) };
+        self.caps.day_cents.map_or(Ok(()), |cents| self.check(Cap::DayCents(cents), today, warn))?;
+        self.check(Cap::TurnCents(self.caps.turn_cents), turn, warn)
+    }
+
+    pub(crate) async fn time_runs_out(&self, warn: Warn<'_>) -> Cap {
+        loop {
+            if let Err(cap) = self.check(Cap::Seconds(self.caps.seconds), self.spent().millis, warn) {
+                return cap;
+            }
+            tokio::time::sleep(CLOCK_TICK).await;
+        }
+    }
+
+    /// Stops the clock for as long as the result lives.
+    pub(crate) fn pause(&self) -> Paused<'_> {
+        let mut state = self.lock();
+        let ran = state.running_since.take().map(|since| since.elapsed());
+        state.banked += ran.unwrap_or_default();
+        Paused(self)
+    }
+
+    fn check(&self, cap: Cap, used: u64, warn: Warn) -> Result<(), Cap> {
+        if used >= cap.size() {
+            return Err(cap);
+        }
+        self.warn_if_near(cap, used, warn);
+        Ok(())
+    }
+
+    fn warn_if_near(&self, cap: Cap, used: u64, warn: Warn) {
+        if used * 100 >= cap.size() * WARN_AT_PERCENT && self.lock().warned.insert(cap) {
+            warn(format!("{WARN_AT_PERCENT}% of {cap} is used."));
+        }
+    }
+
+    /// The state is a few counters, which no panic can leave at odds with each other.
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) struct Paused<'a>(&'a Budget);
+
+impl Drop for Paused<'_> {
+    fn drop(&mut self) {
+        self.0.lock().running_since.get_or_insert_with(Instant::now);
+    }
+}

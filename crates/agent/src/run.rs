@@ -1,0 +1,217 @@
+//! The loop of a turn: ask the model, run its calls, and ask again.
+
+use std::collections::HashSet;
+
+use tokio_util::sync::CancellationToken;
+
+use crate::listing::Listing;
+use crate::tools::{Output, Toolbox};
+use crate::turn::{Round, in_use};
+use crate::{Delta, Event, Finish, ModelError, Reply, Request, Turn, fit, tokens};
+
+const MOST_REFITS: usize = 4;
+/// A short prompt overflows through the room asked for the reply, which should not shrink to nothing at once.
+const SMALLEST_USUAL_CONTEXT: usize = 4096;
+const MOST_TOOLS_NAMED: usize = 8;
+
+pub(crate) struct Run<'a> {
+    turn: &'a Turn<'a>,
+    on_event: &'a (dyn Fn(Event) + Sync),
+    cancel: &'a CancellationToken,
+    /// The model's context, or less once the provider has said that a prompt was too long.
+    context: usize,
+    listing: Option<Listing>,
+    toolbox: Toolbox<'a>,
+    rounds: Vec<Round>,
+    used: HashSet<String>,
+    call_ids: HashSet<String>,
+    warnings: HashSet<String>,
+    answered: bool,
+    /// The model has refused images.
+    blind: bool,
+}
+
+impl<'a> Run<'a> {
+    pub(crate) fn new(turn: &'a Turn, on_event: &'a (dyn Fn(Event) + Sync), cancel: &'a CancellationToken) -> Self {
+        Self {
+            turn,
+            on_event,
+            cancel,
+            context: turn.model.profile().context_tokens as usize,
+            listing: None,
+            toolbox: Toolbox::new(turn, false),
+            rounds: Vec::new(),
+            used: turn.playbooks.iter().map(|applied| applied.playbook.name.clone()).collect(),
+            call_ids: HashSet::new(),
+            warnings: HashSet::new(),
+            answered: false,
+            blind: false,
+        }
+    }
+
+    /// Every round makes a call, so the cap on calls ends the loop.
+    pub(crate) async fn finish(mut self) -> Result<(), ModelError> {
+        self.list();
+        loop {
+            self.check_cost().await?;
+            let reply = self.ask().await?;
+            match reply.finish {
+                Finish::Length => return Err(ModelError::Cut("the model reached its length limit".to_owned())),
+                Finish::Filtered => return Err(ModelError::Cut("the provider's content filter ended it".to_owned())),
+                Finish::Complete if !reply.calls.is_empty() => self.call_tools(reply).await?,
+                // The answer is whole, so a cap that it passed has nothing left to stop. Nearing one is still said.
+                Finish::Complete if self.answered => match self.check_cost().await {
+                    Err(ModelError::Capped(_)) => return Ok(()),
+                    outcome => return outcome,
+                },
+                Finish::Complete => return Err(ModelError::Empty),
+            }
+        }
+    }
+
+    async fn check_cost(&self) -> Result<(), ModelError> {
+        let today = self.turn.supervisor.spend(0).await?;
+        let warn = |warning| (self.on_event)(Event::Warning(warning));
+        self.turn.budget.check_cost(today, &warn).map_err(ModelError::Capped)
+    }
+
+    fn list(&mut self) {
+        if !self.turn.with_tools {
+            return;
+        }
+        let listing = Listing::new(self.turn.library, self.turn.input, self.context).unwrap_or_else(|error| {
+            self.warn(format!("The playbooks could not be ranked for this request: {error}"));
+            Listing::Ranked(None)
+        });
+        self.toolbox = Toolbox::new(self.turn, matches!(listing, Listing::Ranked(_)));
+        self.listing = Some(listing);
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warnings.insert(warning.clone()) {
+            (self.on_event)(Event::Warning(warning));
+        }
+    }
+
+    /// Tools may take a third of the context. Those that the request or a playbook mentions go first.
+    fn fit(&self) -> fit::Fitted {
+        let wanted = |tool: &str| {
+            let short = tool.rsplit("__").next().unwrap_or(tool);
+            let playbooks = in_use(self.turn, &self.rounds).map(|applied| applied.playbook.text.as_str());
+            playbooks.chain([self.turn.input]).any(|text| text.contains(short))
+        };
+        let (tools, left_out) = self.toolbox.offer(self.context / 3, wanted);
+        let mut fitted = fit::fit(self.turn, self.listing.as_ref(), tools, &self.rounds, self.context);
+        if self.blind {
+            fitted.request.leave_out_images();
+        }
+        if !left_out.is_empty() {
+            let (named, others) = left_out.split_at(left_out.len().min(MOST_TOOLS_NAMED));
+            let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+            let names = named.join(", ");
+            fitted.warnings.push(format!("This model's context has no room for these tools: {names}{more}."));
+        }
+        fitted
+    }
+
+    /// Gets one reply. Our token counts are estimates and the context size may be a guess, so a
+    /// prompt that overflows is sent again smaller, for as long as there is something to leave out.
+    async fn ask(&mut self) -> Result<Reply, ModelError> {
+        let mut fitted = self.fit();
+        let mut refits = 0;
+        loop {
+            fitted.warnings.into_iter().for_each(|warning| self.warn(warning));
+            // Text from before a tool call is a paragraph of its own.
+            let mut gap = self.answered;
+            let mut streamed = String::new();
+            let mut sink = |delta| match delta {
+                Delta::Notice(notice) => (self.on_event)(Event::Notice(notice)),
+                Delta::Text(text) => {
+                    streamed.push_str(&text);
+                    self.answered |= !text.trim().is_empty();
+                    (self.on_event)(Event::Text(if std::mem::take(&mut gap) { format!("\n\n{text}") } else { text }));
+                }
+            };
+            let outcome = self.turn.model.complete(&fitted.request, &mut sink, self.cancel).await;
+            if outcome.is_ok() || !streamed.is_empty() {
+                self.count(&fitted.request, &streamed, outcome.as_ref().ok()).await?;
+                return outcome;
+            }
+            if let Err(ModelError::ImagesRefused(cause)) = &outcome
+                && fitted.request.has_images()
+            {
+                self.warn(format!("This model cannot see the attached images, so it answers without them ({cause})."));
+                self.blind = true;
+                fitted = self.fit();
+                continue;
+            }
+            if !matches!(outcome, Err(ModelError::ContextOverflow(_))) || refits == MOST_REFITS {
+                return outcome;
+            }
+            refits += 1;
+            // A quarter of the context goes to the reply, so this halves the prompt.
+            let halved = tokens::of_request(&fitted.request) * 2 / 3;
+            self.context = halved.max(SMALLEST_USUAL_CONTEXT).min(self.context / 2);
+            self.list();
+            let smaller = self.fit();
+            if smaller.request == fitted.request {
+                return outcome;
+            }
+            fitted = smaller;
+        }
+    }
+
+    /// A reply that broke off is paid for too.
+    async fn count(&self, request: &Request, text: &str, reply: Option<&Reply>) -> Result<(), ModelError> {
+        let counted = reply.and_then(|reply| reply.tokens);
+        let estimate = || tokens::of_exchange(request, text, reply.map_or(&[], |reply| &reply.calls));
+        let cost = self.turn.budget.add_reply(counted.unwrap_or_else(estimate), counted.is_none());
+        (self.on_event)(Event::Spent(self.turn.budget.spent()));
+        self.turn.supervisor.spend(cost).await.map(drop)
+    }
+
+    async fn call_tools(&mut self, reply: Reply) -> Result<(), ModelError> {
+        let round = self.rounds.len();
+        self.rounds.push(Round { text: reply.text, calls: Vec::new() });
+        for mut call in reply.calls {
+            self.check_stopped()?;
+            let warn = |warning| (self.on_event)(Event::Warning(warning));
+            self.turn.budget.add_call(&warn).map_err(ModelError::Capped)?;
+            // Some servers give no id or the same one each time, and some accept only nine letters and digits.
+            if call.id.is_empty() || self.call_ids.contains(&call.id) {
+                call.id = format!("call{:05}", self.call_ids.len());
+            }
+            self.call_ids.insert(call.id.clone());
+            let output = self.toolbox.run(&call, self.cancel).await?;
+            let output = self.report(&call.name, output);
+            self.rounds[round].calls.push((call, output));
+        }
+        self.check_stopped()
+    }
+
+    fn check_stopped(&self) -> Result<(), ModelError> {
+        if self.cancel.is_cancelled() { Err(ModelError::Cancelled) } else { Ok(()) }
+    }
+
+    /// Reports a bad call or the playbook behind an output, and spares the context a second copy of one.
+    fn report(&mut self, tool: &str, output: Output) -> Output {
+        let (name, arguments) = match &output {
+            Output::Note(_) | Output::Outside(..) => return output,
+            Output::Refused(error) => {
+                self.warn(format!("The model's call to {tool} failed: {error}"));
+                return output;
+            }
+            Output::Playbook(applied)
+                if in_use(self.turn, &self.rounds).any(|had| had.playbook.name == applied.playbook.name) =>
+            {
+                return Output::Note("That playbook is already loaded above. Follow it now.".to_owned());
+            }
+            Output::Playbook(applied) => (&applied.playbook.name, applied.arguments.as_str()),
+            Output::File { playbook, .. } => (playbook, ""),
+        };
+        if self.used.insert(name.clone()) {
+            (self.on_event)(Event::Used { name: name.clone(), arguments: arguments.to_owned() });
+        }
+        output
+    }
+}

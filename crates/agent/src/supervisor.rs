@@ -1,0 +1,55 @@
+//! What the turn loop asks of whoever runs it: a record that outlasts a crash, and decisions.
+
+use async_trait::async_trait;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Ask, ModelError, ToolError};
+
+/// Calls run one at a time, each from [`Supervisor::begin`] to [`Supervisor::end`].
+#[async_trait]
+pub trait Supervisor: Send + Sync {
+    /// Records a call durably before anything comes of it, and returns its id. An error ends the turn.
+    async fn begin(&self, tool: &str, arguments: &str) -> Result<String, ModelError>;
+
+    /// The one gate, for the call that has begun. It must return soon after `cancel` fires.
+    async fn approve(&self, ask: Ask, cancel: &CancellationToken) -> Result<(), ToolError>;
+
+    /// Whether the user allowed the tool by name before the turn began.
+    fn allowed_in_advance(&self, tool: &str) -> bool;
+
+    /// Records what came of the call. An error ends the turn.
+    async fn end(&self, ended: Ended) -> Result<(), ModelError>;
+
+    /// Adds micro-dollars to today's cost, and returns the sum over all turns.
+    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError>;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    Failed,
+    /// The gate refused, so the effect did not happen.
+    Denied,
+    /// It began, and may or may not have taken effect.
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Ended {
+    pub outcome: Outcome,
+    /// The whole output, or why there is none.
+    pub text: String,
+    pub sources: Vec<String>,
+    pub millis: u64,
+}
+
+/// A call of an earlier turn.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PastCall {
+    pub id: String,
+    pub tool: String,
+    pub arguments: String,
+    pub outcome: Outcome,
+    /// Only for work that is being continued. Otherwise an old result would pass for a fresh one.
+    pub output: Option<String>,
+}

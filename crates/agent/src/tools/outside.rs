@@ -1,0 +1,69 @@
+//! Runs a [`Tool`] behind the gate, and works out what came of it.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Ask, Call, Gate, Outcome, Tool, ToolError, ToolOutput, Turn};
+
+/// How long a cancelled tool may take to end its processes.
+const GRACE: Duration = Duration::from_secs(5);
+
+struct CallGate<'a> {
+    turn: &'a Turn<'a>,
+    tool: &'a str,
+    cancel: &'a CancellationToken,
+    passed: AtomicBool,
+    refusal: OnceLock<ToolError>,
+}
+
+#[async_trait]
+impl Gate for CallGate<'_> {
+    async fn approve(&self, ask: Ask) -> Result<(), ToolError> {
+        if let Some(refusal) = self.refusal.get() {
+            return Err(refusal.clone());
+        }
+        let _paused = self.turn.budget.pause();
+        self.turn.supervisor.approve(ask, self.cancel).await.map_err(|why| self.refusal.get_or_init(|| why).clone())?;
+        self.passed.store(true, Relaxed);
+        Ok(())
+    }
+
+    fn allowed_in_advance(&self) -> bool {
+        self.turn.supervisor.allowed_in_advance(self.tool)
+    }
+}
+
+pub(super) async fn run(
+    turn: &Turn<'_>,
+    tool: &dyn Tool,
+    name: &str,
+    arguments: &Value,
+    cancel: &CancellationToken,
+) -> (Outcome, ToolOutput) {
+    let gate = CallGate { turn, tool: name, cancel, passed: AtomicBool::new(false), refusal: OnceLock::new() };
+    let call = Call::new(arguments, &gate, cancel);
+    let overdue = async {
+        cancel.cancelled().await;
+        tokio::time::sleep(GRACE).await;
+    };
+    let result = tokio::select! {
+        result = tool.run(&call) => result,
+        () = overdue => Err(ToolError("The tool did not answer after it was told to stop.".to_owned())),
+    };
+    if let Some(refusal) = gate.refusal.get() {
+        return (Outcome::Denied, ToolOutput::text(&refusal.0));
+    }
+    let output = result.unwrap_or_else(|error| ToolOutput { failed: true, ..ToolOutput::text(error.0) });
+    let cut_short = output.failed && cancel.is_cancelled() && gate.passed.load(Relaxed);
+    let outcome = match output.failed {
+        _ if cut_short || call.outcome_is_unknown() => Outcome::Unknown,
+        true => Outcome::Failed,
+        false => Outcome::Done,
+    };
+    (outcome, output)
+}

@@ -1,0 +1,43 @@
+//! The user's side of the gate: answering an approval, and the standing grants.
+
+use playbook_store::{ApprovalId, Decision, Grant, GrantId, Topic};
+
+use super::lease::Lease;
+use crate::{App, Caller, Error, Result};
+
+impl App {
+    /// The turn may run in another process. The first answer stands.
+    pub fn answer_approval(&self, caller: Caller, id: &ApprovalId, decision: Decision) -> Result<()> {
+        caller.require_user("answer an approval")?;
+        let over = || Error::new("not-found", "That approval no longer waits: it was answered, or its turn has ended.");
+        let turn = self.read(|db| Ok(db.waiting_approval(id)?))?.ok_or_else(over)?.turn;
+        if !Lease::is_held(self, &turn)? {
+            self.write(Topic::Conversations, |db| Ok(db.interrupt_turn(&turn)?))?;
+        }
+        self.write(Topic::Conversations, |db| {
+            let approval = db.waiting_approval(id)?.ok_or_else(over)?;
+            if decision == Decision::Playbook {
+                let refused = |why| Error::new("no-grant", format!("{why} Allow the call once, or deny it."));
+                let revision = approval.revision.ok_or_else(|| refused("This call comes from no single playbook."))?;
+                let playbook = db.playbook(&db.revision(&revision)?.playbook)?;
+                if playbook.revision != revision {
+                    return Err(refused("The playbook has changed since this turn began."));
+                }
+                db.add_grant(&playbook.id, &approval.tool, approval.scope.as_deref())?;
+                db.announce(Topic::Settings)?;
+            }
+            Ok(db.decide(id, decision)?)
+        })
+    }
+
+    pub fn list_grants(&self, caller: Caller) -> Result<Vec<Grant>> {
+        caller.require_user("list grants")?;
+        self.read(|db| Ok(db.grants()?))
+    }
+
+    /// Takes effect at once, also in a turn that is running.
+    pub fn revoke_grant(&self, caller: Caller, id: &GrantId) -> Result<()> {
+        caller.require_user("revoke a grant")?;
+        self.write(Topic::Settings, |db| Ok(db.revoke_grant(id)?))
+    }
+}

@@ -1,0 +1,71 @@
+//! Serves the turn loop: keeps its calls and its cost in the library, and leads its calls to the gate.
+
+use async_trait::async_trait;
+use playbook_agent::{Ask, Ended, ModelError, Outcome, Supervisor, ToolError};
+use playbook_store::{CallState, TraceEntry};
+use tokio_util::sync::CancellationToken;
+
+use super::gate::Gate;
+use super::record::Record;
+use super::shelf::Shelf;
+use crate::{Error, Result};
+
+pub(super) struct Steward<'a> {
+    pub record: &'a Record<'a>,
+    pub gate: &'a Gate<'a>,
+    pub shelf: &'a Shelf,
+}
+
+#[async_trait]
+impl Supervisor for Steward<'_> {
+    async fn begin(&self, tool: &str, arguments: &str) -> Result<String, ModelError> {
+        let entry = TraceEntry::running(tool, arguments);
+        let (turn, stored) = (self.record.turn(), entry.clone());
+        let written = self.record.write(move |db| {
+            db.update_turn(&turn)?;
+            Ok(db.add_call(&turn.id, &stored)?)
+        });
+        written.await?;
+        let id = entry.id.to_string();
+        self.record.trace(entry);
+        Ok(id)
+    }
+
+    async fn approve(&self, ask: Ask, cancel: &CancellationToken) -> Result<(), ToolError> {
+        Ok(self.gate.pass(self.record.current_call()?, ask, cancel).await?)
+    }
+
+    fn allowed_in_advance(&self, tool: &str) -> bool {
+        self.gate.allows(tool)
+    }
+
+    async fn end(&self, Ended { outcome, text, sources, millis }: Ended) -> Result<(), ModelError> {
+        let state = match outcome {
+            Outcome::Done => CallState::Done,
+            Outcome::Failed => CallState::Failed,
+            Outcome::Denied => CallState::Denied,
+            Outcome::Unknown => CallState::Unknown,
+        };
+        let entry = self.record.current_call()?.ended(state, &text, millis);
+        self.record.add_sources(&sources);
+        let stored = entry.clone();
+        let written = self.record.write(move |db| Ok(db.end_call(&stored, &text, &sources)?)).await;
+        self.record.trace(entry);
+        written?;
+        // Left to itself, a model might answer for a playbook that cannot work.
+        self.shelf.unmet.get().map_or(Ok(()), |unmet| Err(unmet.clone().into()))
+    }
+
+    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
+        if micro_dollars > 0 {
+            self.record.write(move |db| Ok(db.add_spending(micro_dollars)?)).await?;
+        }
+        Ok(self.record.read(|db| Ok(db.spent_today()?)).await?)
+    }
+}
+
+impl From<Error> for ModelError {
+    fn from(Error { code, message }: Error) -> Self {
+        Self::Halted { code, message }
+    }
+}

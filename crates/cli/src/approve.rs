@@ -1,0 +1,105 @@
+//! Puts a turn's approvals to the person at the terminal.
+
+use std::io::{self, IsTerminal};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+
+use playbook_app::{App, Approval, AskedEffect, Caller, Decision};
+
+use crate::output::Output;
+
+#[derive(Clone)]
+pub struct Asker {
+    app: App,
+    output: Output,
+    state: Arc<Mutex<State>>,
+    listening: Arc<Once>,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: Option<Approval>,
+    input_ended: bool,
+}
+
+impl Asker {
+    /// `None` where nobody would see the question, or could answer it.
+    pub fn on_terminal(app: &App, output: Output) -> Option<Self> {
+        (io::stdin().is_terminal() && io::stderr().is_terminal()).then(|| Self {
+            app: app.clone(),
+            output,
+            state: Arc::default(),
+            listening: Arc::new(Once::new()),
+        })
+    }
+
+    /// Returns at once, so that Ctrl+C or an answer in the window can end the wait too.
+    pub fn ask(&self, approval: Option<Approval>) {
+        let mut state = self.lock();
+        state.waiting = approval;
+        let Some(approval) = &state.waiting else { return };
+        self.output.note(&question(approval));
+        if state.input_ended {
+            return self.answer(&mut state, "n");
+        }
+        let asker = self.clone();
+        self.listening.call_once(|| drop(std::thread::spawn(move || asker.listen())));
+    }
+
+    /// A line that is typed while nothing waits is dropped, and so answers no later question.
+    fn listen(&self) {
+        for line in io::stdin().lines().map_while(Result::ok) {
+            self.answer(&mut self.lock(), &line);
+        }
+        let mut state = self.lock();
+        state.input_ended = true;
+        self.answer(&mut state, "n");
+    }
+
+    fn answer(&self, state: &mut State, typed: &str) {
+        let Some(approval) = &state.waiting else { return };
+        let decision = match typed.trim().to_lowercase().as_str() {
+            "y" | "yes" => Decision::Once,
+            "a" | "always" => Decision::Playbook,
+            "" | "n" | "no" => Decision::Deny,
+            _ => return self.output.note(&choices(approval)),
+        };
+        match self.app.answer_approval(Caller::User, &approval.id, decision) {
+            Ok(()) => state.waiting = None,
+            Err(error) => self.output.note(&error.message),
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn question(approval: &Approval) -> String {
+    let effect = match approval.effect {
+        AskedEffect::Read => "reads",
+        AskedEffect::Write => "writes",
+        AskedEffect::Destructive => "may change or delete things",
+    };
+    let mut lines = vec![format!("\nThe agent wants to call {}, which {effect}:", visible(&approval.tool))];
+    lines.push(format!("  {}", visible(&approval.arguments)));
+    lines.extend(approval.scope.iter().map(|scope| format!("  Scope: {}", visible(scope))));
+    if approval.repeats_unknown {
+        lines.push("An earlier call like this one was cut off, and may have taken effect already.".to_owned());
+    }
+    lines.push(choices(approval));
+    lines.join("\n")
+}
+
+fn choices(approval: &Approval) -> String {
+    let always = approval.playbook.as_ref().map(|name| format!(", a = always for {name}")).unwrap_or_default();
+    format!("Allow it? y = once{always}, n or Enter = deny")
+}
+
+/// One line in which nothing hides, and nothing reorders what is around it.
+pub fn visible(text: &str) -> String {
+    let hides = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}')
+    };
+    text.chars().map(|c| if hides(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}

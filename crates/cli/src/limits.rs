@@ -1,0 +1,70 @@
+//! `playbook limits`: the caps on a turn and a day, and the model's price.
+
+use playbook_app::Caller::User;
+use playbook_app::{App, Limits, Price, Result};
+use serde_json::json;
+
+use crate::output::{Outcome, Output};
+
+const MICRO: f64 = 1e6;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Tool calls in a turn
+    #[arg(long)]
+    tool_calls: Option<u32>,
+    /// Time of a turn, without waiting for you
+    #[arg(long)]
+    seconds: Option<u32>,
+    /// Cost of a turn, in US cents
+    #[arg(long)]
+    turn_cents: Option<u32>,
+    /// Cost of a day, in US cents
+    #[arg(long)]
+    day_cents: Option<u32>,
+    /// The model gets longer output as head, tail and failure lines
+    #[arg(long)]
+    output_chars: Option<u32>,
+    /// The chosen model's dollars for a million input and output tokens, such as 3/15
+    #[arg(long, value_name = "IN/OUT", value_parser = price)]
+    price: Option<Price>,
+}
+
+pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
+    let old = app.limits(User)?;
+    let limits = Limits {
+        tool_calls: args.tool_calls.unwrap_or(old.tool_calls),
+        seconds: args.seconds.unwrap_or(old.seconds),
+        turn_cents: args.turn_cents.unwrap_or(old.turn_cents),
+        day_cents: args.day_cents.unwrap_or(old.day_cents),
+        output_chars: args.output_chars.unwrap_or(old.output_chars),
+        price: args.price.or(old.price),
+    };
+    if limits != old {
+        app.save_limits(User, limits)?;
+    }
+    let today = app.spent_today(User)?;
+    output.result(&json!({"limits": limits, "spentToday": today}), || describe(limits, today))
+}
+
+fn describe(Limits { tool_calls, seconds, turn_cents, day_cents, output_chars, price }: Limits, today: u64) -> String {
+    let dollars = |micro: u64| micro as f64 / MICRO;
+    let (turn, day, today) = (f64::from(turn_cents) / 100.0, f64::from(day_cents) / 100.0, dollars(today));
+    let price = price.map_or_else(
+        || "not known, so the caps on cost do not apply. Set it with --price".to_owned(),
+        |price| format!("${} in and ${} out, for a million tokens", dollars(price.input), dollars(price.output)),
+    );
+    format!(
+        "A turn: {tool_calls} tool calls, {seconds} s, ${turn:.2}\nA day:  ${day:.2}, of which ${today:.2} is spent\n\
+         Output: {output_chars} characters\nPrice:  {price}"
+    )
+}
+
+fn price(text: &str) -> Result<Price, &'static str> {
+    let micro = |part: &str| {
+        let dollars = part.trim().parse::<f64>().ok().filter(|dollars| dollars.is_finite() && *dollars >= 0.0)?;
+        Some((dollars * MICRO).round() as u64)
+    };
+    let price = text.split_once('/').and_then(|(a, b)| Some(Price { input: micro(a)?, output: micro(b)? }));
+    price.ok_or("give two amounts in dollars, such as 0.25/2")
+}

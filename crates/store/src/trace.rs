@@ -1,0 +1,190 @@
+//! The tool calls of a turn, and what turns have cost.
+
+use playbook_pack::Name;
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+
+use crate::values::{Word, id};
+use crate::{ConversationId, Db, Error, Result, TurnId};
+
+const PREVIEW_CHARS: usize = 300;
+const SELECT: &str = "SELECT id, tool, arguments, state, preview, output_chars, millis FROM tool_calls";
+/// The calls that `?1`, which asks for the scope `?2`, would repeat.
+const REPEATED: &str = "state = 'unknown' AND NOT settled AND EXISTS (
+    SELECT 1 FROM tool_calls new WHERE new.id = ?1 AND new.conversation = old.conversation AND new.tool = old.tool
+        AND (new.arguments = old.arguments OR old.scope IS ?2))";
+
+id! { CallId }
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct TraceEntry {
+    pub id: CallId,
+    pub tool: String,
+    /// The JSON that the tool got. If the call was malformed, whatever the model wrote.
+    pub arguments: String,
+    pub state: CallState,
+    /// The start of the output.
+    pub preview: String,
+    pub output_chars: u32,
+    pub millis: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum CallState {
+    /// For the user's approval.
+    Waiting,
+    Running,
+    Done,
+    Failed,
+    /// It was not approved, so it did not happen.
+    Denied,
+    /// It was cut off, and may or may not have taken effect.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// Some of the tokens were not counted by the provider.
+    pub estimated: bool,
+    /// `None` where no price is known.
+    pub micro_dollars: Option<u64>,
+    /// Without the time spent waiting for the user.
+    pub millis: u64,
+}
+
+impl TraceEntry {
+    pub fn running(tool: &str, arguments: &str) -> Self {
+        let (id, tool, arguments) = (CallId::generate(), tool.to_owned(), arguments.to_owned());
+        Self { id, tool, arguments, state: CallState::Running, preview: String::new(), output_chars: 0, millis: 0 }
+    }
+
+    pub fn ended(self, state: CallState, output: &str, millis: u64) -> Self {
+        let preview = output.chars().take(PREVIEW_CHARS).collect();
+        let output_chars = output.chars().count().try_into().unwrap_or(u32::MAX);
+        Self { state, preview, output_chars, millis: millis.try_into().unwrap_or(u32::MAX), ..self }
+    }
+
+    /// The playbook that a call such as `load_playbook` or `edit_playbook` names. Purging it erases the call.
+    pub fn subject(&self) -> Option<Name> {
+        let arguments: serde_json::Value = serde_json::from_str(&self.arguments).ok()?;
+        let is_ours = self.tool.contains("_playbook") && !self.tool.starts_with("mcp__");
+        Name::slug(arguments["name"].as_str().filter(|_| is_ours)?)
+    }
+}
+
+impl Db<'_> {
+    pub fn add_call(&self, turn: &TurnId, entry: &TraceEntry) -> Result<()> {
+        let TraceEntry { id, tool, arguments, state, preview, output_chars, millis } = entry;
+        let (conversation, subject) = (self.conversation_of(turn)?, entry.subject().map(|name| name.to_string()));
+        self.execute(
+            "INSERT INTO tool_calls (id, conversation, turn, tool, arguments, state, preview, output_chars, millis, subject)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (id, conversation, turn, tool, arguments, Word(state), preview, output_chars, millis, subject),
+        )
+        .map(drop)
+    }
+
+    /// Lets a call go on past the gate.
+    pub fn pass_call(&self, call: &CallId, scope: Option<&str>) -> Result<()> {
+        self.execute("DELETE FROM approvals WHERE call = ?", [call])?;
+        let sql = "UPDATE tool_calls SET state = ?, scope = coalesce(scope, ?) WHERE id = ?";
+        let found = self.execute(sql, (Word(CallState::Running), scope, call))? > 0;
+        if found { Ok(()) } else { Err(Error::NotFound("tool call")) }
+    }
+
+    /// Does nothing to a call that a purge has erased meanwhile.
+    pub fn end_call(&self, entry: &TraceEntry, output: &str, sources: &[String]) -> Result<()> {
+        let TraceEntry { id, state, preview, output_chars, millis, .. } = entry;
+        self.execute("DELETE FROM approvals WHERE call = ?", [id])?;
+        self.execute(
+            "UPDATE tool_calls SET state = ?, preview = ?, output_chars = ?, millis = ?, output = ?, sources = ?
+             WHERE id = ?",
+            (Word(state), preview, output_chars, millis, output, serde_json::to_string(sources)?, id),
+        )
+        .map(drop)
+    }
+
+    pub fn call_output(&self, turn: &TurnId, call: &CallId) -> Result<String> {
+        self.optional("SELECT output FROM tool_calls WHERE turn = ? AND id = ?", (turn, call), |row| row.get(0))?
+            .ok_or(Error::NotFound("tool call"))
+    }
+
+    /// For a model to read again. Not a playbook's text, since the copy would outlive a purge.
+    pub fn earlier_output(&self, conversation: &ConversationId, call: &str) -> Result<Option<String>> {
+        let sql = "SELECT output FROM tool_calls WHERE conversation = ? AND id = ? AND subject IS NULL";
+        self.optional(sql, (conversation, call), |row| row.get(0))
+    }
+
+    /// The calls whose outcome is unknown and that the user has not allowed again, oldest first.
+    pub fn doubts(&self, conversation: &ConversationId) -> Result<Vec<TraceEntry>> {
+        let sql = format!("{SELECT} WHERE conversation = ? AND state = 'unknown' AND NOT settled ORDER BY key");
+        self.all(&sql, [conversation], read)
+    }
+
+    /// Whether `call` has the arguments or the scope of one of its conversation's [doubts](Self::doubts).
+    pub fn repeats_doubt(&self, call: &CallId, scope: Option<&str>) -> Result<bool> {
+        let sql = format!("SELECT 1 FROM tool_calls AS old WHERE {REPEATED}");
+        Ok(self.optional(&sql, (call, scope), |_| Ok(()))?.is_some())
+    }
+
+    pub fn settle_doubts(&self, call: &CallId, scope: Option<&str>) -> Result<()> {
+        self.execute(&format!("UPDATE tool_calls AS old SET settled = 1 WHERE {REPEATED}"), (call, scope)).map(drop)
+    }
+
+    /// In micro-dollars, since local midnight.
+    pub fn spent_today(&self) -> Result<u64> {
+        let sql = "SELECT micro_dollars FROM spending WHERE day = date('now', 'localtime')";
+        Ok(self.optional(sql, [], |row| row.get(0))?.map_or(0, i64::unsigned_abs))
+    }
+
+    pub fn add_spending(&self, micro_dollars: u64) -> Result<()> {
+        self.execute(
+            "INSERT INTO spending VALUES (date('now', 'localtime'), ?1)
+             ON CONFLICT DO UPDATE SET micro_dollars = micro_dollars + ?1",
+            [u32::try_from(micro_dollars).unwrap_or(u32::MAX)],
+        )
+        .map(drop)
+    }
+
+    pub(crate) fn trace(&self, turn: &TurnId) -> Result<Vec<TraceEntry>> {
+        self.all(&format!("{SELECT} WHERE turn = ? ORDER BY key"), [turn], read)
+    }
+
+    /// Each once, in the order of their first reading.
+    pub(crate) fn sources(&self, turn: &TurnId) -> Result<Vec<String>> {
+        self.all(
+            "SELECT s.value FROM tool_calls c, json_each(c.sources) s WHERE c.turn = ?
+             GROUP BY s.value ORDER BY min(c.key * 1000000 + s.key)",
+            [turn],
+            |row| row.get(0),
+        )
+    }
+
+    /// For a turn that has ended. A call that still waited did not happen, and one that ran may have.
+    pub(crate) fn close_calls(&self, turn: &TurnId) -> Result<()> {
+        self.execute("DELETE FROM approvals WHERE call IN (SELECT id FROM tool_calls WHERE turn = ?)", [turn])?;
+        self.execute(
+            "UPDATE tool_calls SET state = iif(state = 'waiting', 'denied', 'unknown')
+             WHERE turn = ? AND state IN ('waiting', 'running')",
+            [turn],
+        )
+        .map(drop)
+    }
+}
+
+fn read(row: &Row) -> rusqlite::Result<TraceEntry> {
+    Ok(TraceEntry {
+        id: row.get(0)?,
+        tool: row.get(1)?,
+        arguments: row.get(2)?,
+        state: row.get::<_, Word<_>>(3)?.0,
+        preview: row.get(4)?,
+        output_chars: row.get(5)?,
+        millis: row.get(6)?,
+    })
+}
