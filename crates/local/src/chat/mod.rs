@@ -9,7 +9,7 @@ mod sampling;
 mod tests;
 mod weights;
 
-use std::time::Instant;
+use std::{panic, thread, time::Instant};
 
 use candle_core::Device;
 use tokio_util::sync::CancellationToken;
@@ -57,7 +57,13 @@ impl ChatModel {
     /// Reads the weights and quantises them to Q8_0.
     pub fn load(folder: &ModelFolder, cancel: &CancellationToken) -> Result<Self> {
         let began = Instant::now();
-        let (format, decoder) = (ChatMl::load(folder)?, Decoder::load(folder, cancel)?);
+        // Parsing a vocabulary the size of Qwen3's takes seconds too.
+        let (format, decoder) = thread::scope(|scope| {
+            let format = scope.spawn(|| ChatMl::load(folder));
+            let decoder = Decoder::load(folder, cancel);
+            (format.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), decoder)
+        });
+        let (format, decoder) = (format?, decoder?);
         tracing::info!(elapsed = ?began.elapsed(), "loaded the model");
         Ok(Self { format, decoder, context_tokens: folder.context_tokens(), answered: Vec::new() })
     }

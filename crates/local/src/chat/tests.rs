@@ -80,6 +80,18 @@ fn a_rewound_cache_gives_the_same_logits() {
     }
 }
 
+/// The toy models were saved by transformers 5, and the published ones by transformers 4.
+#[test]
+fn qwen3s_published_config_is_understood() {
+    let published = br#"{"model_type": "qwen3", "attention_bias": false, "head_dim": 128, "hidden_act": "silu",
+        "hidden_size": 1024, "intermediate_size": 3072, "max_position_embeddings": 40960, "num_attention_heads": 16,
+        "num_hidden_layers": 28, "num_key_value_heads": 8, "rms_norm_eps": 1e-06, "rope_scaling": null,
+        "rope_theta": 1000000, "sliding_window": null, "tie_word_embeddings": true, "use_sliding_window": false,
+        "vocab_size": 151936}"#;
+    let config = Config::parse(published).unwrap();
+    assert_eq!((config.head_dim, config.rope_theta, config.qk_norm, config.tied_embeddings), (128, 1e6, true, true));
+}
+
 #[test]
 fn a_repeated_sentence_is_a_loop_and_a_tables_rule_is_not() {
     let sentence: Vec<u32> = (0..30).collect();
