@@ -54,6 +54,9 @@ fn of_transport(error: &DynamicTransportError) -> String {
         Some(StreamableHttpError::AuthRequired(_) | StreamableHttpError::InsufficientScope(_)) => {
             "It wants a credential that it accepts. Add it again with an Authorization header.".into()
         }
+        Some(StreamableHttpError::UnexpectedContentType(kind)) => {
+            format!("It answers with {}, and not with MCP. Check the address.", kind.as_deref().unwrap_or("nothing"))
+        }
         Some(other) => {
             format!("The request failed ({}). Check the address and the headers.", shorten(&other.to_string(), 300))
         }

@@ -19,7 +19,7 @@ use crate::Environment;
 pub struct Launch {
     /// Letters, digits, `-` and single `_` inside: it becomes part of each tool's name.
     pub name: String,
-    /// The command line or address without secrets. A standing grant holds for this server and no later namesake.
+    /// The command line or address without secrets. Standing grants are bound to it, and not only to the name.
     pub target: String,
     pub transport: Transport,
     /// Blanked out of whatever the server says, which is stored and shown.

@@ -146,6 +146,9 @@ async fn an_http_server_gets_its_headers() {
     let http =
         |value| McpConfig::Http { url: format!("{url}?key=hidden"), headers: pairs(&[("Authorization", value)]) };
 
+    let site = playbook_testkit::WebServer::start();
+    let page = McpConfig::Http { url: site.page("/", "text/html", "<p>Welcome"), headers: Vec::new() };
+    assert!(home.switch_on("page", page).await.problem.unwrap().contains("text/html, and not with MCP"));
     let wrong = home.switch_on("wrong", http("Bearer another")).await;
     assert!(wrong.problem.as_ref().unwrap().contains("credential"), "{wrong:?}");
     for (name, value) in [("typed", "Bearer hidden-token"), ("variable", "Bearer ${MY_TOKEN}")] {
