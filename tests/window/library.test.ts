@@ -169,11 +169,10 @@ windowTest("drafts survive a crash, and closing in the middle of typing", {}, as
   await page.see("Not saved yet", EDITOR);
   assert.equal((await show(app, "tea")).body, "Boil.\n");
 
-  const window = await app.windowId();
   await append(page, ", last words");
   await app.desktop.run("xdotool", "key", "alt+F4");
   await until("the window to close", () =>
-    app.desktop.run("xdotool", "getwindowname", window).then(
+    app.desktop.run("xdotool", "search", "--onlyvisible", "--name", "^Playbooks$").then(
       () => false,
       () => true,
     ),
