@@ -25,8 +25,8 @@ pub(super) fn is_zip(start: &[u8]) -> bool {
 impl Reader<'_> {
     pub(super) fn archive(&mut self, source: &str, path: &Path, file: impl Read + Seek) -> ControlFlow<()> {
         // People zip up several `.skill` files, so one level of zips inside zips is opened, and no more.
-        self.unpack(source, path, file, &mut |reader, source, path, bytes| {
-            reader.unpack(&source, path, Cursor::new(bytes), &mut |reader, source, _, _| {
+        self.unpack(source, path, file, |reader, source, path, bytes| {
+            reader.unpack(&source, path, Cursor::new(bytes), |reader, source, _, _| {
                 reader.emit(source, Err(Error::WrongKind("a zip inside a zip inside a zip (unpack it first)")))
             })
         })
@@ -37,7 +37,7 @@ impl Reader<'_> {
         source: &str,
         path: &Path,
         file: impl Read + Seek,
-        inner_zip: &mut dyn FnMut(&mut Self, String, &Path, Vec<u8>) -> ControlFlow<()>,
+        mut inner_zip: impl FnMut(&mut Self, String, &Path, Vec<u8>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (mut zip, layout) = match self.open(file) {
             Ok(opened) => opened,
