@@ -4,8 +4,11 @@ use std::{env, fs};
 
 use playbook_store::{Db, Store, Topic};
 
+use crate::attachments::Unsent;
+use crate::finder::Finder;
 use crate::import::Previews;
 use crate::models::{ModelOptions, Models};
+use crate::tools::{ToolOptions, Tools};
 use crate::{Error, Result};
 
 /// How to open a library.
@@ -16,12 +19,13 @@ pub struct Options {
     /// Whether a new library gets the starter playbooks.
     pub starters: bool,
     pub models: ModelOptions,
+    pub tools: ToolOptions,
 }
 
 impl Options {
     /// An empty library at `home`, whatever the environment says.
     pub fn at(home: impl Into<PathBuf>) -> Self {
-        Self { home: home.into(), starters: false, models: ModelOptions::default() }
+        Self { home: home.into(), starters: false, models: ModelOptions::default(), tools: ToolOptions::default() }
     }
 
     /// What the `PLAYBOOK_*` variables ask for, or the defaults.
@@ -31,7 +35,7 @@ impl Options {
             Error::new("no-home", "This account has no data folder. Set PLAYBOOK_HOME to a folder for the library.")
         })?;
         let starters = env::var_os("PLAYBOOK_STARTERS").is_none_or(|value| value != "0");
-        Ok(Self { starters, models: ModelOptions::from_env(), ..Self::at(home) })
+        Ok(Self { starters, models: ModelOptions::from_env(), tools: ToolOptions::from_env(), ..Self::at(home) })
     }
 }
 
@@ -41,6 +45,9 @@ pub struct App {
     pub(crate) store: Arc<Store>,
     pub(crate) models: Arc<Models>,
     pub(crate) previews: Previews,
+    pub(crate) finder: Arc<Finder>,
+    pub(crate) unsent: Unsent,
+    pub(crate) tools: Arc<Tools>,
     home: Arc<Path>,
 }
 
@@ -50,8 +57,11 @@ impl App {
         create_private_folder(&home).map_err(Error::io("create the library's folder", &home))?;
         let app = Self {
             store: Arc::new(Store::open(&home.join("library.db"))?),
+            tools: Arc::new(Tools::new(options.tools, options.models.keyring)),
             models: Arc::new(Models::new(options.models)),
             previews: Previews::default(),
+            finder: Arc::default(),
+            unsent: Unsent::default(),
             home: home.into(),
         };
         app.seed(options.starters)?;

@@ -54,11 +54,15 @@ pub(crate) fn require_usable(caller: Caller, playbook: &Playbook) -> Result<()> 
 }
 
 impl App {
+    /// The playbook of that name, if `caller` may run it now.
+    pub fn runnable_named(&self, caller: Caller, name: &str) -> Result<Playbook> {
+        let playbook = self.read(|db| find(db, name))?;
+        require_usable(caller, &playbook).map(|()| playbook)
+    }
+
     /// The body of a playbook with its arguments filled in.
     pub fn render(&self, caller: Caller, name: &str, arguments: &str) -> Result<String> {
-        let playbook = self.read(|db| find(db, name))?;
-        require_usable(caller, &playbook)?;
-        self.render_revision(&playbook.revision, arguments)
+        self.render_revision(&self.runnable_named(caller, name)?.revision, arguments)
     }
 
     pub(crate) fn render_revision(&self, revision: &RevisionId, arguments: &str) -> Result<String> {

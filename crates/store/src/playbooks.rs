@@ -47,6 +47,7 @@ pub struct Usable {
     /// Its line in the listing.
     pub summary: String,
     pub invocation: Invocation,
+    pub pinned: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
@@ -81,7 +82,7 @@ impl Db<'_> {
     /// By name, so that the listing is the same from turn to turn.
     pub fn usable(&self) -> Result<Vec<Usable>> {
         self.all(
-            "SELECT id, name, head, summary, invocation FROM playbooks
+            "SELECT id, name, head, summary, invocation, pinned FROM playbooks
              WHERE enabled AND trashed_at IS NULL ORDER BY name",
             [],
             |row| {
@@ -91,9 +92,26 @@ impl Db<'_> {
                     revision: row.get(2)?,
                     summary: row.get(3)?,
                     invocation: row.get::<_, Word<_>>(4)?.0,
+                    pinned: row.get(5)?,
                 })
             },
         )
+    }
+
+    pub fn pinned(&self) -> Result<Vec<Playbook>> {
+        self.all(&format!("SELECT {COLUMNS} FROM playbooks p WHERE pinned ORDER BY name"), [], read)
+    }
+
+    /// The playbooks of the latest turns, the last used first.
+    pub fn recently_used(&self, limit: usize) -> Result<Vec<PlaybookId>> {
+        let mut ids = self.all(
+            "SELECT r.playbook FROM (SELECT key, revision FROM turn_playbooks ORDER BY key DESC LIMIT 200) used
+             JOIN revisions r ON r.id = used.revision GROUP BY r.playbook ORDER BY max(used.key) DESC",
+            [],
+            |row| row.get(0),
+        )?;
+        ids.truncate(limit);
+        Ok(ids)
     }
 
     /// `name` if no playbook has it, else the first of `name-2`, `name-3`… that is free.
@@ -128,6 +146,10 @@ impl Db<'_> {
 
     pub fn set_enabled(&self, id: &PlaybookId, enabled: bool) -> Result<()> {
         self.update("UPDATE playbooks SET enabled = ? WHERE id = ?", (enabled, id))
+    }
+
+    pub fn set_visibility(&self, id: &PlaybookId, visibility: Visibility) -> Result<()> {
+        self.update("UPDATE playbooks SET visibility = ? WHERE id = ?", (Word(visibility), id))
     }
 
     pub fn trash(&self, id: &PlaybookId) -> Result<()> {

@@ -1,6 +1,8 @@
 //! Turns text into what FTS5 indexes, and users' words into queries that hold no syntax of theirs.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
 /// Longer requests add cost and no signal: what is asked stands at the start.
 const MAX_TERMS: usize = 64;
@@ -8,6 +10,9 @@ const MAX_TERMS: usize = 64;
 /// Endings that the stemmer removes. A word cut off before or inside one may be no prefix of its own stem.
 const ENDINGS: &[&str] =
     &["ing", "ed", "er", "es", "al", "ation", "ion", "ive", "ity", "ment", "ness", "able", "ize", "ance", "ence", "ent"];
+
+static STOP_WORDS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| include_str!("stop-words.txt").split_whitespace().collect());
 
 /// Scripts that put no space between words.
 fn is_unspaced(character: char) -> bool {
@@ -38,30 +43,30 @@ pub(crate) fn search_query(typed: &str) -> Option<String> {
     (!groups.is_empty()).then(|| groups.join(" AND "))
 }
 
-/// The words of a request that carry meaning, each as a query, without repeats.
-pub(crate) fn request_terms(request: &str) -> Vec<String> {
-    let mut terms = Vec::new();
-    for word in request.to_lowercase().split(|character: char| !character.is_alphanumeric()) {
-        let characters: Vec<char> = word.chars().collect();
-        for run in characters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
-            // Pairs of characters stand in for the words that we cannot tell apart.
-            let width = if is_unspaced(run[0]) { run.len().min(2) } else { run.len() };
-            for piece in run.windows(width).map(String::from_iter).filter(|piece| !is_stop_word(piece)) {
-                let term = phrase(&piece);
-                if !terms.contains(&term) {
-                    terms.push(term);
-                }
-                if terms.len() == MAX_TERMS {
-                    return terms;
-                }
-            }
-        }
-    }
-    terms
+/// The words of a text that carry meaning, in lower case.
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .flat_map(|word| pieces(word.to_lowercase()))
+        .filter(|word| !STOP_WORDS.contains(word.as_str()))
 }
 
-fn is_stop_word(word: &str) -> bool {
-    include_str!("stop-words.txt").split_whitespace().any(|stop| stop == word)
+/// Pairs of characters stand in for the words that we cannot tell apart.
+fn pieces(word: String) -> Vec<String> {
+    if word.is_ascii() {
+        return vec![word];
+    }
+    let characters: Vec<char> = word.chars().collect();
+    let runs = characters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b));
+    runs.flat_map(|run| run.windows(if is_unspaced(run[0]) { run.len().min(2) } else { run.len() }))
+        .map(String::from_iter)
+        .collect()
+}
+
+/// A request's [`words`], each as a query, without repeats.
+pub(crate) fn request_terms(request: &str) -> Vec<String> {
+    let mut seen = HashSet::new();
+    words(request).filter(|word| seen.insert(word.clone())).take(MAX_TERMS).map(|word| phrase(&word)).collect()
 }
 
 fn unfinished(word: &str) -> String {

@@ -1,7 +1,7 @@
 use std::fs;
 
 use playbook_app::Caller::User;
-use playbook_app::{CancellationToken, Draft, TurnRequest};
+use playbook_app::Draft;
 
 use crate::support::Library;
 
@@ -10,8 +10,7 @@ async fn a_backup_brings_back_history_and_conversations_and_keeps_what_it_replac
     let library = Library::new();
     library.add("tea", "Brew tea", "Boil.");
     library.save(&Draft { body: "Simmer.".into(), ..library.draft("tea") });
-    let request = TurnRequest::Send { conversation: None, text: "/tea".into() };
-    let turn = library.run_turn(User, request, |_| {}, CancellationToken::new()).await.unwrap();
+    let turn = library.send("/tea").await;
     let backup = library.folder.path().join("backup.db");
     library.back_up(User, &backup).unwrap();
 

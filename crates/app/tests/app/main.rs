@@ -1,8 +1,12 @@
 mod backup;
 mod chat;
 mod editor;
+mod export;
+mod finder;
+mod import;
 mod invoke;
 mod library;
 mod links;
 mod models;
 mod support;
+mod tools;

@@ -1,7 +1,7 @@
 use std::ops::Deref;
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Draft, Filter, Name, Options, Playbook, Saved};
+use playbook_app::{App, CancellationToken, Draft, Filter, Name, Options, Playbook, Saved, Turn, TurnRequest};
 use tempfile::TempDir;
 
 /// An empty library in a folder that goes with it.
@@ -51,6 +51,12 @@ impl Library {
             Saved::Saved { playbook, .. } => playbook,
             conflict => panic!("{conflict:?}"),
         }
+    }
+
+    /// Starts a conversation. With no model set up, the answer is the playbook.
+    pub async fn send(&self, text: &str) -> Turn {
+        let request = TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new() };
+        self.run_turn(User, request, |_| {}, CancellationToken::new()).await.unwrap()
     }
 
     pub fn text(&self, name: &str) -> String {
