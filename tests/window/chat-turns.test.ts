@@ -157,3 +157,34 @@ windowTest("Markdown from a model runs nothing and loads nothing", {}, async (ap
     ["/v1/chat/completions"],
   );
 });
+
+windowTest("the view follows a long answer, until the user scrolls up", {}, async (app) => {
+  await app.launch();
+  const { page, model } = app;
+  const lines = (word: string) => `${word} line of the answer.\n\n`.repeat(200);
+  const scroller = ".transcript .scroller";
+  const position = () =>
+    page.browser.execute((css) => {
+      const {
+        scrollTop = 0,
+        scrollHeight = 0,
+        clientHeight = 0,
+      } = document.querySelector(css) ?? {};
+      return { top: scrollTop, below: scrollHeight - clientHeight - scrollTop };
+    }, scroller);
+
+  model.script({ text: `${lines("Early")}Half way.\n\n`, end: "hold" });
+  await send(page, "at length");
+  await page.see("Half way.");
+  await until("the view to reach the end", async () => (await position()).below < 2);
+
+  await page.browser.execute((css) => document.querySelector(css)?.scrollTo(0, 100), scroller);
+  await page.control("Go to the end");
+  model.release(`${lines("Late")}The end.`);
+  await seeAnswer(page, "The end.");
+  await page.click("Settings");
+  await page.click("Chat");
+  await until("the view to keep its place", async () => (await position()).top === 100);
+  await page.click("Go to the end");
+  await until("the view to reach the end", async () => (await position()).below < 2);
+});

@@ -34,7 +34,7 @@ export class Desktop {
     await writeFile(join(this.home, "bin/xdg-open"), XDG_OPEN, { mode: 0o755 });
     await writeFile(join(this.home, "opened"), "");
 
-    const screen = ["-screen", "0", "1920x1200x24", "-dpi", "96"];
+    const screen = ["-screen", "0", "2560x1600x24", "-dpi", "96"];
     const x = await this.start("Xvfb", [
       "-displayfd",
       "1",

@@ -11,6 +11,7 @@
   import PlaybookChip from "./PlaybookChip.svelte";
   import Sources from "./trace/Sources.svelte";
   import Trace from "./trace/Trace.svelte";
+  import Working from "./Working.svelte";
 
   interface Props {
     turn: Turn;
@@ -85,7 +86,7 @@
   {/if}
 
   {#if turn.status === "running"}
-    {#if !turn.approval}<p class="working">{notice ?? activity}</p>{/if}
+    {#if !turn.approval}<Working text={notice ?? activity} since={turn.createdAt} />{/if}
   {:else if turn.answer || !fault}
     <div class="foot">
       {#if turn.status === "stopped"}<Badge>Stopped</Badge>{/if}
@@ -143,8 +144,7 @@
   }
 
   .foot,
-  .tools,
-  .working {
+  .tools {
     display: flex;
     align-items: center;
     gap: var(--space-3);
@@ -169,26 +169,5 @@
 
   .model {
     margin-left: 6px;
-  }
-
-  .working {
-    gap: var(--space-2);
-  }
-
-  /* In steps: a smooth pulse would repaint all the time, while a local model wants every core. */
-  .working::before {
-    content: "";
-    flex: none;
-    width: 8px;
-    height: 8px;
-    border-radius: 50%;
-    background: var(--accent);
-    animation: pulse 700ms steps(3) infinite alternate;
-  }
-
-  @keyframes pulse {
-    to {
-      opacity: 0.25;
-    }
   }
 </style>

@@ -68,8 +68,8 @@ export function sanitise(html: string): DocumentFragment {
   if (!fragment) return new DocumentFragment();
   // A link's words can lie about where it leads, and there is no status bar to tell.
   for (const link of fragment.querySelectorAll("a")) link.title = link.getAttribute("href") ?? "";
-  for (const block of fragment.querySelectorAll("p, ul, ol, h1, h2, h3, h4, h5, h6, table")) {
-    block.setAttribute("dir", "auto");
+  for (const block of fragment.children) {
+    if (block.tagName !== "SPAN") block.setAttribute("dir", "auto");
   }
   return fragment;
 }

@@ -94,7 +94,7 @@
   {#if error}<Notice tone="danger">{error}</Notice>{/if}
   <p>
     A model is downloaded once from Hugging Face, and a stopped download resumes where it was. After
-    that it works offline, and nothing that you type leaves this device.
+    that it answers offline, on this device.
   </p>
 </div>
 

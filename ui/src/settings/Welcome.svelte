@@ -69,9 +69,14 @@
 
     {#if models.error}<Notice tone="danger">{models.error.message}</Notice>{/if}
 
-    {#if step === "start" || !models.settings}
+    <!-- The choices wait for the search: a row that came late would move them under the pointer. -->
+    {#if !found}
+      <p class="search pending" role="status">
+        <Spinner size={12} /> Looking for Ollama and LM Studio
+      </p>
+    {:else if step === "start" || !models.settings}
       <div>
-        {#each found ?? [] as server (server.preset.label)}
+        {#each found as server (server.preset.label)}
           <FoundServerRow {server} onuse={use} />
         {/each}
         <OptionRow
@@ -91,20 +96,16 @@
           <Button onclick={() => go("server")}>Connect</Button>
         </OptionRow>
       </div>
-      <p class="search" role="status">
-        {#if !found}
-          <Spinner size={12} /> Looking for Ollama and LM Studio
-        {:else if found.length === 0}
-          Neither Ollama nor LM Studio is running on this device.
-        {/if}
-      </p>
+      {#if found.length === 0}
+        <p class="search">Neither Ollama nor LM Studio is running on this device.</p>
+      {/if}
     {:else if step === "built-in"}
       <BuiltInModels settings={models.settings} onsaved={onBuiltInReady} />
     {:else}
       <ServerForm brief settings={models.settings} onsaved={ondone} />
     {/if}
 
-    <footer>
+    <footer hidden={!found}>
       {#if step !== "start"}
         <Button variant="ghost" icon={ArrowLeft} onclick={() => go("start")}>Back</Button>
       {/if}
@@ -128,7 +129,7 @@
     display: flex;
     flex-direction: column;
     gap: var(--space-3);
-    width: min(100%, 608px);
+    width: min(100%, 656px);
     margin: auto;
     padding: var(--space-5);
     animation: appear 250ms;
@@ -165,5 +166,9 @@
   .search {
     color: var(--text-muted);
     font-size: var(--text-sm);
+  }
+
+  .pending {
+    height: 200px;
   }
 </style>
