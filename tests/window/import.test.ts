@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
-import { choose, drop } from "./harness/files.ts";
+import { choose, copyToClipboard, drop } from "./harness/files.ts";
 import { until, windowTest, type App } from "./harness/index.ts";
 import { append, EDITOR, launch, save, seeList, show, skill } from "./harness/library.ts";
 
@@ -46,13 +46,7 @@ windowTest("a pasted SKILL.md is exported again byte for byte", {}, async (app) 
 
   await page.click("Import and export");
   await page.click("Paste a SKILL.md…");
-  await app.desktop.start("xclip", [
-    "-quiet",
-    "-selection",
-    "clipboard",
-    await app.writeFile("copied", text),
-  ]);
-  await until("the clipboard", async () => (await app.desktop.clipboard()) === text);
+  await copyToClipboard(app, text);
   await page.field("Text of the SKILL.md");
   await page.browser.keys(["Control", "v"]);
   await page.click("Preview");

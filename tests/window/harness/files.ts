@@ -42,18 +42,24 @@ export async function dropAt(
   await source.stop();
 }
 
+export async function copyToClipboard(app: App, text: string): Promise<void> {
+  const file = await app.writeFile(".copied", text);
+  await app.desktop.start("xclip", ["-quiet", "-selection", "clipboard", file]);
+  await until("the clipboard", async () => (await app.desktop.clipboard()) === text);
+}
+
 /** Presses a control that opens the system's file chooser, and answers that with `path`. */
 export async function choose(app: App, control: string, path: string): Promise<void> {
   const main = await app.windowId();
-  const active = async () => (await xdotool(app, "getactivewindow")).trim();
+  const closed = async () => (await xdotool(app, "getactivewindow")).trim() === main;
+  // Pasted, since the chooser's completion garbles a path that is typed.
+  await copyToClipboard(app, path);
   await app.page.click(control);
-  await until("the file chooser", async () => (await active()) !== main);
-  await xdotool(app, "key ctrl+l ctrl+a");
-  await app.desktop.run("xdotool", "type", path);
-  // The chooser ignores Enter until it has listed the folder.
+  await until("the file chooser", async () => !(await closed()));
+  // A slash opens the path field. The chooser drops keys until it is ready, so this may repeat.
   await until("the file chooser to close", async () => {
-    if ((await active()) === main) return true;
-    await xdotool(app, "key Return sleep 0.5");
-    return false;
+    if (await closed()) return true;
+    await xdotool(app, "key slash sleep 0.5 key ctrl+a ctrl+v sleep 0.5 key Return");
+    return until("the answer to be taken", closed, 5000);
   });
 }
