@@ -9,7 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   ts.configs.strict,
   svelte.configs.recommended,
-  { files: ["ui/src/**"], languageOptions: { globals: globals.browser } },
+  { files: ["ui/src/**", "scripts/lib/bench/*.js"], languageOptions: { globals: globals.browser } },
   { ignores: ["ui/src/**"], languageOptions: { globals: globals.node } },
   {
     files: ["**/*.svelte", "**/*.svelte.ts"],

@@ -13,6 +13,8 @@ export default defineConfig(({ mode }) => ({
     chunkSizeWarningLimit: 700,
     rolldownOptions: {
       input: ["index.html", "quick.html"].map((page) => `${import.meta.dirname}/${page}`),
+      // Otherwise the quick window loads every shared component for the few that it uses.
+      treeshake: { moduleSideEffects: [{ test: /shared[\\/]index\.ts$/, sideEffects: false }] },
     },
   },
   // Tests run in Node, where Svelte would otherwise resolve to its server build.

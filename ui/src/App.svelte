@@ -1,13 +1,14 @@
 <script lang="ts">
   import DatabaseZap from "@lucide/svelte/icons/database-zap";
   import { SvelteSet } from "svelte/reactivity";
-  import { commands, errorOf } from "./api";
+  import { commands, errorOf, handleClosing } from "./api";
   import ChatView from "./chat/ChatView.svelte";
   import LibraryView from "./library/LibraryView.svelte";
   import Rail from "./Rail.svelte";
   import SettingsView from "./settings/SettingsView.svelte";
   import Welcome from "./settings/Welcome.svelte";
   import { EmptyState, navigation, Toaster, type View } from "./shared";
+  import Shell from "./shell/Shell.svelte";
   import Transfers from "./transfer/Transfers.svelte";
 
   const views = { chat: ChatView, library: LibraryView, settings: SettingsView };
@@ -17,6 +18,8 @@
   $effect.pre(() => void visited.add(navigation.view));
 
   let welcomed = $state(true);
+
+  $effect(handleClosing);
 
   async function start() {
     await commands.startup();
@@ -38,6 +41,7 @@
       <main><Welcome ondone={() => (welcomed = true)} /></main>
     {/if}
     <Transfers />
+    <Shell bind:welcomed />
   {:catch thrown}
     <main>
       <EmptyState

@@ -1,8 +1,10 @@
 <script lang="ts">
   import BookOpen from "@lucide/svelte/icons/book-open";
   import MessageSquare from "@lucide/svelte/icons/message-square";
+  import Search from "@lucide/svelte/icons/search";
   import Settings from "@lucide/svelte/icons/settings";
   import { isShortcut, navigation, Tooltip, type Icon, type View } from "./shared";
+  import { overlay } from "./shell/overlay.svelte";
 
   const places: { view: View; label: string; icon: Icon; shortcut: string }[] = [
     { view: "chat", label: "Chat", icon: MessageSquare, shortcut: "Mod+1" },
@@ -21,6 +23,14 @@
 <svelte:window {onkeydown} />
 
 <nav aria-label="Views">
+  <Tooltip text="Find anything" shortcut="Mod+K" side="right">
+    {#snippet children(props)}
+      <button {...props} onclick={() => (overlay.shown = "finder")}>
+        <span class="glyph"><Search size={18} /></span>
+        Find
+      </button>
+    {/snippet}
+  </Tooltip>
   {#each places as place (place.view)}
     <Tooltip text={place.label} shortcut={place.shortcut} side="right">
       {#snippet children(props)}

@@ -1,6 +1,7 @@
 //! The two windows. Both exist from the start and are only hidden, since making one takes most of a second.
 
 mod inbox;
+mod raise;
 
 use std::path::Path;
 use std::time::Duration;
@@ -9,6 +10,7 @@ use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBui
 use tauri_plugin_window_state::StateFlags;
 
 pub use self::inbox::{Inbox, Place};
+use self::raise::raise;
 use crate::events::{self, PlacesWaiting, QuickOpened, Quitting};
 use crate::host::Host;
 
@@ -61,14 +63,14 @@ pub fn show_main(shell: &AppHandle, place: Option<Place>) {
         events::emit(shell, PlacesWaiting);
     }
     hide_quick(shell);
-    with(shell, MAIN, |window| window.unminimize().and(window.show()).and(window.set_focus()));
+    with(shell, MAIN, |window| window.unminimize().and(raise(window)));
 }
 
 /// `name` is the playbook to start on.
 pub fn show_quick(shell: &AppHandle, name: Option<String>) {
     shell.state::<Inbox>().open_quick(name);
     events::emit(shell, QuickOpened);
-    with(shell, QUICK, |window| window.show().and(window.set_focus()));
+    with(shell, QUICK, raise);
 }
 
 pub fn hide_quick(shell: &AppHandle) {

@@ -60,6 +60,11 @@ export class App {
     await this.resize(...size);
   }
 
+  /** Starts the desktop binary as a user would, with no driver attached. */
+  start(...args: string[]): Promise<Daemon> {
+    return this.desktop.start(binary("playbook-desktop"), args);
+  }
+
   /** Ends the app as a crash would, with no chance to save anything. */
   async kill(): Promise<void> {
     await this.open?.driver.stop("SIGKILL");

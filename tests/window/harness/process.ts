@@ -6,6 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 /** Generous, since a loaded machine is no failure: it only bounds how long a broken test hangs. */
 export const PATIENCE_MS = 60_000;
 
+/** The distribution's own Python, which is the one that has GTK's bindings. */
+export const PYTHON = "/usr/bin/python3";
+
 const running = new Set<Daemon>();
 
 process.on("exit", () => {

@@ -32,8 +32,7 @@ export function onRequest(event: "placesWaiting" | "quickOpened", take: () => un
 
 /** `target` is the element under the pointer. */
 export type FileDrag =
-  | { kind: "over" | "drop"; paths: string[]; target: Element | null }
-  | { kind: "leave" };
+  { kind: "over" | "drop"; paths: string[]; target: Element | null } | { kind: "leave" };
 
 /** Reports files dragged from outside the window. Returns the function that unsubscribes. */
 export function onFileDrag(handler: (drag: FileDrag) => void): () => void {
@@ -45,7 +44,10 @@ export function onFileDrag(handler: (drag: FileDrag) => void): () => void {
       if (payload.type === "leave" || paths.length === 0) return handler({ kind: "leave" });
       // Only Windows reports real pixels here; GTK and macOS give points under the same name.
       const scale = navigator.userAgent.includes("Windows") ? devicePixelRatio : 1;
-      const target = document.elementFromPoint(payload.position.x / scale, payload.position.y / scale);
+      const target = document.elementFromPoint(
+        payload.position.x / scale,
+        payload.position.y / scale,
+      );
       handler({ kind: payload.type === "drop" ? "drop" : "over", paths, target });
       if (payload.type === "drop") paths = [];
     }),

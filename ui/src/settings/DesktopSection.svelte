@@ -33,7 +33,8 @@
         <ShortcutRecorder
           accelerator={settings.shortcut}
           onrecord={(shortcut) => apply(commands.setShortcut(shortcut))}
-          ontaken={() => (failure = "Those keys are already in use on this desktop. Choose others.")}
+          ontaken={() =>
+            (failure = "Those keys are already in use on this desktop. Choose others.")}
         />
       </OptionRow>
       <OptionRow

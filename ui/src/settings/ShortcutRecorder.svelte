@@ -11,6 +11,7 @@
   }
 
   let { accelerator, onrecord, ontaken }: Props = $props();
+  const id = $props.id();
 
   let recording = $state(false);
   let modifierHeld = false;
@@ -42,12 +43,13 @@
 
 <svelte:window onblur={onWindowBlur} onkeyup={() => (modifierHeld = false)} />
 
-<Button
-  aria-label={recording ? "Press the new shortcut" : "Change the shortcut"}
-  aria-description={toShortcut(accelerator)}
-  {onclick}
-  {onkeydown}
-  onblur={() => (recording = false)}
->
-  {#if recording}Press the new shortcut…{:else}<Kbd shortcut={toShortcut(accelerator)} /> Change{/if}
+<span {id} hidden={recording}><Kbd shortcut={toShortcut(accelerator)} /></span>
+<Button aria-describedby={id} {onclick} {onkeydown} onblur={() => (recording = false)}>
+  {recording ? "Press the new shortcut" : "Change"}
 </Button>
+
+<style>
+  span {
+    display: flex;
+  }
+</style>

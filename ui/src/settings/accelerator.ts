@@ -1,5 +1,5 @@
 /** The global shortcut as the shell spells it, such as `CommandOrControl+Shift+Space`. */
-import { mac } from "../shared/keys";
+import { mac } from "../shared";
 
 const MODIFIER = /^(Control|Shift|Alt|Meta|OS|Super|Hyper)/;
 

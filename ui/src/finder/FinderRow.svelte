@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { Kbd } from "../shared";
+  import { pieces, type Row } from "./rows";
+
+  interface Props {
+    id: string;
+    row: Row;
+    selected: boolean;
+    onpoint: () => void;
+  }
+
+  let { id, row, selected, onpoint }: Props = $props();
+
+  const Glyph = $derived(row.icon);
+</script>
+
+<!-- The combobox holds the focus and takes the keys for its options. -->
+<!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
+<div
+  {id}
+  class={["row", { playbook: row.playbook }]}
+  role="option"
+  aria-selected={selected}
+  onmousemove={(event) => (event.movementX || event.movementY) && onpoint()}
+  onclick={() => row.choose()}
+>
+  <span class="glyph"><Glyph size={14} /></span>
+  <span class="title truncate" dir="auto">
+    {#each pieces(row.title, row.marks) as piece, index (index)}
+      {#if index % 2}<mark>{piece}</mark>{:else}{piece}{/if}
+    {/each}
+  </span>
+  <span class="detail truncate">{row.detail}</span>
+  {#if row.shortcut}<Kbd shortcut={row.shortcut} />{/if}
+</div>
+
+<style>
+  .row {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    height: 38px;
+    padding: 0 10px 0 var(--space-2);
+    border-radius: 8px;
+    contain: strict;
+  }
+
+  .row[aria-selected="true"] {
+    background: var(--bg-selected);
+  }
+
+  .glyph {
+    display: grid;
+    flex: none;
+    place-items: center;
+    width: 24px;
+    height: 24px;
+    border-radius: 6px;
+    background: var(--bg-hover);
+    color: var(--text-soft);
+  }
+
+  .playbook .glyph {
+    background: var(--accent-soft);
+    color: var(--accent-text);
+  }
+
+  .row[aria-selected="true"] .glyph {
+    background: var(--accent);
+    color: var(--on-accent);
+  }
+
+  .title {
+    font-size: var(--text-lg);
+    font-weight: 500;
+  }
+
+  mark {
+    background: none;
+    color: var(--accent-text);
+  }
+
+  .detail {
+    flex: 1;
+    color: var(--text-muted);
+  }
+</style>

@@ -1,0 +1,42 @@
+<!-- @component Takes the field's place once something is chosen. -->
+<script lang="ts">
+  import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import { oneLine } from "../finder/rows";
+  import { Button } from "../shared";
+
+  let { title, detail, onback }: { title: string; detail: string; onback: () => void } = $props();
+</script>
+
+<header>
+  <Button
+    size="small"
+    icon={ArrowLeft}
+    aria-label="Back"
+    title="Back (Backspace)"
+    onclick={onback}
+  />
+  <h1 class="truncate" dir="auto">{oneLine(title)}</h1>
+  <p class="truncate muted"><bdi>{oneLine(detail)}</bdi></p>
+</header>
+
+<style>
+  header {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 10px;
+    height: 56px;
+    padding: 0 var(--space-4);
+    border-bottom: 1px solid var(--border);
+  }
+
+  h1 {
+    font-size: var(--text-xl);
+    font-weight: 550;
+  }
+
+  p {
+    flex: 1;
+    padding-top: 2px;
+  }
+</style>

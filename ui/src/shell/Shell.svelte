@@ -1,0 +1,55 @@
+<!-- @component What reaches the main window from outside its views: places, and window-wide keys. -->
+<script lang="ts">
+  import { onMount } from "svelte";
+  import { commands, onRequest, quit, type Place } from "../api";
+  import { isComposing, isShortcut, navigation } from "../shared";
+  import { importer } from "../transfer/importer.svelte";
+  import { overlay } from "./overlay.svelte";
+  import Palette from "./Palette.svelte";
+  import ShortcutsDialog from "./ShortcutsDialog.svelte";
+
+  /** The views are hidden by the welcome until `welcomed`, which going to one of them sets. */
+  let { welcomed = $bindable() }: { welcomed: boolean } = $props();
+
+  onMount(() =>
+    onRequest("placesWaiting", async () => {
+      for (const place of await commands.takePlaces()) await goTo(place);
+    }),
+  );
+
+  async function goTo(place: Place) {
+    close();
+    if (place.kind === "import") return importer.addPaths(place.paths);
+    welcomed = true;
+    if (place.kind === "chat") navigation.openConversation(place.conversation);
+    else if (place.kind === "playbook") navigation.openPlaybook(place.id);
+    else navigation.go("settings");
+  }
+
+  function close() {
+    overlay.shown = null;
+  }
+
+  function toggle(shown: typeof overlay.shown) {
+    if (overlay.shown === shown) close();
+    else if (overlay.shown || !document.querySelector("[role=dialog]")) overlay.shown = shown;
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    if (event.defaultPrevented || isComposing(event)) return;
+    const typing = document.activeElement?.matches("input, textarea, [contenteditable]");
+    if (isShortcut(event, "Mod+Q")) void quit();
+    else if (welcomed && isShortcut(event, "Mod+K")) toggle("finder");
+    else if (isShortcut(event, "Mod+/") || (event.key === "?" && !typing)) toggle("shortcuts");
+    else return;
+    event.preventDefault();
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+{#if overlay.shown === "finder"}
+  <Palette onclose={close} />
+{:else if overlay.shown === "shortcuts"}
+  <ShortcutsDialog onclose={close} />
+{/if}

@@ -1,0 +1,99 @@
+<script lang="ts">
+  import { commands } from "../api";
+  import { toShortcut } from "../settings/accelerator";
+  import { Dialog, Kbd, toasts } from "../shared";
+
+  let { onclose }: { onclose: () => void } = $props();
+
+  let hotkey = $state<string>();
+  void toasts.attempt(async () => {
+    const { shortcut, shortcutProblem } = await commands.desktopSettings();
+    if (!shortcutProblem) hotkey = toShortcut(shortcut);
+  });
+
+  const groups: Record<string, Record<string, string>> = $derived({
+    "Anywhere in this window": {
+      "Find anything": "Mod+K",
+      Chat: "Mod+1",
+      Playbooks: "Mod+2",
+      Settings: "Mod+,",
+      "Import files": "Mod+O",
+      "Undo a delete or an import": "Mod+Z",
+      "This list, even while typing": "Mod+/",
+      Quit: "Mod+Q",
+    },
+    Chat: {
+      "New conversation": "Mod+N",
+      "Search conversations": "Mod+F",
+      "Name a playbook": "/",
+      "New line": "Shift+Enter",
+      "Stop the answer": "Esc",
+    },
+    Playbooks: {
+      "New playbook": "Mod+N",
+      "Search playbooks": "Mod+F",
+      Save: "Mod+S",
+      "Preview or edit": "Mod+E",
+      Rename: "F2",
+      Duplicate: "Mod+D",
+      "Move to the trash": "Delete",
+    },
+    "Quick invoke": {
+      ...(hotkey && { "Open it from any app": hotkey }),
+      "Use the clipboard": "Mod+V",
+      "Copy the answer": "Mod+C",
+      "Copy the filled-in playbook": "Mod+Shift+C",
+      "Continue in this window": "Mod+O",
+      "Go back": "Backspace",
+      "Hide it; the turn goes on": "Esc",
+    },
+  });
+</script>
+
+<Dialog title="Keyboard shortcuts" size="medium" {onclose}>
+  <div class="groups">
+    {#each Object.entries(groups) as [name, keys] (name)}
+      <section>
+        <h3>{name}</h3>
+        <dl>
+          {#each Object.entries(keys) as [action, shortcut] (action)}
+            <div>
+              <dt>{action}</dt>
+              <dd><Kbd {shortcut} /></dd>
+            </div>
+          {/each}
+        </dl>
+      </section>
+    {/each}
+  </div>
+</Dialog>
+
+<style>
+  .groups {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    gap: 20px 40px;
+  }
+
+  h3 {
+    padding-bottom: 6px;
+    border-bottom: 1px solid var(--border);
+  }
+
+  dl {
+    margin: var(--space-1) 0 0;
+    color: var(--text-soft);
+  }
+
+  dl div {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    min-height: 26px;
+  }
+
+  dd {
+    display: flex;
+    margin: 0;
+  }
+</style>

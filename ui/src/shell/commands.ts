@@ -1,0 +1,52 @@
+import BookOpen from "@lucide/svelte/icons/book-open";
+import ClipboardPaste from "@lucide/svelte/icons/clipboard-paste";
+import FileDown from "@lucide/svelte/icons/file-down";
+import FolderDown from "@lucide/svelte/icons/folder-down";
+import FolderSync from "@lucide/svelte/icons/folder-sync";
+import Globe from "@lucide/svelte/icons/globe";
+import Keyboard from "@lucide/svelte/icons/keyboard";
+import MessageSquare from "@lucide/svelte/icons/message-square";
+import Plus from "@lucide/svelte/icons/plus";
+import Power from "@lucide/svelte/icons/power";
+import Settings from "@lucide/svelte/icons/settings";
+import SquarePen from "@lucide/svelte/icons/square-pen";
+import Upload from "@lucide/svelte/icons/upload";
+import { quit } from "../api";
+import type { Row } from "../finder/rows";
+import { navigation, type Icon } from "../shared";
+import { exporter } from "../transfer/exporter.svelte";
+import { importer } from "../transfer/importer.svelte";
+import { linkFolder, pickFolder } from "../transfer/links";
+import { overlay } from "./overlay.svelte";
+
+const COMMANDS: [title: string, icon: Icon, run: () => unknown, shortcut?: string][] = [
+  ["New chat", SquarePen, () => navigation.openConversation(null)],
+  ["New playbook", Plus, () => navigation.createPlaybook()],
+  ["Go to Chat", MessageSquare, () => navigation.go("chat"), "Mod+1"],
+  ["Go to Playbooks", BookOpen, () => navigation.go("library"), "Mod+2"],
+  ["Go to Settings", Settings, () => navigation.go("settings"), "Mod+,"],
+  ["Import files", FileDown, () => importer.pick("files"), "Mod+O"],
+  ["Import a folder", FolderDown, () => importer.pick("folder")],
+  ["Import from a URL", Globe, () => importer.ask("url")],
+  ["Paste a SKILL.md", ClipboardPaste, () => importer.ask("text")],
+  ["Link a folder", FolderSync, () => pickFolder(linkFolder)],
+  ["Export all playbooks", Upload, () => exporter.begin(null)],
+  ["Keyboard shortcuts", Keyboard, () => (overlay.shown = "shortcuts"), "?"],
+  ["Quit Playbooks", Power, quit, "Mod+Q"],
+];
+
+/** The commands in which every typed word starts a word. */
+export function commandRows(text: string): Row[] {
+  const typed = text.toLowerCase().split(/\s+/);
+  return COMMANDS.filter(([title]) =>
+    typed.every((word) => ` ${title.toLowerCase()}`.includes(` ${word}`)),
+  ).map(([title, icon, choose, shortcut]) => ({
+    key: title,
+    group: "Commands",
+    icon,
+    title,
+    shortcut,
+    verb: "Run",
+    choose,
+  }));
+}
