@@ -96,12 +96,61 @@ fn render(request: &Request) -> Vec<ChatMessage> {
         match message {
             Message::User(user) if user.playbooks.is_empty() => push(Role::User, &user.with_attachments()),
             Message::User(user) => {
-                user.playbooks.iter().for_each(|playbook| push(Role::User, &playbook.text));
-                push(Role::User, &format!("{}{}", include_str!("prompts/request.txt"), user.with_attachments()));
+                let whole = user.with_attachments();
+                let mut asked = whole.as_str();
+                for playbook in &user.playbooks {
+                    push(Role::User, without_echo(&playbook.text, &user.text));
+                    asked = without_command(asked, &playbook.name);
+                }
+                push(Role::User, &format!("{}{asked}", include_str!("prompts/request.txt")));
             }
             Message::Assistant { text, .. } => push(Role::Assistant, text),
             Message::Tool(result) => push(Role::User, &result.content),
         }
     }
     messages
+}
+
+/// The playbook without the closing `ARGUMENTS: …` that only repeats the request. Given the request twice, the model
+/// answers with it a third time.
+fn without_echo<'a>(playbook: &'a str, request: &str) -> &'a str {
+    let mut labels = playbook.match_indices("\nARGUMENTS: ");
+    let echo = labels.find(|(at, label)| request.contains(playbook[at + label.len()..].trim_end()));
+    echo.map_or(playbook, |(at, _)| &playbook[..at])
+}
+
+/// What follows `/name`, if anything does.
+fn without_command<'a>(request: &'a str, name: &str) -> &'a str {
+    let rest = request.strip_prefix('/').and_then(|rest| rest.strip_prefix(name)?.strip_prefix(char::is_whitespace));
+    rest.filter(|rest| !rest.trim().is_empty()).unwrap_or(request)
+}
+
+#[cfg(test)]
+mod tests {
+    use playbook_agent::{PlaybookText, UserMessage};
+    use playbook_pack::Skill;
+
+    use super::*;
+
+    /// The playbook and the request, as the model reads them.
+    fn rendered(body: &str, typed: &str, arguments: &str) -> [String; 2] {
+        let text = Skill::read(body).unwrap().render(arguments, None);
+        let mut user = UserMessage::new(typed);
+        user.playbooks.push(PlaybookText { name: "tea".into(), text, files: Vec::new() });
+        let messages = render(&Request { messages: vec![Message::User(user)], ..Request::default() });
+        [messages[0].text.clone(), messages[1].text.replacen(include_str!("prompts/request.txt"), "", 1)]
+    }
+
+    #[test]
+    fn the_request_is_given_once_and_without_its_command() {
+        assert_eq!(rendered("Brew it.", "/tea green, please", "green, please"), ["Brew it.", "green, please"]);
+        assert_eq!(rendered("Brew it.", "some tea", "some tea"), ["Brew it.", "some tea"]);
+        assert_eq!(rendered("Brew it.", "/tea", ""), ["Brew it.", "/tea"]);
+    }
+
+    #[test]
+    fn the_playbooks_own_text_is_kept() {
+        assert_eq!(rendered("Brew $ARGUMENTS.", "/tea green", "green"), ["Brew green.", "green"]);
+        assert_eq!(rendered("Brew.\n\nARGUMENTS: a kind", "/tea green", "green")[0], "Brew.\n\nARGUMENTS: a kind");
+    }
 }

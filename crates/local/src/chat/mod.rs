@@ -104,7 +104,7 @@ impl ChatModel {
 
         let began = Instant::now();
         let temperature = if prompt == self.answered { RETRY_TEMPERATURE } else { 0.0 };
-        let (mut answer, mut text_of) = (Vec::new(), self.format.text_stream());
+        let (mut answer, mut text, mut text_of) = (Vec::new(), String::new(), self.format.text_stream());
         let finish = loop {
             let token = sampling::next_token(&logits, &answer, temperature)?;
             if self.format.ends_answer(token) {
@@ -114,10 +114,11 @@ impl ChatModel {
                 break Finish::Length;
             }
             answer.push(token);
-            if let Some(text) = text_of(token)? {
-                on_text(text);
+            if let Some(piece) = text_of(token)? {
+                text.push_str(&piece);
+                on_text(piece);
             }
-            if sampling::is_looping(&answer) {
+            if sampling::is_looping(&answer) || (text.ends_with('\n') && sampling::repeats_a_line(&text)) {
                 break Finish::Looping;
             }
             logits = self.decoder.read(&[token], cancel)?;

@@ -10,6 +10,8 @@ const REPEAT_WINDOW: usize = 64;
 /// An answer loops when it ends in the same tokens this many times over, and they are too many to be a table's rule.
 const LOOP_REPEATS: usize = 3;
 const LOOP_MIN_TOKENS: usize = 64;
+/// Shorter lines, such as labels and code, are repeated for good reasons.
+const LOOP_MIN_LINE: usize = 60;
 
 /// At a temperature of zero, the likeliest token.
 pub(super) fn next_token(logits: &Tensor, answer: &[u32], temperature: f64) -> Result<u32> {
@@ -33,4 +35,11 @@ pub(super) fn is_looping(answer: &[u32]) -> bool {
             .checked_sub(span)
             .is_some_and(|from| answer[from..answer.len() - period] == answer[from + period..])
     })
+}
+
+/// The loop that [`is_looping`] misses: a list whose items come round again under new numbers.
+pub(super) fn repeats_a_line(text: &str) -> bool {
+    let mut lines = text.lines().rev().map(|line| line.trim_start_matches(|c: char| !c.is_alphabetic()));
+    let last = lines.find(|line| !line.is_empty()).filter(|line| line.len() >= LOOP_MIN_LINE);
+    last.is_some_and(|last| lines.filter(|line| *line == last).count() + 1 >= LOOP_REPEATS)
 }

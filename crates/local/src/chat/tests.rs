@@ -99,3 +99,12 @@ fn a_repeated_sentence_is_a_loop_and_a_tables_rule_is_not() {
     assert!(sampling::is_looping(&[vec![99], sentence.repeat(3)].concat()));
     assert!(!sampling::is_looping(&[sentence, [7, 8].repeat(12)].concat()));
 }
+
+#[test]
+fn a_list_that_only_renumbers_its_items_is_a_loop() {
+    let list = |item: &str, count| (1..=count).map(|n| format!("{n}. {item}\n\n")).collect::<String>();
+    let sentence = "Check whether the package is installed. If it is not, go on to the next step.";
+    assert!(sampling::repeats_a_line(&list(sentence, 3)));
+    assert!(!sampling::repeats_a_line(&list(sentence, 2)));
+    assert!(!sampling::repeats_a_line(&list("**Likelihood**: High", 9)));
+}
