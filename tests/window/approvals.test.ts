@@ -22,7 +22,7 @@ windowTest(
     const command = `echo one >> ${file}; echo counted`;
 
     run(app, command, "I did not run it.");
-    await send(page, "/tally");
+    await send(page, "/tally now");
     await page.see(command, ".asked");
     await page.assertAccessible();
     await app.screenshot("approval");
@@ -36,13 +36,14 @@ windowTest(
       [null, "Third."],
     ] as const) {
       run(app, command, text);
-      await send(page, "/tally");
+      await send(page, "/tally now");
       if (button) await page.click(button);
       await seeAnswer(page, text);
     }
     assert.equal(await readFile(file, "utf8"), "one\none\none\n");
-    await (await page.find(".trace summary")).click();
-    await (await page.find(".trace details details summary")).click();
+    await page.settle();
+    await (await page.find(".trace button")).click();
+    await (await page.find(".trace .inside button")).click();
     await page.see("counted", ".trace pre");
     await app.screenshot("trace");
 
@@ -52,7 +53,7 @@ windowTest(
     await page.seeNo("tally may use run_command");
     await page.click("Chat");
     run(app, command, "Unused.");
-    await send(page, "/tally");
+    await send(page, "/tally now");
     await page.control("Allow once");
   },
 );
@@ -66,12 +67,12 @@ windowTest(
     const file = join(app.desktop.home, "started.txt");
     const call = { call: "run_command", arguments: { command: `echo x >> ${file}; sleep 20` } };
     app.model.script(call);
-    await send(app.page, "/slow");
+    await send(app.page, "/slow now");
     await app.page.click("Allow for slow");
     await until("the command to start", () => Promise.resolve(existsSync(file)));
 
     await app.restart({ dark: true });
-    await app.page.click("/slow");
+    await app.page.click("/slow now");
     await seeAnswer(app.page, "Interrupted.");
     await seeAnswer(app.page, "The outcome of run_command is unknown");
     app.model.script(call);
@@ -100,7 +101,7 @@ windowTest(
     const read = { call: "read_file", arguments: { path } };
     model.script(read, read, { text: "Three are held." });
     await send(page, "how many jobs are held?");
-    await seeAnswer(page, "Stopped at a limit.");
+    await seeAnswer(page, "Limit reached.");
     await page.see(path, ".sources");
     await page.click("Go on");
     await seeAnswer(page, "Three are held.");

@@ -46,11 +46,14 @@ pub use models::{
 };
 pub use playbook_agent::Price;
 pub use playbook_pack::{FileDiff, Invocation, LineChange, Name, Problem, Severity, decode, limits};
-pub use playbook_store::{Approval, ApprovalId, AskedEffect, CallId, CallState, Decision, Grant, GrantId, TraceEntry, Usage};
+pub use playbook_store::{
+    Approval, ApprovalId, AskedEffect, CallId, CallState, Decision, Grant, GrantId, TraceEntry, Usage,
+};
 pub use playbook_store::{Attachment, AttachmentKind, CardAction, CardId, CardState};
 pub use playbook_store::{Conversation, ConversationId, How, Turn, TurnError, TurnId, TurnStatus, UsedPlaybook};
 pub use playbook_store::{
-    FileInfo, Filter, LinkId, Origin, Playbook, PlaybookId, Revision, RevisionId, TagCount, Timestamp, Topic, Visibility,
+    FileInfo, Filter, LinkId, Origin, Playbook, PlaybookId, Revision, RevisionId, TagCount, Timestamp, Topic,
+    Visibility,
 };
 pub use playbook_store::{ImportId, PreviewId};
 pub use playbook_tools::McpTool;

@@ -25,7 +25,12 @@ impl App {
             if starters && is_new(db)? {
                 for (name, text) in STARTERS {
                     let (name, pack) = (&Name::parse(name)?, &Pack::from_skill(text)?);
-                    db.create_playbook(NewRevision { playbook: &PlaybookId::generate(), name, pack, origin: Origin::Import })?;
+                    db.create_playbook(NewRevision {
+                        playbook: &PlaybookId::generate(),
+                        name,
+                        pack,
+                        origin: Origin::Import,
+                    })?;
                 }
             }
             Ok(db.set_setting(SEEDED, &true)?)

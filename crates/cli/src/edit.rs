@@ -93,10 +93,12 @@ fn read(output: Output, path: &Path) -> Result<String> {
 
 fn run_editor(path: &Path) -> Result<()> {
     let fail = |message: String| Error::new("editor", message);
-    let chosen = ["EDITOR", "VISUAL"].into_iter().filter_map(|name| env::var(name).ok()).find(|value| !value.is_empty());
+    let chosen =
+        ["EDITOR", "VISUAL"].into_iter().filter_map(|name| env::var(name).ok()).find(|value| !value.is_empty());
     let fallback = io::stdin().is_terminal().then(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());
     let editor = chosen.or(fallback).ok_or_else(|| fail("There is no editor. Set EDITOR, or pass --file.".into()))?;
-    let words = if Path::new(&editor).is_file() { vec![editor.clone()] } else { shlex::split(&editor).unwrap_or_default() };
+    let words =
+        if Path::new(&editor).is_file() { vec![editor.clone()] } else { shlex::split(&editor).unwrap_or_default() };
     let (program, arguments) = words.split_first().ok_or_else(|| fail(format!("{editor:?} is not a command.")))?;
     let status = process::Command::new(program)
         .args(arguments)

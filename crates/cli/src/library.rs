@@ -99,7 +99,9 @@ pub fn history(app: &App, output: Output, name: &str) -> Result<Outcome> {
     let revisions = app.history(Caller::User, &app.playbook_named(Caller::User, name)?.id)?;
     let entries: Vec<_> = revisions
         .iter()
-        .map(|revision| json!({ "revision": revision.id, "origin": revision.origin, "created_at": revision.created_at }))
+        .map(
+            |revision| json!({ "revision": revision.id, "origin": revision.origin, "created_at": revision.created_at }),
+        )
         .collect();
     output.result(&entries, || {
         let line = |revision: &playbook_app::Revision| {

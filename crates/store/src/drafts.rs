@@ -22,7 +22,10 @@ impl Db<'_> {
     /// Says whether this is the playbook's first draft since its last save.
     pub fn keep_draft(&self, playbook: &PlaybookId, draft: &impl Serialize) -> Result<bool> {
         let replaced = self.execute("DELETE FROM drafts WHERE playbook = ?", [playbook])?;
-        self.execute("INSERT INTO drafts VALUES (?, ?, ?)", (playbook, serde_json::to_string(draft)?, Timestamp::now()))?;
+        self.execute(
+            "INSERT INTO drafts VALUES (?, ?, ?)",
+            (playbook, serde_json::to_string(draft)?, Timestamp::now()),
+        )?;
         Ok(replaced == 0)
     }
 

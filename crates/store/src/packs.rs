@@ -31,9 +31,11 @@ impl Db<'_> {
     }
 
     pub fn digest(&self, revision: &RevisionId) -> Result<Digest> {
-        self.optional("SELECT digest FROM revisions r JOIN packs p ON p.key = r.pack WHERE r.id = ?", [revision], |row| {
-            row.get(0).map(Digest::from_stored)
-        })?
+        self.optional(
+            "SELECT digest FROM revisions r JOIN packs p ON p.key = r.pack WHERE r.id = ?",
+            [revision],
+            |row| row.get(0).map(Digest::from_stored),
+        )?
         .ok_or(Error::NotFound("revision"))
     }
 

@@ -187,7 +187,9 @@ impl Db<'_> {
     }
 
     fn holder_of(&self, name: &Name) -> Result<Option<PlaybookId>> {
-        self.optional("SELECT id FROM playbooks WHERE name = ? AND trashed_at IS NULL", [name.as_str()], |row| row.get(0))
+        self.optional("SELECT id FROM playbooks WHERE name = ? AND trashed_at IS NULL", [name.as_str()], |row| {
+            row.get(0)
+        })
     }
 
     fn update(&self, sql: &str, params: impl Params) -> Result<()> {

@@ -57,7 +57,11 @@ impl Store {
     /// Runs `work` in one durable transaction, which an error rolls back. Calls must not nest.
     ///
     /// If it changes anything, `topic` is announced.
-    pub fn write<T, E: From<Error>>(&self, topic: impl Into<Option<Topic>>, work: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
+    pub fn write<T, E: From<Error>>(
+        &self,
+        topic: impl Into<Option<Topic>>,
+        work: impl FnOnce(&Db) -> Result<T, E>,
+    ) -> Result<T, E> {
         let mut connection = self.writer();
         let before = connection.total_changes();
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;

@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 const MAX_TERMS: usize = 64;
 
 /// Endings that the stemmer removes. A word cut off before or inside one may be no prefix of its own stem.
-const ENDINGS: &[&str] =
-    &["ing", "ed", "er", "es", "al", "ation", "ion", "ive", "ity", "ment", "ness", "able", "ize", "ance", "ence", "ent"];
+const ENDINGS: &[&str] = &[
+    "ing", "ed", "er", "es", "al", "ation", "ion", "ive", "ity", "ment", "ness", "able", "ize", "ance", "ence", "ent",
+];
 
 static STOP_WORDS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("stop-words.txt").split_whitespace().collect());

@@ -18,9 +18,17 @@
     fetch_url: "Fetch from this host?",
   };
 
-  // A path may be a link and a URL may redirect, so what is really reached is said too.
-  const scope = $derived(approval.scope === null ? null : visible(approval.scope));
-  const scopeIsNews = $derived(!argumentsOf(approval.arguments).some(({ text }) => text === scope));
+  // A path may be a link and a URL may redirect, so what is really reached is said too. A command's
+  // scope is the command and then, in brackets, where it runs.
+  const reach = $derived.by(() => {
+    const scope = visible(approval.scope ?? "");
+    const given = argumentsOf(approval.arguments);
+    const command = given.find(({ name }) => name === "command")?.text;
+    if (command !== undefined && scope.startsWith(`${command} (`))
+      return { lead: "It runs", text: scope.slice(command.length + 2, -1) };
+    const isNews = scope && !given.some(({ text }) => text === scope);
+    return isNews ? { lead: "It reaches", text: scope } : null;
+  });
 
   /** The approval that was answered, since the next one may take this card's place. */
   let answered = $state<string | null>(null);
@@ -44,7 +52,7 @@
     </Notice>
   {/if}
   <Arguments json={approval.arguments} />
-  {#if scope !== null && scopeIsNews}<p class="muted">It reaches <code>{scope}</code></p>{/if}
+  {#if reach}<p class="muted">{reach.lead} <bdi>{reach.text}</bdi></p>{/if}
   {#snippet actions()}
     <Button variant="primary" onclick={() => answer("once")}>Allow once</Button>
     {#if approval.playbook !== null}
@@ -60,7 +68,7 @@
     overflow-wrap: anywhere;
   }
 
-  code {
+  bdi {
     color: var(--text);
   }
 </style>

@@ -30,7 +30,7 @@
   const FAULTS: Partial<Record<Turn["status"], { title: string; otherwise: string }>> = {
     cut: { title: "The answer was cut short.", otherwise: "The part that arrived is kept." },
     failed: { title: "This turn failed.", otherwise: "" },
-    capped: { title: "Stopped at a limit.", otherwise: "" },
+    capped: { title: "Limit reached.", otherwise: "" },
     interrupted: { title: "Interrupted.", otherwise: "The app closed before the answer ended." },
   };
 

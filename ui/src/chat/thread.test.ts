@@ -14,7 +14,15 @@ beforeEach(() => {
 
 function turn(id: string, fields: Partial<Turn> = {}): Turn {
   const blank = { input: "hi", answer: "", model: "m", error: null, playbooks: [], createdAt: 0 };
-  return { id, conversation: "c", status: "running", ...blank, ...fields };
+  const usage = {
+    inputTokens: 0,
+    outputTokens: 0,
+    estimated: false,
+    microDollars: null,
+    millis: 0,
+  };
+  const work = { attachments: [], trace: [], sources: [], usage, approval: null };
+  return { id, conversation: "c", status: "running", ...blank, ...work, ...fields };
 }
 
 /** Plays the back end's side of the next turn, in whatever order a test wants. */

@@ -47,7 +47,7 @@ pub enum TurnRequest {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum TurnEvent {
     /// The turn is stored. Only notices and warnings come before this.
-    Started { turn: Turn },
+    Started { turn: Box<Turn> },
     /// More of the answer.
     Text { text: String },
     /// A playbook that the turn did not have when it started.

@@ -3,19 +3,23 @@
 use std::env;
 use std::path::Path;
 
-use playbook_pack::{Needs, PLAN_FILE, SKILL_FILE};
-use playbook_store::UsedPlaybook;
+use playbook_pack::{Needs, PLAN_FILE};
+use playbook_store::{RevisionId, UsedPlaybook};
 
 use crate::{App, Error, Result};
 
 impl App {
+    pub(crate) fn needs(&self, revision: &RevisionId) -> Result<Needs> {
+        let (skill, plan) = self.read(|db| Ok((db.skill_text(revision)?, db.file(revision, PLAN_FILE)?)))?;
+        Ok(Needs::read(&skill, plan.as_ref().map(|file| file.bytes()))?)
+    }
+
     /// `tools` are the names of those that the turn has.
     pub(super) fn check_needs(&self, used: &UsedPlaybook, tools: &[String]) -> Result<()> {
-        let file = |path| self.read(|db| Ok(db.file(&used.revision, path)?));
-        let (name, skill, plan) = (&used.name, file(SKILL_FILE)?, file(PLAN_FILE)?);
-        let skill = skill.as_ref().and_then(|file| file.text()).unwrap_or_default();
-        let needs = Needs::read(skill, plan.as_ref().map(|file| file.bytes()))
-            .map_err(|error| Error::new(error.code(), format!("\"{name}\" did not run. {error}")))?;
+        let name = &used.name;
+        let needs = self
+            .needs(&used.revision)
+            .map_err(|error| Error::new(error.code, format!("\"{name}\" did not run. {error}")))?;
 
         let programs = needs.programs.iter().filter(|program| !is_installed(program));
         let variables = needs.env.iter().filter(|variable| env::var_os(variable).is_none_or(|value| value.is_empty()));

@@ -74,7 +74,7 @@ impl Begun {
 
 impl<'a> Record<'a> {
     pub(super) fn new(app: &App, Begun { turn, lease }: Begun, emit: Emit<'a>) -> Self {
-        emit(TurnEvent::Started { turn: turn.clone() });
+        emit(TurnEvent::Started { turn: Box::new(turn.clone()) });
         Self { app: app.clone(), emit, turn: Mutex::new(turn), _lease: lease }
     }
 

@@ -65,11 +65,15 @@ fn problems(db: &Db, draft: &Draft) -> Result<Vec<Problem>> {
         // This runs while the user types, so files that did not change are stood in for by their path alone.
         let built = match file.content {
             Content::Text { .. } => draft.file(db, file),
-            _ => PackPath::parse(&file.path).map(|path| (path, File::new(Vec::new(), file.executable))).map_err(Error::from),
+            _ => PackPath::parse(&file.path)
+                .map(|path| (path, File::new(Vec::new(), file.executable)))
+                .map_err(Error::from),
         };
         match built {
             Ok(built) => files.push(built),
-            Err(error) => problems.push(Problem { path: file.path.clone(), ..Problem::error(Field::File, error.message) }),
+            Err(error) => {
+                problems.push(Problem { path: file.path.clone(), ..Problem::error(Field::File, error.message) })
+            }
         }
     }
     let found = match Pack::new(files) {
@@ -77,7 +81,8 @@ fn problems(db: &Db, draft: &Draft) -> Result<Vec<Problem>> {
         Err(error) => vec![placed(&error, draft)],
     };
     // A field that is already refused needs no second remark.
-    let refused: Vec<Field> = problems.iter().map(|problem| problem.field).filter(|field| *field != Field::File).collect();
+    let refused: Vec<Field> =
+        problems.iter().map(|problem| problem.field).filter(|field| *field != Field::File).collect();
     problems.extend(found.into_iter().filter(|problem| !refused.contains(&problem.field)));
     Ok(problems)
 }

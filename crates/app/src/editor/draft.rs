@@ -39,10 +39,17 @@ pub struct DraftFile {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Content {
     /// Unchanged, and so not sent to the editor.
-    Stored { hash: String, size: u32 },
-    Text { text: String },
+    Stored {
+        hash: String,
+        size: u32,
+    },
+    Text {
+        text: String,
+    },
     /// A file that the user picked, read when the draft is saved.
-    Disk { source: PathBuf },
+    Disk {
+        source: PathBuf,
+    },
 }
 
 impl Draft {

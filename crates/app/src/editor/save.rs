@@ -81,7 +81,11 @@ pub(crate) fn commit(db: &Db, new: NewRevision, base: Option<&RevisionId>) -> Re
     };
     let base = base.map(|base| db.revision(base)).transpose()?;
     // A rename made elsewhere stands, unless this save renames too.
-    let new = if base.as_ref().is_some_and(|base| base.name == *new.name) { NewRevision { name: &head.name, ..new } } else { new };
+    let new = if base.as_ref().is_some_and(|base| base.name == *new.name) {
+        NewRevision { name: &head.name, ..new }
+    } else {
+        new
+    };
     if head.name == *new.name && db.digest(&head.revision)? == *new.pack.digest() {
         return saved(false);
     }

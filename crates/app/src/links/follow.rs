@@ -27,8 +27,9 @@ impl App {
         let (sender, events) = mpsc::channel();
         // Without access events, or our own reading would start the next pass.
         let kinds = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-        let watcher = new_debouncer_opt(Config::default().with_timeout(SETTLE).with_notify_config(kinds), sender, NoCache)
-            .map_err(|error| Error::new("io", format!("Linked folders cannot be watched: {error}.")))?;
+        let watcher =
+            new_debouncer_opt(Config::default().with_timeout(SETTLE).with_notify_config(kinds), sender, NoCache)
+                .map_err(|error| Error::new("io", format!("Linked folders cannot be watched: {error}.")))?;
         let mut follower = Follower { app: self, watcher, links: Vec::new(), watched: HashMap::new(), seen: None };
         while !stop.is_cancelled() {
             if let Err(error) = follower.step(events.recv_timeout(TICK).into_iter().chain(events.try_iter())) {
@@ -92,7 +93,8 @@ impl Follower<'_> {
         self.links = self.app.read(|db| {
             let with_roots = |link: LinkRow| {
                 let folders = db.pairings(&link.id)?.into_iter().map(|pairing| PathBuf::from(pairing.folder));
-                let roots = folders.filter(|folder| !folder.starts_with(&link.path)).chain([link.path.clone()]).collect();
+                let roots =
+                    folders.filter(|folder| !folder.starts_with(&link.path)).chain([link.path.clone()]).collect();
                 Ok((link, roots))
             };
             db.links()?.into_iter().map(with_roots).collect()

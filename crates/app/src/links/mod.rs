@@ -66,7 +66,9 @@ impl App {
     pub fn suggest_links(&self, caller: Caller) -> Result<Vec<PathBuf>> {
         let linked: Vec<PathBuf> = self.list_links(caller)?.into_iter().map(|link| link.path).collect();
         let folders = dirs::home_dir().into_iter().flat_map(|home| AGENT_FOLDERS.map(|folder| home.join(folder)));
-        Ok(folders.filter(|folder| folder.is_dir() && folder.canonicalize().is_ok_and(|real| !linked.contains(&real))).collect())
+        Ok(folders
+            .filter(|folder| folder.is_dir() && folder.canonicalize().is_ok_and(|real| !linked.contains(&real)))
+            .collect())
     }
 
     /// Links a folder, unless it is linked already, and does one pass over it.
@@ -115,7 +117,8 @@ impl App {
         let turn = self.take_link_turn()?;
         self.write(Topic::Library, |db| {
             let pairing = db.pairing_of(playbook)?.filter(|pairing| pairing.conflict);
-            let pairing = pairing.ok_or_else(|| Error::new("not-found", "That playbook has no conflict with a folder."))?;
+            let pairing =
+                pairing.ok_or_else(|| Error::new("not-found", "That playbook has no conflict with a folder."))?;
             let pack = &playbook_pack::read_folder(Path::new(&pairing.folder))?.pack;
             let head = db.playbook(playbook)?;
             let theirs = NewRevision { playbook, name: &head.name, pack, origin: Origin::LinkedFolder };

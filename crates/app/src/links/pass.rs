@@ -84,7 +84,11 @@ impl App {
             let (mut batch, mut bytes) = (Vec::new(), 0);
             while let Some(pairing) = pairings.next_if(|_| bytes < BATCH_BYTES) {
                 let found = playbook_pack::read_folder(Path::new(&pairing.folder));
-                bytes += found.iter().flat_map(|found| found.pack.files()).map(|(_, file)| file.bytes().len()).sum::<usize>();
+                bytes += found
+                    .iter()
+                    .flat_map(|found| found.pack.files())
+                    .map(|(_, file)| file.bytes().len())
+                    .sum::<usize>();
                 batch.push((pairing, found));
             }
             let writes = self.write(Topic::Library, |db| {
@@ -111,5 +115,12 @@ impl App {
 }
 
 fn unpaired(link: &LinkRow, folder: &str) -> Pairing {
-    Pairing { folder: folder.to_owned(), link: link.id.clone(), playbook: None, digest: None, conflict: false, problem: None }
+    Pairing {
+        folder: folder.to_owned(),
+        link: link.id.clone(),
+        playbook: None,
+        digest: None,
+        conflict: false,
+        problem: None,
+    }
 }

@@ -29,7 +29,11 @@ pub(super) fn reconcile(db: &Db, mut pairing: Pairing, found: Found, missing: &m
 
     let mut behind = None;
     if let Some(playbook) = playbook.filter(|playbook| playbook.trashed_at.is_none()) {
-        let head = if pairing.digest.as_ref() == Some(on_disk) { Some(playbook.revision) } else { take_in(db, &pairing, playbook, &found)? };
+        let head = if pairing.digest.as_ref() == Some(on_disk) {
+            Some(playbook.revision)
+        } else {
+            take_in(db, &pairing, playbook, &found)?
+        };
         pairing.conflict = head.is_none();
         if let Some(head) = head {
             pairing.digest = Some(on_disk.clone());

@@ -32,14 +32,20 @@ pub(super) fn write_back(folder: &Path, on_disk: &Pack, wanted: &Pack) -> Result
 fn change(folder: &Path, path: &PackPath, old: Option<&File>, new: Option<&File>) -> io::Result<()> {
     let place = locate(folder, path)?;
     match old {
-        Some(old) if !still_holds(&place, path, old)? => return Err(io::Error::other("it has just been changed again")),
+        Some(old) if !still_holds(&place, path, old)? => {
+            return Err(io::Error::other("it has just been changed again"));
+        }
         None if place.symlink_metadata().is_ok() => return Err(io::Error::other("something else is in its place")),
         _ => {}
     }
     let Some(new) = new else {
         fs::remove_file(&place)?;
         // Removing fails at the first folder that is not empty, which is where to stop.
-        place.ancestors().skip(1).take_while(|parent| *parent != folder && fs::remove_dir(parent).is_ok()).for_each(drop);
+        place
+            .ancestors()
+            .skip(1)
+            .take_while(|parent| *parent != folder && fs::remove_dir(parent).is_ok())
+            .for_each(drop);
         return Ok(());
     };
     // A link to another file of the pack stays a link.
@@ -83,6 +89,7 @@ fn locate(folder: &Path, path: &PackPath) -> io::Result<PathBuf> {
 
 fn still_holds(place: &Path, path: &PackPath, file: &File) -> io::Result<bool> {
     let bytes = fs::read(place)?;
-    let decodes_to_it = |bytes| playbook_pack::decode(bytes).is_ok_and(|decoded| decoded.text.as_bytes() == file.bytes());
+    let decodes_to_it =
+        |bytes| playbook_pack::decode(bytes).is_ok_and(|decoded| decoded.text.as_bytes() == file.bytes());
     Ok(bytes == file.bytes() || (path.is_skill() && decodes_to_it(bytes)))
 }

@@ -16,11 +16,21 @@ pub(super) struct Scripts {
     pub playbooks: HashMap<String, RevisionId>,
 }
 
-impl Packs for Scripts {
-    fn folder(&self, playbook: &str) -> Result<PathBuf, ToolError> {
-        let revision = self.playbooks.get(playbook.trim().trim_start_matches('/')).ok_or_else(|| {
+impl Scripts {
+    fn revision(&self, playbook: &str) -> Result<&RevisionId, ToolError> {
+        self.playbooks.get(playbook.trim().trim_start_matches('/')).ok_or_else(|| {
             ToolError(format!("There is no playbook \"{playbook}\". Use a name from the listing, or leave it out."))
-        })?;
+        })
+    }
+}
+
+impl Packs for Scripts {
+    fn variables(&self, playbook: &str) -> Result<Vec<String>, ToolError> {
+        Ok(self.app.needs(self.revision(playbook)?)?.env)
+    }
+
+    fn folder(&self, playbook: &str) -> Result<PathBuf, ToolError> {
+        let revision = self.revision(playbook)?;
         let folder = self.app.pack_folder(revision)?;
         // Read-only stops accidents, but an earlier command ran as the user and could change anything.
         if !is_intact(&folder, &self.app.read(|db| Ok(db.pack(revision)?))?) {

@@ -32,7 +32,10 @@ fn finds_by_fuzzy_name_by_description_despite_a_typo_and_by_a_pasted_request() {
         ("outgae", "incident-triage"),
         ("dialy statu", "end-of-day-report"),
         ("绿茶", "tea"),
-        ("Could you try summarizing these tickets for me? Login loops on SSO and production is down.", "summarize-ticket"),
+        (
+            "Could you try summarizing these tickets for me? Login loops on SSO and production is down.",
+            "summarize-ticket",
+        ),
     ];
     for (text, first) in cases {
         assert_eq!(found(&library, text).first().map(String::as_str), Some(first), "{text}");

@@ -24,7 +24,8 @@ fn names_complete_fuzzily_and_slips_get_suggestions() {
     for name in ["summarize-ticket", "sum", "end-of-day-report"] {
         library.add(name, "Something", "Steps.");
     }
-    let menu = |typed| library.complete_name(User, typed).unwrap().iter().map(|p| p.name.to_string()).collect::<Vec<_>>();
+    let menu =
+        |typed| library.complete_name(User, typed).unwrap().iter().map(|p| p.name.to_string()).collect::<Vec<_>>();
     assert_eq!(menu("sum"), ["sum", "summarize-ticket"]);
     assert_eq!(menu("eod"), ["end-of-day-report"]);
 

@@ -179,7 +179,8 @@ fn files_are_written_back_in_place_and_never_through_a_link() {
     symlink(&outside, root.join("tea/out")).unwrap();
     library.refresh_links().unwrap();
 
-    let script = |path: &str| DraftFile { path: path.into(), executable: true, content: Content::Text { text: "#!".into() } };
+    let script =
+        |path: &str| DraftFile { path: path.into(), executable: true, content: Content::Text { text: "#!".into() } };
     library.save(&Draft { body: "New.".into(), files: vec![script("scripts/brew.sh")], ..library.draft("tea") });
     assert_eq!(link(&library).issues, []);
     assert_eq!(read(root.join("tea/skill.md")), tea("New."));

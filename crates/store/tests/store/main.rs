@@ -21,7 +21,10 @@ fn what_is_newer_foreign_or_damaged_is_refused_untouched() {
     Connection::open(&newer).unwrap().pragma_update(None, "user_version", 999).unwrap();
     Connection::open(&foreign).unwrap().execute_batch("CREATE TABLE other (x)").unwrap();
     fs::write(&damaged, "These bytes are not the header of a database.").unwrap();
-    assert_eq!([&newer, &foreign, &damaged].map(|path| refusal(path)), ["newer-library", "not-a-library", "damaged-library"]);
+    assert_eq!(
+        [&newer, &foreign, &damaged].map(|path| refusal(path)),
+        ["newer-library", "not-a-library", "damaged-library"]
+    );
 }
 
 #[test]
@@ -30,8 +33,10 @@ fn an_older_database_is_backed_up_and_migrated() {
     let path = folder.path().join("library.db");
     let old = Connection::open(&path).unwrap();
     old.execute_batch(include_str!("../../migrations/0001_library.sql")).unwrap();
-    old.execute_batch("PRAGMA application_id = 0x504C424B; PRAGMA user_version = 1; INSERT INTO settings VALUES ('a', '7')")
-        .unwrap();
+    old.execute_batch(
+        "PRAGMA application_id = 0x504C424B; PRAGMA user_version = 1; INSERT INTO settings VALUES ('a', '7')",
+    )
+    .unwrap();
 
     let store = Store::open(&path).unwrap();
     assert_eq!(store.read(|db| db.setting::<u32>("a")).unwrap(), Some(7));

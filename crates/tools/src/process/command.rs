@@ -26,6 +26,9 @@ const UNATTENDED: [(&str, &str); 4] =
 pub trait Packs: Send + Sync {
     /// A folder that holds exactly the playbook's files, read-only. Its name changes when they do. May block.
     fn folder(&self, playbook: &str) -> Result<PathBuf, ToolError>;
+
+    /// The environment variables that the playbook declares that it needs. May block.
+    fn variables(&self, playbook: &str) -> Result<Vec<String>, ToolError>;
 }
 
 pub(crate) struct RunCommand {
@@ -61,22 +64,24 @@ impl Tool for RunCommand {
         let Arguments { command, folder, playbook, timeout_seconds } = call.parse()?;
         let given_folder = folder.as_deref().unwrap_or(".");
         let folder = self.places.resolve(given_folder)?;
-        let pack = match playbook.filter(|name| !name.is_empty()) {
+        let (pack, declared) = match playbook.filter(|name| !name.is_empty()) {
             Some(name) => {
                 let packs = self.packs.clone();
-                Some(blocking(move || packs.folder(&name)).await?)
+                blocking(move || Ok((Some(packs.folder(&name)?), packs.variables(&name)?))).await?
             }
-            None => None,
+            None => (None, Vec::new()),
         };
+        let mut environment = self.environment.clone();
+        let secrets: String =
+            environment.release(&declared).iter().map(|name| format!(", given your {name}")).collect();
 
         // The same words do something else in another folder, or with another script behind them.
         let with_pack = pack.as_ref().map(|pack| format!(", with {PACK_VARIABLE}={pack:?}")).unwrap_or_default();
-        let scope = format!("{command} (in {folder:?}{with_pack})");
+        let scope = format!("{command} (in {folder:?}{with_pack}{secrets})");
         call.approve(Ask { effect: Effect::Destructive, scope: Some(scope) }).await?;
         self.places.require_unmoved(given_folder, &folder)?;
 
-        let (mut tree, capture) = self
-            .start(&command, &folder, pack.as_deref())
+        let (mut tree, capture) = start(&environment, &command, &folder, pack.as_deref())
             .map_err(|error| ToolError(format!("Could not start the command in {}: {error}.", folder.display())))?;
         let seconds = timeout_seconds.unwrap_or(DEFAULT_SECONDS);
         let ending = tokio::select! {
@@ -96,16 +101,14 @@ impl Tool for RunCommand {
     }
 }
 
-impl RunCommand {
-    /// Both streams go to one pipe, which keeps their lines in order.
-    fn start(&self, line: &str, folder: &Path, pack: Option<&Path>) -> io::Result<(Tree, Capture)> {
-        let (capture, output) = Capture::start(KEPT_BYTES_AT_EACH_END)?;
-        let mut command = shell(line);
-        self.environment.apply(&mut command);
-        command.envs(UNATTENDED).envs(pack.map(|pack| (PACK_VARIABLE, pack))).current_dir(folder);
-        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-        Ok((Tree::spawn(command)?, capture))
-    }
+/// Both streams go to one pipe, which keeps their lines in order.
+fn start(environment: &Environment, line: &str, folder: &Path, pack: Option<&Path>) -> io::Result<(Tree, Capture)> {
+    let (capture, output) = Capture::start(KEPT_BYTES_AT_EACH_END)?;
+    let mut command = shell(line);
+    environment.apply(&mut command);
+    command.envs(UNATTENDED).envs(pack.map(|pack| (PACK_VARIABLE, pack))).current_dir(folder);
+    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+    Ok((Tree::spawn(command)?, capture))
 }
 
 fn report(mut text: String, ending: Result<ExitStatus, String>) -> ToolOutput {

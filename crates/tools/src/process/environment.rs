@@ -9,7 +9,11 @@ const LEAST_SECRET_BYTES: usize = 8;
 
 /// The variables that a command or an MCP server starts with.
 #[derive(Clone)]
-pub struct Environment(Vec<(OsString, OsString)>);
+pub struct Environment {
+    given: Vec<(OsString, OsString)>,
+    /// The user's own secrets, for a playbook that declares that it needs one.
+    withheld: Vec<(OsString, OsString)>,
+}
 
 impl Environment {
     /// `variables` without our settings, without those named like secrets, and without copies of our secrets.
@@ -23,16 +27,28 @@ impl Environment {
             .filter(|(name, _)| (name.starts_with("PLAYBOOK_") || name.starts_with("HF_")) && looks_secret(name))
             .filter_map(|(_, value)| (value.len() >= LEAST_SECRET_BYTES).then_some(value))
             .collect();
-        let harmless = |variable: &&(OsString, OsString)| {
+        let is_not_ours = |variable: &&(OsString, OsString)| {
             let (name, value) = text(variable);
             let setting = name.starts_with("PLAYBOOK_") && name != "PLAYBOOK_HOME";
-            !setting && !looks_secret(&name) && !ours.iter().any(|secret| value.contains(secret))
+            let hub_secret = name.starts_with("HF_") && looks_secret(&name);
+            !setting && !hub_secret && !ours.iter().any(|secret| value.contains(secret))
         };
-        Self(variables.iter().filter(harmless).cloned().collect())
+        let (withheld, given) =
+            variables.iter().filter(is_not_ours).cloned().partition(|variable| looks_secret(&text(variable).0));
+        Self { given, withheld }
+    }
+
+    /// Adds the withheld variables among `declared`, and returns their names.
+    pub(crate) fn release(&mut self, declared: &[String]) -> Vec<String> {
+        let released: Vec<_> =
+            self.withheld.extract_if(.., |(name, _)| declared.iter().any(|wanted| name == wanted.as_str())).collect();
+        let names = released.iter().map(|(name, _)| name.to_string_lossy().into_owned()).collect();
+        self.given.extend(released);
+        names
     }
 
     pub(crate) fn apply(&self, command: &mut Command) {
-        command.env_clear().envs(self.0.iter().cloned());
+        command.env_clear().envs(self.given.iter().cloned());
     }
 }
 

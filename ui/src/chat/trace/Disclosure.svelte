@@ -7,42 +7,40 @@
   let open = $state(false);
 </script>
 
-<details bind:open>
-  <summary><ChevronRight size={13} />{@render line()}</summary>
-  {#if open}<div>{@render children()}</div>{/if}
-</details>
+<div>
+  <button type="button" aria-expanded={open} onclick={() => (open = !open)}>
+    <ChevronRight size={13} />{@render line()}
+  </button>
+  {#if open}<div class="inside">{@render children()}</div>{/if}
+</div>
 
 <style>
-  summary {
+  button {
     display: flex;
     align-items: center;
     gap: 6px;
+    width: 100%;
     min-height: 26px;
     border-radius: var(--radius-small);
     color: var(--text-muted);
     font-size: var(--text-sm);
-    list-style: none;
-    cursor: default;
+    text-align: start;
   }
 
-  summary::-webkit-details-marker {
-    display: none;
-  }
-
-  summary:hover {
+  button:hover {
     color: var(--text);
   }
 
-  summary > :global(:first-child) {
+  button > :global(:first-child) {
     flex: none;
     transition: rotate var(--quick);
   }
 
-  [open] > summary > :global(:first-child) {
+  [aria-expanded="true"] > :global(:first-child) {
     rotate: 90deg;
   }
 
-  div {
+  .inside {
     margin-left: 6px;
     padding-left: var(--space-3);
     border-left: 1px solid var(--border);

@@ -144,7 +144,7 @@ fn ending(turn: &Turn) -> (TurnStatus, Option<&str>) {
 async fn midway(app: &App, request: TurnRequest, act: impl Fn(&Turn, &CancellationToken) + Send + Sync) -> Turn {
     let (started, cancel) = (Mutex::new(None), CancellationToken::new());
     let on_event = |event| match event {
-        TurnEvent::Started { turn } => *started.lock().unwrap() = Some(turn),
+        TurnEvent::Started { turn } => *started.lock().unwrap() = Some(*turn),
         TurnEvent::Text { .. } => started.lock().unwrap().take().iter().for_each(|turn| act(turn, &cancel)),
         _ => {}
     };

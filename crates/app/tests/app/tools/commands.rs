@@ -76,6 +76,18 @@ async fn a_command_inherits_no_secret() {
 }
 
 #[tokio::test]
+async fn a_playbook_gets_the_secrets_that_it_declares_in_sight_of_the_user_but_never_ours() {
+    let variables = [("GH_TOKEN", "declared"), ("OTHER_TOKEN", "hidden-1"), ("HF_TOKEN", "hidden")];
+    let home = Home::with(|tools| tools.variables.extend(variables.map(|(name, value)| (name.into(), value.into()))));
+    home.put("skills/issues/SKILL.md", "List the issues.");
+    home.put("skills/issues/playbook.yaml", "playbook: 1\nrequires: {env: [GH_TOKEN, HF_TOKEN]}\n");
+    home.link_folder(User, &home.path("skills")).unwrap();
+    let ran = home.allow("run_command", json!({"command": "env", "playbook": "issues"})).await;
+    assert!(ran.done().contains("GH_TOKEN=declared") && !ran.done().contains("hidden"), "{}", ran.done());
+    assert!(ran.questions()[0].1.ends_with("given your GH_TOKEN)"), "{:?}", ran.questions());
+}
+
+#[tokio::test]
 async fn endless_output_keeps_its_start_and_its_end() {
     let home = Home::new();
     let ran =
