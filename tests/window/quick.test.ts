@@ -108,6 +108,17 @@ windowTest("the finder forgives a typo, takes a request, and ends in Ask", {}, a
   assert.equal(await (await page.field("Find a playbook")).getValue(), "brew");
 });
 
+windowTest("the keys reach every row of a long list", {}, async (app) => {
+  for (const letter of "abcdefghijklmn") await app.addPlaybook(`tea-${letter}`, "Brew.", "Boil.");
+  await app.launch();
+  const page = await openQuick(app);
+  await seeHighlighted(page, "tea-a");
+  await press(app, "Up");
+  await seeHighlighted(page, "tea-n");
+  await press(app, "Down", "Next", "Down", "Down");
+  await seeHighlighted(page, "tea-k");
+});
+
 windowTest("Escape hides a turn, which goes on and sends a notification", {}, async (app) => {
   await addPlaybooks(app);
   await Tray.start(app.desktop);

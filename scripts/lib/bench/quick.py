@@ -208,7 +208,7 @@ def main():
             text = f"keystroke to results has a p95 of {p95(laid_out):.0f} ms at {count:,} playbooks (limit: {limit})"
             targets.append((text, p95(laid_out) <= limit))
 
-    finish([*targets, (f"hidden and idle, {processes} processes use {idle:.2f}% of a core (limit: 0.5)", idle < 0.5)])
+        finish([*targets, (f"hidden and idle, {processes} processes use {idle:.2f}% of a core (limit: 0.5)", idle < 0.5)])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 <!-- @component A field over a list of what matches it: an ARIA combobox. Both windows use it. -->
 <script lang="ts">
   import SearchIcon from "@lucide/svelte/icons/search";
-  import { onMount, type Snippet } from "svelte";
+  import { onMount, untrack, type Snippet } from "svelte";
   import { onChanged, type Playbook } from "../api";
   import { isComposing, Notice, plural } from "../shared";
   import ActionBar from "./ActionBar.svelte";
@@ -23,9 +23,15 @@
   const id = $props.id();
 
   const PAGE_ROWS = 8;
+  /** Enough to overflow the list. Laying out rows is most of what a keystroke costs. */
+  const FIRST_ROWS = 10;
 
   let field: HTMLInputElement;
   let choosing = false;
+
+  /** Whether the user has moved down the list, and so needs all of it. */
+  let scrolled = $state(false);
+  const drawn = $derived(scrolled || search.index >= PAGE_ROWS ? Infinity : FIRST_ROWS);
 
   /** Runs of rows under one heading. */
   const groups = $derived.by(() => {
@@ -56,8 +62,10 @@
 
   let list: HTMLElement;
   $effect(() => {
-    if (search.index === 0) list.scrollTop = 0;
-    else document.getElementById(`${id}-${search.index}`)?.scrollIntoView({ block: "nearest" });
+    void search.text;
+    if (search.index > 0)
+      document.getElementById(`${id}-${search.index}`)?.scrollIntoView({ block: "nearest" });
+    else if (untrack(() => scrolled)) list.scrollTop = 0;
   });
 
   export function focus(): void {
@@ -129,13 +137,14 @@
   aria-label="Results"
   aria-busy={search.behind}
   hidden={search.rows.length === 0}
+  onscroll={() => (scrolled = list.scrollTop > 0)}
   onmousedown={(event) => event.preventDefault()}
 >
   <!-- Keyed by position: a keystroke then rewrites text, and makes no new elements. -->
   {#each groups as group, position (position)}
     <div class={{ last: !group.name }} role="group" aria-label={group.name ?? "The agent"}>
       {#if group.name}<p class="heading" aria-hidden="true">{group.name}</p>{/if}
-      {#each group.rows as row, offset (offset)}
+      {#each group.rows.slice(0, drawn) as row, offset (offset)}
         {const index = $derived(group.start + offset)}
         <FinderRow
           id="{id}-{index}"
