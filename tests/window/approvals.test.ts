@@ -41,9 +41,8 @@ windowTest(
       await seeAnswer(page, text);
     }
     assert.equal(await readFile(file, "utf8"), "one\none\none\n");
-    await page.settle();
-    await (await page.find(".trace button")).click();
-    await (await page.find(".trace .inside button")).click();
+    await page.press(await page.find(".trace button"));
+    await page.press(await page.find(".trace .inside button"));
     await page.see("counted", ".trace pre");
     await app.screenshot("trace");
 

@@ -37,9 +37,17 @@ export class Page {
 
   async click(name: string): Promise<void> {
     await until(`a click on "${name}"`, async () => {
-      await (await this.control(name)).click();
+      await this.press(await this.control(name));
       return true;
     });
+  }
+
+  /** Clicks once the page has been drawn: a transcript that has grown scrolls on its next frame. */
+  async press(element: Element): Promise<void> {
+    const drawn =
+      "return new Promise((done) => { requestAnimationFrame(() => requestAnimationFrame(() => done(true))); setTimeout(done, 1000, false); })";
+    await this.browser.executeScript(drawn, []);
+    await element.click();
   }
 
   /** Replaces a field's text by typing. */
