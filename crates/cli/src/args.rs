@@ -37,11 +37,12 @@ pub enum Command {
     /// Print a playbook's body with its arguments filled in
     Render {
         name: String,
-        /// The text after the name; put `--` before text that starts with a dash
-        #[arg(allow_negative_numbers = true)]
-        arguments: Vec<String>,
+        #[command(flatten)]
+        arguments: Words,
     },
     /// Ask the model, which follows the playbook that the request names or matches
+    ///
+    /// TEXT is the request, or `/name arguments` to run a playbook. Piped input is appended.
     Ask(crate::ask::Args),
     /// Show, accept or discard the changes to playbooks that a model has asked for
     Cards {
@@ -86,4 +87,32 @@ pub enum Command {
     /// Back up or restore the whole library
     #[command(subcommand)]
     Backup(crate::backup::Command),
+}
+
+// Two fields, because only a positional with one value can start with a dash and still be followed by flags.
+#[derive(clap::Args)]
+pub struct Words {
+    /// The text, which may start with a dash if it is quoted
+    #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
+    text: Option<String>,
+    /// More of it
+    #[arg(allow_negative_numbers = true, value_name = "MORE")]
+    more: Vec<String>,
+}
+
+impl Words {
+    pub fn joined(&self) -> String {
+        self.text.iter().chain(&self.more).cloned().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// A mistyped flag must not be sent to a model as the request.
+fn not_a_flag(text: &str) -> Result<String, &'static str> {
+    let is_escaped = std::env::args_os().any(|argument| argument == "--");
+    let is_flag = text.starts_with('-') && !text.contains(char::is_whitespace) && text.contains(char::is_alphabetic);
+    if is_flag && !is_escaped {
+        Err("there is no such flag; to pass it as text, put -- before it")
+    } else {
+        Ok(text.to_owned())
+    }
 }

@@ -11,6 +11,7 @@ use playbook_app::{
 use serde_json::json;
 
 use crate::approve::{Asker, visible};
+use crate::args::Words;
 use crate::output::{Outcome, Output};
 
 /// More than any message may hold, so that an endless pipe is refused instead of filling the memory.
@@ -18,17 +19,17 @@ const MOST_PIPED_BYTES: u64 = 8 * 1024 * 1024;
 const TRACE_CHARS: usize = 200;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("wanted").args(["text", "go_on"]).required(true))]
 pub struct Args {
-    /// The request, or `/name arguments` to run a playbook. Piped input is appended
-    #[arg(required_unless_present = "go_on", allow_negative_numbers = true)]
-    text: Vec<String>,
+    #[command(flatten)]
+    request: Words,
 
     /// Go on with the latest conversation
     #[arg(long = "continue")]
     resume: bool,
 
     /// Go on with the latest turn, which reached a cap or broke off
-    #[arg(long, conflicts_with = "text")]
+    #[arg(long)]
     go_on: bool,
 
     /// Send this text file or image with the request. May be repeated
@@ -75,7 +76,7 @@ fn request(app: &App, args: &Args) -> Result<TurnRequest> {
         let none = || Error::new("not-found", "The latest conversation has no turn to go on with.");
         return Ok(TurnRequest::Continue { turn: last.ok_or_else(none)?.id });
     }
-    let text = with_piped_input(args.text.join(" "))?;
+    let text = with_piped_input(args.request.joined())?;
     let conversation = args.resume.then(latest).transpose()?;
     let attachments = args.attach.iter().map(|path| app.attach_path(Caller::User, path)).collect::<Result<_>>()?;
     Ok(TurnRequest::Send { conversation, text, attachments })

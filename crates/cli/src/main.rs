@@ -68,7 +68,7 @@ fn dispatch(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::Restore { name } => library::restore(app, output, &name),
         Command::Purge { name } => library::purge(app, output, &name),
         Command::History { name } => library::history(app, output, &name),
-        Command::Render { name, arguments } => library::render(app, output, &name, &arguments.join(" ")),
+        Command::Render { name, arguments } => library::render(app, output, &name, &arguments.joined()),
         Command::Ask(args) => ask::run(app, output, &args),
         Command::Grants { command } => grants::run(app, output, command),
         Command::Limits(args) => limits::run(app, output, &args),

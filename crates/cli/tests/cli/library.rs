@@ -90,3 +90,15 @@ fn a_backup_restores_what_was_purged_since() {
     cli.json(&["backup", "restore", "backup.db"]);
     assert_eq!(cli.json(&["show", "tea"])["body"], "Boil.");
 }
+
+#[test]
+fn text_may_start_with_a_dash_but_a_mistyped_flag_is_wrong_usage() {
+    let cli = Cli::new();
+    cli.add("tea", "Brew green tea", "[$ARGUMENTS]");
+    for text in ["- two cups\n- hot", "--cups 2", "-5"] {
+        assert_eq!(cli.run(&["render", "tea", text, "--json"]).json()["text"], format!("[{text}]"));
+    }
+    assert_eq!(cli.run(&["render", "tea", "--", "-v", "x"]).stdout, "[-v x]\n");
+    assert_eq!(cli.run(&["ask", "- brew green tea", "--json"]).json()["playbooks"], json!(["tea"]));
+    assert_eq!([cli.run(&["render", "tea", "--jsno"]).code, cli.run(&["ask", "--jsno", "tea"]).code], [2, 2]);
+}
