@@ -78,3 +78,5 @@ CREATE VIRTUAL TABLE playbook_text USING fts5 (
     name, description, body,
     content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
 );
+-- Room for a whole batch of an import, which then makes one segment and needs no merging.
+INSERT INTO playbook_text (playbook_text, rank) VALUES ('hashsize', 16777216);

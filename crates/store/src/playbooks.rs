@@ -168,6 +168,7 @@ impl Db<'_> {
 
     /// Erases playbooks with their history, drafts and index entries. Follow it with [`crate::Store::scrub`].
     pub fn purge(&self, ids: &[PlaybookId]) -> Result<()> {
+        self.write_index()?;
         for id in ids {
             self.execute("DELETE FROM playbook_text WHERE rowid = (SELECT key FROM playbooks WHERE id = ?)", [id])?;
             self.update("DELETE FROM playbooks WHERE id = ?", [id])?;

@@ -50,7 +50,7 @@ impl Db<'_> {
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
             head_row(new, &id),
         )?;
-        self.index(self.connection.last_insert_rowid(), new.name, skill)?;
+        self.index(self.connection.last_insert_rowid(), new.name, skill);
         self.insert_revision(&id, new, None, None)?;
         Ok(id)
     }
@@ -70,7 +70,7 @@ impl Db<'_> {
             head_row(new, &id),
             |row| row.get(0),
         )?;
-        self.index(key.ok_or(Error::NotFound("playbook"))?, new.name, new.pack.skill())?;
+        self.index(key.ok_or(Error::NotFound("playbook"))?, new.name, new.pack.skill());
         Ok(id)
     }
 

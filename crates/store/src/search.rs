@@ -8,6 +8,9 @@ use serde::Deserialize;
 use crate::playbooks::{self, COLUMNS};
 use crate::{Db, Playbook, PlaybookId, Result, text};
 
+/// A playbook's key, and its name, description and body as they are indexed.
+pub(crate) type Unindexed = (i64, [String; 3]);
+
 #[derive(Debug, Clone, Default, Deserialize, specta::Type)]
 pub struct Filter {
     pub query: String,
@@ -87,13 +90,18 @@ impl Db<'_> {
         Ok(counts)
     }
 
-    pub(crate) fn index(&self, key: i64, name: &Name, skill: &Skill) -> Result<()> {
-        let summary = skill.summary();
-        let [name, summary, body] = [name.as_str(), &summary, &skill.body].map(text::indexable);
-        self.execute(
-            "REPLACE INTO playbook_text (rowid, name, description, body) VALUES (?, ?, ?, ?)",
-            (key, name, summary, body),
-        )
-        .map(drop)
+    /// Only queues the text. FTS5 writes a segment whenever another statement opens a savepoint, so
+    /// indexing between the other writes of an import would make one for each playbook.
+    pub(crate) fn index(&self, key: i64, name: &Name, skill: &Skill) {
+        let columns = [name.as_str(), &skill.summary(), &skill.body].map(|text| text::indexable(text).into_owned());
+        self.unindexed.borrow_mut().push((key, columns));
+    }
+
+    pub(crate) fn write_index(&self) -> Result<()> {
+        for (key, [name, summary, body]) in self.unindexed.take() {
+            let sql = "REPLACE INTO playbook_text (rowid, name, description, body) VALUES (?, ?, ?, ?)";
+            self.execute(sql, (key, name, summary, body))?;
+        }
+        Ok(())
     }
 }

@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -6,6 +7,7 @@ use std::time::Duration;
 use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
 use serde::{Deserialize, Serialize};
 
+use crate::search::Unindexed;
 use crate::values::Word;
 use crate::{Error, Result, migrate};
 
@@ -31,6 +33,8 @@ pub struct Store {
 /// One transaction on the library.
 pub struct Db<'a> {
     pub(crate) connection: &'a Connection,
+    /// Goes into the text index as the transaction commits.
+    pub(crate) unindexed: RefCell<Vec<Unindexed>>,
 }
 
 impl Store {
@@ -51,7 +55,7 @@ impl Store {
     pub fn read<T, E: From<Error>>(&self, work: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
         let mut connection = lock(&self.reader);
         let transaction = connection.transaction().map_err(Error::from)?;
-        work(&Db { connection: &transaction })
+        work(&Db { connection: &transaction, unindexed: RefCell::default() })
     }
 
     /// Runs `work` in one durable transaction, which an error rolls back. Calls must not nest.
@@ -65,8 +69,9 @@ impl Store {
         let mut connection = self.writer();
         let before = connection.total_changes();
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
-        let db = Db { connection: &transaction };
+        let db = Db { connection: &transaction, unindexed: RefCell::default() };
         let value = work(&db)?;
+        db.write_index()?;
         if let Some(topic) = topic.into().filter(|_| transaction.total_changes() != before) {
             db.announce(topic)?;
         }
