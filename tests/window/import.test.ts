@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { readFile, rename } from "node:fs/promises";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { choose, copyToClipboard, drop } from "./harness/files.ts";
 import { until, windowTest, type App } from "./harness/index.ts";
 import { append, EDITOR, launch, save, seeList, show, skill } from "./harness/library.ts";
+import { listen } from "./harness/process.ts";
 
 /** Python's zip module, so that archives are made and read by code other than ours. */
 function zipfile(app: App, ...args: string[]): Promise<string> {
@@ -139,4 +141,26 @@ windowTest("a backup brings back the library as it was", {}, async (app) => {
   await page.click("Restore");
   await page.see("Restored.");
   await seeList(page, ["tea"]);
+});
+
+windowTest("a zip is fetched by its URL, and all its conflicts are kept both", {}, async (app) => {
+  for (const name of ["jam", "tea"]) {
+    await app.addPlaybook(name, "Mine.", "Old.");
+    await app.writeFile(`packs/${name}/SKILL.md`, skill(name, "Theirs.", "New."));
+  }
+  await zipfile(app, "--create", "packs.zip", "packs");
+  const zip = await readFile(join(app.desktop.home, "packs.zip"));
+  const server = createServer((_, response) => response.end(zip)).unref();
+  const page = await launch(app);
+
+  await page.click("Import and export");
+  await page.click("Import from a URL…");
+  await page.fill("URL", `http://127.0.0.1:${await listen(server)}/packs.zip`);
+  await page.click("Preview");
+  await page.control("Keep both");
+  await page.press(await page.find("[aria-label='For all conflicts'] button:last-of-type"));
+  await page.click("Import 2 playbooks");
+  await seeList(page, ["jam", "jam-2", "tea", "tea-2"]);
+  assert.equal((await show(app, "tea")).body, "Old.\n");
+  server.close();
 });
