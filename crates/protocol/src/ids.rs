@@ -1,0 +1,82 @@
+use std::fmt;
+
+use playbook_pack::Name;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// Why a value was refused.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Invalid {
+    pub code: &'static str,
+    pub message: String,
+}
+
+impl From<playbook_pack::Error> for Invalid {
+    fn from(error: playbook_pack::Error) -> Self {
+        Self { code: error.code(), message: error.to_string() }
+    }
+}
+
+macro_rules! checked {
+    ($(#[$doc:meta])* $name:ident, $is_valid:expr, $code:literal, $rule:literal) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+        #[serde(try_from = "String")]
+        pub struct $name(String);
+
+        impl $name {
+            pub fn parse(text: &str) -> Result<Self, Invalid> {
+                text.to_owned().try_into()
+            }
+
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = Invalid;
+
+            fn try_from(text: String) -> Result<Self, Invalid> {
+                if $is_valid(&text) { Ok(Self(text)) } else { Err(Invalid { code: $code, message: $rule.into() }) }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    };
+}
+
+checked! {
+    /// A playbook's id, which its owner's device chose and a rename keeps.
+    PublicId, is_id, "invalid-id", "A playbook's id has 1 to 64 lower-case ASCII letters, digits and hyphens."
+}
+
+checked! {
+    /// Unique within one playbook's chain. To the server it is opaque.
+    ReleaseId, is_id, "invalid-id", "A release's id has 1 to 64 lower-case ASCII letters, digits and hyphens."
+}
+
+checked! {
+    /// What others see of a user. It never changes and is never given to anyone else.
+    Handle, is_handle, "invalid-handle", "A handle has 1 to 40 lower-case ASCII letters, digits and single inner hyphens."
+}
+
+impl ReleaseId {
+    pub(crate) fn from_hash(hash: &[u8]) -> Self {
+        Self(hex::encode(hash))
+    }
+}
+
+fn is_id(text: &str) -> bool {
+    (1..=64).contains(&text.len()) && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+/// ASCII alone, so that no handle can pass for another by a look-alike letter.
+fn is_handle(text: &str) -> bool {
+    text.len() <= 40 && is_id(text) && Name::parse(text).is_ok()
+}

@@ -1,0 +1,21 @@
+//! What the app and the team server say to each other, as JSON under [`API`].
+//!
+//! Values are checked as they are read, so both sides refuse the same things. Unknown fields are
+//! ignored, so that either side can be newer. `docs/sync.md` has the rules that these types serve.
+
+mod account;
+mod catalog;
+mod ids;
+mod problem;
+mod release;
+mod state;
+
+pub use account::{Account, ServerInfo, Session, SingleSignOn, SsoGrant};
+pub use catalog::{CatalogEntry, CatalogPage, CatalogQuery};
+pub use ids::{Handle, Invalid, PublicId, ReleaseId};
+pub use problem::{Failure, Problem, code};
+pub use release::{Content, Current, Link, LinkKind, NewRelease, Packed, PackedFile};
+pub use state::{Added, Count, Head, Own, SetAdded, State, SyncReply, SyncRequest};
+
+/// The prefix of every route but health, metrics and the discovery index.
+pub const API: &str = "/api/v1";

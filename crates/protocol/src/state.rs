@@ -1,0 +1,98 @@
+//! All that the server knows of one user, which a sync compares with what the device holds.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
+
+use crate::{Account, Handle, PublicId, ReleaseId};
+
+/// `POST /sync`. It changes nothing on the server.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct SyncRequest {
+    /// The digest of the state that the client holds, if it holds one.
+    pub digest: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SyncReply {
+    pub account: Account,
+    /// The most bytes that the files of one release may have together.
+    pub max_pack_bytes: u64,
+    /// Null if its digest is the one that was sent.
+    pub state: Option<State>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct State {
+    /// Withdrawn ones too.
+    pub own: Vec<Own>,
+    /// Removed ones too, in the order in which they were last added.
+    pub added: Vec<Added>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Own {
+    pub playbook: PublicId,
+    /// The head of its chain.
+    pub release: ReleaseId,
+    /// The admin's reason.
+    pub taken_down: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Added {
+    pub playbook: PublicId,
+    pub count: Count,
+    /// Null while it is removed.
+    pub head: Option<Head>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Head {
+    pub release: ReleaseId,
+    pub owner: Handle,
+    pub taken_down: bool,
+}
+
+/// How often a user has added or removed one playbook: odd means added. The higher count is the
+/// later word, which tells a removal from a server that has forgotten the addition.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+pub struct Count(pub u32);
+
+/// `PUT /added/{id}`. The server keeps the higher count, and answers with the [`Added`] that now holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct SetAdded {
+    pub count: Count,
+}
+
+impl Count {
+    pub fn is_added(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    /// This count if it says `added`, else the next.
+    #[must_use]
+    pub fn saying(self, added: bool) -> Self {
+        if self.is_added() == added { self } else { Self(self.0.saturating_add(1)) }
+    }
+}
+
+impl State {
+    /// Whatever the order of the two lists.
+    pub fn digest(&self) -> String {
+        let own = self.own.iter().map(|Own { playbook, release, taken_down }| match taken_down {
+            Some(reason) => format!("own {playbook} {release} {}", hex::encode(reason)),
+            None => format!("own {playbook} {release}"),
+        });
+        let added = self.added.iter().map(|Added { playbook, count, head }| match head {
+            Some(head) => format!("added {playbook} {} {} {} {}", count.0, head.release, head.owner, head.taken_down),
+            None => format!("added {playbook} {}", count.0),
+        });
+        let mut lines: Vec<_> = own.chain(added).collect();
+        lines.sort_unstable();
+        hex::encode(Sha256::digest(lines.join("\n")))
+    }
+}
