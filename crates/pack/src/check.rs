@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Name, Pack, PackPath, SKILL_FILE,
+    Error, Name, Pack, PackPath, SKILL_FILE, TestRequests,
     frontmatter::{Frontmatter, keys, split},
     limits::PORTABLE_DESCRIPTION_CHARS,
     lines::line_at,
@@ -88,6 +88,9 @@ pub fn check(pack: &Pack) -> Vec<Problem> {
     problems.extend(frontmatter_problems(&frontmatter));
     problems.extend(body_problems(pack));
     problems.sort_by_key(|problem| problem.line);
+    if let Err(error @ Error::TestRequests { path, line, .. }) = TestRequests::of(pack) {
+        problems.push(Problem { path: path.into(), ..Problem::warning(Field::File, line, error.to_string()) });
+    }
     problems
 }
 

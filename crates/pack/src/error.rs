@@ -37,6 +37,10 @@ pub enum Error {
     Json(String),
     #[error("Its playbook.yaml cannot be read: {0}. Correct that file.")]
     Plan(String),
+    #[error("The test requests in {path} cannot be read: {reason}. Correct that file.")]
+    TestRequests { path: &'static str, line: Option<usize>, reason: String },
+    #[error("{0}")]
+    TestRequest(&'static str),
     #[error("Could not read {path}: {source}.")]
     Io { path: String, source: io::Error },
 }
@@ -55,6 +59,8 @@ impl Error {
             Self::DamagedArchive(_) | Self::UnsupportedArchive(_) => "bad-archive",
             Self::Encrypted => "encrypted-archive",
             Self::Plan(_) => "invalid-plan",
+            Self::TestRequests { .. } => "invalid-test-requests",
+            Self::TestRequest(_) => "invalid-test-request",
             Self::Json(_) => "bad-json",
             Self::Io { .. } => "io",
         }

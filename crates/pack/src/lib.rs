@@ -22,6 +22,7 @@ mod path;
 mod portable;
 mod read;
 mod skill;
+mod test_requests;
 mod write;
 
 pub use check::{Field, Problem, Severity, check};
@@ -40,4 +41,5 @@ pub use path::{PackPath, SKILL_FILE};
 pub use portable::{Portable, portable, portable_name};
 pub use read::{Found, Item, Reader, pack_folders, read_folder};
 pub use skill::{Invocation, Skill};
+pub use test_requests::{TestRequest, TestRequests, request_key};
 pub use write::ZipOfPacks;

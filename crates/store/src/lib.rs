@@ -18,6 +18,7 @@ mod revisions;
 mod search;
 mod settings;
 mod store;
+mod test_requests;
 mod text;
 mod trace;
 mod turns;

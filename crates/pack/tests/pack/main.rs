@@ -11,3 +11,4 @@ mod portable;
 mod properties;
 mod skill;
 mod support;
+mod test_requests;
