@@ -63,9 +63,12 @@ pub struct Head {
 pub struct Count(pub u32);
 
 /// `PUT /added/{id}`. The server keeps the higher count, and answers with the [`Added`] that now holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct SetAdded {
     pub count: Count,
+    /// Any release of its chain. It shows that the caller knew the playbook while it was public, so
+    /// that a server which forgot the addition can take it back, and then tell of a withdrawal.
+    pub seen: Option<ReleaseId>,
 }
 
 impl Count {
