@@ -90,7 +90,8 @@ impl App {
             if heads.len() < ids.len() {
                 return Err(Error::new(
                     "not-found",
-                    "A chosen playbook is in the trash or gone, so nothing was exported.",
+                    "A chosen playbook is in the trash, gone or someone else's, so nothing was exported. \
+                     To export an added playbook, make your own copy first.",
                 ));
             }
         }

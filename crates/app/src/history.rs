@@ -56,7 +56,7 @@ impl App {
         self.write(Topic::Library, |db| {
             let old = db.revision(id)?;
             let now = db.playbook(&old.playbook)?;
-            let name = if db.playbook_named(old.name.as_str())?.is_some() { &now.name } else { &old.name };
+            let name = if db.own_playbook_named(old.name.as_str())?.is_some() { &now.name } else { &old.name };
             let pack = db.pack(id)?;
             if *name != now.name || *pack.digest() != db.digest(&now.revision)? {
                 db.add_revision(NewRevision { playbook: &now.id, name, pack: &pack, origin: Origin::Editor }, None)?;

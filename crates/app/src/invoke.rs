@@ -12,16 +12,27 @@ const SUGGESTIONS: usize = 3;
 /// Jaro-Winkler similarity below which a name is no longer a likely typo.
 const NEAR: f64 = 0.8;
 
-/// Splits `/name args`. Text that starts with a path, such as `/etc/hosts is empty`, is an ordinary request.
-pub(crate) fn parse_command(text: &str) -> Option<(&str, &str)> {
-    let command = text.trim_start().strip_prefix('/')?;
+/// Splits `/name args` or `/owner/name args`. Text that starts with a path, such as `/etc/hosts is empty`,
+/// is an ordinary request, so the part before a second slash must be an owner that this library has seen.
+pub(crate) fn parse_command<'a>(db: &Db, text: &'a str) -> Result<Option<(&'a str, &'a str)>> {
+    let Some(command) = text.trim_start().strip_prefix('/') else { return Ok(None) };
     let (name, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-    (name.starts_with(char::is_alphanumeric) && !name.contains('/')).then(|| (name, arguments.trim()))
+    let is_command = match name.split_once('/') {
+        Some((owner, name)) => !name.contains('/') && db.knows_owner(&owner.to_lowercase())?,
+        None => name.starts_with(char::is_alphanumeric),
+    };
+    Ok(is_command.then(|| (name, arguments.trim())))
+}
+
+/// A typed `name` or `owner/name` as the library spells it.
+pub(crate) fn normalized(typed: &str) -> String {
+    let slug = |name: &str| Name::slug(name).map_or_else(|| name.to_owned(), |name| name.to_string());
+    typed.split_once('/').map_or_else(|| slug(typed), |(owner, name)| format!("{}/{}", slug(owner), slug(name)))
 }
 
 /// The playbook of that name, in any letter case, or an error that suggests near ones.
 pub(crate) fn find(db: &Db, name: &str) -> Result<Playbook> {
-    let wanted = Name::slug(name).map_or_else(|| name.to_owned(), |name| name.to_string());
+    let wanted = normalized(name);
     if let Some(playbook) = db.playbook_named(&wanted)? {
         return Ok(playbook);
     }
@@ -38,8 +49,12 @@ pub(crate) fn find(db: &Db, name: &str) -> Result<Playbook> {
 
 /// Refuses a playbook that `caller` may not use now.
 pub(crate) fn require_usable(caller: Caller, playbook: &Playbook) -> Result<()> {
-    let name = &playbook.name;
-    let (code, message) = if playbook.trashed_at.is_some() {
+    let name = &playbook.call_name;
+    let (code, message) = if playbook.trashed_at.is_some() && playbook.owner.is_some() {
+        ("unknown-playbook", format!("\"{name}\" has been removed. Add it again to use it."))
+    } else if playbook.withdrawn {
+        ("withdrawn", format!("\"{name}\" has been withdrawn. Remove it, or make your own copy to go on using it."))
+    } else if playbook.trashed_at.is_some() {
         ("unknown-playbook", format!("\"{name}\" is in the trash. Restore it to use it."))
     } else if !playbook.enabled {
         ("disabled", format!("\"{name}\" is switched off. Switch it on to use it."))
@@ -80,9 +95,12 @@ impl App {
         let mut matches: Vec<_> = self
             .read(|db| Ok(db.playbooks(&Filter::default())?))?
             .into_iter()
-            .filter(|playbook| playbook.enabled && playbook.invocation.by_user())
+            .filter(|playbook| playbook.enabled && !playbook.withdrawn && playbook.invocation.by_user())
             .filter_map(|playbook| {
-                let name = playbook.name.as_str();
+                let name = match &playbook.owner {
+                    Some(owner) if typed.contains('/') => &format!("{owner}/{}", playbook.name),
+                    _ => &playbook.call_name,
+                };
                 let score = pattern.score(Utf32Str::new(name, &mut buffer), &mut matcher)?;
                 Some(((name == typed, name.starts_with(typed), score), playbook))
             })
@@ -104,7 +122,7 @@ fn near(db: &Db, typed: &str) -> Result<Vec<String>> {
         .usable()?
         .into_iter()
         .filter(|playbook| playbook.invocation.by_user())
-        .map(|playbook| playbook.name.to_string())
+        .map(|playbook| playbook.call_name)
         .map(|name| {
             let floor = if typed.len() > 2 && name.contains(&typed) { NEAR } else { 0.0 };
             (strsim::jaro_winkler(&typed, &name).max(floor), name)

@@ -29,7 +29,7 @@ pub struct Approval {
     /// What a standing grant would be narrowed to.
     pub scope: Option<String>,
     /// The playbook that a standing grant would be for, if one can be given.
-    pub playbook: Option<Name>,
+    pub playbook: Option<String>,
     #[serde(skip)]
     pub revision: Option<RevisionId>,
     /// This would repeat an earlier call whose outcome is unknown.
@@ -148,7 +148,7 @@ fn read(row: &Row) -> rusqlite::Result<Approval> {
         arguments: row.get(3)?,
         effect: row.get::<_, Word<_>>(4)?.0,
         scope: row.get(5)?,
-        playbook: row.get::<_, Option<StoredName>>(6)?.map(|name| name.0),
+        playbook: row.get(6)?,
         revision: row.get(7)?,
         repeats_unknown: row.get(8)?,
     })

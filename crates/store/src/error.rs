@@ -10,6 +10,8 @@ pub enum Error {
     NotFound(&'static str),
     #[error("A playbook named \"{0}\" already exists. Choose another name.")]
     DuplicateName(String),
+    #[error("\"{0}\" was added from the catalog, so it is read-only. Make your own copy to change it.")]
+    ReadOnly(String),
     #[error("{} was written by a newer version of Playbooks and was left untouched. Update the app to open it.", .0.display())]
     Newer(PathBuf),
     #[error("{} is not a Playbooks library.", .0.display())]
@@ -37,6 +39,7 @@ impl Error {
         match self {
             Self::NotFound(_) => "not-found",
             Self::DuplicateName(_) => "duplicate-name",
+            Self::ReadOnly(_) => "read-only",
             Self::Newer(_) => "newer-library",
             Self::Foreign(_) => "not-a-library",
             Self::Damaged(_) | Self::Json(_) => "damaged-library",

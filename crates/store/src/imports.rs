@@ -2,6 +2,7 @@
 
 use playbook_pack::{Digest, Name};
 
+use crate::playbooks::visibility;
 use crate::values::{StoredName, Word, id};
 use crate::{Db, PlaybookId, Result, RevisionId, Visibility};
 
@@ -22,12 +23,15 @@ pub struct Head {
 }
 
 impl Db<'_> {
-    /// Of every playbook outside the trash, by name.
+    /// Of the user's own playbooks outside the trash, by name.
     pub fn heads(&self) -> Result<Vec<Head>> {
         self.all(
-            "SELECT p.id, p.name, p.head, k.digest, p.visibility
-             FROM playbooks p JOIN revisions r ON r.id = p.head JOIN packs k ON k.key = r.pack
-             WHERE p.trashed_at IS NULL ORDER BY p.name",
+            concat!(
+                "SELECT p.id, p.name, p.head, k.digest, ",
+                visibility!(),
+                " FROM playbooks p JOIN revisions r ON r.id = p.head JOIN packs k ON k.key = r.pack
+                 WHERE p.trashed_at IS NULL AND p.owner IS NULL ORDER BY p.name"
+            ),
             [],
             |row| {
                 Ok(Head {

@@ -8,9 +8,30 @@ use serde::{Deserialize, Serialize};
 use crate::values::{StoredName, Word};
 use crate::{Db, Error, PlaybookId, Result, RevisionId, Timestamp};
 
-pub(crate) const COLUMNS: &str = "p.id, p.name, p.description, p.argument_hint, p.invocation, p.visibility, p.head,
-    (SELECT json_group_array(tag) FROM tags WHERE playbook = p.id), p.pinned, p.enabled, p.updated_at, p.trashed_at,
-    EXISTS (SELECT 1 FROM drafts WHERE playbook = p.id)";
+/// [`Playbook::call_name`] of the row `p`.
+macro_rules! call_name {
+    () => {
+        "CASE WHEN p.owner IS NOT NULL AND EXISTS (
+             SELECT 1 FROM playbooks o WHERE o.name = p.name AND o.precedence < p.precedence AND o.trashed_at IS NULL)
+         THEN p.owner || '/' || p.name ELSE p.name END"
+    };
+}
+
+/// [`Playbook::visibility`] of the row `p`.
+macro_rules! visibility {
+    () => {
+        "iif(p.owner IS NOT NULL OR EXISTS (SELECT 1 FROM shares WHERE playbook = p.id AND public), 'public', 'private')"
+    };
+}
+pub(crate) use visibility;
+
+pub(crate) const COLUMNS: &str = concat!(
+    "p.id, p.name, p.description, p.argument_hint, p.invocation, ",
+    visibility!(),
+    ", p.head, (SELECT json_group_array(tag) FROM tags WHERE playbook = p.id), p.pinned, p.enabled, p.updated_at,
+    p.trashed_at, EXISTS (SELECT 1 FROM drafts WHERE playbook = p.id), p.owner, p.withdrawn, ",
+    call_name!()
+);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "kebab-case")]
@@ -36,13 +57,28 @@ pub struct Playbook {
     pub updated_at: Timestamp,
     pub trashed_at: Option<Timestamp>,
     pub has_draft: bool,
+    /// The handle of whoever published it, if it was added from the catalog.
+    pub owner: Option<String>,
+    /// An added playbook that its owner or an admin has taken back. It cannot run.
+    pub withdrawn: bool,
+    /// What follows the slash: its name, or `owner/name` while another playbook shadows it.
+    pub call_name: String,
 }
 
-/// A playbook that is switched on and not in the trash, as a turn sees it.
+impl Playbook {
+    /// Fails for an added playbook.
+    pub fn require_own(&self) -> Result<()> {
+        if self.owner.is_some() { Err(Error::ReadOnly(self.call_name.clone())) } else { Ok(()) }
+    }
+}
+
+/// A playbook that is switched on, and neither withdrawn nor in the trash, as a turn sees it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Usable {
     pub id: PlaybookId,
     pub name: Name,
+    /// See [`Playbook::call_name`].
+    pub call_name: String,
     pub revision: RevisionId,
     /// Its line in the listing.
     pub summary: String,
@@ -65,15 +101,25 @@ impl Db<'_> {
         self.optional(&format!("SELECT {COLUMNS} FROM playbooks p WHERE id = ?"), [id], read)
     }
 
-    /// Leaves out the trash, where names need not be unique.
+    /// The holder of a bare name, or the added playbook `owner/name`. Leaves out the trash.
     pub fn playbook_named(&self, name: &str) -> Result<Option<Playbook>> {
-        self.optional(&format!("SELECT {COLUMNS} FROM playbooks p WHERE name = ? AND trashed_at IS NULL"), [name], read)
+        let (owner, name) = name.split_once('/').map_or((None, name), |(owner, name)| (Some(owner), name));
+        let sql = format!(
+            "SELECT {COLUMNS} FROM playbooks p WHERE name = ?1 AND trashed_at IS NULL AND (?2 IS NULL OR owner = ?2)
+             ORDER BY ?2 IS NOT NULL AND withdrawn, precedence"
+        );
+        self.optional(&sql, (name, owner), read)
+    }
+
+    /// Leaves out added playbooks, whose names do not stand in the way of the user's own.
+    pub fn own_playbook_named(&self, name: &str) -> Result<Option<Playbook>> {
+        Ok(self.playbook_named(name)?.filter(|playbook| playbook.owner.is_none()))
     }
 
     /// The last playbook of that name to be deleted.
     pub fn trashed_playbook_named(&self, name: &str) -> Result<Option<Playbook>> {
         let sql = format!(
-            "SELECT {COLUMNS} FROM playbooks p WHERE name = ? AND trashed_at IS NOT NULL
+            "SELECT {COLUMNS} FROM playbooks p WHERE name = ? AND trashed_at IS NOT NULL AND owner IS NULL
              ORDER BY trashed_at DESC, key DESC"
         );
         self.optional(&sql, [name], read)
@@ -82,8 +128,11 @@ impl Db<'_> {
     /// By name, so that the listing is the same from turn to turn.
     pub fn usable(&self) -> Result<Vec<Usable>> {
         self.all(
-            "SELECT id, name, head, summary, invocation, pinned FROM playbooks
-             WHERE enabled AND trashed_at IS NULL ORDER BY name",
+            concat!(
+                "SELECT id, name, head, summary, invocation, pinned, ",
+                call_name!(),
+                " FROM playbooks p WHERE enabled AND NOT withdrawn AND trashed_at IS NULL ORDER BY name, precedence"
+            ),
             [],
             |row| {
                 Ok(Usable {
@@ -93,6 +142,7 @@ impl Db<'_> {
                     summary: row.get(3)?,
                     invocation: row.get::<_, Word<_>>(4)?.0,
                     pinned: row.get(5)?,
+                    call_name: row.get(6)?,
                 })
             },
         )
@@ -148,11 +198,9 @@ impl Db<'_> {
         self.update("UPDATE playbooks SET enabled = ? WHERE id = ?", (enabled, id))
     }
 
-    pub fn set_visibility(&self, id: &PlaybookId, visibility: Visibility) -> Result<()> {
-        self.update("UPDATE playbooks SET visibility = ? WHERE id = ?", (Word(visibility), id))
-    }
-
+    /// For an added playbook this is Remove, and it does not show in the trash.
     pub fn trash(&self, id: &PlaybookId) -> Result<()> {
+        self.count_subscription(id, false)?;
         self.update("UPDATE playbooks SET trashed_at = coalesce(trashed_at, ?) WHERE id = ?", (Timestamp::now(), id))
     }
 
@@ -162,7 +210,8 @@ impl Db<'_> {
         if playbook.trashed_at.is_none() {
             return Ok(());
         }
-        let name = self.free_name(&playbook.name)?;
+        self.count_subscription(id, true)?;
+        let name = if playbook.owner.is_some() { playbook.name } else { self.free_name(&playbook.name)? };
         self.update("UPDATE playbooks SET trashed_at = NULL, name = ? WHERE id = ?", (name.as_str(), id))
     }
 
@@ -173,13 +222,14 @@ impl Db<'_> {
             self.execute("DELETE FROM playbook_text WHERE rowid = (SELECT key FROM playbooks WHERE id = ?)", [id])?;
             self.update("DELETE FROM playbooks WHERE id = ?", [id])?;
             self.discard_draft(id)?;
+            self.purge_shares(id)?;
         }
         self.collect_garbage()?;
         // A delete only marks index entries; their words stay until the index is merged.
         self.execute("INSERT INTO playbook_text (playbook_text) VALUES ('optimize')", []).map(drop)
     }
 
-    /// Fails if a playbook other than `claimant` has the name.
+    /// Fails if one of the user's own playbooks other than `claimant` has the name.
     pub fn claim_name(&self, name: &Name, claimant: &PlaybookId) -> Result<()> {
         match self.holder_of(name)? {
             Some(holder) if holder != *claimant => Err(Error::DuplicateName(name.to_string())),
@@ -188,9 +238,8 @@ impl Db<'_> {
     }
 
     fn holder_of(&self, name: &Name) -> Result<Option<PlaybookId>> {
-        self.optional("SELECT id FROM playbooks WHERE name = ? AND trashed_at IS NULL", [name.as_str()], |row| {
-            row.get(0)
-        })
+        let sql = "SELECT id FROM playbooks WHERE name = ? AND trashed_at IS NULL AND owner IS NULL";
+        self.optional(sql, [name.as_str()], |row| row.get(0))
     }
 
     fn update(&self, sql: &str, params: impl Params) -> Result<()> {
@@ -214,5 +263,8 @@ pub(crate) fn read(row: &Row) -> rusqlite::Result<Playbook> {
         updated_at: row.get(10)?,
         trashed_at: row.get(11)?,
         has_draft: row.get(12)?,
+        owner: row.get(13)?,
+        withdrawn: row.get(14)?,
+        call_name: row.get(15)?,
     })
 }

@@ -1,6 +1,7 @@
 //! Every change to a playbook's pack or name goes through here, as a revision.
 
 use playbook_pack::{Digest, Name, Pack};
+use playbook_protocol::Handle;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -43,12 +44,16 @@ impl Db<'_> {
     /// Adds a private playbook with its first revision.
     pub fn create_playbook(&self, new: NewRevision) -> Result<RevisionId> {
         self.claim_name(new.name, new.playbook)?;
+        self.insert_playbook(new, None)
+    }
+
+    pub(crate) fn insert_playbook(&self, new: NewRevision, owner: Option<&Handle>) -> Result<RevisionId> {
         let id = RevisionId::generate();
         let skill = new.pack.skill();
         self.execute(
-            "INSERT INTO playbooks (id, name, head, updated_at, invocation, argument_hint, description, summary)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
-            head_row(new, &id),
+            "INSERT INTO playbooks (id, name, head, updated_at, invocation, argument_hint, description, summary, owner)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+            head_row(new, &id, owner),
         )?;
         self.index(self.connection.last_insert_rowid(), new.name, skill);
         self.insert_revision(&id, new, None, None)?;
@@ -58,16 +63,26 @@ impl Db<'_> {
     /// Adds a revision on top of the head, and makes it the head. `merged` is its second parent.
     pub fn add_revision(&self, new: NewRevision, merged: Option<&RevisionId>) -> Result<RevisionId> {
         let playbook = self.playbook(new.playbook)?;
+        playbook.require_own()?;
         if playbook.trashed_at.is_none() {
             self.claim_name(new.name, new.playbook)?;
         }
+        self.advance(new, &playbook.revision, merged)
+    }
+
+    pub(crate) fn advance(
+        &self,
+        new: NewRevision,
+        head: &RevisionId,
+        merged: Option<&RevisionId>,
+    ) -> Result<RevisionId> {
         let id = RevisionId::generate();
-        self.insert_revision(&id, new, Some(&playbook.revision), merged)?;
+        self.insert_revision(&id, new, Some(head), merged)?;
         let key = self.optional(
             "UPDATE playbooks SET name = ?2, head = ?3, updated_at = ?4, invocation = ?5, argument_hint = ?6,
-                 description = ?7, summary = ?8
+                 description = ?7, summary = ?8, owner = coalesce(?9, owner)
              WHERE id = ?1 RETURNING key",
-            head_row(new, &id),
+            head_row(new, &id, None),
             |row| row.get(0),
         )?;
         self.index(key.ok_or(Error::NotFound("playbook"))?, new.name, new.pack.skill());
@@ -90,9 +105,12 @@ impl Db<'_> {
         self.all(&format!("{SELECT} WHERE playbook = ? ORDER BY key DESC"), [playbook], read)
     }
 
-    /// The revisions, of any playbook, that hold exactly this pack. Newest first.
+    /// The revisions, of any of the user's own playbooks, that hold exactly this pack. Newest first.
     pub fn revisions_with(&self, digest: &Digest) -> Result<Vec<Revision>> {
-        let sql = format!("{SELECT} WHERE pack = (SELECT key FROM packs WHERE digest = ?) ORDER BY key DESC");
+        let sql = format!(
+            "{SELECT} WHERE pack = (SELECT key FROM packs WHERE digest = ?)
+                 AND (SELECT owner FROM playbooks p WHERE p.id = playbook) IS NULL ORDER BY key DESC"
+        );
         self.all(&sql, [digest.as_str()], read)
     }
 
@@ -113,10 +131,11 @@ impl Db<'_> {
     }
 }
 
-fn head_row<'a>(new: NewRevision<'a>, id: &'a RevisionId) -> impl rusqlite::Params + 'a {
+fn head_row<'a>(new: NewRevision<'a>, id: &'a RevisionId, owner: Option<&'a Handle>) -> impl rusqlite::Params + 'a {
     let skill = new.pack.skill();
     let (name, now, invocation) = (new.name.as_str(), Timestamp::now(), Word(skill.invocation));
-    (new.playbook, name, id, now, invocation, &skill.argument_hint, &skill.description, skill.summary())
+    let owner = owner.map(Handle::as_str);
+    (new.playbook, name, id, now, invocation, &skill.argument_hint, &skill.description, skill.summary(), owner)
 }
 
 fn read(row: &Row) -> rusqlite::Result<Revision> {

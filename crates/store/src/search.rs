@@ -34,7 +34,7 @@ pub struct Match {
 impl Db<'_> {
     /// With a query, best first. Without, pinned first and then by name; the trash, newest first.
     pub fn playbooks(&self, filter: &Filter) -> Result<Vec<Playbook>> {
-        const FILTER: &str = "(p.trashed_at IS NOT NULL) = ?1
+        const FILTER: &str = "(p.trashed_at IS NOT NULL) = ?1 AND (NOT ?1 OR p.owner IS NULL)
             AND (?2 IS NULL OR EXISTS (SELECT 1 FROM tags WHERE playbook = p.id AND tag = ?2))";
         let typed = filter.query.trim().to_lowercase();
         let Some(query) = text::search_query(&typed) else {
@@ -62,7 +62,7 @@ impl Db<'_> {
         }
         let ranked: Vec<(i64, PlaybookId)> = self.all(
             "SELECT p.key, p.id FROM playbook_text(?) t JOIN playbooks p ON p.key = t.rowid
-             WHERE p.enabled AND p.trashed_at IS NULL AND p.invocation IN ('both', 'automatic')
+             WHERE p.enabled AND NOT p.withdrawn AND p.trashed_at IS NULL AND p.invocation IN ('both', 'automatic')
              ORDER BY bm25(playbook_text, 2, 1, 0.3), p.name LIMIT ?",
             (terms.join(" OR "), limit),
             |row| row.try_into(),

@@ -20,6 +20,8 @@ pub enum Topic {
     Library,
     Conversations,
     Settings,
+    /// The connection to the team server.
+    Sharing,
 }
 
 /// An open library. Other processes may have it open too.
@@ -133,7 +135,7 @@ impl Db<'_> {
 pub(crate) fn connect(path: &Path) -> Result<Connection> {
     let connection = Connection::open(path)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
-    connection.set_prepared_statement_cache_capacity(64);
+    connection.set_prepared_statement_cache_capacity(128);
     Ok(connection)
 }
 

@@ -1,10 +1,9 @@
 //! The turns of a conversation, and the revisions that each used.
 
-use playbook_pack::Name;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
-use crate::values::{StoredName, Word, id};
+use crate::values::{Word, id};
 use crate::{
     Approval, Attachment, ConversationId, Db, Error, PlaybookId, Result, RevisionId, Timestamp, TraceEntry, Usage,
 };
@@ -61,8 +60,8 @@ pub struct TurnError {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 pub struct UsedPlaybook {
     pub playbook: PlaybookId,
-    /// Its name at the time.
-    pub name: Name,
+    /// Its call name at the time: `name`, or `owner/name`.
+    pub name: String,
     pub revision: RevisionId,
     pub how: How,
     /// With the revision, enough to make the text that the model saw again.
@@ -145,7 +144,7 @@ impl Db<'_> {
             self.execute(
                 "INSERT OR IGNORE INTO turn_playbooks (turn, revision, name, how, arguments)
                  SELECT ?, id, ?, ?, ? FROM revisions WHERE id = ?",
-                (&turn.id, used.name.as_str(), Word(used.how), &used.arguments, &used.revision),
+                (&turn.id, &used.name, Word(used.how), &used.arguments, &used.revision),
             )?;
         }
         Ok(())
@@ -177,7 +176,7 @@ impl Db<'_> {
             |row| {
                 Ok(UsedPlaybook {
                     playbook: row.get(0)?,
-                    name: row.get::<_, StoredName>(1)?.0,
+                    name: row.get(1)?,
                     revision: row.get(2)?,
                     how: row.get::<_, Word<_>>(3)?.0,
                     arguments: row.get(4)?,

@@ -50,6 +50,17 @@ id! {
 }
 id! { RevisionId }
 
+impl PlaybookId {
+    /// The user's own playbook has one id on all their devices and on the server.
+    pub fn from_public(id: &playbook_protocol::PublicId) -> Self {
+        Self(id.to_string())
+    }
+
+    pub fn to_public(&self) -> crate::Result<playbook_protocol::PublicId> {
+        playbook_protocol::PublicId::parse(&self.0).map_err(|_| crate::Error::NotFound("playbook"))
+    }
+}
+
 /// Milliseconds since 1970. For display only: order never depends on a clock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, specta::Type)]
 #[serde(transparent)]

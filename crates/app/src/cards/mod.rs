@@ -74,8 +74,14 @@ impl App {
 
     pub fn set_visibility(&self, caller: Caller, id: &PlaybookId, visibility: Visibility) -> Result<()> {
         caller.require_user("publish or unpublish a playbook")?;
-        self.write(Topic::Library, |db| Ok(db.set_visibility(id, visibility)?))
+        self.write(Topic::Library, |db| set_visibility(db, id, visibility))
     }
+}
+
+fn set_visibility(db: &Db, id: &PlaybookId, visibility: Visibility) -> Result<()> {
+    db.playbook(id)?.require_own()?;
+    let share = db.share(&playbook_store::Audience::next(), &id.to_public()?)?;
+    Ok(db.put_share(&playbook_store::Share { public: visibility == Visibility::Public, ..share })?)
 }
 
 fn waiting(db: &Db, id: &CardId) -> Result<CardRow> {
@@ -109,7 +115,7 @@ fn carry_out(db: &Db, mut row: CardRow) -> Result<Card> {
             }
         }
         CardAction::Delete => db.trash(&row.playbook)?,
-        CardAction::Publish => db.set_visibility(&row.playbook, Visibility::Public)?,
+        CardAction::Publish => set_visibility(db, &row.playbook, Visibility::Public)?,
     }
     row.state = CardState::Accepted;
     db.put_card(&row)?;

@@ -114,7 +114,7 @@ impl Plan {
 
     fn read_text(&mut self, text: String) -> Result<()> {
         check(&text, !self.files.is_empty())?;
-        if let Some((name, arguments)) = parse_command(&text) {
+        if let Some((name, arguments)) = self.app.read(|db| parse_command(db, &text))? {
             let playbook = self.app.read(|db| find(db, name))?;
             require_usable(Caller::User, &playbook)?;
             self.apply(as_it_is_now(playbook, How::Named, arguments.to_owned()))?;
@@ -126,9 +126,9 @@ impl Plan {
     /// Takes the playbooks of the turn that is regenerated, in their current text.
     fn repeat(&mut self, turn: Turn) -> Result<()> {
         // A turn that failed may never have come to choosing one.
-        self.may_pick =
-            turn.status == TurnStatus::Failed && turn.playbooks.is_empty() && parse_command(&turn.input).is_none();
-        if let Some((name, _)) = parse_command(&turn.input).filter(|_| turn.playbooks.is_empty()) {
+        let command = self.app.read(|db| parse_command(db, &turn.input))?;
+        self.may_pick = turn.status == TurnStatus::Failed && turn.playbooks.is_empty() && command.is_none();
+        if let Some((name, _)) = command.filter(|_| turn.playbooks.is_empty()) {
             self.warnings.push(format!("\"{name}\" has been purged. This answer goes without it."));
         }
         for used in turn.playbooks {
@@ -203,7 +203,7 @@ fn past_call(TraceEntry { id, tool, arguments, state, .. }: TraceEntry, output: 
 }
 
 fn as_it_is_now(playbook: Playbook, how: How, arguments: String) -> UsedPlaybook {
-    UsedPlaybook { playbook: playbook.id, name: playbook.name, revision: playbook.revision, how, arguments }
+    UsedPlaybook { playbook: playbook.id, name: playbook.call_name, revision: playbook.revision, how, arguments }
 }
 
 /// A playbook that only the model may load can be repeated too, if that is how it came.

@@ -30,7 +30,7 @@ impl Shelf {
     pub(super) fn new(app: &App) -> Result<Self> {
         let snapshot = app.snapshot()?;
         let entry =
-            |playbook: &Usable| Entry { name: playbook.name.to_string(), description: playbook.summary.clone() };
+            |playbook: &Usable| Entry { name: playbook.call_name.clone(), description: playbook.summary.clone() };
         let entries = snapshot.playbooks().iter().map(entry).collect();
         Ok(Self {
             app: app.clone(),
@@ -57,19 +57,19 @@ impl Shelf {
 
     /// What [`Self::readable`] would find, by name.
     pub(super) fn revisions(&self) -> HashMap<String, RevisionId> {
-        let of = |used: &UsedPlaybook| (used.name.to_string(), used.revision.clone());
-        let listed = self.snapshot.playbooks().iter().map(|listed| (listed.name.to_string(), listed.revision.clone()));
+        let of = |used: &UsedPlaybook| (used.name.clone(), used.revision.clone());
+        let listed = self.snapshot.playbooks().iter().map(|listed| (listed.call_name.clone(), listed.revision.clone()));
         self.earlier.iter().map(of).chain(listed).chain(self.given.iter().map(of)).collect()
     }
 
     fn loadable(&self, name: &str) -> Option<UsedPlaybook> {
-        let listed = || self.snapshot.playbooks().iter().find(|playbook| playbook.name.as_str() == name);
-        let given = self.given.iter().find(|given| given.name.as_str() == name).cloned();
+        let listed = || self.snapshot.playbooks().iter().find(|playbook| playbook.call_name == name);
+        let given = self.given.iter().find(|given| given.name == name).cloned();
         given.or_else(|| listed().map(|playbook| used(playbook, How::Model, String::new())))
     }
 
     fn readable(&self, name: &str) -> Option<UsedPlaybook> {
-        self.loadable(name).or_else(|| self.earlier.iter().rfind(|earlier| earlier.name.as_str() == name).cloned())
+        self.loadable(name).or_else(|| self.earlier.iter().rfind(|earlier| earlier.name == name).cloned())
     }
 }
 
@@ -80,7 +80,7 @@ impl Library for Shelf {
 
     fn rank(&self, query: &str, limit: usize) -> Result<Vec<String>, ToolError> {
         let ranked = self.snapshot.rank(query, limit.try_into().unwrap_or(u32::MAX))?;
-        Ok(ranked.into_iter().map(|playbook| playbook.name.to_string()).collect())
+        Ok(ranked.into_iter().map(|playbook| playbook.call_name.clone()).collect())
     }
 
     fn load(&self, name: &str, arguments: Option<&str>) -> Result<Applied, ToolError> {
@@ -111,7 +111,7 @@ impl App {
         let text = self.render_revision(&used.revision, &used.arguments)?;
         let files = self.read(|db| Ok(db.files(&used.revision)?))?.into_iter().map(|file| file.path).collect();
         Ok(Applied {
-            playbook: PlaybookText { name: used.name.to_string(), text, files },
+            playbook: PlaybookText { name: used.name.clone(), text, files },
             arguments: used.arguments.clone(),
         })
     }
@@ -124,7 +124,7 @@ impl From<Error> for ToolError {
 }
 
 fn used(playbook: &Usable, how: How, arguments: String) -> UsedPlaybook {
-    let Usable { id, name, revision, .. } = playbook.clone();
+    let Usable { id, call_name: name, revision, .. } = playbook.clone();
     UsedPlaybook { playbook: id, name, revision, how, arguments }
 }
 

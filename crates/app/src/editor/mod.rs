@@ -57,6 +57,7 @@ impl App {
         caller.require_user("write a playbook")?;
         // This runs while the user types, and a list only shows whether there is a draft.
         self.write(None, |db| {
+            db.find_playbook(&draft.id)?.as_ref().map_or(Ok(()), Playbook::require_own)?;
             if db.keep_draft(&draft.id, draft)? {
                 db.announce(Topic::Library)?;
             }

@@ -79,6 +79,7 @@ pub(crate) fn commit(db: &Db, new: NewRevision, base: Option<&RevisionId>) -> Re
         db.create_playbook(new)?;
         return saved(false);
     };
+    head.require_own()?;
     let base = base.map(|base| db.revision(base)).transpose()?;
     // A rename made elsewhere stands, unless this save renames too.
     let new = if base.as_ref().is_some_and(|base| base.name == *new.name) {

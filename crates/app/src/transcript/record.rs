@@ -47,7 +47,7 @@ impl Record {
             model: turn.model,
             status: turn.status,
             error: turn.error,
-            playbooks: turn.playbooks.iter().map(|used| used.name.to_string()).collect(),
+            playbooks: turn.playbooks.iter().map(|used| used.name.clone()).collect(),
             sources: turn.sources,
             usage: turn.usage,
             created_at: turn.created_at,
