@@ -1,1 +1,29 @@
-//! x
+//! The team server: public playbooks, their catalog, and each user's added list.
+//!
+//! All state is in the database. What a replica holds in memory (the search index, digests of
+//! users' states) is checked against the database on every use, so replicas need no coordination.
+//! See `docs/server.md`.
+
+mod accounts;
+mod added;
+mod admin;
+mod audit;
+mod catalog;
+mod db;
+mod discovery;
+mod error;
+mod http;
+mod oidc;
+mod playbooks;
+mod publish;
+mod random;
+mod server;
+mod settings;
+mod state;
+
+pub use admin::{Token, Transfer, User};
+pub use audit::AuditEntry;
+pub use db::is_postgres;
+pub use error::{Error, Result};
+pub use server::Server;
+pub use settings::{OidcSettings, Settings};

@@ -1,0 +1,220 @@
+use std::{
+    net::{SocketAddr, ToSocketAddrs},
+    num::NonZeroU32,
+    path::PathBuf,
+};
+
+use clap::{Args, Parser, Subcommand, ValueEnum, builder::BoolishValueParser, value_parser};
+use playbook_protocol::{Handle, Invalid, PublicId};
+use playbook_server::{OidcSettings, Settings};
+
+/// The team server for Playbooks. Admin commands work on the database, and running servers follow at once.
+#[derive(Parser)]
+#[command(name = "playbook-server", version)]
+pub struct Cli {
+    /// A SQLite file, or a postgres:// URL
+    #[arg(long, global = true, value_name = "PATH|URL", default_value = "playbook-server.db")]
+    #[arg(env = "PLAYBOOK_SERVER_DATABASE", hide_env_values = true)]
+    pub database: String,
+    /// Print results and errors as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer requests until SIGTERM or Ctrl+C
+    Serve(Serve),
+    #[command(flatten)]
+    Admin(Admin),
+}
+
+#[derive(Subcommand)]
+pub enum Admin {
+    /// Add, list and disable users
+    #[command(subcommand)]
+    User(UserCommand),
+    /// Issue, list and revoke tokens
+    #[command(subcommand)]
+    Token(TokenCommand),
+    /// Hide a playbook from all but its owner, and refuse new releases of it
+    TakeDown {
+        /// OWNER/NAME, or an id
+        #[arg(value_parser = Target::parse)]
+        playbook: Target,
+        /// What its owner is told
+        #[arg(long)]
+        reason: String,
+    },
+    /// Undo a take-down
+    Reinstate {
+        /// OWNER/NAME, or an id
+        #[arg(value_parser = Target::parse)]
+        playbook: Target,
+    },
+    /// Hand one user's playbooks to another. One whose name the other has already stays, and is named
+    Transfer {
+        #[arg(value_parser = Handle::parse)]
+        from: Handle,
+        #[arg(value_parser = Handle::parse)]
+        to: Handle,
+        /// Only the playbook of this name
+        #[arg(long, value_name = "NAME")]
+        only: Option<String>,
+    },
+    /// Show the end of the audit log
+    Audit {
+        /// Show the entries that follow this one instead; 0 starts at the beginning
+        #[arg(long, value_name = "ID")]
+        after: Option<i64>,
+        #[arg(long, default_value_t = 100)]
+        limit: u32,
+    },
+    /// Refuse or allow users' writes, or show which holds
+    ReadOnly { state: Option<Switch> },
+    /// Copy a SQLite database to a new file, even while it is served
+    Backup { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub enum UserCommand {
+    /// Add a user and print their token. NAME is the handle that others see
+    Add {
+        #[arg(value_parser = Handle::parse)]
+        name: Handle,
+    },
+    /// Show all users, with what they store
+    List,
+    /// Refuse a user's tokens and sign-ins. Their playbooks stay public
+    Disable {
+        #[arg(value_parser = Handle::parse)]
+        name: Handle,
+    },
+    /// Let a disabled user in again
+    Enable {
+        #[arg(value_parser = Handle::parse)]
+        name: Handle,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum TokenCommand {
+    /// Print another token for a user
+    Issue {
+        #[arg(value_parser = Handle::parse)]
+        name: Handle,
+    },
+    /// Show the ids of one user's tokens, or of all
+    List {
+        #[arg(value_parser = Handle::parse)]
+        name: Option<Handle>,
+    },
+    /// Revoke a token by its id
+    Revoke { id: i64 },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Clone)]
+pub enum Target {
+    Named(Handle, String),
+    Id(PublicId),
+}
+
+impl Target {
+    fn parse(text: &str) -> Result<Self, Invalid> {
+        match text.split_once('/') {
+            Some((owner, name)) => Ok(Self::Named(Handle::parse(owner)?, name.into())),
+            None => PublicId::parse(text).map(Self::Id),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Port 0 takes a free one, which the log names
+    #[arg(long, env = "PLAYBOOK_SERVER_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8787")]
+    #[arg(value_parser = address)]
+    pub listen: SocketAddr,
+    /// Give an anonymous identity to any device that asks
+    #[arg(long, env = "PLAYBOOK_SERVER_OPEN", value_parser = switch())]
+    open: bool,
+    /// Serve the discovery index. Anyone who reaches the server can then read every public playbook
+    #[arg(long, env = "PLAYBOOK_SERVER_DISCOVERY", value_parser = switch())]
+    discovery: bool,
+    /// Take clients' addresses from X-Forwarded-For
+    #[arg(long, env = "PLAYBOOK_SERVER_BEHIND_PROXY", value_parser = switch())]
+    behind_proxy: bool,
+
+    /// How many playbooks one user may add
+    #[arg(long, env = "PLAYBOOK_SERVER_MAX_ADDED", value_name = "N", default_value_t = Settings::default().max_added)]
+    max_added: u32,
+    /// The size of one release
+    #[arg(long, env = "PLAYBOOK_SERVER_MAX_PACK_MIB", value_name = "MIB", value_parser = value_parser!(u64).range(1..=256))]
+    #[arg(default_value_t = Settings::default().max_pack_bytes >> 20)]
+    max_pack_mib: u64,
+    /// The size of all of one user's releases
+    #[arg(long, env = "PLAYBOOK_SERVER_MAX_USER_MIB", value_name = "MIB")]
+    #[arg(default_value_t = Settings::default().max_user_bytes >> 20)]
+    max_user_mib: u64,
+    /// For each user; 0 switches rate limits off
+    #[arg(long, env = "PLAYBOOK_SERVER_REQUESTS_PER_MINUTE", value_name = "N")]
+    #[arg(default_value_t = Settings::default().requests_per_minute.map_or(0, NonZeroU32::get))]
+    requests_per_minute: u32,
+
+    /// The OpenID Connect provider for single sign-on
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_ISSUER", value_name = "URL", requires = "oidc_client_id")]
+    oidc_issuer: Option<String>,
+    /// This server's id there
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_CLIENT_ID", value_name = "ID", requires = "oidc_issuer")]
+    oidc_client_id: Option<String>,
+    /// Its secret, if it has one. Prefer the variable: others can read a command line
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_CLIENT_SECRET", hide_env_values = true, value_name = "SECRET")]
+    #[arg(requires = "oidc_issuer")]
+    oidc_client_secret: Option<String>,
+    /// What to ask the provider for
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_SCOPE", value_name = "SCOPES", default_value = "openid profile email")]
+    oidc_scope: String,
+    /// How long a single sign-on lasts
+    #[arg(long, env = "PLAYBOOK_SERVER_SESSION_DAYS", value_name = "DAYS", default_value_t = 30)]
+    #[arg(value_parser = value_parser!(u32).range(1..=3650))]
+    session_days: u32,
+}
+
+impl Serve {
+    pub fn into_settings(self) -> Settings {
+        let oidc = self.oidc_issuer.zip(self.oidc_client_id).map(|(issuer, client_id)| OidcSettings {
+            issuer,
+            client_id,
+            client_secret: self.oidc_client_secret,
+            scope: self.oidc_scope,
+            session_days: self.session_days,
+        });
+        Settings {
+            oidc,
+            open: self.open,
+            discovery: self.discovery,
+            max_added: self.max_added,
+            max_pack_bytes: self.max_pack_mib << 20,
+            max_user_bytes: self.max_user_mib.saturating_mul(1 << 20),
+            requests_per_minute: NonZeroU32::new(self.requests_per_minute),
+            behind_proxy: self.behind_proxy,
+        }
+    }
+}
+
+/// Takes 1, yes and on too, and refuses what it does not know: a slip must not open the server.
+fn switch() -> BoolishValueParser {
+    BoolishValueParser::new()
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let mut found = text.to_socket_addrs().map_err(|error| format!("{error}; give HOST:PORT"))?;
+    found.next().ok_or_else(|| "the host has no address".into())
+}

@@ -1,0 +1,63 @@
+//! Reads a playbook: its chain, and the files of its head.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use playbook_protocol::{Current, Link, LinkKind, Packed, PackedFile, PublicId};
+
+use crate::{
+    Error, Result, Server,
+    accounts::Caller,
+    db::{Cell, Conn, FromCell, Param, params},
+};
+
+impl Server {
+    pub(crate) async fn current(&self, caller: &Caller, id: &PublicId) -> Result<Current> {
+        let mut db = self.db().snapshot().await?;
+        let sql =
+            "SELECT p.key, u.handle, p.head_position, p.name IS NOT NULL AND (p.taken_down IS NULL OR p.owner = $2)
+             FROM playbooks p JOIN users u ON u.key = p.owner
+             WHERE p.id = $1 AND (p.name IS NOT NULL AND p.taken_down IS NULL OR p.owner = $2
+                 OR EXISTS (SELECT 1 FROM added WHERE adder = $2 AND playbook = p.key))";
+        let found = db.optional(sql, params![id, caller.key]).await?;
+        let (key, owner, head, shows_files): (i64, _, i64, bool) = found.ok_or(Error::NoPlaybook)?;
+        let links = db.all("SELECT id, kind FROM releases WHERE playbook = $1 ORDER BY position", params![key]).await?;
+        let chain = links.into_iter().map(|(id, kind)| Link { id, kind }).collect();
+        let pack = if shows_files { Some(db.packed(key, head).await?) } else { None };
+        Ok(Current { owner, chain, pack })
+    }
+}
+
+impl Conn {
+    /// A published release, as it was checked when it came.
+    pub async fn packed(&mut self, playbook: i64, position: i64) -> Result<Packed> {
+        let sql = "SELECT name, digest FROM releases WHERE playbook = $1 AND position = $2";
+        let (name, digest) = self.one(sql, params![playbook, position]).await?;
+        let sql = "SELECT f.path, f.executable, c.bytes
+             FROM files f JOIN contents c ON c.playbook = f.playbook AND c.hash = f.hash
+             WHERE f.playbook = $1 AND f.position = $2 ORDER BY f.number";
+        let files: Vec<(_, _, Vec<u8>)> = self.all(sql, params![playbook, position]).await?;
+        let file = |(path, executable, bytes)| PackedFile { path, executable, content: BASE64_STANDARD.encode(bytes) };
+        Ok(Packed { name, digest, files: files.into_iter().map(file).collect() })
+    }
+
+    /// Every write to a playbook ends with this, so that no replica goes on trusting what it has cached.
+    pub async fn announce(&mut self, playbook: i64) -> Result<()> {
+        self.restamp_all_who_hold(playbook).await?;
+        self.log_catalog_change(playbook).await
+    }
+}
+
+const KINDS: [(LinkKind, &str); 3] =
+    [(LinkKind::Published, "published"), (LinkKind::Withdrawn, "withdrawn"), (LinkKind::Purged, "purged")];
+
+impl From<LinkKind> for Param {
+    fn from(kind: LinkKind) -> Self {
+        KINDS.iter().find(|(known, _)| *known == kind).map(|(_, word)| *word).into()
+    }
+}
+
+impl FromCell for LinkKind {
+    fn from_cell(cell: Cell) -> Option<Self> {
+        let stored = String::from_cell(cell)?;
+        KINDS.iter().find(|(_, word)| *word == stored).map(|(kind, _)| *kind)
+    }
+}
