@@ -5,6 +5,7 @@ use std::{env, fs};
 use playbook_store::{Db, Store, Topic};
 
 use crate::attachments::Unsent;
+use crate::changes::Watcher;
 use crate::finder::Finder;
 use crate::import::Previews;
 use crate::models::{ModelOptions, Models};
@@ -48,6 +49,7 @@ pub struct App {
     pub(crate) finder: Arc<Finder>,
     pub(crate) unsent: Unsent,
     pub(crate) tools: Arc<Tools>,
+    pub(crate) watcher: Arc<Watcher>,
     home: Arc<Path>,
 }
 
@@ -62,6 +64,7 @@ impl App {
             previews: Previews::default(),
             finder: Arc::default(),
             unsent: Unsent::default(),
+            watcher: Arc::default(),
             home: home.into(),
         };
         app.seed(options.starters)?;
@@ -77,7 +80,7 @@ impl App {
     }
 
     pub(crate) fn write<T>(&self, topic: impl Into<Option<Topic>>, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        self.store.write(topic, work)
+        self.store.write(topic, work).inspect(|_| self.watcher.nudge())
     }
 }
 

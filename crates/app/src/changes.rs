@@ -1,31 +1,105 @@
-//! Notices writes to the library, by this process or another.
+//! Notices writes to the library, by this process or another. One thread looks, however many wait.
 
+use std::collections::HashMap;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use playbook_store::Topic;
+use playbook_store::{Store, Topic};
+use tokio::runtime::{Builder, Runtime};
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use crate::{App, Result};
+use crate::{App, Error, Result};
 
-/// SQLite cannot wake another process, and reading three counters takes microseconds.
-const POLL: Duration = Duration::from_millis(150);
+/// SQLite cannot wake another process, and each look is a wake-up that an idle app pays for.
+const POLL: Duration = Duration::from_millis(500);
+/// A burst of our own writes is announced no more often than this.
+const REST: Duration = Duration::from_millis(100);
+
+type Counters = HashMap<Topic, i64>;
+
+/// The thread that looks. It starts when it is first needed, and ends with the app.
+#[derive(Default)]
+pub(crate) struct Watcher(OnceLock<(SyncSender<()>, watch::Receiver<Counters>)>);
+
+/// The topics that are written to from now on.
+pub(crate) struct Changes {
+    counters: watch::Receiver<Counters>,
+    seen: Counters,
+}
 
 impl App {
     /// Calls `on_change` for each topic that is written to, until `stop`. Blocks its thread.
     pub fn watch_changes(&self, mut on_change: impl FnMut(Topic), stop: &CancellationToken) -> Result<()> {
-        let counters = || self.read(|db| Ok(db.changes()?));
-        let mut seen = counters()?;
-        while !stop.is_cancelled() {
-            std::thread::sleep(POLL);
-            match counters() {
-                Ok(now) => {
-                    let moved = now.iter().filter(|(topic, counter)| seen.get(topic) != Some(counter));
-                    moved.for_each(|(topic, _)| on_change(*topic));
-                    seen = now;
-                }
-                Err(error) => tracing::warn!(%error, "could not look for changes; trying again"),
-            }
+        let (mut changes, waiter) = (self.changes()?, waiter()?);
+        while let Some(topics) = waiter.block_on(stop.run_until_cancelled(changes.next())) {
+            topics.into_iter().for_each(&mut on_change);
         }
         Ok(())
+    }
+
+    pub(crate) fn changes(&self) -> Result<Changes> {
+        let now = self.read(|db| Ok(db.changes()?))?;
+        let (_, counters) = self.watcher.0.get_or_init(|| {
+            let (store, (nudge, nudges), (sender, counters)) =
+                (Arc::clone(&self.store), mpsc::sync_channel(1), watch::channel(now));
+            std::thread::spawn(move || look(&store, &nudges, &sender));
+            (nudge, counters)
+        });
+        let seen = counters.borrow().clone();
+        Ok(Changes { counters: counters.clone(), seen })
+    }
+}
+
+impl Watcher {
+    /// Has the thread look at once, after a write of our own.
+    pub(crate) fn nudge(&self) {
+        if let Some((nudge, _)) = self.0.get() {
+            // A full channel holds a nudge already.
+            nudge.try_send(()).ok();
+        }
+    }
+}
+
+impl Changes {
+    /// Waits for at least one topic. Dropping the future loses nothing.
+    pub(crate) async fn next(&mut self) -> Vec<Topic> {
+        loop {
+            let topics = self.take();
+            if !topics.is_empty() {
+                return topics;
+            }
+            if self.counters.changed().await.is_err() {
+                // The app is gone, so nothing more is announced.
+                std::future::pending::<()>().await;
+            }
+        }
+    }
+
+    /// The topics written to since the last call, without waiting.
+    pub(crate) fn take(&mut self) -> Vec<Topic> {
+        let before = std::mem::replace(&mut self.seen, self.counters.borrow_and_update().clone());
+        let moved = self.seen.iter().filter(|(topic, counter)| before.get(topic) != Some(counter));
+        moved.map(|(topic, _)| *topic).collect()
+    }
+}
+
+/// Lets a thread that is no runtime's wait for changes, timers and a stop at once.
+pub(crate) fn waiter() -> Result<Runtime> {
+    let runtime = Builder::new_current_thread().enable_time().build();
+    runtime.map_err(|error| Error::new("io", format!("Changes to the library cannot be followed: {error}.")))
+}
+
+fn look(store: &Store, nudges: &Receiver<()>, counters: &watch::Sender<Counters>) {
+    while nudges.recv_timeout(POLL) != Err(RecvTimeoutError::Disconnected) {
+        match store.read(|db| db.changes()) {
+            Ok(now) if now == *counters.borrow() => {}
+            Ok(now) => {
+                counters.send_replace(now);
+                std::thread::sleep(REST);
+            }
+            Err(error) => tracing::warn!(%error, "could not look for changes; trying again"),
+        }
     }
 }

@@ -3,40 +3,52 @@
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use notify_debouncer_full::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
 use playbook_store::{LinkRow, Topic};
+use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::write_back::PARTIAL;
+use crate::changes::waiter;
 use crate::{App, Error, Result};
 
 /// Long enough for an editor's save, or most of a branch switch, to arrive as one change.
 const SETTLE: Duration = Duration::from_millis(200);
-/// How often the library is asked whether it has changed.
-const TICK: Duration = Duration::from_millis(250);
-/// How often a folder that is gone, or that the system will not watch, is looked at.
+/// How often a folder that is gone, mounted over, or that the system will not watch, is looked at.
 const RETRY: Duration = Duration::from_secs(2);
 
 impl App {
     /// Keeps linked folders and the library in step until `stop`. Blocks its thread.
     pub fn follow_links(&self, stop: &CancellationToken) -> Result<()> {
-        let (sender, events) = mpsc::channel();
+        let (mut changes, waiter) = (self.changes()?, waiter()?);
+        let (sender, mut events) = mpsc::unbounded_channel();
+        // Sending fails only once we have stopped following.
+        let sender = move |result| drop(sender.send(result));
         // Without access events, or our own reading would start the next pass.
         let kinds = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
         let watcher =
             new_debouncer_opt(Config::default().with_timeout(SETTLE).with_notify_config(kinds), sender, NoCache)
                 .map_err(|error| Error::new("io", format!("Linked folders cannot be watched: {error}.")))?;
         let mut follower = Follower { app: self, watcher, links: Vec::new(), watched: HashMap::new(), seen: None };
+        let mut results = Vec::new();
         while !stop.is_cancelled() {
-            if let Err(error) = follower.step(events.recv_timeout(TICK).into_iter().chain(events.try_iter())) {
+            if let Err(error) = follower.step(results.drain(..)) {
                 tracing::warn!(%error, "a pass over the linked folders failed; trying again");
                 follower.forget_all();
                 std::thread::sleep(RETRY);
+                continue;
             }
+            waiter.block_on(async {
+                tokio::select! {
+                    _ = events.recv_many(&mut results, usize::MAX) => {}
+                    _ = changes.next() => {}
+                    () = tokio::time::sleep(RETRY), if !follower.links.is_empty() => {}
+                    () = stop.cancelled() => {}
+                }
+            });
         }
         Ok(())
     }
