@@ -1,4 +1,4 @@
-"""What both benchmarks need: running a command in a throwaway home, and judging targets."""
+"""What the benchmarks need: running a command in a throwaway home, and judging targets."""
 
 import json
 import os
@@ -15,9 +15,10 @@ class Run:
     seconds: float
     megabytes: float
     output: str
+    errors: str
 
 
-def run(command, home, allowed=(0,)):
+def run(command, home, allowed=(0,), variables=None):
     """Runs in `home`, with none of the caller's settings. Memory is the peak resident size."""
     home.mkdir(parents=True, exist_ok=True)
     environment = {
@@ -26,6 +27,7 @@ def run(command, home, allowed=(0,)):
         "PLAYBOOK_HOME": str(home / "library"),
         "PLAYBOOK_STARTERS": "0",
         "DO_NOT_TRACK": "1",
+        **(variables or {}),
     }
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
@@ -41,11 +43,11 @@ def run(command, home, allowed=(0,)):
             said = (output.read()[-1000:] + errors.read()[-1000:]).decode(errors="replace")
             sys.exit(f"error: {' '.join(map(str, command))} exited with {process.returncode}:\n{said}")
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Run(seconds, peak / 1e6, output.read().decode())
+        return Run(seconds, peak / 1e6, output.read().decode(), errors.read().decode(errors="replace"))
 
 
-def playbook(home, *arguments, allowed=(0,)):
-    return run([Path(os.environ["PLAYBOOK_BIN"]).resolve(), *arguments], home, allowed)
+def playbook(home, *arguments, allowed=(0,), variables=None):
+    return run([Path(os.environ["PLAYBOOK_BIN"]).resolve(), *arguments], home, allowed, variables)
 
 
 def playbook_json(home, *arguments, allowed=(0,)):

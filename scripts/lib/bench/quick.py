@@ -81,24 +81,24 @@ def hotkey_times(screen, presses):
     return times
 
 
-def ticks_of_session(session):
-    """The CPU time of each process in a session, with that of the children which it has reaped."""
+def ticks_of_group(group):
+    """The CPU time of each process in a process group, with that of the children which it has reaped."""
     ticks = []
     for path in Path("/proc").glob("[0-9]*/stat"):
         try:
             fields = path.read_text().rpartition(")")[2].split()
         except OSError:
             continue  # It ended while we looked.
-        if int(fields[3]) == session:
+        if int(fields[2]) == group:
             ticks.append(sum(map(int, fields[11:15])))
     return ticks
 
 
 def idle_percent(process, seconds):
     time.sleep(SETTLE_SECONDS)
-    before = ticks_of_session(process.pid)
+    before = ticks_of_group(process.pid)
     time.sleep(seconds)
-    after = ticks_of_session(process.pid)
+    after = ticks_of_group(process.pid)
     if process.poll() is not None or len(after) != len(before):
         sys.exit("error: the app's processes changed while it should have been idle")
     return 100 * (sum(after) - sum(before)) / os.sysconf("SC_CLK_TCK") / seconds, len(after)

@@ -58,9 +58,9 @@ class Screen(contextlib.ExitStack):
 
     @contextlib.contextmanager
     def running(self, *command, **variables):
-        """Runs a program in a session of its own, so that its children end with it."""
+        """Runs a program in a process group of its own, so that its children end with it."""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(command, env=self.environment | variables, text=True, start_new_session=True, **pipes) as process:
+        with subprocess.Popen(command, env=self.environment | variables, text=True, preexec_fn=os.setpgrp, **pipes) as process:
             try:
                 yield process
             finally:

@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Outside programs that both the peers tests and the benchmarks use. Source it after setup.sh.
+
+LLAMA_CPP=9222
+GGUF=0.19.0
+SKILLS_REF=0.1.1
+MODEL=HuggingFaceTB/SmolLM2-360M-Instruct
+
+peers=$CACHE/peers
+llama=$peers/llama.cpp-$LLAMA_CPP
+venv=$peers/venv-$GGUF-$SKILLS_REF
+
+# once PATH COMMAND...: runs COMMAND to make PATH, unless an earlier run saw it through.
+once() {
+  local path=$1
+  shift
+  [[ -e $path && -e $path.done ]] && return
+  say "Making $path"
+  mkdir -p "$peers"
+  rm -rf "$path" "$path.done"
+  "$@" </dev/null >&2
+  touch "$path.done"
+}
+
+# from_conda_forge PREFIX SPEC. Each program has a prefix of its own, since llama.cpp and Ollama both bring a ggml.
+from_conda_forge() {
+  has micromamba || die "micromamba is needed to install $2 from conda-forge.
+Install it (https://mamba.readthedocs.io), then try again."
+  micromamba create --yes --quiet --root-prefix "$peers/mamba" --prefix "$1" --override-channels -c conda-forge "$2"
+}
+
+make_venv() {
+  need python3=bin:python3 python3-venv=-
+  python3 -m venv "$1"
+  "$1/bin/pip" install --quiet "gguf==$GGUF" "skills-ref==$SKILLS_REF"
+}
+
+# need_llama PLAYBOOK: installs llama.cpp, and sets `folder` and `gguf` to SmolLM2 in our format and in its.
+need_llama() {
+  once "$llama" from_conda_forge "$llama" "llama.cpp=$LLAMA_CPP=cpu*"
+  once "$venv" make_venv "$venv"
+  # Our own downloader fetches the model, so a cold run also tries it against the real hub.
+  folder=$(PLAYBOOK_HOME=$peers/library "$1" model download "$MODEL")
+  rm -rf "$peers/library"
+  gguf=$peers/$(basename "$folder").gguf
+  once "$gguf" "$venv/bin/python" "$ROOT/crates/cli/tests/peers/setup/to_gguf.py" "$folder" "$gguf"
+}
