@@ -88,6 +88,8 @@ impl fmt::Display for Cap {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Spent {
     pub input_tokens: u64,
+    /// Those of the input that the model had read before.
+    pub cached_tokens: u64,
     pub output_tokens: u64,
     /// Some of the tokens were not counted by the provider.
     pub estimated: bool,
@@ -133,6 +135,7 @@ impl Budget {
         let cost = self.caps.price.map_or(0, |price| price.of(tokens));
         let spent = &mut self.lock().spent;
         spent.input_tokens += [tokens.input, tokens.cache_read, tokens.cache_write].map(u64::from).iter().sum::<u64>();
+        spent.cached_tokens += u64::from(tokens.cache_read);
         spent.output_tokens += u64::from(tokens.output);
         spent.estimated |= estimated;
         spent.micro_dollars = spent.micro_dollars.map(|sum| sum.saturating_add(cost));

@@ -5,7 +5,7 @@ mod error;
 mod folder;
 mod hub;
 
-pub use chat::{ChatMessage, ChatModel, Finish, Role};
+pub use chat::{Answered, ChatMessage, ChatModel, Finish, Role};
 pub use error::{Error, Result};
 pub use folder::ModelFolder;
 pub use hub::{Hub, Progress, RepoId};

@@ -48,6 +48,8 @@ pub enum CallState {
 #[serde(rename_all = "camelCase")]
 pub struct Usage {
     pub input_tokens: u64,
+    /// Those of the input that the model had read before.
+    pub cached_tokens: u64,
     pub output_tokens: u64,
     /// Some of the tokens were not counted by the provider.
     pub estimated: bool,

@@ -16,6 +16,7 @@ function turn(id: string, fields: Partial<Turn> = {}): Turn {
   const blank = { input: "hi", answer: "", model: "m", error: null, playbooks: [], createdAt: 0 };
   const usage = {
     inputTokens: 0,
+    cachedTokens: 0,
     outputTokens: 0,
     estimated: false,
     microDollars: null,

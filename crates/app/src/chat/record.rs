@@ -115,8 +115,9 @@ impl<'a> Record<'a> {
         }
     }
 
-    pub(super) fn set_usage(&self, Spent { input_tokens, output_tokens, estimated, micro_dollars, millis }: Spent) {
-        let usage = Usage { input_tokens, output_tokens, estimated, micro_dollars, millis };
+    pub(super) fn set_usage(&self, spent: Spent) {
+        let Spent { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis } = spent;
+        let usage = Usage { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis };
         self.lock().usage = usage;
         self.emit(TurnEvent::Usage { usage });
     }

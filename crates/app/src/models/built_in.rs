@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use playbook_agent::{Delta, Finish, Message, Model, ModelError, Profile, Reply, Request};
-use playbook_local::{self as local, ChatMessage, ModelFolder, Role};
+use playbook_agent::{Delta, Finish, Message, Model, ModelError, Profile, Reply, Request, Tokens};
+use playbook_local::{self as local, Answered, ChatMessage, ModelFolder, Role};
 use tokio_util::sync::CancellationToken;
 
 use super::ModelChoice;
@@ -59,25 +59,30 @@ impl Model for BuiltIn {
                     text.push_str(&more);
                     sink(Delta::Text(more));
                 }
-                Some(Event::Ended(end)) => {
-                    return Ok(Reply { text, calls: Vec::new(), finish: finish(end)?, tokens: None });
-                }
+                Some(Event::Ended(end)) => return reply(text, end.map_err(failure)?),
                 None => return Err(ModelError::Local("The built-in model crashed. Try again.".into())),
             }
         }
     }
 }
 
-fn finish(end: local::Result<local::Finish>) -> Result<Finish, ModelError> {
-    match end {
-        Ok(local::Finish::Complete) => Ok(Finish::Complete),
-        Ok(local::Finish::Length) => Ok(Finish::Length),
-        Ok(local::Finish::Looping) => Err(ModelError::Cut("the model kept repeating itself".into())),
-        Err(local::Error::Cancelled) => Err(ModelError::Cancelled),
-        Err(local::Error::ContextOverflow { tokens, limit }) => {
-            Err(ModelError::ContextOverflow(format!("{tokens} tokens, and it holds {limit}")))
+fn reply(text: String, Answered { finish, reused, read, written }: Answered) -> Result<Reply, ModelError> {
+    let finish = match finish {
+        local::Finish::Complete => Finish::Complete,
+        local::Finish::Length => Finish::Length,
+        local::Finish::Looping => return Err(ModelError::Cut("the model kept repeating itself".into())),
+    };
+    let tokens = Tokens { input: read as u32, cache_read: reused as u32, cache_write: 0, output: written as u32 };
+    Ok(Reply { text, calls: Vec::new(), finish, tokens: Some(tokens) })
+}
+
+fn failure(error: local::Error) -> ModelError {
+    match error {
+        local::Error::Cancelled => ModelError::Cancelled,
+        local::Error::ContextOverflow { tokens, limit } => {
+            ModelError::ContextOverflow(format!("{tokens} tokens, and it holds {limit}"))
         }
-        Err(error) => Err(ModelError::Local(error.to_string())),
+        error => ModelError::Local(error.to_string()),
     }
 }
 

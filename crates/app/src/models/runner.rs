@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use playbook_local::{ChatMessage, ChatModel, Finish, ModelFolder, Result};
+use playbook_local::{Answered, ChatMessage, ChatModel, ModelFolder, Result};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
@@ -21,7 +21,7 @@ pub(super) enum Event {
     Loading,
     Reading,
     Text(String),
-    Ended(Result<Finish>),
+    Ended(Result<Answered>),
 }
 
 pub(super) struct Runner {
@@ -62,7 +62,7 @@ fn serve(first: Job, jobs: &Receiver<Job>, keep_loaded: Duration) {
 }
 
 impl Job {
-    fn run(&self, loaded: &mut Option<(ModelFolder, ChatModel)>) -> Result<Finish> {
+    fn run(&self, loaded: &mut Option<(ModelFolder, ChatModel)>) -> Result<Answered> {
         // Another model is dropped before this one is loaded, so that the two never share the memory.
         let model = match loaded.take().filter(|(folder, _)| *folder == self.folder) {
             Some((_, model)) => model,

@@ -1,12 +1,13 @@
 //! The Llama and Qwen3 decoder, which remembers the tokens that it has read.
 
-use candle_core::{Device, Tensor, quantized::QTensor};
+use candle_core::Tensor;
 use candle_nn::ops::rms_norm;
 use tokio_util::sync::CancellationToken;
 
 use super::{
     config::Config,
-    layer::{Layer, Span, project},
+    layer::{Layer, Span},
+    matrix::Matrix,
     weights::Weights,
 };
 use crate::{Error, ModelFolder, Result};
@@ -16,11 +17,11 @@ const CHUNK: usize = 256;
 
 pub(super) struct Decoder {
     config: Config,
-    embeddings: QTensor,
+    embeddings: Matrix,
     layers: Vec<Layer>,
     norm: Tensor,
     /// `None` where the embeddings serve as the head too.
-    head: Option<QTensor>,
+    head: Option<Matrix>,
     /// The tokens whose keys and values every layer holds.
     read: Vec<u32>,
 }
@@ -51,7 +52,7 @@ impl Decoder {
         let mut last = None;
         for chunk in tokens.chunks(CHUNK) {
             let span = Span::new(self.read.len(), chunk.len(), &self.config)?;
-            let mut x = self.embeddings.embedding(&Tensor::new(chunk, &Device::Cpu)?)?;
+            let mut x = self.embeddings.rows(chunk)?;
             for layer in &mut self.layers {
                 if cancel.is_cancelled() {
                     return Err(Error::Cancelled);
@@ -63,6 +64,6 @@ impl Decoder {
         }
         let last = last.ok_or_else(|| Error::Inference("there was nothing to read".into()))?;
         let normed = rms_norm(&last, &self.norm, self.config.norm_eps)?;
-        Ok(project(&normed, self.head.as_ref().unwrap_or(&self.embeddings))?.squeeze(0)?)
+        Ok(self.head.as_ref().unwrap_or(&self.embeddings).project(&normed)?.squeeze(0)?)
     }
 }

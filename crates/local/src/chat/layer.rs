@@ -1,27 +1,27 @@
 //! One layer of the decoder. Activations are `(tokens, hidden)`, and `(heads, tokens, head_dim)` within attention.
 
-use candle_core::{DType, Device, Result, Tensor, quantized::QTensor};
+use candle_core::{DType, Device, Result, Tensor};
 use candle_nn::{
     ops::{rms_norm, softmax_last_dim},
     rotary_emb::rope,
 };
 
-use super::{config::Config, weights::Weights};
+use super::{config::Config, matrix::Matrix, weights::Weights};
 
 /// The cache grows by this many tokens, so that a short conversation does not pay for the whole context.
 const CACHE_STEP: usize = 512;
 
 pub(super) struct Layer {
     attention_norm: Tensor,
-    query: QTensor,
-    key: QTensor,
-    value: QTensor,
+    query: Matrix,
+    key: Matrix,
+    value: Matrix,
     qk_norm: Option<(Tensor, Tensor)>,
-    output: QTensor,
+    output: Matrix,
     mlp_norm: Tensor,
-    gate: QTensor,
-    up: QTensor,
-    down: QTensor,
+    gate: Matrix,
+    up: Matrix,
+    down: Matrix,
     keys: Cache,
     values: Cache,
 }
@@ -52,14 +52,15 @@ impl Layer {
     pub fn forward(&mut self, x: &Tensor, span: &Span, c: &Config) -> Result<Tensor> {
         let x = (x + self.attend(&rms_norm(x, &self.attention_norm, c.norm_eps)?, span, c)?)?;
         let normed = rms_norm(&x, &self.mlp_norm, c.norm_eps)?;
-        let inner = (project(&normed, &self.gate)?.silu()? * project(&normed, &self.up)?)?;
-        x + project(&inner, &self.down)?
+        let inner = (self.gate.project(&normed)?.silu()? * self.up.project(&normed)?)?;
+        x + self.down.project(&inner)?
     }
 
     fn attend(&mut self, x: &Tensor, span: &Span, c: &Config) -> Result<Tensor> {
         let tokens = x.dim(0)?;
-        let heads_of =
-            |weight, heads| project(x, weight)?.reshape((tokens, heads, c.head_dim))?.transpose(0, 1)?.contiguous();
+        let heads_of = |weight: &Matrix, heads| {
+            weight.project(x)?.reshape((tokens, heads, c.head_dim))?.transpose(0, 1)?.contiguous()
+        };
         let (mut query, mut key) = (heads_of(&self.query, c.heads)?, heads_of(&self.key, c.kv_heads)?);
         if let Some((query_norm, key_norm)) = &self.qk_norm {
             query = rms_norm(&query, query_norm, c.norm_eps)?;
@@ -75,29 +76,8 @@ impl Layer {
             scores = scores.reshape((c.heads, tokens, ()))?.broadcast_add(mask)?.reshape(scores.shape())?;
         }
         let mixed = softmax_last_dim(&scores)?.matmul(&values)?;
-        project(&mixed.reshape((c.heads, tokens, c.head_dim))?.transpose(0, 1)?.reshape((tokens, ()))?, &self.output)
+        self.output.project(&mixed.reshape((c.heads, tokens, c.head_dim))?.transpose(0, 1)?.reshape((tokens, ()))?)
     }
-}
-
-/// `x` times the transpose of `weight`.
-pub(super) fn project(x: &Tensor, weight: &QTensor) -> Result<Tensor> {
-    if x.dim(0)? >= 48 && !has_tiled_kernel(x.dim(1)?) {
-        // candle would take one dot product at a time. For many tokens it is faster to unpack the weights.
-        x.matmul(&weight.dequantize(&Device::Cpu)?.t()?)
-    } else {
-        x.apply_op1_no_bwd(weight)
-    }
-}
-
-/// Whether candle multiplies Q8_0 weights of this width by many rows at once on this processor.
-#[cfg(target_arch = "x86_64")]
-fn has_tiled_kernel(width: usize) -> bool {
-    width.is_multiple_of(256) && (is_x86_feature_detected!("avx512vnni") || is_x86_feature_detected!("avxvnni"))
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn has_tiled_kernel(_width: usize) -> bool {
-    cfg!(target_arch = "aarch64")
 }
 
 /// What every layer needs to know of the positions that one pass covers.

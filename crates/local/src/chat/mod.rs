@@ -4,9 +4,12 @@ mod chatml;
 mod config;
 mod decoder;
 mod layer;
+mod matrix;
 mod sampling;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod tiles;
 mod weights;
 
 use std::{panic, thread, time::Instant};
@@ -45,6 +48,17 @@ pub enum Finish {
     Looping,
 }
 
+/// How an answer ended, and what it took in tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Answered {
+    pub finish: Finish,
+    /// The start of the prompt, which the cache held already.
+    pub reused: usize,
+    /// The rest of the prompt.
+    pub read: usize,
+    pub written: usize,
+}
+
 pub struct ChatModel {
     format: ChatMl,
     decoder: Decoder,
@@ -60,7 +74,7 @@ impl ChatModel {
         // Parsing a vocabulary the size of Qwen3's takes seconds too.
         let (format, decoder) = thread::scope(|scope| {
             let format = scope.spawn(|| ChatMl::load(folder));
-            let decoder = Decoder::load(folder, cancel);
+            let decoder = Device::Cpu.with_context(|| Decoder::load(folder, cancel));
             (format.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), decoder)
         });
         let (format, decoder) = (format?, decoder?);
@@ -78,16 +92,16 @@ impl ChatModel {
         max_tokens: usize,
         on_text: &mut (dyn FnMut(String) + Send),
         cancel: &CancellationToken,
-    ) -> Result<Finish> {
+    ) -> Result<Answered> {
         let prompt = self.format.prompt(messages)?;
         let room = self.context_tokens.saturating_sub(prompt.len());
         if room < MIN_ANSWER_TOKENS {
             return Err(Error::ContextOverflow { tokens: prompt.len(), limit: self.context_tokens });
         }
         // Inside candle's thread pool, an operation does not have to be handed over to it.
-        let finish = Device::Cpu.with_context(|| self.generate(&prompt, max_tokens.min(room), on_text, cancel))?;
+        let answered = Device::Cpu.with_context(|| self.generate(&prompt, max_tokens.min(room), on_text, cancel))?;
         self.answered = prompt;
-        Ok(finish)
+        Ok(answered)
     }
 
     fn generate(
@@ -96,11 +110,12 @@ impl ChatModel {
         max_tokens: usize,
         on_text: &mut dyn FnMut(String),
         cancel: &CancellationToken,
-    ) -> Result<Finish> {
+    ) -> Result<Answered> {
         let began = Instant::now();
         let reused = self.decoder.rewind(prompt);
         let mut logits = self.decoder.read(&prompt[reused..], cancel)?;
-        tracing::info!(tokens = prompt.len() - reused, reused, elapsed = ?began.elapsed(), "read the prompt");
+        let read = prompt.len() - reused;
+        tracing::info!(tokens = read, reused, elapsed = ?began.elapsed(), "read the prompt");
 
         let began = Instant::now();
         let temperature = if prompt == self.answered { RETRY_TEMPERATURE } else { 0.0 };
@@ -124,6 +139,6 @@ impl ChatModel {
             logits = self.decoder.read(&[token], cancel)?;
         };
         tracing::info!(tokens = answer.len(), ?finish, elapsed = ?began.elapsed(), "wrote the answer");
-        Ok(finish)
+        Ok(Answered { finish, reused, read, written: answer.len() })
     }
 }

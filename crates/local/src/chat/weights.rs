@@ -7,13 +7,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use candle_core::{
-    DType, Device, Tensor,
-    quantized::{GgmlDType, QTensor},
-};
+use candle_core::{DType, Device, Tensor};
 use safetensors::tensor::{Metadata, TensorInfo};
 use tokio_util::sync::CancellationToken;
 
+use super::matrix::Matrix;
 use crate::{Error, ModelFolder, Result};
 
 /// The format's own limit.
@@ -50,8 +48,8 @@ impl<'a> Weights<'a> {
         Ok(self.read(name, &[length])?.to_dtype(DType::F32)?)
     }
 
-    pub fn matrix(&self, name: &str, rows: usize, columns: usize) -> Result<QTensor> {
-        Ok(QTensor::quantize(&self.read(name, &[rows, columns])?, GgmlDType::Q8_0)?)
+    pub fn matrix(&self, name: &str, rows: usize, columns: usize) -> Result<Matrix> {
+        Ok(Matrix::quantise(&self.read(name, &[rows, columns])?)?)
     }
 
     fn read(&self, name: &str, shape: &[usize]) -> Result<Tensor> {

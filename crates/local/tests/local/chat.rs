@@ -9,8 +9,8 @@ pub fn load(folder: &ModelFolder) -> Result<ChatModel> {
 /// The pieces of the answer, as they were streamed.
 pub fn ask(model: &mut ChatModel, text: &str, max_tokens: usize) -> Result<(Vec<String>, Finish)> {
     let mut pieces = Vec::new();
-    let finish = model.answer(&user(text), max_tokens, &mut |piece| pieces.push(piece), &CancellationToken::new())?;
-    Ok((pieces, finish))
+    let answered = model.answer(&user(text), max_tokens, &mut |piece| pieces.push(piece), &CancellationToken::new())?;
+    Ok((pieces, answered.finish))
 }
 
 fn user(text: &str) -> [ChatMessage; 1] {

@@ -4,7 +4,7 @@
   import { Notice, plural } from "../../shared";
   import Call from "./Call.svelte";
   import Disclosure from "./Disclosure.svelte";
-  import { describeUsage, formatDuration } from "./usage";
+  import { describeTokens, describeUsage, formatDuration } from "./usage";
 
   let { turn }: { turn: Turn } = $props();
 
@@ -28,12 +28,7 @@
       {#snippet line()}<span class="visually-hidden">Trace: </span>{summary}{/snippet}
       {#each turn.playbooks as { name }, index (index)}<p>Loaded {name}</p>{/each}
       {#each trace as entry (entry.id)}<Call turn={turn.id} {entry} />{/each}
-      <p>
-        {usage.inputTokens.toLocaleString("en")} tokens in, {usage.outputTokens.toLocaleString(
-          "en",
-        )}
-        out{usage.estimated ? " (estimated)" : ""}, with {turn.model}
-      </p>
+      <p>{describeTokens(usage)}, with {turn.model}</p>
     </Disclosure>
   </div>
 {/if}

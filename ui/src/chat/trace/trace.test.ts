@@ -22,6 +22,7 @@ test("what cannot be taken apart exactly is shown whole", () => {
 test("a total has a cost only if some turn has a price, and stays an estimate", () => {
   const free = {
     inputTokens: 900,
+    cachedTokens: 0,
     outputTokens: 100,
     estimated: true,
     microDollars: null,

@@ -22,6 +22,14 @@ export function describeUsage(usage: Usage): string {
   return usage.microDollars === null ? count : `${count} · ${formatCost(usage.microDollars)}`;
 }
 
+/** "1,200 tokens in (1,100 from the cache), 40 out". */
+export function describeTokens(usage: Usage): string {
+  const count = (tokens: number) => tokens.toLocaleString("en");
+  const cached = usage.cachedTokens > 0 ? ` (${count(usage.cachedTokens)} from the cache)` : "";
+  const estimated = usage.estimated ? " (estimated)" : "";
+  return `${count(usage.inputTokens)} tokens in${cached}, ${count(usage.outputTokens)} out${estimated}`;
+}
+
 /** The cost is that of the turns whose price is known. */
 export function totalOf(usages: readonly Usage[]): Usage {
   const sum = (part: (usage: Usage) => number | null) =>
@@ -29,6 +37,7 @@ export function totalOf(usages: readonly Usage[]): Usage {
   const priced = usages.some(({ microDollars }) => microDollars !== null);
   return {
     inputTokens: sum((usage) => usage.inputTokens),
+    cachedTokens: sum((usage) => usage.cachedTokens),
     outputTokens: sum((usage) => usage.outputTokens),
     estimated: usages.some((usage) => usage.estimated),
     microDollars: priced ? sum((usage) => usage.microDollars) : null,

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use playbook_agent::{Attached, AttachedContent, Message, ModelError, Request, UserMessage};
 use playbook_app::Caller::User;
-use playbook_app::{App, CancellationToken, DownloadEvent, ModelChoice, ModelOptions, Provider};
+use playbook_app::{App, CancellationToken, DownloadEvent, ModelChoice, ModelOptions, Provider, TurnRequest};
 use playbook_testkit::{HubServer, toy_model};
 
 use super::{ask, model, open_with};
@@ -85,6 +85,22 @@ async fn a_folders_model_is_loaded_once_until_another_is_chosen() {
     }
     let error = library.save_model(User, built_in(library.folder.path().to_str().unwrap()), None).unwrap_err();
     assert!(error.message.contains("it has no config.json"), "{error}");
+}
+
+#[tokio::test]
+async fn a_follow_up_reads_only_what_is_new() {
+    let library = Library::new();
+    library.add("brew-tea", "Brew a pot of tea.", "Boil the water, then steep.");
+    choose_toy(&library, "qwen3");
+    let (mut conversation, mut read_before) = (None, 0);
+    for text in ["/brew-tea hello", "count", "hello"] {
+        let request = TurnRequest::Send { conversation, text: text.into(), attachments: Vec::new() };
+        let turn = library.run_turn(User, request, drop, CancellationToken::new()).await.unwrap();
+        // The toy has nothing to say to a whole conversation, but it reads one.
+        assert!(!turn.usage.estimated, "{turn:?}");
+        assert!((read_before..turn.usage.input_tokens).contains(&turn.usage.cached_tokens), "{:?}", turn.usage);
+        (conversation, read_before) = (Some(turn.conversation), turn.usage.input_tokens);
+    }
 }
 
 #[tokio::test]
