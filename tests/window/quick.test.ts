@@ -146,6 +146,36 @@ windowTest("Escape hides a turn, which goes on and sends a notification", {}, as
   await seeHighlighted(page, "brew-tea");
 });
 
+windowTest("a hidden turn says that it waits, and the main window stops it", {}, async (app) => {
+  await addPlaybooks(app);
+  const notes = await app.writeFile("notes.txt", "Water at 90 degrees.");
+  const tray = await Tray.start(app.desktop);
+  const titles = await notifications(app.desktop);
+  await app.launch();
+  await closeMain(app);
+  await seeHidden(app, MAIN);
+
+  app.model.script({ text: "Looking ", end: "hold" }, { text: "Steeping ", end: "hold" });
+  const page = await chooseTea(app);
+  await press(app, "Return");
+  await page.see("Looking", ANSWER);
+  await press(app, "Escape");
+  await seeHidden(app, QUICK);
+  app.model.release({ call: "read_file", arguments: { path: notes } });
+  await until("a notification", () => titles.length > 0);
+
+  await tray.click("Quick invoke");
+  await seeWindow(app, QUICK);
+  await page.see(notes, ".approval");
+  await tabTo(app, "Allow once");
+  await page.see("Steeping", ANSWER);
+  await press(app, "ctrl+o");
+  await seeWindow(app, MAIN);
+  await page.click("Stop");
+  await page.see("Stopped", ".answer[aria-busy=false]");
+  assert.deepEqual(titles, ["The agent needs your approval"]);
+});
+
 windowTest(
   "an approval is answered in the quick window, and a card is pointed to",
   {},

@@ -1,5 +1,5 @@
 use playbook_app::Caller::User;
-use playbook_app::{Conversation, ConversationId, Error, Playbook, Turn, TurnEvent, TurnRequest};
+use playbook_app::{Conversation, ConversationId, Error, Playbook, Turn, TurnEvent, TurnId, TurnRequest};
 use tauri::ipc::Channel;
 use tauri::{State, WebviewWindow};
 
@@ -11,6 +11,7 @@ blocking_commands! {
     fn near_names(app, name: String) -> Vec<String> { app.near_names(User, &name) }
     fn list_conversations(app, query: String) -> Vec<Conversation> { app.list_conversations(User, &query) }
     fn list_turns(app, conversation: ConversationId) -> Vec<Turn> { app.list_turns(User, &conversation) }
+    fn stop_turn(app, turn: TurnId) -> () { app.stop_turn(User, &turn) }
     fn rename_conversation(app, id: ConversationId, title: String) -> () { app.rename_conversation(User, &id, &title) }
     fn delete_conversation(app, id: ConversationId) -> () { app.delete_conversation(User, &id) }
 }

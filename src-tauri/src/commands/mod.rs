@@ -81,6 +81,7 @@ pub fn api() -> Builder<tauri::Wry> {
             chat::complete_name,
             chat::near_names,
             chat::run_turn,
+            chat::stop_turn,
             chat::list_conversations,
             chat::list_turns,
             chat::rename_conversation,

@@ -3,12 +3,15 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { text } from "node:stream/consumers";
 import { listen } from "./process.ts";
 
+interface Call {
+  call: string;
+  arguments: Record<string, unknown>;
+}
+
 /** One scripted reply to a chat request. */
 export type Answer =
   /** Streams the text. With `hold` it then stays open, until it is released or the client leaves. */
-  | { text: string; end?: "hold" | "cut" }
-  | { call: string; arguments: Record<string, unknown> }
-  | { status: number; message: string };
+  { text: string; end?: "hold" | "cut" } | Call | { status: number; message: string };
 
 export interface Recorded {
   path: string;
@@ -42,10 +45,14 @@ export class ModelServer {
   }
 
   /** Ends the answer that is on hold with `rest`. */
-  release(rest: string): void {
+  release(rest: string | Call): void {
     if (!this.held) throw new Error("No answer is on hold");
-    send(this.held, { content: rest });
-    finish(this.held, "stop");
+    if (typeof rest === "string") {
+      send(this.held, { content: rest });
+      finish(this.held, "stop");
+    } else {
+      this.call(this.held, rest);
+    }
     this.held = undefined;
   }
 
@@ -71,16 +78,20 @@ export class ModelServer {
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
     if ("call" in answer) {
-      const call = { name: answer.call, arguments: JSON.stringify(answer.arguments) };
-      const id = `call_${this.requests.length}`;
-      send(response, { tool_calls: [{ index: 0, id, type: "function", function: call }] });
-      finish(response, "tool_calls");
+      this.call(response, answer);
       return;
     }
     for (const content of answer.text.split(/(?<=\s)/)) send(response, { content });
     if (answer.end === "hold") this.held = response;
     else if (answer.end === "cut") response.write("\n", () => response.destroy());
     else finish(response, "stop");
+  }
+
+  private call(response: ServerResponse, answer: Call): void {
+    const call = { name: answer.call, arguments: JSON.stringify(answer.arguments) };
+    const id = `call_${this.requests.length}`;
+    send(response, { tool_calls: [{ index: 0, id, type: "function", function: call }] });
+    finish(response, "tool_calls");
   }
 }
 

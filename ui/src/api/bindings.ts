@@ -54,6 +54,7 @@ export const commands = {
 	completeName: (prefix: string) => __TAURI_INVOKE<Playbook[]>("complete_name", { prefix }),
 	nearNames: (name: string) => __TAURI_INVOKE<string[]>("near_names", { name }),
 	runTurn: (request: TurnRequest, job: string, onEvent: Channel<TurnEvent>) => __TAURI_INVOKE<Turn>("run_turn", { request, job, onEvent }),
+	stopTurn: (turn: TurnId) => __TAURI_INVOKE<null>("stop_turn", { turn }),
 	listConversations: (query: string) => __TAURI_INVOKE<Conversation[]>("list_conversations", { query }),
 	listTurns: (conversation: ConversationId) => __TAURI_INVOKE<Turn[]>("list_turns", { conversation }),
 	renameConversation: (id: ConversationId, title: string) => __TAURI_INVOKE<null>("rename_conversation", { id, title }),
@@ -740,6 +741,8 @@ export type Undone = {
 
 export type Usage = {
 	inputTokens: number,
+	/**  Those of the input that the model had read before. */
+	cachedTokens: number,
 	outputTokens: number,
 	/**  Some of the tokens were not counted by the provider. */
 	estimated: boolean,

@@ -23,11 +23,11 @@
   // A screen reader hears the answer once, whole, instead of word by word as it streams.
   let watched = $state(false);
   $effect(() => {
-    if (thread.running) watched = true;
+    if (thread.answering) watched = true;
   });
   const announcement = $derived.by(() => {
     if (last?.approval) return `${last.approval.tool} waits for your approval`;
-    return thread.running ? (thread.notice ?? "Working") : last?.answer;
+    return thread.answering ? (thread.notice ?? "Working") : last?.answer;
   });
 
   export function focus(): void {
@@ -68,7 +68,7 @@
         placeholder={last
           ? "Reply, or type / for a playbook"
           : "Ask anything, or type / for a playbook"}
-        busy={thread.running || !thread.loaded || thread.attachments.busy}
+        busy={thread.answering || !thread.loaded || thread.attachments.busy}
         onsubmit={() => thread.send()}
         onescape={() => thread.stop()}
       >
@@ -90,7 +90,7 @@
             busy={thread.attachments.busy}
             onclick={() => thread.attachments.pick().then(focus)}
           />
-          {#if thread.running}
+          {#if thread.answering}
             <IconButton
               variant="secondary"
               icon={Square}

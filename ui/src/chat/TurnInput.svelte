@@ -54,7 +54,7 @@
     bind:this={composer}
     bind:value={text}
     label="Edited message"
-    busy={thread.running}
+    busy={thread.answering}
     onsubmit={resend}
     onescape={cancel}
   >
@@ -62,7 +62,7 @@
     {#snippet actions()}
       {#if later > 0}<span class="warning">Removes {plural(later, "later turn")}</span>{/if}
       <Button variant="ghost" onclick={cancel}>Cancel</Button>
-      <Button type="submit" variant="primary" disabled={thread.running || !text.trim()}>
+      <Button type="submit" variant="primary" disabled={thread.answering || !text.trim()}>
         Resend
       </Button>
     {/snippet}
@@ -75,7 +75,7 @@
         size="small"
         icon={Pencil}
         label="Edit"
-        disabled={thread.running}
+        disabled={thread.answering}
         onclick={edit}
       />
     </div>

@@ -47,6 +47,11 @@ export class Thread {
     return this.#job !== null;
   }
 
+  /** Whether a turn runs, here or in the quick window or a terminal. */
+  get answering(): boolean {
+    return this.running || this.turns.at(-1)?.status === "running";
+  }
+
   /** The composer's text. It is kept when the user looks elsewhere or closes the window. */
   get unsent(): string {
     return this.#unsent;
@@ -104,7 +109,9 @@ export class Thread {
   }
 
   async stop(): Promise<void> {
-    await this.#job?.cancel();
+    const last = this.turns.at(-1);
+    if (this.#job) await this.#job.cancel();
+    else if (last?.status === "running") await commands.stopTurn(last.id);
   }
 
   async #run(request: TurnRequest, started: () => void): Promise<void> {

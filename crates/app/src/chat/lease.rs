@@ -1,17 +1,21 @@
 //! Tells a turn that is running from one whose process has died.
 //!
 //! A running turn holds a lock on a file, which the system releases however the process ends. That
-//! needs no clock and no process id, both of which mislead after a sleep or a restart.
+//! needs no clock and no process id, both of which mislead after a sleep or a restart. Any
+//! window or process asks the turn to stop by putting a second file beside it.
 
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use playbook_store::TurnId;
 
 use crate::{App, Error, Result};
 
 const FOLDER: &str = "running";
+const STOP: &str = "stop";
+const STOP_POLL: Duration = Duration::from_millis(100);
 
 pub(super) struct Lease {
     path: PathBuf,
@@ -40,11 +44,34 @@ impl Lease {
         }
         Ok(false)
     }
+
+    /// Says whether anything runs the turn, and so will see the request.
+    pub(super) fn ask_to_stop(app: &App, turn: &TurnId) -> Result<bool> {
+        if !Self::is_held(app, turn)? {
+            return Ok(false);
+        }
+        let path = lock_path(app, turn).with_extension(STOP);
+        File::create(&path).map_err(Error::io("create", &path))?;
+        // It may have ended meanwhile, and then nothing else would clear the file away.
+        let held = Self::is_held(app, turn)?;
+        if !held {
+            remove(&path);
+        }
+        Ok(held)
+    }
+
+    pub(super) async fn stop_asked(&self) {
+        let path = self.path.with_extension(STOP);
+        while !path.exists() {
+            tokio::time::sleep(STOP_POLL).await;
+        }
+    }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
         remove(&self.path);
+        remove(&self.path.with_extension(STOP));
     }
 }
 
@@ -54,7 +81,9 @@ fn lock_path(app: &App, turn: &TurnId) -> PathBuf {
 }
 
 fn remove(path: &Path) {
-    if let Err(error) = fs::remove_file(path) {
-        tracing::debug!(%error, ?path, "a turn's lock file was not removed");
+    if let Err(error) = fs::remove_file(path)
+        && error.kind() != ErrorKind::NotFound
+    {
+        tracing::debug!(%error, ?path, "a turn's file was not removed");
     }
 }

@@ -17,7 +17,7 @@ mod toolset;
 use std::pin::pin;
 use std::sync::Mutex;
 
-use playbook_store::{Approval, Attachment, ConversationId, TraceEntry, Turn, TurnId, Usage, UsedPlaybook};
+use playbook_store::{Approval, Attachment, ConversationId, Topic, TraceEntry, Turn, TurnId, Usage, UsedPlaybook};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
@@ -25,6 +25,7 @@ use tokio_util::sync::CancellationToken;
 use self::answer::Answering;
 pub(crate) use self::conversations::title;
 pub use self::gate::Consent;
+use self::lease::Lease;
 pub use self::limits::Limits;
 use self::plan::Plan;
 use self::record::{Begun, Record};
@@ -110,6 +111,7 @@ impl App {
         let record = Record::new(self, begun, &on_event);
         plan.warnings.drain(..).for_each(|message| record.warn(message));
 
+        let cancel = cancel.child_token();
         let outcome = match model {
             Some(model) => {
                 let stop = cancel.child_token();
@@ -117,6 +119,10 @@ impl App {
                 let mut answer = pin!(answering.run(&mut plan));
                 tokio::select! {
                     outcome = &mut answer => outcome,
+                    () = record.lease.stop_asked() => {
+                        cancel.cancel();
+                        answer.await
+                    }
                     gone = record.keep_saved() => {
                         // Not dropped, so that a running tool ends its processes.
                         stop.cancel();
@@ -136,6 +142,15 @@ impl App {
             on_event(TurnEvent::Text { text: turn.answer.clone() });
         }
         Ok(turn)
+    }
+
+    /// Stops a turn that runs in any window or process. One that has ended is left as it is.
+    pub fn stop_turn(&self, caller: Caller, turn: &TurnId) -> Result<()> {
+        caller.require_user("stop a turn")?;
+        if Lease::ask_to_stop(self, turn)? {
+            return Ok(());
+        }
+        self.write(Topic::Conversations, |db| Ok(db.interrupt_turn(turn)?))
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) struct Record<'a> {
     app: App,
     emit: Emit<'a>,
     turn: Mutex<Turn>,
-    _lease: Lease,
+    pub(super) lease: Lease,
 }
 
 impl Begun {
@@ -75,7 +75,7 @@ impl Begun {
 impl<'a> Record<'a> {
     pub(super) fn new(app: &App, Begun { turn, lease }: Begun, emit: Emit<'a>) -> Self {
         emit(TurnEvent::Started { turn: Box::new(turn.clone()) });
-        Self { app: app.clone(), emit, turn: Mutex::new(turn), _lease: lease }
+        Self { app: app.clone(), emit, turn: Mutex::new(turn), lease }
     }
 
     pub(super) fn id(&self) -> TurnId {

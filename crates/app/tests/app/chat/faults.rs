@@ -40,6 +40,17 @@ async fn stopping_keeps_the_part_that_came() {
 }
 
 #[tokio::test]
+async fn a_turn_is_stopped_from_elsewhere_and_one_that_has_ended_is_left_alone() {
+    let chat = Chat::new([Answer::text("Well").then_stall()]);
+    let other = chat.reopen();
+    let turn = midway(&chat, new("hello"), |turn, _| other.stop_turn(User, &turn.id).unwrap()).await;
+    other.stop_turn(User, &turn.id).unwrap();
+    let stored = &chat.stored(&turn)[0];
+    assert_eq!((ending(stored), stored.answer.as_str()), ((TurnStatus::Stopped, None), "Well"));
+    assert_eq!(std::fs::read_dir(chat.home().join("running")).unwrap().count(), 0);
+}
+
+#[tokio::test]
 async fn a_running_turn_is_left_alone_until_whatever_ran_it_is_gone() {
     let chat = Chat::new([Answer::text("Well").then_stall(), Answer::text("OK")]);
     let other = chat.reopen();
