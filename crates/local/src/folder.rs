@@ -26,17 +26,10 @@ pub struct ModelFolder {
 
 impl ModelFolder {
     pub fn open(path: &Path) -> Result<Self> {
-        let require = |name: &str| match path.join(name).is_file() {
-            true => Ok(()),
-            false => Err(unusable(path, format!("it has no {name}"))),
-        };
-        require(CONFIG)?;
+        require(path, CONFIG)?;
         let config = read_config(path)?;
-        require(TOKENIZER)?;
-        let sharded = !path.join(WEIGHTS).is_file() && path.join(WEIGHTS_INDEX).is_file();
-        let weights = if sharded { read_shards(path)? } else { vec![WEIGHTS.to_owned()] };
-        weights.iter().try_for_each(|name| require(name))?;
-        Ok(Self { path: path.to_owned(), config, weights })
+        require(path, TOKENIZER)?;
+        Ok(Self { path: path.to_owned(), config, weights: weight_files(path)? })
     }
 
     pub fn path(&self) -> &Path {
@@ -51,6 +44,18 @@ impl ModelFolder {
     pub(crate) fn unusable(&self, cause: impl Display) -> Error {
         unusable(&self.path, cause)
     }
+}
+
+pub(crate) fn require(folder: &Path, name: &str) -> Result<()> {
+    if folder.join(name).is_file() { Ok(()) } else { Err(unusable(folder, format!("it has no {name}"))) }
+}
+
+/// The files that hold the weights, all of which must be there.
+pub(crate) fn weight_files(folder: &Path) -> Result<Vec<String>> {
+    let sharded = !folder.join(WEIGHTS).is_file() && folder.join(WEIGHTS_INDEX).is_file();
+    let files = if sharded { read_shards(folder)? } else { vec![WEIGHTS.to_owned()] };
+    files.iter().try_for_each(|name| require(folder, name))?;
+    Ok(files)
 }
 
 pub(crate) fn read_config(folder: &Path) -> Result<Config> {
@@ -79,11 +84,11 @@ pub(crate) fn is_plain_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'))
 }
 
-fn read(folder: &Path, name: &str) -> Result<Vec<u8>> {
+pub(crate) fn read(folder: &Path, name: &str) -> Result<Vec<u8>> {
     let path = folder.join(name);
     fs::read(&path).map_err(Error::io(&path))
 }
 
-fn unusable(folder: &Path, cause: impl Display) -> Error {
+pub(crate) fn unusable(folder: &Path, cause: impl Display) -> Error {
     Error::Unusable { folder: folder.to_owned(), cause: cause.to_string() }
 }

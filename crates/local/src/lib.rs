@@ -1,11 +1,14 @@
-//! Models that run on this device: fetching them into the Hugging Face cache, and chatting with them on the CPU.
+//! Models that run on this device: fetching them into the Hugging Face cache, and chatting and embedding on the CPU.
 
 mod chat;
+mod embed;
 mod error;
 mod folder;
 mod hub;
+mod tensors;
 
 pub use chat::{Answered, ChatMessage, ChatModel, Finish, Role};
+pub use embed::{Encoder, EncoderFolder};
 pub use error::{Error, Result};
 pub use folder::ModelFolder;
 pub use hub::{Hub, Progress, RepoId};

@@ -4,7 +4,7 @@ mod cache;
 mod remote;
 mod transfer;
 
-use std::{fmt, fs, path::PathBuf, str::FromStr, time::Duration};
+use std::{fmt, fs, path::{Path, PathBuf}, str::FromStr, time::Duration};
 
 use tokio_util::sync::CancellationToken;
 
@@ -13,7 +13,7 @@ use self::{
     remote::{Remote, RemoteFile},
 };
 use crate::{
-    Error, ModelFolder, Result,
+    EncoderFolder, Error, ModelFolder, Result, embed,
     folder::{self, CONFIG, TOKENIZER, WEIGHTS, WEIGHTS_INDEX},
 };
 
@@ -95,13 +95,39 @@ impl Hub {
         if let Some(folder) = self.cached(repo) {
             return Ok(folder);
         }
+        let fetch = self.fetch(repo, |folder| folder::read_config(folder).map(drop), on_progress);
+        ModelFolder::open(&cancel.run_until_cancelled(fetch).await.ok_or(Error::Cancelled)??)
+    }
+
+    /// [`Self::cached`], for an embedding model.
+    pub fn cached_encoder(&self, repo: &RepoId) -> Option<EncoderFolder> {
+        EncoderFolder::open(&RepoCache::new(&self.cache, repo).main_snapshot()?).ok()
+    }
+
+    /// [`Self::download`], for an embedding model.
+    pub async fn download_encoder(
+        &self,
+        repo: &RepoId,
+        on_progress: &(dyn Fn(Progress) + Send + Sync),
+        cancel: &CancellationToken,
+    ) -> Result<EncoderFolder> {
+        if let Some(folder) = self.cached_encoder(repo) {
+            return Ok(folder);
+        }
+        let fetch = self.fetch(repo, |folder| embed::Config::read(folder).map(drop), on_progress);
+        EncoderFolder::open(&cancel.run_until_cancelled(fetch).await.ok_or(Error::Cancelled)??)
+    }
+
+    /// Returns the snapshot.
+    async fn fetch(
+        &self,
+        repo: &RepoId,
+        check_config: fn(&Path) -> Result<()>,
+        on_progress: &(dyn Fn(Progress) + Send + Sync),
+    ) -> Result<PathBuf> {
         if self.offline {
             return Err(Error::Offline(repo.to_string()));
         }
-        cancel.run_until_cancelled(self.fetch(repo, on_progress)).await.unwrap_or(Err(Error::Cancelled))
-    }
-
-    async fn fetch(&self, repo: &RepoId, on_progress: &(dyn Fn(Progress) + Send + Sync)) -> Result<ModelFolder> {
         let token = self.token.clone().or_else(|| fs::read_to_string(&self.token_file).ok());
         let remote = Remote::new(&self.endpoint, repo, token.as_deref(), self.timeout)?;
         let cache = RepoCache::new(&self.cache, repo);
@@ -112,7 +138,7 @@ impl Hub {
         let snapshot = cache.snapshot(commit);
         transfer::fetch(&remote, &cache, &config, &|_| {}).await?;
         // Refuse a model that we cannot run before fetching gigabytes of it.
-        folder::read_config(&snapshot)?;
+        check_config(&snapshot)?;
 
         let mut files: Vec<RemoteFile> = vec![remote.describe(commit, TOKENIZER).await?];
         match remote.describe(commit, WEIGHTS).await {
@@ -133,6 +159,6 @@ impl Hub {
             before += file.size;
         }
         cache.set_main(commit)?;
-        ModelFolder::open(&snapshot)
+        Ok(snapshot)
     }
 }
