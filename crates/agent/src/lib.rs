@@ -23,6 +23,7 @@ pub use attached::{Attached, AttachedContent};
 pub use budget::{Budget, Cap, Caps, Price, Spent};
 pub use error::{ModelError, ToolError};
 pub use library::{Applied, Entry, Library};
+pub use listing::{Listed, MOST_LISTED, listing_fits};
 pub use model::{
     Delta, Finish, Message, Model, PlaybookText, Profile, Reply, Request, Tokens, ToolCall, ToolResult, ToolSpec,
     UserMessage,

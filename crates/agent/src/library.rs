@@ -2,11 +2,14 @@ use crate::{PlaybookText, ToolError};
 
 /// The playbooks that one turn may use. It must not change while the turn runs.
 pub trait Library: Send + Sync {
-    /// Every playbook that the model may load, in any order.
-    fn entries(&self) -> &[Entry];
+    /// Every playbook that the model may load, in the same order on every turn. Only as many are read as fit.
+    fn entries(&self) -> Box<dyn Iterator<Item = Entry> + '_>;
 
-    /// The names of the entries nearest to `query`, best first.
-    fn rank(&self, query: &str, limit: usize) -> Result<Vec<String>, ToolError>;
+    /// The entries nearest to the turn's request, best first. Asked for only if they do not all fit.
+    fn shortlist(&self) -> Result<Vec<Entry>, ToolError>;
+
+    /// The entries nearest to `query`, best first.
+    fn search(&self, query: &str, limit: usize) -> Result<Vec<Entry>, ToolError>;
 
     /// A playbook with the arguments that the model gave, if it gave any.
     fn load(&self, name: &str, arguments: Option<&str>) -> Result<Applied, ToolError>;

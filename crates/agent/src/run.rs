@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 use crate::listing::Listing;
 use crate::tools::{Output, Toolbox};
 use crate::turn::{Round, in_use};
-use crate::{Delta, Event, Finish, ModelError, Reply, Request, Turn, fit, tokens};
+use crate::{Delta, Event, Finish, Listed, ModelError, Reply, Request, Turn, fit, tokens};
 
 const MOST_REFITS: usize = 4;
 /// A short prompt overflows through the room asked for the reply, which should not shrink to nothing at once.
@@ -79,10 +79,11 @@ impl<'a> Run<'a> {
         if !self.turn.with_tools {
             return;
         }
-        let listing = Listing::new(self.turn.library, self.turn.input, self.context).unwrap_or_else(|error| {
+        let (listing, listed) = Listing::new(self.turn.library, self.context).unwrap_or_else(|error| {
             self.warn(format!("The playbooks could not be ranked for this request: {error}"));
-            Listing::Ranked(None)
+            (Listing::Ranked(None), Listed::Best(0))
         });
+        (self.on_event)(Event::Listed(listed));
         self.toolbox = Toolbox::new(self.turn, matches!(listing, Listing::Ranked(_)));
         self.listing = Some(listing);
     }

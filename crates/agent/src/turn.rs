@@ -7,7 +7,9 @@ use tokio_util::sync::CancellationToken;
 
 use crate::run::Run;
 use crate::tools::Output;
-use crate::{Applied, Attached, Budget, Library, Model, ModelError, PastCall, Spent, Supervisor, Tool, ToolCall};
+use crate::{
+    Applied, Attached, Budget, Library, Listed, Model, ModelError, PastCall, Spent, Supervisor, Tool, ToolCall,
+};
 
 pub struct Turn<'a> {
     pub model: &'a dyn Model,
@@ -62,6 +64,8 @@ pub enum Event {
     Warning(String),
     /// The model loaded a playbook, or read one of its files. Once a playbook.
     Used { name: String, arguments: String },
+    /// The listing that the model is about to get.
+    Listed(Listed),
     /// The totals, after each reply.
     Spent(Spent),
 }

@@ -9,6 +9,7 @@ use crate::changes::Watcher;
 use crate::finder::Finder;
 use crate::import::Previews;
 use crate::models::{ModelOptions, Models};
+use crate::routing::Router;
 use crate::tools::{ToolOptions, Tools};
 use crate::{Error, Result};
 
@@ -47,6 +48,7 @@ pub struct App {
     pub(crate) models: Arc<Models>,
     pub(crate) previews: Previews,
     pub(crate) finder: Arc<Finder>,
+    pub(crate) router: Arc<Router>,
     pub(crate) unsent: Unsent,
     pub(crate) tools: Arc<Tools>,
     pub(crate) watcher: Arc<Watcher>,
@@ -63,6 +65,7 @@ impl App {
             models: Arc::new(Models::new(options.models)),
             previews: Previews::default(),
             finder: Arc::default(),
+            router: Arc::default(),
             unsent: Unsent::default(),
             watcher: Arc::default(),
             home: home.into(),

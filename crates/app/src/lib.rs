@@ -51,6 +51,7 @@ pub use playbook_store::{
 };
 pub use playbook_store::{Attachment, AttachmentKind, CardAction, CardId, CardState};
 pub use playbook_store::{Conversation, ConversationId, How, Turn, TurnError, TurnId, TurnStatus, UsedPlaybook};
+pub use playbook_store::{Example, ExampleId, ExampleSource};
 pub use playbook_store::{
     FileInfo, Filter, LinkId, Origin, Playbook, PlaybookId, Revision, RevisionId, TagCount, Timestamp, Topic,
     Visibility,
@@ -58,6 +59,7 @@ pub use playbook_store::{
 pub use playbook_store::{ImportId, PreviewId};
 pub use playbook_tools::McpTool;
 pub use progress::Progress;
+pub use routing::{Candidate, Ranking, SearchModel, SearchOffer, SearchStatus, Similar, Unsaved};
 pub use tokio_util::sync::CancellationToken;
 pub use tools::{McpConfig, McpServer, McpState, Pair, ToolOptions};
 pub use transcript::ConversationFormat;

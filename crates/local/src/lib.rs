@@ -8,7 +8,7 @@ mod hub;
 mod tensors;
 
 pub use chat::{Answered, ChatMessage, ChatModel, Finish, Role};
-pub use embed::{Encoder, EncoderFolder};
+pub use embed::{Encoder, EncoderFolder, dot};
 pub use error::{Error, Result};
 pub use folder::ModelFolder;
 pub use hub::{Hub, Progress, RepoId};

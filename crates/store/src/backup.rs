@@ -30,6 +30,7 @@ impl Store {
         staged.write(Topic::Library, |db| {
             db.announce(Topic::Conversations)?;
             db.announce(Topic::Settings)?;
+            db.announce(Topic::Search)?;
             db.announce(Topic::Sharing)?;
             db.execute("UPDATE changes SET counter = counter + ?", [highest])?;
             // Else the next pass would take the restored playbooks for edits, and write them over the folders.

@@ -57,9 +57,10 @@ impl Db<'_> {
         found(self.execute("UPDATE conversations SET title = ?, renamed = 1 WHERE id = ?", (title, id))?)
     }
 
-    /// Erases a conversation with its turns. Follow it with [`crate::Store::scrub`].
+    /// Erases a conversation with its turns and the examples learnt in it. Follow it with [`crate::Store::scrub`].
     pub fn delete_conversation(&self, id: &ConversationId) -> Result<()> {
-        found(self.execute("DELETE FROM conversations WHERE id = ?", [id])?)
+        found(self.execute("DELETE FROM conversations WHERE id = ?", [id])?)?;
+        self.announce(crate::Topic::Search)
     }
 
     pub(crate) fn touch_conversation(&self, id: &ConversationId, time: Timestamp) -> Result<()> {

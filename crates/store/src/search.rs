@@ -1,12 +1,10 @@
 //! The text index over names, descriptions and bodies.
 
-use std::collections::HashMap;
-
 use playbook_pack::{Name, Skill};
 use serde::Deserialize;
 
 use crate::playbooks::{self, COLUMNS};
-use crate::{Db, Playbook, PlaybookId, Result, text};
+use crate::{Db, Playbook, Result, text};
 
 /// A playbook's key, and its name, description and body as they are indexed.
 pub(crate) type Unindexed = (i64, [String; 3]);
@@ -17,18 +15,6 @@ pub struct Filter {
     pub tag: Option<String>,
     /// The trash instead of the library.
     pub trashed: bool,
-}
-
-/// A playbook that shares words with a request.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Match {
-    pub playbook: PlaybookId,
-    /// How many of the request's words are in its name.
-    pub in_name: usize,
-    /// How many are in its name or description.
-    pub in_listing: usize,
-    /// How many words the request has, without those that say nothing.
-    pub words: usize,
 }
 
 impl Db<'_> {
@@ -52,42 +38,6 @@ impl Db<'_> {
              ORDER BY p.name = ?3 DESC, instr(p.name, ?3) = 1 DESC, instr(p.name, ?3) > 0 DESC, score NULLS LAST, p.name"
         );
         self.all(&sql, (filter.trashed, &filter.tag, typed.replace(' ', "-"), query), playbooks::read)
-    }
-
-    /// The playbooks that a model may use for `request`, best first by BM25.
-    pub fn rank(&self, request: &str, limit: u32) -> Result<Vec<Match>> {
-        let terms = text::request_terms(request);
-        if terms.is_empty() {
-            return Ok(Vec::new());
-        }
-        let ranked: Vec<(i64, PlaybookId)> = self.all(
-            "SELECT p.key, p.id FROM playbook_text(?) t JOIN playbooks p ON p.key = t.rowid
-             WHERE p.enabled AND NOT p.withdrawn AND p.trashed_at IS NULL AND p.invocation IN ('both', 'automatic')
-             ORDER BY bm25(playbook_text, 2, 1, 0.3), p.name LIMIT ?",
-            (terms.join(" OR "), limit),
-            |row| row.try_into(),
-        )?;
-        let in_name = self.count_terms("name", &terms)?;
-        let in_listing = self.count_terms("name description", &terms)?;
-        let count = |counts: &HashMap<i64, usize>, key| counts.get(&key).copied().unwrap_or(0);
-        let matches = ranked.into_iter().map(|(key, playbook)| Match {
-            playbook,
-            in_name: count(&in_name, key),
-            in_listing: count(&in_listing, key),
-            words: terms.len(),
-        });
-        Ok(matches.collect())
-    }
-
-    fn count_terms(&self, columns: &str, terms: &[String]) -> Result<HashMap<i64, usize>> {
-        let mut counts = HashMap::new();
-        for term in terms {
-            let query = format!("{{{columns}}}: {term}");
-            for key in self.all("SELECT rowid FROM playbook_text(?)", [query], |row| row.get(0))? {
-                *counts.entry(key).or_default() += 1;
-            }
-        }
-        Ok(counts)
     }
 
     /// Only queues the text. FTS5 writes a segment whenever another statement opens a savepoint, so

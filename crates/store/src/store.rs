@@ -22,6 +22,8 @@ pub enum Topic {
     Settings,
     /// The connection to the team server.
     Sharing,
+    /// Embeddings, examples and the choice of their model.
+    Search,
 }
 
 /// An open library. Other processes may have it open too.

@@ -46,10 +46,13 @@ pub(crate) fn search_query(typed: &str) -> Option<String> {
 
 /// The words of a text that carry meaning, in lower case.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
+    all_words(text).filter(|word| !STOP_WORDS.contains(word.as_str()))
+}
+
+fn all_words(text: &str) -> impl Iterator<Item = String> {
     text.split(|character: char| !character.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .flat_map(|word| pieces(word.to_lowercase()))
-        .filter(|word| !STOP_WORDS.contains(word.as_str()))
 }
 
 /// Pairs of characters stand in for the words that we cannot tell apart.
@@ -64,10 +67,10 @@ fn pieces(word: String) -> Vec<String> {
         .collect()
 }
 
-/// A request's [`words`], each as a query, without repeats.
-pub(crate) fn request_terms(request: &str) -> Vec<String> {
-    let mut seen = HashSet::new();
-    words(request).filter(|word| seen.insert(word.clone())).take(MAX_TERMS).map(|word| phrase(&word)).collect()
+/// The same [`words`], in runs that no word without meaning interrupts.
+pub fn word_runs(text: &str) -> Vec<Vec<String>> {
+    let all: Vec<_> = all_words(text).collect();
+    all.split(|word| STOP_WORDS.contains(word.as_str())).filter(|run| !run.is_empty()).map(<[_]>::to_vec).collect()
 }
 
 fn unfinished(word: &str) -> String {

@@ -650,7 +650,7 @@ export type TagCount = {
 export type Timestamp = number;
 
 /**  What a write concerns, so that a window reloads only that. */
-export type Topic = "library" | "conversations" | "settings";
+export type Topic = "library" | "conversations" | "settings" | "sharing" | "search";
 
 export type TraceEntry = {
 	id: CallId,

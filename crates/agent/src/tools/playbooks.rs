@@ -116,7 +116,8 @@ fn read_file(library: &dyn Library, ReadFile { name, path, offset }: ReadFile) -
 
 /// The trace keeps only the names, since descriptions kept there would outlive a purge.
 fn find(library: &dyn Library, query: &str) -> Answer {
-    let names = library.rank(query, FOUND_ENTRIES)?;
-    let found = listing::of_names(library, &names, FOUND_TOKENS);
+    let entries = library.search(query, FOUND_ENTRIES)?;
+    let names: Vec<_> = entries.iter().map(|entry| entry.name.clone()).collect();
+    let (found, _) = listing::ranked(entries, FOUND_TOKENS);
     Ok((Output::Note(found.unwrap_or_else(|| "No playbook matches those keywords.".to_owned())), names.join("\n")))
 }

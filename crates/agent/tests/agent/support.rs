@@ -27,8 +27,9 @@ pub fn past(input: &str, answer: &str) -> PastTurn {
 }
 
 /// A library in memory, ranked by the words that a description shares with the query.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Shelf {
+    request: String,
     entries: Vec<Entry>,
     bodies: Vec<String>,
 }
@@ -41,15 +42,21 @@ impl Shelf {
 }
 
 impl Library for Shelf {
-    fn entries(&self) -> &[Entry] {
-        &self.entries
+    fn entries(&self) -> Box<dyn Iterator<Item = Entry> + '_> {
+        let mut by_name = self.entries.clone();
+        by_name.sort_by(|a, b| a.name.cmp(&b.name));
+        Box::new(by_name.into_iter())
     }
 
-    fn rank(&self, query: &str, limit: usize) -> Result<Vec<String>, ToolError> {
+    fn shortlist(&self) -> Result<Vec<Entry>, ToolError> {
+        self.search(&self.request, usize::MAX)
+    }
+
+    fn search(&self, query: &str, limit: usize) -> Result<Vec<Entry>, ToolError> {
         let shared = |entry: &Entry| query.split(' ').filter(|word| entry.description.contains(word)).count();
         let mut found: Vec<_> = self.entries.iter().filter(|entry| shared(entry) > 0).collect();
         found.sort_by_key(|entry| std::cmp::Reverse(shared(entry)));
-        Ok(found.into_iter().take(limit).map(|entry| entry.name.clone()).collect())
+        Ok(found.into_iter().take(limit).cloned().collect())
     }
 
     fn load(&self, name: &str, _: Option<&str>) -> Result<Applied, ToolError> {
@@ -134,7 +141,7 @@ impl Scene {
             attachments: &[],
             reminder: None,
             model: &*model,
-            library: &self.shelf,
+            library: &Shelf { request: input.to_owned(), ..self.shelf.clone() },
             history: &self.history,
             input,
             playbooks: &self.given,
@@ -148,10 +155,10 @@ impl Scene {
         let cancel = CancellationToken::new();
         let events = Mutex::new(Vec::new());
         let on_event = |event| {
-            events.lock().unwrap().push(event);
-            if self.stop_at_first_event {
+            if self.stop_at_first_event && !matches!(event, Event::Listed(_)) {
                 cancel.cancel();
             }
+            events.lock().unwrap().push(event);
         };
         let outcome = turn.run(&on_event, &cancel).await;
         let (mut answer, mut notices, mut warnings, mut used) = (String::new(), Vec::new(), Vec::new(), Vec::new());
@@ -161,7 +168,7 @@ impl Scene {
                 Event::Notice(notice) => notices.push(notice),
                 Event::Warning(warning) => warnings.push(warning),
                 Event::Used { name, .. } => used.push(name),
-                Event::Spent(_) => {}
+                Event::Listed(_) | Event::Spent(_) => {}
             }
         }
         Ran { outcome, answer, notices, warnings, used, spent: budget.spent() }

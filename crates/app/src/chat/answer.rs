@@ -52,6 +52,7 @@ impl Answering<'_> {
     async fn ask(&self, plan: &mut Plan, tools: Option<&Toolset>, budget: &Budget) -> Result<(), ModelError> {
         let Self { app, model, record, consent, cancel, .. } = *self;
         plan.shelf.tools = tools.map(Toolset::names).unwrap_or_default();
+        plan.shelf.set_listed(None);
         let (plan, shelf) = (&*plan, &plan.shelf);
         shelf.given.iter().try_for_each(|used| app.check_needs(used, &shelf.tools))?;
 
@@ -75,6 +76,7 @@ impl Answering<'_> {
             Event::Text(text) => record.add_text(text),
             Event::Notice(message) => record.emit(TurnEvent::Notice { message }),
             Event::Warning(message) => record.warn(message),
+            Event::Listed(listed) => shelf.set_listed(Some(listed)),
             Event::Spent(spent) => record.set_usage(spent),
             Event::Used { name, arguments } => {
                 shelf.used_by_model(&name, arguments).into_iter().for_each(|used| record.add_playbook(used));

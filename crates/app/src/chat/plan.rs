@@ -20,6 +20,8 @@ pub(super) struct Plan {
     pub conversation: Option<ConversationId>,
     pub replaces: Option<TurnId>,
     pub input: String,
+    /// The user has just written the input, so there may be something to learn from it.
+    pub is_typed: bool,
     /// The attachments, to store and as the model gets them.
     pub files: Vec<Loaded>,
     pub attached: Vec<Attached>,
@@ -70,6 +72,7 @@ impl Plan {
             conversation,
             replaces,
             input: String::new(),
+            is_typed: text.is_some() && continued.is_none(),
             attached: files.iter().map(Loaded::for_model).collect::<Result<_>>()?,
             files,
             history: Vec::new(),
@@ -87,6 +90,8 @@ impl Plan {
             None => plan.repeat(replaced.ok_or(playbook_store::Error::NotFound("turn"))?)?,
         }
         plan.shelf.request.clone_from(&plan.input);
+        let inputs = earlier.iter().map(|turn| &turn.input).chain([&plan.input]);
+        plan.shelf.asked = inputs.filter(|input| *input != CONTINUE).cloned().collect();
         if let Some(turn) = continued {
             plan.go_on(earlier.last().filter(|last| last.id == turn))?;
         }

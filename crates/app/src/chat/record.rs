@@ -13,7 +13,7 @@ use super::conversations::title;
 use super::lease::Lease;
 use super::plan::Plan;
 use super::{Emit, TurnEvent};
-use crate::{App, Error, Result};
+use crate::{App, Error, Result, routing};
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
@@ -65,6 +65,9 @@ impl Begun {
                 db.suggest_title(&turn.conversation, &title(first.map_or(&turn.input, |file| &file.name)))?;
             }
             db.add_turn(&turn)?;
+            if plan.is_typed {
+                routing::learn_from_turn(db, &turn)?;
+            }
             plan.files.iter().try_for_each(|file| Ok(db.attach(&turn.id, &file.attachment, &file.bytes)?))
         })?;
         app.unsent.release(&turn.attachments);

@@ -1,19 +1,22 @@
 //! The library as one turn's model may see it.
 
-use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use playbook_agent::{Applied, Entry, Library, PlaybookText, ToolError};
+use playbook_agent::{Applied, Entry, Library, Listed, MOST_LISTED, PlaybookText, ToolError};
 use playbook_pack::PackPath;
-use playbook_store::{How, RevisionId, Usable, UsedPlaybook};
+use playbook_store::{How, Usable, UsedPlaybook};
 
-use crate::routing::Snapshot;
+use crate::routing::{Ranking, Snapshot};
+use crate::tools::Revisions;
 use crate::{App, Error, Result};
 
 pub(super) struct Shelf {
     app: App,
     snapshot: Snapshot,
-    entries: Vec<Entry>,
+    ranking: OnceLock<Result<Ranking>>,
+    listed: Mutex<Option<Listed>>,
+    /// The user's requests in this conversation, up to the one being answered.
+    pub asked: Vec<String>,
     /// What the user typed.
     pub request: String,
     /// The playbooks that came with the request, which may be manual-only.
@@ -28,14 +31,12 @@ pub(super) struct Shelf {
 
 impl Shelf {
     pub(super) fn new(app: &App) -> Result<Self> {
-        let snapshot = app.snapshot()?;
-        let entry =
-            |playbook: &Usable| Entry { name: playbook.call_name.clone(), description: playbook.summary.clone() };
-        let entries = snapshot.playbooks().iter().map(entry).collect();
         Ok(Self {
             app: app.clone(),
-            snapshot,
-            entries,
+            snapshot: app.snapshot()?,
+            ranking: OnceLock::new(),
+            listed: Mutex::default(),
+            asked: Vec::new(),
             request: String::new(),
             given: Vec::new(),
             earlier: Vec::new(),
@@ -44,10 +45,25 @@ impl Shelf {
         })
     }
 
+    /// The playbooks nearest to the request, in its conversation. They are ranked once, when first asked for.
+    pub(super) fn ranking(&self) -> Result<&Ranking> {
+        let (request, earlier) = self.asked.split_last().map_or(("", &[][..]), |(last, earlier)| (last, earlier));
+        self.ranking.get_or_init(|| self.snapshot.rank(request, earlier, MOST_LISTED)).as_ref().map_err(Error::clone)
+    }
+
     /// With nobody to say which part of the request is the arguments, all of it is.
     pub(super) fn pick(&self) -> Result<Option<UsedPlaybook>> {
-        let picked = self.snapshot.pick(&self.request)?;
+        let picked = self.ranking()?.picked.as_ref().and_then(|id| self.snapshot.playbook(id));
         Ok(picked.map(|playbook| used(playbook, How::Search, self.request.trim().to_owned())))
+    }
+
+    /// What the model was last shown, if it got a listing.
+    pub(super) fn listed(&self) -> Option<Listed> {
+        *self.listed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn set_listed(&self, listed: Option<Listed>) {
+        *self.listed.lock().unwrap_or_else(PoisonError::into_inner) = listed;
     }
 
     /// The record of a playbook that the model has loaded or read from.
@@ -56,14 +72,16 @@ impl Shelf {
     }
 
     /// What [`Self::readable`] would find, by name.
-    pub(super) fn revisions(&self) -> HashMap<String, RevisionId> {
-        let of = |used: &UsedPlaybook| (used.name.clone(), used.revision.clone());
-        let listed = self.snapshot.playbooks().iter().map(|listed| (listed.call_name.clone(), listed.revision.clone()));
-        self.earlier.iter().map(of).chain(listed).chain(self.given.iter().map(of)).collect()
+    pub(super) fn revisions(&self) -> Revisions {
+        let (given, snapshot, earlier) = (self.given.clone(), self.snapshot.clone(), self.earlier.clone());
+        Box::new(move |name| {
+            let among = |all: &[UsedPlaybook]| Some(all.iter().rfind(|used| used.name == name)?.revision.clone());
+            among(&given).or_else(|| Some(snapshot.named(name)?.revision.clone())).or_else(|| among(&earlier))
+        })
     }
 
     fn loadable(&self, name: &str) -> Option<UsedPlaybook> {
-        let listed = || self.snapshot.playbooks().iter().find(|playbook| playbook.call_name == name);
+        let listed = || self.snapshot.named(name);
         let given = self.given.iter().find(|given| given.name == name).cloned();
         given.or_else(|| listed().map(|playbook| used(playbook, How::Model, String::new())))
     }
@@ -74,13 +92,16 @@ impl Shelf {
 }
 
 impl Library for Shelf {
-    fn entries(&self) -> &[Entry] {
-        &self.entries
+    fn entries(&self) -> Box<dyn Iterator<Item = Entry> + '_> {
+        Box::new(self.snapshot.entries())
     }
 
-    fn rank(&self, query: &str, limit: usize) -> Result<Vec<String>, ToolError> {
-        let ranked = self.snapshot.rank(query, limit.try_into().unwrap_or(u32::MAX))?;
-        Ok(ranked.into_iter().map(|playbook| playbook.call_name.clone()).collect())
+    fn shortlist(&self) -> Result<Vec<Entry>, ToolError> {
+        Ok(self.snapshot.entries_of(self.ranking()?))
+    }
+
+    fn search(&self, query: &str, limit: usize) -> Result<Vec<Entry>, ToolError> {
+        Ok(self.snapshot.entries_of(&self.snapshot.rank(query, &[], limit)?))
     }
 
     fn load(&self, name: &str, arguments: Option<&str>) -> Result<Applied, ToolError> {

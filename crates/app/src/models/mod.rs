@@ -37,7 +37,7 @@ pub struct ModelOptions {
     pub variables: HashMap<String, String>,
     /// Without the OS keyring, keys are held in memory.
     pub keyring: bool,
-    /// How long the built-in model stays in memory after its last answer.
+    /// How long the built-in model and the embedding model stay in memory after their last use.
     pub keep_loaded: Duration,
 }
 
@@ -71,7 +71,7 @@ impl fmt::Debug for ModelOptions {
 /// What an [`App`] remembers of models while it runs.
 pub(crate) struct Models {
     options: ModelOptions,
-    hub: Hub,
+    pub hub: Hub,
     keys: Keys,
     /// The base URL in effect when `PLAYBOOK_API_KEY` was first seen. Choosing another does not take that key along.
     environment_key_url: OnceLock<String>,
@@ -87,6 +87,10 @@ impl Models {
             runner: Arc::new(Runner::new(options.keep_loaded)),
             options,
         }
+    }
+
+    pub(crate) fn keep_loaded(&self) -> Duration {
+        self.options.keep_loaded
     }
 }
 
@@ -105,6 +109,11 @@ impl App {
         }
         let connected = cancel.run_until_cancelled(self.connect(choice, None)).await;
         connected.ok_or(ModelError::Cancelled)?.map(Some)
+    }
+
+    /// The context of the model in effect, as far as the settings tell. They are where a fault in them is reported.
+    pub(crate) fn context_tokens(&self) -> usize {
+        self.choice_in_effect().ok().flatten().map_or(usize::MAX, |choice| choice.context() as usize)
     }
 
     /// `key` is one that the user has typed and not yet saved.

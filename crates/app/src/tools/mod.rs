@@ -4,7 +4,6 @@ mod folders;
 mod mcp;
 mod scripts;
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,9 +12,9 @@ use std::{env, fmt};
 
 pub use mcp::{McpConfig, McpServer, McpState, Pair};
 use playbook_agent::Tool;
-use playbook_store::RevisionId;
 use playbook_tools::{Environment, Patience};
 
+pub(crate) use self::scripts::Revisions;
 use self::scripts::Scripts;
 use crate::{App, Result};
 
@@ -87,10 +86,7 @@ impl App {
     /// The built-in and MCP tools for one turn, and a warning for each server that it goes without.
     ///
     /// `playbooks` are those whose scripts the turn may run, by name.
-    pub(crate) async fn outside_tools(
-        &self,
-        playbooks: HashMap<String, RevisionId>,
-    ) -> Result<(Vec<Arc<dyn Tool>>, Vec<String>)> {
+    pub(crate) async fn outside_tools(&self, playbooks: Revisions) -> Result<(Vec<Arc<dyn Tool>>, Vec<String>)> {
         let (remote, warnings) = self.mcp_tools().await?;
         let app = self.clone();
         let places = tokio::task::spawn_blocking(move || app.places()).await??;

@@ -1,6 +1,5 @@
 //! The folder that a pack's scripts are run from.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,14 +10,17 @@ use playbook_tools::Packs;
 
 use crate::{App, Error};
 
+/// Finds the revision that a name stands for in a turn.
+pub(crate) type Revisions = Box<dyn Fn(&str) -> Option<RevisionId> + Send + Sync>;
+
 pub(super) struct Scripts {
     pub app: App,
-    pub playbooks: HashMap<String, RevisionId>,
+    pub playbooks: Revisions,
 }
 
 impl Scripts {
-    fn revision(&self, playbook: &str) -> Result<&RevisionId, ToolError> {
-        self.playbooks.get(playbook.trim().trim_start_matches('/')).ok_or_else(|| {
+    fn revision(&self, playbook: &str) -> Result<RevisionId, ToolError> {
+        (self.playbooks)(playbook.trim().trim_start_matches('/')).ok_or_else(|| {
             ToolError(format!("There is no playbook \"{playbook}\". Use a name from the listing, or leave it out."))
         })
     }
@@ -26,11 +28,11 @@ impl Scripts {
 
 impl Packs for Scripts {
     fn variables(&self, playbook: &str) -> Result<Vec<String>, ToolError> {
-        Ok(self.app.needs(self.revision(playbook)?)?.env)
+        Ok(self.app.needs(&self.revision(playbook)?)?.env)
     }
 
     fn folder(&self, playbook: &str) -> Result<PathBuf, ToolError> {
-        let revision = self.revision(playbook)?;
+        let revision = &self.revision(playbook)?;
         let folder = self.app.pack_folder(revision)?;
         // Read-only stops accidents, but an earlier command ran as the user and could change anything.
         if !is_intact(&folder, &self.app.read(|db| Ok(db.pack(revision)?))?) {

@@ -2,6 +2,7 @@
 
 mod bert;
 mod config;
+mod dot;
 mod layer;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use tokenizers::{Tokenizer, TruncationParams};
 
 use self::bert::Bert;
 pub(crate) use self::config::Config;
+pub use self::dot::dot;
 use crate::folder::{self, CONFIG, TOKENIZER};
 use crate::tensors::Tensors;
 use crate::{Error, Result};

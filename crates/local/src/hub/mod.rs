@@ -4,7 +4,12 @@ mod cache;
 mod remote;
 mod transfer;
 
-use std::{fmt, fs, path::{Path, PathBuf}, str::FromStr, time::Duration};
+use std::{
+    fmt, fs,
+    path::{Path, PathBuf},
+    str::FromStr,
+    time::Duration,
+};
 
 use tokio_util::sync::CancellationToken;
 

@@ -1,0 +1,141 @@
+//! Embedding what is new: examples, then every description, then the bodies.
+
+use playbook_store::{ExampleId, Topic, Usable};
+use tokio_util::sync::CancellationToken;
+
+use super::embedder::{REQUEST_TOKENS, Ready};
+use super::passages::{self, PASSAGE_TOKENS, SUMMARY_TOKENS};
+use super::vector::Meaning;
+use super::{SearchModel, lock, settings};
+use crate::progress::Meter;
+use crate::{App, Caller, Error, Progress, Result};
+
+/// Stored together, about once a second. That much is lost if the process ends.
+const BATCH: usize = 16;
+/// What a command may embed before it answers, in a second or so.
+const MOST_ON_THE_SPOT: usize = 24;
+
+enum Job {
+    Example(ExampleId, String),
+    Description(Usable),
+    Body(Usable),
+}
+
+/// The work that is left, as of one state of the library.
+struct Backlog {
+    model: SearchModel,
+    version: Option<i64>,
+    jobs: Vec<Job>,
+}
+
+impl App {
+    /// Returns when everything is embedded. What was done before a cancel is kept.
+    pub fn complete_index(
+        &self,
+        caller: Caller,
+        on_progress: impl Fn(Progress),
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        caller.require_user("index the library")?;
+        let (mut meter, mut done) = (Meter::new(on_progress), 0);
+        while let Some(Backlog { model, version, jobs }) = self.backlog()? {
+            let total = done + jobs.len() as u64;
+            for batch in jobs.chunks(BATCH) {
+                self.embed_batch(model, batch, cancel)?;
+                done += batch.len() as u64;
+                meter.tick(done, Some(total), batch[0].label());
+                // What the user has just saved should not wait behind thousands of bodies.
+                if self.state()? != (Some(model), version) {
+                    break;
+                }
+            }
+            self.write(None, |db| Ok(db.prune_embeddings()?))?;
+        }
+        Ok(())
+    }
+
+    /// For a process with no background: embeds what is new, if that is little. Returns whether nothing is left.
+    pub fn catch_up_index(&self, caller: Caller) -> Result<bool> {
+        caller.require_user("index the library")?;
+        match self.backlog()? {
+            None => Ok(true),
+            Some(backlog) if backlog.jobs.len() > MOST_ON_THE_SPOT => Ok(false),
+            Some(_) => self.complete_index(caller, drop, &CancellationToken::new()).map(|()| true),
+        }
+    }
+
+    fn state(&self) -> Result<(Option<SearchModel>, Option<i64>)> {
+        self.read(|db| Ok((settings::model(db)?, db.changes()?.get(&Topic::Library).copied())))
+    }
+
+    /// `None` if there is nothing to do.
+    fn backlog(&self) -> Result<Option<Backlog>> {
+        let (Some(model), version) = self.state()? else { return Ok(None) };
+        let (playbooks, embedded, examples) = self
+            .read(|db| Ok((db.usable()?, db.embedded_heads(model.repo())?, db.unembedded_examples(model.repo())?)))?;
+        let whole = |playbook: &Usable| embedded.get(&playbook.revision).copied();
+        let mut jobs: Vec<_> = examples.into_iter().map(|(id, text)| Job::Example(id, text)).collect();
+        jobs.extend(playbooks.iter().filter(|playbook| whole(playbook).is_none()).cloned().map(Job::Description));
+        jobs.extend(playbooks.into_iter().filter(|playbook| whole(playbook) != Some(true)).map(Job::Body));
+        Ok((!jobs.is_empty()).then_some(Backlog { model, version, jobs }))
+    }
+
+    fn embed_batch(&self, model: SearchModel, batch: &[Job], cancel: &CancellationToken) -> Result<()> {
+        let (ready, repo) = (self.encoder(model)?, model.repo());
+        let (mut examples, mut meanings) = (Vec::new(), Vec::new());
+        for job in batch.iter().take_while(|_| !cancel.is_cancelled()) {
+            match job {
+                Job::Example(id, text) => examples.push((id, ready.embed(&[text], REQUEST_TOKENS)?.remove(0))),
+                Job::Description(playbook) | Job::Body(playbook) => {
+                    let meaning = self.meaning(&ready, model, playbook, matches!(job, Job::Body(_)));
+                    match meaning {
+                        Ok(meaning) => meanings.push((&playbook.revision, meaning.stored())),
+                        // Purged meanwhile.
+                        Err(error) if error.code == "not-found" => {}
+                        Err(error) => return Err(error),
+                    }
+                }
+            }
+        }
+        self.write(Topic::Search, |db| {
+            for (id, vector) in &examples {
+                db.set_example_vector(id, repo, &vector.bytes().collect::<Vec<_>>())?;
+            }
+            meanings.iter().try_for_each(|(revision, embedding)| Ok(db.put_embedding(revision, repo, embedding)?))
+        })?;
+        *lock(&self.router.embedder.problem) = None;
+        if cancel.is_cancelled() {
+            return Err(Error::new("cancelled", "Stopped. Indexing goes on from here the next time."));
+        }
+        Ok(())
+    }
+
+    /// Starts from what is stored, which another process or a playbook with the same pack may have added to.
+    fn meaning(&self, ready: &Ready, model: SearchModel, playbook: &Usable, whole: bool) -> Result<Meaning> {
+        let Usable { name, revision, summary, .. } = playbook;
+        let mut meaning =
+            match self.read(|db| Ok(db.embedding(revision, model.repo())?))?.as_ref().and_then(Meaning::read) {
+                Some(stored) => stored,
+                None => {
+                    let summary = ready.embed(&[passages::summary(name.as_str(), summary)], SUMMARY_TOKENS)?.remove(0);
+                    Meaning { summary, passages: Vec::new(), whole: false }
+                }
+            };
+        if whole && !meaning.whole {
+            let body = self.read(|db| Ok(db.skill(revision)?))?.body;
+            meaning.passages = ready.embed(&passages::passages(name.as_str(), &body), PASSAGE_TOKENS)?;
+            meaning.whole = true;
+        }
+        Ok(meaning)
+    }
+}
+
+impl Job {
+    fn label(&self) -> &'static str {
+        match self {
+            Self::Example(..) => "Examples",
+            Self::Description(_) => "Descriptions",
+            Self::Body(_) => "Bodies",
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Which playbooks a request is about, judged on this device. `docs/routing.md` has the method and the figures.
+
+mod embedder;
+mod examples;
+mod index;
+mod indexing;
+mod passages;
+mod rank;
+mod settings;
+mod unsaved;
+mod vector;
+mod words;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use playbook_agent::Entry;
+use playbook_pack::Invocation;
+use playbook_store::{ExampleId, PlaybookId, Usable};
+use serde::{Deserialize, Serialize};
+
+use self::embedder::{Embedder, Wait};
+pub(crate) use self::examples::learn_from_turn;
+use self::index::Index;
+use self::rank::Field;
+pub use self::settings::{SearchModel, SearchOffer, SearchStatus};
+pub use self::unsaved::{Similar, Unsaved};
+use crate::{App, Caller, Result};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Ranking {
+    /// Best first.
+    pub candidates: Vec<Candidate>,
+    /// What a model without tools would be given. `None` if the request is about no playbook.
+    pub picked: Option<PlaybookId>,
+    /// False if words alone were compared.
+    pub by_meaning: bool,
+    /// How many playbooks were ranked.
+    pub total: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, specta::Type)]
+pub struct Candidate {
+    pub playbook: PlaybookId,
+    /// Its call name.
+    pub name: String,
+    /// The similarity, plus what words and examples add. Comparable within one ranking.
+    pub score: f32,
+    /// The request's words that it holds, the weightiest first.
+    pub words: Vec<String>,
+    /// A cosine. `None` until the model has embedded the playbook.
+    pub similarity: Option<f32>,
+    /// The example that raised it.
+    pub example: Option<ExampleId>,
+}
+
+/// What an [`App`] remembers for ranking while it runs.
+#[derive(Default)]
+pub(crate) struct Router {
+    index: Mutex<Option<Arc<Index>>>,
+    embedder: Embedder,
+}
+
+/// The playbooks that a turn may use, as they were when it began. Revisions never change, so
+/// whatever is loaded through a snapshot belongs to that moment. Taking one copies nothing.
+#[derive(Clone)]
+pub(crate) struct Snapshot {
+    app: App,
+    index: Arc<Index>,
+}
+
+impl App {
+    /// The playbooks that a model may use for `request`, as the first turn of a conversation would rank them.
+    pub fn route(&self, caller: Caller, request: &str, limit: usize) -> Result<Ranking> {
+        caller.require_user("rank the library")?;
+        self.snapshot()?.rank(request, &[], limit)
+    }
+
+    /// The playbooks that the user can run and that `request` is about. It never waits for the model to load.
+    pub fn route_for_user(&self, caller: Caller, request: &str, limit: usize) -> Result<Vec<PlaybookId>> {
+        caller.require_user("rank the library")?;
+        let index = self.index()?;
+        let field = Field::new(self, &index, None, Invocation::by_user);
+        let ranking = field.ranking(&field.score(request, Wait::No)?, limit);
+        Ok(ranking.candidates.into_iter().filter(rank::is_related).map(|found| found.playbook).collect())
+    }
+
+    /// Loads what ranking needs, so that a request which is being typed will not wait for it.
+    pub fn prepare_routing(&self, caller: Caller) -> Result<()> {
+        caller.require_user("rank the library")?;
+        self.index()?.model.map_or(Ok(()), |model| self.encoder(model).map(drop))
+    }
+
+    pub(crate) fn snapshot(&self) -> Result<Snapshot> {
+        Ok(Snapshot { app: self.clone(), index: self.index()? })
+    }
+}
+
+impl Snapshot {
+    /// What the model may see and load, by name.
+    fn playbooks(&self) -> impl Iterator<Item = &Usable> {
+        self.index.texts.playbooks.iter().filter(|playbook| playbook.invocation.by_model())
+    }
+
+    /// The lines of the listing, by name.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.playbooks().map(entry)
+    }
+
+    /// The lines for a ranking's candidates.
+    pub(crate) fn entries_of(&self, ranking: &Ranking) -> Vec<Entry> {
+        ranking.candidates.iter().filter_map(|found| self.playbook(&found.playbook)).map(entry).collect()
+    }
+
+    pub(crate) fn named(&self, call_name: &str) -> Option<&Usable> {
+        self.playbooks().find(|playbook| playbook.call_name == call_name)
+    }
+
+    pub(crate) fn playbook(&self, id: &PlaybookId) -> Option<&Usable> {
+        self.index.texts.row_of(id).map(|row| &self.index.texts.playbooks[row])
+    }
+
+    /// `earlier` are the conversation's requests before this one, oldest first.
+    pub(crate) fn rank(&self, request: &str, earlier: &[String], limit: usize) -> Result<Ranking> {
+        let field = Field::new(&self.app, &self.index, None, Invocation::by_model);
+        let mut scores = field.score(request, Wait::Yes)?;
+        if let Some(subject) = rank::subject(request, earlier) {
+            scores.follow(&field.score(&subject, Wait::Yes)?);
+        }
+        Ok(field.ranking(&scores, limit))
+    }
+}
+
+fn entry(playbook: &Usable) -> Entry {
+    Entry { name: playbook.call_name.clone(), description: playbook.summary.clone() }
+}
+
+/// Everything locked here is a cache, which is whole between any two statements.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

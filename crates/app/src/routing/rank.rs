@@ -1,0 +1,251 @@
+//! One score from a request's words, its meaning and the examples.
+//!
+//! The parts are added as they are, not by rank or z-score. So words weigh more the more telling they are, and a
+//! library of three playbooks ranks as soundly as one of thousands.
+
+use std::thread;
+
+use playbook_pack::{Invocation, request_key};
+use playbook_store::{PlaybookId, words};
+
+use super::embedder::{REQUEST_TOKENS, Wait};
+use super::examples::{self, Learnt};
+use super::index::{Index, Row};
+use super::unsaved::Guests;
+use super::vector::{Meaning, Vector};
+use super::words::{self as text, Posting, Term};
+use super::{Candidate, Ranking};
+use crate::{App, Result};
+
+/// What a unit of BM25 is worth in cosine.
+const WORDS_WEIGHT: f32 = 0.06;
+/// A request with no more words than this may lean on those before it.
+const FOLLOW_UP_WORDS: usize = 6;
+const MOST_EARLIER: usize = 4;
+const EARLIER_WEIGHT: f32 = 0.7;
+/// How far down the ranking a pick looks for a playbook that is really about the request.
+const PICK_DEPTH: usize = 10;
+/// Below the first, shared words are chance. Above the second, no word need be shared.
+const UNRELATED: f32 = 0.2;
+const RELATED: f32 = 0.4;
+
+/// Those that take part in a ranking: the library's rows, and then unsaved playbooks.
+pub(super) struct Field<'a> {
+    app: &'a App,
+    index: &'a Index,
+    guests: Option<&'a Guests<'a>>,
+    admits: fn(Invocation) -> bool,
+    /// The mean lengths of name, description and body.
+    usual: [f32; 3],
+    size: usize,
+    /// An example that is the request itself is left out, as it must be for a test.
+    pub is_test: bool,
+}
+
+pub(super) struct Entrant<'a> {
+    pub id: &'a PlaybookId,
+    pub name: &'a str,
+    pub invocation: Invocation,
+    pub lengths: [u32; 3],
+    pub meaning: Option<&'a Meaning>,
+}
+
+/// By row.
+pub(super) struct Scores<'a> {
+    totals: Vec<f32>,
+    similarities: Vec<Option<f32>>,
+    examples: Vec<Option<&'a Learnt>>,
+    terms: Vec<Found>,
+    by_meaning: bool,
+}
+
+pub(super) struct Found {
+    pub term: Term,
+    pub weight: f32,
+    postings: Vec<Posting>,
+}
+
+impl<'a> Field<'a> {
+    pub fn new(app: &'a App, index: &'a Index, guests: Option<&'a Guests>, admits: fn(Invocation) -> bool) -> Self {
+        let mut field = Self { app, index, guests, admits, usual: [0.0; 3], size: 0, is_test: false };
+        let (mut sums, mut size) = ([0u64; 3], 0);
+        for (_, entrant) in field.entrants() {
+            sums = [0, 1, 2].map(|column| sums[column] + u64::from(entrant.lengths[column]));
+            size += 1;
+        }
+        (field.usual, field.size) = (sums.map(|sum| (sum as f32 / size as f32).max(1.0)), size);
+        field
+    }
+
+    pub fn score(&self, request: &str, wait: Wait) -> Result<Scores<'a>> {
+        let embed = || self.app.try_encoder(self.index.model, wait, |ready| ready.remembering(request, REQUEST_TOKENS));
+        let (terms, vector) = thread::scope(|scope| {
+            let vector =
+                self.index.model.filter(|_| request.contains(char::is_alphanumeric)).map(|_| scope.spawn(embed));
+            (self.find(request), vector.and_then(|thread| thread.join().unwrap_or_default()))
+        });
+        let terms = terms?;
+        let mut totals = vec![0.0; self.rows()];
+        for Found { weight, postings, .. } in &terms {
+            for posting in postings {
+                totals[posting.row] += WORDS_WEIGHT * weight * self.strength(posting);
+            }
+        }
+        let similarities = self.add_meaning(&mut totals, vector.as_ref());
+
+        let mut raised_by = vec![None; self.rows()];
+        let left_out = self.is_test.then(|| request_key(request));
+        for group in self.index.examples.chunk_by(|a, b| a.row == b.row) {
+            let (row, guest) = (group[0].row, self.guests.and_then(|guests| guests.replacing(group[0].row)));
+            let counts = |example: &&Learnt| {
+                left_out.as_ref() != Some(&example.key) && guest.is_none_or(|(_, guest)| !guest.tests(&example.key))
+            };
+            let row = guest.map_or(row, |(row, _)| row);
+            if let Some((lift, example)) = examples::lift(group.iter().filter(counts), &terms, vector.as_ref()) {
+                totals[row] += lift;
+                raised_by[row] = Some(example);
+            }
+        }
+        Ok(Scores { totals, similarities, examples: raised_by, terms, by_meaning: vector.is_some() })
+    }
+
+    pub fn ranking(&self, scores: &Scores, limit: usize) -> Ranking {
+        let admitted = self.entrants().filter(|(_, entrant)| (self.admits)(entrant.invocation));
+        let mut rows: Vec<_> = admitted.map(|(row, _)| row).collect();
+        let total = rows.len() as u32;
+        rows.retain(|row| scores.totals[*row] > 0.0);
+        let order = |a: &Row, b: &Row| {
+            let by_name = || self.entrant(*a).name.cmp(self.entrant(*b).name);
+            scores.totals[*b].total_cmp(&scores.totals[*a]).then_with(by_name)
+        };
+        let depth = limit.max(PICK_DEPTH);
+        if rows.len() > depth {
+            rows.select_nth_unstable_by(depth, order);
+            rows.truncate(depth);
+        }
+        rows.sort_unstable_by(order);
+        Ranking {
+            picked: self.pick(scores, &rows).map(|row| self.entrant(row).id.clone()),
+            candidates: rows.into_iter().take(limit).map(|row| self.explain(scores, row)).collect(),
+            by_meaning: scores.by_meaning,
+            total,
+        }
+    }
+
+    fn rows(&self) -> usize {
+        self.index.meanings.len() + self.guests.map_or(0, Guests::len)
+    }
+
+    fn is_replaced(&self, row: Row) -> bool {
+        self.guests.is_some_and(|guests| guests.replacing(row).is_some())
+    }
+
+    fn entrants(&self) -> impl Iterator<Item = (Row, Entrant<'a>)> {
+        (0..self.rows()).filter(|row| !self.is_replaced(*row)).map(|row| (row, self.entrant(row)))
+    }
+
+    fn entrant(&self, row: Row) -> Entrant<'a> {
+        if let Some(guest) = self.guests.and_then(|guests| guests.at(row)) {
+            return guest.entrant();
+        }
+        let (texts, meaning) = (&self.index.texts, self.index.meanings[row].as_deref());
+        let playbook = &texts.playbooks[row];
+        let (name, invocation) = (&playbook.call_name, playbook.invocation);
+        Entrant { id: &playbook.id, name, invocation, lengths: texts.lengths[row], meaning }
+    }
+
+    fn strength(&self, posting: &Posting) -> f32 {
+        posting.strength(self.entrant(posting.row).lengths, self.usual)
+    }
+
+    fn find(&self, request: &str) -> Result<Vec<Found>> {
+        let terms = text::terms(request)?;
+        let saved = self.index.texts.postings_of(self.app, &terms)?;
+        let found = terms.into_iter().zip(saved).map(|(term, saved)| {
+            let mut postings: Vec<_> = saved.iter().copied().filter(|posting| !self.is_replaced(posting.row)).collect();
+            postings.extend(self.guests.into_iter().flat_map(|guests| guests.postings(&term)));
+            Found { weight: term.weight(postings.len(), self.size), term, postings }
+        });
+        Ok(found.collect())
+    }
+
+    /// A playbook that is not embedded yet must not sink meanwhile, so its words stand in for its meaning.
+    fn add_meaning(&self, totals: &mut [f32], request: Option<&Vector>) -> Vec<Option<f32>> {
+        let similarity = |row| Some(self.entrant(row).meaning?.similarity(request?));
+        let similarities: Vec<_> = (0..totals.len()).map(similarity).collect();
+        let nearest = similarities.iter().flatten().copied().fold(0.0, f32::max);
+        let best_words = totals.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        for (total, similarity) in totals.iter_mut().zip(&similarities) {
+            *total += similarity.unwrap_or(nearest * *total / best_words).max(0.0);
+        }
+        similarities
+    }
+
+    fn explain(&self, scores: &Scores, row: Row) -> Candidate {
+        let weighed = scores.words_of(row).map(|(word, weight, posting)| (word, weight * self.strength(posting)));
+        let mut words: Vec<_> = weighed.collect();
+        words.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let Entrant { id, name, .. } = self.entrant(row);
+        Candidate {
+            playbook: id.clone(),
+            name: name.to_owned(),
+            score: scores.totals[row],
+            words: words.into_iter().map(|(word, _)| word.to_owned()).collect(),
+            similarity: scores.similarities[row],
+            example: scores.examples[row].map(|example| example.id.clone()),
+        }
+    }
+
+    /// The ranking counts every word, pasted material included, so it is asked only for candidates.
+    /// A playbook whose whole name is in the request then goes before one that merely ranks higher.
+    fn pick(&self, scores: &Scores, ranked: &[Row]) -> Option<Row> {
+        let asked = scores.terms.iter().filter(|found| found.term.word.is_some()).count();
+        let judge = |row: &Row| {
+            let held = |columns: usize| {
+                scores.words_of(*row).filter(|(.., posting)| posting.counts[..columns].iter().any(|n| *n > 0)).count()
+            };
+            let (in_name, name) = (held(1), self.entrant(*row).name);
+            let is_named = in_name >= name.rsplit('/').next().unwrap_or(name).split('-').count();
+            // One shared word is chance, unless it is in the name and is half of what was asked.
+            let by_words = is_named || held(2) >= 2 || (in_name == 1 && asked <= 2);
+            let is_about = match scores.similarities[*row] {
+                Some(similarity) => similarity >= RELATED || (by_words && similarity >= UNRELATED),
+                None => by_words,
+            };
+            let is_learnt = scores.examples[*row].is_some_and(|example| example.is_much_like(&scores.terms));
+            (is_about || is_learnt).then_some((*row, is_named && in_name > 1, is_learnt))
+        };
+        let about: Vec<_> = ranked.iter().take(PICK_DEPTH).filter_map(judge).collect();
+        let settled = about.iter().find(|(_, is_named, is_learnt)| *is_named || *is_learnt);
+        settled.or(about.first()).map(|(row, ..)| *row)
+    }
+}
+
+impl Scores<'_> {
+    /// Raises what the conversation was about. A request that changes the subject still goes first by its own score.
+    pub fn follow(&mut self, earlier: &Self) {
+        self.totals.iter_mut().zip(&earlier.totals).for_each(|(total, earlier)| *total += EARLIER_WEIGHT * earlier);
+    }
+
+    /// The request's words that a playbook holds, with their weights.
+    fn words_of(&self, row: Row) -> impl Iterator<Item = (&str, f32, &Posting)> {
+        self.terms.iter().filter_map(move |Found { term, weight, postings }| {
+            let at = postings.binary_search_by_key(&row, |posting| posting.row).ok()?;
+            Some((term.word.as_deref()?, *weight, &postings[at]))
+        })
+    }
+}
+
+/// What a short request follows up on: the latest requests, back to one that stands by itself.
+pub(super) fn subject(request: &str, earlier: &[String]) -> Option<String> {
+    let is_short = |text: &str| words(text).nth(FOLLOW_UP_WORDS).is_none();
+    let recent = &earlier[earlier.len().saturating_sub(MOST_EARLIER)..];
+    let start = recent.iter().rposition(|text| !is_short(text)).unwrap_or(0);
+    (is_short(request) && !recent.is_empty()).then(|| recent[start..].join("\n"))
+}
+
+/// With the model, every playbook has a score. This tells those that a person would call a match.
+pub(super) fn is_related(candidate: &Candidate) -> bool {
+    let least = if candidate.words.is_empty() { UNRELATED.midpoint(RELATED) } else { UNRELATED / 2.0 };
+    candidate.example.is_some() || candidate.similarity.is_none_or(|similarity| similarity >= least)
+}
