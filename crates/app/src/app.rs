@@ -10,6 +10,7 @@ use crate::finder::Finder;
 use crate::import::Previews;
 use crate::models::{ModelOptions, Models};
 use crate::routing::Router;
+use crate::sharing::Sharing;
 use crate::tools::{ToolOptions, Tools};
 use crate::{Error, Result};
 
@@ -51,6 +52,7 @@ pub struct App {
     pub(crate) router: Arc<Router>,
     pub(crate) unsent: Unsent,
     pub(crate) tools: Arc<Tools>,
+    pub(crate) sharing: Arc<Sharing>,
     pub(crate) watcher: Arc<Watcher>,
     home: Arc<Path>,
 }
@@ -61,6 +63,7 @@ impl App {
         create_private_folder(&home).map_err(Error::io("create the library's folder", &home))?;
         let app = Self {
             store: Arc::new(Store::open(&home.join("library.db"))?),
+            sharing: Arc::new(Sharing::new(&options.models.variables, options.models.keyring)),
             tools: Arc::new(Tools::new(options.tools, options.models.keyring)),
             models: Arc::new(Models::new(options.models)),
             previews: Previews::default(),

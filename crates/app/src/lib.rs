@@ -16,12 +16,14 @@ mod finder;
 mod history;
 mod import;
 mod invoke;
+mod keys;
 mod library;
 mod links;
 mod models;
 mod pack_folder;
 mod progress;
 mod routing;
+mod sharing;
 mod shortcut;
 mod starters;
 mod tools;
@@ -40,12 +42,15 @@ pub use import::{
     Checked, ConflictChoice, ImportReport, ImportSource, ImportStatus, ImportedItem, OnConflict, Preview, PreviewItem,
     PreviewState, Undone,
 };
+pub use keys::KeyPlace;
 pub use links::{Keep, Link, LinkIssue, LinkedPack};
 pub use models::{
-    BuiltInModel, DownloadEvent, FoundServer, KeyPlace, ModelChoice, ModelOptions, ModelSettings, Preset, Provider,
+    BuiltInModel, DownloadEvent, FoundServer, ModelChoice, ModelOptions, ModelSettings, Preset, Provider,
 };
 pub use playbook_agent::Price;
 pub use playbook_pack::{FileDiff, Invocation, LineChange, Name, Problem, Severity, decode, limits};
+pub use playbook_pack::{Risks, Secret};
+pub use playbook_store::SyncNotice;
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, CallId, CallState, Decision, Grant, GrantId, TraceEntry, Usage,
 };
@@ -57,9 +62,15 @@ pub use playbook_store::{
     Visibility,
 };
 pub use playbook_store::{ImportId, PreviewId};
+pub use playbook_sync::added::{AddedState, Update};
+pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};
+pub use playbook_sync::copies::OriginUpdate;
+pub use playbook_sync::own::{PublishReview, ShareState, Shared, SyncConflict};
+pub use playbook_sync::{Side, SyncEvent, SyncItem, SyncReport};
 pub use playbook_tools::McpTool;
 pub use progress::Progress;
 pub use routing::{Candidate, Ranking, SearchModel, SearchOffer, SearchStatus, Similar, Unsaved};
+pub use sharing::{CatalogFilter, Connection, CopyOrigin, LoggedIn, Login, ServerAddress, ServerStatus, WaysIn};
 pub use tokio_util::sync::CancellationToken;
 pub use tools::{McpConfig, McpServer, McpState, Pair, ToolOptions};
 pub use transcript::ConversationFormat;

@@ -31,10 +31,14 @@ impl App {
     }
 
     /// A private copy under the next free name, with the same files and tags and a history of its own.
+    /// A copy of an added playbook remembers its origin.
     pub fn duplicate_playbook(&self, caller: Caller, id: &PlaybookId) -> Result<Playbook> {
         caller.require_user("duplicate a playbook")?;
         self.write(Topic::Library, |db| {
             let original = db.playbook(id)?;
+            if original.owner.is_some() {
+                return Ok(playbook_sync::copies::make(db, &original.revision, &PlaybookId::generate())?);
+            }
             let name = db.free_name(&original.name)?;
             let pack = db.pack(&original.revision)?;
             let pack = pack.with_skill_text(&playbook_pack::edit(pack.skill_text(), Edit::Name(&name)))?;
@@ -63,7 +67,10 @@ impl App {
 
     pub fn trash_playbook(&self, caller: Caller, id: &PlaybookId) -> Result<()> {
         caller.require_user("delete a playbook")?;
-        self.write(Topic::Library, |db| Ok(db.trash(id)?))
+        self.write(Topic::Library, |db| {
+            db.playbook(id)?.require_own()?;
+            Ok(db.trash(id)?)
+        })
     }
 
     /// Takes a playbook out of the trash. It gets a numbered name if its own was taken meanwhile.
@@ -80,7 +87,9 @@ impl App {
         caller.require_user("purge a playbook")?;
         self.write(Topic::Library, |db| {
             for id in ids {
-                let Playbook { name, trashed_at, .. } = db.playbook(id)?;
+                let playbook = db.playbook(id)?;
+                playbook.require_own()?;
+                let Playbook { name, trashed_at, .. } = playbook;
                 if trashed_at.is_none() {
                     let message = format!("\"{name}\" is not in the trash, so nothing was purged. Delete it first.");
                     return Err(Error::new("not-in-trash", message));

@@ -103,15 +103,17 @@ impl Pack {
         &self.0.digest
     }
 
-    /// Whether any file could be run. Zips made on Windows carry no executable bit, so the ending counts too.
+    /// Whether any file could be run.
     pub fn has_scripts(&self) -> bool {
-        self.files().filter(|(path, _)| !path.is_skill()).any(|(path, file)| {
-            let ending = Path::new(path.as_str()).extension().unwrap_or_default();
-            file.executable()
-                || file.bytes().starts_with(b"#!")
-                || SCRIPT_ENDINGS.iter().any(|script| ending.eq_ignore_ascii_case(script))
-        })
+        self.files().any(|(path, file)| is_script(path, file))
     }
+}
+
+/// Zips made on Windows carry no executable bit, so the ending counts too.
+pub(crate) fn is_script(path: &PackPath, file: &File) -> bool {
+    let ending = Path::new(path.as_str()).extension().unwrap_or_default();
+    let is_named_so = SCRIPT_ENDINGS.iter().any(|script| ending.eq_ignore_ascii_case(script));
+    !path.is_skill() && (file.executable() || file.bytes().starts_with(b"#!") || is_named_so)
 }
 
 impl PartialEq for Pack {

@@ -67,8 +67,8 @@ checked! {
 }
 
 impl ReleaseId {
-    pub(crate) fn from_hash(hash: &[u8]) -> Self {
-        Self(hex::encode(hash))
+    pub fn from_bytes(bytes: &[u8; 32]) -> Self {
+        Self(hex::encode(&bytes[..16]))
     }
 }
 

@@ -115,16 +115,10 @@ impl PackedFile {
 }
 
 impl ReleaseId {
-    /// The id that our client gives a release. It follows from the content, so a device can tell
-    /// its own release when the reply was lost, without having noted that it sent one.
-    pub fn derive(playbook: &PublicId, parent: Option<&Self>, kind: LinkKind, pack: Option<(&Name, &Digest)>) -> Self {
-        let kind = match kind {
-            LinkKind::Published => "published",
-            LinkKind::Withdrawn => "withdrawn",
-            LinkKind::Purged => "purged",
-        };
-        let (name, digest) = pack.map_or(("", ""), |(name, digest)| (name.as_str(), digest.as_str()));
-        let parts = [playbook.as_str(), parent.map_or("", Self::as_str), kind, name, digest];
-        Self::from_hash(&Sha256::digest(parts.join("\n"))[..16])
+    /// The id that our client gives a published release. It follows from the content, so a device can
+    /// tell its own release when the reply was lost, without having noted that it sent one.
+    pub fn derive(playbook: &PublicId, parent: Option<&Self>, name: &Name, digest: &Digest) -> Self {
+        let parts = [playbook.as_str(), parent.map_or("", Self::as_str), name.as_str(), digest.as_str()];
+        Self::from_bytes(&Sha256::digest(parts.join("\n")).into())
     }
 }

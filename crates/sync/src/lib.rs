@@ -1,1 +1,40 @@
-//! x
+//! The client side of sharing. `docs/sync.md` explains its rules.
+//!
+//! Everything here blocks, reads no clock, and reaches a server only through a [`Transport`]. What
+//! the user decides is written to the library at once; a [`Session`] then makes the server agree.
+
+mod account;
+pub mod added;
+pub mod catalog;
+pub mod copies;
+mod error;
+mod http;
+pub mod own;
+mod remote;
+mod report;
+mod session;
+mod sso;
+
+pub use account::{account, audience, fingerprint, remember};
+pub use error::{Error, Result};
+pub use http::{Address, Http};
+pub use remote::{Remote, Reply, Request, Transport};
+pub use report::{SyncEvent, SyncItem, SyncReport};
+pub use session::{Effort, Session, has_news};
+pub use sso::BrowserSignIn;
+
+use serde::Deserialize;
+
+/// Whose version to keep when two conflict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    Mine,
+    Theirs,
+}
+
+fn random() -> Result<[u8; 32]> {
+    let mut bytes = [0; 32];
+    let failed = |error| Error::declined("io", format!("The system gave no random numbers: {error}."));
+    getrandom::fill(&mut bytes).map(|()| bytes).map_err(failed)
+}

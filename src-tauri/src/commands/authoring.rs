@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use playbook_app::Caller::User;
-use playbook_app::{Attachment, Card, CardId, ConversationFormat, ConversationId, Error, PlaybookId, Visibility};
+use playbook_app::{Attachment, Card, CardId, ConversationFormat, ConversationId, Error, PlaybookId};
 use tauri::{AppHandle, State};
 use tauri_plugin_clipboard_manager::ClipboardExt;
 
@@ -14,7 +14,6 @@ blocking_commands! {
     fn accept_card(app, id: CardId, shown: String) -> Card { app.accept_card(User, &id, &shown) }
     fn discard_card(app, id: CardId) -> () { app.discard_card(User, &id) }
     fn edit_card_first(app, id: CardId) -> PlaybookId { app.edit_card_first(User, &id) }
-    fn set_visibility(app, id: PlaybookId, visibility: Visibility) -> () { app.set_visibility(User, &id, visibility) }
     fn attach_path(app, path: PathBuf) -> Attachment { app.attach_path(User, &path) }
     fn attach_bytes(app, name: String, base64: String) -> Attachment { app.attach_bytes(User, &name, &base64) }
     fn attachment_data(app, digest: String) -> String { app.attachment_data(User, &digest) }

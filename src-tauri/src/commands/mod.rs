@@ -97,7 +97,6 @@ pub fn api() -> Builder<tauri::Wry> {
             authoring::accept_card,
             authoring::discard_card,
             authoring::edit_card_first,
-            authoring::set_visibility,
             authoring::attach_path,
             authoring::attach_bytes,
             authoring::attach_clipboard_image,

@@ -7,8 +7,9 @@ mod tools;
 mod view;
 
 use playbook_store::{
-    CardAction, CardId, CardRow, CardState, ConversationId, Db, NewRevision, Origin, PlaybookId, Topic, Visibility,
+    CardAction, CardId, CardRow, CardState, ConversationId, Db, NewRevision, Origin, PlaybookId, Topic,
 };
+use playbook_sync::{copies, own};
 
 pub(crate) use self::reminder::reminder;
 pub use self::view::Card;
@@ -39,7 +40,11 @@ impl App {
         self.write(Topic::Conversations, |db| {
             let current = Current::of(db, waiting(db, id)?)?;
             let card = current.card(db)?;
-            if card.state == CardState::Waiting && card.shown == shown { carry_out(db, current.row) } else { Ok(card) }
+            if card.state == CardState::Waiting && card.shown == shown {
+                carry_out(self, db, current.row)
+            } else {
+                Ok(card)
+            }
         })
     }
 
@@ -50,17 +55,23 @@ impl App {
         })
     }
 
-    /// Moves a card's text into a draft, and returns the id to open in the editor. Nothing is saved.
+    /// Moves a card's text into a draft, and returns the id to open in the editor. Nothing is saved,
+    /// but for the unchanged copy that a change to an added playbook starts from.
     pub fn edit_card_first(&self, caller: Caller, id: &CardId) -> Result<PlaybookId> {
         caller.require_user("edit a card")?;
         self.write(Topic::Conversations, |db| {
             let mut row = Current::of(db, waiting(db, id)?)?.row;
             match (row.action, &row.base) {
-                (CardAction::Save, _) => {
+                (CardAction::Save, None) => {
                     if !is_unused(db, &row.playbook)? {
                         row.playbook = PlaybookId::generate();
                     }
                     draft_new(db, &row.playbook, &row.name, &row.text)?;
+                }
+                (CardAction::Save, Some(original)) => {
+                    let copy = copies::make(db, original, &PlaybookId::generate())?;
+                    draft_change(db, &copy.revision, &row.text)?;
+                    row.playbook = copy.id;
                 }
                 (CardAction::Edit, Some(base)) => draft_change(db, base, &row.text)?,
                 _ => return Err(Error::new("not-editable", "This card has no text to edit. Accept or discard it.")),
@@ -71,17 +82,6 @@ impl App {
             Ok(row.playbook)
         })
     }
-
-    pub fn set_visibility(&self, caller: Caller, id: &PlaybookId, visibility: Visibility) -> Result<()> {
-        caller.require_user("publish or unpublish a playbook")?;
-        self.write(Topic::Library, |db| set_visibility(db, id, visibility))
-    }
-}
-
-fn set_visibility(db: &Db, id: &PlaybookId, visibility: Visibility) -> Result<()> {
-    db.playbook(id)?.require_own()?;
-    let share = db.share(&playbook_store::Audience::next(), &id.to_public()?)?;
-    Ok(db.put_share(&playbook_store::Share { public: visibility == Visibility::Public, ..share })?)
 }
 
 fn waiting(db: &Db, id: &CardId) -> Result<CardRow> {
@@ -102,20 +102,26 @@ fn is_unused(db: &Db, id: &PlaybookId) -> Result<bool> {
 }
 
 /// `row` comes from [`Current::of`] in the same transaction, so its base is the head.
-fn carry_out(db: &Db, mut row: CardRow) -> Result<Card> {
+fn carry_out(app: &App, db: &Db, mut row: CardRow) -> Result<Card> {
     match row.action {
         CardAction::Save | CardAction::Edit => {
-            let pack = &match &row.base {
+            let base = match (row.action, &row.base) {
+                (CardAction::Save, Some(original)) => Some(copies::make(db, original, &row.playbook)?.revision),
+                (_, base) => base.clone(),
+            };
+            let pack = &match &base {
                 Some(base) => db.pack(base)?.with_skill_text(&row.text)?,
                 None => playbook_pack::Pack::from_skill(&row.text)?,
             };
             let new = NewRevision { playbook: &row.playbook, name: &row.name, pack, origin: Origin::Chat };
-            if !matches!(commit(db, new, row.base.as_ref())?, Saved::Saved { merged: false, .. }) {
+            if !matches!(commit(db, new, base.as_ref())?, Saved::Saved { merged: false, .. }) {
                 return Err(Error::new("conflict", "The playbook has changed, so nothing was saved. Look again."));
             }
         }
         CardAction::Delete => db.trash(&row.playbook)?,
-        CardAction::Publish => set_visibility(db, &row.playbook, Visibility::Public)?,
+        CardAction::Publish => {
+            own::publish(db, &app.audience(db)?, &row.playbook, &db.playbook(&row.playbook)?.revision, false)?;
+        }
     }
     row.state = CardState::Accepted;
     db.put_card(&row)?;

@@ -5,7 +5,7 @@ use playbook_store::{CardAction, CardId, CardRow, CardState, Db, Playbook, Playb
 
 use super::view::Current;
 use super::{is_unused, passage};
-use crate::invoke::require_usable;
+use crate::invoke::{normalized, require_usable};
 use crate::{Caller, Error, Result};
 
 /// The cards of one conversation, as one of its turns sees them.
@@ -47,7 +47,7 @@ impl<'a> Author<'a> {
         }
         let body = format!("{}\n", body.trim_start_matches(['\r', '\n']).trim_end());
         let earlier = self.waiting_text(name.as_str())?;
-        let row = match self.reachable(name.as_str())? {
+        let row = match self.reachable(name.as_str())?.filter(|playbook| playbook.owner.is_none()) {
             Some(playbook) => {
                 let row = self.blank(CardAction::Edit, playbook)?;
                 let text = playbook_pack::edit(&row.text, Edit::Description(description));
@@ -79,13 +79,25 @@ impl<'a> Author<'a> {
                 Err(error) => return Err(error),
             }
         }
-        let row = self.blank(CardAction::Edit, self.playbook(name)?)?;
+        let playbook = self.playbook(name)?;
+        let is_added = playbook.owner.is_some();
+        let mut row = self.blank(CardAction::Edit, playbook)?;
+        if is_added {
+            // A new playbook with a base is a copy of it.
+            row.name = self.db.free_name(&row.name)?;
+            (row.action, row.playbook) = (CardAction::Save, self.id_for_new(&row.name)?);
+        }
         self.put(CardRow { text: passage::replace(&row.text, old, new)?, ..row }, None)
     }
 
     /// A deletion or a publication. Asking twice leaves one card waiting.
     pub(super) fn request(&self, action: CardAction, name: &str) -> Result<CardRow> {
-        let row = self.blank(action, self.playbook(name)?)?;
+        let playbook = self.playbook(name)?;
+        if let Some(owner) = &playbook.owner {
+            let message = format!("\"{name}\" belongs to {owner}. The user can remove it, or make their own copy.");
+            return Err(Error::new("read-only", message));
+        }
+        let row = self.blank(action, playbook)?;
         let same = |card: &&CardRow| {
             card.state == CardState::Waiting && card.action == action && card.playbook == row.playbook
         };
@@ -98,7 +110,7 @@ impl<'a> Author<'a> {
             return Err(unchanged());
         }
         let mut row = CardRow { id: CardId::generate(), turn: self.turn.clone(), text, ..earlier.clone() };
-        if row.action == CardAction::Save {
+        if row.action == CardAction::Save && row.base.is_none() {
             // The card of a new playbook shows these three and no more, so no more may be in it.
             let pack = Pack::from_skill(&row.text)?;
             let skill = pack.skill();
@@ -152,8 +164,8 @@ impl<'a> Author<'a> {
 
     /// The latest card with new text for `name` that could still be accepted.
     fn waiting_text(&self, name: &str) -> Result<Option<CardRow>> {
+        let saved = self.db.playbook_named(&normalized(name))?;
         let name = Name::slug(name);
-        let saved = name.as_ref().map(|name| self.db.playbook_named(name.as_str())).transpose()?.flatten();
         for card in self.cards.iter().rev().filter(|card| matches!(card.action, CardAction::Save | CardAction::Edit)) {
             if Some(&card.name) == name.as_ref() || saved.as_ref().is_some_and(|saved| saved.id == card.playbook) {
                 let current = Current::of(self.db, card.clone())?;
@@ -181,10 +193,9 @@ impl<'a> Author<'a> {
 
     /// One that is off or manual-only is in reach once the user has typed its name.
     fn reachable(&self, name: &str) -> Result<Option<Playbook>> {
-        let Some(name) = Name::slug(name) else { return Ok(None) };
-        Ok(self.db.playbook_named(name.as_str())?.filter(|playbook| {
+        Ok(self.db.playbook_named(&normalized(name))?.filter(|playbook| {
             require_usable(Caller::Agent, playbook).is_ok()
-                || self.requests.iter().any(|request| mentions(request, &name))
+                || self.requests.iter().any(|request| mentions(request, &playbook.name))
                 || self.cards.iter().any(|card| card.playbook == playbook.id)
         }))
     }

@@ -101,8 +101,10 @@ impl Authoring {
         let outcome = if allowed && row.action == action {
             // The user has not seen this change.
             db.revoke_grants_of(&row.playbook)?;
-            carry_out(db, row)?;
+            carry_out(&self.app, db, row)?;
             include_str!("prompts/accepted.txt")
+        } else if row.action == CardAction::Save && row.base.is_some() {
+            include_str!("prompts/copy_offered.txt")
         } else {
             include_str!("prompts/waiting.txt")
         };

@@ -19,7 +19,7 @@ pub struct Card {
     pub playbook: Option<PlaybookId>,
     pub description: String,
     pub body: String,
-    /// For an edit.
+    /// For an edit, and for a changed copy of an added playbook.
     pub diff: Vec<FileDiff>,
     /// A digest of all this and of the playbook's head. Accepting takes it back.
     pub shown: String,
@@ -59,7 +59,7 @@ impl Current {
         let row = &self.row;
         let new = Pack::from_skill(&row.text)?;
         let diff = match (row.action, &row.base) {
-            (CardAction::Edit, Some(base)) => {
+            (CardAction::Edit | CardAction::Save, Some(base)) => {
                 playbook_pack::diff(Some(&Pack::from_skill(&db.skill_text(base)?)?), &new)
             }
             _ => Vec::new(),
@@ -84,6 +84,7 @@ impl Current {
     /// Returns the cause of a conflict, if there is one.
     fn move_to_head(&mut self, db: &Db) -> Result<Option<String>> {
         if self.row.action == CardAction::Save {
+            self.notes.extend(self.about_added(db)?);
             let saved = db.find_playbook(&self.row.playbook)?;
             return match saved {
                 Some(saved) => Ok(Some(format!("Another version of this was saved as \"{}\".", saved.name))),
@@ -106,6 +107,18 @@ impl Current {
         self.row.base = Some(head.revision);
         let published = self.row.action == CardAction::Publish && head.visibility == Visibility::Public;
         Ok(published.then(|| format!("\"{}\" is public already.", head.name)))
+    }
+
+    /// What a new playbook means for an added one.
+    fn about_added(&self, db: &Db) -> Result<Option<String>> {
+        let name = &self.row.name;
+        if let Some(original) = &self.row.base {
+            let Playbook { name, owner, .. } = db.playbook(&db.revision(original)?.playbook)?;
+            let owner = owner.unwrap_or_default();
+            return Ok(Some(format!("\"{name}\" belongs to {owner}, so this saves your own copy, with the change.")));
+        }
+        let owner = db.playbook_named(name.as_str())?.and_then(|holder| holder.owner);
+        Ok(owner.map(|owner| format!("It will shadow the added playbook {owner}/{name}.")))
     }
 
     /// A card changes only SKILL.md, so the pack's other files are not read.

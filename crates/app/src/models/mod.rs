@@ -16,7 +16,6 @@ use std::{env, fmt};
 
 pub use choice::{ModelChoice, Provider};
 pub use downloads::{BuiltInModel, DownloadEvent};
-pub use keys::KeyPlace;
 use playbook_agent::{Endpoint, Model, ModelError, Profile, Protocol};
 use playbook_local::Hub;
 pub use probe::{FoundServer, Preset};
@@ -24,8 +23,9 @@ pub use settings::ModelSettings;
 use tokio_util::sync::CancellationToken;
 
 use self::built_in::BuiltIn;
-use self::keys::Keys;
+use self::keys::API_KEY;
 use self::runner::Runner;
+use crate::keys::Keys;
 use crate::{App, Error, Result};
 
 /// What the process says about models, apart from what the library has saved. The default says nothing.
@@ -82,7 +82,7 @@ impl Models {
     pub(crate) fn new(options: ModelOptions) -> Self {
         Self {
             hub: Hub::from_variables(|name| options.variables.get(name).cloned()),
-            keys: Keys::new(options.keyring),
+            keys: Keys::new(&API_KEY, options.keyring),
             environment_key_url: OnceLock::new(),
             runner: Arc::new(Runner::new(options.keep_loaded)),
             options,
@@ -132,7 +132,7 @@ impl App {
     async fn endpoint(&self, protocol: Protocol, base_url: &str, key: Option<String>) -> Result<Endpoint> {
         let (app, url) = (self.clone(), base_url.to_owned());
         let api_key = match key {
-            Some(typed) => keys::clean(&typed)?,
+            Some(typed) => API_KEY.clean(&typed)?,
             // The keyring may wait for the user to unlock it.
             None => tokio::task::spawn_blocking(move || app.key(&url)).await??,
         };

@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use playbook_store::{Db, Topic};
 use serde::{Deserialize, Serialize};
 
-use super::{BuiltInModel, KeyPlace, ModelChoice, Preset, Provider, keys};
-use crate::{App, Caller, Error, Result};
+use super::{API_KEY, BuiltInModel, ModelChoice, Preset, Provider};
+use crate::{App, Caller, Error, KeyPlace, Result};
 
 const SETTING: &str = "models";
 
@@ -92,7 +92,7 @@ impl App {
     }
 
     fn replace_key(&self, base_url: &str, key: &str) -> Result<KeyPlace> {
-        if let Some(key) = keys::clean(key)? {
+        if let Some(key) = API_KEY.clean(key)? {
             return Ok(self.models.keys.keep(base_url, key));
         }
         self.models.keys.remove(base_url, self.saved_models()?.in_keyring.contains(base_url))?;

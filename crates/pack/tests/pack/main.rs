@@ -9,6 +9,7 @@ mod names;
 mod needs;
 mod portable;
 mod properties;
+mod review;
 mod skill;
 mod support;
 mod test_requests;

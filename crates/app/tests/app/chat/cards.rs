@@ -204,7 +204,7 @@ async fn deleting_and_publishing_ask_in_the_same_way() {
 
     chat.accept(publish);
     assert_eq!(chat.get("deploy").visibility, Visibility::Public);
-    chat.set_visibility(User, &chat.get("deploy").id, Visibility::Private).unwrap();
+    chat.unpublish(User, &chat.get("deploy").id).unwrap();
     chat.accept(delete);
     assert_eq!(chat.trashed_playbook_named(User, "deploy").unwrap().visibility, Visibility::Private);
 }

@@ -1,0 +1,69 @@
+//! Finding public playbooks and adding them.
+
+use playbook_protocol::{CatalogQuery, PublicId, ReleaseId};
+use playbook_store::Playbook;
+use playbook_sync::Remote;
+use playbook_sync::catalog::{Browser, Catalog, Listed, PublicPack};
+use serde::Deserialize;
+
+use crate::{App, Caller, Result, invoke};
+
+const PAGE: u32 = 100;
+
+#[derive(Debug, Clone, Default, Deserialize, specta::Type)]
+pub struct CatalogFilter {
+    pub query: String,
+    /// Leaves out the user's own playbooks and those that they have added.
+    pub addable: bool,
+    /// The `next` of the page before.
+    pub after: Option<String>,
+}
+
+impl App {
+    pub async fn catalog(&self, caller: Caller, filter: CatalogFilter) -> Result<Catalog> {
+        caller.require_user("browse the catalog")?;
+        let CatalogFilter { query, addable, after } = filter;
+        let q = Some(query.trim().to_owned()).filter(|query| !query.is_empty());
+        let query = CatalogQuery { q, addable: Some(addable), after, limit: Some(PAGE), ..CatalogQuery::default() };
+        self.browse(move |browser| browser.page(&query)).await
+    }
+
+    /// The public playbooks of others with this `name` or `owner/name` that are not added, the most
+    /// used first. There are none without a server.
+    pub async fn offers(&self, caller: Caller, typed: &str) -> Result<Vec<Listed>> {
+        caller.require_user("browse the catalog")?;
+        let typed = invoke::normalized(typed);
+        let (owner, name) = typed.split_once('/').map_or((None, &*typed), |(owner, name)| (Some(owner.into()), name));
+        let query = CatalogQuery { owner, name: Some(name.into()), limit: Some(PAGE), ..CatalogQuery::default() };
+        let mut offers = match self.browse(move |browser| browser.page(&query)).await {
+            Err(error) if error.code == "no-server" => return Ok(Vec::new()),
+            page => page?.entries,
+        };
+        offers.retain(|offer| !offer.added && !offer.own);
+        offers.sort_by_key(|offer| std::cmp::Reverse(offer.users));
+        Ok(offers)
+    }
+
+    pub async fn preview_public(&self, caller: Caller, id: &str) -> Result<PublicPack> {
+        caller.require_user("browse the catalog")?;
+        let id = PublicId::parse(id)?;
+        self.browse(move |browser| browser.preview(&id)).await
+    }
+
+    /// With `shown`, only if that is still its release.
+    pub async fn add_public(&self, caller: Caller, id: &str, shown: Option<&str>) -> Result<Playbook> {
+        caller.require_user("add a playbook")?;
+        let (id, shown) = (PublicId::parse(id)?, shown.map(ReleaseId::parse).transpose()?);
+        self.with_server(move |app, line| app.in_session(line, |session| session.add(&id, shown.as_ref()))).await
+    }
+
+    async fn browse<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Browser) -> playbook_sync::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.with_server(|app, line| {
+            Ok(work(Browser { store: &app.store, remote: Remote(&line.http), account: &app.account(line)? })?)
+        })
+        .await
+    }
+}

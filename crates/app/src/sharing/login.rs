@@ -1,0 +1,153 @@
+//! Signing in to a team server, and out.
+
+use playbook_protocol::Session;
+use playbook_store::Topic;
+use playbook_sync::{Address, BrowserSignIn, Http, Remote, fingerprint};
+use serde::{Deserialize, Serialize};
+use tokio::runtime::Handle;
+use tokio::task::spawn_blocking;
+
+use super::ServerStatus;
+use super::connection::{SETTING, SavedServer, TOKEN, TokenKind};
+use crate::progress::cancelled;
+use crate::{App, Caller, CancellationToken, Error, KeyPlace, Result};
+
+#[derive(Debug, Clone, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ServerAddress {
+    pub url: String,
+    /// Leave to use plain http beyond loopback.
+    pub allow_http: bool,
+}
+
+/// Besides a token from an admin, which always works.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct WaysIn {
+    pub single_sign_on: bool,
+    pub open: bool,
+}
+
+#[derive(Clone, Deserialize, specta::Type)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Login {
+    Token { token: String },
+    SingleSignOn,
+    Anonymous,
+}
+
+pub struct LoggedIn {
+    pub status: ServerStatus,
+    /// The token, if no keyring took it. This process goes on using it.
+    pub unkept_token: Option<String>,
+}
+
+impl App {
+    pub async fn ways_in(&self, caller: Caller, address: &ServerAddress) -> Result<WaysIn> {
+        caller.require_user("sign in to a server")?;
+        let address = self.sharing.address(&address.url, address.allow_http)?;
+        let server = ask(&address, None, |remote| remote.server()).await?;
+        Ok(WaysIn { single_sign_on: server.single_sign_on.is_some(), open: server.open })
+    }
+
+    /// Takes the place of any earlier sign-in. What is public on another account stays there.
+    pub async fn log_in(
+        &self,
+        caller: Caller,
+        server: &ServerAddress,
+        login: Login,
+        open_browser: impl FnOnce(&str) -> Result<()>,
+        cancel: &CancellationToken,
+    ) -> Result<LoggedIn> {
+        caller.require_user("sign in to a server")?;
+        let address = self.sharing.address(&server.url, server.allow_http)?;
+        let signing_in = async {
+            Ok::<_, Error>(match login {
+                Login::Token { token } => (TokenKind::Issued, with_token(&address, &token).await?),
+                Login::SingleSignOn => (TokenKind::SingleSignOn, in_browser(&address, open_browser).await?),
+                Login::Anonymous => (TokenKind::Anonymous, self.anonymously(&address).await?),
+            })
+        };
+        let (kind, session) = cancel.run_until_cancelled(signing_in).await.ok_or_else(cancelled)??;
+        let (app, allow_http) = (self.clone(), server.allow_http);
+        spawn_blocking(move || {
+            let (url, Session { token, account }) = (address.to_string(), session);
+            let in_keyring = app.sharing.tokens.keep(&kind.slot(&url), token.clone()) == KeyPlace::Keyring;
+            let saved = SavedServer { fingerprint: fingerprint(&url, &token), url, allow_http, kind, in_keyring };
+            app.write(Topic::Sharing, |db| {
+                db.set_setting(SETTING, &saved)?;
+                playbook_sync::remember(db, &saved.fingerprint, &account)?;
+                Ok(db.announce(Topic::Library)?)
+            })?;
+            Ok(LoggedIn { status: app.server_status(caller)?, unkept_token: (!in_keyring).then_some(token) })
+        })
+        .await?
+    }
+
+    /// Public playbooks stay public, and added ones stay usable.
+    ///
+    /// Only a token from single sign-on is revoked. One from an admin may be on other devices too,
+    /// and an anonymous one stays in the keyring, as the only way back to its playbooks.
+    pub async fn log_out(&self, caller: Caller) -> Result<()> {
+        caller.require_user("sign out")?;
+        let saved = self.read(|db| Ok(db.setting::<Option<SavedServer>>(SETTING)?))?.flatten();
+        let Some(saved) = saved else { return Ok(()) };
+        self.write(Topic::Sharing, |db| {
+            db.set_setting(SETTING, &None::<SavedServer>)?;
+            Ok(db.announce(Topic::Library)?)
+        })?;
+        if saved.kind == TokenKind::Anonymous {
+            return Ok(());
+        }
+        let (app, url, in_keyring) = (self.clone(), saved.url.clone(), saved.in_keyring);
+        let token = spawn_blocking(move || {
+            let token = app.sharing.tokens.get(&url, in_keyring)?;
+            app.sharing.tokens.remove(&url, in_keyring).map(|()| token)
+        });
+        let Some(token) = token.await??.filter(|_| saved.kind == TokenKind::SingleSignOn) else { return Ok(()) };
+        match ask(&Address::parse(&saved.url, true)?, Some(token), |remote| remote.sign_out()).await {
+            Err(error) if error.code != "signed-out" => {
+                Err(Error::new(error.code, format!("You are signed out here, but the token was not revoked. {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Goes back to the identity that this device had there, if the server still knows it.
+    async fn anonymously(&self, address: &Address) -> Result<Session> {
+        let (app, slot) = (self.clone(), TokenKind::Anonymous.slot(&address.to_string()));
+        let earlier = spawn_blocking(move || app.sharing.tokens.get(&slot, app.sharing.tokens.problem().is_none()));
+        if let Some(token) = earlier.await?? {
+            match with_token(address, &token).await {
+                Err(error) if error.code == "signed-out" => {}
+                outcome => return outcome,
+            }
+        }
+        ask(address, None, |remote| remote.sign_in_anonymously()).await
+    }
+}
+
+async fn with_token(address: &Address, token: &str) -> Result<Session> {
+    let empty = || Error::new("invalid-key", "The token is empty. Paste the one that your admin gave you.");
+    let token = TOKEN.clean(token)?.ok_or_else(empty)?;
+    Ok(Session { account: ask(address, Some(token.clone()), |remote| remote.me()).await?, token })
+}
+
+async fn in_browser(address: &Address, open_browser: impl FnOnce(&str) -> Result<()>) -> Result<Session> {
+    let offer = ask(address, None, |remote| remote.server()).await?.single_sign_on.ok_or_else(|| {
+        Error::new("no-single-sign-on", "This server has no single sign-on. Ask its admin for a token.")
+    })?;
+    let attempt = BrowserSignIn::begin(address, &offer).await?;
+    open_browser(attempt.url())?;
+    let grant = attempt.finish().await?;
+    ask(address, None, move |remote| remote.sign_in(&grant)).await
+}
+
+async fn ask<T: Send + 'static>(
+    address: &Address,
+    token: Option<String>,
+    request: impl FnOnce(Remote) -> playbook_sync::Result<T> + Send + 'static,
+) -> Result<T> {
+    let address = address.clone();
+    Ok(spawn_blocking(move || request(Remote(&Http::new(address, token, Handle::current())?))).await??)
+}

@@ -1,0 +1,81 @@
+//! Sharing with a team. The rules are the sync crate's; here are the server in effect and its token.
+
+mod added;
+mod background;
+mod catalog;
+mod connection;
+mod login;
+mod own;
+mod status;
+
+use std::fs::File;
+
+use playbook_store::Topic;
+use playbook_sync::{Effort, Remote, Session, SyncReport};
+use tokio::task::spawn_blocking;
+
+pub use self::added::CopyOrigin;
+pub use self::catalog::CatalogFilter;
+use self::connection::Line;
+pub(crate) use self::connection::Sharing;
+pub use self::login::{LoggedIn, Login, ServerAddress, WaysIn};
+pub use self::status::{Connection, ServerStatus};
+use crate::{App, Caller, Error, Result};
+
+impl App {
+    /// Sends what waits, takes in what is new, and tries again whatever was refused.
+    pub async fn sync(&self, caller: Caller) -> Result<SyncReport> {
+        caller.require_user("sync")?;
+        self.sync_with(Effort::Thorough).await
+    }
+
+    async fn sync_with(&self, effort: Effort) -> Result<SyncReport> {
+        let app = self.clone();
+        spawn_blocking(move || {
+            let Some(target) = app.read(|db| app.target(db))? else { return Err(connection::no_server()) };
+            // A routine look is over too soon to be worth showing.
+            let shown = (effort == Effort::Thorough).then(|| app.sharing.syncing());
+            if shown.is_some() {
+                app.write(None, |db| Ok(db.announce(Topic::Sharing)?))?;
+            }
+            let outcome = app.line(&target).and_then(|line| app.in_session(&line, |session| session.sync(effort)));
+            drop(shown);
+            app.record_outcome(&target, &outcome)?;
+            outcome
+        })
+        .await?
+    }
+
+    /// Runs `work`, which may block, with the server in effect.
+    async fn with_server<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self, &Line) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let app = self.clone();
+        spawn_blocking(move || {
+            let target = app.read(|db| app.target(db))?.ok_or_else(connection::no_server)?;
+            work(&app, &app.line(&target)?)
+        })
+        .await?
+    }
+
+    /// Sessions on one library take turns, whatever process they are in.
+    fn in_session<T>(&self, line: &Line, work: impl FnOnce(Session) -> playbook_sync::Result<T>) -> Result<T> {
+        let path = self.home().join("sync.lock");
+        let lock = File::create(&path).map_err(Error::io("create", &path))?;
+        lock.lock().map_err(Error::io("lock", &path))?;
+        Ok(work(Session::open(&self.store, Remote(&line.http), &line.fingerprint)?)?)
+    }
+}
+
+impl From<playbook_sync::Error> for Error {
+    fn from(error: playbook_sync::Error) -> Self {
+        Self::new(error.code(), error.to_string())
+    }
+}
+
+impl From<playbook_protocol::Invalid> for Error {
+    fn from(error: playbook_protocol::Invalid) -> Self {
+        Self::new(error.code, error.message)
+    }
+}

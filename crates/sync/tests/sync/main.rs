@@ -1,0 +1,8 @@
+//! Real libraries against the real server, in one process and without sockets.
+
+mod added;
+mod cluster;
+mod device;
+mod own;
+mod simulation;
+mod team;
