@@ -44,6 +44,13 @@ pub enum Command {
     ///
     /// TEXT is the request, or `/name arguments` to run a playbook. Piped input is appended.
     Ask(crate::ask::Args),
+    /// Rank the playbooks for a request, as a turn would
+    Route(crate::route::Args),
+    /// Download the embedding model if need be, and index the library by meaning
+    Index(crate::route::IndexArgs),
+    /// List, add or remove the requests that a playbook has learnt
+    #[command(subcommand)]
+    Examples(crate::route::ExamplesCommand),
     /// Show, accept or discard the changes to playbooks that a model has asked for
     Cards {
         #[command(subcommand)]

@@ -43,6 +43,7 @@ pub struct Args {
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let request = request(app, args)?;
+    crate::route::catch_up(app, output);
     let asker = Asker::on_terminal(app, output);
     let consent = Consent { allowed: args.allow.clone(), unattended: asker.is_none() };
 

@@ -18,6 +18,7 @@ mod link;
 mod mcp_server;
 mod model;
 mod output;
+mod route;
 
 use std::process::ExitCode;
 
@@ -70,6 +71,9 @@ fn dispatch(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::History { name } => library::history(app, output, &name),
         Command::Render { name, arguments } => library::render(app, output, &name, &arguments.joined()),
         Command::Ask(args) => ask::run(app, output, &args),
+        Command::Route(args) => route::route(app, output, &args),
+        Command::Index(args) => route::index(app, output, &args),
+        Command::Examples(command) => route::examples(app, output, command),
         Command::Grants { command } => grants::run(app, output, command),
         Command::Limits(args) => limits::run(app, output, &args),
         Command::Cards { command } => cards::run(app, output, command.unwrap_or_default()),

@@ -125,8 +125,13 @@ fn chosen(app: &App) -> Result<ModelChoice> {
 }
 
 fn download(app: &App, output: Output, model: &str) -> Result<String> {
+    block_on(async |cancel| app.download_model(Caller::User, model, download_notes(output), cancel).await)
+}
+
+/// Reports a download at every tenth of the way.
+pub fn download_notes(output: Output) -> impl Fn(DownloadEvent) + Send + Sync {
     let shown = AtomicU64::new(u64::MAX);
-    let on_event = |event| match event {
+    move |event| match event {
         DownloadEvent::Fallback { message } => output.note(&message),
         DownloadEvent::Progress { model, done, total } => {
             let percent = done.saturating_mul(10).checked_div(total).unwrap_or_default() * 10;
@@ -134,8 +139,7 @@ fn download(app: &App, output: Output, model: &str) -> Result<String> {
                 output.note(&format!("Downloading {model}: {percent}% of {} MB", total.div_ceil(1_000_000)));
             }
         }
-    };
-    block_on(async |cancel| app.download_model(Caller::User, model, on_event, cancel).await)
+    }
 }
 
 fn until_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {

@@ -1,0 +1,174 @@
+//! `playbook route`, `index` and `examples`: which playbook a request would get, and what decides that.
+
+use std::cell::Cell;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use playbook_app::Caller::User;
+use playbook_app::{App, Candidate, Error, Example, Progress, Ranking, Result, SearchModel};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::approve::visible;
+use crate::args::Words;
+use crate::block_on;
+use crate::output::{Outcome, Output};
+
+const MOST_RANKED: usize = 20;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("requests").required(true).args(["text", "batch"]))]
+pub struct Args {
+    #[command(flatten)]
+    request: Words,
+    /// Rank each line of FILE, which is {"query": "…"}; - reads standard input
+    #[arg(long, value_name = "FILE")]
+    batch: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct IndexArgs {
+    /// Change to this model; without it, the one in use, or else english
+    #[arg(long, value_enum)]
+    model: Option<ModelArg>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ModelArg {
+    English,
+    Multilingual,
+    /// Rank by words alone
+    None,
+}
+
+#[derive(clap::Subcommand)]
+pub enum ExamplesCommand {
+    /// List a playbook's examples, newest first
+    List { name: String },
+    /// Have a playbook rank higher for requests like TEXT
+    #[command(mut_arg("text", |text| text.required(true)))]
+    Add {
+        name: String,
+        #[command(flatten)]
+        request: Words,
+    },
+    /// Erase one of a playbook's examples
+    Remove { name: String, id: String },
+}
+
+pub fn route(app: &App, output: Output, args: &Args) -> Result<Outcome> {
+    let requests = args.batch.as_deref().map_or_else(|| Ok(vec![args.request.joined()]), read_batch)?;
+    if args.batch.is_none() && requests[0].trim().is_empty() {
+        return Err(Error::new("empty-message", "The request is empty."));
+    }
+    catch_up(app, output);
+    for request in requests {
+        let ranking = app.route(User, &request, MOST_RANKED)?;
+        let names: Vec<_> = ranking.candidates.iter().map(|candidate| candidate.name.as_str()).collect();
+        let text = || if args.batch.is_some() { format!("{}\n", names.join(" ")) } else { table(&ranking) };
+        output.result(&json!({ "ranked": names }), text)?;
+    }
+    Ok(Outcome::Done)
+}
+
+/// With the window closed, nothing else embeds what has changed. Ranking works without, so a fault is a warning.
+pub fn catch_up(app: &App, output: Output) {
+    match app.catch_up_index(User) {
+        Ok(true) => {}
+        Ok(false) => output.note("warning: some playbooks are ranked by their words alone. Run: playbook index"),
+        Err(error) => output.note(&format!("warning: playbooks are ranked by their words alone. {error}")),
+    }
+}
+
+pub fn index(app: &App, output: Output, args: &IndexArgs) -> Result<Outcome> {
+    let model = match args.model {
+        None => Some(app.search_status(User)?.model.unwrap_or_default()),
+        Some(ModelArg::English) => Some(SearchModel::English),
+        Some(ModelArg::Multilingual) => Some(SearchModel::Multilingual),
+        Some(ModelArg::None) => None,
+    };
+    let shown = Cell::new(None);
+    let on_progress = |Progress { done, total, .. }| {
+        let percent = total.and_then(|total| (done * 10).checked_div(total)).map(|tenths| tenths * 10);
+        if let Some(percent) = percent.filter(|_| shown.replace(percent) != percent) {
+            output.note(&format!("Indexing: {percent}%"));
+        }
+    };
+    block_on(async |cancel| {
+        app.choose_search_model(User, model, crate::model::download_notes(output), cancel.clone()).await?;
+        app.complete_index(User, on_progress, &cancel)
+    })?;
+    let status = app.search_status(User)?;
+    let repo = status.offers.iter().find(|offer| Some(offer.model) == model).map(|offer| &offer.repo);
+    output.result(&json!({ "model": repo, "playbooks": status.playbooks, "embedded": status.embedded }), || {
+        let how = repo.map_or("words alone".to_owned(), |repo| format!("words and by meaning, with {repo}"));
+        format!("The library ({}) is ranked by {how}.", status.playbooks)
+    })
+}
+
+pub fn examples(app: &App, output: Output, command: ExamplesCommand) -> Result<Outcome> {
+    let of = |name: &str| app.list_examples(User, &app.playbook_named(User, name)?.id);
+    match command {
+        ExamplesCommand::List { name } => {
+            let examples = of(&name)?;
+            if examples.is_empty() {
+                output.note(&format!("\"{name}\" has no examples."));
+            }
+            output.result(&examples, || examples.iter().map(line).collect())
+        }
+        ExamplesCommand::Add { name, request } => {
+            let example = app.add_example(User, &app.playbook_named(User, &name)?.id, &request.joined())?;
+            output.result(&example, || line(&example))
+        }
+        ExamplesCommand::Remove { name, id } => {
+            let example = of(&name)?.into_iter().find(|example| example.id.as_str() == id).ok_or_else(|| {
+                Error::new("not-found", format!("\"{name}\" has no example {id}. See: playbook examples list {name}"))
+            })?;
+            app.remove_example(User, &example.id)?;
+            output.result(&example, || format!("Removed {}", line(&example)))
+        }
+    }
+}
+
+/// Every line is read before any is ranked, so that output and input never get out of step.
+fn read_batch(path: &Path) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Line {
+        query: String,
+    }
+
+    let mut text = String::new();
+    let read = if path == "-" {
+        std::io::stdin().read_to_string(&mut text)
+    } else {
+        std::fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text))
+    };
+    read.map_err(Error::io("read", path))?;
+    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.trim().is_empty());
+    let parse = |(number, line): (usize, &str)| {
+        serde_json::from_str(line).map(|Line { query }| query).map_err(|error| {
+            let message = format!("Line {number} of {} is not {{\"query\": \"…\"}}: {error}.", path.display());
+            Error::new("invalid-batch", message)
+        })
+    };
+    lines.map(parse).collect()
+}
+
+fn table(Ranking { candidates, picked, .. }: &Ranking) -> String {
+    let width = candidates.iter().map(|candidate| candidate.name.len()).max().unwrap_or_default();
+    let row = |Candidate { playbook, name, score, words, similarity, example }: &Candidate| {
+        let reasons = [
+            (Some(playbook) == picked.as_ref()).then(|| "picked".to_owned()),
+            similarity.map(|similarity| format!("similarity {similarity:.2}")),
+            example.as_ref().map(|_| "an example".to_owned()),
+            (!words.is_empty()).then(|| format!("words: {}", words[..words.len().min(6)].join(" "))),
+        ];
+        format!("{score:.2}  {name:width$}  {}\n", reasons.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    };
+    if candidates.is_empty() { "No playbook matches.".to_owned() } else { candidates.iter().map(row).collect() }
+}
+
+fn line(Example { id, text, tested, .. }: &Example) -> String {
+    let note = if *tested { "  (a test request, so not in use)" } else { "" };
+    format!("{id}  {}{note}\n", visible(&text.split_whitespace().collect::<Vec<_>>().join(" ")))
+}
