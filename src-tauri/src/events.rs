@@ -31,6 +31,12 @@ pub fn emit<E: Event + Serialize + Clone>(shell: &AppHandle, event: E) {
 
 /// Follows the library and its linked folders for as long as the process lives.
 pub fn follow(shell: AppHandle, app: App) {
+    let indexer = app.clone();
+    std::thread::spawn(move || {
+        if let Err(error) = indexer.keep_indexed(&CancellationToken::new()) {
+            tracing::error!(%error, "new playbooks will not be embedded");
+        }
+    });
     let links = app.clone();
     std::thread::spawn(move || {
         if let Err(error) = links.follow_links(&CancellationToken::new()) {

@@ -20,6 +20,7 @@ mod chat;
 mod desktop;
 mod library;
 mod models;
+mod search;
 mod system;
 mod tools;
 mod transfer;
@@ -109,6 +110,9 @@ pub fn api() -> Builder<tauri::Wry> {
             models::test_model,
             models::find_servers,
             models::download_model,
+            search::search_status,
+            search::choose_search_model,
+            search::prepare_routing,
             tools::list_granted_folders,
             tools::grant_folder,
             tools::revoke_folder,

@@ -7,6 +7,7 @@ use super::embedder::{REQUEST_TOKENS, Ready};
 use super::passages::{self, PASSAGE_TOKENS, SUMMARY_TOKENS};
 use super::vector::Meaning;
 use super::{SearchModel, lock, settings};
+use crate::changes::waiter;
 use crate::progress::Meter;
 use crate::{App, Caller, Error, Progress, Result};
 
@@ -61,6 +62,30 @@ impl App {
             None => Ok(true),
             Some(backlog) if backlog.jobs.len() > MOST_ON_THE_SPOT => Ok(false),
             Some(_) => self.complete_index(caller, drop, &CancellationToken::new()).map(|()| true),
+        }
+    }
+
+    /// Embeds whatever any process adds, until `stop`. Blocks its thread.
+    pub fn keep_indexed(&self, stop: &CancellationToken) -> Result<()> {
+        let (mut changes, waiter) = (self.changes()?, waiter()?);
+        let mut reported = None;
+        loop {
+            let failure = self.complete_index(Caller::User, drop, stop).err().filter(|_| !stop.is_cancelled());
+            if let Some(error) = &failure {
+                *lock(&self.router.embedder.problem) = Some(error.clone());
+            }
+            // Once, since the announcement that has Settings show it also wakes this loop.
+            if let Some(error) = failure.as_ref().filter(|_| failure != reported) {
+                tracing::warn!(%error, "the library is not fully embedded; trying again at its next change");
+                self.write(None, |db| Ok(db.announce(Topic::Search)?))?;
+            }
+            reported = failure;
+            let concerned = async {
+                while !changes.next().await.iter().any(|topic| matches!(topic, Topic::Library | Topic::Search)) {}
+            };
+            if waiter.block_on(stop.run_until_cancelled(concerned)).is_none() {
+                return Ok(());
+            }
         }
     }
 

@@ -1,0 +1,23 @@
+use playbook_app::Caller::User;
+use playbook_app::{DownloadEvent, Error, SearchModel, SearchStatus};
+use tauri::State;
+use tauri::ipc::Channel;
+
+use crate::host::{Host, relay};
+
+blocking_commands! {
+    fn search_status(app) -> SearchStatus { app.search_status(User) }
+    fn prepare_routing(app) -> () { app.prepare_routing(User) }
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn choose_search_model(
+    host: State<'_, Host>,
+    model: Option<SearchModel>,
+    job: String,
+    on_event: Channel<DownloadEvent>,
+) -> Result<(), Error> {
+    let app = host.app()?;
+    host.job(job, |cancel| app.choose_search_model(User, model, relay(on_event), cancel)).await
+}
