@@ -72,7 +72,7 @@ impl Server {
             }
         }
 
-        let purges = links.iter().any(|link| link.kind == LinkKind::Purged);
+        let purges = before.is_some() && links.iter().any(|link| link.kind == LinkKind::Purged);
         if let Some(before) = before.as_ref().filter(|_| purges) {
             tx.erase_releases(before.key).await?;
         }
@@ -100,7 +100,7 @@ impl Server {
         let server = self.clone();
         let task = tokio::spawn(async move { server.db().scrub().await });
         if let Err(error) = task.await.map_err(Error::internal).flatten() {
-            tracing::error!(%error, "purged releases may stay in the write-ahead log until the next purge or restart");
+            tracing::error!(%error, "copies of purged releases may be left on disk; run `playbook-server compact`");
         }
     }
 }

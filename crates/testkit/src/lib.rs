@@ -5,13 +5,14 @@
 //! so synchronous and asynchronous tests use it alike.
 //!
 //! [`HubServer`] and [`toy_model`] do the same for the built-in model and its download, and
-//! [`WebServer`] and [`MCP_SERVER`] for the agent's tools.
+//! [`WebServer`] and [`MCP_SERVER`] for the agent's tools. [`Team`] runs the real team server.
 
 mod answer;
 mod hub;
 mod processes;
 mod request;
 mod server;
+mod team;
 mod web;
 mod wire;
 
@@ -20,4 +21,5 @@ pub use hub::{HubFault, HubServer, toy_model};
 pub use processes::{MCP_SERVER, is_running, is_written, wait_until};
 pub use request::Request;
 pub use server::ModelServer;
+pub use team::{Serving, Team};
 pub use web::WebServer;

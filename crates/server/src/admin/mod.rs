@@ -30,6 +30,11 @@ impl Server {
         tx.commit().await
     }
 
+    /// Gives back the space of purged releases, and drops their last traces. Writes wait meanwhile.
+    pub async fn compact(&self) -> Result<()> {
+        self.db().compact().await
+    }
+
     /// Writes a consistent copy of a SQLite database to a new file, while the server goes on.
     pub async fn back_up(&self, to: &Path) -> Result<()> {
         self.db().back_up(to).await

@@ -76,12 +76,22 @@ impl Database {
         Ok(tx)
     }
 
-    /// After a purge: overwrites the copies of erased rows that SQLite's log still holds.
-    /// PostgreSQL gives a client no way to do that.
+    /// After a purge: gets rid of the copies of erased rows that SQLite's files still hold.
+    /// PostgreSQL gives a client no cheap way to do that.
     pub async fn scrub(&self) -> Result<()> {
         match self {
-            Self::Sqlite(pool) => pool.empty_log().await,
+            Self::Sqlite(pool) => pool.scrub(sqlite::QUICK_REWRITE_BYTES).await,
             Self::Postgres(_) => Ok(()),
+        }
+    }
+
+    /// Writes the database anew, however long that takes, so that its files hold live rows alone.
+    pub async fn compact(&self) -> Result<()> {
+        match self {
+            Self::Sqlite(pool) => pool.scrub(u64::MAX).await,
+            Self::Postgres(_) => {
+                self.read().await?.script("VACUUM (FULL, ANALYZE) playbooks, releases, files, contents").await
+            }
         }
     }
 

@@ -16,6 +16,9 @@ use crate::{Error, Result};
 /// How long to wait for another process's write.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+/// A file up to this size is rewritten after each purge.
+pub(super) const QUICK_REWRITE_BYTES: u64 = 32 << 20;
+
 /// Everything in which our SQL differs for SQLite: PostgreSQL's word, and SQLite's.
 const REWORDED: [(&str, &str); 4] =
     [("$", "?"), ("unnest(", "json_each("), ("BIGSERIAL", "INTEGER"), ("BYTEA", "BLOB")];
@@ -55,9 +58,17 @@ impl Pool {
         Ok(conn)
     }
 
-    pub async fn empty_log(&self) -> Result<()> {
+    /// `secure_delete` zeroes an erased row, but not a copy that was left in a page's unused middle
+    /// when rows moved between pages. Only a rewrite drops those, and it stops all writers meanwhile.
+    pub async fn scrub(&self, rewrite_up_to: u64) -> Result<()> {
         let checkpoint = |db: &Connection| db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
         let mut conn = self.lease(true).await?;
+        let size = |db: &Connection| {
+            db.query_row("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", [], |row| row.get(0))
+        };
+        if conn.with(size).await.map(i64::cast_unsigned)? <= rewrite_up_to {
+            conn.script("VACUUM").await?;
+        }
         let started = Instant::now();
         // It does not wait for another connection's checkpoint, as it does for a reader.
         while conn.with(checkpoint).await? {

@@ -2,12 +2,12 @@
 
 use std::{
     convert::Infallible,
+    fmt::Display,
     net::{IpAddr, Ipv6Addr, SocketAddr},
     time::Duration,
 };
 
 use axum::{
-    Json,
     body::HttpBody,
     extract::{ConnectInfo, FromRequest, FromRequestParts, Path, Query, Request, rejection::PathRejection},
     http::{header::AUTHORIZATION, request::Parts},
@@ -171,9 +171,10 @@ fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     if escapes_nul(bytes) {
         return Err(nul());
     }
-    let Json(value) =
-        Json::from_bytes(bytes).map_err(|rejection| Error::invalid("invalid-body", rejection.body_text()))?;
-    Ok(value)
+    let invalid = |why: &dyn Display| Error::invalid("invalid-body", format!("The request's body is wrong: {why}."));
+    let mut json = serde_json::Deserializer::from_slice(bytes);
+    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| invalid(&error))?;
+    json.end().map(|()| value).map_err(|error| invalid(&error))
 }
 
 /// JSON has no other way to hold one. PostgreSQL cannot store it, so it is refused in every field.

@@ -60,6 +60,10 @@ pub async fn run(database: &str, command: Admin) -> Result<Report> {
             let on = server.is_read_only().await?;
             report(format!("Read-only mode is {}.", if on { "on" } else { "off" }), json!({ "readOnly": on }))
         }
+        Admin::Compact => {
+            server.compact().await?;
+            report("Compacted the database.".into(), json!({ "compacted": true }))
+        }
         Admin::Backup { file } => {
             server.back_up(&file).await?;
             report(format!("Wrote {}.", file.display()), json!({ "file": file }))

@@ -74,6 +74,8 @@ pub enum Admin {
     },
     /// Refuse or allow users' writes, or show which holds
     ReadOnly { state: Option<Switch> },
+    /// Write the database anew, without the space and traces that purges left. Requests wait meanwhile
+    Compact,
     /// Copy a SQLite database to a new file, even while it is served
     Backup { file: PathBuf },
 }
