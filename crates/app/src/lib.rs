@@ -15,6 +15,7 @@ mod export;
 mod finder;
 mod history;
 mod import;
+mod insight;
 mod invoke;
 mod keys;
 mod library;
@@ -42,19 +43,21 @@ pub use import::{
     Checked, ConflictChoice, ImportReport, ImportSource, ImportStatus, ImportedItem, OnConflict, Preview, PreviewItem,
     PreviewState, Undone,
 };
+pub use insight::{Loss, Proposal, Rivals, TestResult, TestRun, Trial, TrialResult, Tried};
 pub use keys::KeyPlace;
 pub use links::{Keep, Link, LinkIssue, LinkedPack};
 pub use models::{
     BuiltInModel, DownloadEvent, FoundServer, ModelChoice, ModelOptions, ModelSettings, Preset, Provider,
 };
 pub use playbook_agent::Price;
-pub use playbook_pack::{FileDiff, Invocation, LineChange, Name, Problem, Severity, decode, limits};
+pub use playbook_pack::{FileDiff, Invocation, LineChange, Name, Problem, Severity, TestRequest, decode, limits};
 pub use playbook_pack::{Risks, Secret};
 pub use playbook_store::SyncNotice;
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, CallId, CallState, Decision, Grant, GrantId, TraceEntry, Usage,
 };
 pub use playbook_store::{Attachment, AttachmentKind, CardAction, CardId, CardState};
+pub use playbook_store::{Considered, ListingKind, Misfire, MisfireId, Occasion, Reasons, Use, UseCount, Uses};
 pub use playbook_store::{Conversation, ConversationId, How, Turn, TurnError, TurnId, TurnStatus, UsedPlaybook};
 pub use playbook_store::{Example, ExampleId, ExampleSource};
 pub use playbook_store::{

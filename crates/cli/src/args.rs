@@ -89,7 +89,7 @@ pub enum Command {
     Import(crate::import::Args),
     /// Write playbooks to a zip
     Export(crate::export::Args),
-    /// List the problems of a playbook, or of files before they are imported
+    /// List the problems of a playbook, or of files before they are imported, and run their test requests
     Check(crate::check::Args),
     /// Back up or restore the whole library
     #[command(subcommand)]

@@ -36,7 +36,7 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let checked = match name {
         Some(name) => {
             let playbook = app.playbook_named(Caller::User, name)?;
-            vec![Checked { source: name.to_owned(), problems: app.check_revision(Caller::User, &playbook.revision)? }]
+            vec![Checked { source: name.to_owned(), problems: app.check_playbook(Caller::User, &playbook)? }]
         }
         None => app.check_path(Caller::User, &args.target)?,
     };

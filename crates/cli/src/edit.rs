@@ -57,8 +57,10 @@ pub fn edit(app: &App, output: Output, args: &Args) -> Result<Outcome> {
 }
 
 fn report(app: &App, output: Output, playbook: &Playbook) -> Result<Outcome> {
-    for problem in app.check_revision(Caller::User, &playbook.revision)? {
-        output.note(&format!("warning: {}", problem.message));
+    // It is saved, whatever comes of this.
+    match app.check_playbook(Caller::User, playbook) {
+        Ok(problems) => problems.iter().for_each(|problem| output.note(&format!("warning: {}", problem.message))),
+        Err(error) => output.note(&format!("warning: It was saved, but not checked. {error}")),
     }
     output.result(&Entry::from(playbook), || format!("Saved {}.", playbook.name))
 }

@@ -74,6 +74,8 @@ pub struct UsedPlaybook {
 #[serde(rename_all = "kebab-case")]
 pub enum How {
     Named,
+    /// The user, in place of what the turn had used before.
+    Corrected,
     Model,
     Search,
 }

@@ -18,6 +18,7 @@ mod approvals;
 mod authoring;
 mod chat;
 mod desktop;
+mod insight;
 mod library;
 mod models;
 mod search;
@@ -104,6 +105,18 @@ pub fn api() -> Builder<tauri::Wry> {
             authoring::attachment_data,
             authoring::export_conversation,
             authoring::import_conversation,
+            insight::explain_turn,
+            insight::playbook_uses,
+            insight::find_rivals,
+            insight::list_test_requests,
+            insight::run_test_requests,
+            insight::put_test_request,
+            insight::remove_test_request,
+            insight::list_examples,
+            insight::remove_example,
+            insight::list_misfires,
+            insight::remove_misfire,
+            insight::run_trial,
             models::model_settings,
             models::save_model,
             models::list_models,

@@ -70,7 +70,6 @@ export const commands = {
 	acceptCard: (id: CardId, shown: string) => __TAURI_INVOKE<Card>("accept_card", { id, shown }),
 	discardCard: (id: CardId) => __TAURI_INVOKE<null>("discard_card", { id }),
 	editCardFirst: (id: CardId) => __TAURI_INVOKE<PlaybookId>("edit_card_first", { id }),
-	setVisibility: (id: PlaybookId, visibility: Visibility) => __TAURI_INVOKE<null>("set_visibility", { id, visibility }),
 	attachPath: (path: string) => __TAURI_INVOKE<Attachment>("attach_path", { path }),
 	attachBytes: (name: string, base64: string) => __TAURI_INVOKE<Attachment>("attach_bytes", { name, base64 }),
 	/**  Null if the clipboard holds no image. */
@@ -78,12 +77,27 @@ export const commands = {
 	attachmentData: (digest: string) => __TAURI_INVOKE<string>("attachment_data", { digest }),
 	exportConversation: (id: ConversationId, path: string, format: ConversationFormat) => __TAURI_INVOKE<null>("export_conversation", { id, path, format }),
 	importConversation: (path: string) => __TAURI_INVOKE<ConversationId>("import_conversation", { path }),
+	explainTurn: (turn: TurnId) => __TAURI_INVOKE<Reasons | null>("explain_turn", { turn }),
+	playbookUses: (id: PlaybookId) => __TAURI_INVOKE<Uses>("playbook_uses", { id }),
+	findRivals: (proposal: Proposal) => __TAURI_INVOKE<Rivals>("find_rivals", { proposal }),
+	listTestRequests: (draft: Draft) => __TAURI_INVOKE<TestRequest[]>("list_test_requests", { draft }),
+	runTestRequests: (draft: Draft) => __TAURI_INVOKE<TestRun>("run_test_requests", { draft }),
+	putTestRequest: (draft: Draft, request: TestRequest, replaced: string | null) => __TAURI_INVOKE<DraftFile[]>("put_test_request", { draft, request, replaced }),
+	removeTestRequest: (draft: Draft, query: string) => __TAURI_INVOKE<DraftFile[]>("remove_test_request", { draft, query }),
+	listExamples: (id: PlaybookId) => __TAURI_INVOKE<Example[]>("list_examples", { id }),
+	removeExample: (id: ExampleId) => __TAURI_INVOKE<null>("remove_example", { id }),
+	listMisfires: (id: PlaybookId) => __TAURI_INVOKE<Misfire[]>("list_misfires", { id }),
+	removeMisfire: (id: MisfireId) => __TAURI_INVOKE<null>("remove_misfire", { id }),
+	runTrial: (trial: Trial, job: string, onEvent: Channel<TurnEvent>) => __TAURI_INVOKE<TrialResult>("run_trial", { trial, job, onEvent }),
 	modelSettings: () => __TAURI_INVOKE<ModelSettings>("model_settings"),
 	saveModel: (choice: ModelChoice | null, key: string | null) => __TAURI_INVOKE<ModelSettings>("save_model", { choice, key }),
 	listModels: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<string[]>("list_models", { choice, key }),
 	testModel: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<string>("test_model", { choice, key }),
 	findServers: () => __TAURI_INVOKE<FoundServer[]>("find_servers"),
 	downloadModel: (id: string, job: string, onEvent: Channel<DownloadEvent>) => __TAURI_INVOKE<string>("download_model", { id, job, onEvent }),
+	searchStatus: () => __TAURI_INVOKE<SearchStatus>("search_status"),
+	chooseSearchModel: (model: SearchModel | null, job: string, onEvent: Channel<DownloadEvent>) => __TAURI_INVOKE<null>("choose_search_model", { model, job, onEvent }),
+	prepareRouting: () => __TAURI_INVOKE<null>("prepare_routing"),
 	listGrantedFolders: () => __TAURI_INVOKE<string[]>("list_granted_folders"),
 	grantFolder: (path: string) => __TAURI_INVOKE<null>("grant_folder", { path }),
 	revokeFolder: (path: string) => __TAURI_INVOKE<null>("revoke_folder", { path }),
@@ -135,7 +149,7 @@ export type Approval = {
 	/**  What a standing grant would be narrowed to. */
 	scope: string | null,
 	/**  The playbook that a standing grant would be for, if one can be given. */
-	playbook: Name | null,
+	playbook: string | null,
 	/**  This would repeat an earlier call whose outcome is unknown. */
 	repeatsUnknown: boolean,
 };
@@ -187,7 +201,7 @@ export type Card = {
 	playbook: PlaybookId | null,
 	description: string,
 	body: string,
-	/**  For an edit. */
+	/**  For an edit, and for a changed copy of an added playbook. */
 	diff: FileDiff[],
 	/**  A digest of all this and of the playbook's head. Accepting takes it back. */
 	shown: string,
@@ -215,6 +229,21 @@ export type Changed = {
 export type ConflictChoice = {
 	index: number,
 	choice: OnConflict,
+};
+
+export type Considered = {
+	playbook: PlaybookId,
+	/**  Its name at the time. */
+	name: string,
+	/**  From 1. */
+	place: number,
+	score: number | null,
+	/**  The request's words that it holds. */
+	words: string[],
+	similarity: number | null,
+	byExample: boolean,
+	/**  Whether the model was shown it. */
+	listed: boolean,
 };
 
 export type Content = 
@@ -286,6 +315,24 @@ export type DraftFile = {
 /**  What a call may do to the world. A tool that declares nothing is destructive. */
 export type Effect = "read" | "write" | "destructive";
 
+export type Example = {
+	id: ExampleId,
+	playbook: PlaybookId,
+	text: string,
+	source: ExampleSource,
+	createdAt: Timestamp,
+	/**  It has become a test request of the playbook, so it is not indexed. */
+	tested: boolean,
+};
+
+export type ExampleId = string;
+
+export type ExampleSource = 
+/**  The user ran the playbook by name on it. */
+"named" | 
+/**  The user said that the playbook should have been used for it. */
+"corrected" | "added";
+
 /**  Something that other tools will treat differently. */
 export type ExportNote = {
 	name: Name,
@@ -347,7 +394,9 @@ export type Hit = { kind: "playbook"; playbook: Playbook;
 marks: number[]; recent: boolean } | { kind: "conversation"; conversation: Conversation };
 
 /**  Who chose a turn's playbook. */
-export type How = "named" | "model" | "search";
+export type How = "named" | 
+/**  The user, in place of what the turn had used before. */
+"corrected" | "model" | "search";
 
 export type ImportId = string;
 
@@ -430,6 +479,17 @@ export type LinkedPack = {
 	conflict: FileDiff[] | null,
 };
 
+export type ListingKind = "whole" | "ranked" | 
+/**  No model chose. */
+"none";
+
+/**  Test requests that should fire a playbook, which is next in line for them. */
+export type Loss = {
+	playbook: PlaybookId,
+	name: string,
+	requests: string[],
+};
+
 /**  It holds secrets, and so has no `Debug`. */
 export type McpConfig = { kind: "stdio"; command: string; args: string[]; env: Pair[] } | { kind: "http"; url: string; headers: Pair[] };
 
@@ -455,6 +515,14 @@ export type McpTool = {
 	description: string,
 	effect: Effect,
 };
+
+export type Misfire = {
+	id: MisfireId,
+	text: string,
+	createdAt: Timestamp,
+};
+
+export type MisfireId = string;
 
 export type ModelChoice = {
 	provider: Provider,
@@ -483,6 +551,13 @@ export type ModelSettings = {
 
 /**  A playbook's name: 1 to 64 lower-case letters of any script, digits and single inner hyphens. */
 export type Name = string;
+
+/**  What the user did to start a turn. */
+export type Occasion = "asked" | 
+/**  Had it answered again, with the same playbooks. */
+"regenerated" | "continued" | 
+/**  Said that no playbook should have been used. */
+"declined";
 
 export type OnConflict = "skip" | 
 /**  Add a revision to the playbook that has the name. */
@@ -532,6 +607,12 @@ export type Playbook = {
 	updatedAt: Timestamp,
 	trashedAt: Timestamp | null,
 	hasDraft: boolean,
+	/**  The handle of whoever published it, if it was added from the catalog. */
+	owner: string | null,
+	/**  An added playbook that its owner or an admin has taken back. It cannot run. */
+	withdrawn: boolean,
+	/**  What follows the slash: its name, or `owner/name` while another playbook shadows it. */
+	callName: string,
 };
 
 /**  Stays the same through every rename. */
@@ -593,6 +674,12 @@ export type Progress = {
 	label: string,
 };
 
+export type Proposal = { kind: "draft"; draft: Draft } | { kind: "card"; card: CardId } | 
+/**  As its playbook's head. */
+{ kind: "revision"; revision: RevisionId } | 
+/**  A whole SKILL.md, in the place of `playbook` or as a new one. */
+{ kind: "text"; playbook: PlaybookId | null; name: string; text: string };
+
 export type Provider = 
 /**  Any server with OpenAI's chat completions. */
 "openai" | "anthropic" | "ollama" | "built-in";
@@ -606,6 +693,21 @@ export type QuickStart = {
 
 /**  The main window should store its drafts and call `quit`. */
 export type Quitting = null;
+
+export type Reasons = {
+	occasion: Occasion,
+	listing: ListingKind,
+	/**  How many playbooks the model was shown. */
+	listed: number,
+	/**  How many could be chosen automatically. */
+	total: number,
+	/**  Whether embeddings took part in the ranking. `None` if the turn needed no ranking. */
+	byMeaning: boolean | null,
+	/**  How many the turn used. It has fewer now if some were purged. */
+	used: number,
+	/**  Best first, without those that were purged. */
+	candidates: Considered[],
+};
 
 export type Revision = {
 	id: RevisionId,
@@ -630,6 +732,13 @@ export type RevisionView = {
 	current: boolean,
 };
 
+export type Rivals = {
+	losses: Loss[],
+	duplicates: Similar[],
+	/**  How many playbooks' test requests were not run. */
+	unchecked: number,
+};
+
 export type Saved = 
 /**  `merged` says that the playbook had changed meanwhile, and now holds both changes. */
 { kind: "saved"; playbook: Playbook; merged: boolean } | 
@@ -639,18 +748,80 @@ export type Saved =
  */
 { kind: "conflict"; head: RevisionId; diff: FileDiff[] };
 
+export type SearchModel = "english" | "multilingual";
+
+export type SearchOffer = {
+	model: SearchModel,
+	/**  Its name on Hugging Face. */
+	repo: string,
+	/**  The size of the download. */
+	megabytes: number,
+	downloaded: boolean,
+};
+
+export type SearchStatus = {
+	/**  `None` while words rank alone. */
+	model: SearchModel | null,
+	offers: SearchOffer[],
+	/**  The usable ones. */
+	playbooks: number,
+	/**  How many of them have their description embedded, and how many their body too. */
+	described: number,
+	embedded: number,
+	/**  Why the model cannot be used. */
+	problem: string | null,
+	/**  Whether the model is in this process's memory. */
+	loaded: boolean,
+	/**  The listing no longer fits, and the user has not yet been asked about the model. */
+	suggested: boolean,
+};
+
 export type Severity = "error" | "warning";
+
+export type Similar = {
+	playbook: PlaybookId,
+	name: string,
+	/**  From 0 to 1: the words that the descriptions share, or the runs of words that the bodies do. */
+	similarity: number | null,
+	duplicate: boolean,
+};
 
 export type TagCount = {
 	name: string,
 	count: number,
 };
 
+export type TestRequest = {
+	query: string,
+	shouldTrigger: boolean,
+};
+
+export type TestResult = {
+	query: string,
+	/**  Whether the app would pick the playbook for a model that cannot choose. */
+	fires: boolean,
+	/**  The name of the one that it would pick. */
+	winner: string | null,
+	/**  The playbook's own, from 1. */
+	place: number | null,
+};
+
+export type TestRun = {
+	/**  None while the draft's SKILL.md cannot be read. */
+	results: TestResult[],
+	/**  Whether embeddings took part. `None` if nothing was ranked. */
+	byMeaning: boolean | null,
+};
+
 /**  Milliseconds since 1970. For display only: order never depends on a clock. */
 export type Timestamp = number;
 
 /**  What a write concerns, so that a window reloads only that. */
-export type Topic = "library" | "conversations" | "settings" | "sharing" | "search";
+export type Topic = "library" | "conversations" | "settings" | 
+/**  The connection to the team server. */
+"sharing" | 
+/**  Embeddings, examples and the choice of their model. */
+"search";
 
 export type TraceEntry = {
 	id: CallId,
@@ -663,6 +834,23 @@ export type TraceEntry = {
 	outputChars: number,
 	millis: number,
 };
+
+export type Trial = {
+	request: string,
+	playbook: Tried,
+	/**  `None` for the one in use. */
+	model: ModelChoice | null,
+};
+
+export type TrialResult = {
+	answer: string,
+	model: string,
+	usage: Usage,
+	/**  Why the answer is not whole. Its code is `cancelled` if the user stopped it. */
+	error: AppError | null,
+};
+
+export type Tried = { kind: "revision"; revision: RevisionId } | { kind: "draft"; draft: Draft } | { kind: "none" };
 
 export type Turn = {
 	id: TurnId,
@@ -718,6 +906,8 @@ export type TurnRequest =
 { kind: "regenerate"; turn: TurnId } | 
 /**  The same, with another text. Both keep the attachments. */
 { kind: "edit"; turn: TurnId; text: string } | 
+/**  The same, with the playbook that it should have used, or none. The app learns from this. */
+{ kind: "correct"; turn: TurnId; playbook: PlaybookId | null } | 
 /**  Adds a turn that goes on with the conversation's last, which reached a cap or broke off. */
 { kind: "continue"; turn: TurnId };
 
@@ -752,12 +942,34 @@ export type Usage = {
 	millis: number,
 };
 
+export type Use = {
+	how: How,
+	createdAt: Timestamp,
+	/**  `None` once it is deleted, as is its title. */
+	conversation: ConversationId | null,
+	title: string | null,
+};
+
+export type UseCount = {
+	automatic: number,
+	/**  Corrections included. */
+	named: number,
+};
+
 export type UsedPlaybook = {
 	playbook: PlaybookId,
-	/**  Its name at the time. */
-	name: Name,
+	/**  Its call name at the time: `name`, or `owner/name`. */
+	name: string,
 	revision: RevisionId,
 	how: How,
+};
+
+export type Uses = {
+	total: UseCount,
+	/**  The last 30 local days, ending with today. */
+	days: UseCount[],
+	/**  The latest 20, newest first. */
+	recent: Use[],
 };
 
 export type Visibility = "private" | "public";

@@ -2,16 +2,11 @@
 <script lang="ts">
   import BookOpen from "@lucide/svelte/icons/book-open";
   import type { UsedPlaybook } from "../api";
+  import { HOW } from "../insight/how";
   import RevisionDialog from "../library/RevisionDialog.svelte";
   import { Tooltip } from "../shared";
 
   let { used }: { used: UsedPlaybook } = $props();
-
-  const HOW: Record<UsedPlaybook["how"], string> = {
-    named: "Named by you",
-    model: "Chosen by the model",
-    search: "Matched to your request",
-  };
 
   let open = $state(false);
 </script>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { untrack } from "svelte";
+  import WhyButton from "../insight/why/WhyButton.svelte";
   import { Button, IconButton, plural, toasts } from "../shared";
   import CardView from "./cards/CardView.svelte";
   import type { Thread } from "./thread.svelte";
@@ -55,6 +56,11 @@
     await toasts.attempt(() => thread.run({ kind, turn }));
     onrerun();
   }
+
+  async function correct(turn: string, playbook: string | null) {
+    await thread.run({ kind: "correct", turn, playbook });
+    onrerun();
+  }
 </script>
 
 <div class="transcript">
@@ -81,6 +87,9 @@
             {#each thread.cards.filter((card) => card.turn === turn.id) as card (card.id)}
               <CardView {card} ondecided={thread.loadCards} />
             {/each}
+            {#snippet tools()}
+              <WhyButton {turn} {later} oncorrect={(playbook) => correct(turn.id, playbook)} />
+            {/snippet}
           </TurnAnswer>
         </article>
       {/each}

@@ -23,9 +23,11 @@
     oncontinue?: () => void;
     /** The turn's cards. */
     children?: Snippet;
+    /** More beside Copy and Regenerate, for any turn that has ended. */
+    tools: Snippet;
   }
 
-  let { turn, notice, warnings, onregenerate, oncontinue, children }: Props = $props();
+  let { turn, notice, warnings, onregenerate, oncontinue, children, tools }: Props = $props();
 
   const FAULTS: Partial<Record<Turn["status"], { title: string; otherwise: string }>> = {
     cut: { title: "The answer was cut short.", otherwise: "The part that arrived is kept." },
@@ -87,14 +89,15 @@
 
   {#if turn.status === "running"}
     {#if !turn.approval}<Working text={notice ?? activity} since={turn.createdAt} />{/if}
-  {:else if turn.answer || !fault}
+  {:else}
     <div class="foot">
       {#if turn.status === "stopped"}<Badge>Stopped</Badge>{/if}
       <div class="tools">
         {#if turn.answer}<CopyButton text={turn.answer} label="Copy answer" />{/if}
-        {#if onregenerate}
+        {#if onregenerate && (turn.answer || !fault)}
           <IconButton size="small" icon={RefreshCw} label="Regenerate" onclick={onregenerate} />
         {/if}
+        {@render tools()}
         <span class="model truncate">{turn.model}</span>
       </div>
     </div>

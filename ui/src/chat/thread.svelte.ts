@@ -117,7 +117,7 @@ export class Thread {
   async #run(request: TurnRequest, started: () => void): Promise<void> {
     const job = (this.#job = new Job());
     const replaced = this.turns.findIndex(
-      ({ id }) => (request.kind === "regenerate" || request.kind === "edit") && id === request.turn,
+      ({ id }) => request.kind !== "send" && request.kind !== "continue" && id === request.turn,
     );
     const index = replaced < 0 ? this.turns.length : replaced;
     this.#generation++;

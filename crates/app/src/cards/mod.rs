@@ -84,6 +84,11 @@ impl App {
     }
 }
 
+/// A card as accepting it now would write it.
+pub(crate) fn as_it_would_apply(db: &Db, id: &CardId) -> Result<CardRow> {
+    Ok(Current::of(db, db.card(id)?)?.row)
+}
+
 fn waiting(db: &Db, id: &CardId) -> Result<CardRow> {
     let row = db.card(id)?;
     let fate = match row.state {

@@ -31,7 +31,7 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(super) fn caps(self, past_day_cap: bool) -> Caps {
+    pub(crate) fn caps(self, past_day_cap: bool) -> Caps {
         let Self { tool_calls, seconds, turn_cents, day_cents, output_chars, price } = self;
         let day_cents = (!past_day_cap).then_some(day_cents);
         Caps { tool_calls, seconds, turn_cents, day_cents, output_chars: output_chars as usize, price }
@@ -60,10 +60,14 @@ impl Limits {
 impl App {
     pub fn limits(&self, caller: Caller) -> Result<Limits> {
         caller.require_user("read the caps")?;
-        let choice = self.choice_in_effect()?;
+        self.limits_for(self.choice_in_effect()?.as_ref())
+    }
+
+    /// With the price of `choice`.
+    pub(crate) fn limits_for(&self, choice: Option<&ModelChoice>) -> Result<Limits> {
         self.read(|db| {
-            let own = choice.as_ref().map(|choice| db.setting::<Option<Price>>(&price_key(choice))).transpose()?;
-            let price = own.flatten().flatten().or_else(|| choice.as_ref().and_then(known_price));
+            let own = choice.map(|choice| db.setting::<Option<Price>>(&price_key(choice))).transpose()?;
+            let price = own.flatten().flatten().or_else(|| choice.and_then(known_price));
             Ok(Limits { price, ..db.setting(SETTING)?.unwrap_or_default() })
         })
     }

@@ -3,6 +3,8 @@
 mod answer;
 mod approvals;
 mod conversations;
+mod correction;
+mod explain;
 mod gate;
 mod lease;
 mod limits;
@@ -17,7 +19,9 @@ mod toolset;
 use std::pin::pin;
 use std::sync::Mutex;
 
-use playbook_store::{Approval, Attachment, ConversationId, Topic, TraceEntry, Turn, TurnId, Usage, UsedPlaybook};
+use playbook_store::{
+    Approval, Attachment, ConversationId, PlaybookId, Topic, TraceEntry, Turn, TurnId, Usage, UsedPlaybook,
+};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
@@ -28,6 +32,8 @@ pub use self::gate::Consent;
 use self::lease::Lease;
 pub use self::limits::Limits;
 use self::plan::Plan;
+pub(crate) use self::plan::check_message;
+pub(crate) use self::record::usage_of;
 use self::record::{Begun, Record};
 use crate::{App, Caller, DownloadEvent, Error, Result};
 
@@ -40,6 +46,8 @@ pub enum TurnRequest {
     Regenerate { turn: TurnId },
     /// The same, with another text. Both keep the attachments.
     Edit { turn: TurnId, text: String },
+    /// The same, with the playbook that it should have used, or none. The app learns from this.
+    Correct { turn: TurnId, playbook: Option<PlaybookId> },
     /// Adds a turn that goes on with the conversation's last, which reached a cap or broke off.
     Continue { turn: TurnId },
 }
@@ -105,6 +113,9 @@ impl App {
             }
             let caps = app.limits(caller)?.caps(plan.past_day_cap);
             let begun = Begun::new(&app, &plan, profile.map(|profile| profile.name))?;
+            if let Err(error) = app.keep_correction(&plan, begun.conversation()) {
+                plan.warnings.push(format!("Your correction holds for this answer, but was not kept. {error}"));
+            }
             Ok::<_, Error>((plan, caps, begun))
         })
         .await??;
@@ -140,6 +151,14 @@ impl App {
         if turn.model.is_none() && !plan.applied.is_empty() {
             turn.answer = conversations::without_model(&plan.applied);
             on_event(TurnEvent::Text { text: turn.answer.clone() });
+        }
+        let (app, ended) = (self.clone(), turn.clone());
+        match spawn_blocking(move || app.keep_reasons(&plan, &ended)).await.unwrap_or_else(|bug| Err(bug.into())) {
+            // A turn that was deleted meanwhile needs no record.
+            Err(error) if error.code != "not-found" => {
+                on_event(TurnEvent::Warning { message: format!("This turn's choice was not recorded. {error}") });
+            }
+            _ => {}
         }
         Ok(turn)
     }

@@ -2,26 +2,29 @@
 
 use playbook_agent::{Applied, Attached, Cap, LIBRARY_TOOLS, Outcome, PastCall, PastTurn};
 use playbook_store::{
-    CallState, ConversationId, How, Playbook, PlaybookId, TraceEntry, Turn, TurnId, TurnStatus, UsedPlaybook,
+    CallState, ConversationId, How, Occasion, Playbook, PlaybookId, TraceEntry, Turn, TurnId, TurnStatus, UsedPlaybook,
 };
 
 use super::TurnRequest;
+use super::correction::Correction;
 use super::shelf::Shelf;
 use crate::attachments::Loaded;
-use crate::invoke::{find, parse_command, require_usable};
+use crate::invoke::{parse_command, require_usable};
 use crate::{App, Caller, Error, Result, cards};
 
-const CONTINUE: &str = include_str!("prompts/continue.txt").trim_ascii_end();
+pub(super) const CONTINUE: &str = include_str!("prompts/continue.txt").trim_ascii_end();
 const MOST_INPUT_BYTES: usize = 2 * 1024 * 1024;
 
 pub(super) struct Plan {
-    app: App,
+    pub app: App,
     /// `None` for a new one.
     pub conversation: Option<ConversationId>,
     pub replaces: Option<TurnId>,
     pub input: String,
     /// The user has just written the input, so there may be something to learn from it.
     pub is_typed: bool,
+    pub occasion: Occasion,
+    pub correction: Option<Correction>,
     /// The attachments, to store and as the model gets them.
     pub files: Vec<Loaded>,
     pub attached: Vec<Attached>,
@@ -38,12 +41,13 @@ pub(super) struct Plan {
     /// The playbooks that come with the request.
     pub applied: Vec<Applied>,
     pub warnings: Vec<String>,
-    may_pick: bool,
+    pub may_pick: bool,
 }
 
 impl Plan {
     pub(super) fn new(app: &App, request: TurnRequest) -> Result<Self> {
         let mut continued = None;
+        let mut corrected = None;
         let mut sent = Vec::new();
         let (conversation, replaces, text) = match request {
             TurnRequest::Send { conversation, text, attachments } => {
@@ -52,6 +56,10 @@ impl Plan {
             }
             TurnRequest::Regenerate { turn } => (None, Some(turn), None),
             TurnRequest::Edit { turn, text } => (None, Some(turn), Some(text)),
+            TurnRequest::Correct { turn, playbook } => {
+                corrected = Some(playbook);
+                (None, Some(turn), None)
+            }
             TurnRequest::Continue { turn } => {
                 let conversation = app.read(|db| Ok(db.conversation_of(&turn)?))?;
                 continued = Some(turn);
@@ -73,6 +81,8 @@ impl Plan {
             replaces,
             input: String::new(),
             is_typed: text.is_some() && continued.is_none(),
+            occasion: Occasion::Asked,
+            correction: None,
             attached: files.iter().map(Loaded::for_model).collect::<Result<_>>()?,
             files,
             history: Vec::new(),
@@ -85,9 +95,11 @@ impl Plan {
             warnings: Vec::new(),
             may_pick: true,
         };
-        match text {
-            Some(text) => plan.read_text(text)?,
-            None => plan.repeat(replaced.ok_or(playbook_store::Error::NotFound("turn"))?)?,
+        let replaced = replaced.ok_or(playbook_store::Error::NotFound("turn"));
+        match (text, corrected) {
+            (Some(text), _) => plan.read_text(text)?,
+            (None, Some(right)) => plan.correct(replaced?, right)?,
+            (None, None) => plan.repeat(replaced?)?,
         }
         plan.shelf.request.clone_from(&plan.input);
         let inputs = earlier.iter().map(|turn| &turn.input).chain([&plan.input]);
@@ -118,14 +130,17 @@ impl Plan {
     }
 
     fn read_text(&mut self, text: String) -> Result<()> {
-        check(&text, !self.files.is_empty())?;
+        check_message(&text, !self.files.is_empty())?;
         if let Some((name, arguments)) = self.app.read(|db| parse_command(db, &text))? {
-            let playbook = self.app.read(|db| find(db, name))?;
-            require_usable(Caller::User, &playbook)?;
-            self.apply(as_it_is_now(playbook, How::Named, arguments.to_owned()))?;
+            self.apply_named(name, arguments)?;
         }
         self.input = text;
         Ok(())
+    }
+
+    fn apply_named(&mut self, name: &str, arguments: &str) -> Result<()> {
+        let playbook = self.app.runnable_named(Caller::User, name)?;
+        self.apply(as_it_is_now(playbook, How::Named, arguments.to_owned()))
     }
 
     /// Takes the playbooks of the turn that is regenerated, in their current text.
@@ -133,8 +148,13 @@ impl Plan {
         // A turn that failed may never have come to choosing one.
         let command = self.app.read(|db| parse_command(db, &turn.input))?;
         self.may_pick = turn.status == TurnStatus::Failed && turn.playbooks.is_empty() && command.is_none();
-        if let Some((name, _)) = command.filter(|_| turn.playbooks.is_empty()) {
-            self.warnings.push(format!("\"{name}\" has been purged. This answer goes without it."));
+        if self.was_declined(&turn)? {
+            self.decline();
+        } else if let Some((name, arguments)) = command.filter(|_| turn.playbooks.is_empty()) {
+            // The turn was imported, or went without its playbook, or that is purged. The name is all there is.
+            if let Err(error) = self.apply_named(name, arguments) {
+                self.warnings.push(format!("{error} This answer goes without it."));
+            }
         }
         for used in turn.playbooks {
             let playbook = self.app.read(|db| Ok(db.playbook(&used.playbook)?))?;
@@ -142,6 +162,9 @@ impl Plan {
                 Ok(()) => self.apply(as_it_is_now(playbook, used.how, used.arguments))?,
                 Err(error) => self.warnings.push(format!("{error} This answer goes without it.")),
             }
+        }
+        if !self.applied.is_empty() {
+            self.occasion = Occasion::Regenerated;
         }
         self.input = turn.input;
         Ok(())
@@ -155,6 +178,8 @@ impl Plan {
         })?;
         self.past_day_cap = last.error.as_ref().is_some_and(|error| error.code == Cap::DayCents(0).code());
         self.may_pick = false;
+        self.occasion = Occasion::Continued;
+        self.shelf.closed = self.was_declined(last)?;
         for used in &last.playbooks {
             still_usable(&self.app.read(|db| Ok(db.playbook(&used.playbook)?))?, used.how)?;
             self.shelf.given.push(used.clone());
@@ -162,7 +187,7 @@ impl Plan {
         Ok(())
     }
 
-    fn apply(&mut self, used: UsedPlaybook) -> Result<()> {
+    pub(super) fn apply(&mut self, used: UsedPlaybook) -> Result<()> {
         self.applied.push(self.app.applied(&used)?);
         self.shelf.given.push(used);
         self.may_pick = false;
@@ -207,17 +232,17 @@ fn past_call(TraceEntry { id, tool, arguments, state, .. }: TraceEntry, output: 
     PastCall { id: id.to_string(), tool, arguments, outcome, output }
 }
 
-fn as_it_is_now(playbook: Playbook, how: How, arguments: String) -> UsedPlaybook {
+pub(super) fn as_it_is_now(playbook: Playbook, how: How, arguments: String) -> UsedPlaybook {
     UsedPlaybook { playbook: playbook.id, name: playbook.call_name, revision: playbook.revision, how, arguments }
 }
 
 /// A playbook that only the model may load can be repeated too, if that is how it came.
-fn still_usable(playbook: &Playbook, how: How) -> Result<()> {
+pub(super) fn still_usable(playbook: &Playbook, how: How) -> Result<()> {
     let caller = if how != How::Named && playbook.invocation.by_model() { Caller::Agent } else { Caller::User };
     require_usable(caller, playbook)
 }
 
-fn check(text: &str, has_attachments: bool) -> Result<()> {
+pub(crate) fn check_message(text: &str, has_attachments: bool) -> Result<()> {
     if text.trim().is_empty() && !has_attachments {
         Err(Error::new("empty-message", "The message is empty. Type a request, or /name to run a playbook."))
     } else if text.contains('\0') {

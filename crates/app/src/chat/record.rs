@@ -31,6 +31,10 @@ pub(super) struct Record<'a> {
 }
 
 impl Begun {
+    pub(super) fn conversation(&self) -> &ConversationId {
+        &self.turn.conversation
+    }
+
     /// Stores the turn in place of any that it replaces.
     pub(super) fn new(app: &App, plan: &Plan, model: Option<String>) -> Result<Self> {
         let turn = Turn {
@@ -119,8 +123,7 @@ impl<'a> Record<'a> {
     }
 
     pub(super) fn set_usage(&self, spent: Spent) {
-        let Spent { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis } = spent;
-        let usage = Usage { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis };
+        let usage = usage_of(spent);
         self.lock().usage = usage;
         self.emit(TurnEvent::Usage { usage });
     }
@@ -194,6 +197,11 @@ impl<'a> Record<'a> {
     fn lock(&self) -> MutexGuard<'_, Turn> {
         self.turn.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+pub(crate) fn usage_of(spent: Spent) -> Usage {
+    let Spent { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis } = spent;
+    Usage { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis }
 }
 
 fn fail(turn: &mut Turn, error: Error) {

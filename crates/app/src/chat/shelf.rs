@@ -6,7 +6,7 @@ use playbook_agent::{Applied, Entry, Library, Listed, MOST_LISTED, PlaybookText,
 use playbook_pack::PackPath;
 use playbook_store::{How, Usable, UsedPlaybook};
 
-use crate::routing::{Ranking, Snapshot};
+use crate::routing::{Ranking, Snapshot, opening};
 use crate::tools::Revisions;
 use crate::{App, Error, Result};
 
@@ -19,6 +19,8 @@ pub(super) struct Shelf {
     pub asked: Vec<String>,
     /// What the user typed.
     pub request: String,
+    /// The user wants this request answered without a playbook, so the model is offered none.
+    pub closed: bool,
     /// The playbooks that came with the request, which may be manual-only.
     pub given: Vec<UsedPlaybook>,
     /// Those of earlier turns that are still usable. The model may go on reading their files.
@@ -38,6 +40,7 @@ impl Shelf {
             listed: Mutex::default(),
             asked: Vec::new(),
             request: String::new(),
+            closed: false,
             given: Vec::new(),
             earlier: Vec::new(),
             tools: Vec::new(),
@@ -54,7 +57,9 @@ impl Shelf {
     /// With nobody to say which part of the request is the arguments, all of it is.
     pub(super) fn pick(&self) -> Result<Option<UsedPlaybook>> {
         let picked = self.ranking()?.picked.as_ref().and_then(|id| self.snapshot.playbook(id));
-        Ok(picked.map(|playbook| used(playbook, How::Search, self.request.trim().to_owned())))
+        let Some(picked) = picked else { return Ok(None) };
+        let misfire = self.app.read(|db| Ok(db.find_misfire(&picked.id, opening(&self.request))?))?;
+        Ok(misfire.is_none().then(|| used(picked, How::Search, self.request.trim().to_owned())))
     }
 
     /// What the model was last shown, if it got a listing.
@@ -81,7 +86,7 @@ impl Shelf {
     }
 
     fn loadable(&self, name: &str) -> Option<UsedPlaybook> {
-        let listed = || self.snapshot.named(name);
+        let listed = || self.snapshot.named(name).filter(|_| !self.closed);
         let given = self.given.iter().find(|given| given.name == name).cloned();
         given.or_else(|| listed().map(|playbook| used(playbook, How::Model, String::new())))
     }
@@ -93,7 +98,7 @@ impl Shelf {
 
 impl Library for Shelf {
     fn entries(&self) -> Box<dyn Iterator<Item = Entry> + '_> {
-        Box::new(self.snapshot.entries())
+        Box::new(self.snapshot.entries().filter(|_| !self.closed))
     }
 
     fn shortlist(&self) -> Result<Vec<Entry>, ToolError> {

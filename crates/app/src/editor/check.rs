@@ -1,7 +1,7 @@
 //! What is wrong with a draft, and where, before it is saved.
 
-use playbook_pack::{Field, File, Name, Pack, PackPath, Problem, Skill};
-use playbook_store::{Db, PlaybookId, RevisionId};
+use playbook_pack::{Field, File, Name, Pack, PackPath, Problem, Skill, TestRequests};
+use playbook_store::{Db, PlaybookId};
 
 use super::{Content, Draft};
 use crate::{App, Caller, Error, Result};
@@ -11,12 +11,6 @@ impl App {
     pub fn check_draft(&self, caller: Caller, draft: &Draft) -> Result<Vec<Problem>> {
         caller.require_user("write a playbook")?;
         self.read(|db| problems(db, draft))
-    }
-
-    /// Warnings about a saved revision.
-    pub fn check_revision(&self, caller: Caller, revision: &RevisionId) -> Result<Vec<Problem>> {
-        caller.require_user("check a playbook")?;
-        Ok(playbook_pack::check(&self.read(|db| Ok(db.pack(revision)?))?))
     }
 
     pub fn require_free_name(&self, caller: Caller, name: &Name) -> Result<()> {
@@ -65,6 +59,7 @@ fn problems(db: &Db, draft: &Draft) -> Result<Vec<Problem>> {
         // This runs while the user types, so files that did not change are stood in for by their path alone.
         let built = match file.content {
             Content::Text { .. } => draft.file(db, file),
+            _ if TestRequests::PATHS.contains(&file.path.as_str()) => draft.file(db, file),
             _ => PackPath::parse(&file.path)
                 .map(|path| (path, File::new(Vec::new(), file.executable)))
                 .map_err(Error::from),

@@ -89,7 +89,7 @@ impl Draft {
     }
 
     /// The name and pack that saving would store.
-    pub(super) fn build(&self, db: &Db) -> Result<(Name, Pack)> {
+    pub(crate) fn build(&self, db: &Db) -> Result<(Name, Pack)> {
         let name = self.valid_name()?;
         self.require_description()?;
         let mut files = vec![(PackPath::skill(), File::new(self.skill_text(db)?.into_bytes(), self.skill_mode(db)?))];
@@ -115,7 +115,7 @@ impl Draft {
     }
 
     /// SKILL.md with only the lines of changed fields rewritten.
-    pub(super) fn skill_text(&self, db: &Db) -> Result<String> {
+    pub(crate) fn skill_text(&self, db: &Db) -> Result<String> {
         let mut text = self.as_loaded(db)?;
         // A name that the library gave (`tea-2`) stays out of the pack until the user renames it.
         let base_name = self.base(db)?.map(|base| db.revision(base)).transpose()?.map(|base| base.name);
@@ -148,7 +148,7 @@ impl Draft {
         Ok(restore_line_endings(&db.skill_text(base)?, &join(&self.frontmatter, &self.body)))
     }
 
-    pub(super) fn file(&self, db: &Db, file: &DraftFile) -> Result<(PackPath, File)> {
+    pub(crate) fn file(&self, db: &Db, file: &DraftFile) -> Result<(PackPath, File)> {
         let path = PackPath::parse(&file.path)?;
         let bytes = match &file.content {
             Content::Stored { hash, .. } => db.bytes(parse_hash(hash)?)?,

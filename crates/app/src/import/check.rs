@@ -5,6 +5,7 @@ use std::path::Path;
 
 use playbook_pack::{Field, Found, Item, Name, Problem, Reader, SKILL_FILE, Severity};
 
+use crate::insight::Examinee;
 use crate::{App, Caller, Result};
 
 /// One playbook on disk and its problems.
@@ -16,17 +17,30 @@ pub struct Checked {
 }
 
 impl App {
-    /// Every playbook in a folder or a file. One that could not be imported has an error.
+    /// Every playbook in a folder or a file. One that could not be imported has an error, as has one that
+    /// would fail a test request.
     pub fn check_path(&self, caller: Caller, path: &Path) -> Result<Vec<Checked>> {
         caller.require_user("check files")?;
         let mut checked = Vec::new();
+        let (mut places, mut examinees) = (Vec::new(), Vec::new());
         let mut sink = |Item { source, found }| {
-            let problems = found.map_or_else(|error| vec![Problem::from(&error)], |found| problems(&source, found));
+            let read = found.and_then(|found| Ok((Examinee::new(found.name.clone(), &found.pack)?, found)));
+            let problems = match read {
+                Ok((examinee, found)) => {
+                    places.push(checked.len());
+                    examinees.push(examinee);
+                    problems(&source, found)
+                }
+                Err(error) => vec![Problem::from(&error)],
+            };
             checked.push(Checked { source, problems });
             ControlFlow::Continue(())
         };
         // Reading stops early only at a limit, which the last item then reports.
         let _: ControlFlow<()> = Reader::new(&mut sink).path(path);
+        for (place, problems) in places.into_iter().zip(self.examine_as_imported(caller, examinees)?) {
+            checked[place].problems.extend(problems);
+        }
         Ok(checked)
     }
 }

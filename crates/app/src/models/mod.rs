@@ -116,6 +116,13 @@ impl App {
         self.choice_in_effect().ok().flatten().map_or(usize::MAX, |choice| choice.context() as usize)
     }
 
+    /// Any model, with the key that its server has, or else the one in effect. Nothing is downloaded.
+    pub(crate) async fn model_or_current(&self, choice: Option<ModelChoice>) -> Result<(ModelChoice, Arc<dyn Model>)> {
+        let choice = choice.map_or_else(|| self.choice_in_effect(), |choice| self.models.settle(choice).map(Some))?;
+        let choice = choice.ok_or_else(|| Error::new("no-model", "No model is set up. Set one up in Settings."))?;
+        Ok((choice.clone(), self.connect(choice, None).await?))
+    }
+
     /// `key` is one that the user has typed and not yet saved.
     async fn connect(&self, mut choice: ModelChoice, key: Option<String>) -> Result<Arc<dyn Model>> {
         let Some(protocol) = choice.provider.protocol() else {

@@ -93,7 +93,8 @@ pub(crate) fn learn_from_turn(db: &Db, turn: &Turn) -> Result<()> {
     Ok(())
 }
 
-fn opening(text: &str) -> &str {
+/// The part of a request that is kept.
+pub(crate) fn opening(text: &str) -> &str {
     let text = text.trim();
     text.char_indices().nth(MOST_CHARS).map_or(text, |(end, _)| text[..end].trim_end())
 }

@@ -19,7 +19,7 @@ use playbook_store::{ExampleId, PlaybookId, Usable};
 use serde::{Deserialize, Serialize};
 
 use self::embedder::{Embedder, Wait};
-pub(crate) use self::examples::learn_from_turn;
+pub(crate) use self::examples::{learn_from_turn, opening};
 use self::index::Index;
 use self::rank::Field;
 pub use self::settings::{SearchModel, SearchOffer, SearchStatus};

@@ -11,7 +11,7 @@ fn starters_come_once_and_have_no_problems() {
     let starters = app.list_playbooks(User, &Filter::default()).unwrap();
     assert_eq!(starters.len(), 5);
     for starter in &starters {
-        assert_eq!(app.check_revision(User, &starter.revision).unwrap(), []);
+        assert_eq!(app.check_playbook(User, starter).unwrap(), []);
         app.trash_playbook(User, &starter.id).unwrap();
         app.purge_playbooks(User, std::slice::from_ref(&starter.id)).unwrap();
     }

@@ -9,4 +9,5 @@ mod library;
 mod links;
 mod models;
 mod support;
+mod test_requests;
 mod tools;

@@ -2,6 +2,7 @@
 mod approvals;
 mod ask;
 mod authoring;
+mod check;
 mod export;
 mod import;
 mod library;

@@ -5,6 +5,7 @@
   import Trash from "@lucide/svelte/icons/trash";
   import Users from "@lucide/svelte/icons/users";
   import { commands, type Card } from "../../api";
+  import Rivals from "../../insight/Rivals.svelte";
   import { Badge, Button, DiffView, navigation, Notice, toasts } from "../../shared";
   import Request from "../Request.svelte";
   import { visible } from "../trace/arguments";
@@ -57,6 +58,9 @@
 
   {#if card.note}
     <Notice tone={card.state === "conflict" ? "warning" : "accent"}>{card.note}</Notice>
+  {/if}
+  {#if card.state === "waiting" && writesText}
+    <Rivals proposal={{ kind: "card", card: card.id }} />
   {/if}
   {#if card.diff.length > 0}
     <DiffView files={card.diff} />

@@ -1,6 +1,6 @@
 <!-- @component One playbook: its fields, its tabs, and a fixed footer. -->
 <script lang="ts" module>
-  type Tab = "instructions" | "files" | "options" | "history";
+  type Tab = "instructions" | "files" | "options" | "test" | "usage" | "history";
 
   // Shared by all playbooks, so that one can leaf through them as previews.
   let mode = $state<"write" | "preview">("write");
@@ -9,6 +9,10 @@
 <script lang="ts">
   import { tick } from "svelte";
   import type { Problem } from "../../api";
+  import CompareButton from "../../insight/compare/CompareButton.svelte";
+  import DraftRivals from "../../insight/DraftRivals.svelte";
+  import TestTab from "../../insight/test/TestTab.svelte";
+  import UsageTab from "../../insight/UsageTab.svelte";
   import Markdown from "../../markdown/Markdown.svelte";
   import { isShortcut, Segmented, Tabs, type Option } from "../../shared";
   import { announce, duplicate, trash } from "../actions";
@@ -32,12 +36,15 @@
   let heading: Heading;
   let body = $state<CodeEditor>();
   let files = $state<FilesTab>();
+  let compare = $state<CompareButton>();
 
   const fileCount = $derived(editor.draft.files.length);
   const tabs: Option<Tab>[] = $derived([
     { value: "instructions", label: "Instructions" },
     { value: "files", label: "Files", note: fileCount ? String(fileCount) : undefined },
     { value: "options", label: "Options" },
+    { value: "test", label: "Test" },
+    { value: "usage", label: "Usage" },
     { value: "history", label: "History" },
   ]);
   const marks = $derived(marksOf(editor.problems, "bodyLine"));
@@ -102,6 +109,8 @@
           ]}
           onchange={(chosen) => (mode = chosen)}
         />
+      {:else if tab === "test" || tab === "history"}
+        <CompareButton bind:this={compare} {editor} revisions={tab === "history"} />
       {/if}
     {/snippet}
     <!-- Hidden rather than removed, which would lose the cursor and the undo history. -->
@@ -121,6 +130,10 @@
       <FilesTab bind:this={files} {library} {editor} />
     {:else if tab === "options"}
       <OptionsTab {editor} />
+    {:else if tab === "test"}
+      <TestTab {editor} oncompare={(request) => compare?.open(request)} onproblem={goTo} />
+    {:else if tab === "usage"}
+      <UsageTab playbook={editor.id} />
     {:else if tab === "history"}
       <HistoryTab {editor} />
     {:else if mode === "preview"}
@@ -135,6 +148,7 @@
       </section>
     {/if}
   </Tabs>
+  <DraftRivals {editor} always={tab === "test"} />
   <Footer
     {library}
     {editor}

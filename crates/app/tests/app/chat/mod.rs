@@ -4,6 +4,7 @@ mod attachments;
 mod caps;
 mod cards;
 mod cards_meanwhile;
+mod compare;
 mod conversations;
 mod faults;
 #[cfg(unix)]
@@ -14,6 +15,7 @@ mod regenerate;
 #[cfg(unix)]
 mod trace;
 mod transcript;
+mod why;
 
 use std::ops::Deref;
 use std::sync::Mutex;

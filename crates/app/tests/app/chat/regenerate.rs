@@ -63,3 +63,22 @@ async fn an_edit_is_a_new_request_in_the_place_of_the_old() {
     assert_eq!((chat.stored(&first), chat.titles("")), (vec![edited], vec!["/make-toast".to_owned()]));
     assert_eq!(chat.run(edit("again")).await.unwrap_err().code, "not-found");
 }
+
+#[tokio::test]
+async fn a_named_turn_that_has_no_playbook_looks_its_name_up_again() {
+    let chat = Chat::new(ok(5));
+    let (sent, path) = (chat.send("/brew-tea two cups").await, chat.folder.path().join("bundle.zip"));
+    chat.export_conversation(User, &sent.conversation, &path, playbook_app::ConversationFormat::Bundle).unwrap();
+    let imported = chat.list_turns(User, &chat.import_conversation(User, &path).unwrap()).unwrap().remove(0);
+    assert_eq!(chat.explain_turn(User, &imported.id).unwrap(), None);
+
+    let mut turn = chat.regenerate(&imported).await;
+    assert_eq!((chips(&turn), chat.warnings()), (vec![("brew-tea", How::Named)], String::new()));
+    assert!(chat.server.last_request().text().contains("TEA BODY for two cups"));
+
+    chat.set_enabled(User, &chat.get("brew-tea").id, false).unwrap();
+    for _ in 0..2 {
+        turn = chat.regenerate(&turn).await;
+        assert!(turn.playbooks.is_empty() && chat.warnings().contains("switched off"), "{}", chat.warnings());
+    }
+}

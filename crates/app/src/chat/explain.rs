@@ -1,0 +1,46 @@
+//! What a turn leaves behind beside its answer: why it used its playbooks, and that it did.
+
+use playbook_agent::{Library, Listed};
+use playbook_store::{Considered, How, ListingKind, Occasion, Reasons, Topic, Turn, TurnStatus};
+
+use super::plan::Plan;
+use crate::{App, Candidate, Result};
+
+impl App {
+    /// At the turn's end, so that ranking a library whose whole listing is sent delays no request.
+    pub(super) fn keep_reasons(&self, plan: &Plan, turn: &Turn) -> Result<()> {
+        let shown = plan.shelf.listed().filter(|_| !plan.shelf.closed);
+        let is_named = turn.playbooks.first().is_some_and(|used| used.how == How::Named);
+        let had_choice = !is_named && plan.occasion != Occasion::Continued || matches!(shown, Some(Listed::Best(_)));
+        let ranking = had_choice.then(|| plan.shelf.ranking()).transpose()?;
+        let (listing, listed) = match shown {
+            Some(Listed::Whole) => (ListingKind::Whole, count(plan.shelf.entries().count())),
+            Some(Listed::Best(best)) => (ListingKind::Ranked, count(best)),
+            None => (ListingKind::None, 0),
+        };
+        let considered = |(place, candidate): (u32, &Candidate)| {
+            let Candidate { playbook, name, score, words, similarity, example } = candidate.clone();
+            let by_example = example.is_some();
+            Considered { playbook, name, place, score, words, similarity, by_example, listed: place <= listed }
+        };
+        let reasons = Reasons {
+            occasion: plan.occasion,
+            listing,
+            listed,
+            total: ranking.map_or(listed, |ranking| ranking.total),
+            by_meaning: ranking.map(|ranking| ranking.by_meaning),
+            used: count(turn.playbooks.len()),
+            candidates: (1..).zip(ranking.iter().flat_map(|ranking| &ranking.candidates)).map(considered).collect(),
+        };
+        let carried_on = if plan.occasion == Occasion::Continued { plan.shelf.given.len() } else { 0 };
+        let ran = turn.playbooks.iter().skip(carried_on).filter(|_| turn.status != TurnStatus::Failed);
+        self.write(Topic::Conversations, |db| {
+            db.add_reasons(&turn.id, reasons)?;
+            Ok(ran.into_iter().try_for_each(|used| db.add_use(used, &turn.conversation, turn.created_at))?)
+        })
+    }
+}
+
+fn count(items: usize) -> u32 {
+    items.try_into().unwrap_or(u32::MAX)
+}

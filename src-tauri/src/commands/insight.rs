@@ -1,0 +1,41 @@
+//! Why a playbook fired, its tests, rivals and usage, and comparisons.
+
+use playbook_app::Caller::User;
+use playbook_app::{
+    Draft, DraftFile, Error, Example, ExampleId, Misfire, MisfireId, PlaybookId, Proposal, Reasons, Rivals,
+    TestRequest, TestRun, Trial, TrialResult, TurnEvent, TurnId, Uses,
+};
+use tauri::State;
+use tauri::ipc::Channel;
+
+use crate::host::{Host, relay};
+
+blocking_commands! {
+    fn explain_turn(app, turn: TurnId) -> Option<Reasons> { app.explain_turn(User, &turn) }
+    fn playbook_uses(app, id: PlaybookId) -> Uses { app.playbook_uses(User, &id) }
+    fn find_rivals(app, proposal: Proposal) -> Rivals { app.find_rivals(User, &proposal) }
+    fn list_test_requests(app, draft: Draft) -> Vec<TestRequest> { app.list_test_requests(User, &draft) }
+    fn run_test_requests(app, draft: Draft) -> TestRun { app.run_test_requests(User, &draft) }
+    fn put_test_request(app, draft: Draft, request: TestRequest, replaced: Option<String>) -> Vec<DraftFile> {
+        app.put_test_request(User, draft, request, replaced.as_deref())
+    }
+    fn remove_test_request(app, draft: Draft, query: String) -> Vec<DraftFile> {
+        app.remove_test_request(User, draft, &query)
+    }
+    fn list_examples(app, id: PlaybookId) -> Vec<Example> { app.list_examples(User, &id) }
+    fn remove_example(app, id: ExampleId) -> () { app.remove_example(User, &id) }
+    fn list_misfires(app, id: PlaybookId) -> Vec<Misfire> { app.list_misfires(User, &id) }
+    fn remove_misfire(app, id: MisfireId) -> () { app.remove_misfire(User, &id) }
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn run_trial(
+    host: State<'_, Host>,
+    trial: Trial,
+    job: String,
+    on_event: Channel<TurnEvent>,
+) -> Result<TrialResult, Error> {
+    let app = host.app()?;
+    host.job(job, |cancel| app.run_trial(User, trial, relay(on_event), cancel)).await
+}

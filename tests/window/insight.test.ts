@@ -1,0 +1,161 @@
+import assert from "node:assert/strict";
+import { chips, seeAnswer, send } from "./harness/chat.ts";
+import { until, windowTest, type App } from "./harness/index.ts";
+import { append, launch, save, seeOpen, show, skill } from "./harness/library.ts";
+
+const DIALOG = "[role=dialog]";
+const GREEN = "steep green sencha in a pot";
+
+/** Two playbooks, of which brew-tea has a test request with a key that is not ours. */
+async function stock(app: App): Promise<void> {
+  const tests = JSON.stringify([{ query: GREEN, should_trigger: true, note: "kept" }]);
+  await app.writeFile("skills/brew-tea/evals/eval_set.json", tests);
+  await app.writeFile(
+    "skills/brew-tea/SKILL.md",
+    skill("brew-tea", "Steep tea in a pot.", "Boil water for $ARGUMENTS."),
+  );
+  await app.writeFile(
+    "skills/make-toast/SKILL.md",
+    skill("make-toast", "Make warm toast with butter.", "Slice the bread."),
+  );
+  await app.cli("import", `${app.desktop.home}/skills`);
+}
+
+async function look(app: App, name: string): Promise<void> {
+  await app.page.assertAccessible();
+  await app.screenshot(name);
+}
+
+async function enter(app: App, field: string, text: string): Promise<void> {
+  await app.page.fill(field, text);
+  await app.page.browser.keys("Enter");
+}
+
+windowTest("a turn is explained and corrected, and the case becomes a test", {}, async (app) => {
+  await stock(app);
+  await app.launch();
+  const { page, model } = app;
+  const asked = "something warm from a pot <b>now</b>";
+  model.script({ call: "load_playbook", arguments: { name: "make-toast" } }, { text: "Toast." });
+  await send(page, asked);
+  await seeAnswer(page, "Toast.");
+
+  await page.click("Why this playbook?");
+  await page.see("The model chose make-toast.", DIALOG);
+  await page.see("the whole listing: 2 playbooks", DIALOG);
+  await page.see("“warm”", DIALOG);
+  await look(app, "why");
+  await page.click("Should have used…");
+  await page.control("No playbook");
+  await look(app, "should-have-used");
+  model.script({ text: "Tea." });
+  await enter(app, "Find a playbook", "brew");
+  await seeAnswer(page, "Tea.");
+  assert.deepEqual(await chips(page), [["brew-tea"]]);
+  assert.match(model.prompts.at(-1) ?? "", /Boil water for something warm/);
+
+  const card = { name: "green-sencha", description: "Steep green sencha in a pot.", body: "Pour." };
+  model.script({ call: "save_playbook", arguments: card }, { text: "Here is a draft." });
+  await send(page, "save that");
+  await seeAnswer(page, "Here is a draft.");
+  await page.see("This takes 1 test request from brew-tea.", ".asked");
+  await look(app, "rivals-card");
+  await page.click("Why this playbook?");
+  await page.see("The model chose no playbook.", DIALOG);
+  await page.click("Done");
+
+  await page.click("Playbooks");
+  await page.click("make-toast");
+  await seeOpen(page, "make-toast");
+  await page.click("Test");
+  await page.see("You said that it should not have fired");
+  await page.click("Forget");
+  await page.see("Nothing yet.");
+
+  await page.click("brew-tea");
+  await seeOpen(page, "brew-tea");
+  await page.click("Usage");
+  await page.see("Corrected by you", ".usage");
+  assert.deepEqual(await page.texts(".usage dd"), ["0", "1", "just now"]);
+  await look(app, "usage");
+
+  await page.click("Test");
+  await page.see(asked, ".tests");
+  await look(app, "test-learned");
+  await page.click("Make it a test");
+  await page.see("Nothing yet.");
+  await save(page);
+  await page.click("Files 1");
+  await page.see('"note":"kept"');
+  await page.see(`{"query": "${asked}", "should_trigger": true}`);
+});
+
+windowTest("tests follow the description, and answers are compared", {}, async (app) => {
+  await stock(app);
+  const page = await launch(app, { dark: true, size: [800, 600] });
+  const { model } = app;
+  await page.click("make-toast");
+  await seeOpen(page, "make-toast");
+  await page.click("Test");
+  await page.see("Nothing yet.");
+  await look(app, "test-empty");
+  await enter(app, "Add a request that should fire it", "grill a crumpet with marmalade");
+  await enter(app, "Add a request that should not fire it", GREEN);
+  await page.see("0 of 1 pass");
+  await page.see("Goes to brew-tea");
+
+  await page.fill("Name", "green-sencha");
+  await page.fill("Description", "Steep green sencha in a pot.");
+  await page.see("This takes 1 test request from brew-tea.");
+  await page.click("Show");
+  await page.see(GREEN, ".rivals");
+  await look(app, "test-rivals");
+  await page.fill("Name", "make-toast");
+  await page.fill("Description", "Grill toast or a crumpet, with marmalade.");
+  await page.seeNo("0 of 1 pass");
+  await page.seeNo("This takes");
+  await save(page);
+  assert.equal((await show(app, "make-toast")).files[0]?.path, "evals/trigger-eval.json");
+  assert.match(await app.cli("check", "make-toast"), /^0 problems/);
+
+  await page.click("Instructions");
+  await append(page, "Add jam.");
+  await page.click("Test");
+  await page.click("Actions for “grill a crumpet with marmalade”");
+  await page.click("Compare answers…");
+  await page.control("Compare");
+  await look(app, "compare-empty");
+
+  /** Which of the two requests held `text`, in either order. */
+  async function compare(answer: string, text: string): Promise<boolean[]> {
+    model.script({ text: answer }, { text: answer });
+    await page.click("Compare");
+    for (const side of ["Left", "Right"]) {
+      await page.see(answer, `[aria-label="${side} answer"][aria-busy=false]`);
+    }
+    const prompts = model.prompts.slice(-2);
+    return prompts.map((prompt) => prompt.includes(text)).sort();
+  }
+  assert.deepEqual(await compare("Grill it.", "Slice the bread."), [false, true]);
+  await look(app, "compare");
+  await page.click("Two revisions");
+  await page.see("Unsaved changes", DIALOG);
+  assert.deepEqual(await compare("Grill it well.", "Add jam."), [false, true]);
+  await app.screenshot("compare-revisions");
+  await page.click("Two models");
+  await page.fill("Model", "other");
+  assert.deepEqual(await compare("Grill it twice.", '"model":"other"'), [false, true]);
+  assert.ok(model.prompts.slice(-2).every((prompt) => prompt.includes("Add jam.")));
+  await look(app, "compare-models");
+
+  model.script({ text: "Half", end: "hold" }, { status: 400, message: "No such model" });
+  await page.click("Compare");
+  await page.see("No such model", DIALOG);
+  await page.see("Half", DIALOG);
+  await page.click("Stop");
+  await page.see("Stopped", DIALOG);
+  await page.click("Close");
+  await until("the dialog to close", async () => (await page.texts(DIALOG)).length === 0);
+  await page.click("Usage");
+  await page.see("Not used yet");
+});

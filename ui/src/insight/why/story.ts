@@ -1,0 +1,71 @@
+import type { Reasons, Turn } from "../../api";
+import { plural } from "../../shared/format";
+
+export interface Story {
+  /** Who chose what. */
+  choice: string;
+  /** What they had to choose from. */
+  basis: string;
+}
+
+type Told = Pick<Turn, "playbooks" | "status" | "model">;
+
+const list = new Intl.ListFormat("en");
+
+export function storyOf(turn: Told, reasons: Reasons): Story {
+  const purged = reasons.used > turn.playbooks.length;
+  const names = list.format([
+    ...turn.playbooks.map(({ name }) => name),
+    ...(purged ? ["a playbook that has since been purged"] : []),
+  ]);
+  const how = turn.playbooks[0]?.how;
+  const { occasion } = reasons;
+
+  if (occasion === "declined") {
+    return { choice: "You asked for no playbook.", basis: "The model was offered none." };
+  }
+  if (occasion === "continued") {
+    const choice = names ? `The turn went on with ${names}.` : "The turn went on without one.";
+    return { choice, basis: "The turn before this one says why." };
+  }
+  if (how === "named" || how === "corrected") {
+    const choice = how === "named" ? `You named ${names}.` : `You corrected this to ${names}.`;
+    return { choice, basis: "A playbook that you choose is used, whatever the ranking says." };
+  }
+  if (occasion === "regenerated" && names) {
+    const basis = "Regenerating keeps the playbooks of the answer that it replaces.";
+    return { choice: `The answer was regenerated with ${names}.`, basis };
+  }
+  if (names && !how) {
+    return { choice: `The turn used ${names}.`, basis: "Its part of this record went with it." };
+  }
+  if (reasons.total === 0 && !names) {
+    const basis = "No playbook was switched on and open to the agent.";
+    return { choice: "There was none to choose.", basis };
+  }
+  const basis = basisOf(turn, reasons);
+  if (names)
+    return { choice: `${how === "model" ? "The model" : "Search"} chose ${names}.`, basis };
+  if (reasons.listing !== "none" && turn.status === "done") {
+    return { choice: "The model chose no playbook.", basis };
+  }
+  if (reasons.listing !== "none") return { choice: "The turn ended before one was loaded.", basis };
+  return { choice: "Search chose no playbook.", basis };
+}
+
+function basisOf({ model }: Told, { listing, listed, total }: Reasons): string {
+  const all = plural(total, "playbook");
+  if (listing === "whole") return `The model was shown the whole listing: ${all}.`;
+  if (listing === "ranked") {
+    return `The whole listing did not fit, so the model was shown the best ${listed} of ${all}, and could search the rest.`;
+  }
+  const cause = model === null ? "With no model set up" : "As no model could choose";
+  return `${cause}, ${all} ${total === 1 ? "was" : "were"} ranked on this device. A weak match is not used.`;
+}
+
+/** What the model searched the library for. */
+export function searchesOf({ trace }: Pick<Turn, "trace">): string[] {
+  return trace
+    .filter(({ tool, state }) => tool === "find_playbooks" && state === "done")
+    .map((call) => (JSON.parse(call.arguments) as { query: string }).query);
+}
