@@ -29,12 +29,18 @@ pub fn emit<E: Event + Serialize + Clone>(shell: &AppHandle, event: E) {
     }
 }
 
-/// Follows the library and its linked folders for as long as the process lives.
+/// Follows the library, its linked folders and the server for as long as the process lives.
 pub fn follow(shell: AppHandle, app: App) {
     let indexer = app.clone();
     std::thread::spawn(move || {
         if let Err(error) = indexer.keep_indexed(&CancellationToken::new()) {
             tracing::error!(%error, "new playbooks will not be embedded");
+        }
+    });
+    let sharing = app.clone();
+    tauri::async_runtime::spawn(async move {
+        if let Err(error) = sharing.keep_in_sync(&CancellationToken::new()).await {
+            tracing::error!(%error, "playbooks will sync only when asked to");
         }
     });
     let links = app.clone();

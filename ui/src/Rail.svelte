@@ -4,6 +4,7 @@
   import Search from "@lucide/svelte/icons/search";
   import Settings from "@lucide/svelte/icons/settings";
   import { isShortcut, navigation, Tooltip, type Icon, type View } from "./shared";
+  import { sharing } from "./sharing/sharing.svelte";
   import { overlay } from "./shell/overlay.svelte";
 
   const places: { view: View; label: string; icon: Icon; shortcut: string }[] = [
@@ -39,7 +40,12 @@
           aria-current={navigation.view === place.view ? "page" : undefined}
           onclick={() => navigation.go(place.view)}
         >
-          <span class="glyph"><place.icon size={18} /></span>
+          <span class="glyph">
+            <place.icon size={18} />
+            {#if place.view === "library" && sharing.waiting > 0}
+              <span class="dot" role="img" aria-label="{sharing.waiting} waiting for you in"></span>
+            {/if}
+          </span>
           {place.label}
         </button>
       {/snippet}
@@ -73,7 +79,17 @@
     margin-top: auto;
   }
 
+  .dot {
+    position: absolute;
+    inset: 4px 5px auto auto;
+    width: 7px;
+    height: 7px;
+    border-radius: 50%;
+    background: var(--accent);
+  }
+
   .glyph {
+    position: relative;
     display: grid;
     place-items: center;
     width: 38px;

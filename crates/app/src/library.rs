@@ -13,6 +13,12 @@ impl App {
         self.read(|db| Ok(db.playbooks(filter)?))
     }
 
+    /// What [`App::list_playbooks`] lists, as ids alone, for a view that holds the rows already.
+    pub fn search_playbooks(&self, caller: Caller, filter: &Filter) -> Result<Vec<PlaybookId>> {
+        caller.require_user("search the whole library")?;
+        self.read(|db| Ok(db.playbook_ids(filter)?))
+    }
+
     /// The playbook that has this name now, switched on or not.
     pub fn playbook_named(&self, caller: Caller, name: &str) -> Result<Playbook> {
         caller.require_user("look through the whole library")?;

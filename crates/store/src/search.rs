@@ -1,10 +1,11 @@
 //! The text index over names, descriptions and bodies.
 
 use playbook_pack::{Name, Skill};
+use rusqlite::Row;
 use serde::Deserialize;
 
 use crate::playbooks::{self, COLUMNS};
-use crate::{Db, Playbook, Result, text};
+use crate::{Db, Playbook, PlaybookId, Result, text};
 
 /// A playbook's key, and its name, description and body as they are indexed.
 pub(crate) type Unindexed = (i64, [String; 3]);
@@ -20,24 +21,33 @@ pub struct Filter {
 impl Db<'_> {
     /// With a query, best first. Without, pinned first and then by name; the trash, newest first.
     pub fn playbooks(&self, filter: &Filter) -> Result<Vec<Playbook>> {
+        self.filtered(filter, COLUMNS, playbooks::read)
+    }
+
+    /// The ids of [`Db::playbooks`], in the same order.
+    pub fn playbook_ids(&self, filter: &Filter) -> Result<Vec<PlaybookId>> {
+        self.filtered(filter, "p.id", |row| row.get(0))
+    }
+
+    fn filtered<T>(&self, filter: &Filter, columns: &str, read: fn(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
         const FILTER: &str = "(p.trashed_at IS NOT NULL) = ?1 AND (NOT ?1 OR p.owner IS NULL)
             AND (?2 IS NULL OR EXISTS (SELECT 1 FROM tags WHERE playbook = p.id AND tag = ?2))";
         let typed = filter.query.trim().to_lowercase();
         let Some(query) = text::search_query(&typed) else {
             let sql = format!(
-                "SELECT {COLUMNS} FROM playbooks p WHERE {FILTER} AND instr(p.name || ' ' || p.description, ?3)
+                "SELECT {columns} FROM playbooks p WHERE {FILTER} AND instr(p.name || ' ' || p.description, ?3)
                  ORDER BY p.trashed_at DESC, p.pinned DESC, p.name"
             );
-            return self.all(&sql, (filter.trashed, &filter.tag, typed), playbooks::read);
+            return self.all(&sql, (filter.trashed, &filter.tag, typed), read);
         };
         let sql = format!(
             "WITH hits AS MATERIALIZED (
                  SELECT rowid AS key, bm25(playbook_text, 8, 3, 0.3) AS score FROM playbook_text(?4))
-             SELECT {COLUMNS} FROM playbooks p LEFT JOIN hits USING (key)
+             SELECT {columns} FROM playbooks p LEFT JOIN hits USING (key)
              WHERE {FILTER} AND (score IS NOT NULL OR instr(p.name, ?3))
              ORDER BY p.name = ?3 DESC, instr(p.name, ?3) = 1 DESC, instr(p.name, ?3) > 0 DESC, score NULLS LAST, p.name"
         );
-        self.all(&sql, (filter.trashed, &filter.tag, typed.replace(' ', "-"), query), playbooks::read)
+        self.all(&sql, (filter.trashed, &filter.tag, typed.replace(' ', "-"), query), read)
     }
 
     /// Only queues the text. FTS5 writes a segment whenever another statement opens a savepoint, so

@@ -5,6 +5,7 @@ use playbook_app::{
 
 blocking_commands! {
     fn list_playbooks(app, filter: Filter) -> Vec<Playbook> { app.list_playbooks(User, &filter) }
+    fn search_playbooks(app, filter: Filter) -> Vec<PlaybookId> { app.search_playbooks(User, &filter) }
     fn list_tags(app) -> Vec<TagCount> { app.list_tags(User) }
 
     fn new_draft(app) -> Draft { app.new_draft(User) }

@@ -22,6 +22,7 @@ mod insight;
 mod library;
 mod models;
 mod search;
+mod sharing;
 mod system;
 mod tools;
 mod transfer;
@@ -58,6 +59,7 @@ pub fn api() -> Builder<tauri::Wry> {
             desktop::set_shortcut,
             desktop::set_start_at_login,
             library::list_playbooks,
+            library::search_playbooks,
             library::list_tags,
             library::new_draft,
             library::list_new_drafts,
@@ -126,6 +128,32 @@ pub fn api() -> Builder<tauri::Wry> {
             search::search_status,
             search::choose_search_model,
             search::prepare_routing,
+            sharing::server_status,
+            sharing::ways_in,
+            sharing::log_in,
+            sharing::log_out,
+            sharing::sync,
+            sharing::list_notices,
+            sharing::dismiss_notice,
+            sharing::list_shared,
+            sharing::review_publish,
+            sharing::publish,
+            sharing::unpublish,
+            sharing::purge_releases,
+            sharing::sync_conflict,
+            sharing::resolve_sync_conflict,
+            sharing::catalog,
+            sharing::offers,
+            sharing::preview_public,
+            sharing::add_public,
+            sharing::list_added,
+            sharing::remove_added,
+            sharing::set_follow,
+            sharing::review_update,
+            sharing::accept_update,
+            sharing::origin_of,
+            sharing::check_origin,
+            sharing::merge_origin,
             tools::list_granted_folders,
             tools::grant_folder,
             tools::revoke_folder,

@@ -46,12 +46,16 @@ pub async fn read_clipboard(shell: AppHandle) -> Result<String, Error> {
     })
 }
 
-/// Links come from models and from other people's playbooks, so only the web and mail are opened.
 #[tauri::command]
 #[specta::specta]
 pub async fn open_url(url: String) -> Result<(), Error> {
+    open(&url)
+}
+
+/// Links come from models, servers and other people's playbooks, so only the web and mail are opened.
+pub fn open(url: &str) -> Result<(), Error> {
     let refused = || Error::new("invalid-url", format!("{url} is not a web or mail address, so it was not opened."));
-    let parsed = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
+    let parsed = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
     tauri_plugin_opener::open_url(parsed.ok_or_else(refused)?, None::<&str>)
         .map_err(|error| Error::new("io", format!("Could not open {url}: {error}.")))
 }

@@ -18,6 +18,8 @@ pub enum Place {
         id: PlaybookId,
     },
     Settings,
+    /// The part of Settings where the user signs in to a server.
+    Sharing,
     Import {
         paths: Vec<PathBuf>,
     },

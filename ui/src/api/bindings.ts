@@ -11,7 +11,6 @@ export const commands = {
 	copyText: (text: string) => __TAURI_INVOKE<null>("copy_text", { text }),
 	/**  The page calls this only on the user's key. */
 	readClipboard: () => __TAURI_INVOKE<string>("read_clipboard"),
-	/**  Links come from models and from other people's playbooks, so only the web and mail are opened. */
 	openUrl: (url: string) => __TAURI_INVOKE<null>("open_url", { url }),
 	/**  Empty if the user cancels. */
 	pickPaths: (kind: Pick) => __TAURI_INVOKE<string[]>("pick_paths", { kind }),
@@ -29,6 +28,7 @@ export const commands = {
 	setShortcut: (shortcut: string) => __TAURI_INVOKE<DesktopSettings>("set_shortcut", { shortcut }),
 	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<DesktopSettings>("set_start_at_login", { on }),
 	listPlaybooks: (filter: Filter) => __TAURI_INVOKE<Playbook[]>("list_playbooks", { filter }),
+	searchPlaybooks: (filter: Filter) => __TAURI_INVOKE<PlaybookId[]>("search_playbooks", { filter }),
 	listTags: () => __TAURI_INVOKE<TagCount[]>("list_tags"),
 	newDraft: () => __TAURI_INVOKE<Draft>("new_draft"),
 	listNewDrafts: () => __TAURI_INVOKE<Draft[]>("list_new_drafts"),
@@ -98,6 +98,33 @@ export const commands = {
 	searchStatus: () => __TAURI_INVOKE<SearchStatus>("search_status"),
 	chooseSearchModel: (model: SearchModel | null, job: string, onEvent: Channel<DownloadEvent>) => __TAURI_INVOKE<null>("choose_search_model", { model, job, onEvent }),
 	prepareRouting: () => __TAURI_INVOKE<null>("prepare_routing"),
+	serverStatus: () => __TAURI_INVOKE<ServerStatus>("server_status"),
+	waysIn: (address: ServerAddress) => __TAURI_INVOKE<WaysIn>("ways_in", { address }),
+	/**  The page never gets a token back, even one that no keyring took. */
+	logIn: (address: ServerAddress, login: Login, job: string) => __TAURI_INVOKE<ServerStatus>("log_in", { address, login, job }),
+	logOut: () => __TAURI_INVOKE<null>("log_out"),
+	sync: () => __TAURI_INVOKE<SyncReport>("sync"),
+	listNotices: () => __TAURI_INVOKE<SyncNotice[]>("list_notices"),
+	dismissNotice: (id: number) => __TAURI_INVOKE<null>("dismiss_notice", { id }),
+	listShared: () => __TAURI_INVOKE<Shared[]>("list_shared"),
+	reviewPublish: (id: PlaybookId) => __TAURI_INVOKE<PublishReview>("review_publish", { id }),
+	publish: (id: PlaybookId, revision: RevisionId, allowSecrets: boolean) => __TAURI_INVOKE<Shared>("publish", { id, revision, allowSecrets }),
+	unpublish: (id: PlaybookId) => __TAURI_INVOKE<null>("unpublish", { id }),
+	purgeReleases: (id: PlaybookId) => __TAURI_INVOKE<null>("purge_releases", { id }),
+	syncConflict: (id: PlaybookId) => __TAURI_INVOKE<SyncConflict | null>("sync_conflict", { id }),
+	resolveSyncConflict: (id: PlaybookId, theirs: RevisionId, keep: Side) => __TAURI_INVOKE<null>("resolve_sync_conflict", { id, theirs, keep }),
+	catalog: (filter: CatalogFilter) => __TAURI_INVOKE<Catalog>("catalog", { filter }),
+	offers: (name: string) => __TAURI_INVOKE<Listed[]>("offers", { name }),
+	previewPublic: (id: string) => __TAURI_INVOKE<PublicPack>("preview_public", { id }),
+	addPublic: (id: string, release: string | null) => __TAURI_INVOKE<Playbook>("add_public", { id, release }),
+	listAdded: () => __TAURI_INVOKE<AddedState[]>("list_added"),
+	removeAdded: (id: PlaybookId) => __TAURI_INVOKE<null>("remove_added", { id }),
+	setFollow: (id: PlaybookId, follow: boolean) => __TAURI_INVOKE<null>("set_follow", { id, follow }),
+	reviewUpdate: (id: PlaybookId) => __TAURI_INVOKE<Update | null>("review_update", { id }),
+	acceptUpdate: (id: PlaybookId, revision: RevisionId) => __TAURI_INVOKE<Playbook>("accept_update", { id, revision }),
+	originOf: (id: PlaybookId) => __TAURI_INVOKE<CopyOrigin | null>("origin_of", { id }),
+	checkOrigin: (id: PlaybookId) => __TAURI_INVOKE<OriginUpdate | null>("check_origin", { id }),
+	mergeOrigin: (id: PlaybookId, release: string, onConflict: Side | null) => __TAURI_INVOKE<Playbook>("merge_origin", { id, release, onConflict }),
 	listGrantedFolders: () => __TAURI_INVOKE<string[]>("list_granted_folders"),
 	grantFolder: (path: string) => __TAURI_INVOKE<null>("grant_folder", { path }),
 	revokeFolder: (path: string) => __TAURI_INVOKE<null>("revoke_folder", { path }),
@@ -131,6 +158,15 @@ export const events = {
 };
 
 /* Types */
+export type AddedState = {
+	playbook: PlaybookId,
+	publicId: string,
+	follows: boolean,
+	/**  Whether one waits for review. */
+	update: boolean,
+	problem: string | null,
+};
+
 /**  A failure as the window and `--json` show it. */
 export type AppError = {
 	/**  Stable and in kebab case, for programs. */
@@ -221,6 +257,22 @@ export type CardState = "waiting" |
 /**  A later card revised it. */
 "replaced";
 
+export type Catalog = {
+	entries: Listed[],
+	total: number,
+	next: string | null,
+	/**  Why this is as it was last seen. */
+	offline: string | null,
+};
+
+export type CatalogFilter = {
+	query: string,
+	/**  Leaves out the user's own playbooks and those that they have added. */
+	addable: boolean,
+	/**  The `next` of the page before. */
+	after: string | null,
+};
+
 /**  Something was written, by this process or another. */
 export type Changed = {
 	topic: Topic,
@@ -230,6 +282,10 @@ export type ConflictChoice = {
 	index: number,
 	choice: OnConflict,
 };
+
+export type Connection = "none" | "signed-out" | "offline" | "syncing" | "waiting" | 
+/**  Something needs the user. */
+"attention" | "synced";
 
 export type Considered = {
 	playbook: PlaybookId,
@@ -263,6 +319,11 @@ export type ConversationFormat = "markdown" |
 "bundle";
 
 export type ConversationId = string;
+
+export type CopyOrigin = {
+	owner: string,
+	name: string,
+};
 
 export type Decision = "once" | 
 /**  Now, and from now on for this playbook, tool and scope. */
@@ -479,9 +540,22 @@ export type LinkedPack = {
 	conflict: FileDiff[] | null,
 };
 
+export type Listed = {
+	id: string,
+	owner: string,
+	name: string,
+	description: string,
+	releasedAt: Timestamp,
+	users: number,
+	added: boolean,
+	own: boolean,
+};
+
 export type ListingKind = "whole" | "ranked" | 
 /**  No model chose. */
 "none";
+
+export type Login = { kind: "token"; token: string } | { kind: "single-sign-on" } | { kind: "anonymous" };
 
 /**  Test requests that should fire a playbook, which is next in line for them. */
 export type Loss = {
@@ -577,6 +651,15 @@ export type Opened = {
 
 export type Origin = "editor" | "chat" | "import" | "linked-folder" | "sync";
 
+export type OriginUpdate = {
+	release: string,
+	/**  What the original's owner has changed. */
+	diff: FileDiff[],
+	risks: Risks,
+	/**  Whether the copy has changed the same lines. */
+	conflict: boolean,
+};
+
 export type Pair = {
 	name: string,
 	value: string,
@@ -587,7 +670,9 @@ export type Pick = "files" | "folder";
 /**  Somewhere in the main window. */
 export type Place = 
 /**  Without a conversation, a new chat. */
-{ kind: "chat"; conversation: ConversationId | null } | { kind: "playbook"; id: PlaybookId } | { kind: "settings" } | { kind: "import"; paths: string[] };
+{ kind: "chat"; conversation: ConversationId | null } | { kind: "playbook"; id: PlaybookId } | { kind: "settings" } | 
+/**  The part of Settings where the user signs in to a server. */
+{ kind: "sharing" } | { kind: "import"; paths: string[] };
 
 /**  The main window should call `take_places`. */
 export type PlacesWaiting = null;
@@ -684,6 +769,37 @@ export type Provider =
 /**  Any server with OpenAI's chat completions. */
 "openai" | "anthropic" | "ollama" | "built-in";
 
+export type PublicFile = {
+	path: string,
+	executable: boolean,
+	size: number,
+	/**  `None` if it is binary or too large to show. */
+	text: string | null,
+};
+
+export type PublicPack = {
+	release: string,
+	owner: string,
+	name: Name,
+	description: string,
+	body: string,
+	/**  SKILL.md first. */
+	files: PublicFile[],
+	risks: Risks,
+	/**  Why this is as it was last seen. */
+	offline: string | null,
+};
+
+/**  What would leave the device. */
+export type PublishReview = {
+	revision: RevisionId,
+	/**  Against the last release, or all files if none is public. */
+	diff: FileDiff[],
+	secrets: Secret[],
+	/**  Why it is held, apart from `secrets`. */
+	reason: string | null,
+};
+
 /**  The quick window should call `take_quick`. */
 export type QuickOpened = null;
 
@@ -732,6 +848,16 @@ export type RevisionView = {
 	current: boolean,
 };
 
+export type Risks = {
+	/**  Paths of scripts that were added, changed or removed. */
+	scripts: string[],
+	/**  Command lines in its Markdown. */
+	commands: string[],
+	hosts: string[],
+	/**  Changes to the tools that it asks for or declares. */
+	tools: string[],
+};
+
 export type Rivals = {
 	losses: Loss[],
 	duplicates: Similar[],
@@ -776,7 +902,51 @@ export type SearchStatus = {
 	suggested: boolean,
 };
 
+/**  A line that looks as if it held a credential. */
+export type Secret = {
+	path: string,
+	/**  From 1. */
+	line: number,
+	text: string,
+	/**  Such as "an AWS access key". */
+	kind: string,
+};
+
+export type ServerAddress = {
+	url: string,
+	/**  Leave to use plain http beyond loopback. */
+	allowHttp: boolean,
+};
+
+export type ServerStatus = {
+	url: string | null,
+	handle: string | null,
+	/**  Whether `PLAYBOOK_SERVER` or `PLAYBOOK_TOKEN` goes before what is saved. */
+	overridden: boolean,
+	token: KeyPlace,
+	state: Connection,
+	message: string,
+	syncedAt: Timestamp | null,
+};
+
 export type Severity = "error" | "warning";
+
+export type ShareState = "synced" | "waiting" | "held" | "conflict" | "refused" | 
+/**  Public, but only on an account that is not signed in. */
+"elsewhere" | 
+/**  Private, and a server is yet to hear of it. */
+"withdrawing" | 
+/**  Withdrawn. The server still has its releases, which can be purged. */
+"private";
+
+export type Shared = {
+	playbook: PlaybookId,
+	state: ShareState,
+	reason: string | null,
+};
+
+/**  Whose version to keep when two conflict. */
+export type Side = "mine" | "theirs";
 
 export type Similar = {
 	playbook: PlaybookId,
@@ -784,6 +954,40 @@ export type Similar = {
 	/**  From 0 to 1: the words that the descriptions share, or the runs of words that the bodies do. */
 	similarity: number | null,
 	duplicate: boolean,
+};
+
+/**  A release from another device that changed the same lines, or the name, as this one. */
+export type SyncConflict = {
+	theirs: RevisionId,
+	mine: RevisionId,
+	theirName: string,
+	/**  From theirs to mine. */
+	diff: FileDiff[],
+};
+
+export type SyncEvent = "published" | "withdrawn" | "purged" | 
+/**  From another device of the same user. */
+"received" | "merged" | "added" | "removed" | "updated" | "update-waiting" | "held" | "conflict" | "refused" | 
+/**  For a passing cause. The next sync tries again. */
+"failed";
+
+export type SyncItem = {
+	/**  The playbook's, or its id if this device has no name for it. */
+	name: string,
+	event: SyncEvent,
+	/**  May be empty. */
+	message: string,
+};
+
+/**  Something that a sync did unasked, kept until the user has seen it. */
+export type SyncNotice = {
+	id: number,
+	message: string,
+};
+
+/**  What a sync did, and what it could not do. Playbooks with nothing to say are left out. */
+export type SyncReport = {
+	items: SyncItem[],
 };
 
 export type TagCount = {
@@ -929,6 +1133,16 @@ export type Undone = {
 	kept: Name[],
 };
 
+/**  A release that waits for review. */
+export type Update = {
+	revision: RevisionId,
+	name: Name,
+	owner: string,
+	diff: FileDiff[],
+	/**  Only what is new. */
+	risks: Risks,
+};
+
 export type Usage = {
 	inputTokens: number,
 	/**  Those of the input that the model had read before. */
@@ -973,6 +1187,12 @@ export type Uses = {
 };
 
 export type Visibility = "private" | "public";
+
+/**  Besides a token from an admin, which always works. */
+export type WaysIn = {
+	singleSignOn: boolean,
+	open: boolean,
+};
 
 /* Tauri Specta runtime */
 type EventEmit<T> = [T] extends [null] ? () => Promise<void> : (payload: T) => Promise<void>;

@@ -2,9 +2,9 @@
 <script lang="ts">
   import ShieldQuestion from "@lucide/svelte/icons/shield-question-mark";
   import { commands, type Approval, type Decision } from "../api";
-  import { Button, EffectBadge, Notice, toasts } from "../shared";
+  import { Button, EffectBadge, Notice, toasts, visible } from "../shared";
   import Request from "./Request.svelte";
-  import { argumentsOf, visible } from "./trace/arguments";
+  import { argumentsOf } from "./trace/arguments";
   import Arguments from "./trace/Arguments.svelte";
 
   let { approval }: { approval: Approval } = $props();

@@ -2,10 +2,13 @@
 <script lang="ts">
   import { tick, type Snippet } from "svelte";
   import { errorOf, type AppError } from "../api";
-  import { autosize, isComposing } from "../shared";
+  import { autosize, isComposing, navigation } from "../shared";
+  import OfferList from "../sharing/OfferList.svelte";
+  import { Offers } from "../sharing/offers.svelte";
+  import { sharing } from "../sharing/sharing.svelte";
   import Attachments from "./attachments/Attachments.svelte";
   import type { Pending } from "./attachments/pending.svelte";
-  import { commandOf, withCommand } from "./command";
+  import { commandOf, isCalled, withCommand } from "./command";
   import { Completion } from "./completion.svelte";
   import Refusal from "./Refusal.svelte";
   import SlashMenu from "./SlashMenu.svelte";
@@ -52,7 +55,13 @@
   const name = $derived(command?.name);
   const naming = $derived(focused && !dismissed && command !== null && caret <= command.end);
   const expanded = $derived(naming && Boolean(completion.matches?.length));
-  const named = $derived(completion.matches?.find((playbook) => playbook.name === name));
+  const named = $derived(completion.matches?.find((match) => isCalled(match, name ?? "")));
+  const offers = new Offers(
+    () => (sharing.signedIn && completion.matches && !named ? name : undefined),
+    (added) => pick(added).then(submit),
+  );
+  /** That nothing matches is not worth saying over an offer, or of what may be a path. */
+  const quiet = $derived(!expanded && (offers.list.length > 0 || name?.includes("/")));
 
   $effect(() => completion.lookUp(name));
 
@@ -89,7 +98,7 @@
 
   async function pickOrSubmit() {
     const playbook = naming ? await completion.highlighted() : undefined;
-    await (playbook ? pick(playbook.name) : submit());
+    await (playbook ? pick(playbook.callName) : submit());
   }
 
   function actionFor({ key, shiftKey }: KeyboardEvent): (() => unknown) | undefined {
@@ -102,7 +111,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (isComposing(event)) return;
+    if (isComposing(event) || offers.takeKey(event)) return;
     trackCaret();
     const action = actionFor(event);
     if (action) event.preventDefault();
@@ -120,6 +129,7 @@
   {#if refusal?.text === value}
     <Refusal error={refusal.error} {name} onpick={pick} />
   {/if}
+  <OfferList {offers} onview={(offer) => navigation.browsePublic(offer.name, offer.id)} />
   <div class="box">
     {#if attachments?.list.length}
       <div class="attached">
@@ -151,7 +161,7 @@
     <div class="foot">
       <div class="note">
         {#if named}
-          <span class="name">{named.name}</span>
+          <span class="name">{named.callName}</span>
           <span class="truncate" dir="auto">{named.argumentHint ?? named.description}</span>
         {:else}
           {@render note()}
@@ -159,13 +169,13 @@
       </div>
       {@render actions()}
     </div>
-    {#if naming && completion.matches}
+    {#if naming && completion.matches && !quiet}
       <SlashMenu
         id={menuId}
         matches={completion.matches}
         bind:index={completion.index}
         {below}
-        onpick={(playbook) => pick(playbook.name)}
+        onpick={(playbook) => pick(playbook.callName)}
       />
     {/if}
   </div>

@@ -31,9 +31,9 @@
         </p>
         <div class="cards">
           {#each playbooks as playbook (playbook.id)}
-            <button type="button" onclick={() => onpick(playbook.name)}>
+            <button type="button" onclick={() => onpick(playbook.callName)}>
               <span class="name">
-                <BookOpen size={14} /><span class="truncate">{playbook.name}</span>
+                <BookOpen size={14} /><span class="truncate">{playbook.callName}</span>
               </span>
               <span class="description" dir="auto">{playbook.description}</span>
             </button>

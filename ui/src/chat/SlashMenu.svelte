@@ -38,10 +38,12 @@
           onclick={() => onpick(playbook)}
         >
           <div class="truncate">
-            <span class="name">/{playbook.name}</span>
+            <span class="name">/{playbook.callName}</span>
             {#if playbook.argumentHint}<code class="muted">{playbook.argumentHint}</code>{/if}
           </div>
-          <div class="description truncate" dir="auto">{playbook.description}</div>
+          <div class="description truncate" dir="auto">
+            {playbook.owner ? `${playbook.owner} · ` : ""}{playbook.description}
+          </div>
         </div>
       {/each}
     </div>

@@ -9,7 +9,7 @@
   import { models } from "../settings/models.svelte";
   import { Button, EmptyState, IconButton, navigation } from "../shared";
   import DropZone from "./attachments/DropZone.svelte";
-  import { withCommand } from "./command";
+  import { commandOf, withCommand } from "./command";
   import Composer from "./Composer.svelte";
   import Opening from "./Opening.svelte";
   import type { Thread } from "./thread.svelte";
@@ -35,7 +35,10 @@
   }
 
   function name(playbook: string) {
-    thread.unsent = withCommand(thread.unsent, playbook).text;
+    const { unsent } = thread;
+    // What looks like `/owner/name` may be a path, which must not be lost.
+    const path = commandOf(unsent)?.name.includes("/");
+    thread.unsent = path ? `/${playbook} ${unsent}` : withCommand(unsent, playbook).text;
     focus();
   }
 </script>

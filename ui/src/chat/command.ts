@@ -1,4 +1,6 @@
-/** The `/name` at the start of a message. */
+import type { Playbook } from "../api";
+
+/** The `/name` or `/owner/name` at the start of a message. The second may also be a path. */
 export interface Command {
   name: string;
   /** Where the name ends in the text. */
@@ -6,8 +8,13 @@ export interface Command {
 }
 
 export function commandOf(text: string): Command | null {
-  const match = /^\s*\/([^\s/]*)(?=\s|$)/u.exec(text);
+  const match = /^\s*\/([^\s/]*|[^\s/]+\/[\p{L}\p{M}\p{N}-]*)(?=\s|$)/u.exec(text);
   return match ? { name: match[1] ?? "", end: match[0].length } : null;
+}
+
+/** Whether `/typed` runs this playbook. */
+export function isCalled({ callName, owner, name }: Playbook, typed: string): boolean {
+  return typed === callName || (owner !== null && typed === `${owner}/${name}`);
 }
 
 /** Makes `text` name this playbook, and keeps whatever else was typed as its arguments. */

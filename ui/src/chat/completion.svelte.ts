@@ -1,5 +1,6 @@
 import { commands, type Playbook } from "../api";
 import { toasts } from "../shared";
+import { isCalled } from "./command";
 
 /** The playbooks that match the name being typed, and which of them is highlighted. */
 export class Completion {
@@ -15,7 +16,7 @@ export class Completion {
     const latest = Promise.resolve(found).then((matches) => {
       if (latest !== this.#latest) return;
       this.matches = matches ?? null;
-      this.index = Math.max(0, matches?.findIndex((playbook) => playbook.name === name) ?? 0);
+      this.index = Math.max(0, matches?.findIndex((match) => isCalled(match, name ?? "")) ?? 0);
     });
     this.#latest = latest;
   }

@@ -21,7 +21,7 @@ async function composer() {
   vi.spyOn(commands, "completeName").mockImplementation(async (prefix) =>
     ["tea", "toast"]
       .filter((name) => name.startsWith(prefix))
-      .map((name) => ({ id: name, name }) as Playbook),
+      .map((name) => ({ id: name, name, callName: name }) as Playbook),
   );
   const onsubmit = vi.fn(() => Promise.resolve());
   const nothing = createRawSnippet(() => ({ render: () => "<i></i>" }));

@@ -45,7 +45,7 @@ export function playbookRows(
       key: playbook.id,
       group: text ? "Playbooks" : playbook.pinned ? "Pinned" : recent ? "Recent" : "Playbooks",
       icon: BookOpen,
-      title: playbook.name,
+      title: playbook.callName,
       marks,
       detail: oneLine(playbook.description),
       playbook,

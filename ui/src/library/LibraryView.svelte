@@ -2,21 +2,29 @@
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
   import BookOpen from "@lucide/svelte/icons/book-open";
   import CircleAlert from "@lucide/svelte/icons/circle-alert";
+  import Globe from "@lucide/svelte/icons/globe";
   import Layers from "@lucide/svelte/icons/layers";
   import { onMount, tick, untrack } from "svelte";
   import { beforeClose, onChanged } from "../api";
   import { Button, EmptyState, isShortcut, layout, navigation } from "../shared";
   import { plural, Split, toasts } from "../shared";
+  import { Catalog } from "../sharing/catalog/catalog.svelte";
+  import { follow } from "../sharing/catalog/follow.svelte";
+  import PublicDetail from "../sharing/catalog/PublicDetail.svelte";
   import Detail from "./detail/Detail.svelte";
-  import { Library } from "./library.svelte";
+  import { Library, UNFILTERED } from "./library.svelte";
   import ListPane from "./list/ListPane.svelte";
   import SelectionActions from "./list/SelectionActions.svelte";
   import PurgeDialog from "./PurgeDialog.svelte";
   import { takesShortcuts } from "./shortcuts";
 
   const library = new Library();
+  const catalog = new Catalog();
   let listPane = $state<ListPane>();
   let detailPane = $state<Detail>();
+  let publicPane = $state<PublicDetail>();
+
+  follow(catalog, library);
 
   const flush = async () => library.editor?.flush();
 
@@ -37,6 +45,18 @@
     void untrack(create);
   });
 
+  $effect(() => {
+    const wanted = navigation.publicToShow;
+    if (wanted === null) return;
+    navigation.publicToShow = null;
+    untrack(() => {
+      void library.show({ ...UNFILTERED, query: wanted.query });
+      library.tab = "public";
+      if (wanted.id) catalog.choose(wanted.id);
+      void enterList("search");
+    });
+  });
+
   let warnedOfLoss = false;
 
   async function keepBeforeClosing() {
@@ -54,9 +74,9 @@
 
   async function enterDetail() {
     await library.settled();
-    library.detailShown = library.editor !== null;
+    library.detailShown = Boolean(library.tab === "public" ? catalog.current : library.editor);
     await tick();
-    detailPane?.focus();
+    (publicPane ?? detailPane)?.focus();
   }
 
   async function enterList(part: "search" | "rows") {
@@ -79,10 +99,31 @@
 
 <Split name="library" showDetail={library.detailShown} initialWidth={320}>
   {#snippet list()}
-    <ListPane bind:this={listPane} {library} oncreate={create} onenter={enterDetail} />
+    <ListPane bind:this={listPane} {library} {catalog} oncreate={create} onenter={enterDetail} />
   {/snippet}
   {#snippet detail()}
-    {#if library.selection.ids.size > 1}
+    {#if library.tab === "public"}
+      {#if catalog.current}
+        {#key `${catalog.current.id} ${catalog.current.releasedAt}`}
+          <PublicDetail
+            bind:this={publicPane}
+            entry={catalog.current}
+            added={catalog.added.get(catalog.current.id)}
+            onback={() => enterList("rows")}
+          />
+        {/key}
+      {:else if catalog.listed !== null || catalog.failure}
+        <EmptyState
+          icon={Globe}
+          title="No public playbook is open"
+          text="You can read every file of one before you add it."
+        >
+          {#if layout.narrow}
+            <Button icon={ArrowLeft} onclick={() => enterList("rows")}>Back to the list</Button>
+          {/if}
+        </EmptyState>
+      {/if}
+    {:else if library.selection.ids.size > 1}
       <EmptyState icon={Layers} title="{plural(library.selection.ids.size, 'playbook')} selected">
         <SelectionActions {library} />
       </EmptyState>

@@ -3,7 +3,7 @@ import { commands, type Draft, type DraftFile, type Saved } from "../api";
 import { plural, toasts } from "../shared";
 import { freePath, isBlank } from "./drafts";
 import type { Editor } from "./editor.svelte";
-import { Batch, isSaved, type Library, type Row } from "./library.svelte";
+import { Batch, isAdded, isSaved, type Library, type Row } from "./library.svelte";
 import { only, successor } from "./selection";
 
 /** Enough to hide the round trips, and few enough for Cancel to answer soon. */
@@ -50,18 +50,26 @@ async function stepOff(library: Library, ids: readonly string[]): Promise<void> 
   library.detailShown = false;
 }
 
-/** Sends playbooks to the trash. A draft that was never saved has only the undo to come back by. */
+function dispose(row: Row): Promise<unknown> {
+  if (isAdded(row)) return commands.removeAdded(row.id);
+  return isSaved(row) ? commands.trashPlaybook(row.id) : commands.discardDraft(row.id);
+}
+
+function farewell(rows: readonly Row[]): string {
+  if (rows.every(isAdded)) return `Removed ${describe(rows)}`;
+  const shared = rows.some((row) => isSaved(row) && !isAdded(row) && row.visibility === "public");
+  return `Deleted ${describe(rows)}${shared ? ". What was public is withdrawn" : ""}`;
+}
+
+/** Sends playbooks to the trash. Added ones, and drafts that were never saved, have only the undo to come back by. */
 export async function trash(library: Library, ids: readonly string[]): Promise<void> {
   const rows = rowsOf(library, ids).filter((row) => isSaved(row) || !isBlank(row));
   // A draft that cannot be kept would otherwise hold its editor open.
   if (library.editor?.failure && !library.editor.saved) await library.editor.discard();
   await stepOff(library, ids);
-  const gone = await forEach(library, rows, (row) =>
-    isSaved(row) ? commands.trashPlaybook(row.id) : commands.discardDraft(row.id),
-  );
+  const gone = await forEach(library, rows, dispose);
   await library.refresh();
-  if (gone.length > 0)
-    toasts.show(`Deleted ${describe(gone)}`, { undo: () => putBack(library, gone) });
+  if (gone.length > 0) toasts.show(farewell(gone), { undo: () => putBack(library, gone) });
 }
 
 async function putBack(library: Library, rows: readonly Row[]): Promise<void> {

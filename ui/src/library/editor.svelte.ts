@@ -32,6 +32,9 @@ export class Editor {
   /** Whether somebody else saved since the draft was begun. */
   readonly outdated = $derived.by(() => this.saved !== null && this.saved.base !== this.draft.base);
   readonly trashed = $derived((this.playbook?.trashedAt ?? null) !== null);
+  /** Whether it is someone else's, added from public. */
+  readonly added = $derived(Boolean(this.playbook?.owner));
+  readonly readOnly = $derived(this.trashed || this.added);
   /** Until Save is tried, the fields of a new playbook that are still empty are not faults. */
   readonly problems = $derived.by(() => {
     if (this.playbook || this.#submitted) return this.#problems;
@@ -171,6 +174,8 @@ export class Editor {
   }
 
   readonly #check = coalesced(async () => {
+    // Its faults are not the user's to mend.
+    if (this.added) return;
     try {
       this.#problems = await commands.checkDraft(this.draft);
     } catch (thrown) {

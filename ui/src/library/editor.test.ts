@@ -24,6 +24,9 @@ function stored(revision: string, body: string): Opened & { playbook: Playbook }
     updatedAt: 0,
     trashedAt: null,
     hasDraft: false,
+    owner: null,
+    withdrawn: false,
+    callName: "tea",
   };
   return { playbook, saved, draft: null };
 }

@@ -10,6 +10,14 @@ export function isSaved(row: Row): row is Playbook {
   return "revision" in row;
 }
 
+/** Whether it is someone else's, added from public. */
+export function isAdded(row: Row): boolean {
+  return isSaved(row) && row.owner !== null;
+}
+
+/** While a search is typed faster than this, its best match is selected but not yet opened. */
+const TYPING_MS = 120;
+
 export const UNFILTERED: Filter = { query: "", tag: null, trashed: false };
 
 /** How far some work on many playbooks has come. */
@@ -22,6 +30,7 @@ export class Batch {
 
 /** The list, what is selected in it, and the editor that is open beside it. */
 export class Library {
+  tab = $state<"active" | "public">("active");
   filter = $state.raw(UNFILTERED);
   /** The filter that `rows` answer. Null until the first load. */
   listed = $state.raw<Filter | null>(null);
@@ -38,11 +47,16 @@ export class Library {
   /** Work on many playbooks. While it lasts, the list does not reload for each of them. */
   batch = $state.raw<Batch | null>(null);
 
+  /** The whole library or the whole trash, by id and in order. A search only picks from it. */
+  #loaded = $state.raw<{ trashed: boolean; byId: ReadonlyMap<string, Playbook> } | null>(null);
+  /** Whether `#loaded` may have missed a write. */
+  #stale = true;
   #playbooks = $state.raw<Playbook[]>([]);
   #drafts = $state.raw<Draft[]>([]);
   /** A new playbook, which the library knows nothing of until something is typed into it. */
   #created: Editor | null = null;
   #showing = Promise.resolve();
+  #opening: ReturnType<typeof setTimeout> | undefined;
 
   readonly rows = $derived.by((): Row[] => {
     if (this.listed?.trashed || this.listed?.query || this.listed?.tag) return this.#playbooks;
@@ -51,26 +65,51 @@ export class Library {
     const drafts = this.#drafts.map((draft) => open.find(({ id }) => id === draft.id) ?? draft);
     const unsaved = [...open.filter((draft) => !drafts.includes(draft)), ...drafts];
     // Just after a first save, one id is briefly both a draft and a playbook.
-    const isNew = (draft: Draft) => !this.#playbooks.some(({ id }) => id === draft.id);
+    const isNew = (draft: Draft) => !this.#loaded?.byId.has(draft.id);
     return [...unsaved.filter(isNew), ...this.#playbooks];
   });
   readonly order = $derived(this.rows.map((row) => row.id));
 
   /** Loads the list again. */
-  readonly reload = coalesced(async () => {
+  reload(): Promise<void> {
+    this.#stale = true;
+    return this.#list();
+  }
+
+  /** The other playbooks that have this one's name. */
+  namesakesOf({ id, name }: Playbook): Playbook[] {
+    const all = [...(this.#loaded?.byId.values() ?? [])];
+    return all.filter((other) => other.name === name && other.id !== id);
+  }
+
+  /** Makes the rows answer the filter. A keystroke costs only the ids of what it finds. */
+  readonly #list = coalesced(async () => {
     const { filter } = this;
+    const { query, tag, trashed } = filter;
     try {
-      [this.#playbooks, this.#drafts, this.tags] = await Promise.all([
-        commands.listPlaybooks(filter),
-        commands.listNewDrafts(),
-        commands.listTags(),
-      ]);
+      if (this.#stale || this.#loaded?.trashed !== trashed) await this.#load(trashed);
+      const found = query.trim() || tag ? await commands.searchPlaybooks(filter) : null;
+      const byId = this.#loaded?.byId;
+      const rows = found?.flatMap((id) => byId?.get(id) ?? []) ?? [...(byId?.values() ?? [])];
+      this.#playbooks = [...rows.filter((row) => !isAdded(row)), ...rows.filter(isAdded)];
       this.listed = filter;
       this.listFailure = null;
     } catch (thrown) {
+      this.#stale = true;
       this.listFailure = errorOf(thrown).message;
     }
   });
+
+  async #load(trashed: boolean): Promise<void> {
+    this.#stale = false;
+    let all: Playbook[];
+    [all, this.#drafts, this.tags] = await Promise.all([
+      commands.listPlaybooks({ ...UNFILTERED, trashed }),
+      commands.listNewDrafts(),
+      commands.listTags(),
+    ]);
+    this.#loaded = { trashed, byId: new Map(all.map((playbook) => [playbook.id, playbook])) };
+  }
 
   /** Takes in a write to the library, by this process or another. */
   async refresh(): Promise<void> {
@@ -81,7 +120,7 @@ export class Library {
     const open = editor !== null && editor.id === this.selection.current && !editor.dirty;
     const left = open && editor.saved && (!editor.playbook || editor.trashed !== wasTrashed);
     if (left || this.selection.current === null) {
-      this.detailShown = false;
+      if (this.tab === "active") this.detailShown = false;
       await this.select(only(this.order[0] ?? null));
     }
     const { tag } = this.filter;
@@ -101,11 +140,15 @@ export class Library {
 
   async #show(change: Partial<Filter>): Promise<void> {
     const filter = (this.filter = { ...this.filter, ...change });
-    await this.reload();
+    await this.#list();
     if (filter !== this.filter) return;
     const { current } = this.selection;
     const stays = !filter.query && current !== null && this.order.includes(current);
-    await this.select(only(stays ? current : (this.order[0] ?? null)));
+    const selection = only(stays ? current : (this.order[0] ?? null));
+    if (!filter.query) return this.select(selection);
+    this.selection = selection;
+    clearTimeout(this.#opening);
+    this.#opening = setTimeout(this.#openCurrent, TYPING_MS);
   }
 
   async select(selection: Selection): Promise<void> {
@@ -115,6 +158,7 @@ export class Library {
 
   /** Opens a playbook wherever it is, and makes the list show it. */
   async reveal(id: string): Promise<void> {
+    this.tab = "active";
     await this.select(only(id));
     this.detailShown = true;
     const trashed = this.editor?.trashed ?? false;
@@ -150,7 +194,7 @@ export class Library {
     }
     this.editor = next;
     this.openFailure = failure;
-    if (id === null) this.detailShown = false;
+    if (id === null && this.tab === "active") this.detailShown = false;
     // The row of a draft that was never saved showed the editor's text until now.
     if (leaving && !leaving.saved) await this.reload();
   });

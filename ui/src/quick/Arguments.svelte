@@ -19,7 +19,10 @@
       label: "Copy playbook",
       shortcut: "Mod+Shift+C",
       run: async () =>
-        copier.copy("Playbook", await commands.renderPlaybook(playbook.name, launcher.arguments)),
+        copier.copy(
+          "Playbook",
+          await commands.renderPlaybook(playbook.callName, launcher.arguments),
+        ),
     },
     { label: "Use clipboard", shortcut: "Mod+V", run: takeClipboard },
     { label: "Run", shortcut: "Enter", run: () => launcher.send(playbook) },
@@ -50,7 +53,7 @@
   }
 </script>
 
-<Heading title={playbook.name} detail={playbook.description} onback={() => launcher.back()} />
+<Heading title={playbook.callName} detail={playbook.description} onback={() => launcher.back()} />
 <textarea
   bind:this={field}
   bind:value={launcher.arguments}

@@ -6,6 +6,7 @@
   import { commands, onRequest } from "../api";
   import Finder from "../finder/Finder.svelte";
   import { Button, EmptyState, isComposing, Notice, toasts } from "../shared";
+  import QuickOffers from "../sharing/QuickOffers.svelte";
   import Arguments from "./Arguments.svelte";
   import { Launcher } from "./launcher.svelte";
 
@@ -56,6 +57,7 @@
     {/await}
   {/if}
 
+  <QuickOffers {launcher} />
   <div class="failures">
     {#each toasts.shown.filter(({ failure }) => failure) as toast (toast)}
       <Notice tone="danger">

@@ -62,7 +62,11 @@ export class Launcher {
   }
 
   send(playbook: Playbook): void {
-    this.#show(new Request(`/${playbook.name} ${this.arguments}`.trim()));
+    this.ask(`/${playbook.callName} ${this.arguments}`);
+  }
+
+  ask(text: string): void {
+    this.#show(new Request(text.trim()));
   }
 
   /** Returns to the finder as it was. */

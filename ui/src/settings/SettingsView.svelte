@@ -1,5 +1,6 @@
 <script lang="ts">
   import { Button, EmptyState, Notice } from "../shared";
+  import SharingSection from "../sharing/settings/SharingSection.svelte";
   import LibrarySettings from "../transfer/LibrarySettings.svelte";
   import AgentSettings from "./agent/AgentSettings.svelte";
   import DesktopSection from "./DesktopSection.svelte";
@@ -26,6 +27,7 @@
       <EmptyState loading title="Loading the model settings" />
     {/if}
     <AgentSettings />
+    <SharingSection />
     <DesktopSection />
     <LibrarySettings />
   </div>

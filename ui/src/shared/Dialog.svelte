@@ -9,7 +9,7 @@
     title: string;
     description?: string;
     /** A large dialog has a fixed height and no padding: its content lays itself out. */
-    size?: "small" | "medium" | "large";
+    size?: "small" | "medium" | "wide" | "large";
     onclose: () => void;
     children?: Snippet;
     footer?: Snippet;
@@ -90,6 +90,10 @@
 
   .medium {
     --width: 680px;
+  }
+
+  .wide {
+    --width: 1000px;
   }
 
   .large {

@@ -1,12 +1,18 @@
 <!-- @component A listbox of rows of one height, which renders only those in view. -->
 <script lang="ts" generics="T">
-  import type { Snippet } from "svelte";
+  import { untrack, type Snippet } from "svelte";
 
   interface Props {
     label: string;
     items: readonly T[];
     key: (item: T) => string;
     rowHeight: number;
+    /** A few headings, each above the item with the index `before`. */
+    headings?: { before: number; label: string }[];
+    /** How many items there are, if `items` is only their start. */
+    total?: number;
+    /** The last of `items` is about to come into view. */
+    onend?: () => unknown;
     /** The key of the row that the arrow keys move from. */
     current: string | null;
     /** Keys of all selected rows, in a list where several can be. */
@@ -18,10 +24,23 @@
     row: Snippet<[T]>;
   }
 
-  let { label, items, key, rowHeight, current, selected, onselect, onkeydown, row }: Props =
-    $props();
+  let {
+    label,
+    items,
+    key,
+    rowHeight,
+    headings = [],
+    total,
+    onend,
+    current,
+    selected,
+    onselect,
+    onkeydown,
+    row,
+  }: Props = $props();
 
   const OVERSCAN = 6;
+  const HEADING_HEIGHT = 28;
   const id = $props.id();
   let viewport: HTMLElement;
   let top = $state(0);
@@ -37,15 +56,23 @@
   $effect(() => {
     if (height === 0) return;
     if (position >= 0) {
-      const start = position * rowHeight;
-      viewport.scrollTop = Math.min(
-        start,
-        Math.max(viewport.scrollTop, start + rowHeight - height),
-      );
+      // Untracked, or every reload of the items would scroll back to the current one.
+      const [start, end] = untrack(() => [offsetOf(position), offsetOf(position + 1)] as const);
+      viewport.scrollTop = Math.min(start, Math.max(viewport.scrollTop, end - height));
     }
     // Hiding the list resets its scroll position without an event.
     top = viewport.scrollTop;
   });
+
+  $effect(() => {
+    if (first + 2 * page + OVERSCAN >= items.length) onend?.();
+  });
+
+  /** Where an item starts, with its heading if it has one. */
+  function offsetOf(index: number): number {
+    const above = headings.filter(({ before }) => before < index).length;
+    return index * rowHeight + above * HEADING_HEIGHT;
+  }
 
   export function focus(): void {
     viewport.focus();
@@ -82,9 +109,13 @@
   onscroll={() => (top = viewport.scrollTop)}
   onkeydown={(event) => navigate(event) || onkeydown?.(event)}
 >
-  <div style:height="{items.length * rowHeight}px" style:padding-top="{first * rowHeight}px">
+  <div style:height="{offsetOf(items.length)}px" style:padding-top="{offsetOf(first)}px">
     {#each shown as item, offset (key(item))}
       {const index = $derived(first + offset)}
+      {const heading = $derived(headings.find(({ before }) => before === index))}
+      {#if heading}
+        <p class="heading" aria-hidden="true" style:height="{HEADING_HEIGHT}px">{heading.label}</p>
+      {/if}
       <!-- The listbox holds the focus and takes the keys for its options. -->
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus -->
       <div
@@ -93,7 +124,7 @@
         role="option"
         aria-selected={selected?.has(key(item)) ?? index === position}
         aria-posinset={index + 1}
-        aria-setsize={items.length}
+        aria-setsize={total ?? items.length}
         style:height="{rowHeight}px"
         onclick={(event) => onselect(item, event)}
       >
@@ -116,6 +147,13 @@
 
   .viewport:not(.adrift) {
     outline: none;
+  }
+
+  .heading {
+    padding: 7px var(--space-2) 0;
+    color: var(--text-muted);
+    font-size: var(--text-xs);
+    font-weight: 550;
   }
 
   .row {

@@ -34,3 +34,4 @@ export { navigation, type View } from "./navigation.svelte";
 export { coalesced, Queue } from "./sequence";
 export { toasts } from "./toasts.svelte";
 export type { Icon, MenuItem, Option, Tone } from "./types";
+export { visible } from "./visible";

@@ -11,6 +11,10 @@ class Navigation {
   conversationToOpen = $state.raw<{ id: string | null; message?: string } | null>(null);
   /** Whether the library is to begin a new playbook. */
   playbookToCreate = $state(false);
+  /** A search for the library to make among public playbooks, and the id of one to open. */
+  publicToShow = $state.raw<{ query: string; id?: string } | null>(null);
+  /** Whether Settings is to scroll to its Sharing section. */
+  sharingToShow = $state(false);
 
   go(view: View): void {
     this.view = view;
@@ -24,6 +28,16 @@ class Navigation {
   createPlaybook(): void {
     this.playbookToCreate = true;
     this.view = "library";
+  }
+
+  browsePublic(query = "", id?: string): void {
+    this.publicToShow = { query, id };
+    this.view = "library";
+  }
+
+  openSharingSettings(): void {
+    this.sharingToShow = true;
+    this.view = "settings";
   }
 
   openConversation(id: string | null): void {

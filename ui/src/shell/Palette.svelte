@@ -17,8 +17,8 @@
   let chosen = false;
 
   const search: Search = new Search(true, (hits, text) => {
-    const playbooks = playbookRows(hits, text, "Use in chat", ({ name }) =>
-      navigation.compose(`/${name} ${search.arguments}`),
+    const playbooks = playbookRows(hits, text, "Use in chat", ({ callName }) =>
+      navigation.compose(`/${callName} ${search.arguments}`),
     ).slice(0, MOST_PLAYBOOKS);
     const found = [
       ...playbooks,

@@ -3,6 +3,7 @@
   import { onMount } from "svelte";
   import { commands, onRequest, quit, type Place } from "../api";
   import { isComposing, isShortcut, navigation } from "../shared";
+  import { sharing } from "../sharing/sharing.svelte";
   import { importer } from "../transfer/importer.svelte";
   import { overlay } from "./overlay.svelte";
   import Palette from "./Palette.svelte";
@@ -17,12 +18,15 @@
     }),
   );
 
+  onMount(() => sharing.watch());
+
   async function goTo(place: Place) {
     close();
     if (place.kind === "import") return importer.addPaths(place.paths);
     welcomed = true;
     if (place.kind === "chat") navigation.openConversation(place.conversation);
     else if (place.kind === "playbook") navigation.openPlaybook(place.id);
+    else if (place.kind === "sharing") navigation.openSharingSettings();
     else navigation.go("settings");
   }
 

@@ -2,6 +2,7 @@
   import { commands } from "../api";
   import { toShortcut } from "../settings/accelerator";
   import { Dialog, Kbd, toasts } from "../shared";
+  import { sharing } from "../sharing/sharing.svelte";
 
   let { onclose }: { onclose: () => void } = $props();
 
@@ -37,6 +38,7 @@
       Rename: "F2",
       Duplicate: "Mod+D",
       "Move to the trash": "Delete",
+      ...(sharing.hasServer && { "Add a public playbook": "Mod+Enter" }),
     },
     "Quick invoke": {
       ...(hotkey && { "Open it from any app": hotkey }),

@@ -8,18 +8,22 @@ import Keyboard from "@lucide/svelte/icons/keyboard";
 import MessageSquare from "@lucide/svelte/icons/message-square";
 import Plus from "@lucide/svelte/icons/plus";
 import Power from "@lucide/svelte/icons/power";
+import RefreshCw from "@lucide/svelte/icons/refresh-cw";
 import Settings from "@lucide/svelte/icons/settings";
 import SquarePen from "@lucide/svelte/icons/square-pen";
 import Upload from "@lucide/svelte/icons/upload";
 import { quit } from "../api";
 import type { Row } from "../finder/rows";
 import { navigation, type Icon } from "../shared";
+import { sharing } from "../sharing/sharing.svelte";
 import { exporter } from "../transfer/exporter.svelte";
 import { importer } from "../transfer/importer.svelte";
 import { linkFolder, pickFolder } from "../transfer/links";
 import { overlay } from "./overlay.svelte";
 
-const COMMANDS: [title: string, icon: Icon, run: () => unknown, shortcut?: string][] = [
+type Command = [title: string, icon: Icon, run: () => unknown, shortcut?: string];
+
+const COMMANDS: Command[] = [
   ["New chat", SquarePen, () => navigation.openConversation(null)],
   ["New playbook", Plus, () => navigation.createPlaybook()],
   ["Go to Chat", MessageSquare, () => navigation.go("chat"), "Mod+1"],
@@ -35,18 +39,27 @@ const COMMANDS: [title: string, icon: Icon, run: () => unknown, shortcut?: strin
   ["Quit Playbooks", Power, quit, "Mod+Q"],
 ];
 
+const SIGNED_IN: Command[] = [
+  ["Add from public", Globe, () => navigation.browsePublic()],
+  ["Sync now", RefreshCw, () => sharing.syncNow()],
+];
+const SIGNED_OUT: Command[] = [
+  ["Connect to a sharing server", Globe, () => navigation.openSharingSettings()],
+];
+
 /** The commands in which every typed word starts a word. */
 export function commandRows(text: string): Row[] {
   const typed = text.toLowerCase().split(/\s+/);
-  return COMMANDS.filter(([title]) =>
-    typed.every((word) => ` ${title.toLowerCase()}`.includes(` ${word}`)),
-  ).map(([title, icon, choose, shortcut]) => ({
-    key: title,
-    group: "Commands",
-    icon,
-    title,
-    shortcut,
-    verb: "Run",
-    choose,
-  }));
+  const all = [...COMMANDS, ...(sharing.signedIn ? SIGNED_IN : SIGNED_OUT)];
+  return all
+    .filter(([title]) => typed.every((word) => ` ${title.toLowerCase()}`.includes(` ${word}`)))
+    .map(([title, icon, choose, shortcut]) => ({
+      key: title,
+      group: "Commands",
+      icon,
+      title,
+      shortcut,
+      verb: "Run",
+      choose,
+    }));
 }

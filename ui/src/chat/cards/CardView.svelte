@@ -6,9 +6,9 @@
   import Users from "@lucide/svelte/icons/users";
   import { commands, type Card } from "../../api";
   import Rivals from "../../insight/Rivals.svelte";
-  import { Badge, Button, DiffView, navigation, Notice, toasts } from "../../shared";
+  import { Badge, Button, DiffView, navigation, Notice, toasts, visible } from "../../shared";
+  import { sharing } from "../../sharing/sharing.svelte";
   import Request from "../Request.svelte";
-  import { visible } from "../trace/arguments";
 
   let { card, ondecided }: { card: Card; ondecided: () => Promise<void> } = $props();
 
@@ -71,8 +71,16 @@
   {/if}
   {#if card.action === "delete"}
     <p class="muted">It goes to the trash, where you can restore it.</p>
+  {:else if card.action === "publish" && sharing.hasServer}
+    <p class="muted">
+      Everyone on {sharing.host} can then read and add it, and each later save is sent too. If it seems
+      to hold a credential, it waits for your word under Playbooks.
+    </p>
   {:else if card.action === "publish"}
-    <p class="muted">This marks it public. No server is set up, so nothing leaves this device.</p>
+    <p class="muted">
+      No server is set up, so nothing leaves this device now. It is sent to the first server that
+      you sign in to.
+    </p>
   {/if}
 
   {#snippet actions()}

@@ -1,14 +1,9 @@
+import { visible } from "../../shared/visible";
+
 /** One argument of a tool call, for reading. `name` is null if the call's text is shown whole. */
 export interface Argument {
   name: string | null;
   text: string;
-}
-
-/** Characters that hide or reorder the text around them, with which a command could pose as another. */
-const INVISIBLE = /(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
-
-export function visible(text: string): string {
-  return text.replace(INVISIBLE, (found) => `\\u{${(found.codePointAt(0) ?? 0).toString(16)}}`);
 }
 
 /** A call's arguments one by one, or its text as it is where taking it apart would change it. */

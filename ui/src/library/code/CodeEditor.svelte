@@ -6,7 +6,7 @@
   interface Props {
     label: string;
     text: string;
-    onchange: (text: string) => void;
+    onchange?: (text: string) => void;
     /** Markdown is set as prose; anything else as code, with line numbers. */
     markdown?: boolean;
     placeholder?: string;
@@ -32,7 +32,7 @@
     void loading.then(({ CodeView }) => {
       if (!parent) return;
       const options = { text, label, placeholder, markdown };
-      view = new CodeView(parent, { ...options, onchange: (typed) => onchange(typed) });
+      view = new CodeView(parent, { ...options, onchange: (typed) => onchange?.(typed) });
     });
     return () => view?.destroy();
   });

@@ -70,7 +70,7 @@
   }
 
   async function save() {
-    if (editor.trashed || (editor.saved && !editor.dirty)) return;
+    if (editor.readOnly || (editor.saved && !editor.dirty)) return;
     announce(await editor.save());
     const error = editor.problems.find(({ severity }) => severity === "error");
     if (editor.failure && error) await goTo(error);
@@ -96,7 +96,7 @@
 
 <section class="detail" aria-label="Playbook" onfocusout={() => editor.flush()}>
   <Toolbar {library} {editor} {onback} onrename={() => heading.focus("name")} />
-  <Heading bind:this={heading} {editor} knownTags={library.tags} ondone={() => focus()} />
+  <Heading bind:this={heading} {editor} {library} ondone={() => focus()} />
   <Tabs label="Parts of the playbook" bind:value={tab} {tabs}>
     {#snippet aside()}
       {#if tab === "instructions"}
@@ -104,7 +104,7 @@
           label="Show the instructions"
           value={mode}
           options={[
-            { value: "write", label: "Write" },
+            { value: "write", label: editor.readOnly ? "Source" : "Write" },
             { value: "preview", label: "Preview" },
           ]}
           onchange={(chosen) => (mode = chosen)}
@@ -121,7 +121,7 @@
         label="Instructions"
         placeholder="Write the instructions in Markdown. $ARGUMENTS stands for the text after /name."
         text={editor.draft.body}
-        readOnly={editor.trashed}
+        readOnly={editor.readOnly}
         {marks}
         onchange={(body) => editor.change({ body })}
       />

@@ -62,7 +62,7 @@
 </script>
 
 {#snippet adders(variant: "secondary" | "ghost", size: "medium" | "small")}
-  {#if !editor.trashed}
+  {#if !editor.readOnly}
     <Button {variant} {size} icon={FilePlus} onclick={() => (asking = "new")}>New file</Button>
     <Button {variant} {size} icon={Paperclip} onclick={addFromDisk}>Add from disk</Button>
   {/if}
@@ -93,7 +93,7 @@
     {/snippet}
     {#snippet toolbar()}
       <code class="truncate" dir="auto">{file.path}</code>
-      {#if !editor.trashed}
+      {#if !editor.readOnly}
         <Switch
           label="Executable"
           bind:checked={() => file.executable, (executable) => update({ executable })}
@@ -113,7 +113,7 @@
         bind:this={content}
         {file}
         problems={problems.filter((problem) => problem.path === path)}
-        readOnly={editor.trashed}
+        readOnly={editor.readOnly}
         onchange={(text) => update({ content: { kind: "text", text } })}
       />
     {/key}

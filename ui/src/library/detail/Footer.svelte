@@ -5,7 +5,8 @@
   import { mergeProps } from "bits-ui";
   import type { Problem } from "../../api";
   import { Button, Notice, plural, Tooltip } from "../../shared";
-  import { discard, restore } from "../actions";
+  import AddedActions from "../../sharing/detail/AddedActions.svelte";
+  import { discard, duplicate, restore } from "../actions";
   import type { Editor } from "../editor.svelte";
   import type { Library } from "../library.svelte";
   import ProblemList from "./ProblemList.svelte";
@@ -45,7 +46,13 @@
 {/if}
 
 <div class="footer">
-  {#if editor.trashed}
+  {#if editor.playbook && editor.added && !editor.trashed}
+    <AddedActions
+      playbook={editor.playbook}
+      onremove={ondelete}
+      oncopy={() => duplicate(library, editor.id)}
+    />
+  {:else if editor.trashed}
     <Button variant="danger" onclick={() => (library.purging = [editor.id])}>
       Erase for good…
     </Button>

@@ -1,19 +1,20 @@
 <!-- @component The name, description and tags, set as a document's head and edited in place. -->
 <script lang="ts">
-  import type { TagCount } from "../../api";
   import { autosize, isComposing, isShortcut } from "../../shared";
+  import SharingNotes from "../../sharing/detail/SharingNotes.svelte";
   import LinkedFolderNote from "../../transfer/LinkedFolderNote.svelte";
   import type { Editor } from "../editor.svelte";
+  import type { Library } from "../library.svelte";
   import TagEditor from "./TagEditor.svelte";
 
   interface Props {
     editor: Editor;
-    knownTags: TagCount[];
+    library: Library;
     /** Enter was pressed in the last field. */
     ondone: () => void;
   }
 
-  let { editor, knownTags, ondone }: Props = $props();
+  let { editor, library, ondone }: Props = $props();
 
   const id = $props.id();
   let nameField: HTMLInputElement;
@@ -40,7 +41,7 @@
   }
 </script>
 
-<div class="heading">
+<div class={["heading", { fixed: editor.readOnly }]}>
   <div class={["field", "name", { invalid: nameProblem?.severity === "error" }]}>
     <span aria-hidden="true">/</span>
     <input
@@ -50,7 +51,7 @@
       placeholder="playbook-name"
       autocomplete="off"
       spellcheck="false"
-      readonly={editor.trashed}
+      readonly={editor.readOnly}
       aria-label="Name"
       aria-invalid={nameProblem?.severity === "error"}
       aria-describedby={nameProblem && `${id}-name`}
@@ -68,20 +69,25 @@
     rows="1"
     dir="auto"
     placeholder="Add a description"
-    readonly={editor.trashed}
+    readonly={editor.readOnly}
     aria-label="Description"
     aria-invalid={descriptionProblem?.severity === "error"}
     aria-describedby="{id}-description"
     onkeydown={onEnter(ondone)}
     {@attach autosize(() => editor.draft.description)}></textarea>
-  <p id="{id}-description" class={descriptionProblem?.severity ?? "hint"}>
+  <p id="{id}-description" class={descriptionProblem?.severity ?? "hint"} hidden={editor.added}>
     {descriptionProblem?.message ??
       "Say what it does and when to use it. The agent picks playbooks by their descriptions."}
   </p>
 
   {#if editor.playbook && !editor.trashed}
-    <TagEditor playbook={editor.playbook} {knownTags} />
+    <TagEditor playbook={editor.playbook} knownTags={library.tags} />
     <LinkedFolderNote playbook={editor.id} />
+    <SharingNotes
+      playbook={editor.playbook}
+      namesakes={library.namesakesOf(editor.playbook)}
+      unsaved={editor.dirty}
+    />
   {/if}
 </div>
 
@@ -102,7 +108,7 @@
     transition: box-shadow var(--quick);
   }
 
-  .field:hover {
+  :where(:not(.fixed)) > .field:hover {
     box-shadow: 0 0 0 1px var(--border);
   }
 

@@ -35,14 +35,14 @@
       label="Who can use it"
       hint={INVOCATIONS.find(({ value }) => value === editor.draft.invocation)?.note}
       options={INVOCATIONS}
-      disabled={editor.trashed}
+      disabled={editor.readOnly}
       bind:value={() => editor.draft.invocation, (invocation) => editor.change({ invocation })}
     />
     <TextField
       label="Argument hint"
       placeholder="[ticket text]"
       hint="Shown after the name in the / menu"
-      disabled={editor.trashed}
+      disabled={editor.readOnly}
       bind:value={
         () => editor.draft.argumentHint, (argumentHint) => editor.change({ argumentHint })
       }
@@ -51,7 +51,12 @@
   <div class="frontmatter">
     <div class="label">
       <h2>Frontmatter</h2>
-      <Button size="small" icon={Pencil} disabled={editor.trashed} onclick={() => (editing = true)}>
+      <Button
+        size="small"
+        icon={Pencil}
+        disabled={editor.readOnly}
+        onclick={() => (editing = true)}
+      >
         Edit as YAML
       </Button>
     </div>

@@ -48,7 +48,7 @@
       <Button
         size="small"
         icon={RotateCcw}
-        disabled={editor.dirty || editor.trashed}
+        disabled={editor.dirty || editor.readOnly}
         onclick={restore}
       >
         Restore this revision

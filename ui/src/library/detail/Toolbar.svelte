@@ -6,16 +6,8 @@
   import Pin from "@lucide/svelte/icons/pin";
   import Upload from "@lucide/svelte/icons/upload";
   import { commands } from "../../api";
-  import {
-    Badge,
-    Button,
-    formatAgo,
-    IconButton,
-    layout,
-    Menu,
-    navigation,
-    Switch,
-  } from "../../shared";
+  import { Button, formatAgo, IconButton, layout, Menu, navigation, Switch } from "../../shared";
+  import ShareMenu from "../../sharing/detail/ShareMenu.svelte";
   import { exporter } from "../../transfer/exporter.svelte";
   import { duplicate } from "../actions";
   import type { Editor } from "../editor.svelte";
@@ -34,6 +26,7 @@
   const status = $derived.by(() => {
     if (!playbook) return "New playbook";
     if (playbook.trashedAt !== null) return `Deleted ${formatAgo(playbook.trashedAt)}`;
+    if (playbook.owner !== null) return `Added from ${playbook.owner} · Read-only`;
     return `Updated ${formatAgo(playbook.updatedAt)}`;
   });
 </script>
@@ -44,13 +37,8 @@
   {/if}
   <span class="status truncate">{status}</span>
   {#if playbook && !editor.trashed}
-    {const { id, name, enabled, pinned, invocation } = $derived(playbook)}
-    {#if playbook.visibility === "public"}
-      <Badge tone="accent">Public</Badge>
-      <Button variant="ghost" onclick={() => commands.setVisibility(id, "private")}>
-        Make private
-      </Button>
-    {/if}
+    {const { id, name, callName, enabled, pinned, invocation } = $derived(playbook)}
+    {#if !editor.added}<ShareMenu {playbook} unsaved={editor.dirty} />{/if}
     <Switch
       label="Enabled"
       bind:checked={() => enabled, (enabled) => void commands.setEnabled(id, enabled)}
@@ -59,8 +47,11 @@
     <Button
       variant="ghost"
       icon={MessageSquare}
-      disabled={!enabled || invocation === "automatic" || invocation === "neither"}
-      onclick={() => navigation.compose(`/${name} `)}
+      disabled={!enabled ||
+        playbook.withdrawn ||
+        invocation === "automatic" ||
+        invocation === "neither"}
+      onclick={() => navigation.compose(`/${callName} `)}
     >
       Use in chat
     </Button>
@@ -73,9 +64,15 @@
     <Menu
       label="More actions"
       items={[
-        { label: "Rename", icon: Pencil, shortcut: "F2", onselect: onrename },
         {
-          label: "Duplicate",
+          label: "Rename",
+          icon: Pencil,
+          shortcut: "F2",
+          disabled: editor.added,
+          onselect: onrename,
+        },
+        {
+          label: editor.added ? "Make my own copy" : "Duplicate",
           icon: Copy,
           shortcut: "Mod+D",
           onselect: () => duplicate(library, id),

@@ -5,6 +5,7 @@
   import SearchX from "@lucide/svelte/icons/search-x";
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import { Button, EmptyState } from "../../shared";
+  import { sharing } from "../../sharing/sharing.svelte";
   import { importer } from "../../transfer/importer.svelte";
   import type { Library } from "../library.svelte";
 
@@ -24,6 +25,9 @@
     text="The search looks in names, descriptions and instructions."
   >
     <Button onclick={() => library.show({ query: "", tag: null })}>Show all</Button>
+    {#if sharing.signedIn && !library.listed.trashed}
+      <Button onclick={() => (library.tab = "public")}>Search public playbooks</Button>
+    {/if}
   </EmptyState>
 {:else if library.listed.trashed}
   <EmptyState

@@ -2,62 +2,48 @@
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
   import Plus from "@lucide/svelte/icons/plus";
   import Trash2 from "@lucide/svelte/icons/trash-2";
-  import { Button, IconButton, isShortcut, layout, plural } from "../../shared";
-  import { ProgressBar, SearchField, VirtualList } from "../../shared";
+  import { Button, IconButton, layout, plural } from "../../shared";
+  import { ProgressBar, SearchField, Tabs, type Option } from "../../shared";
+  import type { Catalog } from "../../sharing/catalog/catalog.svelte";
+  import CatalogList from "../../sharing/catalog/CatalogList.svelte";
+  import { sharing } from "../../sharing/sharing.svelte";
+  import SyncButton from "../../sharing/SyncButton.svelte";
+  import SyncNotices from "../../sharing/SyncNotices.svelte";
   import TransferMenu from "../../transfer/TransferMenu.svelte";
-  import { trash } from "../actions";
-  import { UNFILTERED, type Library, type Row } from "../library.svelte";
-  import { everything, extended, only, toggled } from "../selection";
-  import EmptyList from "./EmptyList.svelte";
-  import PlaybookRow from "./PlaybookRow.svelte";
+  import { UNFILTERED, type Library } from "../library.svelte";
+  import ActiveList from "./ActiveList.svelte";
   import SelectionActions from "./SelectionActions.svelte";
-  import TagFilter from "./TagFilter.svelte";
 
   interface Props {
     library: Library;
+    catalog: Catalog;
     oncreate: () => void;
     /** The user wants to go on into the open playbook. */
     onenter: () => void;
   }
 
-  let { library, oncreate, onenter }: Props = $props();
+  let { library, catalog, oncreate, onenter }: Props = $props();
   let search: SearchField;
-  let list = $state<VirtualList<Row>>();
+  let active = $state<ActiveList>();
+  let addable = $state<CatalogList>();
 
   const { trashed, query } = $derived(library.filter);
+  const list = $derived((addable ?? active)?.rows());
+
+  const counted = (label: string, count: number | null) =>
+    count === null ? label : `${label} (${count.toLocaleString("en")})`;
+  const tabs: Option<Library["tab"]>[] = $derived([
+    { value: "active", label: counted("Active", library.listed && library.rows.length) },
+    { value: "public", label: counted("Add from public", catalog.count) },
+  ]);
 
   export function focus(part: "search" | "rows"): void {
     (part === "rows" && list ? list : search).focus();
   }
 
-  async function onselect({ id }: Row, event: MouseEvent | KeyboardEvent) {
-    const click = event instanceof MouseEvent;
-    if (event.shiftKey) return library.select(extended(library.selection, id, library.order));
-    if (click && (event.ctrlKey || event.metaKey)) {
-      return library.select(toggled(library.selection, id));
-    }
-    await library.select(only(id));
-    if (click) library.detailShown = true;
-  }
-
-  function onListKey(event: KeyboardEvent) {
-    const ids = [...library.selection.ids];
-    if (isShortcut(event, "Enter")) {
-      onenter();
-    } else if (isShortcut(event, "Mod+A")) {
-      void library.select(everything(library.selection, library.order));
-    } else if (isShortcut(event, "Delete") || isShortcut(event, "Mod+Backspace")) {
-      if (!trashed) void trash(library, ids);
-      else if (ids.length > 0) library.purging = ids;
-    } else {
-      return;
-    }
-    event.preventDefault();
-  }
-
   function onSearchKey(event: KeyboardEvent) {
     if (event.key.startsWith("Arrow")) list?.navigate(event);
-    if (event.key !== "Enter") return;
+    if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     onenter();
   }
@@ -81,50 +67,62 @@
   {/if}
 </div>
 
-<div class="filters">
+<div class={["search", { tabbed: sharing.hasServer && !trashed }]}>
   <SearchField
     bind:this={search}
     label={trashed ? "Search the trash" : "Search playbooks"}
     bind:value={() => query, (query) => void library.show({ query })}
     onkeydown={onSearchKey}
   />
-  {#if !trashed && library.tags.length > 0}
-    <TagFilter
-      tags={library.tags}
-      chosen={library.filter.tag}
-      onchange={(tag) => library.show({ tag })}
-    />
-  {/if}
 </div>
 
-{#if library.rows.length > 0 && !library.listFailure}
-  <VirtualList
-    bind:this={list}
-    label="Playbooks"
-    items={library.rows}
-    key={(row) => row.id}
-    rowHeight={56}
-    current={library.selection.current}
-    selected={library.selection.ids}
-    {onselect}
-    onkeydown={onListKey}
-  >
-    {#snippet row(row)}<PlaybookRow {row} />{/snippet}
-  </VirtualList>
+{#if sharing.hasServer && !trashed}
+  <div class="tabbed-lists">
+    <Tabs label="Which playbooks" bind:value={library.tab} {tabs}>
+      <div class="gap"></div>
+      {#if library.tab === "public"}
+        <CatalogList
+          bind:this={addable}
+          {catalog}
+          {onenter}
+          onopen={() => (library.detailShown = true)}
+          onshowall={() => library.show({ query: "" })}
+        />
+      {:else}
+        <ActiveList bind:this={active} {library} {oncreate} {onenter} />
+      {/if}
+    </Tabs>
+  </div>
 {:else}
-  <EmptyList {library} {oncreate} />
+  <ActiveList bind:this={active} {library} {oncreate} {onenter} />
 {/if}
+
+<SyncNotices />
 
 <div class="foot">
   {#if library.batch && library.batch.total > 1}
     {const batch = $derived(library.batch)}
     <span><ProgressBar label="Playbooks done" done={batch.done} total={batch.total} /></span>
     <Button size="small" onclick={() => (batch.cancelled = true)}>Cancel</Button>
-  {:else if layout.narrow && library.selection.ids.size > 1}
+  {:else if layout.narrow && library.selection.ids.size > 1 && library.tab === "active"}
     <span>{library.selection.ids.size} selected</span>
     <SelectionActions {library} />
   {:else}
-    <span role="status">{library.listed ? plural(library.rows.length, "playbook") : ""}</span>
+    {const count = $derived(
+      library.tab === "public" ? catalog.count : library.listed && library.rows.length,
+    )}
+    {#if sharing.toReview.length > 0}
+      <span>
+        <Button size="small" onclick={() => sharing.reviewNext(library.selection.current)}>
+          {sharing.toReview.length} to review
+        </Button>
+      </span>
+    {:else}
+      <span class="truncate" role="status">{count === null ? "" : plural(count, "playbook")}</span>
+    {/if}
+    {#if sharing.status && sharing.hasServer}
+      <SyncButton status={sharing.status} onsynced={() => catalog.reload()} />
+    {/if}
     <IconButton
       icon={Trash2}
       label="Trash"
@@ -140,11 +138,25 @@
     flex: 1;
   }
 
-  .filters {
-    display: flex;
-    flex-direction: column;
-    gap: var(--space-2);
+  .search {
     padding: 0 var(--space-2) var(--space-2);
+  }
+
+  .search.tabbed {
+    padding-bottom: 0;
+  }
+
+  .tabbed-lists {
+    --gutter: var(--space-4);
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+    overflow: hidden;
+  }
+
+  .gap {
+    height: var(--space-2);
   }
 
   .foot {

@@ -1,25 +1,38 @@
 <script lang="ts">
   import Pin from "@lucide/svelte/icons/pin";
   import { Badge } from "../../shared";
+  import RowMarks from "../../sharing/RowMarks.svelte";
+  import { sharing } from "../../sharing/sharing.svelte";
+  import { needsUser } from "../../sharing/states";
   import { isSaved, type Row } from "../library.svelte";
 
   let { row }: { row: Row } = $props();
 
   const playbook = $derived(isSaved(row) ? row : null);
+  const shared = $derived(sharing.shared.get(row.id));
+  const line = $derived.by(() => {
+    if (shared?.reason && needsUser(shared)) return shared.reason;
+    const description = row.description.slice(0, 200) || "No description";
+    return playbook?.owner ? `${playbook.owner} · ${description}` : description;
+  });
 </script>
 
 <div class="playbook">
   <div class="top">
-    <span class={["name", "truncate", { muted: !playbook?.enabled }]} dir="auto">
-      {row.name || "New playbook"}
+    <span
+      class={["name", "truncate", { muted: !playbook?.enabled || playbook.withdrawn }]}
+      dir="auto"
+    >
+      {playbook?.callName ?? (row.name || "New playbook")}
     </span>
     {#if playbook?.pinned}<Pin size={12} role="img" aria-label="Pinned" />{/if}
     <span class="badges">
       {#if !playbook || playbook.hasDraft}<Badge tone="accent">Draft</Badge>{/if}
       {#if playbook && !playbook.enabled}<Badge>Off</Badge>{/if}
+      {#if playbook}<RowMarks {playbook} />{/if}
     </span>
   </div>
-  <p class="truncate" dir="auto">{row.description.slice(0, 200) || "No description"}</p>
+  <p class="truncate" dir="auto">{line}</p>
 </div>
 
 <style>

@@ -1,0 +1,76 @@
+use playbook_app::Caller::User;
+use playbook_app::{
+    AddedState, Catalog, CatalogFilter, CopyOrigin, Error, Listed, Login, OriginUpdate, Playbook, PlaybookId,
+    PublicPack, PublishReview, RevisionId, ServerAddress, ServerStatus, Shared, Side, SyncConflict, SyncNotice,
+    SyncReport, Update, WaysIn,
+};
+use tauri::State;
+
+use crate::host::Host;
+
+/// Declares commands that each run one use case which talks to the server.
+macro_rules! remote_commands {
+    ($(fn $name:ident($app:ident $(, $argument:ident: $type:ty)*) -> $output:ty $body:block)*) => {$(
+        #[tauri::command]
+        #[specta::specta]
+        pub async fn $name(host: State<'_, Host>, $($argument: $type),*) -> Result<$output, Error> {
+            let $app = host.app()?;
+            $body.await
+        }
+    )*};
+}
+
+blocking_commands! {
+    fn server_status(app) -> ServerStatus { app.server_status(User) }
+    fn list_notices(app) -> Vec<SyncNotice> { app.list_notices(User) }
+    fn dismiss_notice(app, id: u32) -> () { app.dismiss_notice(User, id) }
+
+    fn list_shared(app) -> Vec<Shared> { app.list_shared(User) }
+    fn review_publish(app, id: PlaybookId) -> PublishReview { app.review_publish(User, &id) }
+    fn publish(app, id: PlaybookId, revision: RevisionId, allow_secrets: bool) -> Shared {
+        app.publish(User, &id, &revision, allow_secrets)
+    }
+    fn unpublish(app, id: PlaybookId) -> () { app.unpublish(User, &id) }
+    fn purge_releases(app, id: PlaybookId) -> () { app.purge_releases(User, &id) }
+    fn sync_conflict(app, id: PlaybookId) -> Option<SyncConflict> { app.sync_conflict(User, &id) }
+    fn resolve_sync_conflict(app, id: PlaybookId, theirs: RevisionId, keep: Side) -> () {
+        app.resolve_sync_conflict(User, &id, &theirs, keep)
+    }
+
+    fn list_added(app) -> Vec<AddedState> { app.list_added(User) }
+    fn remove_added(app, id: PlaybookId) -> () { app.remove_added(User, &id) }
+    fn set_follow(app, id: PlaybookId, follow: bool) -> () { app.set_follow(User, &id, follow) }
+    fn review_update(app, id: PlaybookId) -> Option<Update> { app.review_update(User, &id) }
+    fn accept_update(app, id: PlaybookId, revision: RevisionId) -> Playbook { app.accept_update(User, &id, &revision) }
+    fn origin_of(app, id: PlaybookId) -> Option<CopyOrigin> { app.origin_of(User, &id) }
+}
+
+remote_commands! {
+    fn ways_in(app, address: ServerAddress) -> WaysIn { app.ways_in(User, &address) }
+    fn log_out(app) -> () { app.log_out(User) }
+    fn sync(app) -> SyncReport { app.sync(User) }
+    fn catalog(app, filter: CatalogFilter) -> Catalog { app.catalog(User, filter) }
+    fn offers(app, name: String) -> Vec<Listed> { app.offers(User, &name) }
+    fn preview_public(app, id: String) -> PublicPack { app.preview_public(User, &id) }
+    fn add_public(app, id: String, release: Option<String>) -> Playbook {
+        app.add_public(User, &id, release.as_deref())
+    }
+    fn check_origin(app, id: PlaybookId) -> Option<OriginUpdate> { app.check_origin(User, &id) }
+    fn merge_origin(app, id: PlaybookId, release: String, on_conflict: Option<Side>) -> Playbook {
+        app.merge_origin(User, &id, &release, on_conflict)
+    }
+}
+
+/// The page never gets a token back, even one that no keyring took.
+#[tauri::command]
+#[specta::specta]
+pub async fn log_in(
+    host: State<'_, Host>,
+    address: ServerAddress,
+    login: Login,
+    job: String,
+) -> Result<ServerStatus, Error> {
+    let app = host.app()?;
+    let signing_in = |cancel| async move { app.log_in(User, &address, login, super::system::open, &cancel).await };
+    Ok(host.job(job, signing_in).await?.status)
+}

@@ -1,0 +1,29 @@
+<!-- @component A purge really erases, so it asks first. -->
+<script lang="ts">
+  import { commands, type Playbook } from "../../api";
+  import { Button, Dialog, toasts } from "../../shared";
+  import { sharing } from "../sharing.svelte";
+
+  let { playbook, onclose }: { playbook: Playbook; onclose: () => void } = $props();
+  let busy = $state(false);
+
+  async function purge() {
+    busy = true;
+    await toasts.attempt(async () => {
+      await commands.purgeReleases(playbook.id);
+      toasts.show("Its releases will be erased at the next sync");
+    });
+    onclose();
+  }
+</script>
+
+<Dialog
+  title="Erase every release of {playbook.name}?"
+  description="It becomes private, and {sharing.host} erases all that it was ever sent of it. This device keeps the playbook. What others have already downloaded cannot be recalled, so change any credential that it held."
+  {onclose}
+>
+  {#snippet footer()}
+    <Button onclick={onclose}>Cancel</Button>
+    <Button variant="danger" {busy} onclick={purge}>Erase releases</Button>
+  {/snippet}
+</Dialog>
