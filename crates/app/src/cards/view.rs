@@ -96,6 +96,9 @@ impl Current {
         if head.trashed_at.is_some() {
             return Ok(Some(format!("\"{}\" is in the trash.", head.name)));
         }
+        if head.visibility == Visibility::Public && self.row.action != CardAction::Publish {
+            self.notes.push(format!("\"{}\" is public, so this reaches your team too.", head.name));
+        }
         if self.row.action == CardAction::Edit {
             return self.merge(db, &head);
         }

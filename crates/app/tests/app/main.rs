@@ -8,6 +8,8 @@ mod invoke;
 mod library;
 mod links;
 mod models;
+mod sharing;
 mod support;
 mod test_requests;
+mod team;
 mod tools;

@@ -5,4 +5,5 @@ mod cluster;
 mod device;
 mod own;
 mod simulation;
+mod sso;
 mod team;

@@ -1,5 +1,6 @@
 //! Turns and conversations, against a scripted model server.
 
+mod added;
 mod attachments;
 mod caps;
 mod cards;
