@@ -3,6 +3,7 @@
 
 LLAMA_CPP=9222
 GGUF=0.19.0
+SKILLS=1.5.18
 SKILLS_REF=0.1.1
 MODEL=HuggingFaceTB/SmolLM2-360M-Instruct
 
@@ -27,6 +28,16 @@ from_conda_forge() {
   has micromamba || die "micromamba is needed to install $2 from conda-forge.
 Install it (https://mamba.readthedocs.io), then try again."
   micromamba create --yes --quiet --root-prefix "$peers/mamba" --prefix "$1" --override-channels -c conda-forge "$2"
+}
+
+# from_npm PREFIX SPEC
+from_npm() { npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$1" "$2"; }
+
+# Installs the skills CLI, and sets `skills` to its command.
+need_skills() {
+  need_node
+  once "$peers/skills-$SKILLS" from_npm "$peers/skills-$SKILLS" "skills@$SKILLS"
+  skills=$peers/skills-$SKILLS/node_modules/.bin/skills
 }
 
 make_venv() {

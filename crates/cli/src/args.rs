@@ -91,6 +91,8 @@ pub enum Command {
     Export(crate::export::Args),
     /// List the problems of a playbook, or of files before they are imported, and run their test requests
     Check(crate::check::Args),
+    #[command(flatten)]
+    Sharing(crate::sharing::Command),
     /// Back up or restore the whole library
     #[command(subcommand)]
     Backup(crate::backup::Command),

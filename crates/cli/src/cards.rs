@@ -1,8 +1,8 @@
 //! `playbook cards`: the changes to the library that a model has asked for.
 
-use playbook_app::{App, Caller, Card, CardAction, CardState, Error, LineChange, Result, Turn};
+use playbook_app::{App, Caller, Card, CardAction, CardState, Error, Result, Turn};
 
-use crate::output::{Outcome, Output};
+use crate::output::{Outcome, Output, hunk_lines};
 
 /// A card goes by the start of its `shown` digest, so a code names one exact content.
 const CODE_CHARS: usize = 12;
@@ -95,14 +95,7 @@ fn in_full(card: &Card) -> String {
     let conflict = if card.state == CardState::Conflict { " (conflict)" } else { "" };
     let mut lines: Vec<String> = card.note.iter().cloned().collect();
     if card.action == CardAction::Edit {
-        for hunk in card.diff.iter().flat_map(|file| &file.hunks) {
-            lines.push("@@".to_owned());
-            lines.extend(hunk.iter().map(|line| match line.change {
-                LineChange::Same => format!(" {}", line.text),
-                LineChange::Added => format!("+{}", line.text),
-                LineChange::Removed => format!("-{}", line.text),
-            }));
-        }
+        lines.extend(card.diff.iter().flat_map(hunk_lines));
     } else {
         lines.push(format!("{}\n\n{}", card.description, card.body));
     }

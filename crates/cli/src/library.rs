@@ -28,6 +28,9 @@ pub struct Entry<'a> {
     visibility: Visibility,
     /// Null for the user's own.
     owner: Option<&'a str>,
+    /// `owner/name` while another playbook has the bare name.
+    call_name: &'a str,
+    withdrawn: bool,
     revision: &'a RevisionId,
     tags: &'a [String],
     enabled: bool,
@@ -35,8 +38,19 @@ pub struct Entry<'a> {
 
 impl<'a> From<&'a Playbook> for Entry<'a> {
     fn from(playbook: &'a Playbook) -> Self {
-        let Playbook { name, description, visibility, revision, tags, enabled, .. } = playbook;
-        Self { name, description, visibility: *visibility, owner: None, revision, tags, enabled: *enabled }
+        let Playbook { name, description, visibility, revision, tags, enabled, call_name, withdrawn, .. } = playbook;
+        let owner = playbook.owner.as_deref();
+        Self {
+            name,
+            description,
+            visibility: *visibility,
+            owner,
+            call_name,
+            withdrawn: *withdrawn,
+            revision,
+            tags,
+            enabled: *enabled,
+        }
     }
 }
 
@@ -44,10 +58,16 @@ pub fn list(app: &App, output: Output, args: ListArgs) -> Result<Outcome> {
     let filter = Filter { query: args.query.join(" "), tag: args.tag, trashed: args.trash };
     let playbooks = app.list_playbooks(Caller::User, &filter)?;
     output.result(&playbooks.iter().map(Entry::from).collect::<Vec<_>>(), || {
-        let width = playbooks.iter().map(|playbook| playbook.name.as_str().chars().count()).max().unwrap_or(0);
+        let width = playbooks.iter().map(|playbook| playbook.call_name.chars().count()).max().unwrap_or(0);
         let line = |playbook: &Playbook| {
             let off = if playbook.enabled { "" } else { "(off) " };
-            format!("{:width$}  {off}{}\n", playbook.name.as_str(), shorten(&playbook.description))
+            let shared = match &playbook.owner {
+                Some(owner) if playbook.withdrawn => format!("(from {owner}, withdrawn) "),
+                Some(owner) => format!("(from {owner}) "),
+                None if playbook.visibility == Visibility::Public => "(public) ".into(),
+                None => String::new(),
+            };
+            format!("{:width$}  {off}{shared}{}\n", playbook.call_name, shorten(&playbook.description))
         };
         playbooks.iter().map(line).collect()
     })
@@ -117,12 +137,12 @@ pub fn render(app: &App, output: Output, name: &str, arguments: &str) -> Result<
     output.result(&json!({ "text": text }), || text.clone())
 }
 
-fn local_time(time: Timestamp) -> String {
+pub fn local_time(time: Timestamp) -> String {
     let time = jiff::Timestamp::from_millisecond(time.0).unwrap_or_default();
     time.to_zoned(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
-fn shorten(description: &str) -> String {
+pub fn shorten(description: &str) -> String {
     let line = description.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(DESCRIPTION_WIDTH) {
         Some((end, _)) => format!("{}…", line[..end].trim_end()),

@@ -19,6 +19,7 @@ mod mcp_server;
 mod model;
 mod output;
 mod route;
+mod sharing;
 
 use std::process::ExitCode;
 
@@ -86,14 +87,19 @@ fn dispatch(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::Import(args) => import::run(app, output, args),
         Command::Export(args) => export::run(app, output, &args),
         Command::Check(args) => check::run(app, output, &args),
+        Command::Sharing(command) => sharing::run(app, output, command),
         Command::Backup(command) => backup::run(app, output, command),
     }
 }
 
+fn runtime() -> Result<tokio::runtime::Runtime> {
+    tokio::runtime::Runtime::new()
+        .map_err(|error| playbook_app::Error::new("internal", format!("Could not start a thread: {error}.")))
+}
+
 /// Runs async `work`. The first Ctrl+C asks it to stop cleanly, and the second ends the process.
 fn block_on<T>(work: impl AsyncFnOnce(CancellationToken) -> Result<T>) -> Result<T> {
-    let runtime = tokio::runtime::Runtime::new()
-        .map_err(|error| playbook_app::Error::new("internal", format!("Could not start a thread: {error}.")))?;
+    let runtime = runtime()?;
     let cancel = CancellationToken::new();
     let interrupted = cancel.clone();
     runtime.spawn(async move {

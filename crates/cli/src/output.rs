@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
-use playbook_app::{Error, Result};
+use playbook_app::{Error, FileDiff, LineChange, Result};
 use serde::Serialize;
 
 /// How a command ended that had a result to print.
@@ -54,6 +54,17 @@ impl Output {
             self.note(&format!("error: {error}"));
         }
     }
+}
+
+/// A file's changes as in a unified diff.
+pub fn hunk_lines(file: &FileDiff) -> impl Iterator<Item = String> {
+    file.hunks.iter().flat_map(|hunk| {
+        std::iter::once("@@".to_owned()).chain(hunk.iter().map(|line| match line.change {
+            LineChange::Same => format!(" {}", line.text),
+            LineChange::Added => format!("+{}", line.text),
+            LineChange::Removed => format!("-{}", line.text),
+        }))
+    })
 }
 
 fn print(stream: &mut (impl Write + IsTerminal), text: &str) -> io::Result<()> {

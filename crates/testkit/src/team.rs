@@ -29,6 +29,12 @@ impl Team {
         Self { binary: binary.into(), database: database.into() }
     }
 
+    /// The binary that was built beside `other`, on a SQLite file in `folder`.
+    pub fn beside(other: &Path, folder: &Path) -> Self {
+        let binary = other.with_file_name(format!("playbook-server{}", std::env::consts::EXE_SUFFIX));
+        Self::new(&binary, folder.join("server.db").to_str().unwrap())
+    }
+
     /// With none of the caller's settings.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.binary);

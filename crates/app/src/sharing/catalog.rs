@@ -28,14 +28,19 @@ impl App {
         self.browse(move |browser| browser.page(&query)).await
     }
 
-    /// The public playbooks of others with this `name` or `owner/name` that are not added, the most
-    /// used first. There are none without a server.
-    pub async fn offers(&self, caller: Caller, typed: &str) -> Result<Vec<Listed>> {
+    /// The public playbooks with exactly this `name` or `owner/name`.
+    pub async fn catalog_named(&self, caller: Caller, typed: &str) -> Result<Catalog> {
         caller.require_user("browse the catalog")?;
         let typed = invoke::normalized(typed);
         let (owner, name) = typed.split_once('/').map_or((None, &*typed), |(owner, name)| (Some(owner.into()), name));
         let query = CatalogQuery { owner, name: Some(name.into()), limit: Some(PAGE), ..CatalogQuery::default() };
-        let mut offers = match self.browse(move |browser| browser.page(&query)).await {
+        self.browse(move |browser| browser.page(&query)).await
+    }
+
+    /// The public playbooks of others with this `name` or `owner/name` that are not added, the most
+    /// used first. There are none without a server.
+    pub async fn offers(&self, caller: Caller, typed: &str) -> Result<Vec<Listed>> {
+        let mut offers = match self.catalog_named(caller, typed).await {
             Err(error) if error.code == "no-server" => return Ok(Vec::new()),
             page => page?.entries,
         };

@@ -7,5 +7,6 @@ mod export;
 mod import;
 mod library;
 mod model;
+mod sharing;
 mod support;
 mod tools;

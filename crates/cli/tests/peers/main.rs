@@ -6,8 +6,9 @@ mod adapters;
 mod built_in;
 mod mcp_filesystem;
 mod servers;
+mod team;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -19,9 +20,12 @@ fn installed(variable: &str) -> PathBuf {
 
 /// Runs the real binary on a new library with the starters, and returns its result.
 fn playbook(variables: &[(&str, &str)], arguments: &[&str]) -> Value {
-    let home = tempfile::tempdir().unwrap();
+    playbook_in(tempfile::tempdir().unwrap().path(), variables, arguments)
+}
+
+fn playbook_in(home: &Path, variables: &[(&str, &str)], arguments: &[&str]) -> Value {
     let mut command = Command::new(env!("CARGO_BIN_EXE_playbook"));
-    command.env_clear().env("HOME", home.path()).env("PLAYBOOK_HOME", home.path().join("library"));
+    command.env_clear().env("HOME", home).env("PLAYBOOK_HOME", home.join("library"));
     command.envs(variables.iter().copied()).arg("--json").args(arguments);
     let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().unwrap();
     let stdout = String::from_utf8_lossy(&output.stdout);

@@ -1,0 +1,79 @@
+//! The user's word on their own playbooks. None of it waits for a server.
+
+use playbook_app::{App, Caller, Error, Result, ShareState, Side};
+use serde_json::json;
+
+use super::Playbooks;
+use super::review::{diff_text, one_line};
+use crate::output::{Outcome, Output};
+
+pub fn publish(app: &App, output: Output, name: &str, allow_secrets: bool) -> Result<Outcome> {
+    let playbook = app.playbook_named(Caller::User, name)?;
+    let review = app.review_publish(Caller::User, &playbook.id)?;
+    let shared = app.publish(Caller::User, &playbook.id, &review.revision, allow_secrets)?;
+    let (name, secrets) = (&playbook.name, if allow_secrets { &[][..] } else { &review.secrets[..] });
+    let reason = shared.reason.as_deref().map(one_line);
+    let value =
+        json!({ "name": name, "visibility": "public", "state": shared.state, "reason": reason, "secrets": secrets });
+    output.result(&value, || match shared.state {
+        ShareState::Held => {
+            let lines = secrets.iter().map(|secret| {
+                format!(
+                    "  {}:{} looks like {}:\n    {}\n",
+                    secret.path,
+                    secret.line,
+                    secret.kind,
+                    one_line(&secret.text)
+                )
+            });
+            let advice = format!("Take it out, or send it anyway with: playbook publish {name} --allow-secrets");
+            format!("{name} is held, and nothing of this version is sent.\n{}{advice}", lines.collect::<String>())
+        }
+        ShareState::Synced => format!("{name} is public already."),
+        _ => format!("{name} is public. {}", reason.as_deref().unwrap_or("`playbook sync` sends it.")),
+    })?;
+    Ok(if matches!(shared.state, ShareState::Held | ShareState::Conflict) { Outcome::Failed } else { Outcome::Done })
+}
+
+pub fn unpublish(app: &App, output: Output, name: &str, purge: bool) -> Result<Outcome> {
+    // One that was deleted can still have releases to purge.
+    let in_trash = |error| app.trashed_playbook_named(Caller::User, name).map_err(|_| error);
+    let playbook = app.playbook_named(Caller::User, name).or_else(in_trash)?;
+    if purge { app.purge_releases(Caller::User, &playbook.id) } else { app.unpublish(Caller::User, &playbook.id) }?;
+    let shared = app.list_shared(Caller::User)?.into_iter().find(|shared| shared.playbook == playbook.id);
+    let (name, state) = (&playbook.name, shared.as_ref().map(|shared| shared.state));
+    output.result(&json!({ "name": name, "visibility": "private", "state": state }), || {
+        let next = match (shared.and_then(|shared| shared.reason), state) {
+            (Some(reason), _) => one_line(&reason),
+            (_, None) => String::new(),
+            (_, Some(ShareState::Private)) => "Its releases are still on the server; --purge erases them.".into(),
+            _ if purge => "`playbook sync` has the server erase its releases.".into(),
+            _ => "`playbook sync` withdraws it.".into(),
+        };
+        format!("{name} is private. {next}").trim_end().into()
+    })
+}
+
+pub fn resolve(app: &App, output: Output, name: &str, keep: Option<Side>) -> Result<Outcome> {
+    let playbook = app.playbook_named(Caller::User, name)?;
+    let name = &playbook.name;
+    let none = || Error::new("no-conflict", format!("\"{name}\" has no conflict with another device."));
+    let conflict = app.sync_conflict(Caller::User, &playbook.id)?.ok_or_else(none)?;
+    let Some(keep) = keep else {
+        output.note(&format!("To end the conflict: playbook resolve {name} --keep mine, or --keep theirs"));
+        return output.result(&conflict, || {
+            format!(
+                "- theirs, named {}\n+ mine, named {name}\n{}",
+                one_line(&conflict.their_name),
+                diff_text(&conflict.diff)
+            )
+        });
+    };
+    app.resolve_sync_conflict(Caller::User, &playbook.id, &conflict.theirs, keep)?;
+    let playbooks = Playbooks::load(app)?;
+    let playbook = playbooks.get(&playbook.id)?;
+    output.result(&crate::library::Entry::from(playbook), || match keep {
+        Side::Mine => format!("Kept your version of {}. `playbook sync` sends it.", playbook.name),
+        Side::Theirs => format!("Took the other device's version of {}. Yours is in its history.", playbook.name),
+    })
+}

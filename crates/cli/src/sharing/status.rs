@@ -1,0 +1,87 @@
+use playbook_app::{App, Caller, Result, ServerStatus, SyncEvent};
+use serde::Serialize;
+use serde_json::json;
+
+use super::review::{full_name, one_line, word};
+use super::{Playbooks, wait};
+use crate::output::{Outcome, Output};
+
+pub fn sync(app: &App, output: Output) -> Result<Outcome> {
+    let report = wait(app.sync(Caller::User))?;
+    output.result(&report, || match &report.items[..] {
+        [] => "Nothing new.".into(),
+        items => items.iter().map(|item| line(&item.name, &word(item.event), &item.message)).collect(),
+    })?;
+    for (event, advice) in [
+        (SyncEvent::Held, "`playbook publish NAME` shows why one is held, or lets it go."),
+        (SyncEvent::Conflict, "`playbook resolve NAME` shows a conflict."),
+        (
+            SyncEvent::UpdateWaiting,
+            "`playbook update --dry-run` shows the updates, and `playbook update` accepts them.",
+        ),
+    ] {
+        if report.items.iter().any(|item| item.event == event) {
+            output.note(advice);
+        }
+    }
+    Ok(if report.items.iter().any(|item| item.event.is_problem()) { Outcome::Failed } else { Outcome::Done })
+}
+
+#[derive(Serialize)]
+struct Standing {
+    name: String,
+    state: String,
+    reason: Option<String>,
+}
+
+/// As of the last sync. It asks the server nothing.
+pub fn show(app: &App, output: Output, dismiss: bool) -> Result<Outcome> {
+    let (server, notices) = (app.server_status(Caller::User)?, app.list_notices(Caller::User)?);
+    let playbooks = Playbooks::load(app)?;
+    let (mut own, mut added) = (Vec::new(), Vec::new());
+    for shared in app.list_shared(Caller::User)? {
+        own.push(Standing {
+            name: full_name(playbooks.get(&shared.playbook)?),
+            state: word(shared.state),
+            reason: shared.reason,
+        });
+    }
+    for one in app.list_added(Caller::User)? {
+        let playbook = playbooks.get(&one.playbook)?;
+        let state = match (playbook.withdrawn, one.update, one.follows) {
+            _ if playbook.trashed_at.is_some() => continue,
+            (true, ..) => "withdrawn",
+            (_, true, _) => "update-waiting",
+            (.., true) => "following",
+            _ => "added",
+        };
+        added.push(Standing { name: full_name(playbook), state: state.into(), reason: one.problem });
+    }
+    for list in [&mut own, &mut added] {
+        list.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+
+    let messages: Vec<&str> = notices.iter().map(|notice| notice.message.as_str()).collect();
+    output.result(&json!({ "server": server, "own": own, "added": added, "notices": messages }), || {
+        let head = server.url.iter().map(|_| format!("Sharing{}\n", account(&server)));
+        let standings =
+            own.iter().chain(&added).map(|one| line(&one.name, &one.state, one.reason.as_deref().unwrap_or_default()));
+        let notices = messages.iter().map(|message| format!("Notice: {}\n", one_line(message)));
+        head.chain([format!("{}\n", one_line(&server.message))]).chain(standings).chain(notices).collect()
+    })?;
+    for notice in notices.iter().filter(|_| dismiss) {
+        app.dismiss_notice(Caller::User, notice.id)?;
+    }
+    Ok(Outcome::Done)
+}
+
+/// Such as " at URL as HANDLE", as far as those are known.
+pub fn account(status: &ServerStatus) -> String {
+    let parts = [("at", &status.url), ("as", &status.handle)];
+    parts.iter().filter_map(|(word, value)| Some(format!(" {word} {}", value.as_ref()?))).collect()
+}
+
+fn line(name: &str, state: &str, reason: &str) -> String {
+    let stop = if reason.is_empty() { "" } else { "." };
+    format!("{}\n", one_line(&format!("{name}: {}{stop} {reason}", state.replace('-', " "))))
+}
