@@ -24,6 +24,14 @@ impl Server {
         let pack = if shows_files { Some(db.packed(key, head).await?) } else { None };
         Ok(Current { owner, chain, pack })
     }
+
+    /// The size of a public playbook's files, without reading them.
+    pub(crate) async fn head_bytes(&self, id: &PublicId) -> Result<u64> {
+        let sql = "SELECT coalesce(sum(length(c.bytes)), 0) FROM catalog p
+             JOIN files f ON f.playbook = p.key AND f.position = p.head_position
+             JOIN contents c ON c.playbook = f.playbook AND c.hash = f.hash WHERE p.id = $1";
+        self.db().read().await?.one(sql, params![id]).await.map(|(bytes,)| bytes)
+    }
 }
 
 impl Conn {

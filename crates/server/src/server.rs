@@ -6,7 +6,7 @@ use crate::{
     Result, Settings,
     catalog::Catalog,
     db::Database,
-    http::{Limits, Metrics},
+    http::{Limits, Metrics, Room},
     oidc::Provider,
     state::Digests,
 };
@@ -25,6 +25,7 @@ pub(crate) struct Parts {
     pub catalog: Catalog,
     pub digests: Digests,
     pub limits: Limits,
+    pub room: Room,
     pub metrics: Metrics,
 }
 
@@ -40,6 +41,7 @@ impl Server {
             catalog: Catalog::default(),
             digests: Digests::default(),
             limits: Limits::new(&settings),
+            room: Room::new(),
             metrics: Metrics::new(),
             settings,
         };

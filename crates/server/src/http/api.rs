@@ -1,6 +1,11 @@
 //! The routes under `/api/v1`. Their doc comments become the OpenAPI description.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{
+    Json,
+    extract::State,
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::IntoResponse,
+};
 use playbook_protocol::{
     Account, Added, CatalogPage, CatalogQuery, Current, Failure, NewRelease, Own, ServerInfo, Session, SetAdded,
     SsoGrant, SyncReply, SyncRequest,
@@ -8,7 +13,7 @@ use playbook_protocol::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::extract::{Address, Body, Id, Params, Upload};
-use crate::{Result, Server, accounts::Caller};
+use crate::{Error, Result, Server, accounts::Caller};
 
 pub(super) fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
@@ -75,8 +80,10 @@ async fn sync(State(server): State<Server>, caller: Caller, Body(held): Body<Syn
     (status = 200, body = Current),
     (status = 404, body = Failure, description = "`not-found`"),
 ))]
-async fn playbook(State(server): State<Server>, caller: Caller, Id(id): Id) -> Result<Json<Current>> {
-    server.current(&caller, &id).await.map(Json)
+async fn playbook(State(server): State<Server>, caller: Caller, Id(id): Id) -> Result<impl IntoResponse> {
+    let share = server.parts.room.take(server.head_bytes(&id).await?).await?;
+    let body = serde_json::to_vec(&server.current(&caller, &id).await?).map_err(Error::internal)?;
+    Ok(([(CONTENT_TYPE, "application/json")], share.holding(body)))
 }
 
 /// Publish, withdraw or purge a playbook
@@ -88,7 +95,7 @@ async fn playbook(State(server): State<Server>, caller: Caller, Id(id): Id) -> R
     (status = 413, body = Failure, description = "`too-large`"),
 ))]
 async fn publish(State(server): State<Server>, caller: Caller, Id(id): Id, upload: Upload) -> Result<Json<Own>> {
-    let Upload { release, turn: _turn } = upload;
+    let Upload { release, share: _share } = upload;
     server.publish(&caller, &id, release).await.map(Json)
 }
 

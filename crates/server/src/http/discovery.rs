@@ -48,5 +48,6 @@ async fn index(
 
 async fn archive(State(server): State<Server>, address: Address, Id(id): Id) -> Result<impl IntoResponse> {
     server.parts.limits.stranger(address)?;
-    Ok(([(CONTENT_TYPE, "application/zip")], server.discovery_archive(&id).await?))
+    let share = server.parts.room.take(server.head_bytes(&id).await?).await?;
+    Ok(([(CONTENT_TYPE, "application/zip")], share.holding(server.discovery_archive(&id).await?)))
 }

@@ -15,16 +15,14 @@ use axum::{
 use futures_util::TryStreamExt;
 use playbook_protocol::{CatalogQuery, NewRelease, PublicId};
 use serde::de::DeserializeOwned;
-use tokio::sync::OwnedSemaphorePermit;
 
+use super::room::{SMALL_BYTES, Share};
 use crate::{Error, Result, Server, accounts::Caller};
 
 /// Of any request but a release.
 const BODY_BYTES: u64 = 64 << 10;
 /// A release's paths and missed links, beside its files.
 const ENVELOPE_BYTES: u64 = 8 << 20;
-/// A larger release waits its turn.
-const SMALL_UPLOAD_BYTES: u64 = 256 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -120,25 +118,25 @@ impl<T: DeserializeOwned> FromRequest<Server> for Body<T> {
 
 pub(super) struct Upload {
     pub release: NewRelease,
-    /// Held until the release is stored, which bounds the memory that large ones take together.
-    pub turn: Option<OwnedSemaphorePermit>,
+    /// To be kept until the release is stored.
+    pub share: Share,
 }
 
 impl FromRequest<Server> for Upload {
     type Rejection = Error;
 
     async fn from_request(request: Request, server: &Server) -> Result<Self> {
-        let is_small = request.body().size_hint().upper().is_some_and(|size| size <= SMALL_UPLOAD_BYTES);
-        let turn = if is_small { None } else { Some(server.parts.limits.large_upload().await?) };
         let limit = server.settings().max_pack_bytes;
         let in_base64 = limit.div_ceil(3).saturating_mul(4);
+        let size = request.body().size_hint().upper().map_or(limit, |declared| declared / 4 * 3);
+        let share = server.parts.room.take(size).await?;
         let bytes = read(request, in_base64.saturating_add(ENVELOPE_BYTES), UPLOAD_TIMEOUT).await?;
         let bytes = bytes.ok_or(Error::TooLarge { what: "The playbook", limit })?;
-        let release = match is_small {
-            true => parse(&bytes)?,
-            false => tokio::task::spawn_blocking(move || parse(&bytes)).await.map_err(Error::internal)??,
+        let release = match size {
+            ..=SMALL_BYTES => parse(&bytes)?,
+            _ => tokio::task::spawn_blocking(move || parse(&bytes)).await.map_err(Error::internal)??,
         };
-        Ok(Self { release, turn })
+        Ok(Self { release, share })
     }
 }
 

@@ -3,28 +3,22 @@
 use std::{
     hash::Hash,
     num::NonZeroU32,
-    sync::{
-        Arc,
-        atomic::{AtomicU32, Ordering},
-    },
+    sync::atomic::{AtomicU32, Ordering},
 };
 
 use governor::{DefaultKeyedRateLimiter, Quota, clock::Clock};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::extract::Address;
 use crate::{Error, Result, Settings, accounts::Caller};
 
 /// A sign-in may add a user, and a discovery index may read the whole catalog, both without a token.
 const COSTLY_PER_MINUTE: NonZeroU32 = NonZeroU32::new(60).unwrap();
-const LARGE_UPLOADS: usize = 2;
 const CHECKS_BETWEEN_SWEEPS: u32 = 10_000;
 
 pub(crate) struct Limits {
     users: Option<Limiter<i64>>,
     strangers: Option<Limiter<Address>>,
     costly: Option<Limiter<Address>>,
-    large_uploads: Arc<Semaphore>,
 }
 
 impl Limits {
@@ -34,7 +28,6 @@ impl Limits {
             users: rate.map(Limiter::new),
             strangers: rate.map(Limiter::new),
             costly: rate.map(|rate| Limiter::new(rate.min(COSTLY_PER_MINUTE))),
-            large_uploads: Arc::new(Semaphore::new(LARGE_UPLOADS)),
         }
     }
 
@@ -49,10 +42,6 @@ impl Limits {
 
     pub(super) fn costly(&self, address: Address) -> Result<()> {
         self.costly.as_ref().map_or(Ok(()), |limiter| limiter.check(&address))
-    }
-
-    pub(super) async fn large_upload(&self) -> Result<OwnedSemaphorePermit> {
-        self.large_uploads.clone().acquire_owned().await.map_err(Error::internal)
     }
 }
 

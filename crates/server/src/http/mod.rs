@@ -7,6 +7,7 @@ mod failure;
 mod limits;
 mod observe;
 mod openapi;
+mod room;
 
 use std::sync::LazyLock;
 
@@ -14,6 +15,7 @@ use axum::{Json, Router, extract::State, middleware, routing::get};
 pub(crate) use limits::Limits;
 pub(crate) use observe::Metrics;
 use playbook_protocol::API;
+pub(crate) use room::Room;
 use serde_json::{Value, json};
 use utoipa::openapi::OpenApi;
 

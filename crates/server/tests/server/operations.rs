@@ -7,6 +7,7 @@ use crate::{database::Database, support::*};
 
 on_both!(
     each_user_and_each_address_has_its_own_rate,
+    a_large_pack_waits_for_memory_and_a_small_one_never,
     metrics_name_routes_and_nothing_of_users,
     a_broken_database_is_told_without_its_details,
     the_api_describes_every_type_that_it_names,
@@ -37,6 +38,35 @@ async fn each_user_and_each_address_has_its_own_rate(db: Database) {
         assert_eq!(client.send(request).await.status, status, "{forwarded}");
     }
     direct.fetch("/healthz").await.ok();
+}
+
+async fn a_large_pack_waits_for_memory_and_a_small_one_never(db: Database) {
+    let server = db.open().await;
+    let ops = Client::new_user(&server, "ops").await;
+    ops.release("large", None, "r1", with_file("large", "Large.", 1, 300_000)).await.ok();
+
+    // A release of unknown size takes all the room, and this one stalls once the server reads it.
+    let (reading, is_read) = tokio::sync::oneshot::channel();
+    let never = futures_util::stream::once(async {
+        reading.send(()).unwrap();
+        std::future::pending::<std::io::Result<Vec<u8>>>().await
+    });
+    let uploader = ops.clone();
+    let upload =
+        tokio::spawn(async move { uploader.call("POST", "/playbooks/p/releases", Body::from_stream(never)).await });
+    is_read.await.unwrap();
+
+    let download = ops.get("/playbooks/large");
+    let small = async {
+        ops.publish("small", "small", "Small.").await;
+        ops.get("/playbooks/small").await.ok();
+    };
+    tokio::pin!(download);
+    tokio::select! {
+        _ = &mut download => panic!("it did not wait"),
+        () = small => upload.abort(),
+    }
+    assert_eq!(download.await.ok()["pack"]["name"], "large");
 }
 
 async fn metrics_name_routes_and_nothing_of_users(db: Database) {
