@@ -136,7 +136,7 @@ export class App {
   }
 }
 
-function binary(name: string): string {
+export function binary(name: string): string {
   const path = join(BINARIES, name);
   if (!existsSync(path))
     throw new Error(`${path} is missing: run cargo build --workspace --all-targets`);

@@ -45,6 +45,13 @@ export class Tray {
     );
   }
 
+  /** Waits until one of the menu's items matches. */
+  async seeItem(pattern: RegExp): Promise<void> {
+    await until(`${pattern} in the tray`, async () =>
+      (await this.request("")).some((label) => pattern.test(label)),
+    );
+  }
+
   async click(label: string): Promise<void> {
     await until(`"${label}" in the tray`, async () => (await this.request(label)).includes(label));
   }
