@@ -37,7 +37,6 @@ windowTest("one user publishes; another finds, adds, runs and updates", {}, asyn
   await page.click("Playbooks");
   await page.click("triage");
   await seeOpen(page, "triage");
-  await page.click("Private");
   await page.click("Make public…");
   await page.see("Rate $ARGUMENTS.", DIALOG);
   await page.click("Publish");
@@ -160,7 +159,7 @@ windowTest(
     await page.click("Public");
     await page.click("Erase releases from the server…");
     await page.click("Erase releases");
-    await page.control("Private");
+    await page.seeNo("Public", `${DETAIL} .bar`);
     await until("the catalog to empty", async () => (await laptop.catalog()).length === 0);
     assert.match((await show(app, "deploy")).body, /desktop/);
 

@@ -119,6 +119,10 @@
   }
 </script>
 
+{#snippet offered()}
+  <OfferList {offers} onview={(offer) => navigation.browsePublic(offer.name, offer.id)} />
+{/snippet}
+
 <form
   onsubmit={(event) => {
     event.preventDefault();
@@ -129,7 +133,7 @@
   {#if refusal?.text === value}
     <Refusal error={refusal.error} {name} onpick={pick} />
   {/if}
-  <OfferList {offers} onview={(offer) => navigation.browsePublic(offer.name, offer.id)} />
+  {#if !expanded}{@render offered()}{/if}
   <div class="box">
     {#if attachments?.list.length}
       <div class="attached">
@@ -176,7 +180,9 @@
         bind:index={completion.index}
         {below}
         onpick={(playbook) => pick(playbook.callName)}
-      />
+      >
+        {@render offered()}
+      </SlashMenu>
     {/if}
   </div>
 </form>

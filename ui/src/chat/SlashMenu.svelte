@@ -1,5 +1,6 @@
 <!-- @component The listbox of the composer's combobox. The focus never leaves the composer. -->
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import type { Playbook } from "../api";
   import { Kbd } from "../shared";
 
@@ -9,9 +10,11 @@
     index: number;
     below: boolean;
     onpick: (playbook: Playbook) => void;
+    /** Shown above the matches. */
+    children: Snippet;
   }
 
-  let { id, matches, index = $bindable(), below, onpick }: Props = $props();
+  let { id, matches, index = $bindable(), below, onpick, children }: Props = $props();
 
   $effect(() => {
     void matches;
@@ -25,6 +28,7 @@
   onmousedown={(event) => event.preventDefault()}
 >
   {#if matches.length > 0}
+    <div class="above">{@render children()}</div>
     <div {id} class="options" role="listbox" aria-label="Playbooks">
       {#each matches as playbook, position (playbook.id)}
         <!-- The combobox holds the focus and takes the keys for its options. -->
@@ -72,6 +76,10 @@
 
   .below {
     inset: calc(100% + var(--space-2)) 0 auto;
+  }
+
+  .above:has(:global(*)) {
+    padding: 6px 6px 0;
   }
 
   .options {

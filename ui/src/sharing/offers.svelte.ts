@@ -28,7 +28,9 @@ export class Offers {
           const found = await commands.offers(wanted);
           if (current) this.list = found.slice(0, MOST_OFFERS);
         } catch (thrown) {
-          if (current) this.failure = errorOf(thrown).message;
+          // Someone who is signed out is not reminded of it at every name.
+          const { code, message } = errorOf(thrown);
+          if (current && code !== "signed-out") this.failure = message;
         }
       }, PAUSE_MS);
       return () => {

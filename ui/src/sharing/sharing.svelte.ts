@@ -1,6 +1,6 @@
 import { commands, errorOf, onChanged } from "../api";
 import type { AddedState, ServerStatus, Shared, SyncNotice } from "../api";
-import { coalesced, navigation, plural, toasts } from "../shared";
+import { coalesced, navigation, toasts } from "../shared";
 import { needsUser } from "./states";
 
 function byPlaybook<T extends { playbook: string }>(list: T[]): ReadonlyMap<string, T> {
@@ -72,16 +72,19 @@ class Sharing {
   async syncNow(): Promise<void> {
     if (this.syncing) return;
     this.syncing = true;
-    const report = await toasts.attempt(() => commands.sync());
+    try {
+      const { items } = await commands.sync();
+      // What was held, refused or in conflict stands on its playbook. A failure has no other place.
+      const failed = items.filter(({ event }) => event === "failed");
+      for (const { name, message } of failed) toasts.error(`${name}: ${message}`);
+    } catch (thrown) {
+      // The status goes on saying that the server is out of reach, so this need not stay.
+      const { code, message } = errorOf(thrown);
+      if (code === "offline") toasts.show(message);
+      else toasts.error(thrown);
+    }
     await this.load();
     this.syncing = false;
-    if (!report) return;
-    // What was held, refused or in conflict stands on its playbook. A failure has no other place.
-    const failed = report.items.filter(({ event }) => event === "failed");
-    for (const { name, message } of failed) toasts.error(`${name}: ${message}`);
-    if (failed.length > 0) return;
-    const waiting = `Synced, with ${plural(this.waiting, "thing")} for you to look at`;
-    toasts.show(this.waiting > 0 ? waiting : "Everything is up to date");
   }
 }
 

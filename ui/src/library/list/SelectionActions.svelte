@@ -5,7 +5,7 @@
   import { Button } from "../../shared";
   import { exporter } from "../../transfer/exporter.svelte";
   import { restore, trash } from "../actions";
-  import { isSaved, type Library } from "../library.svelte";
+  import { isAdded, isSaved, type Library } from "../library.svelte";
 
   let { library }: { library: Library } = $props();
 
@@ -22,5 +22,7 @@
   <Button icon={Upload} disabled={saved.length === 0} onclick={() => exporter.begin(saved)}>
     Export…
   </Button>
-  <Button variant="danger" icon={Trash2} onclick={() => trash(library, ids)}>Delete</Button>
+  <Button variant="danger" icon={Trash2} onclick={() => trash(library, ids)}>
+    {saved.length === ids.length && saved.every(isAdded) ? "Remove" : "Delete"}
+  </Button>
 {/if}

@@ -41,7 +41,9 @@
   }
 </script>
 
-{#if items.length > 0}
+{#if sharing.hasServer && !isPublic && !shared}
+  <Button variant="ghost" icon={Globe} onclick={() => (dialog = "publish")}>Make public…</Button>
+{:else if items.length > 0}
   <Menu label="Sharing" {items}>
     {#snippet trigger(props)}
       <Button {...props} variant="ghost" icon={isPublic ? Globe : Lock}>
