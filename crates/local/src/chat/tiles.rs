@@ -4,7 +4,10 @@
 //! eight rows of the matrix, so nothing is summed across, and each weight that is loaded serves several tokens.
 //! Activations are rounded to 16 bits, which costs no more than 8 would.
 
-use std::{arch::x86_64::__m256, array};
+use std::{
+    arch::x86_64::{__m256, _MM_HINT_T0},
+    array,
+};
 
 use candle_core::{DType, Device, Result, Tensor, bail};
 use half::f16;
@@ -17,6 +20,7 @@ const LANES: usize = 8;
 /// The rows of a tile. Two registers of them by four tokens is as many sums as stay in registers.
 const BAND: usize = 2 * LANES;
 const TOKENS: usize = 4;
+const PREFETCH_BYTES: usize = 2048;
 
 pub(super) struct Tiles {
     simd: V3,
@@ -162,25 +166,31 @@ impl NullaryFnOnce for Multiply<'_> {
 
 /// The products of a band's rows with `N` tokens, whose blocks follow one another in `x`.
 #[inline(always)]
-fn multiply<const N: usize>(V3 { avx, avx2, fma, .. }: V3, band: &[Tile], x: &[Block]) -> [[f32; BAND]; N] {
-    let tokens: [&[Block]; N] = array::from_fn(|token| &x[token * band.len()..][..band.len()]);
+#[allow(clippy::needless_range_loop, reason = "with iterators over the arrays, the sums may leave their registers")]
+fn multiply<const N: usize>(V3 { sse, avx, avx2, fma, .. }: V3, band: &[Tile], x: &[Block]) -> [[f32; BAND]; N] {
     let mut totals = [[avx._mm256_setzero_ps(); 2]; N];
     for (index, tile) in band.iter().enumerate() {
+        let blocks: [&Block; N] = array::from_fn(|token| &x[token * band.len() + index]);
         // 32 products of 8 and 16 bits cannot overflow.
         let mut sums = [[avx._mm256_setzero_si256(); 2]; N];
-        for (pair, [low, high]) in tile.pairs.iter().enumerate() {
-            let weights = [avx2._mm256_cvtepi8_epi16(cast(*low)), avx2._mm256_cvtepi8_epi16(cast(*high))];
-            for (sums, blocks) in sums.iter_mut().zip(tokens) {
-                let x = avx._mm256_set1_epi32(cast(blocks[index].pairs[pair]));
-                for (sum, weights) in sums.iter_mut().zip(weights) {
-                    *sum = avx2._mm256_add_epi32(*sum, avx2._mm256_madd_epi16(weights, x));
+        for (pair, halves) in tile.pairs.iter().enumerate() {
+            if N == 1 {
+                // A lone token waits on memory, and the processor does not look ahead past the end of a page.
+                sse._mm_prefetch::<_MM_HINT_T0>(halves.as_ptr().cast::<i8>().wrapping_add(PREFETCH_BYTES));
+            }
+            for half in 0..2 {
+                let weights = avx2._mm256_cvtepi8_epi16(cast(halves[half]));
+                for token in 0..N {
+                    let x = avx._mm256_set1_epi32(cast(blocks[token].pairs[pair]));
+                    sums[token][half] = avx2._mm256_add_epi32(sums[token][half], avx2._mm256_madd_epi16(weights, x));
                 }
             }
         }
-        for ((totals, sums), blocks) in totals.iter_mut().zip(sums).zip(tokens) {
-            for ((total, sum), scales) in totals.iter_mut().zip(sums).zip(tile.scales) {
-                let scale = avx._mm256_mul_ps(cast(scales), avx._mm256_set1_ps(blocks[index].scale));
-                *total = fma._mm256_fmadd_ps(avx._mm256_cvtepi32_ps(sum), scale, *total);
+        for token in 0..N {
+            for half in 0..2 {
+                let scale = avx._mm256_mul_ps(cast(tile.scales[half]), avx._mm256_set1_ps(blocks[token].scale));
+                let sum = avx._mm256_cvtepi32_ps(sums[token][half]);
+                totals[token][half] = fma._mm256_fmadd_ps(sum, scale, totals[token][half]);
             }
         }
     }

@@ -11,6 +11,8 @@ use crate::support::Library;
 
 const QWEN: &str = "Qwen/Qwen3-0.6B";
 const SMOL: &str = "HuggingFaceTB/SmolLM2-360M-Instruct";
+/// These end a prompt for Qwen3, whose template leaves them out of the history.
+const EMPTY_THOUGHT_TOKENS: u64 = 6;
 const LOADING: &str = "Loading the model";
 
 fn with_hub(library: &Library, hub: &HubServer, provider: Option<Provider>) -> App {
@@ -99,7 +101,7 @@ async fn a_follow_up_reads_only_what_is_new() {
         // The toy has nothing to say to a whole conversation, but it reads one.
         assert!(!turn.usage.estimated, "{turn:?}");
         assert!((read_before..turn.usage.input_tokens).contains(&turn.usage.cached_tokens), "{:?}", turn.usage);
-        (conversation, read_before) = (Some(turn.conversation), turn.usage.input_tokens);
+        (conversation, read_before) = (Some(turn.conversation), turn.usage.input_tokens - EMPTY_THOUGHT_TOKENS);
     }
 }
 
