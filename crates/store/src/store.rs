@@ -12,6 +12,7 @@ use crate::values::Word;
 use crate::{Error, Result, migrate};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
+const IDLE_READERS: usize = 3;
 
 /// What a write concerns, so that a window reloads only that.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, specta::Type)]
@@ -30,8 +31,8 @@ pub enum Topic {
 pub struct Store {
     pub(crate) path: PathBuf,
     writer: Mutex<Connection>,
-    /// Apart from the writer, so that a long import does not stall the list.
-    reader: Mutex<Connection>,
+    /// Those not in use. Each read has its own, so that neither an import nor a ranking stalls a keystroke.
+    readers: Mutex<Vec<Connection>>,
 }
 
 /// One transaction on the library.
@@ -50,16 +51,22 @@ impl Store {
         writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
         // 32 MiB holds one batch of an import, whose pages would otherwise be written several times.
         writer.pragma_update(None, "cache_size", -32 * 1024)?;
-        let reader = connect(path)?;
-        reader.pragma_update(None, "query_only", true)?;
-        Ok(Self { path: path.to_owned(), writer: Mutex::new(writer), reader: Mutex::new(reader) })
+        Ok(Self { path: path.to_owned(), writer: Mutex::new(writer), readers: Mutex::default() })
     }
 
-    /// Runs `work` on one snapshot of the library. Calls must not nest.
+    /// Runs `work` on one snapshot of the library.
     pub fn read<T, E: From<Error>>(&self, work: impl FnOnce(&Db) -> Result<T, E>) -> Result<T, E> {
-        let mut connection = lock(&self.reader);
-        let transaction = connection.transaction().map_err(Error::from)?;
-        work(&Db { connection: &transaction, unindexed: RefCell::default() })
+        let idle = lock(&self.readers).pop();
+        let mut connection = idle.map_or_else(|| connect_reader(&self.path), Ok)?;
+        let outcome = {
+            let transaction = connection.transaction().map_err(Error::from)?;
+            work(&Db { connection: &transaction, unindexed: RefCell::default() })
+        };
+        let mut readers = lock(&self.readers);
+        if readers.len() < IDLE_READERS {
+            readers.push(connection);
+        }
+        outcome
     }
 
     /// Runs `work` in one durable transaction, which an error rolls back. Calls must not nest.
@@ -141,7 +148,13 @@ pub(crate) fn connect(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
+fn connect_reader(path: &Path) -> Result<Connection> {
+    let connection = connect(path)?;
+    connection.pragma_update(None, "query_only", true)?;
+    Ok(connection)
+}
+
 /// A panic inside a transaction has rolled it back, so the connection is still sound.
-fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
-    connection.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(connections: &Mutex<T>) -> MutexGuard<'_, T> {
+    connections.lock().unwrap_or_else(PoisonError::into_inner)
 }

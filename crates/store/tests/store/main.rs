@@ -64,6 +64,19 @@ fn writers_that_start_together_lose_nothing() {
 }
 
 #[test]
+fn a_long_read_keeps_its_snapshot_and_holds_up_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&folder.path().join("library.db")).unwrap();
+    let value = |db: &playbook_store::Db| db.setting::<u32>("a");
+    let seen = store.read(|long| {
+        let before = value(long)?;
+        store.write(Topic::Settings, |db| db.set_setting("a", &1))?;
+        Ok::<_, Error>([before, store.read(value)?, value(long)?])
+    });
+    assert_eq!(seen.unwrap(), [None, Some(1), None]);
+}
+
+#[test]
 fn a_failed_write_leaves_nothing_and_announces_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(&folder.path().join("library.db")).unwrap();
