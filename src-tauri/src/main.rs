@@ -8,6 +8,8 @@ mod host;
 mod hotkey;
 mod launch;
 mod notify;
+#[cfg(target_os = "linux")]
+mod painting;
 mod tray;
 mod windows;
 
@@ -20,6 +22,8 @@ use crate::host::Host;
 use crate::launch::Launch;
 
 fn main() -> tauri::Result<()> {
+    #[cfg(target_os = "linux")]
+    painting::suit_machine();
     let launch = Launch::parse();
     let filter = EnvFilter::try_from_env("PLAYBOOK_LOG").unwrap_or_else(|_| EnvFilter::new("warn"));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();

@@ -25,6 +25,7 @@ HOTKEY = ("Control_L", "Shift_L", "space")
 CORNER = (48, 130)
 # Playbooks, and the p95 in milliseconds that is allowed for so many.
 TARGETS = {2_000: 16, 20_000: 50}
+GPU_DEVICES = ("/dev/dri", "/dev/nvidiactl", "/dev/dxg")
 ROUNDS = 2
 SETTLE_SECONDS = 5
 
@@ -188,9 +189,11 @@ def main():
         screen.boot(work / "desktop")
         print(f"{len(playbooks)} distinct playbooks, {os.cpu_count()} cores", flush=True)
 
+        # Where there is no GPU the app paints without OpenGL, which is faster, so the bare window does too.
+        bare_settings = {} if any(map(os.path.exists, GPU_DEVICES)) else {"WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
         bare_times, our_times = [], []
         for round_number in range(1, ROUNDS + 1):
-            with screen.running(bare):
+            with screen.running(bare, **bare_settings):
                 bare_times += hotkey_times(screen, options.presses)
             with screen.running(ours, "--hidden", **libraries[min(TARGETS)]) as app:
                 our_times += hotkey_times(screen, options.presses)
