@@ -81,10 +81,15 @@ windowTest("the hotkey runs a playbook on the clipboard's text, with no mouse", 
 windowTest("the finder forgives a typo, takes a request, and ends in Ask", {}, async (app) => {
   const request = "Please condense this support ticket:\nthe printer is on fire";
   await addPlaybooks(app);
+  await app.addPlaybook("evening", "Wind down.", "Pour the chamomile.");
   await app.launch();
   await copy(app, request);
   const page = await openQuick(app);
 
+  // Only the ranking of a whole request reads bodies.
+  await type(app, "could you pour me some chamomile");
+  await seeHighlighted(page, "evening");
+  await press(app, "ctrl+a");
   await type(app, "oolnog");
   await seeHighlighted(page, "brew-tea");
   await press(app, "ctrl+a", "ctrl+v");

@@ -26,6 +26,7 @@ pub struct DesktopSettings {
 
 blocking_commands! {
     fn find(app, text: String, conversations: bool) -> Vec<Hit> { app.find(User, &text, conversations) }
+    fn find_for_request(app, request: String) -> Vec<Playbook> { app.find_for_request(User, &request) }
     fn render_playbook(app, name: String, args: String) -> String { app.render(User, &name, &args) }
 }
 

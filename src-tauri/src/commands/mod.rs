@@ -48,6 +48,7 @@ pub fn api() -> Builder<tauri::Wry> {
             system::pick_paths,
             system::pick_save_path,
             desktop::find,
+            desktop::find_for_request,
             desktop::render_playbook,
             desktop::take_quick,
             desktop::take_places,

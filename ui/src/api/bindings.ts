@@ -16,6 +16,7 @@ export const commands = {
 	pickPaths: (kind: Pick) => __TAURI_INVOKE<string[]>("pick_paths", { kind }),
 	pickSavePath: (fileName: string) => __TAURI_INVOKE<string | null>("pick_save_path", { fileName }),
 	find: (text: string, conversations: boolean) => __TAURI_INVOKE<Hit[]>("find", { text, conversations }),
+	findForRequest: (request: string) => __TAURI_INVOKE<Playbook[]>("find_for_request", { request }),
 	renderPlaybook: (name: string, args: string) => __TAURI_INVOKE<string>("render_playbook", { name, args }),
 	/**  `None` unless the quick window has just been opened. Fails if that was on a name that cannot be run. */
 	takeQuick: () => __TAURI_INVOKE<QuickStart | null>("take_quick"),

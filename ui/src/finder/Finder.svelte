@@ -24,7 +24,7 @@
 
   const PAGE_ROWS = 8;
   /** Enough to overflow the list. Laying out rows is most of what a keystroke costs. */
-  const FIRST_ROWS = 10;
+  const FIRST_ROWS = 9;
 
   let field: HTMLInputElement;
   let choosing = false;

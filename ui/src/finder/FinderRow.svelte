@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Kbd } from "../shared";
-  import { pieces, type Row } from "./rows";
+  import { glyph } from "./glyph";
+  import { pieces, ROW_CHARS, type Row } from "./rows";
 
   interface Props {
     id: string;
@@ -11,7 +12,8 @@
 
   let { id, row, selected, onpoint }: Props = $props();
 
-  const Glyph = $derived(row.icon);
+  // On its own, so that another row with the same icon redraws nothing.
+  const icon = $derived(row.icon);
 </script>
 
 <!-- The combobox holds the focus and takes the keys for its options. -->
@@ -24,13 +26,13 @@
   onmousemove={(event) => (event.movementX || event.movementY) && onpoint()}
   onclick={() => row.choose()}
 >
-  <span class="glyph"><Glyph size={14} /></span>
+  <span class="glyph" {@attach glyph(icon)}></span>
   <span class="title truncate" dir="auto">
     {#each pieces(row.title, row.marks) as piece, index (index)}
-      {#if index % 2}<mark>{piece}</mark>{:else}{piece}{/if}
+      {piece.plain}<mark>{piece.matched}</mark>
     {/each}
   </span>
-  <span class="detail truncate">{row.detail}</span>
+  <span class="detail">{row.detail?.slice(0, Math.max(0, ROW_CHARS - row.title.length))}</span>
   {#if row.shortcut}<Kbd shortcut={row.shortcut} />{/if}
 </div>
 
@@ -80,8 +82,12 @@
     color: var(--accent-text);
   }
 
+  /* It fades out, because finding the place for an ellipsis took five sixths of the list's layout. */
   .detail {
     flex: 1;
+    overflow: hidden;
     color: var(--text-muted);
+    white-space: nowrap;
+    mask-image: linear-gradient(to left, transparent, black 32px);
   }
 </style>

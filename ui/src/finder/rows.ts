@@ -23,7 +23,7 @@ export interface Row {
 }
 
 /** More than fits on a row. Laying out the rest on every keystroke would be wasted. */
-const ROW_CHARS = 110;
+export const ROW_CHARS = 110;
 
 export function oneLine(text: string): string {
   return text
@@ -74,12 +74,20 @@ export function askRows(text: string, choose: () => unknown): Row[] {
   return text ? [{ key: "ask", group: null, icon: Sparkles, title, verb: "Ask", choose }] : [];
 }
 
-/** Cuts a title where it turns from matched to unmatched, so that every odd piece is a match. */
-export function pieces(title: string, marks: number[] = []): string[] {
-  const cut = [""];
+/** Cuts a title after each run of matched letters. */
+export function pieces(title: string, marks: number[] = []): { plain: string; matched: string }[] {
+  if (marks.length === 0) return [{ plain: title, matched: "" }];
+  const cut = [];
+  let piece = { plain: "", matched: "" };
   for (const [position, letter] of [...title].entries()) {
-    if (marks.includes(position) !== (cut.length % 2 === 0)) cut.push("");
-    cut[cut.length - 1] += letter;
+    if (marks.includes(position)) {
+      piece.matched += letter;
+    } else if (piece.matched) {
+      cut.push(piece);
+      piece = { plain: letter, matched: "" };
+    } else {
+      piece.plain += letter;
+    }
   }
-  return cut;
+  return [...cut, piece];
 }

@@ -1,19 +1,22 @@
-import { expect, test, vi } from "vitest";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { commands, type Hit, type Playbook } from "../api";
 import { askRows, pieces, playbookRows } from "./rows";
 import { Search } from "./search.svelte";
 
 vi.hoisted(() => vi.stubGlobal("matchMedia", () => new EventTarget()));
 
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.clearAllTimers());
+
+const named = (name: string) => ({ id: name, name, callName: name, description: "" }) as Playbook;
+
 function searchOver(names: string[]): Search {
   vi.spyOn(commands, "find").mockImplementation(async (text) =>
     names
       .filter((name) => name.startsWith(text))
-      .map((name): Hit => {
-        const playbook = { id: name, name, description: "" } as Playbook;
-        return { kind: "playbook", playbook, marks: [], recent: false };
-      }),
+      .map((name): Hit => ({ kind: "playbook", playbook: named(name), marks: [], recent: false })),
   );
+  vi.spyOn(commands, "prepareRouting").mockResolvedValue(null);
   return new Search(false, (hits, text) => [
     ...playbookRows(hits, text, "Choose", vi.fn()),
     ...askRows(text, vi.fn()),
@@ -49,6 +52,32 @@ test("a failed search says why, and still offers to ask", async () => {
   expect(search.error?.code).toBe("busy");
 });
 
+test("a request is ranked after a pause or a paste, unless the user has begun to choose", async () => {
+  const [a, b] = ["one two three four five a", "one two three four five b"];
+  const search = searchOver([a, b]);
+  const rank = vi.spyOn(commands, "findForRequest").mockResolvedValue([named("tea"), named(b)]);
+  const titlesAfter = async (millis: number) => {
+    await vi.advanceTimersByTimeAsync(millis);
+    return search.rows.flatMap(({ playbook }) => playbook?.name ?? []);
+  };
+
+  search.text = "one two";
+  expect(await titlesAfter(1000)).toEqual([a, b]);
+  search.text = "one two three four f";
+  expect(await titlesAfter(200)).toEqual([a, b]);
+  search.text = "one two three four fi";
+  expect(await titlesAfter(1000)).toEqual(["tea", b, a]);
+  expect(rank.mock.calls).toEqual([["one two three four fi"]]);
+
+  search.text = "one two three four fiv";
+  expect(await titlesAfter(0)).toEqual([a, b]);
+  search.highlight(1);
+  expect(await titlesAfter(1000)).toEqual([a, b]);
+
+  search.text = search.pasted = "one two three four five";
+  expect(await titlesAfter(1)).toEqual(["tea", b, a]);
+});
+
 test.each([
   ["brew tea", ""],
   ["/brew-tea  two cups", "two cups"],
@@ -60,6 +89,8 @@ test.each([
 });
 
 test("marks count characters, not UTF-16 units", () => {
-  expect(pieces("𠀋茶-tea", [1, 3, 4])).toEqual(["𠀋", "茶", "-", "te", "a"]);
-  expect(pieces("tea", [0])).toEqual(["", "t", "ea"]);
+  const marked = (title: string, marks: number[]) =>
+    pieces(title, marks).map(({ plain, matched }) => `${plain}[${matched}]`);
+  expect(marked("𠀋茶-tea", [1, 3, 4])).toEqual(["𠀋[茶]", "-[te]", "a[]"]);
+  expect(marked("tea", [0, 2])).toEqual(["[t]", "e[a]"]);
 });

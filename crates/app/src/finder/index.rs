@@ -38,7 +38,7 @@ impl Index {
     pub(super) fn new(mut playbooks: Vec<Usable>) -> Self {
         playbooks.retain(|playbook| playbook.invocation.by_user());
         let vocabulary = Vocabulary::new(&playbooks);
-        let entry = |Usable { id, name, pinned, .. }| Entry { id, name: name.as_str().into(), pinned };
+        let entry = |Usable { id, call_name, pinned, .. }| Entry { id, name: call_name.into(), pinned };
         Self { entries: playbooks.into_iter().map(entry).collect(), vocabulary }
     }
 

@@ -1,4 +1,4 @@
-//! Finding a playbook as the user types. It never calls a model, and reads no pack.
+//! Finding a playbook as the user types. It never calls a chat model, and reads no pack.
 
 mod index;
 mod vocabulary;
@@ -12,6 +12,7 @@ use self::index::Index;
 use crate::{App, Caller, Result};
 
 const MOST_PLAYBOOKS: usize = 30;
+const MOST_RANKED: usize = 8;
 const MOST_CONVERSATIONS: usize = 5;
 const MOST_RECENT: usize = 5;
 
@@ -50,6 +51,12 @@ impl App {
             }
             Ok(hits)
         })
+    }
+
+    /// The playbooks that a whole request is about, as a turn would rank them. Too slow for every keystroke.
+    pub fn find_for_request(&self, caller: Caller, request: &str) -> Result<Vec<Playbook>> {
+        let ids = self.route_for_user(caller, request, MOST_RANKED)?;
+        self.read(|db| Ok(ids.iter().filter_map(|id| db.find_playbook(id).transpose()).collect::<Result<_, _>>()?))
     }
 
     /// The pinned playbooks and then the recently used ones, for a menu. Builds no index.

@@ -9,22 +9,29 @@ use playbook_store::{Usable, words};
 /// What is asked stands at the start of a pasted request.
 const MOST_WORDS: usize = 32;
 const NAME_WEIGHT: f32 = 2.0;
+/// Words share a stem if they start with this many of the same letters, and go on for no more than that many.
+const STEM: usize = 5;
+const ENDING: usize = 3;
 
 pub(super) struct Vocabulary {
+    /// Sorted, so that those which start alike lie together.
     words: Vec<Word>,
+    /// Those of `words`, packed for the one search that must pass them all.
+    shapes: Vec<Shape>,
     playbooks: usize,
 }
 
 struct Word {
-    spelling: Spelling,
+    text: String,
     /// Positions of playbooks, each with what the word counts for there.
     postings: Vec<(u32, f32)>,
 }
 
-struct Spelling {
-    text: String,
+/// Enough of a word to rule out most misspellings without comparing them.
+#[derive(Clone, Copy)]
+struct Shape {
     length: usize,
-    /// A bit for each letter, which rules out most words without comparing them.
+    /// A bit for each letter.
     letters: u64,
 }
 
@@ -43,17 +50,17 @@ impl Vocabulary {
                 }
             }
         }
-        let words = postings.into_iter().map(|(text, postings)| Word { spelling: Spelling::new(text), postings });
-        Self { words: words.collect(), playbooks: playbooks.len() }
+        let mut words: Vec<_> = postings.into_iter().map(|(text, postings)| Word { text, postings }).collect();
+        words.sort_unstable_by(|a, b| a.text.cmp(&b.text));
+        Self { shapes: words.iter().map(|word| Shape::of(&word.text)).collect(), words, playbooks: playbooks.len() }
     }
 
     /// A score for each playbook, by position. Rare words count for more.
     pub(super) fn scores(&self, text: &str) -> Vec<f32> {
         let mut totals = vec![0.0; self.playbooks];
         let mut best = totals.clone();
-        for typed in words(text).take(MOST_WORDS).map(Spelling::new) {
-            for word in &self.words {
-                let Some(likeness) = typed.likeness(&word.spelling) else { continue };
+        for typed in words(text).take(MOST_WORDS) {
+            for (word, likeness) in self.starting_like(&typed).chain(self.misspelt_as(&typed)) {
                 for &(position, weight) in &word.postings {
                     let best: &mut f32 = &mut best[position as usize];
                     *best = best.max(likeness * weight);
@@ -65,39 +72,40 @@ impl Vocabulary {
         }
         totals
     }
+
+    /// The words that `typed` is, begins, or shares a stem with, each with how well it stands for them.
+    fn starting_like<'a>(&'a self, typed: &'a str) -> impl Iterator<Item = (&'a Word, f32)> {
+        let stem = typed.char_indices().nth(STEM).map_or(typed, |(end, _)| &typed[..end]);
+        let first = self.words.partition_point(|word| word.text.as_str() < stem);
+        self.words[first..].iter().take_while(move |word| word.text.starts_with(stem)).filter_map(move |word| {
+            if word.text.starts_with(typed) {
+                return Some((word, if word.text == typed { 1.0 } else { 0.8 }));
+            }
+            let shared = typed.chars().zip(word.text.chars()).take_while(|(a, b)| a == b).count();
+            (typed.chars().count().max(word.text.chars().count()) - shared <= ENDING).then_some((word, 0.7))
+        })
+    }
+
+    fn misspelt_as<'a>(&'a self, typed: &'a str) -> impl Iterator<Item = (&'a Word, f32)> {
+        let Shape { length, letters } = Shape::of(typed);
+        let (slips, shapes) = match length {
+            0..4 => (0, &[][..]),
+            4..8 => (1, &self.shapes[..]),
+            _ => (2, &self.shapes[..]),
+        };
+        let is_near = move |(shape, word): &(&Shape, &Word)| {
+            length.abs_diff(shape.length) <= slips
+                && (letters & !shape.letters).count_ones() as usize <= slips
+                && (shape.letters & !letters).count_ones() as usize <= slips
+                && strsim::osa_distance(typed, &word.text) <= slips
+        };
+        shapes.iter().zip(&self.words).filter(is_near).map(|(_, word)| (word, 0.5))
+    }
 }
 
-impl Spelling {
-    fn new(text: String) -> Self {
-        let letters = text.chars().fold(0, |bits, letter| bits | 1 << (u32::from(letter) % 64));
-        Self { length: text.chars().count(), letters, text }
-    }
-
-    /// How well this typed word stands for `word`, from 1 down; `None` if not at all.
-    fn likeness(&self, word: &Self) -> Option<f32> {
-        let slips = match self.length {
-            0..4 => 0,
-            4..8 => 1,
-            _ => 2,
-        };
-        if (self.letters & !word.letters).count_ones() as usize > slips + 1 {
-            None
-        } else if word.text.starts_with(&self.text) {
-            Some(if word.length == self.length { 1.0 } else { 0.8 })
-        } else if self.shares_stem(word) {
-            Some(0.7)
-        } else {
-            let is_near = slips > 0
-                && self.length.abs_diff(word.length) <= slips
-                && (self.letters ^ word.letters).count_ones() as usize <= 2 * slips
-                && strsim::osa_distance(&self.text, &word.text) <= slips;
-            is_near.then_some(0.5)
-        }
-    }
-
-    /// As "summarizing" and "summarize" do.
-    fn shares_stem(&self, word: &Self) -> bool {
-        let shared = self.text.chars().zip(word.text.chars()).take_while(|(a, b)| a == b).count();
-        shared >= 5 && self.length.max(word.length) - shared <= 3
+impl Shape {
+    fn of(word: &str) -> Self {
+        let letters = word.chars().fold(0, |bits, letter| bits | 1 << (u32::from(letter) % 64));
+        Self { length: word.chars().count(), letters }
     }
 }

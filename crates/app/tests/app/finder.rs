@@ -46,6 +46,16 @@ fn finds_by_fuzzy_name_by_description_despite_a_typo_and_by_a_pasted_request() {
     assert_eq!(marks, &[0, 4, 7]);
 }
 
+#[test]
+fn a_request_is_also_ranked_by_bodies_among_what_the_user_can_run() {
+    let library = library();
+    library.add("evening", "Wind down\ndisable-model-invocation: true", "Pour the chamomile.");
+    library.add("night", "Sleep\nuser-invocable: false", "Pour the chamomile.");
+    let request = "could you pour me some chamomile";
+    assert!(!found(&library, request).contains(&"evening".to_owned()));
+    assert_eq!(library.find_for_request(User, request).unwrap(), [library.get("evening")]);
+}
+
 #[tokio::test]
 async fn with_no_text_pinned_and_recent_lead_and_the_library_is_followed() {
     let library = library();

@@ -10,6 +10,6 @@ mod links;
 mod models;
 mod sharing;
 mod support;
-mod test_requests;
 mod team;
+mod test_requests;
 mod tools;
