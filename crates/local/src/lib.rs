@@ -5,7 +5,10 @@ mod embed;
 mod error;
 mod folder;
 mod hub;
+mod matrix;
 mod tensors;
+#[cfg(target_arch = "x86_64")]
+mod tiles;
 
 pub use chat::{Answered, ChatMessage, ChatModel, Finish, Role};
 pub use embed::{Encoder, EncoderFolder, dot};

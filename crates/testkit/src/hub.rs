@@ -14,6 +14,7 @@ use crate::Request;
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 
 /// `llama` or `qwen3`: whole models of 200 KB, which know the few answers listed in `toy-models/make.py`.
+/// `bert`: an embedding model, which knows the few topics listed in `toy-models/make_encoders.py`.
 pub fn toy_model(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("toy-models").join(name)
 }

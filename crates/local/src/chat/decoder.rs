@@ -7,9 +7,9 @@ use tokio_util::sync::CancellationToken;
 use super::{
     config::Config,
     layer::{Layer, Span},
-    matrix::Matrix,
     weights::Weights,
 };
+use crate::matrix::Matrix;
 use crate::{Error, ModelFolder, Result};
 
 /// Tokens read in one pass. More would only grow the attention scores, which are tokens times context for each head.

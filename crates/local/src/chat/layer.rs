@@ -6,7 +6,8 @@ use candle_nn::{
     rotary_emb::rope,
 };
 
-use super::{config::Config, matrix::Matrix, weights::Weights};
+use super::{config::Config, weights::Weights};
+use crate::matrix::Matrix;
 
 /// The cache grows by this many tokens, so that a short conversation does not pay for the whole context.
 const CACHE_STEP: usize = 512;

@@ -4,12 +4,9 @@ mod chatml;
 mod config;
 mod decoder;
 mod layer;
-mod matrix;
 mod sampling;
 #[cfg(test)]
 mod tests;
-#[cfg(target_arch = "x86_64")]
-mod tiles;
 mod weights;
 
 use std::{panic, thread, time::Instant};

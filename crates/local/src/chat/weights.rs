@@ -3,7 +3,7 @@
 use candle_core::{DType, Tensor};
 use tokio_util::sync::CancellationToken;
 
-use super::matrix::Matrix;
+use crate::matrix::Matrix;
 use crate::tensors::Tensors;
 use crate::{Error, ModelFolder, Result};
 

@@ -1,4 +1,4 @@
-//! One of BERT's layers. candle multiplies; the steps between are loops that work in place and vectorise.
+//! One of BERT's layers. Its weights are in Q8_0, and the steps between products are loops that work in place and vectorise.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -7,6 +7,7 @@ use candle_nn::ops::softmax_last_dim;
 
 use super::Config;
 use crate::Result;
+use crate::matrix::Matrix;
 use crate::tensors::Tensors;
 
 pub(super) struct Layer {
@@ -54,9 +55,9 @@ impl Layer {
         let mut mixed = Vec::with_capacity(states.len());
         let mut start = 0;
         for &length in lengths {
-            let text = projected.narrow(0, start, length)?.permute((1, 2, 0, 3))?.contiguous()?;
-            let (queries, keys, values) = ((text.get(0)? / (head as f64).sqrt())?, text.get(1)?, text.get(2)?);
-            let weights = softmax_last_dim(&queries.matmul(&keys.t()?)?)?;
+            let text = projected.narrow(0, start, length)?.permute((1, 2, 0, 3))?;
+            let (queries, keys, values) = (text.get(0)?, text.get(1)?, text.get(2)?);
+            let weights = softmax_last_dim(&(queries.matmul(&keys.t()?)? / (head as f64).sqrt())?)?;
             mixed.extend(floats(&weights.matmul(&values)?.transpose(0, 1)?)?);
             start += length;
         }
@@ -66,7 +67,7 @@ impl Layer {
 
 struct Linear {
     inputs: usize,
-    weight: Tensor,
+    weight: Matrix,
     bias: Vec<f32>,
 }
 
@@ -77,13 +78,12 @@ impl Linear {
             let parts = names.iter().map(|name| tensors.read(&format!("{name}.{part}"), shape));
             Ok(Tensor::cat(&parts.collect::<Result<Vec<_>>>()?, 0)?.to_dtype(DType::F32)?)
         };
-        // Copied into its transpose, which the product reads in order.
-        let weight = joined("weight", &[outputs, inputs])?.t()?.contiguous()?;
+        let weight = Matrix::quantise(&joined("weight", &[outputs, inputs])?)?;
         Ok(Self { inputs, weight, bias: floats(&joined("bias", &[outputs])?)? })
     }
 
     fn forward(&self, rows: Vec<f32>) -> Result<Vec<f32>> {
-        let mut output = floats(&Tensor::from_vec(rows, ((), self.inputs), &Device::Cpu)?.matmul(&self.weight)?)?;
+        let mut output = floats(&self.weight.project(&Tensor::from_vec(rows, ((), self.inputs), &Device::Cpu)?)?)?;
         for row in output.chunks_exact_mut(self.bias.len()) {
             row.iter_mut().zip(&self.bias).for_each(|(value, bias)| *value += bias);
         }

@@ -1,3 +1,4 @@
 mod chat;
 mod download;
+mod embed;
 mod folder;
