@@ -46,7 +46,6 @@ pub enum ExamplesCommand {
     /// List a playbook's examples, newest first
     List { name: String },
     /// Have a playbook rank higher for requests like TEXT
-    #[command(mut_arg("text", |text| text.required(true)))]
     Add {
         name: String,
         #[command(flatten)]

@@ -1,13 +1,16 @@
 -- Every place of every stem in the text index, from which routing computes its own scores.
 CREATE VIRTUAL TABLE playbook_stems USING fts5vocab (playbook_text, instance);
+CREATE VIRTUAL TABLE playbook_stem_counts USING fts5vocab (playbook_text, row);
 
 -- By pack, so a digest is embedded once, and a purge takes its vectors along.
 CREATE TABLE embeddings (
     pack INTEGER PRIMARY KEY REFERENCES packs ON DELETE CASCADE,
     model TEXT NOT NULL,
     whole INTEGER NOT NULL, -- or else of the description alone, so far
-    vectors BLOB NOT NULL
+    vector BLOB NOT NULL,
+    written INTEGER NOT NULL -- the counter of the topic 'search' at the time
 ) STRICT;
+CREATE INDEX embeddings_by_written ON embeddings (written);
 
 -- Requests that belong to a playbook. They stay on this device.
 CREATE TABLE examples (

@@ -2,21 +2,31 @@
 
 use std::collections::HashMap;
 
-use crate::{Db, Result, RevisionId};
+use crate::{Db, PlaybookId, Result, RevisionId};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Embedding {
     /// False while only the description has been embedded.
     pub whole: bool,
-    pub vectors: Vec<u8>,
+    pub vector: Vec<u8>,
 }
 
 impl Db<'_> {
     pub fn embedding(&self, revision: &RevisionId, model: &str) -> Result<Option<Embedding>> {
         self.optional(
-            "SELECT whole, vectors FROM revisions JOIN embeddings USING (pack) WHERE id = ? AND model = ?",
+            "SELECT whole, vector FROM revisions JOIN embeddings USING (pack) WHERE id = ? AND model = ?",
             (revision, model),
-            |row| Ok(Embedding { whole: row.get(0)?, vectors: row.get(1)? }),
+            |row| Ok(Embedding { whole: row.get(0)?, vector: row.get(1)? }),
+        )
+    }
+
+    /// The embeddings of heads that were written since the counter of [`crate::Topic::Search`] stood at `counter`.
+    pub fn embeddings_since(&self, model: &str, counter: i64) -> Result<Vec<(PlaybookId, Embedding)>> {
+        self.all(
+            "SELECT p.id, whole, vector FROM embeddings CROSS JOIN revisions r USING (pack)
+             CROSS JOIN playbooks p ON p.id = r.playbook AND p.head = r.id WHERE written >= ? AND model = ?",
+            (counter, model),
+            |row| Ok((row.get(0)?, Embedding { whole: row.get(1)?, vector: row.get(2)? })),
         )
     }
 
@@ -29,8 +39,10 @@ impl Db<'_> {
 
     /// Does nothing if the revision was purged meanwhile.
     pub fn put_embedding(&self, revision: &RevisionId, model: &str, embedding: &Embedding) -> Result<()> {
-        let sql = "REPLACE INTO embeddings SELECT pack, ?, ?, ? FROM revisions WHERE id = ?";
-        self.execute(sql, (model, embedding.whole, &embedding.vectors, revision)).map(drop)
+        let sql = "REPLACE INTO embeddings
+                   SELECT pack, ?, ?, ?, coalesce((SELECT counter FROM changes WHERE topic = 'search'), 0)
+                   FROM revisions WHERE id = ?";
+        self.execute(sql, (model, embedding.whole, &embedding.vector, revision)).map(drop)
     }
 
     /// Erases the vectors of packs that are no playbook's head any more.

@@ -35,9 +35,15 @@ impl Db<'_> {
         Ok(self.all(sql, [], read)?.into_iter().collect())
     }
 
+    /// How many [`Db::places`] would find, in a tenth of the time.
+    pub fn count_places(&self, stem: &str) -> Result<u32> {
+        let sql = "SELECT cnt FROM playbook_stem_counts WHERE term = ?";
+        Ok(self.optional(sql, [stem], |row| row.get(0))?.unwrap_or(0))
+    }
+
     /// In order.
     pub fn places(&self, stem: &str) -> Result<Vec<Place>> {
-        // One number a row: there are hundreds of thousands for a request, and each column read has its price.
+        // One number a row: there may be 100,000 for a request, and each column read has its price.
         let sql = "SELECT (doc << 32) | (CASE col WHEN 'body' THEN 2 WHEN 'name' THEN 0 ELSE 1 END << 30) | offset
                    FROM playbook_stems WHERE term = ?";
         self.all(sql, [stem], |row| {

@@ -46,13 +46,11 @@ pub(crate) fn search_query(typed: &str) -> Option<String> {
 
 /// The words of a text that carry meaning, in lower case.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
-    all_words(text).filter(|word| !STOP_WORDS.contains(word.as_str()))
+    as_written(text).flat_map(|word| pieces(word.to_lowercase())).filter(|word| !STOP_WORDS.contains(word.as_str()))
 }
 
-fn all_words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .flat_map(|word| pieces(word.to_lowercase()))
+fn as_written(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// Pairs of characters stand in for the words that we cannot tell apart.
@@ -67,10 +65,21 @@ fn pieces(word: String) -> Vec<String> {
         .collect()
 }
 
-/// The same [`words`], in runs that no word without meaning interrupts.
-pub fn word_runs(text: &str) -> Vec<Vec<String>> {
-    let all: Vec<_> = all_words(text).collect();
-    all.split(|word| STOP_WORDS.contains(word.as_str())).filter(|run| !run.is_empty()).map(<[_]>::to_vec).collect()
+/// The [`words`] of one sentence, in runs that no word without meaning interrupts. Past the sentence's start a capital
+/// makes a name, so "Go", "IT" and "May" count.
+pub fn word_runs(sentence: &str) -> Vec<Vec<String>> {
+    let mut runs = vec![Vec::new()];
+    for (position, word) in as_written(sentence).enumerate() {
+        let is_name = position > 0 && word.len() > 1 && word.starts_with(char::is_uppercase);
+        for piece in pieces(word.to_lowercase()) {
+            match runs.last_mut() {
+                Some(run) if is_name || !STOP_WORDS.contains(piece.as_str()) => run.push(piece),
+                _ => runs.push(Vec::new()),
+            }
+        }
+    }
+    runs.retain(|run| !run.is_empty());
+    runs
 }
 
 fn unfinished(word: &str) -> String {

@@ -108,11 +108,14 @@ impl App {
 
         let app = self.clone();
         let (mut plan, caps, begun) = spawn_blocking(move || {
-            if !profile.as_ref().is_some_and(|profile| profile.calls_tools) {
+            let lister = profile.as_ref().filter(|profile| profile.calls_tools);
+            let context = lister.map(|profile| profile.context_tokens as usize);
+            if lister.is_none() {
                 plan.pick()?;
             }
             let caps = app.limits(caller)?.caps(plan.past_day_cap);
-            let begun = Begun::new(&app, &plan, profile.map(|profile| profile.name))?;
+            let begin = || Begun::new(&app, &plan, profile.map(|profile| profile.name));
+            let begun = plan.shelf.rank_during(context, begin)?;
             if let Err(error) = app.keep_correction(&plan, begun.conversation()) {
                 plan.warnings.push(format!("Your correction holds for this answer, but was not kept. {error}"));
             }

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use playbook_agent::{Applied, Entry, Library, Listed, MOST_LISTED, PlaybookText, ToolError};
+use playbook_agent::{Applied, Entry, Library, Listed, MOST_LISTED, PlaybookText, ToolError, listing_fits};
 use playbook_pack::PackPath;
 use playbook_store::{How, Usable, UsedPlaybook};
 
@@ -52,6 +52,17 @@ impl Shelf {
     pub(super) fn ranking(&self) -> Result<&Ranking> {
         let (request, earlier) = self.asked.split_last().map_or(("", &[][..]), |(last, earlier)| (last, earlier));
         self.ranking.get_or_init(|| self.snapshot.rank(request, earlier, MOST_LISTED)).as_ref().map_err(Error::clone)
+    }
+
+    /// Ranks while `work` waits for the disk, if a model with this `context` is going to need the ranking.
+    pub(super) fn rank_during<T>(&self, context: Option<usize>, work: impl FnOnce() -> T) -> T {
+        std::thread::scope(|scope| {
+            if context.is_some_and(|context| !listing_fits(self.entries(), context)) {
+                // A failure is kept with the ranking, for the listing to report.
+                scope.spawn(|| self.ranking().is_ok());
+            }
+            work()
+        })
     }
 
     /// With nobody to say which part of the request is the arguments, all of it is.

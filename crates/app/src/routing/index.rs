@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use playbook_store::{Db, PlaybookId, Topic, Usable};
 
-use super::examples::Learnt;
+use super::learnt::Learnt;
+use super::places::Places;
 use super::vector::Meaning;
-use super::words::Postings;
 use super::{SearchModel, lock, settings};
 use crate::{App, Result};
 
@@ -33,7 +33,7 @@ pub(super) struct Texts {
     pub lengths: Vec<[u32; 3]>,
     rows: HashMap<PlaybookId, Row>,
     pub rows_by_key: HashMap<u32, Row>,
-    pub postings: Postings,
+    pub places: Places,
 }
 
 impl App {
@@ -55,25 +55,19 @@ impl Index {
             None => Arc::new(Texts::read(db, library)?),
         };
         let model = settings::model(db)?;
-        let last = last.filter(|last| last.model == model);
-        let meaning = |playbook: &Usable| -> Result<_> {
-            let Some(model) = model else { return Ok(None) };
-            if let Some(known) = last.and_then(|last| last.whole_meaning(playbook)) {
-                return Ok(Some(known));
-            }
-            Ok(db.embedding(&playbook.revision, model.repo())?.as_ref().and_then(Meaning::read).map(Arc::new))
+        let (mut meanings, since) = match last.filter(|last| last.model == model && Arc::ptr_eq(&last.texts, &texts)) {
+            Some(last) => (last.meanings.clone(), last.version.unwrap_or(0)),
+            None => (vec![None; texts.playbooks.len()], 0),
         };
-        let meanings = texts.playbooks.iter().map(meaning).collect::<Result<_>>()?;
+        for (id, stored) in model.map(|model| db.embeddings_since(model.repo(), since)).transpose()?.unwrap_or_default()
+        {
+            if let Some(row) = texts.row_of(&id) {
+                meanings[row] = Some(Arc::new(stored.into()));
+            }
+        }
         let examples = db.indexed_examples(model.map(SearchModel::repo))?;
         let examples = examples.into_iter().filter_map(|example| Learnt::new(example, &texts)).collect();
         Ok(Arc::new(Self { version, texts, model, meanings, examples }))
-    }
-
-    fn whole_meaning(&self, playbook: &Usable) -> Option<Arc<Meaning>> {
-        let row = self.texts.row_of(&playbook.id)?;
-        self.meanings[row]
-            .clone()
-            .filter(|known| known.whole && self.texts.playbooks[row].revision == playbook.revision)
     }
 }
 
@@ -87,7 +81,7 @@ impl Texts {
             rows_by_key.extend(indexed.map(|indexed| (indexed.key, row)));
             rows.insert(playbook.id.clone(), row);
         }
-        Ok(Self { version, playbooks, lengths, rows, rows_by_key, postings: Postings::default() })
+        Ok(Self { version, playbooks, lengths, rows, rows_by_key, places: Places::default() })
     }
 
     pub fn row_of(&self, id: &PlaybookId) -> Option<Row> {

@@ -1,6 +1,6 @@
 //! Embedding what is new: examples, then every description, then the bodies.
 
-use playbook_store::{ExampleId, Topic, Usable};
+use playbook_store::{Embedding, ExampleId, Topic, Usable};
 use tokio_util::sync::CancellationToken;
 
 use super::embedder::{REQUEST_TOKENS, Ready};
@@ -114,7 +114,7 @@ impl App {
                 Job::Description(playbook) | Job::Body(playbook) => {
                     let meaning = self.meaning(&ready, model, playbook, matches!(job, Job::Body(_)));
                     match meaning {
-                        Ok(meaning) => meanings.push((&playbook.revision, meaning.stored())),
+                        Ok(meaning) => meanings.push((&playbook.revision, Embedding::from(meaning))),
                         // Purged meanwhile.
                         Err(error) if error.code == "not-found" => {}
                         Err(error) => return Err(error),
@@ -124,7 +124,7 @@ impl App {
         }
         self.write(Topic::Search, |db| {
             for (id, vector) in &examples {
-                db.set_example_vector(id, repo, &vector.bytes().collect::<Vec<_>>())?;
+                db.set_example_vector(id, repo, &vector.bytes())?;
             }
             meanings.iter().try_for_each(|(revision, embedding)| Ok(db.put_embedding(revision, repo, embedding)?))
         })?;
@@ -138,20 +138,18 @@ impl App {
     /// Starts from what is stored, which another process or a playbook with the same pack may have added to.
     fn meaning(&self, ready: &Ready, model: SearchModel, playbook: &Usable, whole: bool) -> Result<Meaning> {
         let Usable { name, revision, summary, .. } = playbook;
-        let mut meaning =
-            match self.read(|db| Ok(db.embedding(revision, model.repo())?))?.as_ref().and_then(Meaning::read) {
-                Some(stored) => stored,
-                None => {
-                    let summary = ready.embed(&[passages::summary(name.as_str(), summary)], SUMMARY_TOKENS)?.remove(0);
-                    Meaning { summary, passages: Vec::new(), whole: false }
-                }
-            };
-        if whole && !meaning.whole {
-            let body = self.read(|db| Ok(db.skill(revision)?))?.body;
-            meaning.passages = ready.embed(&passages::passages(name.as_str(), &body), PASSAGE_TOKENS)?;
-            meaning.whole = true;
+        let known = match self.read(|db| Ok(db.embedding(revision, model.repo())?))? {
+            Some(stored) => Meaning::from(stored),
+            None => {
+                let summary = passages::summary(name.as_str(), summary);
+                Meaning { vector: ready.embed(&[summary], SUMMARY_TOKENS)?.remove(0), whole: false }
+            }
+        };
+        if known.whole || !whole {
+            return Ok(known);
         }
-        Ok(meaning)
+        let passages = passages::passages(name.as_str(), &self.read(|db| Ok(db.skill(revision)?))?.body);
+        Ok(Meaning::with_passages(&known.vector, &ready.embed(&passages, PASSAGE_TOKENS)?))
     }
 }
 

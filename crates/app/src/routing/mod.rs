@@ -4,7 +4,10 @@ mod embedder;
 mod examples;
 mod index;
 mod indexing;
+mod learnt;
 mod passages;
+mod pick;
+mod places;
 mod rank;
 mod settings;
 mod unsaved;
@@ -82,7 +85,7 @@ impl App {
         let index = self.index()?;
         let field = Field::new(self, &index, None, Invocation::by_user);
         let ranking = field.ranking(&field.score(request, Wait::No)?, limit);
-        Ok(ranking.candidates.into_iter().filter(rank::is_related).map(|found| found.playbook).collect())
+        Ok(ranking.candidates.into_iter().filter(pick::is_related).map(|found| found.playbook).collect())
     }
 
     /// Loads what ranking needs, so that a request which is being typed will not wait for it.

@@ -1,6 +1,6 @@
 //! The texts of a playbook that are embedded. Each costs every user time at indexing, so they are few.
 
-const MOST_PASSAGES: usize = 3;
+const MOST_PASSAGES: usize = 2;
 /// About 80 tokens of English.
 const PASSAGE_BYTES: usize = 400;
 

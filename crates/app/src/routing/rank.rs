@@ -3,31 +3,28 @@
 //! The parts are added as they are, not by rank or z-score. So words weigh more the more telling they are, and a
 //! library of three playbooks ranks as soundly as one of thousands.
 
+use std::collections::HashMap;
 use std::thread;
 
 use playbook_pack::{Invocation, request_key};
 use playbook_store::{PlaybookId, words};
 
 use super::embedder::{REQUEST_TOKENS, Wait};
-use super::examples::{self, Learnt};
 use super::index::{Index, Row};
+use super::learnt::{self, Credit, Learnt};
+use super::pick::PICK_DEPTH;
 use super::unsaved::Guests;
 use super::vector::{Meaning, Vector};
 use super::words::{self as text, Posting, Term};
 use super::{Candidate, Ranking};
 use crate::{App, Result};
 
-/// What a unit of BM25 is worth in cosine.
-const WORDS_WEIGHT: f32 = 0.06;
+/// What a unit of the words' score is worth in cosine.
+pub(super) const WORDS_WEIGHT: f32 = 0.16;
 /// A request with no more words than this may lean on those before it.
 const FOLLOW_UP_WORDS: usize = 6;
 const MOST_EARLIER: usize = 4;
 const EARLIER_WEIGHT: f32 = 0.7;
-/// How far down the ranking a pick looks for a playbook that is really about the request.
-const PICK_DEPTH: usize = 10;
-/// Below the first, shared words are chance. Above the second, no word need be shared.
-const UNRELATED: f32 = 0.2;
-const RELATED: f32 = 0.4;
 
 /// Those that take part in a ranking: the library's rows, and then unsaved playbooks.
 pub(super) struct Field<'a> {
@@ -53,9 +50,9 @@ pub(super) struct Entrant<'a> {
 /// By row.
 pub(super) struct Scores<'a> {
     totals: Vec<f32>,
-    similarities: Vec<Option<f32>>,
-    examples: Vec<Option<&'a Learnt>>,
-    terms: Vec<Found>,
+    pub similarities: Vec<Option<f32>>,
+    pub credits: HashMap<Row, Credit<'a>>,
+    pub terms: Vec<Found>,
     by_meaning: bool,
 }
 
@@ -92,21 +89,8 @@ impl<'a> Field<'a> {
             }
         }
         let similarities = self.add_meaning(&mut totals, vector.as_ref());
-
-        let mut raised_by = vec![None; self.rows()];
-        let left_out = self.is_test.then(|| request_key(request));
-        for group in self.index.examples.chunk_by(|a, b| a.row == b.row) {
-            let (row, guest) = (group[0].row, self.guests.and_then(|guests| guests.replacing(group[0].row)));
-            let counts = |example: &&Learnt| {
-                left_out.as_ref() != Some(&example.key) && guest.is_none_or(|(_, guest)| !guest.tests(&example.key))
-            };
-            let row = guest.map_or(row, |(row, _)| row);
-            if let Some((lift, example)) = examples::lift(group.iter().filter(counts), &terms, vector.as_ref()) {
-                totals[row] += lift;
-                raised_by[row] = Some(example);
-            }
-        }
-        Ok(Scores { totals, similarities, examples: raised_by, terms, by_meaning: vector.is_some() })
+        let credits = self.add_examples(&mut totals, request, &terms, vector.as_ref());
+        Ok(Scores { totals, similarities, credits, terms, by_meaning: vector.is_some() })
     }
 
     pub fn ranking(&self, scores: &Scores, limit: usize) -> Ranking {
@@ -144,7 +128,7 @@ impl<'a> Field<'a> {
         (0..self.rows()).filter(|row| !self.is_replaced(*row)).map(|row| (row, self.entrant(row)))
     }
 
-    fn entrant(&self, row: Row) -> Entrant<'a> {
+    pub fn entrant(&self, row: Row) -> Entrant<'a> {
         if let Some(guest) = self.guests.and_then(|guests| guests.at(row)) {
             return guest.entrant();
         }
@@ -159,10 +143,11 @@ impl<'a> Field<'a> {
     }
 
     fn find(&self, request: &str) -> Result<Vec<Found>> {
-        let terms = text::terms(request)?;
-        let saved = self.index.texts.postings_of(self.app, &terms)?;
-        let found = terms.into_iter().zip(saved).map(|(term, saved)| {
-            let mut postings: Vec<_> = saved.iter().copied().filter(|posting| !self.is_replaced(posting.row)).collect();
+        let (texts, mut terms) = (&self.index.texts, text::terms(request)?);
+        let places = texts.places.of(self.app, &mut terms)?;
+        let row_of = |key| texts.rows_by_key.get(&key).copied().filter(|row| !self.is_replaced(*row));
+        let found = terms.into_iter().map(|term| {
+            let mut postings = term.postings(|stem| &places[stem], row_of);
             postings.extend(self.guests.into_iter().flat_map(|guests| guests.postings(&term)));
             Found { weight: term.weight(postings.len(), self.size), term, postings }
         });
@@ -171,7 +156,7 @@ impl<'a> Field<'a> {
 
     /// A playbook that is not embedded yet must not sink meanwhile, so its words stand in for its meaning.
     fn add_meaning(&self, totals: &mut [f32], request: Option<&Vector>) -> Vec<Option<f32>> {
-        let similarity = |row| Some(self.entrant(row).meaning?.similarity(request?));
+        let similarity = |row| Some(self.entrant(row).meaning?.vector.cosine(request?));
         let similarities: Vec<_> = (0..totals.len()).map(similarity).collect();
         let nearest = similarities.iter().flatten().copied().fold(0.0, f32::max);
         let best_words = totals.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
@@ -179,6 +164,35 @@ impl<'a> Field<'a> {
             *total += similarity.unwrap_or(nearest * *total / best_words).max(0.0);
         }
         similarities
+    }
+
+    fn add_examples(
+        &self,
+        totals: &mut [f32],
+        request: &str,
+        terms: &[Found],
+        vector: Option<&Vector>,
+    ) -> HashMap<Row, Credit<'a>> {
+        let request = learnt::Request {
+            terms,
+            vector,
+            best: totals.iter().copied().fold(0.0, f32::max),
+            key: request_key(request),
+        };
+        let mut credits = HashMap::new();
+        for group in self.index.examples.chunk_by(|a, b| a.row == b.row) {
+            let guest = self.guests.and_then(|guests| guests.replacing(group[0].row));
+            let is_tested = |example: &Learnt| {
+                (self.is_test && example.key == request.key)
+                    || guest.is_some_and(|(_, guest)| guest.tests(&example.key))
+            };
+            let examples: Vec<_> = group.iter().filter(|example| !is_tested(example)).collect();
+            let row = guest.map_or(group[0].row, |(row, _)| row);
+            let (total, credit) = request.rescore(totals[row], self.entrant(row).meaning, &examples);
+            totals[row] = total;
+            credits.extend(credit.map(|credit| (row, credit)));
+        }
+        credits
     }
 
     fn explain(&self, scores: &Scores, row: Row) -> Candidate {
@@ -192,32 +206,8 @@ impl<'a> Field<'a> {
             score: scores.totals[row],
             words: words.into_iter().map(|(word, _)| word.to_owned()).collect(),
             similarity: scores.similarities[row],
-            example: scores.examples[row].map(|example| example.id.clone()),
+            example: scores.credits.get(&row).map(|credit| credit.example.id.clone()),
         }
-    }
-
-    /// The ranking counts every word, pasted material included, so it is asked only for candidates.
-    /// A playbook whose whole name is in the request then goes before one that merely ranks higher.
-    fn pick(&self, scores: &Scores, ranked: &[Row]) -> Option<Row> {
-        let asked = scores.terms.iter().filter(|found| found.term.word.is_some()).count();
-        let judge = |row: &Row| {
-            let held = |columns: usize| {
-                scores.words_of(*row).filter(|(.., posting)| posting.counts[..columns].iter().any(|n| *n > 0)).count()
-            };
-            let (in_name, name) = (held(1), self.entrant(*row).name);
-            let is_named = in_name >= name.rsplit('/').next().unwrap_or(name).split('-').count();
-            // One shared word is chance, unless it is in the name and is half of what was asked.
-            let by_words = is_named || held(2) >= 2 || (in_name == 1 && asked <= 2);
-            let is_about = match scores.similarities[*row] {
-                Some(similarity) => similarity >= RELATED || (by_words && similarity >= UNRELATED),
-                None => by_words,
-            };
-            let is_learnt = scores.examples[*row].is_some_and(|example| example.is_much_like(&scores.terms));
-            (is_about || is_learnt).then_some((*row, is_named && in_name > 1, is_learnt))
-        };
-        let about: Vec<_> = ranked.iter().take(PICK_DEPTH).filter_map(judge).collect();
-        let settled = about.iter().find(|(_, is_named, is_learnt)| *is_named || *is_learnt);
-        settled.or(about.first()).map(|(row, ..)| *row)
     }
 }
 
@@ -228,7 +218,7 @@ impl Scores<'_> {
     }
 
     /// The request's words that a playbook holds, with their weights.
-    fn words_of(&self, row: Row) -> impl Iterator<Item = (&str, f32, &Posting)> {
+    pub fn words_of(&self, row: Row) -> impl Iterator<Item = (&str, f32, &Posting)> {
         self.terms.iter().filter_map(move |Found { term, weight, postings }| {
             let at = postings.binary_search_by_key(&row, |posting| posting.row).ok()?;
             Some((term.word.as_deref()?, *weight, &postings[at]))
@@ -242,10 +232,4 @@ pub(super) fn subject(request: &str, earlier: &[String]) -> Option<String> {
     let recent = &earlier[earlier.len().saturating_sub(MOST_EARLIER)..];
     let start = recent.iter().rposition(|text| !is_short(text)).unwrap_or(0);
     (is_short(request) && !recent.is_empty()).then(|| recent[start..].join("\n"))
-}
-
-/// With the model, every playbook has a score. This tells those that a person would call a match.
-pub(super) fn is_related(candidate: &Candidate) -> bool {
-    let least = if candidate.words.is_empty() { UNRELATED.midpoint(RELATED) } else { UNRELATED / 2.0 };
-    candidate.example.is_some() || candidate.similarity.is_none_or(|similarity| similarity >= least)
 }

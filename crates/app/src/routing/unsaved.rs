@@ -167,8 +167,8 @@ impl Guest<'_> {
 fn meaning(ready: &Ready, Unsaved { name, pack, .. }: Unsaved, whole: bool) -> Result<Meaning> {
     let summary = ready.remembering(&passages::summary(name, &pack.skill().summary()), SUMMARY_TOKENS)?;
     let texts = if whole { passages::passages(name, &pack.skill().body) } else { Vec::new() };
-    let passages = texts.iter().map(|text| ready.remembering(text, PASSAGE_TOKENS)).collect::<Result<_>>()?;
-    Ok(Meaning { summary, passages, whole })
+    let passages: Vec<_> = texts.iter().map(|text| ready.remembering(text, PASSAGE_TOKENS)).collect::<Result<_>>()?;
+    Ok(Meaning::with_passages(&summary, &passages))
 }
 
 /// Words, so that what counts as a duplicate is the same with and without the model.

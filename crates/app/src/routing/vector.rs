@@ -1,6 +1,8 @@
-//! Embeddings at a byte a dimension, which keeps 20,000 playbooks in some 30 MB and costs no accuracy.
+//! Embeddings at a byte a dimension, which keeps 20,000 playbooks in 8 MB.
 
 use playbook_store::Embedding;
+
+const BODY_SHARE: f32 = 0.6;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Vector {
@@ -19,12 +21,22 @@ impl Vector {
         Self::of(bytes.iter().map(|byte| byte.cast_signed()).collect())
     }
 
+    /// The direction of a weighted sum.
+    pub fn blend<'a>(parts: impl Iterator<Item = (&'a Self, f32)>) -> Self {
+        let mut sum = Vec::new();
+        for (Self { values, scale }, weight) in parts {
+            sum.resize(values.len(), 0.0);
+            sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += f32::from(*value) * scale * weight);
+        }
+        Self::new(&sum)
+    }
+
     fn of(values: Box<[i8]>) -> Self {
         Self { scale: (playbook_local::dot(&values, &values).max(1) as f32).sqrt().recip(), values }
     }
 
-    pub fn bytes(&self) -> impl Iterator<Item = u8> {
-        self.values.iter().map(|value| value.cast_unsigned())
+    pub fn bytes(&self) -> Vec<u8> {
+        self.values.iter().map(|value| value.cast_unsigned()).collect()
     }
 
     pub fn cosine(&self, other: &Self) -> f32 {
@@ -32,33 +44,29 @@ impl Vector {
     }
 }
 
-/// A playbook's vectors.
+/// A playbook as one vector. That ranks as well as its passages kept apart, at a third of the size and the time.
 #[derive(Debug)]
 pub(super) struct Meaning {
-    /// Of its name and description.
-    pub summary: Vector,
-    pub passages: Vec<Vector>,
-    /// False while the passages are still to come.
+    pub vector: Vector,
+    /// False while it is of the name and description alone.
     pub whole: bool,
 }
 
 impl Meaning {
-    /// The bytes are the count of vectors and then each of them. `None` if they are not.
-    pub fn read(stored: &Embedding) -> Option<Self> {
-        let (count, bytes) = stored.vectors.split_first()?;
-        let width = bytes.len().checked_div(usize::from(*count)).filter(|width| *width > 0)?;
-        let mut vectors = bytes.chunks_exact(width).map(Vector::from_bytes);
-        Some(Self { summary: vectors.next()?, passages: vectors.collect(), whole: stored.whole })
+    pub fn with_passages(summary: &Vector, passages: &[Vector]) -> Self {
+        let passages = passages.iter().map(|passage| (passage, BODY_SHARE / passages.len() as f32));
+        Self { vector: Vector::blend([(summary, 1.0 - BODY_SHARE)].into_iter().chain(passages)), whole: true }
     }
+}
 
-    pub fn stored(&self) -> Embedding {
-        let vectors = [&self.summary].into_iter().chain(&self.passages).flat_map(Vector::bytes);
-        Embedding { whole: self.whole, vectors: [1 + self.passages.len() as u8].into_iter().chain(vectors).collect() }
+impl From<Embedding> for Meaning {
+    fn from(Embedding { whole, vector }: Embedding) -> Self {
+        Self { vector: Vector::from_bytes(&vector), whole }
     }
+}
 
-    pub fn similarity(&self, request: &Vector) -> f32 {
-        let summary = self.summary.cosine(request);
-        let best = self.passages.iter().map(|passage| passage.cosine(request)).fold(summary, f32::max);
-        summary.midpoint(best)
+impl From<Meaning> for Embedding {
+    fn from(Meaning { vector, whole }: Meaning) -> Self {
+        Self { whole, vector: vector.bytes() }
     }
 }

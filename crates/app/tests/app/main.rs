@@ -8,6 +8,7 @@ mod invoke;
 mod library;
 mod links;
 mod models;
+mod routing;
 mod sharing;
 mod support;
 mod team;

@@ -20,8 +20,14 @@ impl Deref for Library {
 
 impl Library {
     pub fn new() -> Self {
+        Self::with(|_| {})
+    }
+
+    pub fn with(adjust: impl FnOnce(&mut Options)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { app: App::open(Options::at(folder.path().join("home"))).unwrap(), folder }
+        let mut options = Options::at(folder.path().join("home"));
+        adjust(&mut options);
+        Self { app: App::open(options).unwrap(), folder }
     }
 
     /// The same library as another process, or the next start, would open it.

@@ -8,5 +8,6 @@ mod import;
 mod library;
 mod model;
 mod sharing;
+mod route;
 mod support;
 mod tools;

@@ -10,6 +10,7 @@ mod conversations;
 mod faults;
 #[cfg(unix)]
 mod gate;
+mod listing;
 mod needs;
 mod playbooks;
 mod regenerate;
