@@ -5,9 +5,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { join, resolve } from "node:path";
 import { listen } from "./process.ts";
 
-const TOY_MODEL = resolve(import.meta.dirname, "../../../crates/testkit/toy-models/llama");
+const TOY_MODELS = resolve(import.meta.dirname, "../../../crates/testkit/toy-models");
 
-/** A model hub on loopback. It refuses every model but SmolLM2, for which it serves a toy. */
+/** A model hub on loopback. It refuses every model but SmolLM2 and all-MiniLM, for which it serves toys. */
 export class Hub {
   url = "";
   /** While true, the weights stop half way and the connection stays open. */
@@ -29,12 +29,13 @@ export class Hub {
   private serve({ url: path = "", method, headers }: IncomingMessage, response: ServerResponse) {
     const from = Number(/\d+/.exec(headers.range ?? "")?.[0] ?? 0);
     this.requests.push({ path, from });
-    const name = /SmolLM2[^/]*\/resolve\/\w+\/([\w.-]+)$/.exec(path)?.[1];
-    if (name === undefined || !existsSync(join(TOY_MODEL, name))) {
+    const folder = join(TOY_MODELS, path.includes("all-MiniLM") ? "bert" : "llama");
+    const name = /(?:SmolLM2|all-MiniLM)[^/]*\/resolve\/\w+\/([\w.-]+)$/.exec(path)?.[1];
+    if (name === undefined || !existsSync(join(folder, name))) {
       response.writeHead(name === undefined ? 403 : 404).end();
       return;
     }
-    const bytes = readFileSync(join(TOY_MODEL, name));
+    const bytes = readFileSync(join(folder, name));
     response.writeHead(from > 0 ? 206 : 200, {
       "x-repo-commit": "0".repeat(40),
       etag: `"${createHash("sha256").update(bytes).digest("hex")}"`,

@@ -7,6 +7,8 @@
   import Square from "@lucide/svelte/icons/square";
   import { download } from "../settings/download.svelte";
   import { models } from "../settings/models.svelte";
+  import { search } from "../settings/search/search.svelte";
+  import SearchSuggestion from "../settings/search/SearchSuggestion.svelte";
   import { Button, EmptyState, IconButton, navigation } from "../shared";
   import DropZone from "./attachments/DropZone.svelte";
   import { commandOf, withCommand } from "./command";
@@ -28,6 +30,10 @@
   const announcement = $derived.by(() => {
     if (last?.approval) return `${last.approval.tool} waits for your approval`;
     return thread.answering ? (thread.notice ?? "Working") : last?.answer;
+  });
+
+  $effect(() => {
+    if (thread.unsent) search.prepare();
   });
 
   export function focus(): void {
@@ -62,6 +68,7 @@
   {/if}
 
   <div class="composer">
+    <SearchSuggestion />
     <DropZone ondrop={(paths) => thread.attachments.addPaths(paths)}>
       <Composer
         attachments={thread.attachments}

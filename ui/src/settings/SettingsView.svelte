@@ -6,6 +6,7 @@
   import DesktopSection from "./DesktopSection.svelte";
   import { models } from "./models.svelte";
   import ModelSection from "./ModelSection.svelte";
+  import SearchSection from "./search/SearchSection.svelte";
 
   $effect(() => models.watch());
 </script>
@@ -26,6 +27,7 @@
     {:else if !models.error}
       <EmptyState loading title="Loading the model settings" />
     {/if}
+    <SearchSection />
     <AgentSettings />
     <SharingSection />
     <DesktopSection />

@@ -1,0 +1,87 @@
+import {
+  channel,
+  commands,
+  errorOf,
+  Job,
+  onChanged,
+  type DownloadEvent,
+  type SearchModel,
+  type SearchStatus,
+} from "../../api";
+import { coalesced } from "../../shared/sequence";
+
+/** The model stays in memory for minutes, so it need not be woken on every key. */
+const PREPARE_EVERY = 30_000;
+
+interface Arriving {
+  model: SearchModel;
+  done: number;
+  total: number | null;
+}
+
+/** Search by meaning: its model, and how far the index has come. A download outlives the view. */
+class Search {
+  status = $state.raw<SearchStatus | null>(null);
+  download = $state.raw<Arriving | null>(null);
+  /** Why the last choice did not take. */
+  refusal = $state<string | null>(null);
+  unreadable = $state<string | null>(null);
+
+  #job: Job | null = null;
+  #cancelled = false;
+  #preparedAt = -Infinity;
+
+  readonly load = coalesced(async () => {
+    try {
+      this.status = await commands.searchStatus();
+      this.unreadable = null;
+    } catch (thrown) {
+      this.unreadable = errorOf(thrown).message;
+    }
+  });
+
+  /** Loads now and after every change. Returns the function that stops it. */
+  watch(): () => void {
+    void this.load();
+    const stops = (["search", "library", "settings"] as const).map((topic) =>
+      onChanged(topic, this.load),
+    );
+    return () => stops.forEach((stop) => stop());
+  }
+
+  /** Choosing a model is the consent to download it. With null, words rank alone. */
+  async choose(model: SearchModel | null): Promise<void> {
+    const job = (this.#job = new Job());
+    this.#cancelled = false;
+    this.refusal = null;
+    this.download = model && { model, done: 0, total: null };
+    const onEvent = (event: DownloadEvent) => {
+      if (model && event.kind === "progress" && this.#job === job) {
+        this.download = { model, done: event.done, total: event.total };
+      }
+    };
+    try {
+      await commands.chooseSearchModel(model, job.id, channel(onEvent));
+      await this.load();
+    } catch (thrown) {
+      if (!this.#cancelled) this.refusal = errorOf(thrown).message;
+    } finally {
+      this.#job = this.download = null;
+    }
+  }
+
+  async cancel(): Promise<void> {
+    this.#cancelled = true;
+    await this.#job?.cancel();
+  }
+
+  /** Has the model loaded while a request is typed, so that Enter does not wait for it. */
+  prepare(): void {
+    if (performance.now() - this.#preparedAt < PREPARE_EVERY) return;
+    this.#preparedAt = performance.now();
+    // A model that cannot be loaded leaves words to rank alone, and the status says why.
+    commands.prepareRouting().catch(this.load);
+  }
+}
+
+export const search = new Search();
