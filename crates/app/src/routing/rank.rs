@@ -75,10 +75,10 @@ impl<'a> Field<'a> {
     }
 
     pub fn score(&self, request: &str, wait: Wait) -> Result<Scores<'a>> {
-        let embed = || self.app.try_encoder(self.index.model, wait, |ready| ready.remembering(request, REQUEST_TOKENS));
+        let model = self.guests.map_or(self.index.model, |guests| guests.model);
+        let embed = || self.app.try_encoder(model, wait, |ready| ready.remembering(request, REQUEST_TOKENS));
         let (terms, vector) = thread::scope(|scope| {
-            let vector =
-                self.index.model.filter(|_| request.contains(char::is_alphanumeric)).map(|_| scope.spawn(embed));
+            let vector = model.filter(|_| request.contains(char::is_alphanumeric)).map(|_| scope.spawn(embed));
             (self.find(request), vector.and_then(|thread| thread.join().unwrap_or_default()))
         });
         let terms = terms?;

@@ -13,7 +13,7 @@ use super::passages::{self, PASSAGE_TOKENS, SUMMARY_TOKENS};
 use super::rank::{Entrant, Field};
 use super::vector::Meaning;
 use super::words::{Posting, Term};
-use super::{Candidate, Ranking};
+use super::{Candidate, Ranking, SearchModel};
 use crate::{App, Caller, Result};
 
 /// Somebody is waiting, so more unsaved packs than these go without their bodies, or by their words alone.
@@ -42,6 +42,8 @@ pub struct Similar {
 
 /// Unsaved packs, indexed in memory. Their rows follow the library's.
 pub(super) struct Guests<'a> {
+    /// `None` if they go by their words alone, and then so does everything that they are ranked with.
+    pub model: Option<SearchModel>,
     first_row: Row,
     guests: Vec<Guest<'a>>,
     /// From a row of the library to the guest's that replaces it.
@@ -107,8 +109,8 @@ impl App {
 impl<'a> Guests<'a> {
     fn new(app: &App, index: &Index, all: &[Unsaved<'a>]) -> Result<Self> {
         let first_row = index.meanings.len();
-        let mut this = Self { first_row, guests: Vec::new(), replaced: HashMap::new(), places: HashMap::new() };
         let model = index.model.filter(|_| all.len() <= MOST_EMBEDDED);
+        let mut this = Self { model, first_row, guests: Vec::new(), replaced: HashMap::new(), places: HashMap::new() };
         for (row, &unsaved) in (first_row..).zip(all) {
             let skill = unsaved.pack.skill();
             let mut lengths = [0; 3];

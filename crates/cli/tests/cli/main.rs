@@ -7,7 +7,7 @@ mod export;
 mod import;
 mod library;
 mod model;
-mod sharing;
 mod route;
+mod sharing;
 mod support;
 mod tools;
