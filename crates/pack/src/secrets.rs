@@ -16,6 +16,7 @@ const CONTEXT: usize = 120;
 /// What it is called, and its pattern. A group marks a value that may turn out to be a placeholder.
 const SHAPES: &[(&str, &str)] = &[
     ("a private key", r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-1"),
+    ("a token for a Playbooks server", r"\bpbk_[0-9a-f]{64}"),
     ("an AWS access key", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
     ("a GitHub token", r"\b(?:gh[pousr]_|github_pat_)(\w{30,})"),
     ("a GitLab token", r"\bglpat-([\w-]{20,})"),

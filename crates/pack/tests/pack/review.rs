@@ -20,6 +20,7 @@ fn credentials_are_found_with_their_line() {
         (format!("GITHUB_TOKEN={}", key("ghp_", 36)), "a GitHub token"),
         (format!("Use {} for it.", key("sk-ant-api03-", 40)), "a model provider's API key"),
         (format!("Use {}", key("sk-", 48)), "a model provider's API key"),
+        (format!("Sign in with pbk_{}", "0a".repeat(32)), "a token for a Playbooks server"),
         (key("xoxb-1234-", 24), "a Slack token"),
         (format!("curl -H 'Authorization: Bearer {}'", key("", 24)), "an Authorization header"),
         ("psql postgres://ops:tr0ub4dor@db.internal/jobs".into(), "a password in an address"),
