@@ -61,6 +61,13 @@ pub(crate) fn one_line(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
+/// The start of `text` on one line: at most `chars` characters, and an ellipsis if there were more.
+pub fn excerpt(text: &str, chars: usize) -> String {
+    let line = one_line(text);
+    let start = first_chars(&line, chars);
+    if start.len() < line.len() { format!("{}…", start.trim_end()) } else { line }
+}
+
 /// Gives `new`, which comes from an editor that knows only `\n`, the line endings of `old`:
 /// unchanged lines keep their own, and new lines take the usual one.
 pub fn keep_line_endings(old: &str, new: &str) -> String {

@@ -130,7 +130,7 @@ impl Remote<'_> {
 
 /// A server's words, made safe to show among ours.
 pub(crate) fn one_line(text: &str) -> String {
-    text.chars().take(MESSAGE_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+    playbook_pack::excerpt(text, MESSAGE_CHARS)
 }
 
 fn json(value: &impl Serialize) -> Result<Vec<u8>> {

@@ -70,10 +70,5 @@ pub(super) fn without_model(applied: &[Applied]) -> String {
 
 /// The start of `text`, on one line.
 pub(crate) fn title(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let line = words.take(TITLE_CHARS).collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(TITLE_CHARS) {
-        Some((end, _)) => format!("{}…", line[..end].trim_end()),
-        None => line,
-    }
+    playbook_pack::excerpt(text, TITLE_CHARS)
 }
