@@ -20,6 +20,8 @@ pub enum Error {
     Damaged(String),
     #[error("{} is damaged or is not a backup ({cause}). The library was not changed.", path.display())]
     BadBackup { path: PathBuf, cause: String },
+    #[error("It is deleted, but traces may be left in the library's file until the next deletion or purge ({0}).")]
+    NotScrubbed(String),
     #[error("The disk is full, so nothing was written. Free some space and try again.")]
     DiskFull,
     #[error("Another program has kept the library busy for too long, so nothing was written. Try again.")]
@@ -44,6 +46,7 @@ impl Error {
             Self::Foreign(_) => "not-a-library",
             Self::Damaged(_) | Self::Json(_) => "damaged-library",
             Self::BadBackup { .. } => "bad-backup",
+            Self::NotScrubbed(_) => "not-scrubbed",
             Self::DiskFull => "disk-full",
             Self::Busy => "busy",
             Self::Io { .. } => "io",

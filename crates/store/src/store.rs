@@ -90,13 +90,18 @@ impl Store {
         Ok(value)
     }
 
-    /// Empties the write-ahead log, which still holds the pages of whatever was just erased.
+    /// Removes what is left on disk of rows that were just deleted: the write-ahead log's old pages,
+    /// and the copies that SQLite leaves in a page's unused space when it moves rows between pages.
+    ///
+    /// It rewrites the whole file.
     pub fn scrub(&self) -> Result<()> {
+        let rewritten = self.writer().execute_batch("VACUUM");
         let blocked: bool = self.writer().query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
         if blocked {
             tracing::warn!("another process holds the write-ahead log, which is emptied when that process ends");
         }
-        migrate::remove_backups(&self.path)
+        migrate::remove_backups(&self.path)?;
+        rewritten.map_err(|error| Error::NotScrubbed(error.to_string()))
     }
 
     pub(crate) fn writer(&self) -> MutexGuard<'_, Connection> {

@@ -85,3 +85,18 @@ fn a_failed_write_leaves_nothing_and_announces_nothing() {
     assert_eq!(store.read(|db| db.setting::<u32>("a")).unwrap(), None);
     assert!(store.read(|db| db.changes()).unwrap().is_empty());
 }
+
+/// SQLite leaves such a copy now and then when it moves rows between pages, whatever `secure_delete` says.
+#[test]
+fn scrubbing_drops_copies_in_the_unused_space_of_a_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("library.db");
+    let holds_copy = || String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("LEFT BEHIND");
+    let store = Store::open(&path).unwrap();
+    let leave_copy = "PRAGMA secure_delete = OFF; INSERT INTO settings VALUES ('a', 'LEFT BEHIND'), ('b', '1');
+                      DELETE FROM settings WHERE key = 'a'; PRAGMA wal_checkpoint(TRUNCATE);";
+    Connection::open(&path).unwrap().execute_batch(leave_copy).unwrap();
+    assert!(holds_copy());
+    store.scrub().unwrap();
+    assert!(!holds_copy());
+}
