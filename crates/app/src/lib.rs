@@ -50,8 +50,9 @@ pub use models::{
     BuiltInModel, DownloadEvent, FoundServer, ModelChoice, ModelOptions, ModelSettings, Preset, Provider,
 };
 pub use playbook_agent::Price;
-pub use playbook_pack::{FileDiff, Invocation, LineChange, Name, Problem, Severity, TestRequest, decode, limits};
-pub use playbook_pack::{Risks, Secret};
+pub use playbook_pack::{
+    FileDiff, Invocation, LineChange, Name, Problem, Risks, Secret, Severity, TestRequest, decode, excerpt, limits,
+};
 pub use playbook_store::SyncNotice;
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, CallId, CallState, Decision, Grant, GrantId, TraceEntry, Usage,

@@ -143,9 +143,5 @@ pub fn local_time(time: Timestamp) -> String {
 }
 
 pub fn shorten(description: &str) -> String {
-    let line = description.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(DESCRIPTION_WIDTH) {
-        Some((end, _)) => format!("{}…", line[..end].trim_end()),
-        None => line,
-    }
+    playbook_app::excerpt(description, DESCRIPTION_WIDTH)
 }
