@@ -108,7 +108,7 @@
           <PublicDetail
             bind:this={publicPane}
             entry={catalog.current}
-            added={catalog.added.get(catalog.current.id)}
+            added={catalog.added.get(catalog.current.id)?.playbook}
             onback={() => enterList("rows")}
           />
         {/key}

@@ -1,5 +1,5 @@
 import { commands, errorOf, type Draft, type Filter, type Playbook, type TagCount } from "../api";
-import { coalesced, toasts } from "../shared";
+import { coalesced, keyed, toasts } from "../shared";
 import { Editor } from "./editor.svelte";
 import { only, type Selection } from "./selection";
 
@@ -108,7 +108,7 @@ export class Library {
       commands.listNewDrafts(),
       commands.listTags(),
     ]);
-    this.#loaded = { trashed, byId: new Map(all.map((playbook) => [playbook.id, playbook])) };
+    this.#loaded = { trashed, byId: keyed(all, ({ id }) => id) };
   }
 
   /** Takes in a write to the library, by this process or another. */

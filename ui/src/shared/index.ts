@@ -27,6 +27,7 @@ export { default as Tooltip } from "./Tooltip.svelte";
 export { default as VirtualList } from "./VirtualList.svelte";
 export { autosize } from "./autosize.svelte";
 export { formatAgo, formatBytes, formatTime, plural } from "./format";
+export { keyed } from "./keyed";
 export { isComposing, isShortcut, mac } from "./keys";
 export { layout } from "./layout";
 export { Live } from "./live.svelte";

@@ -1,11 +1,10 @@
 import { commands, errorOf, onChanged } from "../api";
 import type { AddedState, ServerStatus, Shared, SyncNotice } from "../api";
-import { coalesced, navigation, toasts } from "../shared";
+import { coalesced, keyed, navigation, toasts } from "../shared";
 import { needsUser } from "./states";
 
-function byPlaybook<T extends { playbook: string }>(list: T[]): ReadonlyMap<string, T> {
-  return new Map(list.map((each) => [each.playbook, each]));
-}
+const byPlaybook = <T extends { playbook: string }>(list: T[]) =>
+  keyed(list, ({ playbook }) => playbook);
 
 /** What the main window knows of the server, and of each playbook's place on it. */
 class Sharing {

@@ -1,4 +1,5 @@
 import { commands, errorOf, type Listed } from "../../api";
+import { keyed } from "../../shared";
 import { sharing } from "../sharing.svelte";
 
 /** A pause in typing, after which the server is asked. */
@@ -22,11 +23,8 @@ export class Catalog {
   /** Counts requests, so that a slow page cannot follow the results of a later search. */
   #generation = 0;
 
-  /** The library's id for each public playbook that is added. */
-  readonly added: ReadonlyMap<string, string> = $derived(
-    // eslint-disable-next-line svelte/prefer-svelte-reactivity -- replaced whole, never changed
-    new Map([...sharing.added.values()].map(({ publicId, playbook }) => [publicId, playbook])),
-  );
+  /** The added playbooks, by their public ids. */
+  readonly added = $derived(keyed([...sharing.added.values()], ({ publicId }) => publicId));
   /** How many are left to add. One that was just added keeps its row, so that nothing jumps. */
   readonly count = $derived(
     this.listed === null
@@ -86,7 +84,7 @@ export class Catalog {
       if (generation !== this.#generation) return;
       const before = after === null ? [] : this.entries;
       // A rename between two pages can put one playbook on both.
-      const seen = new Set(before.map(({ id }) => id));
+      const seen = keyed(before, ({ id }) => id);
       this.entries = [...before, ...page.entries.filter(({ id }) => !seen.has(id))];
       if (after === null) this.total = page.total;
       this.#next = page.next;
