@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { chips, seeAnswer, send } from "./harness/chat.ts";
 import { until, windowTest, type App } from "./harness/index.ts";
 import { append, launch, save, seeOpen, show, skill } from "./harness/library.ts";
+import { TeamServer } from "./harness/team-server.ts";
 
 const DIALOG = "[role=dialog]";
 const GREEN = "steep green sencha in a pot";
@@ -60,7 +61,7 @@ windowTest("a turn is explained and corrected, and the case becomes a test", {},
   await seeAnswer(page, "Here is a draft.");
   await page.see("This takes 1 test request from brew-tea.", ".asked");
   await look(app, "rivals-card");
-  await page.click("Why this playbook?");
+  await page.click("Why no playbook?");
   await page.see("The model chose no playbook.", DIALOG);
   await page.click("Done");
 
@@ -158,4 +159,29 @@ windowTest("tests follow the description, and answers are compared", {}, async (
   await until("the dialog to close", async () => (await page.texts(DIALOG)).length === 0);
   await page.click("Usage");
   await page.see("Not used yet");
+});
+
+windowTest("an add and an update say what they would take", {}, async (app) => {
+  await stock(app);
+  const server = await TeamServer.start(app);
+  const ops = server.device("ops", await server.addUser("ops"));
+  await ops.release("green-sencha", "Steep green sencha in a pot.", "Pour.");
+  server.useToken(await server.addUser("support"));
+  const page = await launch(app, { size: [880, 700] });
+  await page.click("Add from public (1)");
+  await page.click("green-sencha");
+  await page.see("This takes 1 test request from brew-tea.", "[aria-label='Public playbook']");
+  await look(app, "rivals-add");
+  await page.click("Add");
+  await page.click("Active (3)");
+
+  await ops.release("green-sencha", "Make warm toast with butter.", "Pour.");
+  await page.click("Synced: Sync now");
+  await page.click("green-sencha");
+  await page.click("Review update");
+  await page.see("nearly the same as make-toast.", DIALOG);
+  await look(app, "rivals-update");
+  await page.click("Accept update");
+  await page.click("Test");
+  await page.see("The pack has none.");
 });

@@ -763,8 +763,8 @@ export type Progress = {
 export type Proposal = { kind: "draft"; draft: Draft } | { kind: "card"; card: CardId } | 
 /**  As its playbook's head. */
 { kind: "revision"; revision: RevisionId } | 
-/**  A whole SKILL.md, in the place of `playbook` or as a new one. */
-{ kind: "text"; playbook: PlaybookId | null; name: string; text: string };
+/**  The SKILL.md of a playbook that is not in the library. */
+{ kind: "text"; name: string; text: string };
 
 export type Provider = 
 /**  Any server with OpenAI's chat completions. */

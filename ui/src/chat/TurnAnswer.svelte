@@ -98,7 +98,7 @@
           <IconButton size="small" icon={RefreshCw} label="Regenerate" onclick={onregenerate} />
         {/if}
         {@render tools()}
-        <span class="model truncate">{turn.model}</span>
+        {#if turn.model}<span class="model truncate">{turn.model}</span>{/if}
       </div>
     </div>
   {/if}
@@ -171,6 +171,9 @@
   }
 
   .model {
-    margin-left: 6px;
+    margin-left: 2px;
+    padding-left: var(--space-2);
+    border-left: 1px solid var(--border-strong);
+    line-height: 14px;
   }
 </style>

@@ -13,8 +13,5 @@
 </script>
 
 {#if (changed || always) && !editor.trashed}
-  <Rivals
-    proposal={{ kind: "draft", draft: editor.draft }}
-    --rivals-padding="var(--space-2) var(--space-3)"
-  />
+  <Rivals inset proposal={{ kind: "draft", draft: editor.draft }} />
 {/if}

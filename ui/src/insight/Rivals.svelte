@@ -4,7 +4,13 @@
   import { Button, Notice, plural } from "../shared";
   import { Watched } from "./watched.svelte";
 
-  let { proposal }: { proposal: Proposal } = $props();
+  interface Props {
+    proposal: Proposal;
+    /** Keeps its distance from the edges of a pane. */
+    inset?: boolean;
+  }
+
+  let { proposal, inset = false }: Props = $props();
 
   const rivals = new Watched(() => proposal, commands.findRivals, {
     delay: 500,
@@ -31,11 +37,11 @@
 {/snippet}
 
 {#if rivals.failure}
-  <div class="rivals">
+  <div class={["rivals", { inset }]}>
     <Notice>This was not checked against your other playbooks. {rivals.failure.message}</Notice>
   </div>
 {:else if taken > 0 || duplicates.length > 0}
-  <div class="rivals">
+  <div class={["rivals", { inset }]}>
     <Notice tone={taken > 0 ? "warning" : "neutral"} actions={taken > 0 ? toggle : undefined}>
       {#if taken > 0}This takes {plural(taken, "test request")} from {some(losses)}.{/if}
       {#if duplicates.length > 0}
@@ -67,8 +73,11 @@
 <style>
   .rivals {
     flex: none;
-    padding: var(--rivals-padding, 0);
     animation: appear 200ms;
+  }
+
+  .inset {
+    padding: var(--space-2) var(--space-3);
   }
 
   ul {

@@ -59,6 +59,7 @@
   .row {
     display: flex;
     flex: none;
+    flex-wrap: wrap-reverse;
     align-items: center;
     justify-content: space-between;
     padding: 0 var(--gutter, 20px);
@@ -72,6 +73,16 @@
     border-bottom: 2px solid transparent;
     color: var(--text-muted);
     font-weight: 500;
+  }
+
+  @container (width < 620px) {
+    button {
+      margin-right: 10px;
+    }
+
+    button:last-child {
+      margin-right: 0;
+    }
   }
 
   button:hover,

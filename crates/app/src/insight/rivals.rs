@@ -37,9 +37,8 @@ pub enum Proposal {
     Revision {
         revision: RevisionId,
     },
-    /// A whole SKILL.md, in the place of `playbook` or as a new one.
+    /// The SKILL.md of a playbook that is not in the library.
     Text {
-        playbook: Option<PlaybookId>,
         name: String,
         text: String,
     },
@@ -86,9 +85,7 @@ impl Contender {
                 let found = db.revision(revision)?;
                 (found.playbook, found.name.to_string(), db.skill_text(revision)?)
             }
-            Proposal::Text { playbook, name, text } => {
-                (playbook.clone().unwrap_or_else(PlaybookId::generate), name.clone(), text.clone())
-            }
+            Proposal::Text { name, text } => (PlaybookId::generate(), name.clone(), text.clone()),
         };
         Ok(Some(Self { playbook, name, pack: Pack::from_skill(&text)? }))
     }

@@ -88,7 +88,7 @@ fn a_proposal_names_those_that_lose_to_it_and_is_saved_all_the_same() {
     assert_eq!(lost, [("brew-tea", &[GREEN.to_owned()][..])]);
 
     let text = skill(&draft.name, &draft.description, "Pour.");
-    let added = Proposal::Text { playbook: None, name: draft.name.clone(), text };
+    let added = Proposal::Text { name: draft.name.clone(), text };
     assert_eq!(library.find_rivals(User, &added).unwrap().losses, losses);
     let saved = Proposal::Revision { revision: library.save(&draft).revision };
     assert_eq!(library.find_rivals(User, &saved).unwrap().losses, losses);

@@ -41,8 +41,9 @@
   let pickedModels = $state<ModelChoice[]>([]);
 
   const history = new Watched(() => editor.id, commands.history);
+  const latest = $derived(editor.dirty ? DRAFT : (editor.playbook?.revision ?? DRAFT));
   const versions: Option<string>[] = $derived([
-    ...(editor.dirty || !editor.saved ? [{ value: DRAFT, label: "Unsaved changes" }] : []),
+    ...(latest === DRAFT ? [{ value: DRAFT, label: "Unsaved changes" }] : []),
     ...(history.value ?? []).map(({ id, origin, createdAt }, index, all) => ({
       value: id,
       label: `Revision ${all.length - index}${id === editor.playbook?.revision ? " (current)" : ""}`,
@@ -54,7 +55,8 @@
 
   /** The older one is on the left, as in a diff. */
   function versionOf(side: number): string {
-    return pickedVersions[side] ?? (versions[1 - side] ?? versions[0])?.value ?? DRAFT;
+    const older = versions[versions.findIndex(({ value }) => value === latest) + 1]?.value;
+    return pickedVersions[side] ?? (side === 0 ? older : undefined) ?? latest;
   }
 
   function modelOf(side: number): ModelChoice | null {
@@ -62,7 +64,7 @@
   }
 
   function trialOf(side: number): Trial {
-    const version = mode === "revisions" ? versionOf(side) : DRAFT;
+    const version = mode === "revisions" ? versionOf(side) : latest;
     let playbook: Tried = { kind: "revision", revision: version };
     if (version === DRAFT) playbook = { kind: "draft", draft: editor.draft };
     if (mode === "without" && side === 1) playbook = { kind: "none" };

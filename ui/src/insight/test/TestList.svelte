@@ -26,6 +26,12 @@
   );
   const passing = $derived(rows.filter(({ result }) => result?.fires === shouldTrigger).length);
   const label = $derived(`Add a request that should ${shouldTrigger ? "" : "not "}fire it`);
+  const note = $derived.by(() => {
+    if (rows.length > 0 || readOnly) return undefined;
+    return shouldTrigger
+      ? "Requests as people would type them. Each is checked as you write the description."
+      : "Near misses, which share its words but need something else.";
+  });
 
   async function add() {
     const query = typed;
@@ -40,7 +46,7 @@
   }
 </script>
 
-<Group title={shouldTrigger ? "Should fire" : "Should not fire"}>
+<Group title={shouldTrigger ? "Should fire" : "Should not fire"} {note}>
   {#snippet aside()}
     <span role="status">
       {#if rows.some(({ result }) => result)}

@@ -20,7 +20,7 @@
 
   const tests = new Tests(untrack(() => editor));
   const { list, run } = tests;
-  const readOnly = $derived(editor.trashed || Boolean(editor.playbook?.owner));
+  const { readOnly } = $derived(editor);
   const automatic = $derived(["both", "automatic"].includes(editor.draft.invocation));
   const problem = $derived(
     editor.problems.find(({ message }) => message === list.failure?.message),

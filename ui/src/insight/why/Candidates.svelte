@@ -1,20 +1,24 @@
 <!-- @component A turn's ranking, with what matched in each playbook. -->
 <script lang="ts">
-  import type { Considered, Reasons } from "../../api";
+  import type { Considered, Reasons, UsedPlaybook } from "../../api";
   import { Badge, Button, Rows } from "../../shared";
   import Group from "../Group.svelte";
 
-  let { reasons, used }: { reasons: Reasons; used: string[] } = $props();
+  let { reasons, used }: { reasons: Reasons; used: UsedPlaybook[] } = $props();
 
   const FIRST = 5;
   const WORDS = 6;
   let all = $state(false);
 
   const { candidates } = $derived(reasons);
-  const shown = $derived(
-    candidates.filter(({ playbook }, index) => all || index < FIRST || used.includes(playbook)),
+  const isUsed = (id: string) => used.some(({ playbook }) => playbook === id);
+  const unranked = $derived(
+    used.filter((one) => !candidates.some(({ playbook }) => playbook === one.playbook)),
   );
-  const best = $derived(Math.max(1, ...candidates.map(({ score }) => score ?? 0)));
+  const shown = $derived(
+    candidates.filter(({ playbook }, index) => all || index < FIRST || isUsed(playbook)),
+  );
+  const best = $derived(Math.max(Number.EPSILON, ...candidates.map(({ score }) => score ?? 0)));
 
   function matched({ words, byExample, similarity }: Considered): string {
     const quoted = words.slice(0, WORDS).map((word) => `“${word}”`);
@@ -47,7 +51,7 @@
           <p class="name truncate">{candidate.name}</p>
           <p class="matched truncate" dir="auto">{matched(candidate)}</p>
         </div>
-        {#if used.includes(candidate.playbook)}
+        {#if isUsed(candidate.playbook)}
           <Badge tone="accent">Used</Badge>
         {:else if reasons.listing === "ranked" && !candidate.listed}
           <Badge>Not shown</Badge>
@@ -56,9 +60,21 @@
           <span style:width="{Math.max(4, ((candidate.score ?? 0) / best) * 100)}%"></span>
         </span>
       </li>
-    {:else}
-      <li class="muted">No playbook matched this request.</li>
     {/each}
+    {#each unranked as { revision, name } (revision)}
+      <li>
+        <span class="place" aria-hidden="true">–</span>
+        <div class="words">
+          <p class="name truncate">{name}</p>
+          <p class="matched">Not among the matches</p>
+        </div>
+        <Badge tone="accent">Used</Badge>
+        <span class="strength"></span>
+      </li>
+    {/each}
+    {#if candidates.length + unranked.length === 0}
+      <li class="muted">No playbook matched this request.</li>
+    {/if}
   </Rows>
 </Group>
 

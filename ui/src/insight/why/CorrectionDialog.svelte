@@ -115,7 +115,9 @@
     flex-direction: column;
     height: 250px;
     min-height: 100px;
-    margin: calc(-1 * var(--space-2));
+    padding: 6px 0;
+    border: 1px solid var(--border);
+    border-radius: 9px;
   }
 
   .choice {

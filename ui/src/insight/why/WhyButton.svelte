@@ -1,7 +1,6 @@
 <script lang="ts">
-  import CircleHelp from "@lucide/svelte/icons/circle-question-mark";
   import type { Turn } from "../../api";
-  import { IconButton } from "../../shared";
+  import { questionOf } from "./story";
   import WhyDialog from "./WhyDialog.svelte";
 
   interface Props {
@@ -15,10 +14,20 @@
   let open = $state(false);
 </script>
 
-<IconButton
-  size="small"
-  icon={CircleHelp}
-  label="Why this playbook?"
-  onclick={() => (open = true)}
-/>
+<button type="button" onclick={() => (open = true)}>{questionOf(props.turn)}</button>
 {#if open}<WhyDialog {...props} onclose={() => (open = false)} />{/if}
+
+<style>
+  button {
+    flex: none;
+    height: 24px;
+    padding: 0 6px;
+    border-radius: 6px;
+    transition: background var(--quick);
+  }
+
+  button:hover {
+    background: var(--bg-hover);
+    color: var(--text);
+  }
+</style>

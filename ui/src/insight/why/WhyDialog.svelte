@@ -7,7 +7,7 @@
   import { Watched } from "../watched.svelte";
   import Candidates from "./Candidates.svelte";
   import CorrectionDialog from "./CorrectionDialog.svelte";
-  import { searchesOf, storyOf } from "./story";
+  import { questionOf, searchesOf, storyOf } from "./story";
 
   interface Props {
     turn: Turn;
@@ -32,11 +32,7 @@
     {onclose}
   />
 {:else}
-  <Dialog
-    size="medium"
-    title={turn.playbooks.length > 0 ? "Why this playbook?" : "Why no playbook?"}
-    {onclose}
-  >
+  <Dialog size="medium" title={questionOf(turn)} {onclose}>
     {#if reasons.failure}
       {const text = $derived(reasons.failure.message)}
       <EmptyState failure icon={CircleAlert} title="The record did not load" {text} />
@@ -58,7 +54,7 @@
         {/each}
       </div>
       {#if reasons.value.byMeaning !== null && reasons.value.total > 0}
-        <Candidates reasons={reasons.value} used={turn.playbooks.map((used) => used.playbook)} />
+        <Candidates reasons={reasons.value} used={turn.playbooks} />
       {/if}
     {/if}
     {#snippet footer()}

@@ -12,6 +12,10 @@ type Told = Pick<Turn, "playbooks" | "status" | "model">;
 
 const list = new Intl.ListFormat("en");
 
+export function questionOf({ playbooks }: Told): string {
+  return playbooks.length > 0 ? "Why this playbook?" : "Why no playbook?";
+}
+
 export function storyOf(turn: Told, reasons: Reasons): Story {
   const purged = reasons.used > turn.playbooks.length;
   const names = list.format([

@@ -6,6 +6,7 @@
   import Plus from "@lucide/svelte/icons/plus";
   import { onMount } from "svelte";
   import { commands, errorOf, type Listed, type PublicPack } from "../../api";
+  import Rivals from "../../insight/Rivals.svelte";
   import { takesShortcuts } from "../../library/shortcuts";
   import { Button, EmptyState, IconButton, isShortcut, Kbd, layout } from "../../shared";
   import { navigation, toasts, visible } from "../../shared";
@@ -94,6 +95,10 @@
     </EmptyState>
   {:else if pack}
     <PackPreview {pack} />
+    {const text = $derived(pack.files[0]?.text)}
+    {#if text && !added}
+      <Rivals inset proposal={{ kind: "text", name: pack.name, text }} />
+    {/if}
   {:else}
     <EmptyState loading title="Loading its files" />
   {/if}

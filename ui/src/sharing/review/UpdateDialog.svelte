@@ -1,5 +1,6 @@
 <script lang="ts">
   import { commands, type Playbook, type Update } from "../../api";
+  import Rivals from "../../insight/Rivals.svelte";
   import { Notice, toasts } from "../../shared";
   import Changes from "./Changes.svelte";
   import ReviewDialog from "./ReviewDialog.svelte";
@@ -19,11 +20,12 @@
   choices={(update) => [{ label: "Accept update", variant: "primary", run: () => accept(update) }]}
   {onclose}
 >
-  {#snippet children({ name, owner, diff, risks })}
+  {#snippet children({ revision, name, owner, diff, risks })}
     {#if owner !== playbook.owner}
       <Notice tone="warning">It has a new owner: {owner}, in place of {playbook.owner}.</Notice>
     {/if}
     {#if name !== playbook.name}<Notice tone="accent">It is now named {name}.</Notice>{/if}
+    <Rivals proposal={{ kind: "revision", revision }} />
     <Changes {diff} {risks} />
   {/snippet}
 </ReviewDialog>
