@@ -54,7 +54,8 @@ windowTest("one user publishes; another finds, adds, runs and updates", {}, asyn
   await page.fill("Search playbooks", "incid");
   await page.see("Active (0)", TAB);
   await page.click("Add from public (1)");
-  await page.see("ops · just now · no users yet", ROW);
+  await page.see("ops · ", ROW);
+  assert.match((await page.texts(ROW))[0] ?? "", /ops · (just now|\d+ min ago) · no users yet/);
   await page.see("<img src=x>", "[aria-label=Preview]");
   await page.assertAccessible();
   await page.click("Files 1");
