@@ -46,7 +46,7 @@ def main():
         parser.add_argument(name, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--threads", default=str(os.cpu_count()))
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--lines", type=int, default=12, help="of the request, at about 35 tokens each")
+    parser.add_argument("--lines", type=int, default=8, help="of the request, at about 35 tokens each")
     options = parser.parse_args()
 
     rates = {"reading": ([], []), "generating": ([], [])}
