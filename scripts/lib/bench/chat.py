@@ -59,6 +59,8 @@ def main():
             rates["generating"][0].append(generating)
             rates["reading"][1].append(theirs(home, options, "-p", read, "-n", 0, "-ub", BATCHES))
             rates["generating"][1].append(theirs(home, options, "-p", 0, "-n", written, "--n-depth", read))
+            latest = (f"{task} {both[0][-1]:.1f} against {both[1][-1]:.1f}" for task, both in rates.items())
+            print(f"run {number + 1}:", ", ".join(latest), flush=True)
 
     print(f"{read} tokens read, then {written} generated, on {options.threads} threads; tokens a second in each run")
     targets = []

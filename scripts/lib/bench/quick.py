@@ -43,7 +43,7 @@ def fill_library(home, playbooks, count):
     return {"PLAYBOOK_HOME": str(home / "library")}
 
 
-def show(screen):
+def show(screen, settle=SETTLE_SECONDS):
     """Presses the hotkey until the app, which may still be starting, has answered."""
 
     def probe():
@@ -52,7 +52,7 @@ def show(screen):
         return screen.place_of(TITLE)
 
     until("the hotkey to work", probe)
-    time.sleep(SETTLE_SECONDS)
+    time.sleep(settle)
     return screen.place_of(TITLE)
 
 
@@ -63,6 +63,9 @@ def hide(screen):
 
 def hotkey_times(screen, presses):
     """Milliseconds from the hotkey until the screen holds the very pixels of the finished window."""
+    # The first time, the page is painted piece by piece, which shades a few edges differently.
+    show(screen, settle=1)
+    hide(screen)
     corner = (*show(screen), *CORNER)
     painted = screen.pixels(*corner)
     if len(set(memoryview(painted).cast("I"))) < 10:
