@@ -46,6 +46,8 @@ CREATE TABLE playbooks (
     UNIQUE (owner, name)
 );
 CREATE INDEX playbooks_by_name ON playbooks (name, key);
+-- Each release adds up its owner's storage, and would otherwise read every row of theirs.
+CREATE INDEX playbooks_by_storage ON playbooks (owner, stored_bytes);
 
 CREATE VIEW catalog AS
 SELECT p.key, p.id, p.owner, u.handle, p.head, p.head_position, p.released_at, p.name, p.description,
