@@ -9,7 +9,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Invalid(#[from] Invalid),
-    #[error("The token is missing, unknown, expired or revoked. Log in again.")]
+    #[error("The token is missing, unknown, expired or revoked. Sign in again.")]
     Unauthorized,
     #[error("An admin has disabled this account.")]
     Disabled,
@@ -17,7 +17,7 @@ pub enum Error {
     NotOpen,
     #[error("This server has no single sign-on. Ask an admin for a token.")]
     NoSingleSignOn,
-    #[error("The sign-in was refused: {0}. Log in again.")]
+    #[error("The sign-in was refused: {0}. Sign in again.")]
     SignInRefused(String),
     #[error("The identity provider cannot be used: {0}. Try again, or tell an admin.")]
     Provider(String),

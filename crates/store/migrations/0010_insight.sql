@@ -34,3 +34,5 @@ CREATE TABLE misfires (
 ) STRICT;
 CREATE INDEX misfires_by_playbook ON misfires (playbook);
 CREATE INDEX misfires_by_conversation ON misfires (conversation);
+
+UPDATE turns SET usage = json_insert(usage, '$.cachedTokens', 0) WHERE usage IS NOT NULL;
