@@ -58,7 +58,7 @@ fn a_config_that_we_cannot_honour_is_refused() {
         ("num_key_value_heads", json!(0), "0 key-value heads"),
         ("hidden_size", json!(0), "zero"),
         ("vocab_size", json!(4_000_000_000_u32), "has the shape [272, 64]"),
-        ("tie_word_embeddings", json!(false), "lm_head is missing"),
+        ("tie_word_embeddings", json!(false), "lm_head.weight is missing"),
     ] {
         assert_refused(|folder| edit(&folder.join("config.json"), |config| config[key] = value), expected);
     }
