@@ -124,7 +124,14 @@ export class App {
     const path = resolve(SCREENSHOTS, `${name}.png`);
     await mkdir(dirname(path), { recursive: true });
     await this.page.settle();
+    // Without compositing, WebKit takes the picture at the next paint, which a still page never has.
+    await this.page.browser.execute(`
+      const dot = document.body.appendChild(document.createElement("div"));
+      dot.id = "keeps-painting";
+      dot.style.cssText = "position: fixed; top: 0; left: 0; width: 1px; height: 1px";
+      dot.animate({ backgroundColor: ["#0000", "#0004"] }, { duration: 200, iterations: Infinity });`);
     await this.page.browser.saveScreenshot(path);
+    await this.page.browser.execute(`document.getElementById("keeps-painting").remove();`);
     return path;
   }
 
