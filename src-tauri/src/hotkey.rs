@@ -2,31 +2,36 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use playbook_app::{Error, Result};
+use playbook_app::{Caller, Error, Result};
 use tauri::{AppHandle, Manager};
 use tauri_plugin_global_shortcut::{GlobalShortcutExt, Modifiers, Shortcut, ShortcutState};
 
+use crate::host::Host;
 use crate::windows;
 
 const WAYLAND: &str = "Wayland does not let an app take a global shortcut. In your desktop's keyboard settings, \
                        give one to the command: playbook-desktop --quick";
 
-/// The shortcut that we hold, or why we hold none.
-struct Held(Mutex<Result<Shortcut>>);
+/// The shortcut that we hold, or why we hold none. Empty until we have tried.
+#[derive(Default)]
+pub struct Held(Mutex<Option<Result<Shortcut>>>);
 
 /// A clash does not stop the app: it is shown in Settings.
-pub fn start(shell: &AppHandle, shortcut: Result<String>) {
-    let held = shortcut.and_then(|text| register(shell, parse(&text)?));
-    shell.manage(Held(Mutex::new(held.inspect_err(|error| tracing::warn!(%error, "there is no global shortcut")))));
+pub fn start(shell: &AppHandle) {
+    held(shell).get_or_insert_with(|| {
+        let text = shell.state::<Host>().app().and_then(|app| app.shortcut(Caller::User));
+        let taken = text.and_then(|text| register(shell, parse(&text)?));
+        taken.inspect_err(|error| tracing::warn!(%error, "there is no global shortcut"))
+    });
 }
 
 /// Takes the new shortcut before letting go of the old, which therefore stays if there is a clash.
 pub fn change(shell: &AppHandle, text: &str) -> Result<()> {
     let wanted = parse(text)?;
-    let old = held(shell).clone().ok();
+    let old = held(shell).clone().and_then(Result::ok);
     if old != Some(wanted) {
         let taken = register(shell, wanted)?;
-        *held(shell) = Ok(taken);
+        *held(shell) = Some(Ok(taken));
         if let Some(Err(error)) = old.map(|old| shell.global_shortcut().unregister(old)) {
             tracing::warn!(%error, "the old shortcut stays taken until the app quits");
         }
@@ -36,7 +41,7 @@ pub fn change(shell: &AppHandle, text: &str) -> Result<()> {
 
 pub fn problem(shell: &AppHandle) -> Option<String> {
     let on_wayland = cfg!(target_os = "linux") && std::env::var_os("WAYLAND_DISPLAY").is_some();
-    if on_wayland { Some(WAYLAND.to_owned()) } else { held(shell).clone().err().map(|error| error.message) }
+    if on_wayland { Some(WAYLAND.to_owned()) } else { held(shell).clone()?.err().map(|error| error.message) }
 }
 
 fn parse(text: &str) -> Result<Shortcut> {
@@ -60,6 +65,6 @@ fn register(shell: &AppHandle, shortcut: Shortcut) -> Result<Shortcut> {
     })
 }
 
-fn held(shell: &AppHandle) -> MutexGuard<'_, Result<Shortcut>> {
+fn held(shell: &AppHandle) -> MutexGuard<'_, Option<Result<Shortcut>>> {
     shell.state::<Held>().inner().0.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -15,7 +15,6 @@ mod tray;
 mod windows;
 
 use clap::Parser;
-use playbook_app::Caller;
 use tauri::{AppHandle, Manager, RunEvent};
 
 use crate::host::Host;
@@ -40,25 +39,37 @@ fn main() -> tauri::Result<()> {
         .plugin(tauri_plugin_notification::init())
         .plugin(windows::remembered())
         .manage(host)
+        .manage(hotkey::Held::default())
+        .manage(windows::FirstPaint::default())
         .manage(windows::Inbox::default())
         .invoke_handler(api.invoke_handler())
         .setup(move |shell| {
             api.mount_events(shell);
-            let (shell, app) = (shell.handle(), shell.state::<Host>().app());
-            hotkey::start(shell, app.clone().and_then(|app| app.shortcut(Caller::User)));
-            windows::create(shell, home.as_deref(), launch.wants_main_window())?;
+            let shell = shell.handle();
+            windows::create_main(shell)?;
             if let Err(error) = tray::create(shell) {
                 tracing::warn!(%error, "there is no tray icon");
             }
-            if let Ok(app) = app {
+            if let Ok(app) = shell.state::<Host>().app() {
                 events::follow(shell.clone(), app);
             }
+            tauri::async_runtime::spawn(offer_quick(shell.clone(), launch.wants_main_window()));
             launch.carry_out(shell, &std::env::current_dir().unwrap_or_default());
             Ok(())
         })
         .build(tauri::generate_context!())?
         .run(on_system_event);
     Ok(())
+}
+
+/// The hotkey and its window both take the main thread for a while, so the main window goes first.
+async fn offer_quick(shell: AppHandle, main_shows: bool) {
+    if main_shows {
+        shell.state::<windows::FirstPaint>().wait().await;
+    }
+    let handle = shell.clone();
+    tauri::async_runtime::spawn_blocking(move || hotkey::start(&handle));
+    windows::prepare_quick(&shell).await;
 }
 
 /// macOS sends events where other systems launch the app again.

@@ -18,7 +18,7 @@ const SETTINGS = [
 async function disturb(page: Page, how: "fail" | "hang", ...commands: string[]): Promise<void> {
   const script = `
     const [how, commands, message] = arguments;
-    const real = (window.realFetch ??= window.fetch);
+    const real = window.fetch;
     const headers = { "Content-Type": "application/json", "Tauri-Response": "error" };
     window.fetch = async (url, options) => {
       if (!commands.includes(String(url).split("/").at(-1))) return real(url, options);

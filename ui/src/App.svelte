@@ -1,13 +1,13 @@
 <script lang="ts">
   import DatabaseZap from "@lucide/svelte/icons/database-zap";
   import { SvelteSet } from "svelte/reactivity";
-  import Recovery from "./about/Recovery.svelte";
-  import { commands, errorOf, handleClosing } from "./api";
+  import { commands, errorOf, handleClosing, onChanged } from "./api";
+  import { chat } from "./chat/chat.svelte";
   import ChatView from "./chat/ChatView.svelte";
   import Rail from "./Rail.svelte";
+  import { models } from "./settings/models.svelte";
   import { EmptyState, navigation, Toaster, type View } from "./shared";
   import Shell from "./shell/Shell.svelte";
-  import Transfers from "./transfer/Transfers.svelte";
 
   // The window opens on chat, so the others are loaded when they are first shown.
   const views = {
@@ -24,15 +24,20 @@
   let welcomed = $state(true);
 
   $effect(handleClosing);
+  $effect(() => onChanged("settings", () => models.load()));
 
   async function start() {
-    await commands.startup();
-    welcomed = (await commands.modelSettings()).welcomed;
+    // Side by side, so that the first paint already has the conversations.
+    void chat.refresh();
+    await Promise.all([models.load(), commands.startup()]);
+    welcomed = models.settings?.welcomed ?? true;
   }
+
+  const started = start();
 </script>
 
 <div class="app">
-  {#await start() then}
+  {#await started then}
     {#if welcomed}
       <Rail />
       <main>
@@ -49,7 +54,6 @@
           />{/await}
       </main>
     {/if}
-    <Transfers />
     <Shell bind:welcomed />
   {:catch thrown}
     <main>
@@ -59,7 +63,9 @@
         title="Playbooks could not start"
         text={errorOf(thrown).message}
       >
-        {#if errorOf(thrown).code === "damaged-library"}<Recovery />{/if}
+        {#if errorOf(thrown).code === "damaged-library"}
+          {#await import("./about/Recovery.svelte") then { default: Recovery }}<Recovery />{/await}
+        {/if}
       </EmptyState>
     </main>
   {/await}

@@ -3,11 +3,11 @@
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use playbook_pack::{Layer, Name};
-use playbook_store::{Db, Filter, Playbook, RevisionId};
+use playbook_store::{Db, Playbook, RevisionId};
 
 use crate::{App, Caller, Error, Result};
 
-const MENU_LENGTH: usize = 50;
+const MENU_LENGTH: u32 = 50;
 const SUGGESTIONS: usize = 3;
 /// Jaro-Winkler similarity below which a name is no longer a likely typo.
 const NEAR: f64 = 0.8;
@@ -100,22 +100,17 @@ impl App {
         let pattern = Pattern::new(typed, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
         let mut matcher = Matcher::new(Config::DEFAULT);
         let mut buffer = Vec::new();
-        let mut matches: Vec<_> = self
-            .read(|db| Ok(db.playbooks(&Filter::default())?))?
-            .into_iter()
-            .filter(|playbook| playbook.enabled && !playbook.withdrawn && playbook.invocation.by_user())
-            .filter(|playbook| self.is_for_this_surface(playbook))
-            .filter_map(|playbook| {
-                let name = match &playbook.owner {
-                    Some(owner) if typed.contains('/') => &format!("{owner}/{}", playbook.name),
-                    _ => &playbook.call_name,
-                };
-                let score = pattern.score(Utf32Str::new(name, &mut buffer), &mut matcher)?;
-                Some(((name == typed, name.starts_with(typed), score), playbook))
-            })
-            .collect();
-        matches.sort_by_key(|(order, _)| std::cmp::Reverse(*order));
-        Ok(matches.into_iter().take(MENU_LENGTH).map(|(_, playbook)| playbook).collect())
+        self.read(|db| {
+            let mut matches = Vec::new();
+            for playbook in db.callable(self.surface, typed.is_empty().then_some(MENU_LENGTH))? {
+                let name = playbook.with_owner.filter(|_| typed.contains('/')).unwrap_or(playbook.call_name);
+                if let Some(score) = pattern.score(Utf32Str::new(&name, &mut buffer), &mut matcher) {
+                    matches.push(((name == typed, name.starts_with(typed), score), playbook.id));
+                }
+            }
+            matches.sort_by_key(|(order, _)| std::cmp::Reverse(*order));
+            matches.iter().take(MENU_LENGTH as usize).map(|(_, id)| Ok(db.playbook(id)?)).collect()
+        })
     }
 
     /// Names that `name` may be a slip for, nearest first.

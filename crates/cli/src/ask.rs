@@ -70,7 +70,7 @@ fn request(app: &App, args: &Args) -> Result<TurnRequest> {
     let latest = || {
         let none =
             || Error::new("not-found", "There is no conversation to continue. Start one with playbook ask TEXT.");
-        Ok::<_, Error>(app.list_conversations(Caller::User, "")?.into_iter().next().ok_or_else(none)?.id)
+        Ok::<_, Error>(app.latest_conversations(Caller::User, "", 1)?.pop().ok_or_else(none)?.id)
     };
     if args.go_on {
         let last = app.list_turns(Caller::User, &latest()?)?.pop();

@@ -1,5 +1,6 @@
 //! The list of conversations. Their content is in [`crate::turns`].
 
+use rusqlite::Row;
 use serde::Serialize;
 
 use crate::values::id;
@@ -19,23 +20,30 @@ pub struct Conversation {
 }
 
 impl Db<'_> {
-    /// The conversations that hold every word of `query`, the latest first.
+    /// The conversations that hold every word of `query`, the latest first. With `most`, no more than so many.
     ///
     /// A scan, not an index: it matches inside words, which scripts without spaces need, and it
     /// leaves no second copy of the text to erase.
-    pub fn conversations(&self, query: &str) -> Result<Vec<Conversation>> {
+    pub fn conversations(&self, query: &str, most: Option<u32>) -> Result<Vec<Conversation>> {
         let words = query.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
         let patterns: Vec<_> = words.take(MOST_WORDS).map(containing).collect();
         self.all(
             "SELECT id, title, updated_at FROM conversations c
              WHERE id NOT IN (SELECT conversation FROM runs) AND NOT EXISTS (
-                 SELECT 1 FROM json_each(?) word WHERE c.title NOT GLOB word.value AND NOT EXISTS (
+                 SELECT 1 FROM json_each(?1) word WHERE c.title NOT GLOB word.value AND NOT EXISTS (
                      SELECT 1 FROM turns
                      WHERE conversation = c.id AND (input GLOB word.value OR answer GLOB word.value)))
-             ORDER BY (SELECT max(key) FROM turns WHERE conversation = c.id) DESC",
-            [serde_json::to_string(&patterns)?],
-            |row| Ok(Conversation { id: row.get(0)?, title: row.get(1)?, updated_at: row.get(2)? }),
+             ORDER BY (SELECT max(key) FROM turns WHERE conversation = c.id) DESC LIMIT coalesce(?2, -1)",
+            (serde_json::to_string(&patterns)?, most),
+            read,
         )
+    }
+
+    /// Like the list, it leaves out the conversation that a run works in.
+    pub fn find_conversation(&self, id: &ConversationId) -> Result<Option<Conversation>> {
+        let sql = "SELECT id, title, updated_at FROM conversations
+                   WHERE id = ? AND id NOT IN (SELECT conversation FROM runs)";
+        self.optional(sql, [id], read)
     }
 
     pub fn create_conversation(&self, id: &ConversationId) -> Result<()> {
@@ -66,6 +74,10 @@ impl Db<'_> {
     pub(crate) fn touch_conversation(&self, id: &ConversationId, time: Timestamp) -> Result<()> {
         found(self.execute("UPDATE conversations SET updated_at = ? WHERE id = ?", (time, id))?)
     }
+}
+
+fn read(row: &Row) -> rusqlite::Result<Conversation> {
+    Ok(Conversation { id: row.get(0)?, title: row.get(1)?, updated_at: row.get(2)? })
 }
 
 fn found(rows: usize) -> Result<()> {

@@ -46,7 +46,7 @@ pub use links::{LinkId, LinkRow, Pairing};
 pub use mirrors::{Manifest, MirrorId, MirrorRow, Mirrored, Stamp, Stamps, Trouble, TroubleKind};
 pub use misfires::{Misfire, MisfireId};
 pub use packs::FileInfo;
-pub use playbooks::{Playbook, TagCount, Usable, Visibility};
+pub use playbooks::{Callable, Playbook, TagCount, Usable, Visibility};
 pub use reasons::{Considered, ListingKind, Occasion, Reasons};
 pub use revisions::{NewRevision, Origin, Revision};
 pub use runs::{CheckResult, Doer, Run, RunId, RunInput, RunStatus, RunStep, RunSummary, StepKind, StepStatus};

@@ -91,6 +91,15 @@ pub struct Usable {
     pub pinned: bool,
 }
 
+/// A playbook as the `/` menu matches it.
+pub struct Callable {
+    pub id: PlaybookId,
+    /// `owner/name`, for one that was added.
+    pub with_owner: Option<String>,
+    /// See [`Playbook::call_name`].
+    pub call_name: String,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 pub struct TagCount {
     pub name: String,
@@ -159,6 +168,22 @@ impl Db<'_> {
                     call_name: row.get(6)?,
                 })
             },
+        )
+    }
+
+    /// The names of those that the user can invoke on `surface`, pinned first. With `most`, no more than so many.
+    pub fn callable(&self, surface: Option<Surface>, most: Option<u32>) -> Result<Vec<Callable>> {
+        let [both, manual] = [true, false].map(|by_model| Word(Invocation::new(by_model, true)));
+        self.all(
+            concat!(
+                "SELECT id, owner || '/' || name, ",
+                call_name!(),
+                " FROM playbooks p WHERE enabled AND NOT withdrawn AND trashed_at IS NULL
+                  AND (?1 IS NULL OR instr(surfaces, ?1)) AND invocation IN (?2, ?3)
+                  ORDER BY pinned DESC, name, precedence LIMIT coalesce(?4, -1)"
+            ),
+            (surface.map(Word), both, manual, most),
+            |row| Ok(Callable { id: row.get(0)?, with_owner: row.get(1)?, call_name: row.get(2)? }),
         )
     }
 

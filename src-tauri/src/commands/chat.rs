@@ -9,7 +9,10 @@ use crate::notify;
 blocking_commands! {
     fn complete_name(app, prefix: String) -> Vec<Playbook> { app.complete_name(User, &prefix) }
     fn near_names(app, name: String) -> Vec<String> { app.near_names(User, &name) }
-    fn list_conversations(app, query: String) -> Vec<Conversation> { app.list_conversations(User, &query) }
+    fn list_conversations(app, query: String, most: u32) -> Vec<Conversation> {
+        app.latest_conversations(User, &query, most)
+    }
+    fn find_conversation(app, id: ConversationId) -> Option<Conversation> { app.find_conversation(User, &id) }
     fn list_turns(app, conversation: ConversationId, first: Option<TurnId>) -> Vec<Turn> {
         app.list_turns_from(User, &conversation, first.as_ref())
     }

@@ -8,7 +8,7 @@ use tauri_plugin_autostart::ManagerExt;
 
 use crate::host::Host;
 use crate::hotkey;
-use crate::windows::{self, Inbox, Place};
+use crate::windows::{self, FirstPaint, Inbox, Place};
 
 #[derive(Serialize, specta::Type)]
 pub struct QuickStart {
@@ -28,6 +28,13 @@ blocking_commands! {
     fn find(app, text: String, conversations: bool) -> Vec<Hit> { app.find(User, &text, conversations) }
     fn find_for_request(app, request: String) -> Vec<Playbook> { app.find_for_request(User, &request) }
     fn render_playbook(app, name: String, args: String) -> String { app.render(User, &name, &args) }
+}
+
+/// The main window's page is on the screen.
+#[tauri::command]
+#[specta::specta]
+pub fn painted(first_paint: State<FirstPaint>) {
+    first_paint.announce();
 }
 
 /// `None` unless the quick window has just been opened. Fails if that was on a name that cannot be run.

@@ -1,19 +1,20 @@
-//! The two windows. Both exist from the start and are only hidden, since making one takes most of a second.
+//! The two windows. Once made they are only hidden, since making one is slow.
 
+mod first_paint;
 mod inbox;
+mod quick;
 mod raise;
 
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tauri::webview::PageLoadEvent;
 use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, Wry};
 use tauri_plugin_window_state::StateFlags;
 
+pub use self::first_paint::FirstPaint;
 pub use self::inbox::{Inbox, Place};
+pub use self::quick::{hide_quick, prepare_quick, show_quick};
 use self::raise::raise;
-use crate::events::{self, PlacesWaiting, QuickOpened, Quitting};
+use crate::events::{self, PlacesWaiting, Quitting};
 use crate::host::Host;
 
 const MAIN: &str = "main";
@@ -21,43 +22,27 @@ const QUICK: &str = "quick";
 /// How long the page gets to store its drafts before the app quits regardless.
 const QUIT_GRACE: Duration = Duration::from_secs(5);
 
-/// The pages' own storage lies in `home`, so that two libraries share nothing.
-pub fn create(shell: &AppHandle, home: Option<&Path>, show_main: bool) -> tauri::Result<()> {
-    let window = |label, page: &str| {
-        let window = WebviewWindowBuilder::new(shell, label, WebviewUrl::App(page.into())).on_navigation(is_our_page);
-        match home {
-            Some(home) => window.center().data_directory(home.join("webview")),
-            None => window.center(),
-        }
-    };
-    let main = window(MAIN, "index.html").title("Playbooks").inner_size(1180.0, 780.0).min_inner_size(640.0, 480.0);
-    // WebKitGTK waits half a second for a visible page to paint, on the very thread that serves the page its files.
-    let waiting = AtomicBool::new(show_main);
-    let main = main.visible(false).on_page_load(move |window, page| {
-        if page.event() == PageLoadEvent::Finished && waiting.swap(false, Ordering::Relaxed) {
-            with(window.app_handle(), MAIN, WebviewWindow::show);
-        }
-    });
+/// Makes the main window, hidden.
+pub fn create_main(shell: &AppHandle) -> tauri::Result<()> {
+    let main = window(shell, MAIN, "index.html").title("Playbooks");
     let handle = shell.clone();
-    main.build()?.on_window_event(move |event| {
+    main.inner_size(1180.0, 780.0).min_inner_size(640.0, 480.0).build()?.on_window_event(move |event| {
         // The page asks for `close_main` instead, so this happens only if it never loaded.
         if let WindowEvent::Destroyed = event {
             quit(&handle);
         }
     });
-
-    let quick = window(QUICK, "quick.html").title("Quick invoke").inner_size(680.0, 440.0).decorations(false);
-    let quick = quick.resizable(false).always_on_top(true).skip_taskbar(true).visible_on_all_workspaces(true);
-    let handle = shell.clone();
-    quick.visible(false).build()?.on_window_event(move |event| match event {
-        WindowEvent::CloseRequested { api, .. } => {
-            api.prevent_close();
-            hide_quick(&handle);
-        }
-        WindowEvent::Focused(false) => hide_quick(&handle),
-        _ => {}
-    });
     Ok(())
+}
+
+/// The pages' own storage lies in the library's folder, so that two libraries share nothing.
+fn window<'a>(shell: &'a AppHandle, label: &str, page: &str) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
+    let window = WebviewWindowBuilder::new(shell, label, WebviewUrl::App(page.into()));
+    let window = window.on_navigation(is_our_page).center().visible(false);
+    match shell.state::<Host>().app() {
+        Ok(app) => window.data_directory(app.home().join("webview")),
+        Err(_) => window,
+    }
 }
 
 /// Remembers the main window's size and place. Whether it shows is up to the launch.
@@ -73,17 +58,6 @@ pub fn show_main(shell: &AppHandle, place: Option<Place>) {
     }
     hide_quick(shell);
     with(shell, MAIN, |window| window.unminimize().and(raise(window)));
-}
-
-/// `name` is the playbook to start on.
-pub fn show_quick(shell: &AppHandle, name: Option<String>) {
-    shell.state::<Inbox>().open_quick(name);
-    events::emit(shell, QuickOpened);
-    with(shell, QUICK, raise);
-}
-
-pub fn hide_quick(shell: &AppHandle) {
-    with(shell, QUICK, WebviewWindow::hide);
 }
 
 /// Without a tray, a hidden window would be an app that cannot be seen or ended.

@@ -22,6 +22,7 @@ export const commands = {
 	find: (text: string, conversations: boolean) => __TAURI_INVOKE<Hit[]>("find", { text, conversations }),
 	findForRequest: (request: string) => __TAURI_INVOKE<Playbook[]>("find_for_request", { request }),
 	renderPlaybook: (name: string, args: string) => __TAURI_INVOKE<string>("render_playbook", { name, args }),
+	painted: () => __TAURI_INVOKE<void>("painted"),
 	/**  `None` unless the quick window has just been opened. Fails if that was on a name that cannot be run. */
 	takeQuick: () => __TAURI_INVOKE<QuickStart | null>("take_quick"),
 	takePlaces: () => __TAURI_INVOKE<Place[]>("take_places"),
@@ -60,7 +61,8 @@ export const commands = {
 	nearNames: (name: string) => __TAURI_INVOKE<string[]>("near_names", { name }),
 	runTurn: (request: TurnRequest, job: string, onEvent: Channel<TurnEvent>) => __TAURI_INVOKE<Turn>("run_turn", { request, job, onEvent }),
 	stopTurn: (turn: TurnId) => __TAURI_INVOKE<null>("stop_turn", { turn }),
-	listConversations: (query: string) => __TAURI_INVOKE<Conversation[]>("list_conversations", { query }),
+	listConversations: (query: string, most: number) => __TAURI_INVOKE<Conversation[]>("list_conversations", { query, most }),
+	findConversation: (id: ConversationId) => __TAURI_INVOKE<Conversation | null>("find_conversation", { id }),
 	listTurns: (conversation: ConversationId, first: TurnId | null) => __TAURI_INVOKE<Turn[]>("list_turns", { conversation, first }),
 	renameConversation: (id: ConversationId, title: string) => __TAURI_INVOKE<null>("rename_conversation", { id, title }),
 	deleteConversation: (id: ConversationId) => __TAURI_INVOKE<null>("delete_conversation", { id }),

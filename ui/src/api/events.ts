@@ -7,17 +7,21 @@ export function stopper(subscription: Promise<() => void>): () => void {
   return () => void subscription.then((stop) => stop());
 }
 
+const watchers = new Set<{ topic: Topic; handle: () => Promise<void> }>();
+/** One for all watchers, since each subscription is a round trip to the back end. */
+let changes: Promise<unknown> | undefined;
+
 /**
  * Calls back after any process wrote to `topic`. Writes that come while the handler's promise is
  * pending share one more call. Returns the function that unsubscribes.
  */
 export function onChanged(topic: Topic, handler: () => unknown): () => void {
-  const handle = coalesced(async () => void (await handler()));
-  return stopper(
-    events.changed.listen((event) => {
-      if (event.payload.topic === topic) void handle();
-    }),
-  );
+  changes ??= events.changed.listen(({ payload }) => {
+    for (const watcher of [...watchers]) if (watcher.topic === payload.topic) void watcher.handle();
+  });
+  const watcher = { topic, handle: coalesced(async () => void (await handler())) };
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
 }
 
 /**

@@ -1,44 +1,18 @@
 <script lang="ts">
-  import BookPlus from "@lucide/svelte/icons/book-plus";
-  import FileArchive from "@lucide/svelte/icons/file-archive";
-  import FileText from "@lucide/svelte/icons/file-text";
   import PanelLeft from "@lucide/svelte/icons/panel-left";
-  import Pencil from "@lucide/svelte/icons/pencil";
-  import SquarePen from "@lucide/svelte/icons/square-pen";
-  import Trash from "@lucide/svelte/icons/trash";
   import { tick, untrack } from "svelte";
-  import { onChanged, type Conversation, type ConversationFormat } from "../api";
-  import { models } from "../settings/models.svelte";
-  import {
-    IconButton,
-    isShortcut,
-    layout,
-    Menu,
-    navigation,
-    Split,
-    toasts,
-    type MenuItem,
-  } from "../shared";
-  import { Chat } from "./chat.svelte";
+  import { onChanged } from "../api";
+  import { IconButton, isShortcut, layout, navigation, Split, toasts } from "../shared";
+  import { chat } from "./chat.svelte";
   import { commandOf, withCommand } from "./command";
   import ConversationList from "./ConversationList.svelte";
-  import { exportConversation } from "./files";
-  import RenameDialog from "./RenameDialog.svelte";
   import ThreadView from "./ThreadView.svelte";
-  import { describeUsage, totalOf } from "./trace/usage";
-  import turnIntoPlaybook from "./turn-into-playbook.txt?raw";
 
-  const chat = new Chat();
   let conversationList = $state<ConversationList>();
   let threadView = $state<ThreadView>();
   let showDetail = $state(true);
-  let renaming = $state.raw<Conversation | null>(null);
 
-  const total = $derived(describeUsage(totalOf(chat.current.turns.map(({ usage }) => usage))));
-
-  $effect(() => models.watch());
   $effect(() => onChanged("library", () => chat.current.loadCards()));
-  $effect(() => void chat.refresh());
   $effect(() =>
     onChanged("conversations", () => Promise.all([chat.refresh(), chat.current.load("latest")])),
   );
@@ -103,45 +77,22 @@
     else return;
     event.preventDefault();
   }
-
-  function menu(conversation: Conversation): MenuItem[] {
-    const text = turnIntoPlaybook.trim();
-    const draft = () =>
-      chat.current.run({ kind: "send", conversation: conversation.id, text, attachments: [] });
-    const save = (format: ConversationFormat) =>
-      toasts.attempt(() => exportConversation(conversation, format));
-    return [
-      { label: "Turn into a playbook", icon: BookPlus, onselect: () => toasts.attempt(draft) },
-      { label: "Export as Markdown…", icon: FileText, onselect: () => save("markdown") },
-      { label: "Export as a bundle…", icon: FileArchive, onselect: () => save("bundle") },
-      { label: "Rename", icon: Pencil, onselect: () => (renaming = conversation) },
-      "separator",
-      { label: "Delete", icon: Trash, danger: true, onselect: () => chat.delete(conversation) },
-    ];
-  }
 </script>
 
 <svelte:window {onkeydown} />
 
 <Split name="chat" {showDetail} initialWidth={264}>
   {#snippet list()}
-    <ConversationList bind:this={conversationList} {chat} onenter={enter} />
+    <ConversationList bind:this={conversationList} onenter={enter} />
   {/snippet}
   {#snippet detail()}
     <header class={["bar", { titled: chat.conversation }]}>
       {#if layout.narrow}<IconButton icon={PanelLeft} label="Conversations" onclick={search} />{/if}
       <p class="title truncate"><bdi>{chat.conversation?.title}</bdi></p>
       {#if chat.conversation}
-        <span class="total" title="Used by this conversation">{total}</span>
-        {#if layout.narrow}
-          <IconButton
-            icon={SquarePen}
-            label="New conversation"
-            shortcut="Mod+N"
-            onclick={() => enter(null)}
-          />
-        {/if}
-        <Menu label="Conversation actions" items={menu(chat.conversation)} />
+        {#await import("./ConversationActions.svelte") then { default: Actions }}
+          <Actions conversation={chat.conversation} onnew={() => enter(null)} />
+        {/await}
       {/if}
     </header>
     {#key chat.current}
@@ -150,19 +101,9 @@
   {/snippet}
 </Split>
 
-{#if renaming}
-  <RenameDialog conversation={renaming} onclose={() => (renaming = null)} />
-{/if}
-
 <style>
   .titled {
     border-bottom: 1px solid var(--border);
-  }
-
-  .total {
-    color: var(--text-muted);
-    font-size: var(--text-sm);
-    white-space: nowrap;
   }
 
   .title {

@@ -15,16 +15,15 @@
     toasts,
     VirtualList,
   } from "../shared";
-  import type { Chat } from "./chat.svelte";
+  import { chat } from "./chat.svelte";
   import { importConversations } from "./files";
 
   interface Props {
-    chat: Chat;
     /** The user wants to write in this conversation, or with null in a new one. */
     onenter: (id: string | null) => void;
   }
 
-  let { chat, onenter }: Props = $props();
+  let { onenter }: Props = $props();
 
   let search: SearchField;
   let list = $state<VirtualList<Conversation>>();
@@ -78,7 +77,7 @@
 <div class="search">
   <SearchField
     bind:this={search}
-    bind:value={() => chat.query, (query) => (chat.query = query)}
+    bind:value={() => chat.query, (query) => chat.search(query)}
     label="Search conversations"
     onkeydown={onSearchKey}
   />
@@ -102,6 +101,8 @@
     items={chat.conversations}
     key={({ id }) => id}
     rowHeight={52}
+    total={chat.hasMore ? -1 : undefined}
+    onend={() => chat.listMore()}
     current={chat.current.id}
     onselect={({ id }, event) => (event instanceof MouseEvent ? onenter(id) : chat.open(id))}
     onkeydown={onListKey}

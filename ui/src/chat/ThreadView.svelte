@@ -15,7 +15,6 @@
   import Composer from "./Composer.svelte";
   import Opening from "./Opening.svelte";
   import type { Thread } from "./thread.svelte";
-  import Transcript from "./Transcript.svelte";
 
   let { thread }: { thread: Thread } = $props();
 
@@ -33,6 +32,12 @@
   });
 
   $effect(() => (thread.unsent ? search.prepare(thread.unsent) : undefined));
+
+  // Markdown and the cards outweigh the rest of the first screen, so they load when a turn is near.
+  const loadTranscript = () => import("./Transcript.svelte");
+  $effect(() => {
+    if (thread.unsent || thread.id !== null) void loadTranscript();
+  });
 
   export function focus(): void {
     void composer.focus();
@@ -60,7 +65,11 @@
   {:else if !thread.loaded}
     <EmptyState loading title="Loading the conversation" />
   {:else if last}
-    <Transcript {thread} onrerun={focus} />
+    {#await loadTranscript()}
+      <EmptyState loading title="Loading the conversation" />
+    {:then { default: Transcript }}
+      <Transcript {thread} onrerun={focus} />
+    {/await}
   {:else}
     <Opening onpick={name} />
   {/if}

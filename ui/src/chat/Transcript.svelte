@@ -27,18 +27,26 @@
   /** The turns that are drawn. Only those near the view are, so a frame's cost does not grow with scrolling. */
   let from = $state(lastPage());
   let to = $state(Infinity);
+  /** Turns with a field, by index. Away from the view they are only hidden, so that what was typed stays. */
+  let kept = $state.raw<number[]>([]);
   let following = $state(true);
   let scroller: HTMLElement;
   let top = 0;
 
   const first = $derived(Math.min(from, thread.turns.length - 1));
+  const mounted = $derived.by(() => {
+    const near = thread.turns.slice(first, to).map((_, offset) => first + offset);
+    return [...new Set([...kept, ...near])]
+      .sort((a, b) => a - b)
+      .flatMap((index) => (thread.turns[index] ? { index, turn: thread.turns[index] } : []));
+  });
 
   $effect(() => {
     if (thread.running) goToEnd();
   });
 
   function goToEnd() {
-    [from, to] = [lastPage(), Infinity];
+    draw(lastPage(), Infinity);
     follow();
   }
 
@@ -50,20 +58,24 @@
   function onscroll() {
     if (scroller.clientHeight === 0) return;
     const below = scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
-    const whole = to >= thread.turns.length;
+    const whole = to === Infinity;
     // Text that arrives also moves the end away, so only scrolling up lets go of it.
     following = (whole && below < 8) || (following && scroller.scrollTop >= top);
-    if (whole) to = Infinity;
     if (!following && first > 0 && scroller.scrollTop < REACH) drawEarlier(1);
     else if (!whole && below < REACH) drawLater();
     top = scroller.scrollTop;
   }
 
-  const drawn = () => [...scroller.querySelectorAll<HTMLElement>(".turns > article")];
+  const drawn = () => [...scroller.querySelectorAll<HTMLElement>(".turns > article:not([hidden])")];
 
-  /** A turn with a field stays, and with it whatever is being typed there. */
+  function draw(start: number, end: number) {
+    const typedIn = scroller.querySelectorAll<HTMLElement>(".turns > article:has(textarea, input)");
+    kept = [...typedIn].map(({ dataset }) => Number(dataset.index));
+    [from, to] = [start, end];
+  }
+
   function isDispensable(turn: HTMLElement | undefined): boolean {
-    if (!turn || turn.querySelector("textarea, input")) return false;
+    if (!turn) return false;
     const [box, view] = [turn.getBoundingClientRect(), scroller.getBoundingClientRect()];
     return Math.max(box.top - view.bottom, view.top - box.bottom) > 2 * REACH;
   }
@@ -84,7 +96,7 @@
   function redraw(anchor: HTMLElement | undefined, start: number, end: number) {
     const place = () => anchor?.getBoundingClientRect().top ?? 0;
     const before = place();
-    flushSync(() => ([from, to] = [start, end]));
+    flushSync(() => draw(start, end));
     const moved = place() - before;
     scroller.scrollTop += moved;
   }
@@ -118,9 +130,9 @@
           </Button>
         </div>
       {/if}
-      {#each thread.turns.slice(first, to) as turn, offset (turn.id)}
-        {const later = $derived(thread.turns.length - first - offset - 1)}
-        <article>
+      {#each mounted as { turn, index } (turn.id)}
+        {const later = $derived(thread.turns.length - index - 1)}
+        <article data-index={index} hidden={index < first || index >= to}>
           <TurnInput {turn} {thread} {later} onresent={onrerun} />
           <TurnAnswer
             {turn}

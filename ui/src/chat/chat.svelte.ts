@@ -5,15 +5,18 @@ import { Thread } from "./thread.svelte";
 
 /** Conversations that stay in memory after they were open. What was typed in one is kept elsewhere. */
 const MOST_KEPT = 8;
+const FIRST_PAGE = 100;
 
 /** The list of conversations, and which one is open. */
-export class Chat {
+class Chat {
   query = $state("");
   current = $state.raw(new Thread(null));
   listError = $state.raw<AppError | null>(null);
 
-  #all = $state.raw<Conversation[] | null>(null);
+  /** The first `#most` that match the query. */
   #found = $state.raw<Conversation[] | null>(null);
+  #most = FIRST_PAGE;
+  #open = $state.raw<Conversation | null>(null);
   #threads = $state.raw([this.current]);
   /** Deleted as far as the user can see, while Undo is still on offer. */
   #deleted = new SvelteSet<string>();
@@ -24,21 +27,37 @@ export class Chat {
     this.#found?.filter(({ id }) => !this.#deleted.has(id)) ?? null,
   );
   /** The open conversation, once it is stored. */
-  readonly conversation = $derived(this.#all?.find(({ id }) => id === this.current.id));
+  readonly conversation = $derived(this.#open?.id === this.current.id ? this.#open : null);
 
   async refresh(): Promise<void> {
     const refresh = ++this.#refreshes;
     const query = this.query.trim();
     try {
-      const all = await commands.listConversations("");
-      const found = query ? await commands.listConversations(query) : all;
+      const found = await commands.listConversations(query, this.#most);
       if (refresh !== this.#refreshes) return;
-      this.#all = all;
       this.#found = found;
       this.listError = null;
+      await this.#findOpen();
     } catch (thrown) {
       if (refresh === this.#refreshes) this.listError = errorOf(thrown);
     }
+  }
+
+  search(query: string): void {
+    this.query = query;
+    this.#most = FIRST_PAGE;
+    void this.refresh();
+  }
+
+  /** Whether more conversations may follow those that are listed. */
+  get hasMore(): boolean {
+    return this.#found?.length === this.#most;
+  }
+
+  async listMore(): Promise<void> {
+    if (!this.hasMore) return;
+    this.#most *= 2;
+    await this.refresh();
   }
 
   /** Opens a conversation, or with null the new one that has no turns yet. */
@@ -49,6 +68,7 @@ export class Chat {
     this.#threads = [...this.#threads.filter((other) => other !== thread).filter(isWanted), thread];
     this.current = thread;
     void thread.load();
+    void toasts.attempt(() => this.#findOpen());
   }
 
   isRunning(id: string): boolean {
@@ -78,7 +98,17 @@ export class Chat {
     await thread.stop();
   }
 
+  /** The list may leave it out. */
+  async #findOpen(): Promise<void> {
+    const { id } = this.current;
+    if (id === null) return;
+    const open = this.#found?.find((listed) => listed.id === id) ?? (await commands.findConversation(id));
+    if (id === this.current.id) this.#open = open;
+  }
+
   #thread(id: string | null): Thread | undefined {
     return this.#threads.find((thread) => thread.id === id);
   }
 }
+
+export const chat = new Chat();

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { mergeProps } from "bits-ui";
   import type { ComponentProps } from "svelte";
   import Button from "./Button.svelte";
   import Tooltip from "./Tooltip.svelte";
@@ -17,6 +16,6 @@
 
 <Tooltip text={label} {shortcut}>
   {#snippet children(props)}
-    <Button {...mergeProps(props, rest)} {icon} {variant} aria-label={label} />
+    <Button {...props} {...rest} {icon} {variant} aria-label={label} />
   {/snippet}
 </Tooltip>

@@ -1,7 +1,5 @@
 <script lang="ts">
-  import { Tooltip } from "bits-ui";
   import type { Snippet } from "svelte";
-  import Kbd from "./Kbd.svelte";
 
   interface Props {
     text: string;
@@ -25,7 +23,7 @@
 
   type On<E extends Event> = E & { currentTarget: HTMLElement };
 
-  // The library's own trigger needs the whole tooltip mounted, which was much of the cost of drawing a turn.
+  // The library's own trigger would need the whole tooltip loaded and mounted for every button.
   const trigger = {
     onpointerenter({ currentTarget, pointerType }: On<PointerEvent>) {
       clearTimeout(timer);
@@ -47,20 +45,7 @@
 {@render children(trigger)}
 
 {#if anchor}
-  <Tooltip.Provider disableHoverableContent>
-    <Tooltip.Root bind:open={() => true, hide}>
-      <Tooltip.Portal>
-        <Tooltip.Content
-          class="tooltip"
-          customAnchor={anchor}
-          {side}
-          sideOffset={6}
-          collisionPadding={8}
-        >
-          {text}
-          {#if shortcut}<Kbd {shortcut} />{/if}
-        </Tooltip.Content>
-      </Tooltip.Portal>
-    </Tooltip.Root>
-  </Tooltip.Provider>
+  {#await import("./TooltipBubble.svelte") then { default: Bubble }}
+    <Bubble {anchor} {text} {shortcut} {side} onclose={hide} />
+  {/await}
 {/if}

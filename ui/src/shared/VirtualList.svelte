@@ -9,7 +9,7 @@
     rowHeight: number;
     /** A few headings, each above the item with the index `before`. */
     headings?: { before: number; label: string }[];
-    /** How many items there are, if `items` is only their start. */
+    /** How many items there are, if `items` is only their start: -1 if that is not known. */
     total?: number;
     /** The last of `items` is about to come into view. */
     onend?: () => unknown;

@@ -2,9 +2,10 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
-const date = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
-const dateAndTime = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
-const characters = new Intl.Segmenter();
+// Each is slow to make, so it is made when first used.
+let date: Intl.DateTimeFormat | undefined;
+let dateAndTime: Intl.DateTimeFormat | undefined;
+let characters: Intl.Segmenter | undefined;
 
 /** "1 file", "2,000 files". */
 export function plural(count: number, noun: string): string {
@@ -17,6 +18,7 @@ export function clip(text: string, length: number): string {
   // The finder clips every row on every keystroke, and between these no segmenting is needed.
   if (/^[ -~]{2}$/.test(text.slice(length - 1, length + 1)) && length > 0)
     return text.slice(0, length);
+  characters ??= new Intl.Segmenter();
   return text.slice(0, characters.segment(text).containing(Math.max(0, length))?.index);
 }
 
@@ -34,6 +36,7 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatTime(time: number): string {
+  dateAndTime ??= new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
   return dateAndTime.format(time);
 }
 
@@ -44,5 +47,6 @@ export function formatAgo(time: number, now = Date.now()): string {
   if (age < HOUR) return `${Math.floor(age / MINUTE)} min ago`;
   if (age < DAY) return `${plural(Math.floor(age / HOUR), "hour")} ago`;
   if (age < 7 * DAY) return `${plural(Math.floor(age / DAY), "day")} ago`;
+  date ??= new Intl.DateTimeFormat("en", { dateStyle: "medium" });
   return date.format(time);
 }

@@ -1,7 +1,6 @@
 <!-- @component How the last sync went. Pressing it syncs now, or leads to signing in. -->
 <script lang="ts">
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
-  import { mergeProps } from "bits-ui";
   import type { ServerStatus } from "../api";
   import { Button, navigation, Tooltip } from "../shared";
   import { sharing } from "./sharing.svelte";
@@ -24,7 +23,7 @@
 <Tooltip text="{status.message} · {action}" side="top">
   {#snippet children(props)}
     <Button
-      {...mergeProps(props, { onclick })}
+      {...props} {onclick}
       variant="ghost"
       size="small"
       {icon}

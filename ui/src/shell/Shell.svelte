@@ -1,18 +1,15 @@
-<!-- @component What reaches the main window from outside its views: places, and window-wide keys. -->
+<!-- @component What reaches the main window from outside its views: places, drops and window-wide keys. -->
 <script lang="ts">
-  import { onMount } from "svelte";
+  import { onMount, untrack } from "svelte";
   import { agents } from "../agents/agents.svelte";
   import { commands, onRequest, quit, type Place } from "../api";
   import { runs } from "../runs/runs.svelte";
-  import RunPicker from "../runs/start/RunPicker.svelte";
-  import StartDialog from "../runs/start/StartDialog.svelte";
   import { starter } from "../runs/start/starter.svelte";
-  import { isComposing, isShortcut, navigation } from "../shared";
+  import { isComposing, isShortcut, navigation, painted } from "../shared";
   import { sharing } from "../sharing/sharing.svelte";
+  import DropOverlay from "../transfer/DropOverlay.svelte";
   import { importer } from "../transfer/importer.svelte";
   import { overlay } from "./overlay.svelte";
-  import Palette from "./Palette.svelte";
-  import ShortcutsDialog from "./ShortcutsDialog.svelte";
 
   /** The views are hidden by the welcome until `welcomed`, which going to one of them sets. */
   let { welcomed = $bindable() }: { welcomed: boolean } = $props();
@@ -23,9 +20,18 @@
     }),
   );
 
-  onMount(() => sharing.watch());
-  onMount(() => runs.watch());
-  onMount(() => agents.watch());
+  /** What the first screen does not need waits until that is up. */
+  let settled = $state(false);
+  onMount(async () => {
+    await painted();
+    settled = true;
+    await commands.painted();
+  });
+  $effect(() => {
+    if (!settled) return;
+    const stops = untrack(() => [sharing.watch(), runs.watch(), agents.watch()]);
+    return () => stops.forEach((stop) => stop());
+  });
 
   async function goTo(place: Place) {
     close();
@@ -52,6 +58,7 @@
     if (event.defaultPrevented || isComposing(event)) return;
     const typing = document.activeElement?.matches("input, textarea, [contenteditable]");
     if (isShortcut(event, "Mod+Q")) void quit();
+    else if (isShortcut(event, "Mod+O")) void importer.pick("files");
     else if (welcomed && isShortcut(event, "Mod+K")) toggle("finder");
     else if (isShortcut(event, "Mod+/") || (event.key === "?" && !typing)) toggle("shortcuts");
     else return;
@@ -61,15 +68,5 @@
 
 <svelte:window {onkeydown} />
 
-{#if overlay.shown === "finder"}
-  <Palette onclose={close} />
-{:else if overlay.shown === "run"}
-  <RunPicker onclose={close} />
-{:else if overlay.shown === "shortcuts"}
-  <ShortcutsDialog onclose={close} />
-{/if}
-{#if starter.wanted}
-  {#key starter.wanted}
-    <StartDialog wanted={starter.wanted} onclose={() => starter.close()} />
-  {/key}
-{/if}
+<DropOverlay ondrop={(paths) => importer.addPaths(paths)} />
+{#if settled}{#await import("./Overlays.svelte") then { default: Overlays }}<Overlays />{/await}{/if}

@@ -12,7 +12,18 @@ impl App {
     /// The conversations whose title, requests or answers hold every word of `query`, the latest first.
     pub fn list_conversations(&self, caller: Caller, query: &str) -> Result<Vec<Conversation>> {
         caller.require_user("read conversations")?;
-        self.read(|db| Ok(db.conversations(query)?))
+        self.read(|db| Ok(db.conversations(query, None)?))
+    }
+
+    /// The first `most` of [`App::list_conversations`].
+    pub fn latest_conversations(&self, caller: Caller, query: &str, most: u32) -> Result<Vec<Conversation>> {
+        caller.require_user("read conversations")?;
+        self.read(|db| Ok(db.conversations(query, Some(most))?))
+    }
+
+    pub fn find_conversation(&self, caller: Caller, id: &ConversationId) -> Result<Option<Conversation>> {
+        caller.require_user("read conversations")?;
+        self.read(|db| Ok(db.find_conversation(id)?))
     }
 
     /// Oldest first.

@@ -15,7 +15,7 @@ use crate::{App, Caller, Result};
 
 const MOST_PLAYBOOKS: usize = 30;
 const MOST_RANKED: usize = 8;
-const MOST_CONVERSATIONS: usize = 5;
+const MOST_CONVERSATIONS: u32 = 5;
 const MOST_RECENT: usize = 5;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
@@ -49,7 +49,7 @@ impl App {
                 hits.push(Hit::Playbook { playbook: db.playbook(&id)?, marks, recent: recent.contains(&id) });
             }
             if conversations {
-                let found = db.conversations(text)?.into_iter().take(MOST_CONVERSATIONS);
+                let found = db.conversations(text, Some(MOST_CONVERSATIONS))?.into_iter();
                 hits.extend(found.map(|conversation| Hit::Conversation { conversation }));
             }
             Ok(hits)

@@ -4,7 +4,7 @@
   import Image from "@lucide/svelte/icons/image";
   import X from "@lucide/svelte/icons/x";
   import { commands, type Attachment } from "../../api";
-  import { Dialog, formatBytes, IconButton, toasts } from "../../shared";
+  import { formatBytes, IconButton, toasts } from "../../shared";
 
   interface Props {
     attachments: Attachment[];
@@ -44,13 +44,9 @@
 {/if}
 
 {#if shown}
-  <Dialog size="large" title={shown.name} onclose={() => (shown = null)}>
-    {#if shown.kind === "image"}
-      <img src={shown.data} alt={shown.name} />
-    {:else}
-      <textarea readonly aria-label={shown.name} value={shown.data}></textarea>
-    {/if}
-  </Dialog>
+  {#await import("./AttachmentDialog.svelte") then { default: AttachmentDialog }}
+    <AttachmentDialog {shown} onclose={() => (shown = null)} />
+  {/await}
 {/if}
 
 <style>
@@ -84,20 +80,5 @@
     padding: 0 var(--space-2);
     border-radius: inherit;
     white-space: nowrap;
-  }
-
-  img,
-  textarea {
-    flex: 1;
-    width: 100%;
-    height: 100%;
-    min-height: 0;
-    padding: var(--space-3);
-    outline: none;
-    background: var(--bg-sunken);
-    font-family: var(--font-mono);
-    font-size: var(--text-sm);
-    object-fit: scale-down;
-    resize: none;
   }
 </style>

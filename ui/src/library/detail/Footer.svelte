@@ -2,7 +2,6 @@
   import ArchiveRestore from "@lucide/svelte/icons/archive-restore";
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { mergeProps } from "bits-ui";
   import type { Problem } from "../../api";
   import { Button, Notice, plural, Tooltip } from "../../shared";
   import AddedActions from "../../sharing/detail/AddedActions.svelte";
@@ -77,7 +76,7 @@
     <Tooltip text="Save" shortcut="Mod+S" side="top">
       {#snippet children(props)}
         <Button
-          {...mergeProps(props, { onclick: onsave })}
+          {...props} onclick={onsave}
           variant={editor.dirty ? "primary" : "secondary"}
           disabled={!editor.dirty}
           busy={editor.saving}

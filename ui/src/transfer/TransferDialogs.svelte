@@ -1,7 +1,5 @@
 <!-- @component Import and export, which can begin in any view. -->
 <script lang="ts">
-  import { isShortcut } from "../shared";
-  import DropOverlay from "./DropOverlay.svelte";
   import ExportDialog from "./ExportDialog.svelte";
   import ExportNotes from "./ExportNotes.svelte";
   import { exporter } from "./exporter.svelte";
@@ -13,17 +11,7 @@
 
   // Held here, so that it is still there after a preview that failed or was cancelled.
   const typed = $state({ text: "", url: "" });
-
-  function onkeydown(event: KeyboardEvent) {
-    if (!isShortcut(event, "Mod+O")) return;
-    event.preventDefault();
-    void importer.pick("files");
-  }
 </script>
-
-<svelte:window {onkeydown} />
-
-<DropOverlay ondrop={(paths) => importer.addPaths(paths)} />
 
 {#if importer.stage.kind === "text" || importer.stage.kind === "url"}
   <SourceDialog {...importer.stage} bind:value={typed[importer.stage.kind]} />
