@@ -102,7 +102,8 @@ class Chat {
   async #findOpen(): Promise<void> {
     const { id } = this.current;
     if (id === null) return;
-    const open = this.#found?.find((listed) => listed.id === id) ?? (await commands.findConversation(id));
+    const open =
+      this.#found?.find((listed) => listed.id === id) ?? (await commands.findConversation(id));
     if (id === this.current.id) this.#open = open;
   }
 

@@ -3,7 +3,7 @@
   import { models } from "./models.svelte";
   import ModelSection from "./ModelSection.svelte";
 
-  $effect(() => models.watch());
+  $effect(() => void models.load());
 </script>
 
 {#if models.error}

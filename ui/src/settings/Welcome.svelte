@@ -33,7 +33,7 @@
 
   const usable = $derived(found?.some((server) => server.models.length > 0));
 
-  $effect(() => models.watch());
+  $effect(() => void models.load());
   $effect(() => void find());
 
   async function find() {

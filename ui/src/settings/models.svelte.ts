@@ -1,11 +1,4 @@
-import {
-  commands,
-  errorOf,
-  onChanged,
-  type AppError,
-  type ModelChoice,
-  type ModelSettings,
-} from "../api";
+import { commands, errorOf, type AppError, type ModelChoice, type ModelSettings } from "../api";
 import { modelName } from "./choice";
 
 /** The model settings, shared by every view that shows or changes them. */
@@ -25,12 +18,6 @@ class Models {
     } catch (thrown) {
       this.error = errorOf(thrown);
     }
-  }
-
-  /** Loads now and after every change. Returns the function that stops it. */
-  watch(): () => void {
-    void this.load();
-    return onChanged("settings", () => this.load());
   }
 
   /** A null key keeps the one that is stored, and an empty one removes it. */

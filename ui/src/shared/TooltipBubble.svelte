@@ -16,7 +16,13 @@
 <Tooltip.Provider disableHoverableContent>
   <Tooltip.Root bind:open={() => true, onclose}>
     <Tooltip.Portal>
-      <Tooltip.Content class="tooltip" customAnchor={anchor} {side} sideOffset={6} collisionPadding={8}>
+      <Tooltip.Content
+        class="tooltip"
+        customAnchor={anchor}
+        {side}
+        sideOffset={6}
+        collisionPadding={8}
+      >
         {text}
         {#if shortcut}<Kbd {shortcut} />{/if}
       </Tooltip.Content>

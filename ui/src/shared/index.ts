@@ -32,7 +32,7 @@ export { isComposing, isShortcut, mac } from "./keys";
 export { layout } from "./layout";
 export { Live } from "./live.svelte";
 export { navigation, type SettingsPart, type View } from "./navigation.svelte";
-export { painted } from "./painted";
+export { afterFirstPaint, awaitFirstPaint } from "./paint.svelte";
 export { coalesced, Queue } from "./sequence";
 export { toasts, type Toast } from "./toasts.svelte";
 export type { Icon, MenuItem, Option, Tone } from "./types";

@@ -23,7 +23,8 @@
 <Tooltip text="{status.message} · {action}" side="top">
   {#snippet children(props)}
     <Button
-      {...props} {onclick}
+      {...props}
+      {onclick}
       variant="ghost"
       size="small"
       {icon}

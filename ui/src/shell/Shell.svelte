@@ -1,37 +1,39 @@
 <!-- @component What reaches the main window from outside its views: places, drops and window-wide keys. -->
 <script lang="ts">
-  import { onMount, untrack } from "svelte";
+  import { onMount } from "svelte";
+  import { on } from "svelte/events";
   import { agents } from "../agents/agents.svelte";
   import { commands, onRequest, quit, type Place } from "../api";
   import { runs } from "../runs/runs.svelte";
   import { starter } from "../runs/start/starter.svelte";
-  import { isComposing, isShortcut, navigation, painted } from "../shared";
+  import { afterFirstPaint, awaitFirstPaint, isComposing, isShortcut, navigation } from "../shared";
   import { sharing } from "../sharing/sharing.svelte";
   import DropOverlay from "../transfer/DropOverlay.svelte";
+  import { exporter } from "../transfer/exporter.svelte";
   import { importer } from "../transfer/importer.svelte";
   import { overlay } from "./overlay.svelte";
 
   /** The views are hidden by the welcome until `welcomed`, which going to one of them sets. */
   let { welcomed = $bindable() }: { welcomed: boolean } = $props();
 
-  onMount(() =>
+  afterFirstPaint(() =>
     onRequest("placesWaiting", async () => {
       for (const place of await commands.takePlaces()) await goTo(place);
     }),
   );
 
-  /** What the first screen does not need waits until that is up. */
-  let settled = $state(false);
-  onMount(async () => {
-    await painted();
-    settled = true;
-    await commands.painted();
-  });
-  $effect(() => {
-    if (!settled) return;
-    const stops = untrack(() => [sharing.watch(), runs.watch(), agents.watch()]);
-    return () => stops.forEach((stop) => stop());
-  });
+  const overlays = {
+    finder: () => import("./Palette.svelte"),
+    run: () => import("../runs/start/RunPicker.svelte"),
+    shortcuts: () => import("./ShortcutsDialog.svelte"),
+  };
+
+  // The first key may be the Ctrl of Ctrl+K, and what is typed next must not wait for the finder to load.
+  onMount(() => on(window, "keydown", overlays.finder, { once: true, capture: true }));
+  onMount(() => awaitFirstPaint().then(commands.painted));
+  afterFirstPaint(() => sharing.watch());
+  afterFirstPaint(() => runs.watch());
+  afterFirstPaint(() => agents.watch());
 
   async function goTo(place: Place) {
     close();
@@ -69,4 +71,16 @@
 <svelte:window {onkeydown} />
 
 <DropOverlay ondrop={(paths) => importer.addPaths(paths)} />
-{#if settled}{#await import("./Overlays.svelte") then { default: Overlays }}<Overlays />{/await}{/if}
+{#if importer.stage.kind !== "idle" || exporter.stage.kind !== "idle"}
+  {#await import("../transfer/TransferDialogs.svelte") then { default: Dialogs }}<Dialogs />{/await}
+{/if}
+{#if overlay.shown}
+  {#await overlays[overlay.shown]() then { default: Overlay }}<Overlay onclose={close} />{/await}
+{/if}
+{#if starter.wanted}
+  {#await import("../runs/start/StartDialog.svelte") then { default: StartDialog }}
+    {#key starter.wanted}
+      <StartDialog wanted={starter.wanted} onclose={() => starter.close()} />
+    {/key}
+  {/await}
+{/if}

@@ -1,12 +1,12 @@
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
-  import { onMount } from "svelte";
   import { onFileDrag } from "../api";
+  import { afterFirstPaint } from "../shared";
 
   let { ondrop }: { ondrop: (paths: string[]) => void } = $props();
   let hovering = $state(false);
 
-  onMount(() =>
+  afterFirstPaint(() =>
     onFileDrag((drag) => {
       hovering = drag.kind === "over";
       if (drag.kind === "drop" && !drag.target?.closest("[data-takes-files]")) ondrop(drag.paths);

@@ -1,4 +1,9 @@
 <!-- @component Import and export, which can begin in any view. -->
+<script lang="ts" module>
+  // Held here, so that it is still there after a preview that failed or was cancelled.
+  const typed = $state({ text: "", url: "" });
+</script>
+
 <script lang="ts">
   import ExportDialog from "./ExportDialog.svelte";
   import ExportNotes from "./ExportNotes.svelte";
@@ -8,9 +13,6 @@
   import ReportDialog from "./ReportDialog.svelte";
   import SourceDialog from "./SourceDialog.svelte";
   import TaskDialog from "./TaskDialog.svelte";
-
-  // Held here, so that it is still there after a preview that failed or was cancelled.
-  const typed = $state({ text: "", url: "" });
 </script>
 
 {#if importer.stage.kind === "text" || importer.stage.kind === "url"}

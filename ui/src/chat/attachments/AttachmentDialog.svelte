@@ -5,13 +5,13 @@
   let { shown, onclose }: { shown: Attachment & { data: string }; onclose: () => void } = $props();
 </script>
 
-  <Dialog size="large" title={shown.name} {onclose}>
-    {#if shown.kind === "image"}
-      <img src={shown.data} alt={shown.name} />
-    {:else}
-      <textarea readonly aria-label={shown.name} value={shown.data}></textarea>
-    {/if}
-  </Dialog>
+<Dialog size="large" title={shown.name} {onclose}>
+  {#if shown.kind === "image"}
+    <img src={shown.data} alt={shown.name} />
+  {:else}
+    <textarea readonly aria-label={shown.name} value={shown.data}></textarea>
+  {/if}
+</Dialog>
 
 <style>
   img,

@@ -1,7 +1,8 @@
 <!-- @component Takes files dropped on what it wraps, which stays above the overlay for imports. -->
 <script lang="ts">
-  import { onMount, type Snippet } from "svelte";
+  import type { Snippet } from "svelte";
   import { onFileDrag } from "../../api";
+  import { afterFirstPaint } from "../../shared";
 
   let { ondrop, children }: { ondrop: (paths: string[]) => void; children: Snippet } = $props();
 
@@ -9,7 +10,7 @@
   let dragging = $state(false);
   let over = $state(false);
 
-  onMount(() =>
+  afterFirstPaint(() =>
     onFileDrag((drag) => {
       dragging = drag.kind === "over";
       const inside = drag.kind !== "leave" && zone.contains(drag.target);

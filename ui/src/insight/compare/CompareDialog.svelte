@@ -97,7 +97,7 @@
     navigation.go("settings");
   }
 
-  $effect(() => models.watch());
+  $effect(() => void models.load());
   onDestroy(stop);
 </script>
 

@@ -76,7 +76,8 @@
     <Tooltip text="Save" shortcut="Mod+S" side="top">
       {#snippet children(props)}
         <Button
-          {...props} onclick={onsave}
+          {...props}
+          onclick={onsave}
           variant={editor.dirty ? "primary" : "secondary"}
           disabled={!editor.dirty}
           busy={editor.saving}

@@ -1,6 +1,6 @@
 <!-- @component Offers the search model once the library has outgrown the listing, and follows its set-up. -->
 <script lang="ts">
-  import { Button, Notice } from "../../shared";
+  import { afterFirstPaint, Button, Notice } from "../../shared";
   import { search } from "./search.svelte";
   import SearchProgress from "./SearchProgress.svelte";
 
@@ -10,7 +10,7 @@
   const offer = $derived(status?.offers[0]);
   const indexing = $derived(status?.model && !status.problem && status.embedded < status.playbooks);
 
-  $effect(() => search.watch());
+  afterFirstPaint(() => search.watch());
 
   function accept() {
     accepted = true;
