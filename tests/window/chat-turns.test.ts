@@ -219,8 +219,42 @@ windowTest(
         drawn.map((_, index) => (drawn[0] ?? 0) + index),
       );
     }
+
+    await scrollTo(0, -1200);
+    await page.browser.execute(() =>
+      document.querySelector(".transcript .scroller")?.scrollTo(0, 0),
+    );
+    await page.press(await page.find("article[data-index='0'] [aria-label=Edit]"));
+    await page.fill("Edited message", "Half a thought");
+    await page.click("Go to the end");
+    await page.see(`Turn ${TURNS - 1}.`, "article:not([hidden])");
+    await scrollTo(1, -1200);
+    await page.browser.execute(() =>
+      document.querySelector(".transcript .scroller")?.scrollTo(0, 0),
+    );
+    assert.equal(await (await page.field("Edited message")).getValue(), "Half a thought");
   },
 );
+
+windowTest("the list of conversations grows as it is scrolled", {}, async (app) => {
+  for (let number = 0; number < 130; number++) {
+    app.model.script({ text: "Noted." });
+    await app.cli("ask", `Topic ${number}.`);
+  }
+  await app.launch();
+  const { page } = app;
+  await page.see("Topic 129.", "[role=option]");
+  await until("the oldest conversation", async () => {
+    await page.browser.execute(() =>
+      [...document.querySelectorAll("[role=option]")].at(-1)?.scrollIntoView(),
+    );
+    return (await page.texts("[role=option]")).some((row) => row.startsWith("Topic 0."));
+  });
+  await page.click("Topic 0.");
+  await page.fill("Search conversations", "129");
+  await page.seeNo("Topic 0.", "[role=option]");
+  await page.see("Topic 0.", "header .title");
+});
 
 windowTest(
   "a tooltip shows beside its button, for the pointer and for the keys",

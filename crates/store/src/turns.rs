@@ -87,10 +87,17 @@ pub enum How {
 impl Db<'_> {
     /// Oldest first.
     pub fn turns(&self, conversation: &ConversationId) -> Result<Vec<Turn>> {
+        self.turns_from(conversation, None)
+    }
+
+    /// The turn `first` and those after it, or all of them if the conversation has no such turn.
+    pub fn turns_from(&self, conversation: &ConversationId, first: Option<&TurnId>) -> Result<Vec<Turn>> {
         let mut turns = self.all(
             "SELECT id, conversation, input, answer, model, status, error_code, error_message, created_at, run
-             FROM turns WHERE conversation = ? ORDER BY key",
-            [conversation],
+             FROM turns WHERE conversation = ?1
+               AND key >= coalesce((SELECT key FROM turns WHERE conversation = ?1 AND id = ?2), 0)
+             ORDER BY key",
+            (conversation, first),
             read,
         )?;
         // A conversation is made with its first turn, so one without turns does not exist.

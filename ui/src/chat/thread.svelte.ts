@@ -20,7 +20,8 @@ const LATEST = 10;
 export class Thread {
   /** Null until the first turn has started. */
   id = $state<string | null>(null);
-  turns = $state<Turn[]>([]);
+  /** Replaced whole at each change: to watch every field of a thousand turns takes longer than a frame. */
+  turns = $state.raw<Turn[]>([]);
   cards = $state.raw<Card[]>([]);
   readonly attachments = new Pending();
   loaded = $state(false);
@@ -128,14 +129,18 @@ export class Thread {
 
     let unpainted = "";
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const paint = () => {
+    const change = (changes: (turn: Turn) => Partial<Turn> | null) => {
       const turn = this.turns[index];
-      if (turn) turn.answer += unpainted;
+      const changed = turn && changes(turn);
+      if (changed) this.turns = this.turns.with(index, { ...turn, ...changed });
+    };
+    const paint = () => {
+      change(({ answer }) => ({ answer: answer + unpainted }));
       unpainted = "";
       timer = undefined;
     };
     const place = (turn: Turn) => {
-      this.turns.splice(index, Infinity, turn);
+      this.turns = [...this.turns.slice(0, index), turn];
       this.#adopt(turn.conversation);
       started();
     };
@@ -145,8 +150,7 @@ export class Thread {
       if (this.#job !== job) return;
       this.notice = event.kind === "notice" ? event.message : null;
       if (event.kind === "started") place(event.turn);
-      const turn = this.turns[index];
-      if (turn) record(turn, event);
+      change((turn) => changesBy(event, turn));
       if (event.kind === "text") {
         unpainted += event.text;
         timer ??= setTimeout(paint, PAINT_MS);
@@ -156,11 +160,9 @@ export class Thread {
     try {
       place(await commands.runTurn(request, job.id, channel(onEvent)));
     } catch (thrown) {
-      const turn = this.turns[index];
-      if (turn?.status !== "running") throw thrown;
+      if (this.turns[index]?.status !== "running") throw thrown;
       paint();
-      turn.status = "failed";
-      turn.error = errorOf(thrown);
+      change(() => ({ status: "failed", error: errorOf(thrown) }));
     } finally {
       clearTimeout(timer);
       this.#job = null;
@@ -170,12 +172,11 @@ export class Thread {
 
   /** Puts `turns` in the place of all from `start` on. One that has not changed is not drawn again. */
   #take(turns: Turn[], start: number): void {
-    this.turns.splice(start + turns.length);
-    for (const [offset, turn] of turns.entries()) {
+    const taken = turns.map((turn, offset) => {
       const known = this.turns[start + offset];
-      if (!known || JSON.stringify(known) !== JSON.stringify(turn))
-        this.turns[start + offset] = turn;
-    }
+      return known && JSON.stringify(known) === JSON.stringify(turn) ? known : turn;
+    });
+    this.turns = [...this.turns.slice(0, start), ...taken];
   }
 
   #adopt(id: string): void {
@@ -187,12 +188,11 @@ export class Thread {
   }
 }
 
-function record(turn: Turn, event: TurnEvent): void {
-  if (event.kind === "playbook") turn.playbooks.push(event.playbook);
-  if (event.kind === "approval") turn.approval = event.approval;
-  if (event.kind === "usage") turn.usage = event.usage;
-  if (event.kind === "trace") {
-    const known = turn.trace.findIndex(({ id }) => id === event.entry.id);
-    turn.trace[known < 0 ? turn.trace.length : known] = event.entry;
-  }
+function changesBy(event: TurnEvent, { playbooks, trace }: Turn): Partial<Turn> | null {
+  if (event.kind === "playbook") return { playbooks: [...playbooks, event.playbook] };
+  if (event.kind === "approval") return { approval: event.approval };
+  if (event.kind === "usage") return { usage: event.usage };
+  if (event.kind !== "trace") return null;
+  const known = trace.findIndex(({ id }) => id === event.entry.id);
+  return { trace: known < 0 ? [...trace, event.entry] : trace.with(known, event.entry) };
 }

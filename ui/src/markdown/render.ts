@@ -1,4 +1,4 @@
-import DOMPurify from "dompurify";
+import DOMPurify, { type Config } from "dompurify";
 import { Marked, type Tokens } from "marked";
 
 /** A top-level piece of a document. While text streams in, only the last one changes. */
@@ -10,6 +10,18 @@ const OPENABLE = /^(?:https?:\/\/|mailto:)/i;
 const TAGS = "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre span strong ul";
 const TABLE_TAGS = "table tbody td th thead tr";
 const PLAIN_ATTRIBUTES = ["align", "aria-label", "class", "role", "start", "title"];
+
+const ALLOWED = {
+  ALLOWED_TAGS: `${TAGS} ${TABLE_TAGS}`.split(" "),
+  ALLOWED_ATTR: ["href", ...PLAIN_ATTRIBUTES],
+  ADD_URI_SAFE_ATTR: PLAIN_ATTRIBUTES,
+  ALLOWED_URI_REGEXP: OPENABLE,
+  ALLOW_ARIA_ATTR: false,
+  ALLOW_DATA_ATTR: false,
+  RETURN_DOM_FRAGMENT: true,
+} satisfies Config;
+// Otherwise it is read again for every block.
+DOMPurify.setConfig(ALLOWED);
 
 const marked = new Marked({
   // HTML is shown as the text that it is: playbooks are full of <tags> that are meant to be read.
@@ -56,15 +68,7 @@ export function toBlocks(text: string, breaks = false): Block[] {
 
 /** Turns HTML into nodes that can neither run nor load anything, whatever produced the HTML. */
 export function sanitise(html: string): DocumentFragment {
-  const fragment = DOMPurify.sanitize(html, {
-    ALLOWED_TAGS: `${TAGS} ${TABLE_TAGS}`.split(" "),
-    ALLOWED_ATTR: ["href", ...PLAIN_ATTRIBUTES],
-    ADD_URI_SAFE_ATTR: PLAIN_ATTRIBUTES,
-    ALLOWED_URI_REGEXP: OPENABLE,
-    ALLOW_ARIA_ATTR: false,
-    ALLOW_DATA_ATTR: false,
-    RETURN_DOM_FRAGMENT: true,
-  });
+  const fragment = DOMPurify.sanitize(html, ALLOWED);
   if (!fragment) return new DocumentFragment();
   // A link's words can lie about where it leads, and there is no status bar to tell.
   for (const link of fragment.querySelectorAll("a")) link.title = link.getAttribute("href") ?? "";

@@ -39,8 +39,7 @@ impl App {
         first: Option<&TurnId>,
     ) -> Result<Vec<Turn>> {
         caller.require_user("read conversations")?;
-        let mut turns = self.stored_turns(conversation)?;
-        turns.drain(..turns.iter().position(|turn| Some(&turn.id) == first).unwrap_or(0));
+        let mut turns = self.stored_turns(conversation, first)?;
         // An imported turn brings its answer.
         let unstored = |turn: &Turn| turn.model.is_none() && turn.status == TurnStatus::Done && turn.answer.is_empty();
         for turn in turns.iter_mut().filter(|turn| unstored(turn)) {
@@ -73,9 +72,9 @@ impl App {
     }
 
     /// A conversation's turns, after marking those that a dead process left running.
-    pub(super) fn stored_turns(&self, conversation: &ConversationId) -> Result<Vec<Turn>> {
+    pub(super) fn stored_turns(&self, conversation: &ConversationId, first: Option<&TurnId>) -> Result<Vec<Turn>> {
         self.interrupt_dead_turns(conversation)?;
-        self.read(|db| Ok(db.turns(conversation)?))
+        self.read(|db| Ok(db.turns_from(conversation, first)?))
     }
 
     pub(super) fn interrupt_dead_turns(&self, conversation: &ConversationId) -> Result<()> {

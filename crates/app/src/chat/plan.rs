@@ -100,7 +100,7 @@ impl Plan {
             Some(turn) => Some(app.read(|db| Ok(db.conversation_of(turn)?))?),
             None => conversation,
         };
-        let mut earlier = conversation.as_ref().map(|id| app.stored_turns(id)).transpose()?.unwrap_or_default();
+        let mut earlier = conversation.as_ref().map(|id| app.stored_turns(id, None)).transpose()?.unwrap_or_default();
         let position = earlier.iter().position(|turn| Some(&turn.id) == replaces.as_ref());
         let replaced = position.and_then(|position| earlier.drain(position..).next());
         let files = app.load_attachments(replaced.as_ref().map_or(&sent, |turn| &turn.attachments))?;

@@ -37,6 +37,18 @@ fn names_complete_fuzzily_and_slips_get_suggestions() {
 }
 
 #[test]
+fn the_menu_holds_fifty_with_the_pinned_first_and_typing_reaches_the_rest() {
+    let library = Library::new();
+    let added: Vec<_> = (10..70).map(|number| library.add(&format!("chore-{number}"), "Tidies", "Go.")).collect();
+    library.set_pinned(User, &added[59].id, true).unwrap();
+    let menu =
+        |typed| library.complete_name(User, typed).unwrap().iter().map(|p| p.name.to_string()).collect::<Vec<_>>();
+    assert_eq!((menu("").len(), menu("chore").len()), (50, 50));
+    assert_eq!(menu("")[..2], ["chore-69", "chore-10"]);
+    assert_eq!(menu("68"), ["chore-68"]);
+}
+
+#[test]
 fn the_pack_s_folder_is_written_read_only_when_the_body_asks_for_it() {
     let library = Library::new();
     library.add("tea", "Brew tea", "${CLAUDE_SKILL_DIR}");

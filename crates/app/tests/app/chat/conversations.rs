@@ -19,6 +19,38 @@ async fn conversations_are_titled_by_their_first_request_and_listed_latest_first
 }
 
 #[tokio::test]
+async fn a_conversation_beyond_the_latest_few_is_found_by_its_id() {
+    let chat = Chat::new(ok(3));
+    let oldest = chat.send("tea one").await.conversation;
+    chat.send("tea two").await;
+    chat.send("coffee").await;
+    let latest = |query, most| -> Vec<_> {
+        chat.latest_conversations(User, query, most).unwrap().into_iter().map(|found| found.title).collect()
+    };
+    assert_eq!(latest("", 2), ["coffee", "tea two"]);
+    assert_eq!(latest("tea", 1), ["tea two"]);
+
+    assert_eq!(chat.find_conversation(User, &oldest).unwrap().unwrap().title, "tea one");
+    chat.delete_conversation(User, &oldest).unwrap();
+    assert!(chat.find_conversation(User, &oldest).unwrap().is_none());
+}
+
+#[tokio::test]
+async fn turns_are_listed_from_a_given_one_or_whole_if_it_is_not_among_them() {
+    let chat = Chat::new(ok(4));
+    let first = chat.send("one").await;
+    let second = chat.reply(&first, "two").await;
+    chat.reply(&first, "three").await;
+    let elsewhere = chat.send("other").await;
+    let from = |turn| -> Vec<_> {
+        let turns = chat.list_turns_from(User, &first.conversation, Some(turn)).unwrap();
+        turns.into_iter().map(|turn| turn.input).collect()
+    };
+    assert_eq!(from(&second.id), ["two", "three"]);
+    assert_eq!(from(&elsewhere.id), ["one", "two", "three"]);
+}
+
+#[tokio::test]
 async fn search_finds_words_of_any_script_and_case_in_requests_and_answers() {
     let chat =
         Chat::new([Answer::text("请先重启登录服务"), Answer::text("Привет, Émile"), Answer::text("a[0] is 100%")]);
@@ -58,6 +90,8 @@ async fn conversations_are_the_users_alone() {
     let id = chat.send("hello").await.conversation;
     for error in [
         chat.list_conversations(Agent, "").err(),
+        chat.latest_conversations(Agent, "", 1).err(),
+        chat.find_conversation(Agent, &id).err(),
         chat.list_turns(Agent, &id).err(),
         chat.rename_conversation(Agent, &id, "x").err(),
         chat.delete_conversation(Agent, &id).err(),
