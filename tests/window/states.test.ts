@@ -1,8 +1,10 @@
 /** The views while they are empty, loading or have failed. Look at the pictures after a change. */
-import { send } from "./harness/chat.ts";
+import { seeAnswer, send } from "./harness/chat.ts";
 import { windowTest } from "./harness/index.ts";
 import { inEveryLook } from "./harness/looks.ts";
 import type { Page } from "./harness/page.ts";
+import { addPlan } from "./harness/runs.ts";
+import { TeamServer } from "./harness/team-server.ts";
 
 const FAULT = "The library could not be read: disk I/O error";
 const SETTINGS = [
@@ -14,11 +16,11 @@ const SETTINGS = [
   "list_mirrors",
 ];
 
-/** From now on these commands fail, or never answer. The others reach the app as before. */
+/** From now on these commands fail, or never answer. The others reach the app. */
 async function disturb(page: Page, how: "fail" | "hang", ...commands: string[]): Promise<void> {
   const script = `
     const [how, commands, message] = arguments;
-    const real = window.fetch;
+    const real = (window.undisturbedFetch ??= window.fetch);
     const headers = { "Content-Type": "application/json", "Tauri-Response": "error" };
     window.fetch = async (url, options) => {
       if (!commands.includes(String(url).split("/").at(-1))) return real(url, options);
@@ -96,6 +98,53 @@ windowTest("each tab of a playbook says the same, and so does a conversation", {
         await seeState();
         await look(`${how}-${tab.toLowerCase()}`);
       }
+    }
+    await disturb(page, "fail");
+    await page.click("Try again");
+    await page.seeNo(FAULT, "[aria-label=Playbook]");
+    await page.see("Current", "[aria-label=Playbook]");
+  });
+});
+
+windowTest("so do the catalog, a run and the dialogs", {}, async (app) => {
+  const server = await TeamServer.start(app);
+  server.useToken(await server.addUser("ops"));
+  await addPlan(app, "tidy", "playbook: 1\nsteps: [{confirm: Is it tidy?}]");
+  await inEveryLook(app, "states", async (look) => {
+    const { page, model } = app;
+    const dialog = async (opener: string, picture: string, text: string) => {
+      await page.click(opener);
+      await page.see(text, "[role=dialog]");
+      await look(picture);
+      await page.browser.keys("Escape");
+      await page.seeNo(text, "[role=dialog]");
+    };
+
+    for (const how of ["hang", "fail"] as const) {
+      const or = (loading: string) => (how === "hang" ? loading : FAULT);
+      await reload(page);
+      await disturb(page, how, "explain_turn", "review_publish", "plan_run", "catalog");
+      model.script({ text: "Hello to you." });
+      await send(page, "Hello");
+      await seeAnswer(page, "Hello to you.");
+      await dialog("Why no playbook?", `${how}-why`, or("Loading the record"));
+
+      await page.click("Playbooks");
+      await page.click("tidy");
+      await dialog("Make public…", `${how}-publish`, or("Comparing"));
+      await dialog("Run", `${how}-run-start`, or("Making the plan"));
+
+      await disturb(page, how, "show_run", "catalog", ...(how === "fail" ? ["list_runs"] : []));
+      await page.click("Run");
+      await page.click("Start");
+      await page.see(or("Loading the run"), ".view:not([hidden])");
+      await look(`${how}-run`);
+
+      await page.browser.keys(["Control", "k"]);
+      await page.fill("Find anything", "add from public");
+      await page.click("Add from public");
+      await page.see(or("Loading the catalog"), ".view:not([hidden])");
+      await look(`${how}-catalog`);
     }
   });
 });

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { commands, type Playbook } from "../api";
   import { Watched } from "../insight/watched.svelte";
-  import { Notice } from "../shared";
+  import { Button, Notice } from "../shared";
   import Settings from "./Settings.svelte";
 
   /** Null for one that is not saved yet, or in the trash. */
@@ -21,7 +21,10 @@
   {#if !playbook}
     <p>A playbook can be overridden once it is in the library.</p>
   {:else if shown.failure}
-    <Notice tone="danger">{shown.failure.message}</Notice>
+    <Notice tone="danger">
+      {shown.failure.message}
+      {#snippet actions()}<Button size="small" onclick={shown.load}>Try again</Button>{/snippet}
+    </Notice>
   {:else if shown.value}
     {const [overrides, file] = $derived(shown.value)}
     <Settings playbook={playbook.id} {overrides} reload={shown.load} />

@@ -34,7 +34,11 @@
     title="The test requests did not load"
     text={list.failure.message}
   >
-    {#if problem}<Button onclick={() => onproblem(problem)}>Open the file</Button>{/if}
+    {#if problem}
+      <Button onclick={() => onproblem(problem)}>Open the file</Button>
+    {:else}
+      <Button onclick={list.load}>Try again</Button>
+    {/if}
   </EmptyState>
 {:else if !list.value}
   <EmptyState loading title="Loading the test requests" />

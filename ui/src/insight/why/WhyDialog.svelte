@@ -35,7 +35,9 @@
   <Dialog size="medium" title={questionOf(turn)} {onclose}>
     {#if reasons.failure}
       {const text = $derived(reasons.failure.message)}
-      <EmptyState failure icon={CircleAlert} title="The record did not load" {text} />
+      <EmptyState failure icon={CircleAlert} title="The record did not load" {text}>
+        <Button onclick={reasons.load}>Try again</Button>
+      </EmptyState>
     {:else if reasons.value === undefined}
       <EmptyState loading title="Loading the record" />
     {:else if reasons.value === null}

@@ -4,7 +4,7 @@
   import Paperclip from "@lucide/svelte/icons/paperclip";
   import { tick } from "svelte";
   import { commands, errorOf, type DraftFile, type Problem } from "../../api";
-  import { EmptyState, formatBytes, Notice } from "../../shared";
+  import { Button, EmptyState, formatBytes, Notice } from "../../shared";
   import CodeEditor from "../code/CodeEditor.svelte";
   import { marksOf } from "../code/marks";
 
@@ -27,6 +27,7 @@
 
   // The last text stays up during a load, so the editor keeps its cursor when a save stores it.
   async function load(wanted: DraftFile["content"]) {
+    failure = null;
     try {
       if (wanted.kind === "text") text = wanted.text;
       if (wanted.kind !== "stored") return;
@@ -53,7 +54,9 @@
 {/each}
 
 {#if failure}
-  <EmptyState failure icon={CircleAlert} title="This file cannot be read" text={failure} />
+  <EmptyState failure icon={CircleAlert} title="This file cannot be read" text={failure}>
+    <Button onclick={() => load(content)}>Try again</Button>
+  </EmptyState>
 {:else if content.kind === "disk"}
   <EmptyState icon={Paperclip} title="Copied in when you save" text={content.source} />
 {:else if typeof text === "string"}
