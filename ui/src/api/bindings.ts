@@ -22,6 +22,7 @@ export const commands = {
 	find: (text: string, conversations: boolean) => __TAURI_INVOKE<Hit[]>("find", { text, conversations }),
 	findForRequest: (request: string) => __TAURI_INVOKE<Playbook[]>("find_for_request", { request }),
 	renderPlaybook: (name: string, args: string) => __TAURI_INVOKE<string>("render_playbook", { name, args }),
+	/**  The main window's page is on the screen. */
 	painted: () => __TAURI_INVOKE<void>("painted"),
 	/**  `None` unless the quick window has just been opened. Fails if that was on a name that cannot be run. */
 	takeQuick: () => __TAURI_INVOKE<QuickStart | null>("take_quick"),
