@@ -166,3 +166,13 @@ windowTest("start at login adds and removes an autostart entry", {}, async (app)
   await app.page.click("Start at login");
   await until("the entry to go", async () => (await readdir(folder)).length === 0);
 });
+
+windowTest("a page may ask about notifications, and may not send one", {}, async (app) => {
+  const { browser } = await launch(app);
+  const permission = () => browser.execute(() => Notification.permission);
+  await until("the plugin's script to be answered", async () => (await permission()) === "granted");
+  const send = `return window.__TAURI_INTERNALS__
+    .invoke("plugin:notification|notify", { options: { title: "Hello" } })
+    .then(() => "sent", String);`;
+  assert.match(String(await browser.executeScript(send, [])), /not allowed/);
+});
