@@ -146,5 +146,15 @@ windowTest("so do the catalog, a run and the dialogs", {}, async (app) => {
       await page.see(or("Loading the catalog"), ".view:not([hidden])");
       await look(`${how}-catalog`);
     }
+
+    await reload(page);
+    await disturb(page, "fail", "plan_run");
+    await page.click("Playbooks");
+    await page.click("tidy");
+    await page.click("Run");
+    await page.see(FAULT, "[role=dialog]");
+    await disturb(page, "fail");
+    await page.click("Try again");
+    await page.see("Is it tidy?", "[role=dialog]");
   });
 });

@@ -74,8 +74,9 @@
 
   .title {
     display: flex;
+    flex-wrap: wrap;
     align-items: center;
-    gap: var(--space-2);
+    gap: 0 var(--space-2);
     font-weight: 550;
   }
 

@@ -105,13 +105,21 @@
   size="medium"
   {onclose}
 >
-  {#if !plan && planned.failure}
+  {#if !plan && planned.failure?.code === "no-steps"}
     <EmptyState
-      failure={planned.failure.code !== "no-steps"}
-      icon={planned.failure.code === "no-steps" ? ListOrdered : CircleAlert}
+      icon={ListOrdered}
       title="This playbook cannot be run step by step"
       text={planned.failure.message}
     />
+  {:else if !plan && planned.failure}
+    <EmptyState
+      failure
+      icon={CircleAlert}
+      title="The plan could not be made"
+      text={planned.failure.message}
+    >
+      <Button onclick={planned.load}>Try again</Button>
+    </EmptyState>
   {:else if !plan}
     <EmptyState loading title="Making the plan" />
   {:else}
