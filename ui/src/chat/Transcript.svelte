@@ -130,7 +130,9 @@
           </Button>
         </div>
       {/if}
-      {#each mounted as { turn, index } (turn.id)}
+      {#each mounted as entry (entry.turn.id)}
+        <!-- Each change makes every entry anew. Derived, a turn that is the same is left alone. -->
+        {const { turn, index } = $derived(entry)}
         {const later = $derived(thread.turns.length - index - 1)}
         <article data-index={index} hidden={index < first || index >= to}>
           <TurnInput {turn} {thread} {later} onresent={onrerun} />

@@ -5,9 +5,13 @@
 
   let { code, language }: { code: string; language: string } = $props();
 
+  // As in HtmlBlock: code that came out the same is not coloured again, and keeps its selection.
+  const settledCode = $derived(code);
+  const settledLanguage = $derived(language);
+
   function fill(element: HTMLElement) {
-    const html = highlight(code, language);
-    element.replaceChildren(html === null ? code : sanitise(html));
+    const html = highlight(settledCode, settledLanguage);
+    element.replaceChildren(html === null ? settledCode : sanitise(html));
   }
 </script>
 

@@ -98,3 +98,13 @@ test("nesting too deep to parse is shown as it was written", () => {
   const text = `${">".repeat(20_000)} deep`;
   expect(show(text).page.querySelector("code")?.textContent).toBe(text);
 });
+
+test("code that is complete keeps its nodes, and so its selection, while text arrives", () => {
+  const { page, append } = show("```\nls\n```\n\nThen");
+  const code = () => page.querySelector("pre code")?.firstChild;
+  const before = code();
+  expect(before?.textContent).toBe("ls");
+  append(" more.");
+  expect(page.textContent).toContain("Then more.");
+  expect(code()).toBe(before);
+});
