@@ -209,7 +209,8 @@ windowTest(
           (by) => document.querySelector(".transcript .scroller")?.scrollBy(0, by),
           step,
         );
-        const drawn = (await page.texts("article")).map((text) => Number(/\d+/.exec(text)?.[0]));
+        const texts = await page.texts("article:not([hidden])");
+        const drawn = texts.map((text) => Number(/\d+/.exec(text)?.[0]));
         return drawn.includes(turn) && drawn;
       });
     for (const drawn of [await scrollTo(0, -1200), await scrollTo(TURNS - 1, 1200)]) {

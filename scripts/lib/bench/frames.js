@@ -17,6 +17,6 @@ Object.assign(window, {
   scrollUp: () => (scrolling = true),
   stopScrolling() {
     scrolling = false;
-    return /\((\d+)\)/.exec(scroller.querySelector("article").textContent)[1];
+    return /\((\d+)\)/.exec(scroller.querySelector("article:not([hidden])").textContent)[1];
   },
 });

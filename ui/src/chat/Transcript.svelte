@@ -21,6 +21,8 @@
   const PAGE = 12;
   /** How near an edge, in pixels, brings the next turn. One that is twice as far from view is put away. */
   const REACH = 1500;
+  /** A little over two frames. */
+  const READY_MS = 40;
 
   const lastPage = () => untrack(() => Math.max(0, thread.turns.length - PAGE));
 
@@ -29,16 +31,25 @@
   let to = $state(Infinity);
   /** Turns with a field, by index. Away from the view they are only hidden, so that what was typed stays. */
   let kept = $state.raw<number[]>([]);
+  /** Made, but hidden unless they are drawn. So one frame makes a turn, and another lays it out. */
+  let ready = $state.raw<number[]>([]);
   let following = $state(true);
   let scroller: HTMLElement;
   let top = 0;
 
   const first = $derived(Math.min(from, thread.turns.length - 1));
-  const mounted = $derived.by(() => {
-    const near = thread.turns.slice(first, to).map((_, offset) => first + offset);
-    return [...new Set([...kept, ...near])]
+  const between = (start: number, end: number) =>
+    thread.turns.slice(start, end).map((_, offset) => start + offset);
+  const mounted = $derived(
+    [...new Set([...kept, ...ready, ...between(first, to)])]
       .sort((a, b) => a - b)
-      .flatMap((index) => (thread.turns[index] ? { index, turn: thread.turns[index] } : []));
+      .flatMap((index) => (thread.turns[index] ? { index, turn: thread.turns[index] } : [])),
+  );
+
+  $effect(() => {
+    const [start, end] = [Math.max(0, first - 1), to + 1];
+    const timer = setTimeout(() => (ready = between(start, end)), READY_MS);
+    return () => clearTimeout(timer);
   });
 
   $effect(() => {
