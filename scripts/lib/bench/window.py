@@ -182,7 +182,7 @@ def main():
     parser = argparse.ArgumentParser(prog="scripts/bench window")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", choices=["start", "conversation"])
-    parser.add_argument("--runs", type=int, default=9, help="starts of each app")
+    parser.add_argument("--runs", type=int, default=21, help="starts of each app")
     parser.add_argument("--turns", type=int, default=500, help="to watch memory over")
     options = parser.parse_args()
 
