@@ -150,8 +150,9 @@ impl<'a> Document<'a> {
             let Shape::Text(key) = self.node((event, span), depth)?.shape else {
                 return Err(invalid(span.start.line(), "a key must be text"));
             };
-            // Text copied from a web page is indented with no-break spaces, which YAML takes for letters.
-            if key.starts_with(|c: char| c.is_whitespace() && !c.is_ascii()) {
+            // Text copied from a web page is indented with no-break spaces, which YAML takes for letters,
+            // as it does all white space but its own four.
+            if key.starts_with(|c: char| c.is_whitespace() && !" \t\r\n".contains(c)) {
                 return Err(invalid(span.start.line(), "the indentation is not plain spaces"));
             }
             let value = self.next()?;

@@ -54,6 +54,15 @@ fn a_repeat_that_only_valid_yaml_shows_does_not_undo_an_edit() {
 }
 
 #[test]
+fn a_key_counts_whatever_white_space_indents_it() {
+    for space in (char::MIN..=char::MAX).filter(|c| c.is_whitespace()) {
+        crate::invariants::skill(&with_frontmatter(&format!("{space}name:old")));
+        let manual = with_frontmatter(&format!("{space}disable-model-invocation: true"));
+        assert!(!playbook_pack::Skill::read(&manual).unwrap().invocation.by_model(), "{space:?}");
+    }
+}
+
+#[test]
 fn a_flow_mapping_gets_lines_first() {
     let edited = edit(&with_frontmatter("{name: tea, tags: [a], user-invocable: false}"), Edit::Name(&name("jam")));
     assert_eq!(edited, with_frontmatter("name: jam\ntags: [\"a\"]\nuser-invocable: false"));
