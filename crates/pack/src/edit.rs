@@ -1,5 +1,7 @@
 //! Changes one field by splicing its lines. A YAML serialiser would lose comments, order and quoting.
 
+use std::ops::Range;
+
 use crate::{
     Invocation, Name,
     frontmatter::{Block, Entry, Frontmatter, Value, entry_line, is_comment, keys, scalar, split},
@@ -86,9 +88,9 @@ fn splice(text: &str, key: &str, yaml: Option<&str>) -> String {
     let mut result = text.to_owned();
     let existing: Vec<&Entry> = frontmatter.all(key).collect();
     if let Some((first, repeats)) = existing.split_first() {
-        repeats.iter().rev().for_each(|entry| result.replace_range(entry.span.clone(), ""));
+        repeats.iter().rev().for_each(|entry| replace_lines(&mut result, entry.span.clone(), ""));
         let own_ending = own_lines(first).last().map_or(ending, |line| line.ending);
-        result.replace_range(first.span.clone(), &line(own_lines(first).next(), own_ending));
+        replace_lines(&mut result, first.span.clone(), &line(own_lines(first).next(), own_ending));
     } else if yaml.is_some() {
         let content = lines_in(text, block.yaml.clone()).filter(|line| !line.is_blank() && !is_comment(line));
         let outermost = content.min_by_key(Line::indent);
@@ -98,9 +100,19 @@ fn splice(text: &str, key: &str, yaml: Option<&str>) -> String {
         });
         let at = top.map_or(block.yaml.end, |line| line.start);
         let separator = if text[..at].ends_with(['\n', '\r']) { "" } else { ending };
-        result.insert_str(at, &format!("{separator}{}", line(outermost, ending)));
+        replace_lines(&mut result, at..at, &format!("{separator}{}", line(outermost, ending)));
     }
     result
+}
+
+/// Keeps an empty line below, where unclosed frontmatter ends: after a CR, its LF would read as part of that ending.
+fn replace_lines(text: &mut String, lines: Range<usize>, new: &str) {
+    let is_above_empty = text[lines.end..].starts_with('\n') && !text[..lines.end].ends_with('\r');
+    let end = lines.start + new.len();
+    text.replace_range(lines, new);
+    if is_above_empty && text[..end].ends_with('\r') {
+        text.insert(end, '\n');
+    }
 }
 
 /// `{name: x, description: y}` has no lines to splice, so it first gets one line an entry.

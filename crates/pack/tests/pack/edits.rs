@@ -63,6 +63,14 @@ fn a_key_counts_whatever_white_space_indents_it() {
 }
 
 #[test]
+fn an_edit_keeps_the_empty_line_that_ends_unclosed_frontmatter() {
+    let removed = edit("---\nname: a\rname: b\n\nname: body\n", Edit::Name(&name("jam")));
+    assert_eq!(removed, "---\nname: jam\r\n\nname: body\n");
+    let added = edit("---\rname: a\rb: c\rd: e\n\nname: body", Edit::Description("Jam"));
+    assert_eq!(added, "---\rname: a\rb: c\rd: e\ndescription: Jam\r\n\nname: body");
+}
+
+#[test]
 fn a_flow_mapping_gets_lines_first() {
     let edited = edit(&with_frontmatter("{name: tea, tags: [a], user-invocable: false}"), Edit::Name(&name("jam")));
     assert_eq!(edited, with_frontmatter("name: jam\ntags: [\"a\"]\nuser-invocable: false"));
