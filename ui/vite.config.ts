@@ -19,5 +19,10 @@ export default defineConfig(({ mode }) => ({
   },
   // Tests run in Node, where Svelte would otherwise resolve to its server build.
   resolve: mode === "test" ? { conditions: ["browser"] } : {},
-  test: { environment: "jsdom", include: ["src/**/*.test.ts"], css: { include: [/tokens/] } },
+  test: {
+    environment: "jsdom",
+    setupFiles: ["test-setup.ts"],
+    include: ["src/**/*.test.ts"],
+    css: { include: [/tokens/] },
+  },
 }));

@@ -4,14 +4,6 @@ import { commands, type Playbook } from "../api";
 import Composer from "./Composer.svelte";
 
 vi.hoisted(() => {
-  vi.stubGlobal("matchMedia", () => new EventTarget());
-  vi.stubGlobal(
-    "ResizeObserver",
-    class {
-      observe = vi.fn();
-      disconnect = vi.fn();
-    },
-  );
   Element.prototype.scrollIntoView = vi.fn();
 });
 

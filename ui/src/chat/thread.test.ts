@@ -3,7 +3,6 @@ import { commands, type Turn, type TurnEvent } from "../api";
 import { Thread } from "./thread.svelte";
 
 vi.hoisted(() => {
-  vi.stubGlobal("matchMedia", () => new EventTarget());
   vi.stubGlobal("__TAURI_INTERNALS__", { transformCallback: () => 0 });
 });
 

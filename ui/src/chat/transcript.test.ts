@@ -6,16 +6,6 @@ import { Thread } from "./thread.svelte";
 import Transcript from "./Transcript.svelte";
 
 vi.mock("../markdown/render", { spy: true });
-vi.hoisted(() => {
-  vi.stubGlobal("matchMedia", () => new EventTarget());
-  vi.stubGlobal(
-    "ResizeObserver",
-    class {
-      observe = vi.fn();
-      disconnect = vi.fn();
-    },
-  );
-});
 
 function turn(id: string, answer: string) {
   const lists = { playbooks: [], attachments: [], trace: [], sources: [] };

@@ -3,8 +3,6 @@ import { commands, type Hit, type Playbook } from "../api";
 import { askRows, pieces, playbookRows } from "./rows";
 import { Search } from "./search.svelte";
 
-vi.hoisted(() => vi.stubGlobal("matchMedia", () => new EventTarget()));
-
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.clearAllTimers());
 

@@ -5,8 +5,6 @@ import { commands } from "../api";
 import Markdown from "./Markdown.svelte";
 import { sanitise } from "./render";
 
-vi.hoisted(() => vi.stubGlobal("matchMedia", () => new EventTarget()));
-
 function show(initial: string) {
   const source = fromStore(writable(initial));
   const page = document.body.appendChild(document.createElement("div"));

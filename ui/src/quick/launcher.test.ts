@@ -2,7 +2,6 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { commands, type Playbook } from "../api";
 import { Launcher } from "./launcher.svelte";
 
-vi.hoisted(() => vi.stubGlobal("matchMedia", () => new EventTarget()));
 vi.mock("@tauri-apps/api/core", async (original) => ({ ...(await original()), Channel: vi.fn() }));
 
 const tea = { id: "tea", name: "tea", callName: "tea", description: "" } as Playbook;

@@ -2,8 +2,6 @@ import { expect, test, vi } from "vitest";
 import { commands, type Catalog as Page, type Listed } from "../../api";
 import { Catalog } from "./catalog.svelte";
 
-vi.hoisted(() => vi.stubGlobal("matchMedia", () => new EventTarget()));
-
 function page(next: string | null, ...ids: string[]): Page {
   return { entries: ids.map((id) => ({ id }) as Listed), total: 4, next, offline: null };
 }
