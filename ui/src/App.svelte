@@ -6,7 +6,7 @@
   import ChatView from "./chat/ChatView.svelte";
   import Rail from "./Rail.svelte";
   import { models } from "./settings/models.svelte";
-  import { EmptyState, navigation, Toaster, type View } from "./shared";
+  import { FailureState, navigation, Toaster, type View } from "./shared";
   import Shell from "./shell/Shell.svelte";
 
   // The window opens on chat, so the others are loaded when they are first shown.
@@ -57,8 +57,7 @@
     <Shell bind:welcomed />
   {:catch thrown}
     <main>
-      <EmptyState
-        failure
+      <FailureState
         icon={DatabaseZap}
         title="Playbooks could not start"
         text={errorOf(thrown).message}
@@ -66,7 +65,7 @@
         {#if errorOf(thrown).code === "damaged-library"}
           {#await import("./about/Recovery.svelte") then { default: Recovery }}<Recovery />{/await}
         {/if}
-      </EmptyState>
+      </FailureState>
     </main>
   {/await}
 </div>

@@ -6,8 +6,8 @@
   import SquarePen from "@lucide/svelte/icons/square-pen";
   import type { Conversation } from "../api";
   import {
-    Button,
     EmptyState,
+    FailureState,
     formatAgo,
     IconButton,
     SearchField,
@@ -84,14 +84,12 @@
 </div>
 
 {#if chat.listError}
-  <EmptyState
-    failure
+  <FailureState
     icon={MessageSquareWarning}
     title="Conversations could not be read"
     text={chat.listError.message}
-  >
-    <Button onclick={() => chat.refresh()}>Try again</Button>
-  </EmptyState>
+    onretry={() => chat.refresh()}
+  />
 {:else if !chat.conversations}
   <EmptyState loading title="Loading conversations" />
 {:else if chat.conversations.length > 0}

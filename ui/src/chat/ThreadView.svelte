@@ -9,7 +9,7 @@
   import { models } from "../settings/models.svelte";
   import { search } from "../settings/search/search.svelte";
   import SearchSuggestion from "../settings/search/SearchSuggestion.svelte";
-  import { Button, EmptyState, IconButton, navigation } from "../shared";
+  import { EmptyState, FailureState, IconButton, navigation } from "../shared";
   import DropZone from "./attachments/DropZone.svelte";
   import { commandOf, withCommand } from "./command";
   import Composer from "./Composer.svelte";
@@ -54,14 +54,12 @@
 
 <div class="thread">
   {#if thread.loadError}
-    <EmptyState
-      failure
+    <FailureState
       icon={MessageSquareWarning}
       title="This conversation could not be read"
       text={thread.loadError.message}
-    >
-      <Button onclick={() => thread.load()}>Try again</Button>
-    </EmptyState>
+      onretry={() => thread.load()}
+    />
   {:else if !thread.loaded}
     <EmptyState loading title="Loading the conversation" />
   {:else if last}

@@ -1,9 +1,8 @@
 <!-- @component How often and when a playbook was used. -->
 <script lang="ts">
   import ChartColumn from "@lucide/svelte/icons/chart-column";
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import { commands } from "../api";
-  import { Button, EmptyState, formatAgo, formatTime, navigation, Rows } from "../shared";
+  import { EmptyState, FailureState, formatAgo, formatTime, navigation, Rows } from "../shared";
   import Group from "./Group.svelte";
   import { HOW } from "./how";
   import UsageChart from "./UsageChart.svelte";
@@ -20,9 +19,7 @@
 </script>
 
 {#if uses.failure}
-  <EmptyState failure icon={CircleAlert} title="The usage did not load" text={uses.failure.message}>
-    <Button onclick={uses.load}>Try again</Button>
-  </EmptyState>
+  <FailureState title="The usage did not load" text={uses.failure.message} onretry={uses.load} />
 {:else if !uses.value}
   <EmptyState loading title="Loading the usage" />
 {:else if !last}

@@ -1,12 +1,11 @@
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
   import BookOpen from "@lucide/svelte/icons/book-open";
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import Globe from "@lucide/svelte/icons/globe";
   import Layers from "@lucide/svelte/icons/layers";
   import { onMount, tick, untrack } from "svelte";
   import { beforeClose, onChanged } from "../api";
-  import { Button, EmptyState, isShortcut, layout, navigation } from "../shared";
+  import { Button, EmptyState, FailureState, isShortcut, layout, navigation } from "../shared";
   import { plural, Split, toasts } from "../shared";
   import { Catalog } from "../sharing/catalog/catalog.svelte";
   import { follow } from "../sharing/catalog/follow.svelte";
@@ -134,16 +133,11 @@
         <Detail bind:this={detailPane} {library} {editor} onback={() => enterList("rows")} />
       {/key}
     {:else if library.openFailure}
-      <EmptyState
-        failure
-        icon={CircleAlert}
-        title="This playbook could not be opened"
-        text={library.openFailure}
-      >
+      <FailureState title="This playbook could not be opened" text={library.openFailure}>
         {#if layout.narrow}
           <Button icon={ArrowLeft} onclick={() => enterList("rows")}>Back to the list</Button>
         {/if}
-      </EmptyState>
+      </FailureState>
     {:else if library.listed && library.selection.current === null}
       <EmptyState
         icon={BookOpen}

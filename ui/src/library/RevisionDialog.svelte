@@ -1,9 +1,17 @@
 <!-- @component A playbook exactly as it was at one revision, such as the one that a turn used. -->
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import { commands, errorOf, type RevisionView } from "../api";
   import Markdown from "../markdown/Markdown.svelte";
-  import { Badge, Button, Dialog, EmptyState, formatTime, navigation, plural } from "../shared";
+  import {
+    Badge,
+    Button,
+    Dialog,
+    EmptyState,
+    FailureState,
+    formatTime,
+    navigation,
+    plural,
+  } from "../shared";
   import { ORIGINS } from "./origins";
 
   let { revision, onclose }: { revision: string; onclose: () => void } = $props();
@@ -31,7 +39,7 @@
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <section tabindex="0" aria-label="Instructions"><Markdown text={view.body} /></section>
   {:else if failure}
-    <EmptyState failure icon={CircleAlert} title="This revision cannot be shown" text={failure} />
+    <FailureState title="This revision cannot be shown" text={failure} />
   {:else}
     <EmptyState loading title="Loading the revision" />
   {/if}

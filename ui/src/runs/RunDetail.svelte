@@ -1,10 +1,9 @@
 <!-- @component One run, live or afterwards. -->
 <script lang="ts">
   import BookOpen from "@lucide/svelte/icons/book-open";
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import { formatDuration } from "../chat/trace/usage";
   import RevisionDialog from "../library/RevisionDialog.svelte";
-  import { Button, EmptyState, formatTime, Tooltip, visible } from "../shared";
+  import { EmptyState, FailureState, formatTime, Tooltip, visible } from "../shared";
   import { isFree } from "./keys";
   import Outcome from "./Outcome.svelte";
   import RunBar from "./RunBar.svelte";
@@ -36,14 +35,11 @@
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <section bind:this={scroller} tabindex="0" aria-label="Run">
   {#if watched.failure}
-    <EmptyState
-      failure
-      icon={CircleAlert}
+    <FailureState
       title="This run could not be read"
       text={watched.failure.message}
-    >
-      <Button onclick={watched.load}>Try again</Button>
-    </EmptyState>
+      onretry={watched.load}
+    />
   {:else if run}
     <div class="column">
       <div class="heading">

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import ListChecks from "@lucide/svelte/icons/list-checks";
   import Plus from "@lucide/svelte/icons/plus";
   import SearchX from "@lucide/svelte/icons/search-x";
@@ -7,6 +6,7 @@
   import {
     Button,
     EmptyState,
+    FailureState,
     formatAgo,
     IconButton,
     isShortcut,
@@ -82,9 +82,7 @@
 </header>
 
 {#if runs.failure}
-  <EmptyState failure icon={CircleAlert} title="Runs could not be read" text={runs.failure}>
-    <Button onclick={runs.refresh}>Try again</Button>
-  </EmptyState>
+  <FailureState title="Runs could not be read" text={runs.failure} onretry={runs.refresh} />
 {:else if !runs.list}
   <EmptyState loading title="Loading runs" />
 {:else if runs.list.length === 0}

@@ -1,9 +1,9 @@
 <!-- @component A diff that is still being loaded, in a pane that scrolls. -->
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import { errorOf, type FileDiff } from "../api";
   import DiffView from "./DiffView.svelte";
   import EmptyState from "./EmptyState.svelte";
+  import FailureState from "./FailureState.svelte";
 
   let { files }: { files: Promise<FileDiff[]> } = $props();
 </script>
@@ -16,7 +16,7 @@
   <section tabindex="0" aria-label="Changes"><DiffView {files} /></section>
 {:catch thrown}
   {const text = $derived(errorOf(thrown).message)}
-  <EmptyState failure icon={CircleAlert} title="The changes cannot be shown" {text} />
+  <FailureState title="The changes cannot be shown" {text} />
 {/await}
 
 <style>

@@ -5,6 +5,7 @@ export { default as DiffPane } from "./DiffPane.svelte";
 export { default as DiffView } from "./DiffView.svelte";
 export { default as EffectBadge } from "./EffectBadge.svelte";
 export { default as EmptyState } from "./EmptyState.svelte";
+export { default as FailureState } from "./FailureState.svelte";
 export { default as IconButton } from "./IconButton.svelte";
 export { default as Kbd } from "./Kbd.svelte";
 export { default as Menu } from "./Menu.svelte";

@@ -8,7 +8,16 @@
   import type { Editor } from "../../library/editor.svelte";
   import { ORIGINS } from "../../library/origins";
   import { models } from "../../settings/models.svelte";
-  import { Button, Dialog, EmptyState, Notice, Segmented, Select, TextArea } from "../../shared";
+  import {
+    Button,
+    Dialog,
+    EmptyState,
+    FailureState,
+    Notice,
+    Segmented,
+    Select,
+    TextArea,
+  } from "../../shared";
   import { formatTime, isComposing, isShortcut, navigation, type Option } from "../../shared";
   import { Watched } from "../watched.svelte";
   import ModelPicker from "./ModelPicker.svelte";
@@ -108,7 +117,7 @@
   {onclose}
 >
   {#if models.error}
-    <EmptyState failure icon={Cpu} title="The model did not load" text={models.error.message} />
+    <FailureState icon={Cpu} title="The model did not load" text={models.error.message} />
   {:else if !models.settings}
     <EmptyState loading title="Loading the model settings" />
   {:else if !models.settings.choice}

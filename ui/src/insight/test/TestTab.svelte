@@ -1,10 +1,9 @@
 <!-- @component Requests that should and should not fire a playbook, checked as it is written. -->
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import { untrack } from "svelte";
   import type { Problem } from "../../api";
   import type { Editor } from "../../library/editor.svelte";
-  import { Button, EmptyState, Notice } from "../../shared";
+  import { Button, EmptyState, FailureState, Notice } from "../../shared";
   import Learned from "./Learned.svelte";
   import TestList from "./TestList.svelte";
   import { Tests } from "./tests.svelte";
@@ -28,18 +27,13 @@
 </script>
 
 {#if list.failure}
-  <EmptyState
-    failure
-    icon={CircleAlert}
-    title="The test requests did not load"
-    text={list.failure.message}
-  >
+  <FailureState title="The test requests did not load" text={list.failure.message}>
     {#if problem}
       <Button onclick={() => onproblem(problem)}>Open the file</Button>
     {:else}
       <Button onclick={list.load}>Try again</Button>
     {/if}
-  </EmptyState>
+  </FailureState>
 {:else if !list.value}
   <EmptyState loading title="Loading the test requests" />
 {:else}

@@ -1,9 +1,8 @@
 <!-- @component Why a turn used the playbook that it did, and the way to correct it. -->
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import CircleHelp from "@lucide/svelte/icons/circle-question-mark";
   import { commands, type Turn } from "../../api";
-  import { Button, Dialog, EmptyState } from "../../shared";
+  import { Button, Dialog, EmptyState, FailureState } from "../../shared";
   import { Watched } from "../watched.svelte";
   import Candidates from "./Candidates.svelte";
   import CorrectionDialog from "./CorrectionDialog.svelte";
@@ -35,9 +34,7 @@
   <Dialog size="medium" title={questionOf(turn)} {onclose}>
     {#if reasons.failure}
       {const text = $derived(reasons.failure.message)}
-      <EmptyState failure icon={CircleAlert} title="The record did not load" {text}>
-        <Button onclick={reasons.load}>Try again</Button>
-      </EmptyState>
+      <FailureState title="The record did not load" {text} onretry={reasons.load} />
     {:else if reasons.value === undefined}
       <EmptyState loading title="Loading the record" />
     {:else if reasons.value === null}

@@ -1,10 +1,9 @@
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import FileArchive from "@lucide/svelte/icons/file-archive";
   import Paperclip from "@lucide/svelte/icons/paperclip";
   import { tick } from "svelte";
   import { commands, errorOf, type DraftFile, type Problem } from "../../api";
-  import { Button, EmptyState, formatBytes, Notice } from "../../shared";
+  import { EmptyState, FailureState, formatBytes, Notice } from "../../shared";
   import CodeEditor from "../code/CodeEditor.svelte";
   import { marksOf } from "../code/marks";
 
@@ -54,9 +53,7 @@
 {/each}
 
 {#if failure}
-  <EmptyState failure icon={CircleAlert} title="This file cannot be read" text={failure}>
-    <Button onclick={() => load(content)}>Try again</Button>
-  </EmptyState>
+  <FailureState title="This file cannot be read" text={failure} onretry={() => load(content)} />
 {:else if content.kind === "disk"}
   <EmptyState icon={Paperclip} title="Copied in when you save" text={content.source} />
 {:else if typeof text === "string"}

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import History from "@lucide/svelte/icons/history";
-  import { Button, EmptyState } from "../../shared";
+  import { EmptyState, FailureState } from "../../shared";
   import { commands, errorOf } from "../../api";
   import type { Editor } from "../editor.svelte";
   import Revisions from "./Revisions.svelte";
@@ -26,9 +25,7 @@
       <Revisions {editor} {revisions} {head} />
     {:catch thrown}
       {const text = $derived(errorOf(thrown).message)}
-      <EmptyState failure icon={CircleAlert} title="The history did not load" {text}>
-        <Button onclick={() => tries++}>Try again</Button>
-      </EmptyState>
+      <FailureState title="The history did not load" {text} onretry={() => tries++} />
     {/await}
   {/key}
 {/if}

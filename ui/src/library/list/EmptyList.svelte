@@ -1,10 +1,9 @@
 <!-- @component Why the list has no rows, and what to do about it. -->
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import FilePlus from "@lucide/svelte/icons/file-plus";
   import SearchX from "@lucide/svelte/icons/search-x";
   import Trash2 from "@lucide/svelte/icons/trash-2";
-  import { Button, EmptyState } from "../../shared";
+  import { Button, EmptyState, FailureState } from "../../shared";
   import { sharing } from "../../sharing/sharing.svelte";
   import { importer } from "../../transfer/importer.svelte";
   import type { Library } from "../library.svelte";
@@ -13,9 +12,11 @@
 </script>
 
 {#if library.listFailure}
-  <EmptyState failure icon={CircleAlert} title="The list did not load" text={library.listFailure}>
-    <Button onclick={() => library.refresh()}>Try again</Button>
-  </EmptyState>
+  <FailureState
+    title="The list did not load"
+    text={library.listFailure}
+    onretry={() => library.refresh()}
+  />
 {:else if !library.listed}
   <EmptyState loading title="Loading playbooks" />
 {:else if library.listed.query || library.listed.tag}

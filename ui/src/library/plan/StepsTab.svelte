@@ -1,13 +1,12 @@
 <!-- @component The form for playbook.yaml. Every change here is part of the draft until Save. -->
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import FileCode from "@lucide/svelte/icons/file-code";
   import ListChecks from "@lucide/svelte/icons/list-checks";
   import ListOrdered from "@lucide/svelte/icons/list-ordered";
   import { untrack } from "svelte";
   import { commands, type PlanForm } from "../../api";
   import { Watched } from "../../insight/watched.svelte";
-  import { Button, EmptyState, Notice, plural } from "../../shared";
+  import { Button, EmptyState, FailureState, Notice, plural } from "../../shared";
   import type { Editor } from "../editor.svelte";
   import Checks from "./Checks.svelte";
   import Conditions from "./Conditions.svelte";
@@ -69,9 +68,9 @@
 {/snippet}
 
 {#if !plan.form && plan.failure}
-  <EmptyState failure icon={CircleAlert} title="The form cannot show this file" text={plan.failure}>
+  <FailureState title="The form cannot show this file" text={plan.failure}>
     <Button icon={FileCode} onclick={() => onsource(PLAN_FILE)}>Edit as YAML</Button>
-  </EmptyState>
+  </FailureState>
 {:else if !plan.form}
   <EmptyState loading title="Loading the steps" />
 {:else if !plan.file && !begun}

@@ -1,6 +1,5 @@
 <!-- @component Asks for a run's inputs, and shows its plan before anything is done. -->
 <script lang="ts">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import ListOrdered from "@lucide/svelte/icons/list-ordered";
   import Play from "@lucide/svelte/icons/play";
   import { onMount, tick } from "svelte";
@@ -10,6 +9,7 @@
     Button,
     Dialog,
     EmptyState,
+    FailureState,
     isComposing,
     navigation,
     Notice,
@@ -112,14 +112,11 @@
       text={planned.failure.message}
     />
   {:else if !plan && planned.failure}
-    <EmptyState
-      failure
-      icon={CircleAlert}
+    <FailureState
       title="The plan could not be made"
       text={planned.failure.message}
-    >
-      <Button onclick={planned.load}>Try again</Button>
-    </EmptyState>
+      onretry={planned.load}
+    />
   {:else if !plan}
     <EmptyState loading title="Making the plan" />
   {:else}

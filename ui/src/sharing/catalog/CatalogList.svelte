@@ -4,7 +4,15 @@
   import Globe from "@lucide/svelte/icons/globe";
   import SearchX from "@lucide/svelte/icons/search-x";
   import type { Listed } from "../../api";
-  import { Badge, Button, EmptyState, isShortcut, navigation, Notice } from "../../shared";
+  import {
+    Badge,
+    Button,
+    EmptyState,
+    FailureState,
+    isShortcut,
+    navigation,
+    Notice,
+  } from "../../shared";
   import { clip, VirtualList } from "../../shared";
   import { sharing } from "../sharing.svelte";
   import { byline } from "./byline";
@@ -87,9 +95,9 @@
     <div class="notice"><Notice tone="danger" actions={retry}>{catalog.failure}</Notice></div>
   {/if}
 {:else if catalog.failure}
-  <EmptyState failure icon={CloudOff} title="The catalog did not load" text={catalog.failure}>
+  <FailureState icon={CloudOff} title="The catalog did not load" text={catalog.failure}>
     {@render retry()}
-  </EmptyState>
+  </FailureState>
 {:else if catalog.listed === null}
   <EmptyState loading title="Loading the catalog" />
 {:else if catalog.listed}

@@ -8,7 +8,15 @@
   import { commands, errorOf, type Listed, type PublicPack } from "../../api";
   import Rivals from "../../insight/Rivals.svelte";
   import { takesShortcuts } from "../../library/shortcuts";
-  import { Button, EmptyState, IconButton, isShortcut, Kbd, layout } from "../../shared";
+  import {
+    Button,
+    EmptyState,
+    FailureState,
+    IconButton,
+    isShortcut,
+    Kbd,
+    layout,
+  } from "../../shared";
   import { navigation, toasts, visible } from "../../shared";
   import { sharing } from "../sharing.svelte";
   import { byline } from "./byline";
@@ -90,9 +98,7 @@
   </div>
 
   {#if failure}
-    <EmptyState failure icon={CloudOff} title="Its files did not load" text={failure}>
-      <Button onclick={load}>Try again</Button>
-    </EmptyState>
+    <FailureState icon={CloudOff} title="Its files did not load" text={failure} onretry={load} />
   {:else if pack}
     <PackPreview {pack} />
     {const text = $derived(pack.files[0]?.text)}

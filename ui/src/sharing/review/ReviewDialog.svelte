@@ -8,11 +8,10 @@
 </script>
 
 <script lang="ts" generics="T">
-  import CircleAlert from "@lucide/svelte/icons/circle-alert";
   import CircleCheck from "@lucide/svelte/icons/circle-check";
   import { onMount, type Snippet } from "svelte";
   import { errorOf } from "../../api";
-  import { Button, Dialog, EmptyState, Notice } from "../../shared";
+  import { Button, Dialog, EmptyState, FailureState, Notice } from "../../shared";
   import { sharing } from "../sharing.svelte";
 
   interface Props {
@@ -74,9 +73,7 @@
   {:else if review === null}
     <EmptyState icon={CircleCheck} title="Nothing is left to decide" />
   {:else if failure}
-    <EmptyState failure icon={CircleAlert} title="This cannot be shown" text={failure}>
-      <Button onclick={retry}>Try again</Button>
-    </EmptyState>
+    <FailureState title="This cannot be shown" text={failure} onretry={retry} />
   {:else}
     <EmptyState loading title="Comparing" />
   {/if}
