@@ -1,10 +1,8 @@
 //! Changes one field by splicing its lines. A YAML serialiser would lose comments, order and quoting.
 
-use std::ops::Range;
-
 use crate::{
     Invocation, Name,
-    frontmatter::{Block, Entry, Frontmatter, Value, entry_line, is_comment, keys, scalar, split},
+    frontmatter::{Block, Entry, Frontmatter, entry_line, is_comment, keys, rewrite, scalar, split},
     lines::{Line, lines_in, usual_ending},
 };
 
@@ -23,7 +21,8 @@ pub fn compose(name: &Name, description: &str, body: &str) -> String {
     format!("---\n{name}\n{}\n---\n\n{body}", entry_line(keys::DESCRIPTION, description.trim()))
 }
 
-/// Sets one field and leaves every other line as it was. Adds frontmatter if there is none.
+/// Sets one field and leaves every other line as it was, unless another field would then read differently.
+/// Adds frontmatter if there is none.
 ///
 /// Frontmatter that is over a limit is returned as it is, for [`Skill::read`](crate::Skill::read) to refuse.
 pub fn edit(text: &str, edit: Edit) -> String {
@@ -53,32 +52,48 @@ pub(crate) fn set_text(text: &str, key: &str, value: &str) -> String {
     if already { text.to_owned() } else { set(text, key, Some(&scalar(value))) }
 }
 
-/// Removes a key, or writes its default where a copy under `metadata` would otherwise take over.
+/// Removes a key. Writes its default instead where a copy under `metadata` would take over, or where
+/// the frontmatter would pass for prose without it.
 fn reset(text: &str, key: &str, default: &str) -> String {
     let shadowed = Frontmatter::read(text).is_ok_and(|frontmatter| frontmatter.metadata(key).is_some());
-    set(text, key, shadowed.then_some(default))
+    let removed = set(text, key, None);
+    if shadowed || split(&removed).1 != split(text).1 { set(text, key, Some(default)) } else { removed }
 }
 
-/// Sets a key to a piece of YAML, or removes it.
+/// Sets a key to one line of YAML, or removes it.
 pub(crate) fn set(text: &str, key: &str, yaml: Option<&str>) -> String {
-    let result = splice(text, key, yaml);
-    // Replacing a bad line can make the YAML valid, and a line that was passed over then repeats the key.
-    let is_repeated = Frontmatter::read(&result).is_ok_and(|read| read.all(key).count() > usize::from(yaml.is_some()));
-    if is_repeated { splice(&result, key, yaml) } else { result }
+    let Ok(frontmatter) = Frontmatter::read(text) else { return text.to_owned() };
+    if yaml.is_none() && frontmatter.get(key).is_none() {
+        return text.to_owned();
+    }
+    let Some(block) = &frontmatter.block else {
+        let ((bom, body), ending) = (split(text), usual_ending(text));
+        return format!("{bom}---{ending}{key}: {}{ending}---{ending}{ending}{body}", yaml.unwrap_or_default());
+    };
+    // `{name: x}` has no lines to splice. Elsewhere a line can lean on the one that goes: an alias on
+    // its anchor, or a stray line on the key above it.
+    let spliced = (!frontmatter.flow).then(|| splice(text, block, &frontmatter, key, yaml));
+    let spliced = spliced.filter(|new| changes_only(text, &frontmatter, new, key, yaml));
+    spliced.unwrap_or_else(|| rewrite(text, block, &frontmatter, key, yaml))
 }
 
-fn splice(text: &str, key: &str, yaml: Option<&str>) -> String {
-    let Ok(frontmatter) = Frontmatter::read(text) else { return text.to_owned() };
-    let ending = usual_ending(text);
-    let Some(block) = &frontmatter.block else {
-        let Some(yaml) = yaml else { return text.to_owned() };
-        let (bom, body) = split(text);
-        return format!("{bom}---{ending}{key}: {yaml}{ending}---{ending}{ending}{body}");
+/// Whether `new` has the key as asked, and reads as `old` does in all else that means something to us.
+fn changes_only(old: &str, before: &Frontmatter, new: &str, key: &str, yaml: Option<&str>) -> bool {
+    let alone = yaml.map(|yaml| format!("---\n{key}: {yaml}\n---")).unwrap_or_default();
+    // What is over a limit stays so, and is refused when it is read.
+    let (Ok(asked), Ok(after)) = (Frontmatter::read(&alone), Frontmatter::read(new)) else { return true };
+    let meaning = |entry: &Entry| (entry.text.clone(), entry.value.flatten());
+    let is_right = |each: &str| {
+        let wanted = if keys::same(each, key) { &asked } else { before };
+        after.all(each).map(meaning).eq(wanted.all(each).map(meaning))
     };
-    if frontmatter.flow {
-        return splice(&with_block_style(text, block, &frontmatter, ending), key, yaml);
-    }
+    keys::ALL.into_iter().all(is_right)
+        && split(old).1 == split(new).1
+        && (before.fault.is_some() || after.fault.is_none())
+}
 
+fn splice(text: &str, block: &Block, frontmatter: &Frontmatter, key: &str, yaml: Option<&str>) -> String {
+    let ending = usual_ending(text);
     // The new line is indented like `neighbour`, or it could swallow the lines below, or be swallowed.
     let line = |neighbour: Option<Line>, ending: &str| {
         let margin = neighbour.map_or("", |line| &line.text[..line.text.len() - line.text.trim_start().len()]);
@@ -88,9 +103,9 @@ fn splice(text: &str, key: &str, yaml: Option<&str>) -> String {
     let mut result = text.to_owned();
     let existing: Vec<&Entry> = frontmatter.all(key).collect();
     if let Some((first, repeats)) = existing.split_first() {
-        repeats.iter().rev().for_each(|entry| replace_lines(&mut result, entry.span.clone(), ""));
+        repeats.iter().rev().for_each(|entry| result.replace_range(entry.span.clone(), ""));
         let own_ending = own_lines(first).last().map_or(ending, |line| line.ending);
-        replace_lines(&mut result, first.span.clone(), &line(own_lines(first).next(), own_ending));
+        result.replace_range(first.span.clone(), &line(own_lines(first).next(), own_ending));
     } else if yaml.is_some() {
         let content = lines_in(text, block.yaml.clone()).filter(|line| !line.is_blank() && !is_comment(line));
         let outermost = content.min_by_key(Line::indent);
@@ -100,33 +115,7 @@ fn splice(text: &str, key: &str, yaml: Option<&str>) -> String {
         });
         let at = top.map_or(block.yaml.end, |line| line.start);
         let separator = if text[..at].ends_with(['\n', '\r']) { "" } else { ending };
-        replace_lines(&mut result, at..at, &format!("{separator}{}", line(outermost, ending)));
+        result.replace_range(at..at, &format!("{separator}{}", line(outermost, ending)));
     }
     result
-}
-
-/// Keeps an empty line below, where unclosed frontmatter ends: after a CR, its LF would read as part of that ending.
-fn replace_lines(text: &mut String, lines: Range<usize>, new: &str) {
-    let is_above_empty = text[lines.end..].starts_with('\n') && !text[..lines.end].ends_with('\r');
-    let end = lines.start + new.len();
-    text.replace_range(lines, new);
-    if is_above_empty && text[..end].ends_with('\r') {
-        text.insert(end, '\n');
-    }
-}
-
-/// `{name: x, description: y}` has no lines to splice, so it first gets one line an entry.
-fn with_block_style(text: &str, block: &Block, frontmatter: &Frontmatter, ending: &str) -> String {
-    let mut result = text[..block.yaml.start].to_owned();
-    for entry in &frontmatter.entries {
-        let line = match &entry.value {
-            Value::Text(value) if keys::among(&entry.key, &keys::FLAGS) && value.chars().all(char::is_alphanumeric) => {
-                format!("{}: {value}", entry.key)
-            }
-            Value::Text(value) => entry_line(&entry.key, value),
-            nested => format!("{}: {}", scalar(&entry.key), nested.json()),
-        };
-        result.extend([&line, ending]);
-    }
-    result + &text[block.yaml.end..]
 }

@@ -7,7 +7,7 @@ mod yaml;
 use std::ops::Range;
 
 pub(crate) use lenient::is_comment;
-pub(crate) use write::{entry_line, scalar};
+pub(crate) use write::{entry_line, rewrite, scalar};
 pub(crate) use yaml::{Form, Node, Pair, Shape, Value};
 
 use crate::{
@@ -30,6 +30,8 @@ pub(crate) mod keys {
 
     pub const FLAGS: [&str; 2] = [MANUAL_ONLY, USER_INVOCABLE];
     pub const FREE_TEXT: [&str; 4] = [NAME, DESCRIPTION, WHEN_TO_USE, ARGUMENT_HINT];
+    pub const ALL: [&str; 8] =
+        [NAME, DESCRIPTION, WHEN_TO_USE, ARGUMENT_HINT, ARGUMENTS, MANUAL_ONLY, USER_INVOCABLE, METADATA];
 
     /// `Argument_Hint` and `argumentHint` both mean `argument-hint`.
     pub fn same(a: &str, b: &str) -> bool {

@@ -31,7 +31,7 @@ impl Value {
         }
     }
 
-    pub fn json(&self) -> serde_json::Value {
+    fn json(&self) -> serde_json::Value {
         match self {
             Self::Text(text) => text.as_str().into(),
             Self::List(items) => items.iter().map(Self::json).collect(),

@@ -47,9 +47,12 @@ fn a_key_behind_an_anchor_or_a_tag_counts_in_invalid_yaml_too() {
 
 #[test]
 fn a_repeat_that_only_valid_yaml_shows_does_not_undo_an_edit() {
-    for repeat in ["-name: old", "? name\n: old"] {
+    for (repeat, comment) in [("-name: old", "# -name: old"), ("? name\n: old", "# ? name\n# : old")] {
         let text = with_frontmatter(&format!("name:tea\nlicense: MIT\n{repeat}"));
-        assert_eq!(edit(&text, Edit::Name(&name("jam"))), with_frontmatter("name: jam\nlicense: MIT"));
+        assert_eq!(
+            edit(&text, Edit::Name(&name("jam"))),
+            with_frontmatter(&format!("name: jam\nlicense: MIT\n{comment}"))
+        );
     }
 }
 
@@ -63,11 +66,36 @@ fn a_key_counts_whatever_white_space_indents_it() {
 }
 
 #[test]
-fn an_edit_keeps_the_empty_line_that_ends_unclosed_frontmatter() {
-    let removed = edit("---\nname: a\rname: b\n\nname: body\n", Edit::Name(&name("jam")));
-    assert_eq!(removed, "---\nname: jam\r\n\nname: body\n");
-    let added = edit("---\rname: a\rb: c\rd: e\n\nname: body", Edit::Description("Jam"));
-    assert_eq!(added, "---\rname: a\rb: c\rd: e\ndescription: Jam\r\n\nname: body");
+fn an_edit_does_not_move_the_end_of_the_frontmatter() {
+    for text in [
+        "---\nname: a\rname: b\n\nname: body\n",
+        "---\rname: a\rb: c\rd: e\n\nname: body",
+        "---\n\ta/b: \n  name: \n---\nSteep.",
+        "---\nargument-hint: x\na/b: c\n---\nSteep.",
+    ] {
+        crate::invariants::edits(text);
+    }
+}
+
+#[test]
+fn a_stray_line_does_not_join_another_field_when_the_key_above_it_goes() {
+    crate::invariants::edits("----\n\u{feff}----\nname: tnam three: -\r\x0bname:m: tea---\n tea---\nn\x10\r\n");
+    let text = with_frontmatter("name: a: b\n# why\n  name: c\n  stray\nuser-invocable: no");
+    let renamed = with_frontmatter("name: jam\n# why\n# stray\nuser-invocable: false");
+    assert_eq!(edit(&text, Edit::Name(&name("jam"))), renamed);
+}
+
+#[test]
+fn a_line_that_becomes_a_comment_is_valid_yaml() {
+    let text = with_frontmatter("name: a: b\n  name: c\n  stray\u{feff}");
+    assert_eq!(edit(&text, Edit::Name(&name("jam"))), with_frontmatter("name: jam\n# \"stray\\uFEFF\""));
+}
+
+#[test]
+fn an_alias_keeps_its_value_when_its_anchor_is_edited() {
+    let text = with_frontmatter("description: &d Old\nwhen_to_use: *d\narguments: {z: [*d], a: b}");
+    let edited = with_frontmatter("description: New\nwhen_to_use: Old\narguments: {\"z\": [\"Old\"], \"a\": \"b\"}");
+    assert_eq!(edit(&text, Edit::Description("New")), edited);
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use playbook_pack::{Action, Edit, Input, Name, Outward, Pack, Plan, PlanSource, Reader, Skill, Values};
+use playbook_pack::{
+    Action, Edit, Error, Input, Invocation, Name, Outward, Pack, Plan, PlanSource, Reader, Skill, Values,
+};
 
 pub fn skill(text: &str) {
     let (head, rest) = playbook_pack::split(text);
@@ -22,8 +24,26 @@ pub fn skill(text: &str) {
     assert_eq!(portable.skill().invocation, skill.invocation);
     assert!(!playbook_pack::check(&portable).iter().any(|problem| problem.message.contains("YAML")));
     assert_eq!(Skill::read(&Outward::of(text, &name).unwrap().text).unwrap().invocation, skill.invocation);
-    let renamed = Skill::read(&playbook_pack::edit(text, Edit::Name(&name))).unwrap();
-    assert_eq!((renamed.name.as_deref(), renamed.invocation), (Some("tea"), skill.invocation));
+    edits(text);
+}
+
+/// An edit changes its own field and no other.
+pub fn edits(text: &str) {
+    // New frontmatter takes the blank lines above the body for its own.
+    let read = |text: &str| Skill::read(text).map(|skill| Skill { body: skill.body.trim_start().into(), ..skill });
+    let (was, name) = (read(text).unwrap(), Name::parse("tea").unwrap());
+    let opposite = Invocation::new(!was.invocation.by_model(), !was.invocation.by_user());
+    for (edit, wanted) in [
+        (Edit::Name(&name), Skill { name: Some("tea".into()), ..was.clone() }),
+        (Edit::Description("Jam: #1"), Skill { description: "Jam: #1".into(), ..was.clone() }),
+        (Edit::ArgumentHint(""), Skill { argument_hint: None, ..was.clone() }),
+        (Edit::Invocation(opposite), Skill { invocation: opposite, ..was.clone() }),
+    ] {
+        match read(&playbook_pack::edit(text, edit)) {
+            Err(Error::Empty) => assert_eq!(was.body, ""),
+            edited => assert_eq!(edited.unwrap(), wanted, "{edit:?} of {text:?}"),
+        }
+    }
 }
 
 pub fn archive(bytes: &[u8]) {

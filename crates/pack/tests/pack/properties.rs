@@ -97,6 +97,27 @@ fn entries() -> impl Strategy<Value = Vec<(&'static str, &'static str)>> {
     })
 }
 
+/// Lines that repeat keys, lean on each other and are indented at random.
+fn tangle() -> impl Strategy<Value = String> {
+    let indents = &["", "", "", " ", "  ", "\t", "\u{a0}"][..];
+    let keys = &[
+        "name: ",
+        "description: ",
+        "when_to_use: ",
+        "argument-hint: ",
+        "arguments: ",
+        "disable-model-invocation: ",
+        "user-invocable: ",
+        "metadata:",
+        "a/b: ",
+        "",
+        "",
+    ][..];
+    let line = (select(indents), select(keys), soup(3), select(&["\n", "\n", "\r\n", "\r"][..]));
+    vec(line.prop_map(|(indent, key, value, ending)| format!("{indent}{key}{value}{ending}")), 1..7)
+        .prop_map(|lines| lines.concat())
+}
+
 fn some(text: &str) -> Option<String> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
@@ -174,6 +195,11 @@ proptest! {
             let others = file(entries.iter().filter(|(own, _)| *own != field).map(|(_, text)| *text).collect());
             prop_assert_eq!(lines.concat(), others);
         }
+    }
+
+    #[test]
+    fn an_edit_changes_no_other_field_of_tangled_frontmatter(yaml in tangle(), end in select(&["---\n", "\n"][..])) {
+        invariants::skill(&format!("---\n{yaml}{end}Body"));
     }
 
     #[test]
