@@ -1,8 +1,19 @@
 import { svelte } from "@sveltejs/vite-plugin-svelte";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
+
+const iconFrame: Plugin = {
+  name: "icon-frame",
+  enforce: "pre",
+  resolveId: (source, importer) =>
+    source === "../Icon.svelte" && importer?.includes("@lucide")
+      ? `${import.meta.dirname}/src/shared/IconFrame.svelte`
+      : null,
+};
 
 export default defineConfig(({ mode }) => ({
-  plugins: [svelte()],
+  plugins: [iconFrame, svelte()],
+  // Bundled ahead, the icons would keep their own frame in development.
+  optimizeDeps: { exclude: ["@lucide/svelte"] },
   clearScreen: false,
   server: { port: 1420, strictPort: true },
   // The content security policy refuses fonts in data: URLs.

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { clip, Kbd } from "../shared";
-  import { glyph } from "./glyph";
   import { pieces, ROW_CHARS, type Row } from "./rows";
 
   interface Props {
@@ -13,7 +12,7 @@
   let { id, row, selected, onpoint }: Props = $props();
 
   // On its own, so that another row with the same icon redraws nothing.
-  const icon = $derived(row.icon);
+  const Glyph = $derived(row.icon);
 </script>
 
 <!-- The combobox holds the focus and takes the keys for its options. -->
@@ -26,7 +25,7 @@
   onmousemove={(event) => (event.movementX || event.movementY) && onpoint()}
   onclick={() => row.choose()}
 >
-  <span class="glyph" {@attach glyph(icon)}></span>
+  <span class="glyph"><Glyph size={14} /></span>
   <span class="title truncate" dir="auto">
     {#each pieces(row.title, row.marks) as piece, index (index)}
       {piece.plain}<mark>{piece.matched}</mark>
