@@ -50,7 +50,7 @@
   const page = $derived(Math.ceil(height / rowHeight));
   const topRow = $derived(Math.min(Math.floor(top / rowHeight), items.length - page));
   const first = $derived(Math.max(0, topRow - OVERSCAN));
-  const shown = $derived(items.slice(first, first + page + 2 * OVERSCAN));
+  const shown = $derived(items.slice(first, topRow + page + OVERSCAN));
   const currentShown = $derived(position >= first && position < first + shown.length);
 
   $effect(() => {

@@ -25,3 +25,11 @@ test("clipping keeps an emoji whole or not at all", () => {
   const cuts = [-1, 3, 4, 5, 8, 9, 10].map((length) => clip("tea 👩‍🍳!", length));
   expect(cuts).toEqual(["", "tea", "tea ", "tea ", "tea ", "tea 👩‍🍳", "tea 👩‍🍳!"]);
 });
+
+test("an old date reads as Intl writes it", () => {
+  const intl = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+  for (let month = 0; month < 12; month++) {
+    const time = new Date(2001, month, 2 * month + 1).getTime();
+    expect(formatAgo(time)).toBe(intl.format(time));
+  }
+});

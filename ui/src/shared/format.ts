@@ -2,14 +2,13 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
-// Each is slow to make, so it is made when first used.
-let date: Intl.DateTimeFormat | undefined;
+// Intl is slow to start, so each is made when first used, and the first screen uses none.
 let dateAndTime: Intl.DateTimeFormat | undefined;
 let characters: Intl.Segmenter | undefined;
 
 /** "1 file", "2,000 files". */
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count < 1000 ? count : count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** At most `length` code units of the start. It cuts between the characters that people see, and so splits no emoji. */
@@ -47,6 +46,6 @@ export function formatAgo(time: number, now = Date.now()): string {
   if (age < HOUR) return `${Math.floor(age / MINUTE)} min ago`;
   if (age < DAY) return `${plural(Math.floor(age / HOUR), "hour")} ago`;
   if (age < 7 * DAY) return `${plural(Math.floor(age / DAY), "day")} ago`;
-  date ??= new Intl.DateTimeFormat("en", { dateStyle: "medium" });
-  return date.format(time);
+  const [, month, day, year] = new Date(time).toDateString().split(" ");
+  return `${month} ${Number(day)}, ${year}`;
 }
