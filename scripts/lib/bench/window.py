@@ -89,6 +89,11 @@ def megabytes(group):
     return sum(int(size[1]) for size in sizes) * 1024 / 1e6
 
 
+def stolen_milliseconds():
+    """How long a virtual machine's cores have waited for their host, since it started."""
+    return int(Path("/proc/stat").read_text().split()[8]) * 1000 // os.sysconf("SC_CLK_TCK")
+
+
 class Starter:
     """Times an app from its start until the screen holds the very pixels of its finished window."""
 
@@ -141,10 +146,11 @@ def long_conversation(screen, library, server, turns):
             time.sleep(len(server.answer.split()) * server.pause)
             until("the answer", lambda: driver.run(ANSWERED, text))
 
-        def frames(what):
+        def frames(what, stolen):
             gaps = driver.run("return takeFrames()")
             late = sum(gap > LONGEST_FRAME for gap in gaps)
             report_times(f"frames while {what}, {late} over {LONGEST_FRAME} ms", gaps)
+            print(f"meanwhile the host kept the cores waiting for {stolen_milliseconds() - stolen} ms")
             return f"the longest frame while {what} took {max(gaps):.0f} ms (limit: {LONGEST_FRAME})", late == 0
 
         until("the main window", lambda: screen.place_of(TITLE) and driver.turn_to(TITLE))
@@ -153,18 +159,20 @@ def long_conversation(screen, library, server, turns):
         until("the conversation", lambda: driver.run(ANSWERED, f"({LONG_TURNS - 1})"))
         time.sleep(3)
         driver.run(Path(__file__).with_name("frames.js").read_text())
+        stolen = stolen_milliseconds()
         driver.run("scrollUp()")
         time.sleep(30)
         print(f"scrolled back to turn {driver.run('return stopScrolling()')} of {LONG_TURNS}")
-        targets = [frames("scrolling")]
+        targets = [frames("scrolling", stolen)]
 
         server.answer, server.pause = ANSWER * 6, 0.01
         driver.run('document.querySelector("[aria-label=\'Go to the end\']").click()')
         time.sleep(1)
+        stolen = stolen_milliseconds()
         driver.run("takeFrames()")
         for number in range(3):
             say(f"Once more, at length. [{number}]")
-        targets.append(frames("streaming"))
+        targets.append(frames("streaming", stolen))
 
         driver.run("stopFrames()")
         server.answer, server.pause, sizes = ANSWER, 0, []
