@@ -32,6 +32,7 @@ windowTest(
     run(app, command, "I did not run it.");
     await send(page, "/tally now");
     await page.see(command, ".asked");
+    await page.see("Waiting for you", "[aria-label=Conversations]");
     await page.assertAccessible();
     await app.screenshot("approval");
     await page.click("Deny");

@@ -23,6 +23,8 @@
     onenter: (id: string | null) => void;
   }
 
+  const WAITS = { agent: "Answering", user: "Waiting for you" };
+
   let { onenter }: Props = $props();
 
   let search: SearchField;
@@ -106,12 +108,14 @@
     onkeydown={onListKey}
   >
     {#snippet row(conversation)}
-      {const running = $derived(chat.isRunning(conversation.id))}
+      {const waitsFor = $derived(chat.waitsFor(conversation.id))}
       <div class="lines">
         <div class="title truncate" dir="auto">{conversation.title}</div>
-        <div class="when">{running ? "Answering" : formatAgo(conversation.updatedAt, now)}</div>
+        <div class={["when", { asks: waitsFor === "user" }]}>
+          {waitsFor ? WAITS[waitsFor] : formatAgo(conversation.updatedAt, now)}
+        </div>
       </div>
-      {#if running && conversation.id !== chat.current.id}<Spinner size={14} />{/if}
+      {#if waitsFor === "agent" && conversation.id !== chat.current.id}<Spinner size={14} />{/if}
     {/snippet}
   </VirtualList>
 {:else if chat.query.trim()}
@@ -138,5 +142,9 @@
   .when {
     color: var(--text-muted);
     font-size: var(--text-sm);
+  }
+
+  .asks {
+    color: var(--accent-text);
   }
 </style>

@@ -71,8 +71,11 @@ class Chat {
     void toasts.attempt(() => this.#findOpen());
   }
 
-  isRunning(id: string): boolean {
-    return this.#thread(id)?.running ?? false;
+  /** Whom the conversation's running turn waits for, if this window runs one. */
+  waitsFor(id: string): "agent" | "user" | null {
+    const thread = this.#thread(id);
+    if (!thread?.running) return null;
+    return thread.turns.at(-1)?.approval ? "user" : "agent";
   }
 
   async delete({ id }: Conversation): Promise<void> {
