@@ -34,7 +34,6 @@
 <style>
   textarea {
     max-height: 45vh;
-    padding-block: 6px;
     resize: none;
   }
 

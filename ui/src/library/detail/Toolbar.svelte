@@ -89,7 +89,7 @@
 <style>
   .status {
     flex: 1;
-    padding-left: var(--space-2);
+    padding-inline: var(--space-2);
     color: var(--text-muted);
     font-size: var(--text-sm);
   }
