@@ -16,9 +16,10 @@ export default defineConfig(({ mode }) => ({
   optimizeDeps: { exclude: ["@lucide/svelte"] },
   clearScreen: false,
   server: { port: 1420, strictPort: true },
-  // The content security policy refuses fonts in data: URLs.
   build: {
-    target: "safari16",
+    // For an older one, :dir() would be rewritten as a list of languages.
+    target: "safari16.4",
+    // The content security policy refuses fonts in data: URLs.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 700,

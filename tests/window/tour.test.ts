@@ -1,8 +1,13 @@
 /** Every view of a crowded library with awkward text in it. Look at the pictures after a change. */
+import assert from "node:assert/strict";
 import { seeAnswer, send } from "./harness/chat.ts";
+import { copyToClipboard } from "./harness/files.ts";
 import { windowTest, type App } from "./harness/index.ts";
+import { skill } from "./harness/library.ts";
 import { inEveryLook } from "./harness/looks.ts";
 import { addPlan } from "./harness/runs.ts";
+import { TeamServer } from "./harness/team-server.ts";
+import { enter, openQuick } from "./harness/windows.ts";
 
 const LONG = "a-very-long-name-that-goes-on-and-on-until-the-limit-of-64-chars";
 const CHINESE = "每天下班前整理工作日报，列出已完成的事项、遇到的问题和明天的计划。";
@@ -18,6 +23,17 @@ steps:
   - do: ${ARABIC}
 success: [{contains: 完成}]
 `;
+
+function styles(app: App, selector: string, property: string): Promise<string[]> {
+  return app.page.browser.execute(
+    (css, name) =>
+      [...document.querySelectorAll(css)].map((node) =>
+        getComputedStyle(node).getPropertyValue(name),
+      ),
+    selector,
+    property,
+  );
+}
 
 async function fill(app: App): Promise<void> {
   const chore = (_, number) => ({ name: `chore-${number}`, description: "Tidies.", body: "Go." });
@@ -45,11 +61,16 @@ windowTest("no view overflows the window, and axe finds nothing serious", {}, as
     await page.browser.keys(["Control", "k"]);
     await page.find("[role=dialog] [role=option]");
     await look("finder");
+    const arabic = "[role=dialog] .detail";
+    assert.equal((await styles(app, arabic, "direction"))[0], "rtl");
+    assert.equal((await styles(app, arabic, "text-overflow"))[0], "ellipsis");
     await page.browser.keys("Escape");
 
     await page.click("Playbooks");
     await page.see("2,000 playbooks");
     await look("library");
+    const titled = "[role=option] p:has(bdi)";
+    assert.deepEqual(await styles(app, `${titled}, ${titled} bdi`, "direction"), ["ltr", "rtl"]);
     await page.click(LONG);
     for (const tab of ["Instructions", "Files", "Options", "Test", "Usage", "History"]) {
       await page.click(tab);
@@ -74,5 +95,92 @@ windowTest("no view overflows the window, and axe finds nothing serious", {}, as
       await page.click(part);
       await look(`settings-${part.split(" ")[0]?.toLowerCase()}`);
     }
+  });
+});
+
+windowTest("nor do the dialogs, the catalog, the trash and the quick window", {}, async (app) => {
+  const description = `${ARABIC} ${CHINESE}`;
+  const server = await TeamServer.start(app);
+  const theirs = server.device("laptop", await server.addUser("platform-reliability-team"));
+  server.useToken(await server.addUser("support"));
+  for (const name of [LONG, "a-日报"]) await theirs.release(name, description, STEPS);
+  await app.cli("add", "platform-reliability-team/a-日报");
+  await theirs.release(
+    "a-日报",
+    CHINESE,
+    `${STEPS}\n\n\`\`\`sh\ncurl https://example.invalid\n\`\`\``,
+  );
+  await app.cli("sync");
+  for (const name of [LONG, "a-تذكرة"]) await app.addPlaybook(name, description, STEPS);
+  await app.cli("delete", "a-تذكرة");
+  await copyToClipboard(app, skill(LONG, CHINESE, ARABIC));
+
+  await inEveryLook(app, "tour", async (look) => {
+    const { page, model } = app;
+    const lookAtDialog = async (view: string, text: string) => {
+      await page.see(text, "[role=dialog]");
+      await look(view);
+      await page.browser.keys("Escape");
+      await page.seeNo(text, "[role=dialog]");
+    };
+    await page.fill("Message", "/");
+    await page.find("[aria-label=Playbooks] [role=option]");
+    await look("slash");
+    const command = `echo ${CHINESE} ${"x".repeat(120)}`;
+    model.script({ call: "run_command", arguments: { command } }, { text: "Not run." });
+    await send(page, ARABIC);
+    await page.control("Deny");
+    await look("approval");
+    await page.click("Deny");
+    await seeAnswer(page, "Not run.");
+
+    await page.click("Playbooks");
+    await page.click("Import and export");
+    await page.click("Paste a SKILL.md…");
+    await page.field("Text of the SKILL.md");
+    await page.browser.keys(["Control", "v"]);
+    await page.click("Preview");
+    await lookAtDialog("import", "1 conflicting");
+    await page.click("Import and export");
+    await page.click("Export all…");
+    await lookAtDialog("export", "Portable");
+    await page.click(LONG);
+    await page.click("Make public…");
+    await lookAtDialog("publish", CHINESE);
+    await page.browser.keys(["Control", "f"]);
+    await page.click("a-日报");
+    await look("added");
+    await page.click("Review update");
+    await lookAtDialog("update", "curl");
+
+    await page.browser.keys(["Control", "f"]);
+    await page.click("Add from public (1)");
+    await page.see("no users yet");
+    await look("catalog");
+    await page.click(LONG);
+    await page.see(CHINESE, "[aria-label=Preview]");
+    await look("public");
+    await page.browser.keys(["Control", "f"]);
+    await page.click("Trash");
+    await page.control("a-تذكرة");
+    await look("trash");
+
+    await openQuick(app);
+    await page.find("[role=option]");
+    await look("quick");
+    await enter(app, "very");
+    await page.field("Arguments");
+    await look("quick-arguments");
+    model.script({ text: STEPS });
+    await enter(app, "now");
+    await page.see("example.invalid", "[aria-label=Answer][aria-busy=false]");
+    await look("quick-answer");
+  });
+});
+
+windowTest("nor does the welcome", { starters: true, firstLaunch: true }, async (app) => {
+  await inEveryLook(app, "tour", async (look) => {
+    await app.page.see("LM Studio is running");
+    await look("welcome");
   });
 });

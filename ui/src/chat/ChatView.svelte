@@ -88,7 +88,7 @@
   {#snippet detail()}
     <header class={["bar", { titled: chat.conversation }]}>
       {#if layout.narrow}<IconButton icon={PanelLeft} label="Conversations" onclick={search} />{/if}
-      <p class="title truncate"><bdi>{chat.conversation?.title}</bdi></p>
+      <p class="title truncate" dir="auto">{chat.conversation?.title}</p>
       {#if chat.conversation}
         {#await import("./ConversationActions.svelte") then { default: Actions }}
           <Actions conversation={chat.conversation} onnew={() => enter(null)} />
@@ -109,5 +109,6 @@
   .title {
     flex: 1;
     font-weight: 550;
+    text-align: left;
   }
 </style>

@@ -46,7 +46,8 @@
             {#if playbook.argumentHint}<code class="muted">{playbook.argumentHint}</code>{/if}
           </div>
           <div class="description truncate" dir="auto">
-            {playbook.owner ? `${playbook.owner} · ` : ""}{playbook.description}
+            {#if playbook.owner}<bdi>{playbook.owner}</bdi> ·{/if}
+            {playbook.description}
           </div>
         </div>
       {/each}
@@ -110,6 +111,7 @@
   .description {
     color: var(--text-muted);
     font-size: var(--text-sm);
+    text-align: left;
   }
 
   .keys {

@@ -31,7 +31,7 @@
       {piece.plain}<mark>{piece.matched}</mark>
     {/each}
   </span>
-  <span class="detail">{clip(row.detail ?? "", ROW_CHARS - row.title.length)}</span>
+  <span class="detail" dir="auto">{clip(row.detail ?? "", ROW_CHARS - row.title.length)}</span>
   {#if row.shortcut}<Kbd shortcut={row.shortcut} />{/if}
 </div>
 
@@ -88,5 +88,12 @@
     color: var(--text-muted);
     white-space: nowrap;
     mask-image: linear-gradient(to left, transparent, black 32px);
+  }
+
+  /* It ends beside the title, where a fade would hide the end even of a short one. */
+  .detail:dir(rtl) {
+    text-align: left;
+    text-overflow: ellipsis;
+    mask-image: none;
   }
 </style>

@@ -58,9 +58,10 @@
               <button
                 type="button"
                 class="title truncate"
+                dir="auto"
                 onclick={() => navigation.openConversation(conversation)}
               >
-                <bdi>{title}</bdi>
+                {title}
               </button>
             {/if}
             <span class="detail">{HOW[how]}</span>
@@ -129,7 +130,7 @@
 
   .title {
     flex: 1;
-    text-align: start;
+    text-align: left;
   }
 
   button:hover {

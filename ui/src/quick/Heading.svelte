@@ -16,7 +16,7 @@
     onclick={onback}
   />
   <h1 class="truncate" dir="auto">{oneLine(title)}</h1>
-  <p class="truncate muted"><bdi>{oneLine(detail)}</bdi></p>
+  <p class="truncate muted" dir="auto">{oneLine(detail)}</p>
 </header>
 
 <style>
@@ -38,5 +38,6 @@
   p {
     flex: 1;
     padding-top: 2px;
+    text-align: left;
   }
 </style>

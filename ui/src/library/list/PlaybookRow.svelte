@@ -6,15 +6,15 @@
   import { needsUser } from "../../sharing/states";
   import { isSaved, type Row } from "../library.svelte";
 
+  const SEPARATOR = " · ";
+
   let { row }: { row: Row } = $props();
 
   const playbook = $derived(isSaved(row) ? row : null);
   const shared = $derived(sharing.shared.get(row.id));
-  const line = $derived.by(() => {
-    if (shared?.reason && needsUser(shared)) return shared.reason;
-    const description = clip(row.description, 200) || "No description";
-    return [playbook?.owner, playbook?.title, description].filter(Boolean).join(" · ");
-  });
+  const trouble = $derived(shared && needsUser(shared) && shared.reason);
+  const labels = $derived(trouble ? [] : [playbook?.owner, playbook?.title].filter(Boolean));
+  const line = $derived(trouble || clip(row.description, 200) || "No description");
 </script>
 
 <div class="playbook">
@@ -32,7 +32,9 @@
       {#if playbook}<RowMarks {playbook} />{/if}
     </span>
   </div>
-  <p class="truncate" dir="auto">{line}</p>
+  <p class="truncate" dir="auto">
+    {#each labels as label, index (index)}<bdi>{label}</bdi>{SEPARATOR}{/each}{line}
+  </p>
 </div>
 
 <style>

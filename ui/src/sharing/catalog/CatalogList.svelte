@@ -141,6 +141,7 @@
   p {
     color: var(--text-soft);
     font-size: var(--text-sm);
+    text-align: left;
   }
 
   .byline {
