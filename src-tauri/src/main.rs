@@ -9,9 +9,9 @@ mod hotkey;
 mod launch;
 mod log;
 mod notify;
-#[cfg(target_os = "linux")]
-mod painting;
 mod tray;
+#[cfg(target_os = "linux")]
+mod webkit;
 mod windows;
 
 use clap::Parser;
@@ -22,7 +22,7 @@ use crate::launch::Launch;
 
 fn main() -> tauri::Result<()> {
     #[cfg(target_os = "linux")]
-    painting::suit_machine();
+    webkit::tune();
     let launch = Launch::parse();
     let (api, host) = (commands::api(), Host::open());
     // After the library, which creates its folder for this account alone.

@@ -12,9 +12,9 @@ from pathlib import Path
 BUS_CONFIG = Path(__file__).parents[3] / "tests/window/harness/session-bus.conf"
 PATIENCE = 60
 Z_PIXMAP = 2
-# Where there is no GPU the app paints without OpenGL, which is faster, so the bare window does too.
+# The bare window gets the settings that src-tauri/src/webkit.rs gives the app.
 HAS_GPU = any(map(os.path.exists, ("/dev/dri", "/dev/nvidiactl", "/dev/dxg")))
-BARE_SETTINGS = {} if HAS_GPU else {"WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+BARE_SETTINGS = {"JSC_heapGrowthMaxIncrease": "1"} | ({} if HAS_GPU else {"WEBKIT_DISABLE_COMPOSITING_MODE": "1"})
 
 x11, xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
 
