@@ -110,15 +110,8 @@ windowTest("so do the catalog, a run and the dialogs", {}, async (app) => {
   const server = await TeamServer.start(app);
   server.useToken(await server.addUser("ops"));
   await addPlan(app, "tidy", "playbook: 1\nsteps: [{confirm: Is it tidy?}]");
-  await inEveryLook(app, "states", async (look) => {
+  await inEveryLook(app, "states", async (look, lookAtDialog) => {
     const { page, model } = app;
-    const dialog = async (opener: string, picture: string, text: string) => {
-      await page.click(opener);
-      await page.see(text, "[role=dialog]");
-      await look(picture);
-      await page.browser.keys("Escape");
-      await page.seeNo(text, "[role=dialog]");
-    };
 
     for (const how of ["hang", "fail"] as const) {
       const or = (loading: string) => (how === "hang" ? loading : FAULT);
@@ -127,12 +120,15 @@ windowTest("so do the catalog, a run and the dialogs", {}, async (app) => {
       model.script({ text: "Hello to you." });
       await send(page, "Hello");
       await seeAnswer(page, "Hello to you.");
-      await dialog("Why no playbook?", `${how}-why`, or("Loading the record"));
+      await page.click("Why no playbook?");
+      await lookAtDialog(`${how}-why`, or("Loading the record"));
 
       await page.click("Playbooks");
       await page.click("tidy");
-      await dialog("Make public…", `${how}-publish`, or("Comparing"));
-      await dialog("Run", `${how}-run-start`, or("Making the plan"));
+      await page.click("Make public…");
+      await lookAtDialog(`${how}-publish`, or("Comparing"));
+      await page.click("Run");
+      await lookAtDialog(`${how}-run-start`, or("Making the plan"));
 
       await disturb(page, how, "show_run", "catalog", ...(how === "fail" ? ["list_runs"] : []));
       await page.click("Run");

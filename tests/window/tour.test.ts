@@ -115,14 +115,8 @@ windowTest("nor do the dialogs, the catalog, the trash and the quick window", {}
   await app.cli("delete", "a-تذكرة");
   await copyToClipboard(app, skill(LONG, CHINESE, ARABIC));
 
-  await inEveryLook(app, "tour", async (look) => {
+  await inEveryLook(app, "tour", async (look, lookAtDialog) => {
     const { page, model } = app;
-    const lookAtDialog = async (view: string, text: string) => {
-      await page.see(text, "[role=dialog]");
-      await look(view);
-      await page.browser.keys("Escape");
-      await page.seeNo(text, "[role=dialog]");
-    };
     await page.fill("Message", "/");
     await page.find("[aria-label=Playbooks] [role=option]");
     await look("slash");

@@ -12,19 +12,28 @@ const LOOKS = [
 /** Checks what the window shows now, and keeps a picture of it. */
 export type Look = (view: string) => Promise<void>;
 
+/** The same for the dialog that shows `text`, which it then closes. */
+export type LookAtDialog = (view: string, text: string) => Promise<void>;
+
 /** Opens the window in each size and theme. The pictures are named `ALBUM-SIZE-THEME-VIEW.png`. */
 export async function inEveryLook(
   app: App,
   album: string,
-  visit: (look: Look) => Promise<void>,
+  visit: (look: Look, lookAtDialog: LookAtDialog) => Promise<void>,
 ): Promise<void> {
   for (const [round, { name, dark, size }] of LOOKS.entries()) {
     await app.restart({ dark, size: [...size] });
-    await visit(async (view) => {
+    const look: Look = async (view) => {
       if (round < 2) await app.page.assertAccessible();
       await app.screenshot(`${album}-${name}-${view}`);
       const overflows = () => document.documentElement.scrollWidth > innerWidth;
       assert.equal(await app.page.browser.execute(overflows), false, view);
+    };
+    await visit(look, async (view, text) => {
+      await app.page.see(text, "[role=dialog]");
+      await look(view);
+      await app.page.browser.keys("Escape");
+      await app.page.seeNo(text, "[role=dialog]");
     });
   }
 }
