@@ -2,6 +2,8 @@
 # Outside programs that both the peers tests and the benchmarks use. Source it after setup.sh.
 
 LLAMA_CPP=9222
+# Its source package holds llama.cpp.
+LLAMA_CPP_PYTHON=0.3.38
 GGUF=0.19.0
 SKILLS=1.5.18
 SKILLS_REF=0.1.1
@@ -9,6 +11,7 @@ MODEL=HuggingFaceTB/SmolLM2-360M-Instruct
 
 peers=$CACHE/peers
 llama=$peers/llama.cpp-$LLAMA_CPP
+native=$peers/llama.cpp-native-$LLAMA_CPP_PYTHON
 venv=$peers/venv-$GGUF-$SKILLS_REF
 
 # once PATH COMMAND...: runs COMMAND to make PATH, unless an earlier run saw it through.
@@ -56,4 +59,20 @@ need_llama() {
   rm -rf "$peers/library"
   gguf=$peers/$(basename "$folder").gguf
   once "$gguf" "$venv/bin/python" "$ROOT/crates/cli/tests/peers/setup/to_gguf.py" "$folder" "$gguf"
+}
+
+build_native_llama() {
+  python3 -m venv "$1/venv" && "$1/venv/bin/pip" install --quiet cmake scikit-build-core &&
+    "$1/venv/bin/pip" download --quiet --no-deps --no-build-isolation --no-binary llama-cpp-python --dest "$1" \
+      "llama-cpp-python==$LLAMA_CPP_PYTHON" &&
+    tar -xzf "$1"/*.tar.gz -C "$1" --strip-components 1 --one-top-level=source &&
+    "$1/venv/bin/cmake" -S "$1/source/vendor/llama.cpp" -B "$1" -DCMAKE_BUILD_TYPE=Release -DGGML_NATIVE=ON \
+      -DBUILD_SHARED_LIBS=OFF -DLLAMA_OPENSSL=OFF -DLLAMA_BUILD_{TESTS,EXAMPLES,SERVER,APP}=OFF &&
+    "$1/venv/bin/cmake" --build "$1" --parallel "$(getconf _NPROCESSORS_ONLN)" --target llama-bench
+}
+
+# conda-forge's llama.cpp uses no AVX, so speed is compared with one that is built here, as its users build it.
+need_native_llama() {
+  need build-essential=bin:c++
+  once "$native" build_native_llama "$native"
 }

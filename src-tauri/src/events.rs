@@ -44,6 +44,10 @@ pub fn follow(shell: AppHandle, app: App) {
     });
     let keeper = app.clone();
     std::thread::spawn(move || {
+        // Nothing can be undone that an earlier start deleted.
+        if let Err(error) = keeper.erase_leftovers(Duration::ZERO) {
+            tracing::error!(%error, "what was deleted is not yet erased");
+        }
         // Not at once, when the window needs the disk.
         for pause in [BACKUP_FIRST].into_iter().chain(std::iter::repeat(BACKUP_LOOK)) {
             std::thread::sleep(pause);

@@ -110,8 +110,9 @@ windowTest("conversations are searched, renamed, and deleted with undo", {}, asy
   await page.click("Undo");
   await seeAnswer(page, "Canberra.");
   await remove();
-  await page.click("Dismiss");
-  await app.restart();
+  // While Undo is still on offer.
+  await app.kill();
+  await app.launch();
   await app.page.see("six times seven", rows);
   assert.doesNotMatch((await app.page.texts(rows)).join(), /Geography/);
 });

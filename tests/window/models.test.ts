@@ -30,7 +30,7 @@ async function keySent({ page, model }: App) {
 
 async function hasPartialWeights({ desktop }: App) {
   const cache = join(desktop.home, ".cache/huggingface");
-  return desktop.run("find", cache, "-name", "*.incomplete", "-size", "+20k");
+  return desktop.run("find", cache, "-name", "*.incomplete", "-size", "+100k");
 }
 
 async function assertKeyIsNotInLibrary(app: App) {
@@ -97,31 +97,60 @@ windowTest("with no keyring the app says so, and forgets the key", { firstLaunch
   assert.equal(await keySent(app), undefined);
 });
 
-windowTest("a download needs consent, falls back, and resumes", { firstLaunch }, async (app) => {
+windowTest(
+  "one button fetches both models, and a download resumes",
+  { firstLaunch },
+  async (app) => {
+    const hub = await Hub.start();
+    try {
+      app.desktop.env.HF_ENDPOINT = hub.url;
+      hub.stalls = true;
+      await app.launch();
+      const { page } = app;
+      await page.see("It downloads 99 MB once");
+      await page.see("6.2 GB is downloaded");
+      assert.equal(hub.requests.length, 0);
+
+      await page.click("Download 2 GB");
+      await page.see("the full model is fetched", "[aria-label='The built-in model']");
+      await until("half of the weights", () => hasPartialWeights(app));
+      await page.click("Cancel");
+      await page.control("Download 2 GB");
+      assert.deepEqual(await page.texts("[role=alert]"), []);
+
+      hub.stalls = false;
+      await app.restart();
+      await app.page.click("Download 2 GB");
+      await app.page.control("SmolLM3 3B");
+      assert.ok(hub.requests.some(({ path, from }) => path.includes("SmolLM3") && from > 0));
+      await app.page.click("Settings");
+      await app.page.see("In use", "[aria-label='SmolLM3 3B']");
+      await app.page.see("In use", "[aria-label='Words and meaning, in English']");
+    } finally {
+      await hub.close();
+    }
+  },
+);
+
+windowTest("search by meaning can be declined at first launch", { firstLaunch }, async (app) => {
   const hub = await Hub.start();
   try {
     app.desktop.env.HF_ENDPOINT = hub.url;
-    hub.stalls = true;
+    await app.addPlaybook("brew-tea", "Brew a pot of tea.", "Steep it for $ARGUMENTS.");
     await app.launch();
     const { page } = app;
-    await page.click("Choose a size");
-    await page.see("Qwen3 0.6B");
+    await page.click("Find playbooks by meaning");
+    await page.control("Download 1.9 GB");
+    await page.click("Continue without a model");
+
+    await send(page, "my tea pot has a crack");
+    await page.see("Is it one of these?");
+    await page.assertAccessible();
+    await app.screenshot("likeliest");
+    await page.click("brew-tea");
+    await page.see("Steep it for my tea pot has a crack");
+    await page.seeNo("finds them by meaning");
     assert.equal(hub.requests.length, 0);
-
-    await page.click("Download 1.5 GB");
-    await page.see("The download of Qwen3 0.6B was refused");
-    await page.see("kB of", "[aria-label='SmolLM2 360M']");
-    await until("half of the weights", () => hasPartialWeights(app));
-    await page.click("Cancel");
-    await page.control("Download 1.5 GB");
-    assert.deepEqual(await page.texts("[role=alert]"), []);
-
-    hub.stalls = false;
-    await page.click("Download 1.5 GB");
-    await page.control("SmolLM2 360M");
-    assert.ok(hub.requests.some(({ from }) => from > 0));
-    await page.click("Settings");
-    await page.see("In use", "[aria-label='SmolLM2 360M']");
   } finally {
     await hub.close();
   }

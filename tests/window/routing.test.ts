@@ -22,24 +22,24 @@ windowTest("a library that outgrows the listing is offered search by meaning", {
       return /match best.*/.exec(model.prompts.at(-1) ?? "")?.[0] ?? "";
     };
     await page.see("What needs doing?");
-    await page.seeNo("no longer all fit");
+    await page.seeNo("finds them by meaning");
 
     for (let number = 0; number < 40; number++) {
       const name = `filler-${number}`;
       await app.writeFile(`packs/${name}/SKILL.md`, skill(name, "A filler. ".repeat(100), "Body"));
     }
     await app.cli("import", join(app.desktop.home, "packs"));
-    await page.see("no longer all fit");
+    await page.see("finds them by meaning");
     await page.assertAccessible();
     assert.doesNotMatch(await listingFor("a cuppa"), /brew-tea/);
     assert.equal(hub.requests.length, 0);
 
     hub.stalls = true;
-    await page.click("Download 91 MB");
+    await page.click("Download 99 MB");
     await page.see("kB of");
     await page.click("Cancel");
     hub.stalls = false;
-    await page.click("Download 91 MB");
+    await page.click("Download 99 MB");
     await page.click("Settings");
     await page.see("41 playbooks indexed", ENGLISH);
     await app.addPlaybook("book-flight", "Book a flight.", "Compare the fares.");
@@ -51,7 +51,7 @@ windowTest("a library that outgrows the listing is offered search by meaning", {
     await page.assertAccessible();
 
     await page.click("Chat");
-    await page.seeNo("no longer all fit");
+    await page.seeNo("finds them by meaning");
     assert.match(await listingFor("another cuppa"), /<playbook_listing>\\n- brew-tea/);
   } finally {
     await hub.close();

@@ -6,6 +6,7 @@
 
 mod attached;
 mod budget;
+mod choose;
 mod error;
 mod fit;
 mod library;
@@ -14,6 +15,7 @@ mod model;
 mod prompt;
 mod provider;
 mod run;
+mod spending;
 mod supervisor;
 mod tokens;
 mod tools;
@@ -21,16 +23,17 @@ mod turn;
 
 pub use attached::{Attached, AttachedContent};
 pub use budget::{Budget, Cap, Caps, Price, Spent};
+pub use choose::{Choice, Chooser, Contender, Question};
 pub use error::{ModelError, ToolError};
 pub use library::{Applied, Entry, Library};
 pub use listing::{Listed, MOST_LISTED, listing_fits};
 pub use model::{
-    Delta, Finish, Message, Model, PlaybookText, Profile, Reply, Request, Tokens, ToolCall, ToolResult, ToolSpec,
-    UserMessage,
+    Delta, Finish, Message, Model, PlaybookText, Profile, Reply, Request, Shape, Tokens, ToolCall, ToolResult,
+    ToolSpec, Tooling, UserMessage,
 };
-pub use prompt::fill as fill_prompt;
+pub use prompt::{escape as escape_for_prompt, fill as fill_prompt};
 pub use provider::{Endpoint, Protocol, connect, is_loopback, list_models};
-pub use supervisor::{Ended, Outcome, PastCall, Supervisor};
+pub use supervisor::{Ended, Ledger, Outcome, PastCall, Supervisor};
 pub use tools::tool::{Ask, Call, Effect, Gate, Tool, ToolOutput};
 pub use tools::{LIBRARY_TOOLS, call_tool, check_arguments};
 pub use turn::{Event, PastTurn, Turn};

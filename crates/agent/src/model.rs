@@ -28,9 +28,32 @@ pub struct Profile {
     pub name: String,
     /// The window that the prompt and the reply share.
     pub context_tokens: u32,
-    /// A model that does not call tools gets no listing, no tools and no tool messages: the app
-    /// picks its playbook, which arrives in [`UserMessage::playbooks`].
-    pub calls_tools: bool,
+    pub tooling: Tooling,
+}
+
+/// What a model can do with tools.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tooling {
+    /// It gets the listing and every tool, and loads playbooks itself.
+    All,
+    /// It is too small for that. Its playbook is [chosen](crate::Question) beforehand and arrives in
+    /// [`UserMessage::playbooks`], it gets only the tools that the request needs, and it keeps to a [`Shape`].
+    Few,
+    /// Its playbook is chosen in the same way. It gets no tools and no tool messages.
+    None,
+}
+
+/// What a reply must be. A model in this process is held to it; a server's model has only the prompt to go by.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Shape {
+    #[default]
+    Any,
+    /// No call.
+    Text,
+    /// A call and no text.
+    Call,
+    /// One of these texts, each with what speaks for it beforehand, in logits. All messages but the last are fixed.
+    OneOf(Vec<(String, f32)>),
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -41,6 +64,7 @@ pub struct Request {
     pub system_tail: Option<String>,
     pub messages: Vec<Message>,
     pub tools: Vec<ToolSpec>,
+    pub shape: Shape,
     /// The room that was left for the reply when the prompt was fitted to the context.
     pub max_tokens: u32,
 }
@@ -167,6 +191,8 @@ pub enum Delta {
     Text(String),
     /// Why the user is waiting, such as "Loading the model". No part of the answer.
     Notice(String),
+    /// A model in this process has begun to read the prompt.
+    Reading,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

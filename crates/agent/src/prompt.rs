@@ -14,7 +14,7 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
 }
 
 /// Makes `text` one line without tags, so that it can forge neither an entry nor a fence.
-pub(crate) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -5,14 +5,16 @@ use std::collections::HashSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::listing::Listing;
+use crate::spending::Spending;
 use crate::tools::{Output, Toolbox};
 use crate::turn::{Round, in_use};
-use crate::{Delta, Event, Finish, Listed, ModelError, Reply, Request, Turn, fit, tokens};
+use crate::{Delta, Event, Finish, Listed, ModelError, Outcome, Reply, Shape, ToolCall, Tooling, Turn, fit, tokens};
 
 const MOST_REFITS: usize = 4;
 /// A short prompt overflows through the room asked for the reply, which should not shrink to nothing at once.
 const SMALLEST_USUAL_CONTEXT: usize = 4096;
 const MOST_TOOLS_NAMED: usize = 8;
+const MOST_TRIES_OF_ONLY_CALL: usize = 2;
 
 pub(crate) struct Run<'a> {
     turn: &'a Turn<'a>,
@@ -29,6 +31,7 @@ pub(crate) struct Run<'a> {
     answered: bool,
     /// The model has refused images.
     blind: bool,
+    shape: Shape,
 }
 
 impl<'a> Run<'a> {
@@ -46,6 +49,7 @@ impl<'a> Run<'a> {
             warnings: HashSet::new(),
             answered: false,
             blind: false,
+            shape: if turn.only_call { Shape::Call } else { Shape::Any },
         }
     }
 
@@ -53,14 +57,20 @@ impl<'a> Run<'a> {
     pub(crate) async fn finish(mut self) -> Result<(), ModelError> {
         self.list();
         loop {
-            self.check_cost().await?;
+            self.spending().check().await?;
             let reply = self.ask().await?;
             match reply.finish {
                 Finish::Length => return Err(ModelError::Cut("the model reached its length limit".to_owned())),
                 Finish::Filtered => return Err(ModelError::Cut("the provider's content filter ended it".to_owned())),
-                Finish::Complete if !reply.calls.is_empty() => self.call_tools(reply).await?,
+                Finish::Complete if self.is_going_in_circles(&reply) => self.shape = Shape::Text,
+                Finish::Complete if !reply.calls.is_empty() => {
+                    self.call_tools(reply).await?;
+                    if self.turn.only_call && self.is_called()? {
+                        return Ok(());
+                    }
+                }
                 // The answer is whole, so a cap that it passed has nothing left to stop. Nearing one is still said.
-                Finish::Complete if self.answered => match self.check_cost().await {
+                Finish::Complete if self.answered => match self.spending().check().await {
                     Err(ModelError::Capped(_)) => return Ok(()),
                     outcome => return outcome,
                 },
@@ -69,14 +79,29 @@ impl<'a> Run<'a> {
         }
     }
 
-    async fn check_cost(&self) -> Result<(), ModelError> {
-        let today = self.turn.supervisor.spend(0).await?;
-        let warn = |warning| (self.on_event)(Event::Warning(warning));
-        self.turn.budget.check_cost(today, &warn).map_err(ModelError::Capped)
+    fn spending(&self) -> Spending<'a> {
+        Spending { ledger: self.turn.supervisor, budget: self.turn.budget, on_event: self.on_event }
+    }
+
+    /// Whether the turn's only call has succeeded. It is not tried for ever.
+    fn is_called(&self) -> Result<bool, ModelError> {
+        match self.rounds.last().and_then(|round| round.calls.last()).and_then(|(_, output)| output.failure()) {
+            None => Ok(true),
+            Some(_) if self.rounds.len() < MOST_TRIES_OF_ONLY_CALL => Ok(false),
+            Some(cause) => Err(ModelError::Local(format!("The model could not do it. Try other words. ({cause})"))),
+        }
+    }
+
+    /// A small model may make the call that it has just made, again and again.
+    fn is_going_in_circles(&self, reply: &Reply) -> bool {
+        let last = self.rounds.last().map_or(&[][..], |round| &round.calls);
+        let repeats =
+            |call: &ToolCall| last.iter().any(|(had, _)| (&had.name, &had.arguments) == (&call.name, &call.arguments));
+        self.turn.tooling == Tooling::Few && self.shape == Shape::Any && reply.calls.iter().any(repeats)
     }
 
     fn list(&mut self) {
-        if !self.turn.with_tools {
+        if self.turn.tooling != Tooling::All {
             return;
         }
         let (listing, listed) = Listing::new(self.turn.library, self.context).unwrap_or_else(|error| {
@@ -104,6 +129,7 @@ impl<'a> Run<'a> {
         };
         let (tools, left_out) = self.toolbox.offer(self.context / 3, wanted);
         let mut fitted = fit::fit(self.turn, self.listing.as_ref(), tools, &self.rounds, self.context);
+        fitted.request.shape = self.shape.clone();
         if self.blind {
             fitted.request.leave_out_images();
         }
@@ -128,6 +154,7 @@ impl<'a> Run<'a> {
             let mut streamed = String::new();
             let mut sink = |delta| match delta {
                 Delta::Notice(notice) => (self.on_event)(Event::Notice(notice)),
+                Delta::Reading => (self.on_event)(Event::Notice("Reading the request".to_owned())),
                 Delta::Text(text) => {
                     streamed.push_str(&text);
                     self.answered |= !text.trim().is_empty();
@@ -136,7 +163,7 @@ impl<'a> Run<'a> {
             };
             let outcome = self.turn.model.complete(&fitted.request, &mut sink, self.cancel).await;
             if outcome.is_ok() || !streamed.is_empty() {
-                self.count(&fitted.request, &streamed, outcome.as_ref().ok()).await?;
+                self.spending().count(&fitted.request, &streamed, outcome.as_ref().ok()).await?;
                 return outcome;
             }
             if let Err(ModelError::ImagesRefused(cause)) = &outcome
@@ -163,15 +190,6 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// A reply that broke off is paid for too.
-    async fn count(&self, request: &Request, text: &str, reply: Option<&Reply>) -> Result<(), ModelError> {
-        let counted = reply.and_then(|reply| reply.tokens);
-        let estimate = || tokens::of_exchange(request, text, reply.map_or(&[], |reply| &reply.calls));
-        let cost = self.turn.budget.add_reply(counted.unwrap_or_else(estimate), counted.is_none());
-        (self.on_event)(Event::Spent(self.turn.budget.spent()));
-        self.turn.supervisor.spend(cost).await.map(drop)
-    }
-
     async fn call_tools(&mut self, reply: Reply) -> Result<(), ModelError> {
         let round = self.rounds.len();
         self.rounds.push(Round { text: reply.text, calls: Vec::new() });
@@ -187,6 +205,10 @@ impl<'a> Run<'a> {
             let output = self.toolbox.run(&call, self.cancel).await?;
             if matches!(output, Output::Playbook(_)) {
                 self.toolbox.refresh();
+            }
+            if self.turn.tooling == Tooling::Few && matches!(output, Output::Outside(Outcome::Denied, _)) {
+                // Told not to, a small model would try another way all the same.
+                self.shape = Shape::Text;
             }
             let output = self.report(&call.name, output);
             self.rounds[round].calls.push((call, output));

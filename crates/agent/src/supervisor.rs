@@ -7,7 +7,7 @@ use crate::{Ask, ModelError, ToolError};
 
 /// Calls run one at a time, each from [`Supervisor::begin`] to [`Supervisor::end`].
 #[async_trait]
-pub trait Supervisor: Send + Sync {
+pub trait Supervisor: Ledger {
     /// Records a call durably before anything comes of it, and returns its id. An error ends the turn.
     async fn begin(&self, tool: &str, arguments: &str) -> Result<String, ModelError>;
 
@@ -19,7 +19,10 @@ pub trait Supervisor: Send + Sync {
 
     /// Records what came of the call. An error ends the turn.
     async fn end(&self, ended: Ended) -> Result<(), ModelError>;
+}
 
+#[async_trait]
+pub trait Ledger: Send + Sync {
     /// Adds micro-dollars to today's cost, and returns the sum over all turns.
     async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError>;
 }

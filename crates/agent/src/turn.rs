@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use crate::run::Run;
 use crate::tools::Output;
 use crate::{
-    Applied, Attached, Budget, Library, Listed, Model, ModelError, PastCall, Spent, Supervisor, Tool, ToolCall,
+    Applied, Attached, Budget, Library, Listed, Model, ModelError, PastCall, Spent, Supervisor, Tool, ToolCall, Tooling,
 };
 
 pub struct Turn<'a> {
@@ -21,12 +21,16 @@ pub struct Turn<'a> {
     pub attachments: &'a [Attached],
     /// The playbooks that the user named or the app picked.
     pub playbooks: &'a [Applied],
-    /// Whether the model gets the listing and the tools.
-    pub with_tools: bool,
+    /// The model's own, unless its server has refused tools.
+    pub tooling: Tooling,
+    /// The turn is one call that succeeds, and no answer. Only for [`Tooling::Few`].
+    pub only_call: bool,
     /// Beside those that read the library. In a small context, the last are left out first.
     pub tools: &'a [Arc<dyn Tool>],
     /// More for the system prompt, about those tools.
     pub guidance: &'a str,
+    /// The date and the time zone, in a sentence. It follows the cached part of the prompt, and lasts a day.
+    pub today: &'a str,
     /// For the end of the system prompt: what has happened since the earlier turns, outside them.
     pub reminder: Option<&'a str>,
     /// The conversation's calls whose outcome is unknown, oldest first.

@@ -77,7 +77,7 @@ impl App {
             store: Arc::new(Store::open(&home.join(DATABASE))?),
             sharing: Arc::new(Sharing::new(&options.models.variables, options.models.keyring)),
             tools: Arc::new(Tools::new(options.tools, options.models.keyring)),
-            models: Arc::new(Models::new(options.models)),
+            models: Arc::new(Models::new(options.models, &home)),
             previews: Previews::default(),
             finder: Arc::default(),
             router: Arc::default(),

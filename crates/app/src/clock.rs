@@ -12,6 +12,16 @@ pub(crate) fn exact_time(time: Timestamp) -> String {
     formatted(time, "%F %T %:z")
 }
 
+/// For a model, which has no other way to know. It has no time of day, so a cached prompt lasts until midnight.
+pub(crate) fn today() -> String {
+    let now = jiff::Zoned::now();
+    let (date, offset) = (now.strftime("%A, %-d %B %Y"), now.strftime("UTC%:z"));
+    match now.time_zone().iana_name() {
+        Some(zone) => format!("Today is {date}. The user's time zone is {zone} ({offset})."),
+        None => format!("Today is {date}. The user's time zone is {offset}."),
+    }
+}
+
 fn formatted(Timestamp(millis): Timestamp, format: &str) -> String {
     let local = jiff::Timestamp::from_millisecond(millis).map(|time| time.to_zoned(jiff::tz::TimeZone::system()));
     local.map_or_else(|_| "an unknown time".to_owned(), |time| time.strftime(format).to_string())

@@ -103,8 +103,8 @@ impl App {
     async fn examine_model(&self) -> Verdict {
         let Some(choice) = self.choice_in_effect()? else { return Ok((Health::Absent, "None is set up.".into())) };
         if choice.provider == Provider::BuiltIn {
-            let folder = self.models.folder(&choice.model)?;
-            return Ok((Health::Ok, format!("The built-in model is in {}.", folder.path().display())));
+            let files = self.models.files(&choice.model)?;
+            return Ok((Health::Ok, format!("The built-in model is in {}.", files.path().display())));
         }
         let (model, url) = (choice.model.clone(), choice.base_url.clone());
         let offered = self.list_models(Caller::User, choice, None).await?;

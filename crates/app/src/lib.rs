@@ -11,6 +11,7 @@ mod changes;
 mod charts;
 mod chat;
 mod clock;
+mod deletions;
 mod doctor;
 mod editor;
 mod error;
@@ -67,7 +68,7 @@ pub use mirrors::{
     MirrorPreview, OtherAgents, OutsideEdit, Unmirrored,
 };
 pub use models::{
-    BuiltInModel, DownloadEvent, FoundServer, ModelChoice, ModelOptions, ModelSettings, Preset, Provider,
+    BuiltInModel, DownloadEvent, DownloadStage, FoundServer, ModelChoice, ModelOptions, ModelSettings, Preset, Provider,
 };
 pub use offered::{Offered, OfferedPack};
 pub use overrides::{ConfigFile, ConfigProblem, IgnoredValue, InForce, InputInForce, Overrides};
@@ -78,11 +79,11 @@ pub use playbook_pack::{
 };
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, Attachment, AttachmentKind, CallId, CallState, CardAction, CardId, CardState,
-    Considered, Conversation, ConversationId, Decision, Doer, Example, ExampleId, ExampleSource, FileInfo, Filter,
-    Grant, GrantId, How, ImportId, LinkId, ListingKind, MirrorId, Misfire, MisfireId, Occasion, Origin, Playbook,
-    PlaybookId, PreviewId, Reasons, Revision, RevisionId, Run, RunId, RunStatus, RunStep, RunSummary, StepKind,
-    StepStatus, SyncNotice, TagCount, Timestamp, Topic, TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus,
-    Usage, Use, UseCount, UsedPlaybook, Uses, Visibility,
+    Considered, Conversation, ConversationId, Decision, Deleted, Doer, Example, ExampleId, ExampleSource, FileInfo,
+    Filter, Grant, GrantId, How, ImportId, LinkId, ListingKind, MirrorId, Misfire, MisfireId, Occasion, Origin,
+    Playbook, PlaybookId, PreviewId, Reasons, Revision, RevisionId, Run, RunId, RunStatus, RunStep, RunSummary,
+    StepKind, StepStatus, SyncNotice, TagCount, Timestamp, Topic, TraceEntry, TroubleKind, Turn, TurnError, TurnId,
+    TurnStatus, Usage, Use, UseCount, UsedPlaybook, Uses, Visibility,
 };
 pub use playbook_sync::added::{AddedState, Update};
 pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};
@@ -91,7 +92,7 @@ pub use playbook_sync::own::{PublishReview, ShareState, Shared, SyncConflict};
 pub use playbook_sync::{Side, SyncEvent, SyncItem, SyncReport};
 pub use playbook_tools::{Chart, McpTool};
 pub use progress::Progress;
-pub use routing::{Candidate, Ranking, SearchModel, SearchOffer, SearchStatus, Similar, Unsaved};
+pub use routing::{Candidate, Certainty, Ranking, SearchModel, SearchOffer, SearchStatus, Similar, Unsaved};
 pub use runs::{PlannedStep, RunEvent, RunPlan, RunRequest, StepAnswer, StepSource, Underway};
 pub use sharing::{CatalogFilter, Connection, CopyOrigin, LoggedIn, Login, ServerAddress, ServerStatus, WaysIn};
 pub use tokio_util::sync::CancellationToken;

@@ -142,7 +142,12 @@ fn trace_line(entry: &TraceEntry) -> Option<String> {
 fn report(app: &App, output: Output, turn: Turn) -> Result<Outcome> {
     let cards = crate::cards::of_turn(app, &turn)?;
     let stopped = || TurnError { code: "cancelled".to_owned(), message: "Stopped.".to_owned() };
-    let error = turn.error.or_else(|| (turn.status != TurnStatus::Done).then(stopped));
+    let mut error = turn.error.or_else(|| (turn.status != TurnStatus::Done).then(stopped));
+    if let Some(error) = error.as_mut().filter(|error| error.code == "no-model") {
+        let candidates = app.explain_turn(Caller::User, &turn.id)?.into_iter().flat_map(|why| why.candidates);
+        let names = candidates.filter(|found| found.listed).map(|found| format!("/{}", found.name));
+        error.message.extend(names.reduce(|a, b| format!("{a}, {b}")).map(|names| format!(" The likeliest: {names}.")));
+    }
     let mut value = json!({});
     if !turn.answer.is_empty() || error.is_none() {
         let playbooks: Vec<_> = turn.playbooks.iter().map(|used| &used.name).collect();

@@ -38,6 +38,9 @@ use tracing_subscriber::EnvFilter;
 use crate::args::{Args, Command, LibraryCommand};
 use crate::output::{Outcome, Output};
 
+/// A window that is open may offer to undo a deletion until then.
+const LONGEST_UNDO: std::time::Duration = std::time::Duration::from_secs(10 * 60);
+
 fn main() -> ExitCode {
     let args = Args::parse();
     let filter = EnvFilter::try_from_env("PLAYBOOK_LOG").unwrap_or_else(|_| EnvFilter::new("off,playbook=warn"));
@@ -79,6 +82,8 @@ fn in_library(options: Options, output: Output, command: LibraryCommand) -> Resu
         return dispatch(&App::open(Options { surface: None, ..options })?, output, command);
     }
     let app = App::open(options)?;
+    app.erase_leftovers(LONGEST_UNDO)
+        .unwrap_or_else(|error| output.note(&format!("warning: what was deleted is not yet erased. {error}")));
     if command.backs_up() {
         app.back_up_if_due().unwrap_or_else(|error| output.note(&format!("warning: no backup was made. {error}")));
     }

@@ -1,7 +1,6 @@
 //! `playbook model`: which model answers.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use playbook_app::{App, Caller, DownloadEvent, Error, KeyPlace, ModelChoice, ModelSettings, Provider, Result};
 use serde_json::json;
@@ -24,7 +23,7 @@ pub enum Command {
     Test,
     /// Download a built-in model, and print its folder
     Download {
-        /// A name on Hugging Face [default: Qwen/Qwen3-0.6B, unless another that we offer is here]
+        /// A name on Hugging Face [default: HuggingFaceTB/SmolLM3-3B, unless memory is short or another that we offer is here]
         model: Option<String>,
     },
 }
@@ -34,7 +33,7 @@ pub struct SetArgs {
     /// openai (any compatible server), anthropic, ollama or built-in
     #[arg(value_name = "PROVIDER")]
     chosen: Provider,
-    /// The model's name; for built-in, a name on Hugging Face or a folder
+    /// The model's name; for built-in, a name on Hugging Face, a folder or a GGUF file
     model: Option<String>,
     /// The server's address, if it is not the provider's usual one
     #[arg(long)]
@@ -42,7 +41,7 @@ pub struct SetArgs {
     /// Read the API key from standard input into the keyring; an empty line removes it
     #[arg(long)]
     key_stdin: bool,
-    /// The model cannot call tools, so the app picks its playbook
+    /// The model cannot call tools, so it picks its playbook among a few that search finds
     #[arg(long)]
     no_tools: bool,
     /// The size of the model's context
@@ -77,6 +76,9 @@ fn set(app: &App, output: Output, args: SetArgs) -> Result<Outcome> {
     let mut model = args.model.unwrap_or_default();
     if args.chosen == Provider::BuiltIn {
         model = download(app, output, &model)?;
+        let warning =
+            block_on(async |cancel| Ok(app.prepare_search_for(&model, download_notes(output), &cancel).await))?;
+        warning.iter().for_each(|warning| output.note(&format!("warning: {warning}")));
     }
     let choice = ModelChoice {
         provider: args.chosen,
@@ -91,6 +93,7 @@ fn set(app: &App, output: Output, args: SetArgs) -> Result<Outcome> {
         let message = format!("The model is saved, but not its key. {problem} Set PLAYBOOK_API_KEY instead.");
         return Err(Error::new("keyring", message));
     }
+    crate::route::suggest_search(app, output)?;
     show(output, &settings)
 }
 
@@ -109,7 +112,7 @@ fn show(output: Output, settings: &ModelSettings) -> Result<Outcome> {
             ("Provider", &*choice.provider.to_string()),
             ("Base URL", &choice.base_url),
             ("Model", &choice.model),
-            ("Tools", if choice.calls_tools { "yes" } else { "no; the app picks the playbook" }),
+            ("Tools", if choice.calls_tools { "yes" } else { "no" }),
             ("Context", &context),
             ("Key", key),
             ("Note", if settings.overridden { "--provider or PLAYBOOK_* goes before the saved model" } else { "" }),
@@ -128,18 +131,8 @@ fn download(app: &App, output: Output, model: &str) -> Result<String> {
     block_on(async |cancel| app.download_model(Caller::User, model, download_notes(output), cancel).await)
 }
 
-/// Reports a download at every tenth of the way.
 pub fn download_notes(output: Output) -> impl Fn(DownloadEvent) + Send + Sync {
-    let shown = AtomicU64::new(u64::MAX);
-    move |event| match event {
-        DownloadEvent::Fallback { message } => output.note(&message),
-        DownloadEvent::Progress { model, done, total } => {
-            let percent = done.saturating_mul(10).checked_div(total).unwrap_or_default() * 10;
-            if shown.swap(percent, Ordering::Relaxed) != percent {
-                output.note(&format!("Downloading {model}: {percent}% of {} MB", total.div_ceil(1_000_000)));
-            }
-        }
-    }
+    DownloadEvent::in_words(move |words| output.note(&words))
 }
 
 fn until_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Candidate, Error, Example, Progress, Ranking, Result, SearchModel};
+use playbook_app::{App, Candidate, Deleted, Error, Example, Progress, Ranking, Result, SearchModel};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -37,6 +37,8 @@ pub struct IndexArgs {
 enum ModelArg {
     English,
     Multilingual,
+    /// English too: faster to index, and less often right
+    Minilm,
     /// Rank by words alone
     None,
 }
@@ -79,11 +81,22 @@ pub fn catch_up(app: &App, output: Output) {
     }
 }
 
+/// Offers search by meaning, if the user has not been asked and would gain by it.
+pub fn suggest_search(app: &App, output: Output) -> Result<()> {
+    let status = app.search_status(User)?;
+    if let Some(offer) = status.offers.first().filter(|_| status.suggested) {
+        let size = offer.megabytes;
+        output.note(&format!("To find playbooks by meaning too, with a download of {size} MB, run: playbook index"));
+    }
+    Ok(())
+}
+
 pub fn index(app: &App, output: Output, args: &IndexArgs) -> Result<Outcome> {
     let model = match args.model {
         None => Some(app.search_status(User)?.model.unwrap_or_default()),
         Some(ModelArg::English) => Some(SearchModel::English),
         Some(ModelArg::Multilingual) => Some(SearchModel::Multilingual),
+        Some(ModelArg::Minilm) => Some(SearchModel::Minilm),
         Some(ModelArg::None) => None,
     };
     let shown = Cell::new(None);
@@ -123,7 +136,7 @@ pub fn examples(app: &App, output: Output, command: ExamplesCommand) -> Result<O
             let example = of(&name)?.into_iter().find(|example| example.id.as_str() == id).ok_or_else(|| {
                 Error::new("not-found", format!("\"{name}\" has no example {id}. See: playbook examples list {name}"))
             })?;
-            app.remove_example(User, &example.id)?;
+            app.erase(User, &Deleted::Example(example.id.clone()))?;
             output.result(&example, || format!("Removed {}", line(&example)))
         }
     }

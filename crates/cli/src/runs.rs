@@ -1,6 +1,6 @@
 //! `playbook runs`: the runs on record.
 
-use playbook_app::{App, Caller, Error, Result, RunId, RunSummary, StepAnswer, StepStatus};
+use playbook_app::{App, Caller, Deleted, Error, Result, RunId, RunSummary, StepAnswer, StepStatus};
 use serde_json::json;
 
 use crate::approve::visible;
@@ -58,7 +58,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             output.result(&json!({"id": id}), || "The run is over.".to_owned())
         }
         Command::Delete { id } => {
-            app.delete_run(Caller::User, &find(Some(&id))?)?;
+            app.erase(Caller::User, &Deleted::Run(find(Some(&id))?))?;
             output.result(&json!({"id": id}), || "The run is erased.".to_owned())
         }
     }

@@ -10,7 +10,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("Stopped.")]
     Cancelled,
-    #[error("“{0}” is neither a folder nor a Hugging Face model, which is named like Qwen/Qwen3-0.6B.")]
+    #[error("“{0}” is not a file, a folder or a Hugging Face model, which is named like HuggingFaceTB/SmolLM3-3B.")]
     InvalidRepo(String),
     #[error("The download of {repo} was refused (HTTP {status}). Check the name, or set HF_TOKEN if it needs a login.")]
     Refused { repo: String, status: u16 },
@@ -20,8 +20,13 @@ pub enum Error {
     Download { repo: String, cause: String },
     #[error("{file} of {repo} arrived damaged and was thrown away. Try again.")]
     Checksum { repo: String, file: String },
-    #[error("The model in {} cannot be used: {cause}.", folder.display())]
-    Unusable { folder: PathBuf, cause: String },
+    #[error(
+        "{repo} needs {} of free disk space in {}, which has {}. Free some, or set HF_HOME to a folder on another disk.",
+        size(*needed), folder.display(), size(*free)
+    )]
+    DiskFull { repo: String, folder: PathBuf, needed: u64, free: u64 },
+    #[error("The model in {} cannot be used: {cause}.", path.display())]
+    Unusable { path: PathBuf, cause: String },
     #[error("The conversation takes {tokens} tokens and this model holds {limit}. Shorten it, or start a new one.")]
     ContextOverflow { tokens: usize, limit: usize },
     #[error("Could not use {}: {source}", path.display())]
@@ -37,6 +42,7 @@ impl Error {
             Self::InvalidRepo(_) | Self::Unusable { .. } => "invalid-model",
             Self::Refused { .. } => "download-refused",
             Self::Offline(_) | Self::Download { .. } | Self::Checksum { .. } => "download-failed",
+            Self::DiskFull { .. } => "disk-full",
             Self::ContextOverflow { .. } => "context-overflow",
             Self::Io { .. } => "io",
             Self::Inference(_) => "model-failed",
@@ -51,5 +57,13 @@ impl Error {
 impl From<candle_core::Error> for Error {
     fn from(error: candle_core::Error) -> Self {
         Self::Inference(error.to_string())
+    }
+}
+
+/// Bytes as people read them.
+pub fn size(bytes: u64) -> String {
+    match bytes {
+        ..1_000_000_000 => format!("{} MB", (bytes as f64 / 1e6).round()),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
     }
 }

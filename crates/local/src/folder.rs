@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fmt::Display,
     fs,
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use serde::Deserialize;
@@ -15,36 +15,6 @@ pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
 pub(crate) const WEIGHTS: &str = "model.safetensors";
 pub(crate) const WEIGHTS_INDEX: &str = "model.safetensors.index.json";
-
-/// A folder with every file of a model whose architecture we can run. Opening one reads no weights.
-#[derive(Debug, Clone, PartialEq)]
-pub struct ModelFolder {
-    path: PathBuf,
-    pub(crate) config: Config,
-    pub(crate) weights: Vec<String>,
-}
-
-impl ModelFolder {
-    pub fn open(path: &Path) -> Result<Self> {
-        require(path, CONFIG)?;
-        let config = read_config(path)?;
-        require(path, TOKENIZER)?;
-        Ok(Self { path: path.to_owned(), config, weights: weight_files(path)? })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// The most tokens, prompt and answer together, that the model was trained for.
-    pub fn context_tokens(&self) -> usize {
-        self.config.context_tokens
-    }
-
-    pub(crate) fn unusable(&self, cause: impl Display) -> Error {
-        unusable(&self.path, cause)
-    }
-}
 
 pub(crate) fn require(folder: &Path, name: &str) -> Result<()> {
     if folder.join(name).is_file() { Ok(()) } else { Err(unusable(folder, format!("it has no {name}"))) }
@@ -89,6 +59,6 @@ pub(crate) fn read(folder: &Path, name: &str) -> Result<Vec<u8>> {
     fs::read(&path).map_err(Error::io(&path))
 }
 
-pub(crate) fn unusable(folder: &Path, cause: impl Display) -> Error {
-    Error::Unusable { folder: folder.to_owned(), cause: cause.to_string() }
+pub(crate) fn unusable(path: &Path, cause: impl Display) -> Error {
+    Error::Unusable { path: path.to_owned(), cause: cause.to_string() }
 }

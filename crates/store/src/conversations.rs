@@ -3,6 +3,7 @@
 use rusqlite::Row;
 use serde::Serialize;
 
+use crate::deletions::NOT_DELETED;
 use crate::values::id;
 use crate::{Db, Error, Result, Timestamp};
 
@@ -27,23 +28,24 @@ impl Db<'_> {
     pub fn conversations(&self, query: &str, most: Option<u32>) -> Result<Vec<Conversation>> {
         let words = query.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
         let patterns: Vec<_> = words.take(MOST_WORDS).map(containing).collect();
-        self.all(
+        let sql = format!(
             "SELECT id, title, updated_at FROM conversations c
-             WHERE id NOT IN (SELECT conversation FROM runs) AND NOT EXISTS (
+             WHERE id NOT IN (SELECT conversation FROM runs) AND id {NOT_DELETED} AND NOT EXISTS (
                  SELECT 1 FROM json_each(?1) word WHERE c.title NOT GLOB word.value AND NOT EXISTS (
                      SELECT 1 FROM turns
                      WHERE conversation = c.id AND (input GLOB word.value OR answer GLOB word.value)))
-             ORDER BY (SELECT max(key) FROM turns WHERE conversation = c.id) DESC LIMIT coalesce(?2, -1)",
-            (serde_json::to_string(&patterns)?, most),
-            read,
-        )
+             ORDER BY (SELECT max(key) FROM turns WHERE conversation = c.id) DESC LIMIT coalesce(?2, -1)"
+        );
+        self.all(&sql, (serde_json::to_string(&patterns)?, most), read)
     }
 
     /// Like the list, it leaves out the conversation that a run works in.
     pub fn find_conversation(&self, id: &ConversationId) -> Result<Option<Conversation>> {
-        let sql = "SELECT id, title, updated_at FROM conversations
-                   WHERE id = ? AND id NOT IN (SELECT conversation FROM runs)";
-        self.optional(sql, [id], read)
+        let sql = format!(
+            "SELECT id, title, updated_at FROM conversations
+             WHERE id = ? AND id NOT IN (SELECT conversation FROM runs) AND id {NOT_DELETED}"
+        );
+        self.optional(&sql, [id], read)
     }
 
     pub fn create_conversation(&self, id: &ConversationId) -> Result<()> {
@@ -63,12 +65,6 @@ impl Db<'_> {
 
     pub fn rename_conversation(&self, id: &ConversationId, title: &str) -> Result<()> {
         found(self.execute("UPDATE conversations SET title = ?, renamed = 1 WHERE id = ?", (title, id))?)
-    }
-
-    /// Erases a conversation with its turns and the examples learnt in it. Follow it with [`crate::Store::scrub`].
-    pub fn delete_conversation(&self, id: &ConversationId) -> Result<()> {
-        found(self.execute("DELETE FROM conversations WHERE id = ?", [id])?)?;
-        self.announce(crate::Topic::Search)
     }
 
     pub(crate) fn touch_conversation(&self, id: &ConversationId, time: Timestamp) -> Result<()> {

@@ -4,8 +4,9 @@ use playbook_pack::request_key;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
+use crate::deletions::STILL_LEARNT;
 use crate::values::{Word, id};
-use crate::{ConversationId, Db, Error, PlaybookId, Result, Timestamp, stems};
+use crate::{ConversationId, Db, PlaybookId, Result, Timestamp, stems};
 
 /// Beyond this many, a playbook forgets the oldest, and first those that the user took no trouble over.
 const MOST_A_PLAYBOOK: u32 = 20;
@@ -56,7 +57,8 @@ pub struct IndexedExample {
 impl Db<'_> {
     /// Newest first.
     pub fn examples(&self, playbook: &PlaybookId) -> Result<Vec<Example>> {
-        let sql = format!("SELECT {COLUMNS} FROM examples WHERE playbook = ? ORDER BY key DESC");
+        let sql =
+            format!("SELECT {COLUMNS} FROM examples learnt WHERE playbook = ? AND {STILL_LEARNT} ORDER BY key DESC");
         let mut examples = self.all(&sql, [playbook], read)?;
         let tests = self.test_keys(playbook)?;
         examples.iter_mut().for_each(|example| example.tested = tests.contains(&request_key(&example.text)));
@@ -65,7 +67,10 @@ impl Db<'_> {
 
     /// Every example that is not a test request of its playbook.
     pub fn indexed_examples(&self, model: Option<&str>) -> Result<Vec<IndexedExample>> {
-        let sql = format!("SELECT {COLUMNS}, stems, iif(model = ?, vector, NULL) FROM examples ORDER BY playbook, key");
+        let sql = format!(
+            "SELECT {COLUMNS}, stems, iif(model = ?, vector, NULL) FROM examples learnt
+             WHERE {STILL_LEARNT} ORDER BY playbook, key"
+        );
         let all = self.all(&sql, [model], |row| {
             let stems = row.get_ref(5)?.as_str()?.split_whitespace().map(str::to_owned).collect();
             Ok(IndexedExample { example: read(row)?, stems, vector: row.get(6)? })
@@ -86,6 +91,9 @@ impl Db<'_> {
         if self.test_keys(playbook)?.contains(&key) {
             return Ok(None);
         }
+        let deleted =
+            format!("DELETE FROM examples AS learnt WHERE playbook = ? AND request_key = ? AND NOT ({STILL_LEARNT})");
+        self.execute(&deleted, (playbook, &key))?;
         let (id, stems) = (ExampleId::generate(), stems(&[text])?.concat().join(" "));
         self.execute(
             "INSERT INTO examples (id, playbook, conversation, source, created_at, text, request_key, stems)
@@ -101,13 +109,6 @@ impl Db<'_> {
         )?;
         let sql = format!("SELECT {COLUMNS} FROM examples WHERE playbook = ? AND request_key = ?");
         self.optional(&sql, (playbook, key), read)
-    }
-
-    pub fn remove_example(&self, id: &ExampleId) -> Result<()> {
-        match self.execute("DELETE FROM examples WHERE id = ?", [id])? {
-            0 => Err(Error::NotFound("example")),
-            _ => Ok(()),
-        }
     }
 
     /// Takes a request from the examples of every playbook but `keeper`.

@@ -20,6 +20,8 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0011_runs.sql"),
     include_str!("../migrations/0012_overrides.sql"),
     include_str!("../migrations/0013_agents.sql"),
+    include_str!("../migrations/0014_deletions.sql"),
+    include_str!("../migrations/0015_choosing.sql"),
 ];
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PLBK");

@@ -8,8 +8,11 @@ use crate::{Db, PlaybookId, Result, TurnId};
 #[serde(rename_all = "camelCase")]
 pub struct Reasons {
     pub occasion: Occasion,
+    /// What the user said of this request before has settled it.
+    #[serde(default)]
+    pub learned: bool,
     pub listing: ListingKind,
-    /// How many playbooks the model was shown.
+    /// How many playbooks the model was shown, or with no model the user.
     pub listed: u32,
     /// How many could be chosen automatically.
     pub total: u32,
@@ -38,6 +41,8 @@ pub enum Occasion {
 pub enum ListingKind {
     Whole,
     Ranked,
+    /// Search narrowed the library to a few, and the model was asked for one of them or none.
+    Shortlist,
     /// No model chose.
     None,
 }

@@ -4,6 +4,7 @@ use playbook_pack::{Check, OnFailure, RunOutcome};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
+use crate::deletions::NOT_DELETED;
 use crate::values::{Json, Word, id};
 use crate::{ConversationId, Db, Error, PlaybookId, Result, RevisionId, Timestamp, Turn, TurnId};
 
@@ -151,7 +152,7 @@ impl StepStatus {
 impl Db<'_> {
     /// Newest first.
     pub fn runs(&self) -> Result<Vec<RunSummary>> {
-        self.all(&format!("SELECT {SUMMARY} {RUNS} ORDER BY r.key DESC"), [], summary)
+        self.all(&format!("SELECT {SUMMARY} {RUNS} WHERE r.id {NOT_DELETED} ORDER BY r.key DESC"), [], summary)
     }
 
     /// Without its steps' turns.
@@ -160,7 +161,8 @@ impl Db<'_> {
             Ok(row.get::<_, Json<_>>(0)?.0)
         })?;
         let sql = format!(
-            "SELECT {SUMMARY}, r.revision, r.conversation, r.inputs, r.on_failure, r.checks {RUNS} WHERE r.id = ?"
+            "SELECT {SUMMARY}, r.revision, r.conversation, r.inputs, r.on_failure, r.checks {RUNS}
+             WHERE r.id = ? AND r.id {NOT_DELETED}"
         );
         let read = |row: &Row| {
             Ok(Run {

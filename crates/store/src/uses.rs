@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::deletions::NOT_DELETED;
 use crate::values::Word;
 use crate::{ConversationId, Db, How, PlaybookId, Result, Timestamp, UsedPlaybook};
 
@@ -58,8 +59,11 @@ impl Db<'_> {
             days[day as usize] = uses;
         }
         let recent = self.all(
-            "SELECT how, created_at, c.id, c.title FROM uses LEFT JOIN conversations c ON c.id = conversation
-             WHERE playbook = ? ORDER BY key DESC LIMIT ?",
+            &format!(
+                "SELECT how, created_at, c.id, c.title
+                 FROM uses LEFT JOIN conversations c ON c.id = conversation AND c.id {NOT_DELETED}
+                 WHERE playbook = ? ORDER BY key DESC LIMIT ?"
+            ),
             (playbook, RECENT),
             |row| {
                 let how = row.get::<_, Word<_>>(0)?.0;

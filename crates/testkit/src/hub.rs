@@ -13,8 +13,9 @@ use crate::Request;
 
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 
-/// `llama` or `qwen3`: whole models of 200 KB, which know the few answers listed in `toy-models/make.py`.
+/// `llama`, `qwen3` or `smollm3`: whole models of a few hundred KB, which know the few answers listed in `toy-models/make.py`.
 /// `bert`: an embedding model, which knows the few topics listed in `toy-models/make_encoders.py`.
+/// An absolute path is taken as it is.
 pub fn toy_model(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("toy-models").join(name)
 }
@@ -26,6 +27,8 @@ pub enum HubFault {
     StallAfter(usize),
     FlipAByte,
     IgnoreRange,
+    /// The weights are said to be larger than any disk.
+    Enormous,
 }
 
 /// Like the real hub, it redirects small files within itself, and weights to another origin, its CDN.
@@ -100,7 +103,9 @@ impl Hub {
         let (hash, size) = (hex::encode(Sha256::digest(&bytes)), bytes.len());
 
         match place {
-            "resolve" if file.ends_with(".safetensors") => {
+            "resolve" if file.ends_with(".safetensors") || file.ends_with(".gguf") => {
+                let is_enormous = matches!(self.state().faults.front(), Some(HubFault::Enormous));
+                let size = if is_enormous { 1 << 60 } else { size };
                 let described =
                     format!("x-repo-commit: {COMMIT}\r\nx-linked-etag: \"{hash}\"\r\nx-linked-size: {size}");
                 let location = format!("location: {}/cdn/{owner}/{name}/{file}", self.cdn_url);
@@ -131,7 +136,7 @@ impl Hub {
                 body[body.len() / 2] ^= 1;
                 stream.write_all(body)
             }
-            Some(HubFault::IgnoreRange) | None => stream.write_all(body),
+            Some(HubFault::IgnoreRange | HubFault::Enormous) | None => stream.write_all(body),
         }
     }
 }

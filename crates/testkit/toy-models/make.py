@@ -1,12 +1,13 @@
-"""Makes the two toy models beside this file with Hugging Face transformers, the reference for both architectures.
+"""Makes the toy models beside this file with Hugging Face transformers, the reference for their architectures.
 
 Each learns a few answers by heart, so that tests can run a whole model in milliseconds. reference.json holds what
 transformers makes of one conversation: its tokens, by the chat template, and the logits that follow them.
 
-usage: python make.py      (needs torch and transformers)
+usage: python make.py [NAME...]      (needs torch and transformers)
 """
 
 import json
+import sys
 from pathlib import Path
 
 import torch
@@ -29,6 +30,13 @@ TEMPLATE = (
     "{% for m in messages %}{{ '<|im_start|>' + m.role + '\\n' + m.content + '<|im_end|>\\n' }}{% endfor %}"
     "{{ '<|im_start|>assistant\\n' }}"
 )
+SMOLLM3_TEMPLATE = (
+    "<|im_start|>system\n## Metadata\n\nKnowledge Cutoff Date: June 2025\nReasoning Mode: /no_think\n\n"
+    "## Custom Instructions\n\n{{ messages[0].content if messages[0].role == 'system' }}\n\n<|im_end|>\n"
+    "{% set thought = '<think>\n\n</think>\n' %}{% for m in messages if m.role != 'system' %}"
+    "{{ '<|im_start|>' + m.role + '\n' + (thought if m.role == 'assistant' else '') + m.content + '<|im_end|>\n' }}"
+    "{% endfor %}{{ '<|im_start|>assistant\n' + thought }}"
+)
 SHAPE = dict(hidden_size=64, intermediate_size=64, num_hidden_layers=2, max_position_embeddings=1024)
 
 
@@ -44,9 +52,10 @@ def make_tokenizer(thinks):
     return tokenizer
 
 
-def prompt(tokenizer, messages):
+def prompt(model, tokenizer, messages):
     thought = "{{ '<think>\\n\\n</think>\\n\\n' }}" if tokenizer.token_to_id("<think>") else ""
-    fast = transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, chat_template=TEMPLATE + thought)
+    template = SMOLLM3_TEMPLATE if model.config.model_type == "smollm3" else TEMPLATE + thought
+    fast = transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, chat_template=template)
     return tokenizer.encode(fast.apply_chat_template(messages, tokenize=False)).ids
 
 
@@ -56,9 +65,12 @@ def train(model, tokenizer):
         for name, weight in model.named_parameters():
             if "norm" in name:
                 weight.uniform_(0.5, 1.5)
+            # Attention starts out even, which would hide positions in a layer that should have none.
+            if name.startswith(("model.layers.3.self_attn.q", "model.layers.3.self_attn.k", "model.layers.3.self_attn.v")):
+                weight.mul_(8)
     examples = []
     for question, answer in ANSWERS.items():
-        asked = prompt(tokenizer, [{"role": "user", "content": question}])
+        asked = prompt(model, tokenizer, [{"role": "user", "content": question}])
         answered = tokenizer.encode(answer + "<|im_end|>").ids
         examples.append((torch.tensor([asked + answered]), torch.tensor([[-100] * len(asked) + answered])))
     optimizer = torch.optim.AdamW(model.parameters(), lr=3e-3)
@@ -69,9 +81,11 @@ def train(model, tokenizer):
 
 
 def make(name, config, max_shard_size):
+    if sys.argv[1:] and name not in sys.argv:
+        return
     torch.manual_seed(0)
     folder = Path(__file__).parent / name
-    tokenizer = make_tokenizer(thinks=name == "qwen3")
+    tokenizer = make_tokenizer(thinks=name != "llama")
     model = transformers.AutoModelForCausalLM.from_config(config)
     train(model, tokenizer)
     model.to(torch.bfloat16).save_pretrained(folder, max_shard_size=max_shard_size)
@@ -79,7 +93,7 @@ def make(name, config, max_shard_size):
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
 
     saved = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
-    tokens = prompt(tokenizer, CONVERSATION)
+    tokens = prompt(model, tokenizer, CONVERSATION)
     logits = [round(logit, 3) for logit in saved(torch.tensor([tokens])).logits[0, -1].tolist()]
     reference = {"transformers": transformers.__version__, "tokens": tokens, "logits": logits}
     (folder / "reference.json").write_text(json.dumps(reference, separators=(",", ":")) + "\n")
@@ -99,6 +113,15 @@ make(
     transformers.LlamaConfig(
         **SHAPE, vocab_size=259, num_attention_heads=4, num_key_value_heads=1, rope_theta=1e5,
         tie_word_embeddings=False,
+    ),
+    max_shard_size="1MB",
+)
+# The fourth layer has no positions, and the way down is wide enough for blocks of 256.
+make(
+    "smollm3",
+    transformers.SmolLM3Config(
+        **SHAPE | dict(num_hidden_layers=4, intermediate_size=256), vocab_size=262, num_attention_heads=4,
+        num_key_value_heads=2, rope_theta=5e6, tie_word_embeddings=True, pad_token_id=256, bos_token_id=257, eos_token_id=258,
     ),
     max_shard_size="1MB",
 )

@@ -39,6 +39,12 @@ def environment(home, variables=None):
     }
 
 
+def hub_variables():
+    """The caller's own cache of models, and whatever it takes to reach the hub."""
+    kept = {k: v for k, v in os.environ.items() if k.startswith(("HF_", "SSL_")) or k.upper().endswith("_PROXY")}
+    return {"XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")), **kept}
+
+
 def run(command, home, allowed=(0,), variables=None):
     """Runs in `home`. Memory is the peak resident size."""
     home.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import finish, p95, playbook, report_times
+from harness import finish, hub_variables, p95, playbook, report_times
 from libraries import expect, fill, records
 
 # Percent of requests with the right playbook first, and among the first ten.
@@ -20,13 +20,7 @@ LEAST_GAIN, MOST_LOSS = 8, 2
 LIMITS = {2_000: 60, 20_000: 150}
 # Far less than typing a request takes. The app ranks meanwhile, so the time without it is reported too.
 PAUSE_SECONDS = 0.5
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-
-
-def hub_variables():
-    """The caller's own cache of models, and whatever it takes to reach the hub."""
-    kept = {k: v for k, v in os.environ.items() if k.startswith(("HF_", "SSL_")) or k.upper().endswith("_PROXY")}
-    return {"XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")), **kept}
+MODEL = "ibm-granite/granite-embedding-small-english-r2"
 
 
 def halves(folder):

@@ -18,7 +18,6 @@ blocking_commands! {
     }
     fn stop_turn(app, turn: TurnId) -> () { app.stop_turn(User, &turn) }
     fn rename_conversation(app, id: ConversationId, title: String) -> () { app.rename_conversation(User, &id, &title) }
-    fn delete_conversation(app, id: ConversationId) -> () { app.delete_conversation(User, &id) }
 }
 
 #[tauri::command]

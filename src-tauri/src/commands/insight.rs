@@ -2,8 +2,8 @@
 
 use playbook_app::Caller::User;
 use playbook_app::{
-    Draft, DraftFile, Error, Example, ExampleId, Misfire, MisfireId, PlaybookId, Proposal, Reasons, Rivals,
-    TestRequest, TestRun, Trial, TrialResult, TurnEvent, TurnId, Uses,
+    Draft, DraftFile, Error, Example, Misfire, PlaybookId, Proposal, Reasons, Rivals, TestRequest, TestRun, Trial,
+    TrialResult, TurnEvent, TurnId, Uses,
 };
 use tauri::State;
 use tauri::ipc::Channel;
@@ -23,9 +23,7 @@ blocking_commands! {
         app.remove_test_request(User, draft, &query)
     }
     fn list_examples(app, id: PlaybookId) -> Vec<Example> { app.list_examples(User, &id) }
-    fn remove_example(app, id: ExampleId) -> () { app.remove_example(User, &id) }
     fn list_misfires(app, id: PlaybookId) -> Vec<Misfire> { app.list_misfires(User, &id) }
-    fn remove_misfire(app, id: MisfireId) -> () { app.remove_misfire(User, &id) }
 }
 
 #[tauri::command]

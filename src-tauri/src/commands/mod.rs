@@ -19,6 +19,7 @@ mod agents;
 mod approvals;
 mod authoring;
 mod chat;
+mod deletions;
 mod desktop;
 mod insight;
 mod library;
@@ -99,7 +100,9 @@ pub fn api() -> Builder<tauri::Wry> {
             chat::find_conversation,
             chat::list_turns,
             chat::rename_conversation,
-            chat::delete_conversation,
+            deletions::mark_deleted,
+            deletions::undo_deletion,
+            deletions::erase_deleted,
             agents::list_proposals,
             agents::other_agents,
             agents::list_mirrors,
@@ -138,9 +141,7 @@ pub fn api() -> Builder<tauri::Wry> {
             insight::put_test_request,
             insight::remove_test_request,
             insight::list_examples,
-            insight::remove_example,
             insight::list_misfires,
-            insight::remove_misfire,
             insight::run_trial,
             models::model_settings,
             models::save_model,
@@ -164,7 +165,6 @@ pub fn api() -> Builder<tauri::Wry> {
             runs::resume_run,
             runs::pause_run,
             runs::cancel_run,
-            runs::delete_run,
             runs::export_run,
             search::search_status,
             search::choose_search_model,

@@ -20,7 +20,6 @@ blocking_commands! {
     fn show_run(app, id: RunId) -> Run { app.show_run(User, &id) }
     fn pause_run(app, id: RunId) -> () { app.pause_run(User, &id) }
     fn cancel_run(app, id: RunId) -> () { app.cancel_run(User, &id) }
-    fn delete_run(app, id: RunId) -> () { app.delete_run(User, &id) }
     fn export_run(app, id: RunId, path: PathBuf) -> () { app.export_run(User, &id, &path) }
 }
 

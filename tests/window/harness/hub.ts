@@ -7,7 +7,13 @@ import { listen } from "./process.ts";
 
 const TOY_MODELS = resolve(import.meta.dirname, "../../../crates/testkit/toy-models");
 
-/** A model hub on loopback. It refuses every model but SmolLM2 and all-MiniLM, for which it serves toys. */
+/** The toy that stands in for each model. */
+const TOYS = new Map([
+  ["HuggingFaceTB/SmolLM3-3B", "smollm3"],
+  ["ibm-granite/granite-embedding-small-english-r2", "bert"],
+]);
+
+/** A model hub on loopback. It serves the two default models as toys, with no ready GGUF, and refuses the rest. */
 export class Hub {
   url = "";
   /** While true, the weights stop half way and the connection stays open. */
@@ -29,8 +35,9 @@ export class Hub {
   private serve({ url: path = "", method, headers }: IncomingMessage, response: ServerResponse) {
     const from = Number(/\d+/.exec(headers.range ?? "")?.[0] ?? 0);
     this.requests.push({ path, from });
-    const folder = join(TOY_MODELS, path.includes("all-MiniLM") ? "bert" : "llama");
-    const name = /(?:SmolLM2|all-MiniLM)[^/]*\/resolve\/\w+\/([\w.-]+)$/.exec(path)?.[1];
+    const [, repo = "", file] = /^\/(.+)\/resolve\/\w+\/([\w.-]+)$/.exec(path) ?? [];
+    const folder = join(TOY_MODELS, TOYS.get(repo) ?? "");
+    const name = TOYS.has(repo) ? file : undefined;
     if (name === undefined || !existsSync(join(folder, name))) {
       response.writeHead(name === undefined ? 403 : 404).end();
       return;

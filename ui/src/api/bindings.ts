@@ -66,7 +66,9 @@ export const commands = {
 	findConversation: (id: ConversationId) => __TAURI_INVOKE<Conversation | null>("find_conversation", { id }),
 	listTurns: (conversation: ConversationId, first: TurnId | null) => __TAURI_INVOKE<Turn[]>("list_turns", { conversation, first }),
 	renameConversation: (id: ConversationId, title: string) => __TAURI_INVOKE<null>("rename_conversation", { id, title }),
-	deleteConversation: (id: ConversationId) => __TAURI_INVOKE<null>("delete_conversation", { id }),
+	markDeleted: (deleted: Deleted) => __TAURI_INVOKE<null>("mark_deleted", { deleted }),
+	undoDeletion: (deleted: Deleted) => __TAURI_INVOKE<null>("undo_deletion", { deleted }),
+	eraseDeleted: (deleted: Deleted) => __TAURI_INVOKE<null>("erase_deleted", { deleted }),
 	listProposals: () => __TAURI_INVOKE<Card[]>("list_proposals"),
 	otherAgents: () => __TAURI_INVOKE<OtherAgents>("other_agents"),
 	listMirrors: () => __TAURI_INVOKE<Mirror[]>("list_mirrors"),
@@ -106,9 +108,7 @@ export const commands = {
 	putTestRequest: (draft: Draft, request: TestRequest, replaced: string | null) => __TAURI_INVOKE<DraftFile[]>("put_test_request", { draft, request, replaced }),
 	removeTestRequest: (draft: Draft, query: string) => __TAURI_INVOKE<DraftFile[]>("remove_test_request", { draft, query }),
 	listExamples: (id: PlaybookId) => __TAURI_INVOKE<Example[]>("list_examples", { id }),
-	removeExample: (id: ExampleId) => __TAURI_INVOKE<null>("remove_example", { id }),
 	listMisfires: (id: PlaybookId) => __TAURI_INVOKE<Misfire[]>("list_misfires", { id }),
-	removeMisfire: (id: MisfireId) => __TAURI_INVOKE<null>("remove_misfire", { id }),
 	runTrial: (trial: Trial, job: string, onEvent: Channel<TurnEvent>) => __TAURI_INVOKE<TrialResult>("run_trial", { trial, job, onEvent }),
 	modelSettings: () => __TAURI_INVOKE<ModelSettings>("model_settings"),
 	saveModel: (choice: ModelChoice | null, key: string | null) => __TAURI_INVOKE<ModelSettings>("save_model", { choice, key }),
@@ -132,7 +132,6 @@ export const commands = {
 	resumeRun: (id: RunId) => __TAURI_INVOKE<null>("resume_run", { id }),
 	pauseRun: (id: RunId) => __TAURI_INVOKE<null>("pause_run", { id }),
 	cancelRun: (id: RunId) => __TAURI_INVOKE<null>("cancel_run", { id }),
-	deleteRun: (id: RunId) => __TAURI_INVOKE<null>("delete_run", { id }),
 	exportRun: (id: RunId, path: string) => __TAURI_INVOKE<null>("export_run", { id, path }),
 	searchStatus: () => __TAURI_INVOKE<SearchStatus>("search_status"),
 	chooseSearchModel: (model: SearchModel | null, job: string, onEvent: Channel<DownloadEvent>) => __TAURI_INVOKE<null>("choose_search_model", { model, job, onEvent }),
@@ -266,6 +265,12 @@ export type BuiltInModel = {
 	note: string,
 	/**  The size of the download. */
 	bytes: number,
+	/**  Its size where the hub does not serve a ready file, if that is larger. */
+	bytesAtMost: number | null,
+	/**  The most memory that it takes. */
+	memory: number,
+	/**  Whether this device has that much. */
+	fits: boolean,
 	downloaded: boolean,
 	recommended: boolean,
 };
@@ -443,6 +448,8 @@ export type Decision = "once" |
 /**  Now, and from now on for this playbook, tool and scope. */
 "playbook" | "deny";
 
+export type Deleted = { kind: "conversation"; id: ConversationId } | { kind: "run"; id: RunId } | { kind: "example"; id: ExampleId } | { kind: "misfire"; id: MisfireId };
+
 export type DesktopSettings = {
 	shortcut: string,
 	shortcutProblem: string | null,
@@ -460,11 +467,18 @@ export type DiffLine = {
 
 export type Doer = "person" | "agent" | "app";
 
-export type DownloadEvent = 
-/**  In bytes. */
-{ kind: "progress"; model: string; done: number; total: number } | 
-/**  Another model is fetched than was asked for. */
-{ kind: "fallback"; message: string };
+/**  How far a model has come: in bytes, or in a conversion in weights. */
+export type DownloadEvent = {
+	model: string,
+	stage: DownloadStage,
+	done: number,
+	/**  Zero while it is not known. */
+	total: number,
+};
+
+export type DownloadStage = "download" | 
+/**  The hub serves no ready file, so the larger ones that it is made from are fetched. */
+"download-originals" | "convert";
 
 /**  Stored as JSON while it is unsaved, so a new field needs a default. */
 export type Draft = {
@@ -739,6 +753,8 @@ export type Listed = {
 };
 
 export type ListingKind = "whole" | "ranked" | 
+/**  Search narrowed the library to a few, and the model was asked for one of them or none. */
+"shortlist" | 
 /**  No model chose. */
 "none";
 
@@ -850,9 +866,9 @@ export type ModelChoice = {
 	provider: Provider,
 	/**  Empty for the provider's usual one. */
 	baseUrl: string,
-	/**  For the built-in provider, a Hugging Face name or a folder. */
+	/**  For the built-in provider, a Hugging Face name, a folder or a GGUF file. */
 	model: string,
-	/**  If not, the app picks the playbook. */
+	/**  If not, it picks its playbook among a few that search has found. The built-in model always calls tools. */
 	callsTools: boolean,
 	/**  `None` for the provider's default. */
 	contextTokens: number | null,
@@ -1140,8 +1156,10 @@ export type Quitting = null;
 
 export type Reasons = {
 	occasion: Occasion,
+	/**  What the user said of this request before has settled it. */
+	learned?: boolean,
 	listing: ListingKind,
-	/**  How many playbooks the model was shown. */
+	/**  How many playbooks the model was shown, or with no model the user. */
 	listed: number,
 	/**  How many could be chosen automatically. */
 	total: number,
@@ -1303,7 +1321,9 @@ export type Saved =
  */
 { kind: "conflict"; head: RevisionId; diff: FileDiff[] };
 
-export type SearchModel = "english" | "multilingual";
+export type SearchModel = "english" | "multilingual" | 
+/**  Faster than the English one, and less often right. Settings offers it only to a library that has it. */
+"minilm";
 
 export type SearchOffer = {
 	model: SearchModel,
@@ -1327,7 +1347,7 @@ export type SearchStatus = {
 	problem: string | null,
 	/**  Whether the model is in this process's memory. */
 	loaded: boolean,
-	/**  The listing no longer fits, and the user has not yet been asked about the model. */
+	/**  The user has not yet been asked about the model, and search has a say in which playbook is used. */
 	suggested: boolean,
 };
 
@@ -1484,7 +1504,7 @@ export type TestRequest = {
 
 export type TestResult = {
 	query: string,
-	/**  Whether the app would pick the playbook for a model that cannot choose. */
+	/**  Whether search alone would pick the playbook. */
 	fires: boolean,
 	/**  The name of the one that it would pick. */
 	winner: string | null,

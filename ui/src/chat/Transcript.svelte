@@ -153,6 +153,7 @@
             warnings={later === 0 ? thread.warnings : []}
             onregenerate={later === 0 ? () => rerun("regenerate", turn.id) : undefined}
             oncontinue={() => rerun("continue", turn.id)}
+            oncorrect={(playbook) => correct(turn.id, playbook)}
           >
             {#each thread.cards.filter((card) => card.turn === turn.id) as card (card.id)}
               <CardView {card} ondecided={thread.loadCards} />

@@ -10,6 +10,7 @@
   import RunCard from "../runs/RunCard.svelte";
   import { Badge, Button, IconButton, navigation, Notice } from "../shared";
   import ApprovalCard from "./ApprovalCard.svelte";
+  import Likeliest from "./Likeliest.svelte";
   import PlaybookChip from "./PlaybookChip.svelte";
   import Sources from "./trace/Sources.svelte";
   import Trace from "./trace/Trace.svelte";
@@ -23,13 +24,15 @@
     /** Given for the last turn only: on an earlier one, a single click would drop what follows. */
     onregenerate?: () => void;
     oncontinue?: () => void;
+    oncorrect: (playbook: string) => unknown;
     /** The turn's cards. */
     children?: Snippet;
     /** More beside Copy and Regenerate, for any turn that has ended. */
     tools: Snippet;
   }
 
-  let { turn, notice, warnings, onregenerate, oncontinue, children, tools }: Props = $props();
+  let { turn, notice, warnings, onregenerate, oncontinue, oncorrect, children, tools }: Props =
+    $props();
 
   const FAULTS: Partial<Record<Turn["status"], { title: string; otherwise: string }>> = {
     cut: { title: "The answer was cut short.", otherwise: "The part that arrived is kept." },
@@ -79,7 +82,13 @@
   <Sources sources={turn.sources} />
   {#if turn.approval && !run}<ApprovalCard approval={turn.approval} />{/if}
 
-  {#if fault}
+  {#if turn.error?.code === "no-model" && !run}
+    <Likeliest
+      {turn}
+      onpick={onregenerate && oncorrect}
+      onsetup={() => navigation.go("settings")}
+    />
+  {:else if fault}
     <Notice tone={turn.status === "failed" ? "danger" : "warning"}>
       <strong>{fault.title}</strong>
       {turn.error?.message ?? fault.otherwise}
@@ -104,7 +113,7 @@
       {#if turn.status === "stopped"}<Badge>Stopped</Badge>{/if}
       <div class="tools">
         {#if turn.answer}<CopyButton text={turn.answer} label="Copy answer" />{/if}
-        {#if onregenerate && (turn.answer || !fault)}
+        {#if onregenerate && (turn.answer || !fault || turn.error?.code === "no-model")}
           <IconButton size="small" icon={RefreshCw} label="Regenerate" onclick={onregenerate} />
         {/if}
         {@render tools()}

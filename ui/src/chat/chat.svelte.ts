@@ -1,6 +1,5 @@
-import { SvelteSet } from "svelte/reactivity";
 import { commands, errorOf, type AppError, type Conversation } from "../api";
-import { toasts } from "../shared";
+import { deleteWithUndo, toasts } from "../shared";
 import { Thread } from "./thread.svelte";
 
 /** Conversations that stay in memory after they were open. What was typed in one is kept elsewhere. */
@@ -18,14 +17,10 @@ class Chat {
   #most = FIRST_PAGE;
   #open = $state.raw<Conversation | null>(null);
   #threads = $state.raw([this.current]);
-  /** Deleted as far as the user can see, while Undo is still on offer. */
-  #deleted = new SvelteSet<string>();
   #refreshes = 0;
 
   /** The conversations that match the query. Null until they have loaded. */
-  readonly conversations = $derived(
-    this.#found?.filter(({ id }) => !this.#deleted.has(id)) ?? null,
-  );
+  readonly conversations = $derived(this.#found);
   /** The open conversation, once it is stored. */
   readonly conversation = $derived(this.#open?.id === this.current.id ? this.#open : null);
 
@@ -80,25 +75,15 @@ class Chat {
 
   async delete({ id }: Conversation): Promise<void> {
     const thread = this.#thread(id) ?? new Thread(id);
-    this.#deleted.add(id);
-    if (this.current.id === id) this.open(null);
-    toasts.show("Conversation deleted", {
-      undo: () => {
-        this.#deleted.delete(id);
-        this.open(id);
-      },
-      onexpire: async () => {
-        try {
-          await commands.deleteConversation(id);
-          thread.unsent = "";
-          this.#threads = this.#threads.filter((other) => other !== thread);
-        } catch (thrown) {
-          this.#deleted.delete(id);
-          throw thrown;
-        }
-      },
+    const { unsent } = thread;
+    await deleteWithUndo({ kind: "conversation", id }, "Conversation deleted", () => {
+      thread.unsent = unsent;
+      this.open(id);
+      return this.refresh();
     });
-    await thread.stop();
+    thread.unsent = "";
+    if (this.current.id === id) this.open(null);
+    await Promise.all([this.refresh(), thread.stop()]);
   }
 
   /** The list may leave it out. */

@@ -148,7 +148,7 @@ export class Thread {
       if (event.kind === "warning") this.warnings.push(event.message);
       // Events can trail the command's own reply, which already holds the whole turn.
       if (this.#job !== job) return;
-      this.notice = event.kind === "notice" ? event.message : null;
+      if (event.kind !== "usage") this.notice = event.kind === "notice" ? event.message : null;
       if (event.kind === "started") place(event.turn);
       change((turn) => changesBy(event, turn));
       if (event.kind === "text") {

@@ -3,6 +3,7 @@
   import { commands, onChanged } from "../api";
   import Charts from "../charts/Charts.svelte";
   import ApprovalCard from "../chat/ApprovalCard.svelte";
+  import Likeliest from "../chat/Likeliest.svelte";
   import Markdown from "../markdown/Markdown.svelte";
   import RunCard from "../runs/RunCard.svelte";
   import { Button, Notice, plural, Spinner } from "../shared";
@@ -77,7 +78,13 @@
   <p class="working"><Spinner size={14} />{thread.notice ?? calling ?? "Thinking"}</p>
 {/if}
 
-{#if ended && failure && !turn?.run}
+{#if ended && turn?.error?.code === "no-model" && !turn.run}
+  <Likeliest
+    {turn}
+    onpick={(playbook) => thread.run({ kind: "correct", turn: turn.id, playbook })}
+    onsetup={() => commands.openMain({ kind: "settings" })}
+  />
+{:else if ended && failure && !turn?.run}
   <Notice tone={turn?.answer ? "warning" : "danger"}>
     {failure.message}
     {#snippet actions()}

@@ -1,6 +1,5 @@
-import { SvelteSet } from "svelte/reactivity";
 import { commands, errorOf, onChanged, type RunSummary } from "../api";
-import { coalesced, toasts } from "../shared";
+import { coalesced, deleteWithUndo } from "../shared";
 import { isOver } from "./words";
 
 /** Every run, for the Runs view and the mark on the rail. */
@@ -10,14 +9,10 @@ class Runs {
   selected = $state<string | null>(null);
 
   #all = $state.raw<RunSummary[] | null>(null);
-  /** Deleted as far as the user can see, while Undo is still on offer. */
-  readonly #deleted = new SvelteSet<string>();
 
   /** Those under way and then the rest, each newest first. Null until they have loaded. */
   readonly list = $derived(
-    this.#all
-      ?.filter(({ id }) => !this.#deleted.has(id))
-      .toSorted((a, b) => Number(isOver(a)) - Number(isOver(b))) ?? null,
+    this.#all?.toSorted((a, b) => Number(isOver(a)) - Number(isOver(b))) ?? null,
   );
   readonly waiting = $derived(this.list?.filter(({ needsYou }) => needsYou).length ?? 0);
 
@@ -46,22 +41,14 @@ class Runs {
     const { id } = run;
     if (run.status === "running") await commands.pauseRun(id);
     const place = this.list?.findIndex((other) => other.id === id) ?? 0;
-    this.#deleted.add(id);
-    if (this.selected === id) this.selected = (this.list?.[place] ?? this.list?.at(-1))?.id ?? null;
-    toasts.show("Run deleted", {
-      undo: () => {
-        this.#deleted.delete(id);
-        this.selected = id;
-      },
-      onexpire: async () => {
-        try {
-          await commands.deleteRun(id);
-          await this.refresh();
-        } finally {
-          this.#deleted.delete(id);
-        }
-      },
+    const others = this.list?.filter((other) => other.id !== id) ?? [];
+    // First, so that its pane does not ask for a run that is gone.
+    if (this.selected === id) this.selected = (others[place] ?? others.at(-1))?.id ?? null;
+    await deleteWithUndo({ kind: "run", id }, "Run deleted", async () => {
+      await this.refresh();
+      this.selected = id;
     });
+    await this.refresh();
   }
 
   get #anyRunning(): boolean {

@@ -1,11 +1,10 @@
-<!-- @component The models that run inside the app. Pressing Download is the consent to fetch one. -->
+<!-- @component The models that run inside the app: those that we offer, and the user's own. -->
 <script lang="ts">
   import Check from "@lucide/svelte/icons/check";
-  import Cpu from "@lucide/svelte/icons/cpu";
-  import Download from "@lucide/svelte/icons/download";
   import FolderOpen from "@lucide/svelte/icons/folder-open";
-  import { commands, errorOf, type ModelSettings } from "../api";
-  import { Badge, Button, formatBytes, Notice, ProgressBar } from "../shared";
+  import { commands, errorOf, type ModelSettings, type Pick } from "../api";
+  import { Badge, Button, Notice } from "../shared";
+  import BuiltInRow from "./BuiltInRow.svelte";
   import { builtInChoice } from "./choice";
   import { download } from "./download.svelte";
   import { models } from "./models.svelte";
@@ -13,32 +12,32 @@
 
   let { settings, onsaved }: { settings: ModelSettings; onsaved?: () => void } = $props();
 
-  let checking = $state(false);
-  let folderError = $state<string | null>(null);
+  let checking = $state<Pick | null>(null);
+  let ownError = $state<string | null>(null);
 
   const inUse = $derived(settings.choice?.provider === "built-in" ? settings.choice.model : null);
-  const folder = $derived(settings.builtIn.some(({ id }) => id === inUse) ? null : inUse);
-  const busy = $derived(checking || download.progress !== null);
-  const error = $derived(folderError ?? download.error);
+  const own = $derived(settings.builtIn.some(({ id }) => id === inUse) ? null : inUse);
+  const disabled = $derived(checking !== null || download.progress !== null);
+  const error = $derived(ownError ?? download.error);
 
   async function use(id: string) {
-    folderError = null;
+    ownError = null;
     if (await download.use(id)) onsaved?.();
   }
 
-  async function useFolder() {
-    folderError = null;
+  async function useOwn(kind: Pick) {
+    ownError = null;
     try {
-      const [path] = await commands.pickPaths("folder");
+      const [path] = await commands.pickPaths(kind);
       if (path === undefined) return;
-      checking = true;
+      checking = kind;
       await commands.testModel(builtInChoice(path), null);
       await models.save(builtInChoice(path));
       onsaved?.();
     } catch (thrown) {
-      folderError = errorOf(thrown).message;
+      ownError = errorOf(thrown).message;
     } finally {
-      checking = false;
+      checking = null;
     }
   }
 </script>
@@ -46,51 +45,28 @@
 <div class="built-in">
   <div>
     {#each settings.builtIn as model (model.id)}
-      {const progress = $derived(download.progress?.model === model.id ? download.progress : null)}
-      <OptionRow
-        icon={Cpu}
-        title={model.label}
+      <BuiltInRow
+        {model}
+        {disabled}
         badge={model.recommended ? "Recommended" : undefined}
-        text={model.note}
-      >
-        {#if progress}
-          <Button onclick={() => download.cancel()}>Cancel</Button>
-        {:else if model.downloaded && model.id === inUse}
-          <Badge tone="success" icon={Check}>In use</Badge>
-        {:else}
-          <Button
-            variant={model.recommended && inUse === null ? "primary" : "secondary"}
-            icon={model.downloaded ? undefined : Download}
-            disabled={busy}
-            onclick={() => use(model.id)}
-          >
-            {model.downloaded ? "Use" : `Download ${formatBytes(model.bytes)}`}
-          </Button>
-        {/if}
-        {#snippet below()}
-          {#if progress}
-            {const { done, total } = $derived(progress)}
-            <div class="progress">
-              <ProgressBar label="Downloading {model.label}" {done} {total} />
-              <p>{total ? `${formatBytes(done)} of ${formatBytes(total)}` : "Connecting"}</p>
-            </div>
-          {/if}
-        {/snippet}
-      </OptionRow>
+        inUse={model.id === inUse}
+        primary={model.recommended && inUse === null}
+        onuse={() => use(model.id)}
+      />
     {/each}
     <OptionRow
       icon={FolderOpen}
-      title="A folder of your own"
-      text={folder ?? "A Qwen3 or SmolLM2 model in safetensors files."}
+      title="A model of your own"
+      text={own ?? "SmolLM or Qwen3, as a GGUF file or a folder of safetensors."}
     >
-      {#if folder}<Badge tone="success" icon={Check}>In use</Badge>{/if}
-      <Button busy={checking} disabled={download.progress !== null} onclick={useFolder}>
-        Choose a folder
+      {#if own}<Badge tone="success" icon={Check}>In use</Badge>{/if}
+      <Button busy={checking === "files"} {disabled} onclick={() => useOwn("files")}>File…</Button>
+      <Button busy={checking === "folder"} {disabled} onclick={() => useOwn("folder")}>
+        Folder…
       </Button>
     </OptionRow>
   </div>
 
-  {#if download.fallback}<Notice tone="warning">{download.fallback}</Notice>{/if}
   {#if error}<Notice tone="danger">{error}</Notice>{/if}
   <p>
     A model is downloaded once from Hugging Face, and a stopped download resumes where it was. After
@@ -103,13 +79,6 @@
     display: flex;
     flex-direction: column;
     gap: var(--space-3);
-  }
-
-  .progress {
-    display: grid;
-    gap: var(--space-1);
-    margin: 10px 0 0 44px;
-    font-variant-numeric: tabular-nums;
   }
 
   p {

@@ -137,8 +137,8 @@
         bind:value={tokens}
       />
       <Switch
-        label="The model chooses playbooks"
-        hint="If it calls tools poorly, switch this off: the app then chooses by search."
+        label="The model calls tools"
+        hint="If it does that poorly, switch this off. It then picks a playbook from a few that search finds."
         bind:checked={form.callsTools}
       />
     </div>

@@ -1,16 +1,17 @@
 <!-- @component First launch: the shortest way to a model, or on without one. -->
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
-  import Cpu from "@lucide/svelte/icons/cpu";
   import KeyRound from "@lucide/svelte/icons/key-round";
   import logo from "../../../icons/icon.svg";
   import { commands, type FoundServer, type ModelChoice } from "../api";
-  import { Button, Notice, Spinner, toasts } from "../shared";
+  import { Button, Notice, Spinner, Switch, toasts } from "../shared";
   import BuiltInModels from "./BuiltInModels.svelte";
+  import BuiltInRow from "./BuiltInRow.svelte";
   import { download } from "./download.svelte";
   import FoundServerRow from "./FoundServerRow.svelte";
   import { models } from "./models.svelte";
   import OptionRow from "./OptionRow.svelte";
+  import { search } from "./search/search.svelte";
   import ServerForm from "./ServerForm.svelte";
 
   let { ondone }: { ondone: () => void } = $props();
@@ -22,17 +23,22 @@
     },
     "built-in": {
       title: "Use the built-in model",
-      text: "Small and private. It needs no account.",
+      text: "It runs on this computer, and needs no account.",
     },
     server: { title: "Connect a model", text: "Paste a provider's key, or a server's address." },
   };
 
   let step = $state<keyof typeof STEPS>("start");
   let found = $state.raw<FoundServer[] | null>(null);
+  let byMeaning = $state(true);
   let heading: HTMLElement;
 
   const usable = $derived(found?.some((server) => server.models.length > 0));
+  const recommended = $derived(models.settings?.builtIn.find((model) => model.recommended));
+  /** The search model, unless the library has one already. */
+  const offer = $derived(search.status?.model ? undefined : search.status?.offers[0]);
 
+  $effect(() => void search.load());
   $effect(() => void models.load());
   $effect(() => void find());
 
@@ -45,14 +51,24 @@
     heading.focus();
   }
 
-  async function use(choice: ModelChoice | null) {
-    await models.save(choice);
+  /** Whichever way the user goes on, the switch beside it is their answer. Its download outlives this view. */
+  function chooseSearch() {
+    if (offer && !search.download) void search.choose(byMeaning ? offer.model : null);
+  }
+
+  function done() {
+    chooseSearch();
     ondone();
   }
 
-  function onBuiltInReady() {
-    if (download.fallback) toasts.show(download.fallback);
-    ondone();
+  async function use(choice: ModelChoice | null) {
+    await models.save(choice);
+    done();
+  }
+
+  async function useBuiltIn(id: string) {
+    chooseSearch();
+    if (await download.use(id)) ondone();
   }
 </script>
 
@@ -79,15 +95,16 @@
         {#each found as server (server.preset.label)}
           <FoundServerRow {server} onuse={use} />
         {/each}
-        <OptionRow
-          icon={Cpu}
-          title="The built-in model"
-          text="Runs on this device. One download, and no key."
-        >
-          <Button variant={usable ? "secondary" : "primary"} onclick={() => go("built-in")}>
-            Choose a size
-          </Button>
-        </OptionRow>
+        {#if recommended}
+          <BuiltInRow
+            model={recommended}
+            title="The built-in model"
+            badge="No key needed"
+            more={byMeaning && offer && !offer.downloaded ? offer.megabytes * 1e6 : 0}
+            primary={!usable}
+            onuse={() => useBuiltIn(recommended.id)}
+          />
+        {/if}
         <OptionRow
           icon={KeyRound}
           title="An API key or a server"
@@ -96,17 +113,30 @@
           <Button onclick={() => go("server")}>Connect</Button>
         </OptionRow>
       </div>
-      {#if found.length === 0}
-        <p class="search">Neither Ollama nor LM Studio is running on this device.</p>
-      {/if}
+      {#if download.error}<Notice tone="danger">{download.error}</Notice>{/if}
     {:else if step === "built-in"}
-      <BuiltInModels settings={models.settings} onsaved={onBuiltInReady} />
+      <BuiltInModels settings={models.settings} onsaved={done} />
     {:else}
-      <ServerForm brief settings={models.settings} onsaved={ondone} />
+      <ServerForm brief settings={models.settings} onsaved={done} />
+    {/if}
+
+    {#if found && offer}
+      <div class="meaning">
+        <Switch
+          label="Find playbooks by meaning"
+          hint="So that you can ask in your own words. {offer.downloaded
+            ? 'Its model is on this computer already.'
+            : `It downloads ${offer.megabytes} MB once, and runs on this computer.`}"
+          disabled={search.download !== null}
+          bind:checked={byMeaning}
+        />
+      </div>
     {/if}
 
     <footer hidden={!found}>
-      {#if step !== "start"}
+      {#if step === "start"}
+        <Button variant="ghost" onclick={() => go("built-in")}>Other built-in models</Button>
+      {:else}
         <Button variant="ghost" icon={ArrowLeft} onclick={() => go("start")}>Back</Button>
       {/if}
       <Button variant="ghost" onclick={() => use(null)}>
@@ -153,6 +183,10 @@
     max-width: 420px;
     color: var(--text-soft);
     font-size: var(--text-lg);
+  }
+
+  .meaning {
+    padding: 0 var(--space-4);
   }
 
   .search,

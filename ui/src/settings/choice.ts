@@ -8,7 +8,7 @@ export const OTHER: Preset = {
 };
 
 export function builtInChoice(model: string): ModelChoice {
-  return { provider: "built-in", baseUrl: "", model, callsTools: false, contextTokens: null };
+  return { provider: "built-in", baseUrl: "", model, callsTools: true, contextTokens: null };
 }
 
 export function serverChoice({ provider, baseUrl }: Preset, model: string): ModelChoice {

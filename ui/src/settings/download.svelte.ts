@@ -2,18 +2,9 @@ import { channel, commands, errorOf, Job, type DownloadEvent } from "../api";
 import { builtInChoice } from "./choice";
 import { models } from "./models.svelte";
 
-interface Progress {
-  /** The model that is arriving: the fallback, if the chosen one was refused. */
-  model: string;
-  done: number;
-  total: number | null;
-}
-
 /** Setting up a built-in model. It goes on while the user looks at something else. */
 class Download {
-  progress = $state.raw<Progress | null>(null);
-  /** Why the model is not the one that was asked for. */
-  fallback = $state<string | null>(null);
+  progress = $state.raw<DownloadEvent | null>(null);
   error = $state<string | null>(null);
 
   #job: Job | null = null;
@@ -22,8 +13,9 @@ class Download {
   /** A few words on a download that is running or has failed, for other views to show. */
   get summary(): string | null {
     if (!this.progress) return this.error === null ? null : "The model's download failed";
-    const { done, total } = this.progress;
-    return `Downloading a model: ${total ? Math.floor((100 * done) / total) : 0}%`;
+    const { stage, done, total } = this.progress;
+    const doing = stage === "convert" ? "Preparing" : "Downloading";
+    return `${doing} a model: ${total ? Math.floor((100 * done) / total) : 0}%`;
   }
 
   /** Downloads what is missing of a model, then uses it. False if that failed or was cancelled. */
@@ -31,11 +23,10 @@ class Download {
     const job = (this.#job = new Job());
     const before = JSON.stringify(models.settings?.choice);
     this.#cancelled = false;
-    this.progress = { model: id, done: 0, total: null };
-    this.fallback = this.error = null;
+    this.progress = { model: id, stage: "download", done: 0, total: 0 };
+    this.error = null;
     const onEvent = (event: DownloadEvent) => {
-      if (event.kind === "fallback") this.fallback = event.message;
-      else if (this.#job === job) this.progress = event;
+      if (this.#job === job) this.progress = event;
     };
     try {
       const ready = await commands.downloadModel(id, job.id, channel(onEvent));

@@ -27,6 +27,7 @@ export { default as Toaster } from "./Toaster.svelte";
 export { default as Tooltip } from "./Tooltip.svelte";
 export { default as VirtualList } from "./VirtualList.svelte";
 export { autosize } from "./autosize.svelte";
+export { deleteWithUndo } from "./deleting";
 export { clip, formatAgo, formatBytes, formatTime, plural } from "./format";
 export { keyed } from "./keyed";
 export { isComposing, isShortcut, mac } from "./keys";

@@ -3,7 +3,7 @@ import { errorOf } from "../api";
 interface Options {
   /** Adds an Undo button, which Mod+Z also presses. */
   undo?: () => unknown;
-  /** Runs when the toast goes without having been undone, for work that was put off until then. */
+  /** Tidies up when the toast goes without having been undone. It never runs if the app is killed. */
   onexpire?: () => unknown;
 }
 

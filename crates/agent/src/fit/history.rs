@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{Cutter, calls, widest_limit};
 use crate::tools::LOAD_PLAYBOOK;
 use crate::turn::{self, Round};
-use crate::{Applied, Message, PlaybookText, ToolCall, ToolResult, Turn, UserMessage, prompt, tokens};
+use crate::{Applied, Message, PlaybookText, ToolCall, ToolResult, Tooling, Turn, UserMessage, prompt, tokens};
 
 const EARLIER: &str = include_str!("../../prompts/earlier.txt");
 
@@ -24,7 +24,7 @@ pub(super) struct History {
 
 pub(super) fn fit(turn: &Turn, rounds: &[Round], room: usize) -> History {
     let Some((last, older)) = turn.history.split_last() else { return History::default() };
-    let build = |index: usize, limit| messages(turn, index, &mut Cutter::new(limit, turn.with_tools));
+    let build = |index: usize, limit| messages(turn, index, &mut Cutter::new(limit, turn.tooling));
 
     let Some(limit) = widest_limit(room, |limit| build(older.len(), limit)) else {
         return History { incomplete: true, ..History::default() };
@@ -37,12 +37,12 @@ pub(super) fn fit(turn: &Turn, rounds: &[Round], room: usize) -> History {
     let mut carried = Vec::new();
     for (index, past) in older.iter().enumerate().rev() {
         for applied in past.playbooks().filter(|applied| present.insert(&applied.playbook.name)) {
-            let playbook = Cutter::new(usize::MAX, turn.with_tools).playbook(applied, &past.input);
+            let playbook = Cutter::new(usize::MAX, turn.tooling).playbook(applied, &past.input);
             let playbook = if cost(&playbook) <= room {
                 playbook
             } else {
                 // Half of what is left, so that one long playbook does not push out all the others.
-                Cutter::new(room / 2, false).playbook(applied, &past.input)
+                Cutter::new(room / 2, Tooling::None).playbook(applied, &past.input)
             };
             if let Some(rest) = room.checked_sub(cost(&playbook)) {
                 room = rest;
@@ -77,8 +77,11 @@ fn cost(playbook: &PlaybookText) -> usize {
 /// model that playbooks arrive by themselves.
 fn messages(turn: &Turn, index: usize, cutter: &mut Cutter) -> Vec<Message> {
     let past = &turn.history[index];
-    let (attached, loaded): (Vec<&Applied>, &[Applied]) =
-        if cutter.with_tools { (past.given.iter().collect(), &past.loaded) } else { (past.playbooks().collect(), &[]) };
+    let (attached, loaded): (Vec<&Applied>, &[Applied]) = if cutter.tooling == Tooling::All {
+        (past.given.iter().collect(), &past.loaded)
+    } else {
+        (past.playbooks().collect(), &[])
+    };
     let playbooks = attached.into_iter().map(|applied| cutter.playbook(applied, &past.input)).collect();
     let (text, attachments) = (tokens::cut(&past.input, cutter.limit), cutter.attachments(&past.attachments));
     let mut messages = vec![Message::User(UserMessage { text, playbooks, attachments })];
@@ -93,7 +96,9 @@ fn messages(turn: &Turn, index: usize, cutter: &mut Cutter) -> Vec<Message> {
         let result = ToolResult { call_id: call.id.clone(), tool: call.name.clone(), content, failed: false };
         messages.extend([Message::Assistant { text: String::new(), calls: vec![call] }, Message::Tool(result)]);
     }
-    if cutter.with_tools {
+    // A small model is shown earlier calls only where it goes on with them.
+    let has_outputs = past.calls.iter().any(|call| call.output.is_some());
+    if cutter.tooling == Tooling::All || (cutter.tooling == Tooling::Few && has_outputs) {
         messages.extend(calls::past(&past.calls, index, cutter.limit, turn.budget.caps.output_chars));
     }
     // Providers refuse an empty message, and some chat templates two in a row from the user.

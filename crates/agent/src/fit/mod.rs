@@ -9,7 +9,7 @@ mod history;
 use crate::listing::Listing;
 use crate::turn::Round;
 use crate::{
-    Applied, Attached, AttachedContent, Message, PlaybookText, Request, ToolSpec, Turn, UserMessage, prompt, tokens,
+    Applied, Attached, AttachedContent, Message, PlaybookText, Request, ToolSpec, Tooling, Turn, UserMessage, tokens,
 };
 
 const MOST_REPLY_TOKENS: usize = 8192;
@@ -23,7 +23,7 @@ pub(crate) struct Fitted {
     pub warnings: Vec<String>,
 }
 
-/// `listing` is `None` for a model that gets no tools.
+/// `listing` is `None` for a model that does not load playbooks itself.
 pub(crate) fn fit(
     turn: &Turn,
     listing: Option<&Listing>,
@@ -32,15 +32,16 @@ pub(crate) fn fit(
     context: usize,
 ) -> Fitted {
     let reply = (context / 4).min(MOST_REPLY_TOKENS);
-    let (system, ranked) = system_prompt(listing, turn.guidance);
-    let system_tail = paragraphs([ranked, calls::doubts(turn.doubts), turn.reminder.map(str::to_owned)]);
-    let mut request = Request { system, system_tail, messages: Vec::new(), tools, max_tokens: reply as u32 };
+    let (system, ranked) = system_prompt(listing, turn);
+    let today = Some(turn.today.to_owned());
+    let system_tail = paragraphs([today, ranked, calls::doubts(turn.doubts), turn.reminder.map(str::to_owned)]);
+    let mut request = Request { system, system_tail, tools, max_tokens: reply as u32, ..Request::default() };
     let room = (context - reply).saturating_sub(tokens::of_request(&request));
 
-    let limit = widest_limit(room, |limit| current(turn, rounds, &mut Cutter::new(limit, turn.with_tools)));
+    let limit = widest_limit(room, |limit| current(turn, rounds, &mut Cutter::new(limit, turn.tooling)));
     // If the request alone looks too long, no cut can help. The provider may take it all the same, and
     // then its playbook should be more than a stump.
-    let mut cutter = Cutter::new(limit.unwrap_or((room / 2).max(LEAST_PIECE_TOKENS)), turn.with_tools);
+    let mut cutter = Cutter::new(limit.unwrap_or((room / 2).max(LEAST_PIECE_TOKENS)), turn.tooling);
     let current = current(turn, rounds, &mut cutter);
     let mut warnings: Vec<_> = (cutter.shortened.iter())
         .map(|name| format!("“{name}” is too long for this model's context, so the model sees only its start."))
@@ -60,13 +61,15 @@ fn paragraphs<const N: usize>(texts: [Option<String>; N]) -> Option<String> {
     texts.into_iter().flatten().reduce(|a, b| format!("{a}\n\n{b}"))
 }
 
-fn system_prompt(listing: Option<&Listing>, guidance: &str) -> (String, Option<String>) {
-    let with_rules = |text: &str| {
-        let parts = [include_str!("../../prompts/system.txt"), guidance, text].map(str::trim_end);
+fn system_prompt(listing: Option<&Listing>, turn: &Turn) -> (String, Option<String>) {
+    let joined = |rules: &str, listing: &str| {
+        let parts = [rules, turn.guidance, listing].map(str::trim_end);
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
     };
+    let with_rules = |listing| joined(include_str!("../../prompts/system.txt"), listing);
     match listing {
-        None => (prompt::fill(include_str!("../../prompts/system_plain.txt"), &[]), None),
+        None if turn.tooling == Tooling::Few => (joined(include_str!("../../prompts/system_small.txt"), ""), None),
+        None => (joined(include_str!("../../prompts/system_plain.txt"), ""), None),
         Some(Listing::Whole(entries)) => (with_rules(entries), None),
         Some(Listing::Ranked(best)) => (with_rules(include_str!("../../prompts/listing_partial.txt")), best.clone()),
     }
@@ -111,15 +114,15 @@ fn current(turn: &Turn, rounds: &[Round], cutter: &mut Cutter) -> Vec<Message> {
 /// Cuts texts to one limit, and remembers which it cut.
 struct Cutter {
     limit: usize,
-    with_tools: bool,
+    tooling: Tooling,
     shortened: Vec<String>,
     /// The images that there was no room for.
     unseen: Vec<String>,
 }
 
 impl Cutter {
-    fn new(limit: usize, with_tools: bool) -> Self {
-        Self { limit, with_tools, shortened: Vec::new(), unseen: Vec::new() }
+    fn new(limit: usize, tooling: Tooling) -> Self {
+        Self { limit, tooling, shortened: Vec::new(), unseen: Vec::new() }
     }
 
     fn text(&mut self, name: &str, text: &str) -> String {
@@ -153,9 +156,10 @@ impl Cutter {
         } else {
             &playbook.text
         };
-        let named = if self.with_tools { MOST_FILES_NAMED } else { 0 };
+        let can_read = self.tooling != Tooling::None;
+        let named = if can_read { MOST_FILES_NAMED } else { 0 };
         let mut files: Vec<_> = playbook.files.iter().take(named).cloned().collect();
-        if self.with_tools && playbook.files.len() > named {
+        if can_read && playbook.files.len() > named {
             files.push(format!("(and {} more)", playbook.files.len() - named));
         }
         PlaybookText { name: playbook.name.clone(), text: self.text(&playbook.name, text), files }

@@ -17,7 +17,7 @@ pub use self::playbooks::LIBRARY_TOOLS;
 pub(crate) use self::playbooks::LOAD_PLAYBOOK;
 use self::playbooks::LibraryTool;
 pub use self::schema::check_arguments;
-use crate::{Applied, Ended, ModelError, Outcome, Tool, ToolCall, ToolError, ToolSpec, Turn, tokens};
+use crate::{Applied, Ended, ModelError, Outcome, Tool, ToolCall, ToolError, ToolSpec, Tooling, Turn, tokens};
 
 /// A call's result. It is fenced only when the prompt is built, so that cutting it to fit the
 /// context cannot cut the fence.
@@ -37,6 +37,16 @@ pub(crate) enum Output {
     Outside(Outcome, Excerpt),
 }
 
+impl Output {
+    pub(crate) fn failure(&self) -> Option<String> {
+        match self {
+            Self::Refused(error) => Some(error.0.clone()),
+            Self::Outside(outcome, excerpt) if *outcome != Outcome::Done => Some(excerpt.within(usize::MAX)),
+            _ => None,
+        }
+    }
+}
+
 enum Runner {
     Library(LibraryTool),
     Outside(Arc<dyn Tool>),
@@ -51,12 +61,19 @@ pub(crate) struct Toolbox<'a> {
 impl<'a> Toolbox<'a> {
     /// A model that sees the whole listing has no need to search it.
     pub(crate) fn new(turn: &'a Turn<'a>, with_search: bool) -> Self {
-        let search = with_search.then_some(LibraryTool::Find);
-        let own = [LibraryTool::Load, LibraryTool::ReadFile].into_iter().chain(search);
-        let own = own.map(|tool| (tool.spec(), Runner::Library(tool)));
-        let others = turn.tools.iter().cloned().chain(turn.library.tools());
+        let refers_to_file =
+            |Applied { playbook, .. }: &Applied| playbook.files.iter().any(|it| playbook.text.contains(it));
+        let own = match turn.tooling {
+            Tooling::All if with_search => &[LibraryTool::Load, LibraryTool::ReadFile, LibraryTool::Find][..],
+            Tooling::All => &[LibraryTool::Load, LibraryTool::ReadFile],
+            Tooling::Few if turn.playbooks.iter().any(refers_to_file) => &[LibraryTool::ReadFile],
+            Tooling::Few => &[],
+            Tooling::None => return Self { turn, with_search, tools: Vec::new() },
+        };
+        let own = own.iter().map(|tool| (tool.spec(), Runner::Library(*tool)));
+        let others = turn.tools.iter().cloned().chain(if turn.only_call { Vec::new() } else { turn.library.tools() });
         let others = others.map(|tool| (tool.spec(), Runner::Outside(tool)));
-        Self { turn, with_search, tools: if turn.with_tools { own.chain(others).collect() } else { Vec::new() } }
+        Self { turn, with_search, tools: own.chain(others).collect() }
     }
 
     /// Takes up the tools of a playbook that has just been loaded.

@@ -25,7 +25,7 @@ async fn a_history_that_fits_is_sent_whole() {
 async fn old_turns_are_dropped_but_their_playbooks_stay() {
     for (protocol, with_tools) in PROTOCOLS.into_iter().flat_map(|protocol| [(protocol, true), (protocol, false)]) {
         let mut scene = Scene::new(protocol, [Answer::text("Short")]);
-        scene.with_tools = with_tools;
+        scene.tooling = if with_tools { playbook_agent::Tooling::All } else { playbook_agent::Tooling::None };
         scene.history = vec![
             PastTurn { loaded: vec![applied("tea", "OLD TEA BODY")], ..past("tea please", "Steep it") },
             PastTurn { loaded: vec![applied("tea", "NEW TEA BODY")], ..past("tea again", "Steep it") },

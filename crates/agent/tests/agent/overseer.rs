@@ -48,7 +48,10 @@ impl Supervisor for Overseer {
         self.ended.lock().unwrap().push(ended);
         Ok(())
     }
+}
 
+#[async_trait]
+impl playbook_agent::Ledger for Overseer {
     async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
         Ok(self.today.fetch_add(micro_dollars, Relaxed) + micro_dollars)
     }

@@ -2,7 +2,7 @@ use std::sync::{Arc, Mutex};
 
 use playbook_agent::{
     Applied, Budget, Caps, Endpoint, Entry, Event, Library, ModelError, PastTurn, PlaybookText, Profile, Protocol,
-    Spent, Tool, ToolError, Turn, connect,
+    Spent, Tool, ToolError, Tooling, Turn, connect,
 };
 use playbook_testkit::{Answer, ModelServer};
 use serde_json::json;
@@ -77,7 +77,7 @@ pub struct Scene {
     pub history: Vec<PastTurn>,
     pub given: Vec<Applied>,
     pub context_tokens: u32,
-    pub with_tools: bool,
+    pub tooling: Tooling,
     pub stop_at_first_event: bool,
     pub tools: Vec<Arc<dyn Tool>>,
     pub overseer: Overseer,
@@ -113,7 +113,7 @@ impl Scene {
             history: Vec::new(),
             given: Vec::new(),
             context_tokens: 8192,
-            with_tools: true,
+            tooling: Tooling::All,
             stop_at_first_event: false,
             tools: Vec::new(),
             overseer: Overseer::default(),
@@ -133,8 +133,7 @@ impl Scene {
     }
 
     pub async fn ask(&self, input: &str) -> Ran {
-        let profile =
-            Profile { name: "scripted".into(), context_tokens: self.context_tokens, calls_tools: self.with_tools };
+        let profile = Profile { name: "scripted".into(), context_tokens: self.context_tokens, tooling: self.tooling };
         let model = connect(self.endpoint.clone(), profile).unwrap();
         let budget = Budget::new(self.caps);
         let turn = Turn {
@@ -145,7 +144,9 @@ impl Scene {
             history: &self.history,
             input,
             playbooks: &self.given,
-            with_tools: self.with_tools,
+            tooling: self.tooling,
+            only_call: false,
+            today: "TODAY",
             tools: &self.tools,
             guidance: "",
             doubts: &[],

@@ -50,7 +50,7 @@ async fn an_earlier_playbook_stays_in_the_history_and_off_the_new_request() {
 #[tokio::test]
 async fn a_model_without_tools_gets_its_playbook_and_no_listing_or_tool_message() {
     let mut scene = Scene::openai([Answer::text("Done")]);
-    scene.with_tools = false;
+    scene.tooling = playbook_agent::Tooling::None;
     scene.history = vec![PastTurn { loaded: vec![applied("jam", "JAM BODY")], ..past("jam please", "Boil it") }];
     scene.given = vec![applied("tea", "TEA BODY")];
     scene.ask("tea please").await.outcome.unwrap();

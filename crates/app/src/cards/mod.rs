@@ -1,6 +1,7 @@
 //! Authoring in chat. A model's tools only ever store a card; the user's click carries it out.
 
 mod clients;
+mod errand;
 mod passage;
 mod propose;
 mod reminder;
@@ -14,6 +15,7 @@ use playbook_sync::{copies, own};
 
 pub use self::clients::Proposed;
 use self::clients::settle;
+pub(crate) use self::errand::{Errand, Wish};
 pub(crate) use self::reminder::reminder;
 pub use self::view::Card;
 use self::view::Current;

@@ -21,6 +21,10 @@ impl App {
         let tool = |kind| Arc::new(Authoring { app: self.clone(), turn: turn.clone(), kind }) as Arc<dyn Tool>;
         [Kind::Card(Save), Kind::Read, Kind::Card(Edit), Kind::Card(Delete), Kind::Card(Publish)].map(tool).into()
     }
+
+    pub(super) fn authoring_tool(&self, turn: &TurnId, action: CardAction) -> Arc<dyn Tool> {
+        Arc::new(Authoring { app: self.clone(), turn: turn.clone(), kind: Kind::Card(action) })
+    }
 }
 
 #[derive(Clone, Copy)]

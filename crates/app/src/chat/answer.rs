@@ -1,17 +1,16 @@
 //! Has a model answer a turn that is stored already.
 
-use std::sync::Arc;
-
-use playbook_agent::{Budget, Caps, Event, Model, ModelError};
+use playbook_agent::{Budget, Caps, Choice, Chooser, Event, Model, ModelError, Tooling};
 use tokio_util::sync::CancellationToken;
 
 use super::TurnEvent;
 use super::gate::{Consent, Gate};
-use super::plan::Plan;
+use super::plan::{CONTINUE, Plan};
 use super::record::Record;
-use super::step::ReportFailure;
+use super::shelf::Shelf;
 use super::steward::Steward;
 use super::toolset::Toolset;
+use crate::cards::{Errand, Wish};
 use crate::{App, Result};
 
 pub(super) struct Answering<'a> {
@@ -24,32 +23,67 @@ pub(super) struct Answering<'a> {
 }
 
 impl Answering<'_> {
-    /// A model that we do not know is taken to call tools. If its server says otherwise, the app picks
-    /// the playbook after all.
+    /// A model that we do not know is taken to call tools. If its server says otherwise, it answers without.
     pub(super) async fn run(&self, plan: &mut Plan) -> Result<()> {
-        let tools = if self.model.profile().calls_tools { Some(self.tools(plan).await?) } else { None };
         let budget = Budget::new(self.caps);
-        let mut outcome = self.ask(plan, tools.as_ref(), &budget).await;
+        let mut outcome = self.answer(plan, self.model.profile().tooling, &budget).await;
         if matches!(outcome, Err(ModelError::ToolsUnsupported(_))) {
-            self.record.warn("This model cannot call tools, so playbooks are picked by search.".to_owned());
-            plan.pick()?.into_iter().for_each(|playbook| self.record.add_playbook(playbook));
-            outcome = self.ask(plan, None, &budget).await;
+            self.record.warn("This model cannot call tools, so it answers without them.".to_owned());
+            outcome = self.answer(plan, Tooling::None, &budget).await;
         }
         self.record.set_usage(budget.spent());
         Ok(outcome?)
     }
 
-    async fn tools(&self, plan: &Plan) -> Result<Toolset> {
-        let turn = self.record.turn();
-        let gather = Toolset::gather(self.app, &turn, &plan.shelf, self.caps.output_chars);
-        let gathered = self.cancel.run_until_cancelled(gather).await;
-        let mut set = gathered.ok_or(ModelError::Cancelled)??;
-        if plan.step.is_some() {
-            set.tools.insert(0, Arc::new(ReportFailure));
+    async fn answer(&self, plan: &mut Plan, tooling: Tooling, budget: &Budget) -> Result<(), ModelError> {
+        let Self { model, record, cancel, .. } = *self;
+        plan.shelf.set_listed(None);
+        let on_event = &|event| self.relay(event, None);
+        let chooser = Chooser { model, ledger: record, budget, on_event, cancel };
+        if tooling == Tooling::Few
+            && plan.applied.is_empty()
+            && plan.input != CONTINUE
+            && let Some(errand) = self.errand(plan, &chooser).await?
+        {
+            return self.write_playbook(plan, errand, budget).await;
         }
-        let names = set.names();
+        if tooling != Tooling::All {
+            plan.choose(&chooser).await?.into_iter().for_each(|used| record.add_playbook(used));
+        }
+        let tools = self.tools(plan, tooling).await?;
+        self.ask(plan, tooling, &tools, budget).await
+    }
+
+    /// What the request asks to be done to a playbook, if anything.
+    async fn errand(&self, plan: &Plan, chooser: &Chooser<'_>) -> Result<Option<Errand>> {
+        let (turn, ranking) = (self.record.turn(), plan.shelf.ranking()?);
+        let last_used = plan.shelf.earlier.last().map(|used| used.name.as_str());
+        let Some(wish) = self.app.read(|db| Wish::of(db, &turn, ranking, last_used))? else { return Ok(None) };
+        let Choice::Picked(place) = chooser.choose(&wish.question()).await? else { return Ok(None) };
+        wish.errand(self.app, &turn.id, place).map(Some)
+    }
+
+    /// The app says what came of it: a small model would call a waiting draft saved.
+    async fn write_playbook(&self, plan: &mut Plan, errand: Errand, budget: &Budget) -> Result<(), ModelError> {
+        let words = match errand {
+            Errand::Refuse(why) => why,
+            Errand::Call { tool, guidance } => {
+                let tools = Toolset { tools: vec![tool], guidance, only_call: true, ..Toolset::default() };
+                self.ask(plan, Tooling::Few, &tools, budget).await?;
+                self.app.read(|db| Errand::outcome(db, &self.record.turn()))?
+            }
+        };
+        self.record.add_text(words);
+        Ok(())
+    }
+
+    async fn tools(&self, plan: &Plan, tooling: Tooling) -> Result<Toolset> {
+        let turn = self.record.turn();
+        let gather = Toolset::gather(plan, &turn, tooling, self.caps.output_chars);
+        let mut set = self.cancel.run_until_cancelled(gather).await.ok_or(ModelError::Cancelled)??;
+        let names = &set.names;
         // It may be the tool of a playbook that is yet to be loaded.
-        for tool in self.consent.allowed.iter().filter(|allowed| !names.contains(allowed)) {
+        for tool in self.consent.allowed.iter().filter(|allowed| !names.is_empty() && !names.contains(allowed)) {
             if !self.app.read(|db| Ok(db.any_plan_mentions(tool)?))? {
                 set.warnings.push(format!("There is no tool {tool} to allow. See: {}.", names.join(", ")));
             }
@@ -58,14 +92,13 @@ impl Answering<'_> {
         Ok(set)
     }
 
-    async fn ask(&self, plan: &mut Plan, tools: Option<&Toolset>, budget: &Budget) -> Result<(), ModelError> {
+    async fn ask(&self, plan: &mut Plan, tooling: Tooling, set: &Toolset, budget: &Budget) -> Result<(), ModelError> {
         let Self { app, model, record, consent, cancel, .. } = *self;
-        plan.shelf.tools = tools.map(Toolset::names).unwrap_or_default();
-        plan.shelf.set_listed(None);
+        plan.shelf.tools.clone_from(&set.names);
         let (plan, shelf) = (&*plan, &plan.shelf);
         shelf.given.iter().try_for_each(|used| app.check_needs(used, &shelf.tools))?;
 
-        if tools.is_some() {
+        if tooling != Tooling::None {
             shelf.load_tools()?;
             shelf.loaded.take_warnings().into_iter().for_each(|warning| record.warn(warning));
         }
@@ -78,24 +111,32 @@ impl Answering<'_> {
             input: &plan.input,
             attachments: &plan.attached,
             playbooks: &plan.applied,
-            with_tools: tools.is_some(),
-            tools: tools.map_or(&[], |set| &set.tools),
-            guidance: tools.map_or("", |set| &set.guidance),
+            tooling,
+            only_call: set.only_call,
+            tools: &set.tools,
+            guidance: set.guidance,
+            today: &crate::clock::today(),
             reminder: plan.reminder.as_deref(),
             doubts: &plan.doubts,
             supervisor: &Steward { record, gate, shelf },
             budget,
         };
-        let on_event = |event| match event {
+        turn.run(&|event| self.relay(event, Some(shelf)), cancel).await
+    }
+
+    /// While a playbook is being chosen, nothing is listed or loaded from a `shelf`.
+    fn relay(&self, event: Event, shelf: Option<&Shelf>) {
+        let record = self.record;
+        match event {
             Event::Text(text) => record.add_text(text),
             Event::Notice(message) => record.emit(TurnEvent::Notice { message }),
             Event::Warning(message) => record.warn(message),
-            Event::Listed(listed) => shelf.set_listed(Some(listed)),
             Event::Spent(spent) => record.set_usage(spent),
+            Event::Listed(listed) => shelf.into_iter().for_each(|shelf| shelf.set_listed(Some(listed))),
             Event::Used { name, arguments } => {
-                shelf.used_by_model(&name, arguments).into_iter().for_each(|used| record.add_playbook(used));
+                let used = shelf.and_then(|shelf| shelf.used_by_model(&name, arguments));
+                used.into_iter().for_each(|used| record.add_playbook(used));
             }
-        };
-        turn.run(&on_event, cancel).await
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Listing, reading, renaming and deleting conversations.
+//! Listing, reading and renaming conversations.
 
 use playbook_agent::Applied;
 use playbook_store::{CallId, Conversation, ConversationId, Topic, Turn, TurnId, TurnStatus};
@@ -62,13 +62,6 @@ impl App {
             return Err(Error::new("invalid-title", "A conversation needs a title. Type a few words."));
         }
         self.write(Topic::Conversations, |db| Ok(db.rename_conversation(id, &title)?))
-    }
-
-    /// Erases a conversation for good.
-    pub fn delete_conversation(&self, caller: Caller, id: &ConversationId) -> Result<()> {
-        caller.require_user("delete a conversation")?;
-        self.write(Topic::Conversations, |db| Ok(db.delete_conversation(id)?))?;
-        Ok(self.store.scrub()?)
     }
 
     /// A conversation's turns, after marking those that a dead process left running.

@@ -62,11 +62,7 @@ impl App {
         };
         // Ranked first, so that the record shows what went wrong, and not what was learned from it.
         plan.shelf.ranking()?;
-        self.write(Topic::Conversations, |db| {
-            let earlier = right.as_ref().map(|right| db.find_misfire(right, request)).transpose()?;
-            earlier.flatten().iter().try_for_each(|misfire| db.remove_misfire(misfire))?;
-            Ok(wrong.iter().try_for_each(|wrong| db.add_misfire(wrong, conversation, request))?)
-        })?;
+        self.write(Topic::Conversations, |db| Ok(db.add_misfires(request, wrong, right.as_ref(), conversation)?))?;
         self.learn_correction(Caller::User, right.as_ref(), conversation, request)
     }
 }

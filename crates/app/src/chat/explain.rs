@@ -33,15 +33,21 @@ impl App {
         let (listing, listed) = match shown {
             Some(Listed::Whole) => (ListingKind::Whole, count(plan.shelf.entries().count())),
             Some(Listed::Best(best)) => (ListingKind::Ranked, count(best)),
-            None => (ListingKind::None, 0),
+            None => {
+                let is_asked = turn.model.is_some() && plan.shortlist.is_some();
+                let kind = if is_asked { ListingKind::Shortlist } else { ListingKind::None };
+                (kind, count(plan.shortlist.iter().flatten().count()))
+            }
         };
         let considered = |(place, candidate): (u32, &Candidate)| {
             let Candidate { playbook, name, score, words, similarity, example } = candidate.clone();
             let by_example = example.is_some();
-            Considered { playbook, name, place, score, words, similarity, by_example, listed: place <= listed }
+            let listed = plan.shortlist.as_ref().map_or(place <= listed, |shortlist| shortlist.contains(&playbook));
+            Considered { playbook, name, place, score, words, similarity, by_example, listed }
         };
         let reasons = Reasons {
             occasion: plan.occasion,
+            learned: plan.learned,
             listing,
             listed,
             total: ranking.map_or(listed, |ranking| ranking.total),

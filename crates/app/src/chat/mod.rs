@@ -2,9 +2,11 @@
 
 mod answer;
 mod approvals;
+mod choosing;
 mod conversations;
 mod correction;
 mod explain;
+mod few_tools;
 mod gate;
 mod limits;
 mod loaded;
@@ -17,8 +19,6 @@ mod step;
 mod steward;
 mod toolset;
 mod tracked;
-
-use std::sync::Mutex;
 
 use playbook_store::{
     Approval, Attachment, ConversationId, PlaybookId, Topic, TraceEntry, Turn, TurnId, Usage, UsedPlaybook,
@@ -119,7 +119,8 @@ impl App {
         on_event: Emit<'_>,
         cancel: &CancellationToken,
     ) -> Result<Turn> {
-        let model = self.model(download_notices(on_event), cancel).await?;
+        let on_download = DownloadEvent::in_words(|message| on_event(TurnEvent::Notice { message }));
+        let model = self.model(on_download, |warning| plan.warnings.push(warning), cancel).await?;
         if model.is_none() && plan.step.is_some() {
             return Err(Error::new("no-model", "No model is set up any more."));
         }
@@ -127,14 +128,15 @@ impl App {
 
         let app = self.clone();
         let (mut plan, caps, begun) = spawn_blocking(move || {
-            let lister = profile.as_ref().filter(|profile| profile.calls_tools);
-            let context = lister.filter(|_| !plan.shelf.closed).map(|profile| profile.context_tokens as usize);
-            if lister.is_none() {
-                plan.pick()?;
+            // Getting the model ready may have switched search by meaning on.
+            plan.shelf.take_up_search()?;
+            match &profile {
+                Some(profile) => plan.follow_corrections(profile.tooling)?,
+                None => plan.pick_without_model()?,
             }
             let caps = app.limits(Caller::User)?.caps(plan.past_day_cap);
-            let begin = || Begun::new(&app, &plan, profile.map(|profile| profile.name));
-            let begun = plan.shelf.rank_during(context, begin)?;
+            let begin = || Begun::new(&app, &plan, profile.as_ref().map(|profile| profile.name.clone()));
+            let begun = plan.shelf.rank_during(profile.as_ref(), begin)?;
             if let Err(error) = app.keep_correction(&plan, begun.conversation()) {
                 plan.warnings.push(format!("Your correction holds for this answer, but was not kept. {error}"));
             }
@@ -153,7 +155,7 @@ impl App {
             }
             None if plan.applied.is_empty() => Err(Error::new(
                 "no-model",
-                "No model is set up, and no playbook matches this request. Set up a model, or name a playbook with /name.",
+                "No model is set up to choose a playbook for this request. Set one up, or name a playbook with /name.",
             )),
             None => Ok(()),
         };
@@ -173,21 +175,5 @@ impl App {
             return Ok(());
         }
         self.write(Topic::Conversations, |db| Ok(db.interrupt_turn(turn)?))
-    }
-}
-
-/// Reports the download of a built-in model at every tenth of the way.
-fn download_notices(emit: Emit<'_>) -> impl Fn(DownloadEvent) + Send + Sync {
-    let last = Mutex::new(String::new());
-    move |event| {
-        let message = match event {
-            DownloadEvent::Progress { model, done, total } => {
-                format!("Downloading {model}: {}%", (done * 10).checked_div(total).unwrap_or_default() * 10)
-            }
-            DownloadEvent::Fallback { message } => return emit(TurnEvent::Warning { message }),
-        };
-        if last.lock().is_ok_and(|mut last| std::mem::replace(&mut *last, message.clone()) != message) {
-            emit(TurnEvent::Notice { message });
-        }
     }
 }

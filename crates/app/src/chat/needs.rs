@@ -43,7 +43,7 @@ fn remedy(tools: &[String]) -> &'static str {
 }
 
 /// `wanted` is a tool's whole name, its name without the server's, a server (`mcp__github`), or ends in `*`.
-fn provides(tool: &str, wanted: &str) -> bool {
+pub(super) fn provides(tool: &str, wanted: &str) -> bool {
     match wanted.strip_suffix('*') {
         Some(start) => tool.starts_with(start),
         None => format!("__{tool}__").contains(&format!("__{wanted}__")),

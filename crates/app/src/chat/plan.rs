@@ -30,7 +30,7 @@ pub(super) struct Plan {
     pub files: Vec<Loaded>,
     pub attached: Vec<Attached>,
     pub history: Vec<PastTurn>,
-    /// What became of the cards in the history.
+    /// What became of the cards in the history, and what the user has said of requests like this one.
     pub reminder: Option<String>,
     /// The playbooks whose text is in the history.
     pub in_history: Vec<PlaybookId>,
@@ -42,7 +42,12 @@ pub(super) struct Plan {
     /// The playbooks that come with the request.
     pub applied: Vec<Applied>,
     pub warnings: Vec<String>,
+    /// Its playbooks are not settled yet.
     pub may_pick: bool,
+    /// What the user said of this request before has settled them.
+    pub learned: bool,
+    /// The few that search has offered to choose from, to the model or with none to the user.
+    pub shortlist: Option<Vec<PlaybookId>>,
     /// The step of a run that the turn is an attempt at.
     pub step: Option<u32>,
     /// The run that the turn has started.
@@ -70,6 +75,8 @@ impl Plan {
             applied: Vec::new(),
             warnings: Vec::new(),
             may_pick: true,
+            learned: false,
+            shortlist: None,
             step: None,
             run: None,
         })
@@ -137,15 +144,6 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Chooses a playbook by local search, unless the turn's playbooks are settled already.
-    pub(super) fn pick(&mut self) -> Result<Option<UsedPlaybook>> {
-        let picked = if std::mem::take(&mut self.may_pick) { self.shelf.pick()? } else { None };
-        if let Some(used) = &picked {
-            self.apply(used.clone())?;
-        }
-        Ok(picked)
-    }
-
     fn read_text(&mut self, text: String) -> Result<()> {
         check_message(&text, !self.files.is_empty())?;
         if let Some((name, arguments)) = self.app.read(|db| parse_command(db, &text))? {
@@ -162,9 +160,10 @@ impl Plan {
 
     /// Takes the playbooks of the turn that is regenerated, in their current text.
     fn repeat(&mut self, turn: Turn) -> Result<()> {
-        // A turn that failed may never have come to choosing one.
+        // A turn that ended before its answer began may never have come to choosing one.
         let command = self.app.read(|db| parse_command(db, &turn.input))?;
-        self.may_pick = turn.status == TurnStatus::Failed && turn.playbooks.is_empty() && command.is_none();
+        let is_unanswered = turn.status != TurnStatus::Done && turn.answer.trim().is_empty();
+        self.may_pick = is_unanswered && turn.playbooks.is_empty() && command.is_none();
         if self.was_declined(&turn)? {
             self.decline();
         } else if let Some((name, arguments)) = command.filter(|_| turn.playbooks.is_empty()) {

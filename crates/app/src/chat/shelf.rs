@@ -2,18 +2,20 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use playbook_agent::{Applied, Entry, Library, Listed, MOST_LISTED, PlaybookText, Tool, ToolError, listing_fits};
+use playbook_agent::{
+    Applied, Entry, Library, Listed, MOST_LISTED, PlaybookText, Profile, Tool, ToolError, Tooling, listing_fits,
+};
 use playbook_pack::PackPath;
-use playbook_store::{How, Usable, UsedPlaybook};
+use playbook_store::{How, PlaybookId, Usable, UsedPlaybook};
 
 use super::loaded::LoadedTools;
-use crate::routing::{Ranking, Snapshot, opening};
+use crate::routing::{Ranking, Snapshot};
 use crate::tools::Revisions;
 use crate::{App, Error, Result};
 
 pub(super) struct Shelf {
     app: App,
-    snapshot: Snapshot,
+    pub snapshot: Snapshot,
     ranking: OnceLock<Result<Ranking>>,
     listed: Mutex<Option<Listed>>,
     /// The user's requests in this conversation, up to the one being answered.
@@ -22,6 +24,8 @@ pub(super) struct Shelf {
     pub request: String,
     /// The user wants this request answered without a playbook, so the model is offered none.
     pub closed: bool,
+    /// Those that the user has said are wrong for this request. They stay in the listing, which may be cached.
+    pub barred: Vec<PlaybookId>,
     /// The playbooks that came with the request, which may be manual-only.
     pub given: Vec<UsedPlaybook>,
     /// Those of earlier turns that are still usable. The model may go on reading their files.
@@ -43,6 +47,7 @@ impl Shelf {
             asked: Vec::new(),
             request: String::new(),
             closed: false,
+            barred: Vec::new(),
             given: Vec::new(),
             earlier: Vec::new(),
             tools: Vec::new(),
@@ -57,10 +62,14 @@ impl Shelf {
         self.ranking.get_or_init(|| self.snapshot.rank(request, earlier, MOST_LISTED)).as_ref().map_err(Error::clone)
     }
 
-    /// Ranks while `work` waits for the disk, if a model with this `context` is going to need the ranking.
-    pub(super) fn rank_during<T>(&self, context: Option<usize>, work: impl FnOnce() -> T) -> T {
+    /// Ranks while `work` waits for the disk, if this model is going to need the ranking.
+    pub(super) fn rank_during<T>(&self, model: Option<&Profile>, work: impl FnOnce() -> T) -> T {
+        let needs_ranking = |model: &Profile| match model.tooling {
+            Tooling::All => !listing_fits(self.entries(), model.context_tokens as usize),
+            Tooling::Few | Tooling::None => self.given.is_empty(),
+        };
         std::thread::scope(|scope| {
-            if context.is_some_and(|context| !listing_fits(self.entries(), context)) {
+            if !self.closed && model.is_some_and(needs_ranking) {
                 // A failure is kept with the ranking, for the listing to report.
                 scope.spawn(|| self.ranking().is_ok());
             }
@@ -68,12 +77,18 @@ impl Shelf {
         })
     }
 
+    /// Before anything is ranked, takes the library anew if its search model has changed.
+    pub(super) fn take_up_search(&mut self) -> Result<()> {
+        if self.snapshot.is_of_other_model()? {
+            self.snapshot = self.app.snapshot()?;
+        }
+        Ok(())
+    }
+
     /// With nobody to say which part of the request is the arguments, all of it is.
-    pub(super) fn pick(&self) -> Result<Option<UsedPlaybook>> {
-        let picked = self.ranking()?.picked.as_ref().and_then(|id| self.snapshot.playbook(id));
-        let Some(picked) = picked else { return Ok(None) };
-        let misfire = self.app.read(|db| Ok(db.find_misfire(&picked.id, opening(&self.request))?))?;
-        Ok(misfire.is_none().then(|| used(picked, How::Search, self.request.trim().to_owned())))
+    pub(super) fn for_request(&self, id: &PlaybookId, how: How) -> Option<UsedPlaybook> {
+        let playbook = self.snapshot.playbook(id).filter(|_| !self.barred.contains(id))?;
+        Some(used(playbook, how, self.request.trim().to_owned()))
     }
 
     /// What the model was last shown, if it got a listing.
@@ -115,7 +130,8 @@ impl Shelf {
     }
 
     fn loadable(&self, name: &str) -> Option<UsedPlaybook> {
-        let listed = || self.snapshot.named(name).filter(|_| !self.closed);
+        let listed =
+            || self.snapshot.named(name).filter(|playbook| !self.closed && !self.barred.contains(&playbook.id));
         let given = self.given.iter().find(|given| given.name == name).cloned();
         given.or_else(|| listed().map(|playbook| used(playbook, How::Model, String::new())))
     }
@@ -139,6 +155,11 @@ impl Library for Shelf {
     }
 
     fn load(&self, name: &str, arguments: Option<&str>) -> Result<Applied, ToolError> {
+        if self.snapshot.named(name).is_some_and(|playbook| self.barred.contains(&playbook.id)) {
+            return Err(ToolError(format!(
+                "The user has said that \"{name}\" is not for this request. Go on without it."
+            )));
+        }
         let mut used = self.loadable(name).ok_or_else(|| unknown(name))?;
         self.app.check_needs(&used, &self.tools).map_err(|unmet| self.unmet.get_or_init(|| unmet).clone())?;
         let wants_arguments = || self.app.read(|db| Ok(db.skill(&used.revision)?.body.contains("$ARGUMENTS")));

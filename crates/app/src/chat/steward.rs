@@ -1,7 +1,7 @@
 //! Serves the turn loop: keeps its calls and its cost in the library, and leads its calls to the gate.
 
 use async_trait::async_trait;
-use playbook_agent::{Ask, Ended, ModelError, Outcome, Supervisor, ToolError};
+use playbook_agent::{Ask, Ended, Ledger, ModelError, Outcome, Supervisor, ToolError};
 use playbook_store::{CallState, TraceEntry};
 use tokio_util::sync::CancellationToken;
 
@@ -59,12 +59,22 @@ impl Supervisor for Steward<'_> {
         // Left to itself, a model might answer for a playbook that cannot work.
         self.shelf.unmet.get().map_or(Ok(()), |unmet| Err(unmet.clone().into()))
     }
+}
 
+#[async_trait]
+impl Ledger for Steward<'_> {
+    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
+        self.record.spend(micro_dollars).await
+    }
+}
+
+#[async_trait]
+impl Ledger for Record<'_> {
     async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
         if micro_dollars > 0 {
-            self.record.write(move |db| Ok(db.add_spending(micro_dollars)?)).await?;
+            self.write(move |db| Ok(db.add_spending(micro_dollars)?)).await?;
         }
-        Ok(self.record.read(|db| Ok(db.spent_today()?)).await?)
+        Ok(self.read(|db| Ok(db.spent_today()?)).await?)
     }
 }
 

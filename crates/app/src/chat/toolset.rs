@@ -2,41 +2,48 @@
 
 use std::sync::Arc;
 
-use playbook_agent::Tool;
+use playbook_agent::{Tool, Tooling};
 use playbook_store::Turn;
 
+use super::plan::Plan;
 use super::read_output::ReadOutput;
-use super::shelf::Shelf;
-use crate::{App, Result};
+use super::step::ReportFailure;
+use crate::Result;
 
 #[derive(Default)]
 pub(super) struct Toolset {
-    /// In a small context, the last are left out first.
+    /// Those that the model is offered. In a small context, the last are left out first.
     pub tools: Vec<Arc<dyn Tool>>,
+    /// Of all that the turn could have, with those that the turn loop adds.
+    pub names: Vec<String>,
     /// For the system prompt.
-    pub guidance: String,
+    pub guidance: &'static str,
+    /// The turn is a call of its one tool.
+    pub only_call: bool,
     pub warnings: Vec<String>,
 }
 
 impl Toolset {
-    pub(super) async fn gather(app: &App, turn: &Turn, shelf: &Shelf, output_chars: usize) -> Result<Self> {
-        let mut set = Self::default();
-        set.tools.push(Arc::new(ReadOutput {
-            app: app.clone(),
-            conversation: turn.conversation.clone(),
-            output_chars,
-        }));
-        set.tools.extend(app.authoring_tools(&turn.id));
-        set.guidance.push_str(crate::cards::GUIDANCE);
-        let (outside, warnings) = app.outside_tools(shelf.revisions()).await?;
-        set.tools.extend(outside);
-        set.warnings.extend(warnings);
-        Ok(set)
-    }
-
-    /// With those that the turn loop adds.
-    pub(super) fn names(&self) -> Vec<String> {
-        let own = playbook_agent::LIBRARY_TOOLS.map(str::to_owned);
-        own.into_iter().chain(self.tools.iter().map(|tool| tool.spec().name)).collect()
+    pub(super) async fn gather(plan: &Plan, turn: &Turn, tooling: Tooling, output_chars: usize) -> Result<Self> {
+        if tooling == Tooling::None {
+            return Ok(Self::default());
+        }
+        let app = &plan.app;
+        let (outside, warnings) = app.outside_tools(plan.shelf.revisions()).await?;
+        let report = plan.step.map(|_| Arc::new(ReportFailure) as Arc<dyn Tool>);
+        let read_output = ReadOutput { app: app.clone(), conversation: turn.conversation.clone(), output_chars };
+        let own = report.clone().into_iter().chain([Arc::new(read_output) as _]).chain(app.authoring_tools(&turn.id));
+        let all: Vec<_> = own.chain(outside.iter().cloned()).collect();
+        let library = playbook_agent::LIBRARY_TOOLS.map(str::to_owned);
+        let names = library.into_iter().chain(all.iter().map(|tool| tool.spec().name)).collect();
+        let (tools, guidance) = match tooling {
+            Tooling::Few => {
+                let few: Vec<_> = plan.few_tools(&outside)?.into_iter().chain(report).collect();
+                let guidance = if few.is_empty() { "" } else { include_str!("prompts/few_tools.txt") };
+                (few, guidance)
+            }
+            _ => (all, crate::cards::GUIDANCE),
+        };
+        Ok(Self { tools, names, guidance, only_call: false, warnings })
     }
 }

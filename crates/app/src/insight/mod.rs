@@ -5,7 +5,7 @@ mod rivals;
 mod test_requests;
 mod trial;
 
-use playbook_store::{Misfire, MisfireId, PlaybookId, Reasons, Topic, TurnId, Uses};
+use playbook_store::{Misfire, PlaybookId, Reasons, TurnId, Uses};
 
 pub(crate) use self::check::Examinee;
 pub use self::rivals::{Loss, Proposal, Rivals};
@@ -29,12 +29,5 @@ impl App {
     pub fn list_misfires(&self, caller: Caller, playbook: &PlaybookId) -> Result<Vec<Misfire>> {
         caller.require_user("read corrections")?;
         self.read(|db| Ok(db.misfires(playbook)?))
-    }
-
-    /// Erases it from the disk.
-    pub fn remove_misfire(&self, caller: Caller, id: &MisfireId) -> Result<()> {
-        caller.require_user("forget a correction")?;
-        self.write(Topic::Conversations, |db| Ok(db.remove_misfire(id)?))?;
-        Ok(self.store.scrub()?)
     }
 }

@@ -22,7 +22,7 @@ pub struct TestRun {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 pub struct TestResult {
     pub query: String,
-    /// Whether the app would pick the playbook for a model that cannot choose.
+    /// Whether search alone would pick the playbook.
     pub fires: bool,
     /// The name of the one that it would pick.
     pub winner: Option<String>,

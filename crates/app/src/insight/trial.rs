@@ -4,7 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use async_trait::async_trait;
 use playbook_agent::{
-    Applied, Ask, Budget, Ended, Entry, Event, Library, ModelError, PlaybookText, Supervisor, ToolError,
+    Applied, Ask, Budget, Ended, Entry, Event, Ledger, Library, ModelError, PlaybookText, Supervisor, ToolError,
+    Tooling,
 };
 use playbook_pack::{Name, Pack, PackPath};
 use playbook_store::{RevisionId, Topic, Usage};
@@ -70,14 +71,17 @@ impl App {
             Event::Warning(message) => on_event(TurnEvent::Warning { message }),
             Event::Listed(_) | Event::Used { .. } | Event::Spent(_) => {}
         };
-        let turn = |with_tools| playbook_agent::Turn {
+        let today = &crate::clock::today();
+        let turn = |tooling| playbook_agent::Turn {
             model: &*model,
             library: &bench,
             history: &[],
             input: &request,
             attachments: &[],
             playbooks: bench.applied.as_slice(),
-            with_tools,
+            tooling,
+            only_call: false,
+            today,
             tools: &[],
             guidance: "",
             reminder: None,
@@ -85,9 +89,9 @@ impl App {
             supervisor: &bench,
             budget,
         };
-        let mut outcome = turn(model.profile().calls_tools).run(&relay, &cancel).await;
+        let mut outcome = turn(model.profile().tooling).run(&relay, &cancel).await;
         if matches!(outcome, Err(ModelError::ToolsUnsupported(_))) {
-            outcome = turn(false).run(&relay, &cancel).await;
+            outcome = turn(Tooling::None).run(&relay, &cancel).await;
         }
         Ok(TrialResult {
             answer: answer.into_inner().unwrap_or_else(PoisonError::into_inner),
@@ -168,7 +172,10 @@ impl Supervisor for Bench {
     async fn end(&self, _ended: Ended) -> Result<(), ModelError> {
         Ok(())
     }
+}
 
+#[async_trait]
+impl Ledger for Bench {
     async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
         let app = self.app.clone();
         let spend = move || -> Result<u64> {

@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use playbook_agent::Protocol;
+use playbook_agent::{Protocol, Tooling};
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
@@ -66,9 +66,9 @@ pub struct ModelChoice {
     pub provider: Provider,
     /// Empty for the provider's usual one.
     pub base_url: String,
-    /// For the built-in provider, a Hugging Face name or a folder.
+    /// For the built-in provider, a Hugging Face name, a folder or a GGUF file.
     pub model: String,
-    /// If not, the app picks the playbook.
+    /// If not, it picks its playbook among a few that search has found. The built-in model always calls tools.
     pub calls_tools: bool,
     /// `None` for the provider's default.
     pub context_tokens: Option<u32>,
@@ -77,8 +77,15 @@ pub struct ModelChoice {
 impl ModelChoice {
     /// A provider with nothing else chosen. A model that we do not know is taken to call tools.
     pub fn new(provider: Provider) -> Self {
-        let calls_tools = provider != Provider::BuiltIn;
-        Self { provider, base_url: String::new(), model: String::new(), calls_tools, context_tokens: None }
+        Self { provider, base_url: String::new(), model: String::new(), calls_tools: true, context_tokens: None }
+    }
+
+    pub(super) fn tooling(&self) -> Tooling {
+        match self.provider {
+            Provider::BuiltIn => Tooling::Few,
+            _ if self.calls_tools => Tooling::All,
+            _ => Tooling::None,
+        }
     }
 
     /// The window to fit prompts to. Too large a guess costs a retry, except with Ollama, where it costs memory.

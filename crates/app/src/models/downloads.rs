@@ -1,67 +1,68 @@
-//! The built-in models that we offer, and getting one onto this device.
+//! Finding a built-in model on this device, and getting it here.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use playbook_local::{ModelFolder, Progress, RepoId};
+use playbook_local::{self as local, ModelFiles, size};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 use super::Models;
+use super::offers::Offer;
 use crate::{App, Caller, Error, Result};
 
-struct Offer {
-    id: &'static str,
-    label: &'static str,
-    note: &'static str,
-    /// The weights and the tokenizer.
-    bytes: u64,
+/// How far a model has come: in bytes, or in a conversion in weights.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+pub struct DownloadEvent {
+    pub model: String,
+    pub stage: DownloadStage,
+    pub done: u64,
+    /// Zero while it is not known.
+    pub total: u64,
 }
 
-const DEFAULT: Offer = Offer {
-    id: "Qwen/Qwen3-0.6B",
-    label: "Qwen3 0.6B",
-    note: "Small enough for any laptop, and speaks many languages.",
-    bytes: 1_514_722_982,
-};
-const LARGER: Offer = Offer {
-    id: "Qwen/Qwen3-1.7B",
-    label: "Qwen3 1.7B",
-    note: "Three times the size: for better answers, on a fast processor.",
-    bytes: 4_074_938_246,
-};
-const FALLBACK: Offer = Offer {
-    id: "HuggingFaceTB/SmolLM2-360M-Instruct",
-    label: "SmolLM2 360M",
-    note: "The tiny choice. English only, and for short playbooks.",
-    bytes: 725_779_468,
-};
-const OFFERS: [Offer; 3] = [DEFAULT, LARGER, FALLBACK];
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
-pub struct BuiltInModel {
-    pub id: String,
-    pub label: String,
-    pub note: String,
-    /// The size of the download.
-    pub bytes: u64,
-    pub downloaded: bool,
-    pub recommended: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-pub enum DownloadEvent {
-    /// In bytes.
-    Progress { model: String, done: u64, total: u64 },
-    /// Another model is fetched than was asked for.
-    Fallback { message: String },
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum DownloadStage {
+    Download,
+    /// The hub serves no ready file, so the larger ones that it is made from are fetched.
+    DownloadOriginals,
+    Convert,
 }
 
 type OnEvent<'a> = &'a (dyn Fn(DownloadEvent) + Send + Sync);
 
+impl DownloadEvent {
+    pub(crate) fn new(model: &str, local::Progress { stage, done, total }: local::Progress) -> Self {
+        let stage = match stage {
+            local::Stage::Download => DownloadStage::Download,
+            local::Stage::DownloadOriginals => DownloadStage::DownloadOriginals,
+            local::Stage::Convert => DownloadStage::Convert,
+        };
+        Self { model: model.to_owned(), stage, done, total }
+    }
+
+    /// Has `say` report a download in words, at every tenth of the way.
+    pub fn in_words(say: impl Fn(String) + Send + Sync) -> impl Fn(Self) + Send + Sync {
+        let last = Mutex::new(String::new());
+        move |Self { model, stage, done, total }| {
+            let percent = done.saturating_mul(10).checked_div(total).unwrap_or_default() * 10;
+            let words = match stage {
+                DownloadStage::Download => format!("Downloading {model}: {percent}% of {}", size(total)),
+                DownloadStage::DownloadOriginals => {
+                    format!("Downloading {model} at full size, to shrink it here: {percent}% of {}", size(total))
+                }
+                DownloadStage::Convert => format!("Shrinking {model}, which is done once: {percent}%"),
+            };
+            if std::mem::replace(&mut *last.lock().unwrap_or_else(PoisonError::into_inner), words.clone()) != words {
+                say(words);
+            }
+        }
+    }
+}
+
 impl App {
-    /// Downloads a built-in model, the default if `id` is empty. Returns the id that is ready, which is the fallback's
-    /// if the hub refuses one that we offer.
+    /// Downloads a built-in model, the usual one if `id` is empty. Returns its id.
     pub async fn download_model(
         &self,
         caller: Caller,
@@ -70,82 +71,75 @@ impl App {
         cancel: CancellationToken,
     ) -> Result<String> {
         caller.require_user("download a model")?;
-        self.models.download(&self.models.built_in_name(id.trim())?, &on_event, &cancel).await
+        let id = self.models.built_in_name(id.trim())?;
+        self.models.download(&id, &on_event, &cancel).await.map(|()| id)
+    }
+
+    /// Gets search by meaning ready for a built-in model, which picks among what search finds. Asking for a model by
+    /// its name is the consent to this download too; choosing a file of one's own is none.
+    ///
+    /// Words rank alone if it fails, so the result is a warning.
+    pub async fn prepare_search_for(
+        &self,
+        model: &str,
+        on_event: impl Fn(DownloadEvent) + Send + Sync,
+        cancel: &CancellationToken,
+    ) -> Option<String> {
+        let failure = self.start_search(!Path::new(model).is_absolute(), on_event, cancel).await.err();
+        let warning = |error| format!("Playbooks are found by their words alone, and so less often. {error}");
+        failure.filter(|_| !cancel.is_cancelled()).map(warning)
     }
 
     /// Where a downloaded model's files are.
     pub fn model_folder(&self, caller: Caller, id: &str) -> Result<PathBuf> {
         caller.require_user("see the model settings")?;
-        Ok(self.models.folder(id)?.path().to_owned())
+        Ok(self.models.files(id)?.folder().to_owned())
     }
 }
 
 impl Models {
-    pub(super) fn built_in_models(&self) -> Vec<BuiltInModel> {
-        let describe = |offer: Offer| BuiltInModel {
-            id: offer.id.into(),
-            label: offer.label.into(),
-            note: offer.note.into(),
-            bytes: offer.bytes,
-            downloaded: self.folder(offer.id).is_ok(),
-            recommended: offer.id == DEFAULT.id,
-        };
-        OFFERS.map(describe).into()
-    }
-
-    /// A Hugging Face name, or a folder's absolute path. With none given, one that is here goes before a download.
+    /// A Hugging Face name, or the absolute path of a folder or a GGUF file.
     pub(super) fn built_in_name(&self, model: &str) -> Result<String> {
-        let offered = |id| OFFERS.iter().any(|offer| offer.id == id);
-        if model.is_empty() {
-            Ok(OFFERS.iter().map(|offer| offer.id).find(|id| self.folder(id).is_ok()).unwrap_or(DEFAULT.id).into())
-        } else if !offered(model) && Path::new(model).is_dir() {
-            let path = std::path::absolute(model).map_err(Error::io("find", Path::new(model)))?;
-            Ok(path.to_string_lossy().into_owned())
+        let path = Path::new(model);
+        if let Some(offer) = Offer::named(model).or_else(|| model.is_empty().then(|| self.usual_offer())) {
+            Ok(offer.id.into())
+        } else if path.exists() || path.extension().is_some_and(|ending| ending == "gguf") {
+            Ok(std::path::absolute(path).map_err(Error::io("find", path))?.to_string_lossy().into_owned())
         } else {
             Ok(model.into())
         }
     }
 
-    /// Where a model is that needs no download.
-    pub(crate) fn folder(&self, model: &str) -> Result<ModelFolder> {
-        if Path::new(model).is_absolute() {
-            return Ok(ModelFolder::open(Path::new(model))?);
-        }
-        self.hub.cached(&model.parse()?).ok_or_else(|| {
-            let advice = format!("Download it in Settings, or run: playbook model download {model}");
-            Error::new("model-not-downloaded", format!("{model} is not on this device. {advice}"))
-        })
+    /// Where the cache has a model. Safetensors that are yet to be converted run too, in more memory.
+    pub(super) fn cached(&self, model: &str) -> Option<PathBuf> {
+        let compact = Offer::named(model).and_then(Offer::compact).and_then(|it| self.hub.cached_compact(&it));
+        compact.or_else(|| Some(self.hub.cached(&model.parse().ok()?)?.path().to_owned()))
     }
 
-    pub(super) async fn download(
-        &self,
-        model: &str,
-        on_event: OnEvent<'_>,
-        cancel: &CancellationToken,
-    ) -> Result<String> {
+    /// A model that needs no download.
+    pub(crate) fn files(&self, model: &str) -> Result<ModelFiles> {
         if Path::new(model).is_absolute() {
-            return self.folder(model).map(|_| model.to_owned());
+            return Ok(ModelFiles::open(Path::new(model))?);
         }
-        let falls_back = OFFERS.iter().find(|offer| offer.id == model && model != FALLBACK.id);
-        match (self.fetch(model, on_event, cancel).await, falls_back) {
-            (Err(playbook_local::Error::Refused { status, .. }), Some(Offer { label, .. })) => {
-                let message = format!("The download of {label} was refused (HTTP {status}); using {}.", FALLBACK.label);
-                on_event(DownloadEvent::Fallback { message });
-                Ok(self.fetch(FALLBACK.id, on_event, cancel).await?)
-            }
-            (fetched, _) => Ok(fetched?),
-        }
+        let repo: local::RepoId = model.parse()?;
+        let path = self.cached(model).ok_or_else(|| {
+            let advice = format!("Download it in Settings, or run: playbook model download {repo}");
+            Error::new("model-not-downloaded", format!("{repo} is not on this device. {advice}"))
+        })?;
+        Ok(ModelFiles::open(&path)?)
     }
 
-    async fn fetch(
-        &self,
-        id: &str,
-        on_event: OnEvent<'_>,
-        cancel: &CancellationToken,
-    ) -> playbook_local::Result<String> {
-        let repo: RepoId = id.parse()?;
-        let report = |Progress { done, total }| on_event(DownloadEvent::Progress { model: id.to_owned(), done, total });
-        self.hub.download(&repo, &report, cancel).await?;
-        Ok(id.to_owned())
+    pub(super) async fn download(&self, model: &str, on_event: OnEvent<'_>, cancel: &CancellationToken) -> Result<()> {
+        if Path::new(model).is_absolute() {
+            return self.files(model).map(drop);
+        }
+        let (offer, report) = (Offer::named(model), |progress| on_event(DownloadEvent::new(model, progress)));
+        offer.map_or(Ok(()), |offer| self.require_memory(offer))?;
+        match offer.and_then(Offer::compact) {
+            Some(compact) if self.hub.cached_compact(&compact).is_some() => {}
+            Some(compact) => drop(self.hub.download_compact(&compact, &report, cancel).await?),
+            None => drop(self.hub.download(&model.parse()?, &report, cancel).await?),
+        }
+        Ok(())
     }
 }

@@ -4,19 +4,23 @@ mod built_in;
 mod choice;
 mod downloads;
 mod keys;
+mod offers;
 mod overrides;
 mod probe;
+mod render;
 mod runner;
 mod settings;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{env, fmt};
 
 pub use choice::{ModelChoice, Provider};
-pub use downloads::{BuiltInModel, DownloadEvent};
-use playbook_agent::{Endpoint, Model, ModelError, Profile, Protocol};
+pub use downloads::{DownloadEvent, DownloadStage};
+pub use offers::BuiltInModel;
+use playbook_agent::{Endpoint, Model, ModelError, Profile, Protocol, Tooling};
 use playbook_local::Hub;
 pub use probe::{FoundServer, Preset};
 pub use settings::ModelSettings;
@@ -39,11 +43,19 @@ pub struct ModelOptions {
     pub keyring: bool,
     /// How long the built-in model and the embedding model stay in memory after their last use.
     pub keep_loaded: Duration,
+    /// The bytes of memory that this device has, if that is known.
+    pub memory: Option<u64>,
 }
 
 impl Default for ModelOptions {
     fn default() -> Self {
-        Self { provider: None, variables: HashMap::new(), keyring: false, keep_loaded: Duration::from_secs(5 * 60) }
+        Self {
+            provider: None,
+            variables: HashMap::new(),
+            keyring: false,
+            keep_loaded: Duration::from_secs(5 * 60),
+            memory: None,
+        }
     }
 }
 
@@ -52,7 +64,12 @@ impl ModelOptions {
         let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         };
-        Self { variables: env::vars_os().filter_map(text).collect(), keyring: true, ..Self::default() }
+        Self {
+            variables: env::vars_os().filter_map(text).collect(),
+            keyring: true,
+            memory: playbook_local::device_memory(),
+            ..Self::default()
+        }
     }
 
     /// An empty variable counts as unset.
@@ -81,12 +98,13 @@ pub(crate) struct Models {
 }
 
 impl Models {
-    pub(crate) fn new(options: ModelOptions) -> Self {
+    /// `home` is the library's folder.
+    pub(crate) fn new(options: ModelOptions, home: &Path) -> Self {
         Self {
             hub: Hub::from_variables(|name| options.variables.get(name).cloned()),
             keys: Keys::new(&API_KEY, options.keyring),
             environment_key_url: OnceLock::new(),
-            runner: Arc::new(Runner::new(options.keep_loaded)),
+            runner: Arc::new(Runner::new(options.keep_loaded, home.join("prompt-cache"))),
             last_used: Mutex::default(),
             options,
         }
@@ -100,23 +118,27 @@ impl Models {
 impl App {
     /// The model for a turn, or `None` if none is set up.
     ///
-    /// The built-in model is downloaded here only if `--provider` or the environment names it, which is consent.
+    /// The built-in model and the search model are downloaded here only if `--provider` or the environment names the
+    /// built-in provider, which is consent.
     pub async fn model(
         &self,
         on_download: impl Fn(DownloadEvent) + Send + Sync,
+        on_warning: impl FnOnce(String),
         cancel: &CancellationToken,
     ) -> Result<Option<Arc<dyn Model>>> {
-        let Some(mut choice) = self.choice_in_effect()? else { return Ok(None) };
+        let Some(choice) = self.choice_in_effect()? else { return Ok(None) };
         if choice.provider == Provider::BuiltIn && self.models.options.named_provider()?.is_some() {
-            choice.model = self.models.download(&choice.model, &on_download, cancel).await?;
+            self.models.download(&choice.model, &on_download, cancel).await?;
+            self.prepare_search_for(&choice.model, on_download, cancel).await.map(on_warning);
         }
         let connected = cancel.run_until_cancelled(self.connect(choice, None)).await;
         connected.ok_or(ModelError::Cancelled)?.map(Some)
     }
 
-    /// The context of the model in effect, as far as the settings tell. They are where a fault in them is reported.
-    pub(crate) fn context_tokens(&self) -> usize {
-        self.choice_in_effect().ok().flatten().map_or(usize::MAX, |choice| choice.context() as usize)
+    /// The context of the model in effect, if that model is shown a listing. The settings report a fault in them.
+    pub(crate) fn listing_context(&self) -> Option<usize> {
+        let choice = self.choice_in_effect().ok().flatten()?;
+        (choice.tooling() == Tooling::All).then(|| choice.context() as usize)
     }
 
     /// Any model, with the key that its server has, or else the one in effect. Nothing is downloaded.
@@ -129,13 +151,15 @@ impl App {
     /// `key` is one that the user has typed and not yet saved.
     async fn connect(&self, mut choice: ModelChoice, key: Option<String>) -> Result<Arc<dyn Model>> {
         let Some(protocol) = choice.provider.protocol() else {
-            return Ok(Arc::new(BuiltIn::new(&choice, self.models.folder(&choice.model)?, self.models.runner.clone())));
+            let (models, model) = (self.models.clone(), choice.model.clone());
+            let files = tokio::task::spawn_blocking(move || models.files(&model)).await??;
+            return Ok(Arc::new(BuiltIn::new(&choice, files, self.models.runner.clone())));
         };
         let endpoint = self.endpoint(protocol, &choice.base_url, key).await?;
         if choice.model.is_empty() {
             choice.model = probe::only_model(&endpoint).await?;
         }
-        let profile = Profile { context_tokens: choice.context(), name: choice.model, calls_tools: choice.calls_tools };
+        let profile = Profile { context_tokens: choice.context(), tooling: choice.tooling(), name: choice.model };
         let mut last = self.models.last_used.lock().unwrap_or_else(PoisonError::into_inner);
         let same = last.take().filter(|(known, model)| *known == endpoint && model.profile() == profile);
         let model = same.map_or_else(|| playbook_agent::connect(endpoint.clone(), profile), |(_, model)| Ok(model))?;

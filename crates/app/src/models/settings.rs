@@ -66,7 +66,7 @@ impl App {
         self.choice_in_effect()?;
         let mut key_moved = None;
         match &choice {
-            Some(choice) if choice.provider == Provider::BuiltIn => drop(self.models.folder(&choice.model)?),
+            Some(choice) if choice.provider == Provider::BuiltIn => drop(self.models.files(&choice.model)?),
             Some(choice) if choice.model.is_empty() => {
                 return Err(Error::new("invalid-model", "Name a model, or choose one from the server's list."));
             }

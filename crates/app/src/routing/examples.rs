@@ -1,8 +1,6 @@
 //! Learning from use: requests that are known to belong to a playbook raise it for requests like them.
 
-use playbook_store::{
-    ConversationId, Db, Example, ExampleId, ExampleSource, How, NewExample, PlaybookId, Topic, Turn, words,
-};
+use playbook_store::{ConversationId, Db, Example, ExampleSource, How, NewExample, PlaybookId, Topic, Turn, words};
 
 use crate::{App, Caller, Error, Result};
 
@@ -29,13 +27,6 @@ impl App {
             let message = "This is a test request of the playbook. As an example too, it would pass by heart.";
             Error::new("test-request", message)
         })
-    }
-
-    /// Erases it from the disk.
-    pub fn remove_example(&self, caller: Caller, id: &ExampleId) -> Result<()> {
-        caller.require_user("remove an example")?;
-        self.write(Topic::Search, |db| Ok(db.remove_example(id)?))?;
-        Ok(self.store.scrub()?)
     }
 
     /// The user says that a request belongs to `playbook`, or to none, so it stops being any other's example.

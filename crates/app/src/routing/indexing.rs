@@ -13,8 +13,8 @@ use crate::{App, Caller, Error, Progress, Result};
 
 /// Stored together, about once a second. That much is lost if the process ends.
 const BATCH: usize = 16;
-/// What a command may embed before it answers, in a second or so.
-const MOST_ON_THE_SPOT: usize = 24;
+/// What a command may embed before it answers, in some seconds. A playbook is two jobs.
+const MOST_ON_THE_SPOT: usize = 128;
 
 enum Job {
     Example(ExampleId, String),

@@ -6,11 +6,11 @@
 use std::collections::HashSet;
 
 use playbook_pack::request_key;
-use playbook_store::{ExampleId, IndexedExample, words};
+use playbook_store::{ExampleId, ExampleSource, IndexedExample, words};
 
 use super::index::{Row, Texts};
 use super::rank::{Found, WORDS_WEIGHT};
-use super::vector::{Meaning, Vector};
+use super::vector::{Asked, Meaning, Vector};
 
 /// How far an example draws the playbook's vector towards itself, and all of them together.
 const PULL: f32 = 0.4;
@@ -31,6 +31,9 @@ const LEAD: f32 = 0.3;
 pub(super) struct Learnt {
     pub id: ExampleId,
     pub row: Row,
+    pub text: String,
+    /// The user gave it on purpose, and did not merely run the playbook on it.
+    pub is_taught: bool,
     pub key: String,
     stems: HashSet<String>,
     /// How many different words carry meaning.
@@ -47,7 +50,7 @@ pub(super) struct Credit<'a> {
 pub(super) struct Request<'a> {
     pub key: String,
     pub terms: &'a [Found],
-    pub vector: Option<&'a Vector>,
+    pub vector: Option<&'a Asked>,
     /// The highest score before examples.
     pub best: f32,
 }
@@ -60,6 +63,8 @@ impl Learnt {
             key: request_key(&example.text),
             words: words(&example.text).collect::<HashSet<_>>().len(),
             id: example.id,
+            is_taught: example.source != ExampleSource::Named,
+            text: example.text,
             stems: stems.into_iter().collect(),
             vector: vector.as_deref().map(Vector::from_bytes),
         })
@@ -102,7 +107,11 @@ impl Request<'_> {
         }
         let held = self.words().filter(|found| example.holds(found)).count();
         let by_words = held as f32 / self.words().count().max(example.words).max(1) as f32;
-        example.vector.as_ref().zip(self.vector).map_or(by_words, |(a, b)| a.cosine(b).max(by_words))
+        example
+            .vector
+            .as_ref()
+            .zip(self.vector)
+            .map_or(by_words, |(known, asked)| asked.similarity(known).max(by_words))
     }
 
     /// How much more similar the playbook is once its examples have drawn it towards themselves.
@@ -110,7 +119,7 @@ impl Request<'_> {
         let (request, own) = (self.vector?, &meaning?.vector);
         let pull = PULL.min(MOST_PULL / examples.len() as f32);
         let pulls = examples.iter().filter_map(|example| Some((example.vector.as_ref()?, pull)));
-        Some(Vector::blend([(own, 1.0)].into_iter().chain(pulls)).cosine(request) - own.cosine(request))
+        Some(request.similarity(&Vector::blend([(own, 1.0)].into_iter().chain(pulls))) - request.similarity(own))
     }
 
     /// BM25 over the examples as one text, whose length is their number.

@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use self::embedder::{Embedder, Wait};
 pub(crate) use self::examples::{learn_from_turn, opening};
 use self::index::Index;
+pub use self::pick::Certainty;
 use self::rank::Field;
 pub use self::settings::{SearchModel, SearchOffer, SearchStatus};
 pub use self::unsaved::{Similar, Unsaved};
@@ -34,8 +35,9 @@ use crate::{App, Caller, Result};
 pub struct Ranking {
     /// Best first.
     pub candidates: Vec<Candidate>,
-    /// What a model without tools would be given. `None` if the request is about no playbook.
+    /// What search alone would pick. `None` if it takes the request to be about no playbook.
     pub picked: Option<PlaybookId>,
+    pub certainty: Option<Certainty>,
     /// False if words alone were compared.
     pub by_meaning: bool,
     /// How many playbooks were ranked.
@@ -51,7 +53,7 @@ pub struct Candidate {
     pub score: f32,
     /// The request's words that it holds, the weightiest first.
     pub words: Vec<String>,
-    /// A cosine. `None` until the model has embedded the playbook.
+    /// In meaning, up to 1. `None` until the model has embedded the playbook.
     pub similarity: Option<f32>,
     /// The example that raised it.
     pub example: Option<ExampleId>,
@@ -105,7 +107,7 @@ impl App {
 
 impl Snapshot {
     /// What the model may see and load, by name.
-    fn playbooks(&self) -> impl Iterator<Item = &Usable> {
+    pub(crate) fn playbooks(&self) -> impl Iterator<Item = &Usable> {
         self.index.texts.playbooks.iter().filter(|playbook| playbook.invocation.by_model())
     }
 
@@ -125,6 +127,21 @@ impl Snapshot {
 
     pub(crate) fn playbook(&self, id: &PlaybookId) -> Option<&Usable> {
         self.index.texts.row_of(id).map(|row| &self.index.texts.playbooks[row])
+    }
+
+    pub(crate) fn is_of_other_model(&self) -> Result<bool> {
+        Ok(self.app.read(settings::model)? != self.index.model)
+    }
+
+    /// Whether the user has said of any request that it belongs to a playbook.
+    pub(crate) fn is_taught(&self) -> bool {
+        self.index.examples.iter().any(|example| example.is_taught)
+    }
+
+    /// The text of the example that raised a candidate, if the user gave it on purpose.
+    pub(crate) fn taught(&self, candidate: &Candidate) -> Option<&str> {
+        let example = self.index.examples.iter().find(|example| Some(&example.id) == candidate.example.as_ref())?;
+        example.is_taught.then_some(example.text.as_str())
     }
 
     /// `earlier` are the conversation's requests before this one, oldest first.

@@ -14,7 +14,7 @@ use super::index::{Index, Row};
 use super::learnt::{self, Credit, Learnt};
 use super::pick::PICK_DEPTH;
 use super::unsaved::Guests;
-use super::vector::{Meaning, Vector};
+use super::vector::{Asked, Meaning};
 use super::words::{self as text, Posting, Term};
 use super::{Candidate, Ranking};
 use crate::{App, Result};
@@ -81,7 +81,7 @@ impl<'a> Field<'a> {
             let vector = model.filter(|_| request.contains(char::is_alphanumeric)).map(|_| scope.spawn(embed));
             (self.find(request), vector.and_then(|thread| thread.join().unwrap_or_default()))
         });
-        let terms = terms?;
+        let (terms, vector) = (terms?, vector.zip(model).map(|(vector, model)| Asked::new(vector, model)));
         let mut totals = vec![0.0; self.rows()];
         for Found { weight, postings, .. } in &terms {
             for posting in postings {
@@ -108,8 +108,10 @@ impl<'a> Field<'a> {
             rows.truncate(depth);
         }
         rows.sort_unstable_by(order);
+        let (picked, certainty) = self.pick(scores, &rows).unzip();
         Ranking {
-            picked: self.pick(scores, &rows).map(|row| self.entrant(row).id.clone()),
+            picked: picked.map(|row| self.entrant(row).id.clone()),
+            certainty,
             candidates: rows.into_iter().take(limit).map(|row| self.explain(scores, row)).collect(),
             by_meaning: scores.by_meaning,
             total,
@@ -155,8 +157,8 @@ impl<'a> Field<'a> {
     }
 
     /// A playbook that is not embedded yet must not sink meanwhile, so its words stand in for its meaning.
-    fn add_meaning(&self, totals: &mut [f32], request: Option<&Vector>) -> Vec<Option<f32>> {
-        let similarity = |row| Some(self.entrant(row).meaning?.vector.cosine(request?));
+    fn add_meaning(&self, totals: &mut [f32], request: Option<&Asked>) -> Vec<Option<f32>> {
+        let similarity = |row| Some(request?.similarity(&self.entrant(row).meaning?.vector));
         let similarities: Vec<_> = (0..totals.len()).map(similarity).collect();
         let nearest = similarities.iter().flatten().copied().fold(0.0, f32::max);
         let best_words = totals.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
@@ -171,7 +173,7 @@ impl<'a> Field<'a> {
         totals: &mut [f32],
         request: &str,
         terms: &[Found],
-        vector: Option<&Vector>,
+        vector: Option<&Asked>,
     ) -> HashMap<Row, Credit<'a>> {
         let request = learnt::Request {
             terms,

@@ -1,6 +1,6 @@
 //! Whether to search by meaning, with which model, and how far that has come.
 
-use playbook_local::{EncoderFolder, Progress};
+use playbook_local::EncoderFolder;
 use playbook_store::{Db, Topic};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
@@ -18,6 +18,8 @@ pub enum SearchModel {
     #[default]
     English,
     Multilingual,
+    /// Faster than the English one, and less often right. Settings offers it only to a library that has it.
+    Minilm,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
@@ -44,22 +46,32 @@ pub struct SearchStatus {
     pub problem: Option<String>,
     /// Whether the model is in this process's memory.
     pub loaded: bool,
-    /// The listing no longer fits, and the user has not yet been asked about the model.
+    /// The user has not yet been asked about the model, and search has a say in which playbook is used.
     pub suggested: bool,
 }
 
 impl SearchModel {
     pub(super) fn repo(self) -> &'static str {
         match self {
-            Self::English => "sentence-transformers/all-MiniLM-L6-v2",
+            Self::English => "ibm-granite/granite-embedding-small-english-r2",
+            Self::Minilm => "sentence-transformers/all-MiniLM-L6-v2",
             Self::Multilingual => "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         }
     }
 
     fn megabytes(self) -> u32 {
         match self {
-            Self::English => 91,
+            Self::English => 99,
+            Self::Minilm => 91,
             Self::Multilingual => 480,
+        }
+    }
+
+    /// The cosine that counts as no likeness at all. Granite's vectors all point much the same way.
+    pub(super) fn floor(self) -> f32 {
+        match self {
+            Self::English => 0.72,
+            Self::Minilm | Self::Multilingual => 0.0,
         }
     }
 }
@@ -81,15 +93,17 @@ impl App {
             downloaded: self.encoder_folder(model).is_ok(),
         };
         let problem = |model| self.encoder_folder(model).err().or_else(|| lock(&self.router.embedder.problem).clone());
+        let offered = [SearchModel::English, SearchModel::Multilingual];
+        let lists_all = |context| playbook_agent::listing_fits(snapshot.entries(), context);
         Ok(SearchStatus {
             model,
-            offers: [SearchModel::English, SearchModel::Multilingual].map(offer).into(),
+            offers: offered.into_iter().chain(model.filter(|model| !offered.contains(model))).map(offer).collect(),
             playbooks: meanings.len() as u32,
             described: meanings.iter().flatten().count() as u32,
             embedded: meanings.iter().flatten().filter(|meaning| meaning.whole).count() as u32,
             problem: model.and_then(problem).map(|error| error.message),
             loaded: self.router.embedder.is_loaded(),
-            suggested: answer.is_none() && !playbook_agent::listing_fits(snapshot.entries(), self.context_tokens()),
+            suggested: answer.is_none() && !self.listing_context().is_some_and(lists_all),
         })
     }
 
@@ -104,13 +118,32 @@ impl App {
     ) -> Result<()> {
         caller.require_user("choose the search model")?;
         if let Some(repo) = model.map(SearchModel::repo) {
-            let report =
-                |Progress { done, total }| on_event(DownloadEvent::Progress { model: repo.into(), done, total });
+            let report = |progress| on_event(DownloadEvent::new(repo, progress));
             self.models.hub.download_encoder(&repo.parse()?, &report, &cancel).await?;
         }
         *lock(&self.router.embedder.problem) = None;
         let app = self.clone();
         spawn_blocking(move || app.write(Topic::Search, |db| Ok(db.set_setting(KEY, &model)?))).await?
+    }
+
+    /// Switches search by meaning on, unless the user has answered the offer, and embeds a small library at once.
+    /// Without `may_download`, only if its model is on this device.
+    pub(crate) async fn start_search(
+        &self,
+        may_download: bool,
+        on_event: impl Fn(DownloadEvent) + Send + Sync,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let (model, answer) = (SearchModel::default(), self.read(|db| Ok(db.setting::<Option<SearchModel>>(KEY)?))?);
+        if answer.is_some() || (!may_download && self.encoder_folder(model).is_err()) {
+            return Ok(());
+        }
+        self.choose_search_model(Caller::User, Some(model), on_event, cancel.clone()).await?;
+        let app = self.clone();
+        if spawn_blocking(move || app.catch_up_index(Caller::User)).await?? {
+            return Ok(());
+        }
+        Err(Error::new("not-indexed", "The library is not indexed yet. Run: playbook index"))
     }
 
     pub(super) fn encoder_folder(&self, model: SearchModel) -> Result<EncoderFolder> {

@@ -2,6 +2,8 @@
 
 use playbook_store::Embedding;
 
+use super::SearchModel;
+
 const BODY_SHARE: f32 = 0.6;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -39,8 +41,25 @@ impl Vector {
         self.values.iter().map(|value| value.cast_unsigned()).collect()
     }
 
-    pub fn cosine(&self, other: &Self) -> f32 {
+    fn cosine(&self, other: &Self) -> f32 {
         playbook_local::dot(&self.values, &other.values) as f32 * self.scale * other.scale
+    }
+}
+
+/// A request's vector, and the scale of the model that made it.
+pub(super) struct Asked {
+    vector: Vector,
+    floor: f32,
+}
+
+impl Asked {
+    pub fn new(vector: Vector, model: SearchModel) -> Self {
+        Self { vector, floor: model.floor() }
+    }
+
+    /// About 0 for unrelated texts and 1 for the same text, whichever the model.
+    pub fn similarity(&self, other: &Vector) -> f32 {
+        (self.vector.cosine(other) - self.floor) / (1.0 - self.floor)
     }
 }
 

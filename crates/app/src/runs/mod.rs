@@ -13,7 +13,7 @@ mod timeline;
 use std::collections::BTreeMap;
 
 use playbook_pack::OnFailure;
-use playbook_store::{Doer, PlaybookId, RevisionId, Run, RunId, RunStatus, RunStep, RunSummary, Topic};
+use playbook_store::{Doer, PlaybookId, RevisionId, Run, RunId, RunStep, RunSummary, Topic};
 use serde::{Deserialize, Serialize};
 
 pub use self::answer::StepAnswer;
@@ -21,7 +21,7 @@ pub use self::drive::Underway;
 pub use self::planner::PlannedStep;
 pub use self::resolve::RunPlan;
 use crate::lease::Lease;
-use crate::{App, Caller, Consent, Error, Result, TurnEvent};
+use crate::{App, Caller, Consent, Result, TurnEvent};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -124,19 +124,6 @@ impl App {
             }
             Ok(())
         })
-    }
-
-    /// Erases a run's record.
-    pub fn delete_run(&self, caller: Caller, id: &RunId) -> Result<()> {
-        caller.require_user("delete a run")?;
-        self.recover_runs()?;
-        self.write(Topic::Runs, |db| match db.run(id)?.summary.status {
-            RunStatus::Running => {
-                Err(Error::new("run-running", "This run is still running. Pause or cancel it first."))
-            }
-            _ => Ok(db.delete_run(id)?),
-        })?;
-        Ok(self.store.scrub()?)
     }
 
     fn lease_of(&self, id: &RunId) -> Result<Option<String>> {

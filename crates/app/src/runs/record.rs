@@ -38,7 +38,7 @@ impl App {
     }
 
     /// Halts the runs whose process has ended.
-    pub(super) fn recover_runs(&self) -> Result<()> {
+    pub(crate) fn recover_runs(&self) -> Result<()> {
         for dead in self.read(|db| Ok(db.run_leases()?))? {
             if Lease::is_held(self, &dead.1)? {
                 continue;

@@ -2,6 +2,7 @@
 
 mod folders;
 mod mcp;
+mod narrowed;
 mod own;
 mod scripts;
 
@@ -15,6 +16,7 @@ pub use mcp::{McpConfig, McpServer, McpState, Pair};
 use playbook_agent::Tool;
 use playbook_tools::{Environment, Patience};
 
+pub(crate) use self::narrowed::narrowed;
 pub(crate) use self::own::{APP_TOOLS, check_pack, plan_of};
 pub(crate) use self::scripts::Revisions;
 use self::scripts::Scripts;

@@ -1,5 +1,6 @@
 mod backup;
 mod chat;
+mod deletions;
 mod editor;
 mod export;
 mod finder;

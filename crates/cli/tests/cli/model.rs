@@ -30,13 +30,19 @@ fn a_key_that_cannot_be_kept_is_a_failure() {
 
 #[test]
 fn choosing_the_built_in_model_downloads_it() {
-    let smol = "HuggingFaceTB/SmolLM2-360M-Instruct";
-    let (cli, hub) = (Cli::new(), HubServer::start(&[(smol, "llama")], []));
+    let (smol, granite) = ("HuggingFaceTB/SmolLM3-3B", "ibm-granite/granite-embedding-small-english-r2");
+    let (cli, hub) = (Cli::new(), HubServer::start(&[(smol, "smollm3"), (granite, "modernbert")], []));
     let with_hub = |arguments: &[&str]| run(cli.command(arguments).envs(hub.variables(cli.folder.path())), b"");
-    let ran = with_hub(&["--json", "model", "set", "built-in"]);
+    let ran = with_hub(&["--json", "model", "set", "built-in", smol]);
     assert_eq!(ran.json()["choice"]["model"], smol, "{ran:?}");
-    assert!(ran.stderr.contains("refused") && ran.stderr.contains("100%"), "{ran:?}");
-    assert!(std::path::Path::new(with_hub(&["model", "download"]).stdout.trim()).join("config.json").is_file());
+    assert!(["at full size", "Shrinking", granite].iter().all(|said| ran.stderr.contains(said)), "{ran:?}");
+
+    let own = std::path::Path::new(with_hub(&["model", "download"]).stdout.trim()).join("Q4_K_M.gguf");
+    assert_eq!(
+        cli.json(&["model", "set", "built-in", own.to_str().unwrap()])["choice"]["model"],
+        own.to_str().unwrap()
+    );
+    assert!(cli.run(&["model", "test"]).stdout.contains("answered"));
 }
 
 #[test]

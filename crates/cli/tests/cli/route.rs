@@ -29,7 +29,7 @@ fn route_prints_a_line_a_request_with_twenty_at_most() {
 
 #[test]
 fn index_fetches_the_model_and_route_then_keeps_up_by_itself() {
-    let (cli, hub) = (kitchen(), HubServer::start(&[("sentence-transformers/all-MiniLM-L6-v2", "bert")], []));
+    let (cli, hub) = (kitchen(), HubServer::start(&[("ibm-granite/granite-embedding-small-english-r2", "bert")], []));
     let playbook = |arguments: &[&str]| {
         run(cli.command(&[&["--json"], arguments].concat()).envs(hub.variables(cli.folder.path())), b"")
     };
@@ -44,6 +44,24 @@ fn index_fetches_the_model_and_route_then_keeps_up_by_itself() {
 
     assert_eq!(playbook(&["index", "--model", "none"]).json()["model"], json!(null));
     assert_eq!(playbook(&["route", "a cuppa"]).json()["ranked"], json!([]));
+}
+
+#[test]
+fn a_library_that_the_first_release_indexed_keeps_its_model_until_it_is_switched() {
+    let (minilm, granite) =
+        ("sentence-transformers/all-MiniLM-L6-v2", "ibm-granite/granite-embedding-small-english-r2");
+    let (cli, hub) = (kitchen(), HubServer::start(&[(minilm, "bert"), (granite, "modernbert")], []));
+    let playbook = |arguments: &[&str]| {
+        run(cli.command(&[&["--json"], arguments].concat()).envs(hub.variables(cli.folder.path())), b"").json()
+    };
+    playbook(&["index", "--model", "minilm"]);
+    let as_released = "UPDATE settings SET value = '\"english\"' WHERE key = 'search-model';
+        DROP TABLE deletions; ALTER TABLE misfires DROP COLUMN declined; PRAGMA user_version = 13";
+    rusqlite::Connection::open(cli.path("home/library.db")).unwrap().execute_batch(as_released).unwrap();
+
+    assert_eq!(playbook(&["route", "a cuppa"])["ranked"][0], "brew-tea");
+    assert_eq!(playbook(&["index"])["model"], minilm);
+    assert_eq!(playbook(&["index", "--model", "english"]), json!({"model": granite, "playbooks": 2, "embedded": 2}));
 }
 
 #[test]

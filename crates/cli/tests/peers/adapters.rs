@@ -76,7 +76,7 @@ async fn check(endpoint: &Endpoint) {
 }
 
 fn profile() -> Profile {
-    Profile { name: MODEL.into(), context_tokens: CONTEXT_TOKENS, calls_tools: true }
+    Profile { name: MODEL.into(), context_tokens: CONTEXT_TOKENS, tooling: playbook_agent::Tooling::All }
 }
 
 fn asking(text: &str) -> Request {

@@ -1,22 +1,34 @@
-use serde_json::json;
+//! SmolLM2-360M shows that the path works with real weights. How well the default model does is a benchmark.
+
+use serde_json::{Value, json};
 
 use crate::{installed, playbook};
 
+fn ask(model: &str, arguments: &[&str]) -> Value {
+    let model = installed(model);
+    playbook(&[("PLAYBOOK_MODEL", model.to_str().unwrap())], &[&["ask", "--provider", "built-in"], arguments].concat())
+}
+
+/// The GGUF is written by llama.cpp's own Python package.
 #[test]
 #[ignore = "needs SmolLM2: run scripts/test --peers"]
-fn the_built_in_model_summarizes_a_ticket_by_a_playbook_that_nobody_named() {
-    let folder = installed("PLAYBOOK_TEST_MODEL_FOLDER");
-    let result = playbook(
-        &[("PLAYBOOK_MODEL", folder.to_str().unwrap())],
-        &["ask", "--provider", "built-in", "summarize this ticket: login loops on sso, prod down"],
-    );
-    assert_eq!(result["playbooks"], json!(["summarize-ticket"]));
+fn safetensors_and_a_gguf_both_summarize_a_ticket_by_a_playbook_that_nobody_named() {
+    for model in ["PLAYBOOK_TEST_MODEL_FOLDER", "PLAYBOOK_TEST_GGUF"] {
+        let result = ask(model, &["summarize this ticket: login loops on sso, prod down"]);
+        assert_eq!(result["playbooks"], json!(["summarize-ticket"]), "{model}");
+        let answer = result["answer"].as_str().unwrap().to_lowercase();
+        assert!(["problem", "priority", "login"].iter().all(|word| answer.contains(word)), "{model}: {answer}");
+    }
+}
 
-    let answer = result["answer"].as_str().unwrap();
-    let lines: Vec<_> = answer.lines().filter_map(|line| line.strip_prefix("- **")?.split_once(":** ")).collect();
-    let [("Problem", problem), ("Impact", _), ("Priority", priority), ("Next step", _)] = lines[..] else {
-        panic!("not in the playbook's format: {answer}");
-    };
-    assert!(problem.to_lowercase().contains("login"), "{answer}");
-    assert_eq!(priority.trim(), "Urgent", "{answer}");
+#[test]
+#[ignore = "needs SmolLM2: run scripts/test --peers"]
+fn a_real_vocabulary_writes_a_call_that_keeps_to_its_schema() {
+    let result =
+        ask("PLAYBOOK_TEST_MODEL_FOLDER", &["Each Friday, water the plants and lock up. Save that as a playbook"]);
+    assert_eq!(
+        (&result["cards"][0]["action"], &result["cards"][0]["state"]),
+        (&json!("save"), &json!("waiting")),
+        "{result}"
+    );
 }

@@ -3,14 +3,12 @@
 use candle_core::{DType, Device, Result, Tensor};
 use candle_nn::{
     ops::{rms_norm, softmax_last_dim},
-    rotary_emb::rope,
+    rotary_emb::{rope, rope_i},
 };
+use rayon::prelude::*;
 
-use super::{config::Config, weights::Weights};
+use super::{Architecture, Config, state::Attended, weights::Weights};
 use crate::matrix::Matrix;
-
-/// The cache grows by this many tokens, so that a short conversation does not pay for the whole context.
-const CACHE_STEP: usize = 512;
 
 pub(super) struct Layer {
     attention_norm: Tensor,
@@ -23,41 +21,38 @@ pub(super) struct Layer {
     gate: Matrix,
     up: Matrix,
     down: Matrix,
-    keys: Cache,
-    values: Cache,
+    rotates: bool,
 }
 
 impl Layer {
     pub fn load(weights: &Weights, c: &Config, index: usize) -> crate::Result<Self> {
-        let vector = |name: &str, length| weights.vector(&format!("model.layers.{index}.{name}"), length);
-        let matrix = |name: &str, rows, columns| weights.matrix(&format!("model.layers.{index}.{name}"), rows, columns);
+        let vector = |part: &str| weights.vector(&format!("blk.{index}.{part}"));
+        let matrix = |part: &str| weights.matrix(&format!("blk.{index}.{part}"));
         Ok(Self {
-            attention_norm: vector("input_layernorm", c.hidden)?,
-            query: matrix("self_attn.q_proj", c.heads * c.head_dim, c.hidden)?,
-            key: matrix("self_attn.k_proj", c.kv_heads * c.head_dim, c.hidden)?,
-            value: matrix("self_attn.v_proj", c.kv_heads * c.head_dim, c.hidden)?,
-            qk_norm: match c.qk_norm {
-                true => Some((vector("self_attn.q_norm", c.head_dim)?, vector("self_attn.k_norm", c.head_dim)?)),
-                false => None,
+            attention_norm: vector("attn_norm")?,
+            query: matrix("attn_q")?,
+            key: matrix("attn_k")?,
+            value: matrix("attn_v")?,
+            qk_norm: match c.architecture {
+                Architecture::Qwen3 => Some((vector("attn_q_norm")?, vector("attn_k_norm")?)),
+                Architecture::Llama | Architecture::SmolLm3 => None,
             },
-            output: matrix("self_attn.o_proj", c.hidden, c.heads * c.head_dim)?,
-            mlp_norm: vector("post_attention_layernorm", c.hidden)?,
-            gate: matrix("mlp.gate_proj", c.intermediate, c.hidden)?,
-            up: matrix("mlp.up_proj", c.intermediate, c.hidden)?,
-            down: matrix("mlp.down_proj", c.hidden, c.intermediate)?,
-            keys: Cache::new(c)?,
-            values: Cache::new(c)?,
+            output: matrix("attn_output")?,
+            mlp_norm: vector("ffn_norm")?,
+            gate: matrix("ffn_gate")?,
+            up: matrix("ffn_up")?,
+            down: matrix("ffn_down")?,
+            rotates: c.rotates[index],
         })
     }
 
-    pub fn forward(&mut self, x: &Tensor, span: &Span, c: &Config) -> Result<Tensor> {
-        let x = (x + self.attend(&rms_norm(x, &self.attention_norm, c.norm_eps)?, span, c)?)?;
+    pub fn forward(&self, x: &Tensor, span: &Span, attended: &mut Attended, c: &Config) -> Result<Tensor> {
+        let x = (x + self.attend(&rms_norm(x, &self.attention_norm, c.norm_eps)?, span, attended, c)?)?;
         let normed = rms_norm(&x, &self.mlp_norm, c.norm_eps)?;
-        let inner = (self.gate.project(&normed)?.silu()? * self.up.project(&normed)?)?;
-        x + self.down.project(&inner)?
+        x + self.down.project(&gated(&self.gate.project(&normed)?, &self.up.project(&normed)?)?)?
     }
 
-    fn attend(&mut self, x: &Tensor, span: &Span, c: &Config) -> Result<Tensor> {
+    fn attend(&self, x: &Tensor, span: &Span, attended: &mut Attended, c: &Config) -> Result<Tensor> {
         let tokens = x.dim(0)?;
         let heads_of = |weight: &Matrix, heads| {
             weight.project(x)?.reshape((tokens, heads, c.head_dim))?.transpose(0, 1)?.contiguous()
@@ -67,11 +62,14 @@ impl Layer {
             query = rms_norm(&query, query_norm, c.norm_eps)?;
             key = rms_norm(&key, key_norm, c.norm_eps)?;
         }
-        let keys = self.keys.write(span.start, &span.rotate(&key)?)?;
-        let values = self.values.write(span.start, &heads_of(&self.value, c.kv_heads)?)?;
+        if self.rotates {
+            (query, key) = (span.rotate(&query, c)?, span.rotate(&key, c)?);
+        }
+        let keys = attended.keys.write(span.start, &key)?;
+        let values = attended.values.write(span.start, &heads_of(&self.value, c.kv_heads)?)?;
 
         // The heads that share a key-value head become rows of one matrix, so the cache is never copied.
-        let query = (span.rotate(&query)? / (c.head_dim as f64).sqrt())?.reshape((c.kv_heads, (), c.head_dim))?;
+        let query = (query / (c.head_dim as f64).sqrt())?.reshape((c.kv_heads, (), c.head_dim))?;
         let mut scores = query.matmul(&keys.t()?)?;
         if let Some(mask) = &span.mask {
             scores = scores.reshape((c.heads, tokens, ()))?.broadcast_add(mask)?.reshape(scores.shape())?;
@@ -79,6 +77,14 @@ impl Layer {
         let mixed = softmax_last_dim(&scores)?.matmul(&values)?;
         self.output.project(&mixed.reshape((c.heads, tokens, c.head_dim))?.transpose(0, 1)?.reshape((tokens, ()))?)
     }
+}
+
+/// SiLU of `gate`, times `up`. candle would do this on one thread.
+fn gated(gate: &Tensor, up: &Tensor) -> Result<Tensor> {
+    let (mut values, gates) = (up.flatten_all()?.to_vec1::<f32>()?, gate.flatten_all()?.to_vec1::<f32>()?);
+    let work = values.par_iter_mut().zip(gates).with_min_len(4096);
+    work.for_each(|(value, gate)| *value *= gate / (1.0 + (-gate).exp()));
+    Tensor::from_vec(values, up.shape(), &Device::Cpu)
 }
 
 /// What every layer needs to know of the positions that one pass covers.
@@ -107,26 +113,8 @@ impl Span {
         Ok(Self { start, cos: angles.cos()?, sin: angles.sin()?, mask })
     }
 
-    fn rotate(&self, x: &Tensor) -> Result<Tensor> {
-        rope(&x.unsqueeze(0)?, &self.cos, &self.sin)?.squeeze(0)
-    }
-}
-
-/// Keys or values by position. Unlike candle's cache it can be rewound, by writing at an earlier position.
-struct Cache(Tensor);
-
-impl Cache {
-    fn new(c: &Config) -> Result<Self> {
-        Tensor::zeros((c.kv_heads, CACHE_STEP, c.head_dim), DType::F32, &Device::Cpu).map(Self)
-    }
-
-    /// Returns everything up to the end of `new`.
-    fn write(&mut self, start: usize, new: &Tensor) -> Result<Tensor> {
-        let (end, capacity) = (start + new.dim(1)?, self.0.dim(1)?);
-        if end > capacity {
-            self.0 = self.0.pad_with_zeros(1, 0, end.next_multiple_of(CACHE_STEP) - capacity)?;
-        }
-        self.0.slice_set(new, 1, start)?;
-        self.0.narrow(1, 0, end)
+    fn rotate(&self, x: &Tensor, c: &Config) -> Result<Tensor> {
+        let rotate = if c.interleaved { rope_i } else { rope };
+        rotate(&x.unsqueeze(0)?, &self.cos, &self.sin)?.squeeze(0)
     }
 }

@@ -3,139 +3,132 @@
 mod chatml;
 mod config;
 mod decoder;
+mod grammar;
+mod kept;
 mod layer;
+mod lookout;
+mod prompt;
 mod sampling;
+mod state;
 #[cfg(test)]
 mod tests;
 mod weights;
+mod writer;
 
-use std::{panic, thread, time::Instant};
+use std::{panic, path::Path, sync::Arc, thread, time::Instant};
 
 use candle_core::Device;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::config::Config;
-use self::{chatml::ChatMl, decoder::Decoder};
-use crate::{Error, ModelFolder, Result};
+pub(crate) use self::config::{Architecture, Config};
+pub use self::prompt::{Answered, Call, ChatMessage, Finish, Prompt, Role, Step, ToolSchema, Wanted};
+pub(crate) use self::weights::Weight;
+use self::{chatml::ChatMl, decoder::Decoder, grammar::Grammars, kept::Kept, weights::Weights, writer::Writer};
+use crate::{Error, ModelFiles, Result};
 
 /// A prompt that leaves less room than this for its answer is refused.
 const MIN_ANSWER_TOKENS: usize = 16;
 const RETRY_TEMPERATURE: f64 = 0.5;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    System,
-    User,
-    Assistant,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ChatMessage {
-    pub role: Role,
-    pub text: String,
-}
-
-/// Why an answer ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Finish {
-    Complete,
-    /// It filled the context or reached its limit.
-    Length,
-    /// The model kept repeating itself.
-    Looping,
-}
-
-/// How an answer ended, and what it took in tokens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Answered {
-    pub finish: Finish,
-    /// The start of the prompt, which the cache held already.
-    pub reused: usize,
-    /// The rest of the prompt.
-    pub read: usize,
-    pub written: usize,
-}
-
 pub struct ChatModel {
-    format: ChatMl,
+    format: Arc<ChatMl>,
     decoder: Decoder,
-    context_tokens: usize,
-    /// The last prompt that was answered.
+    kept: Kept,
+    /// Made for the first call.
+    grammars: Option<Grammars>,
+    /// The last request that was answered.
     answered: Vec<u32>,
 }
 
 impl ChatModel {
-    /// Reads the weights and quantises them to Q8_0.
-    pub fn load(folder: &ModelFolder, cancel: &CancellationToken) -> Result<Self> {
-        let began = Instant::now();
-        // Parsing a vocabulary the size of Qwen3's takes seconds too.
+    /// Safetensors are quantised to Q8_0 as they are read. `states` is a folder for the state of fixed prompts.
+    pub fn load(files: &ModelFiles, states: Option<&Path>, cancel: &CancellationToken) -> Result<Self> {
+        let (began, weights) = (Instant::now(), Weights::open(files, cancel)?);
+        // Building a large vocabulary takes a second too.
         let (format, decoder) = thread::scope(|scope| {
-            let format = scope.spawn(|| ChatMl::load(folder));
-            let decoder = Device::Cpu.with_context(|| Decoder::load(folder, cancel));
+            let format = scope.spawn(|| ChatMl::new(weights.tokenizer()?, files));
+            let decoder = Device::Cpu.with_context(|| Decoder::load(&weights, &files.config));
             (format.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), decoder)
         });
-        let (format, decoder) = (format?, decoder?);
+        let (decoder, format) = (decoder?, Arc::new(format?));
         tracing::info!(elapsed = ?began.elapsed(), "loaded the model");
-        Ok(Self { format, decoder, context_tokens: folder.context_tokens(), answered: Vec::new() })
+        Ok(Self { format, decoder, kept: Kept::new(files, states), grammars: None, answered: Vec::new() })
     }
 
-    /// Answers the conversation, reading only what differs from the last one.
+    /// Answers the conversation, reading only what differs from the last one of its kind.
     ///
     /// The answer is the likeliest, and so always the same. Asked the same twice in a row, the model samples another:
     /// the user wants it regenerated.
     pub fn answer(
         &mut self,
-        messages: &[ChatMessage],
-        max_tokens: usize,
-        on_text: &mut (dyn FnMut(String) + Send),
+        prompt: &Prompt,
+        on_step: &mut (dyn FnMut(Step) + Send),
         cancel: &CancellationToken,
     ) -> Result<Answered> {
-        let prompt = self.format.prompt(messages)?;
-        let room = self.context_tokens.saturating_sub(prompt.len());
-        if room < MIN_ANSWER_TOKENS {
-            return Err(Error::ContextOverflow { tokens: prompt.len(), limit: self.context_tokens });
+        let (tokens, limit) =
+            (self.format.prompt(&prompt.messages, &prompt.tools)?, self.decoder.config.context_tokens);
+        if tokens.len() + MIN_ANSWER_TOKENS > limit {
+            return Err(Error::ContextOverflow { tokens: tokens.len(), limit });
         }
         // Inside candle's thread pool, an operation does not have to be handed over to it.
-        let answered = Device::Cpu.with_context(|| self.generate(&prompt, max_tokens.min(room), on_text, cancel))?;
-        self.answered = prompt;
+        let answered = Device::Cpu.with_context(|| self.generate(prompt, &tokens, on_step, cancel))?;
+        let is_request = prompt.messages.last().is_some_and(|last| last.role == Role::User);
+        if is_request && !matches!(prompt.wanted, Wanted::OneOf(_)) {
+            self.answered = tokens;
+        }
         Ok(answered)
     }
 
     fn generate(
         &mut self,
-        prompt: &[u32],
-        max_tokens: usize,
-        on_text: &mut dyn FnMut(String),
+        prompt: &Prompt,
+        tokens: &[u32],
+        on_step: &mut dyn FnMut(Step),
         cancel: &CancellationToken,
     ) -> Result<Answered> {
-        let began = Instant::now();
-        let reused = self.decoder.rewind(prompt);
-        let mut logits = self.decoder.read(&prompt[reused..], cancel)?;
-        let read = prompt.len() - reused;
+        let (began, config) = (Instant::now(), &self.decoder.config);
+        let fixed = &tokens[..state::shared(&self.format.prompt(&prompt.fixed, &[])?, tokens)];
+        let file = self.kept.file(fixed).filter(|_| !prompt.fixed.is_empty());
+        let kind = prompt.messages.first().filter(|first| first.role == Role::System).map_or("", |first| &first.text);
+        let state = self.kept.state(kind, tokens.len(), config)?;
+        let unsaved = file.filter(|file| state.shared(fixed) < fixed.len() && state.restore(fixed, file).is_err());
+        // The last token is always read: its logits are not kept.
+        let reused = state.shared(&tokens[..tokens.len() - 1]);
+        state.tokens.truncate(reused);
+        let logits = self.decoder.read(state, &tokens[reused..], cancel)?;
+        let read = tokens.len() - reused;
         tracing::info!(tokens = read, reused, elapsed = ?began.elapsed(), "read the prompt");
+        if let Some(file) = unsaved {
+            kept::save(state, fixed.len(), &file);
+        }
 
         let began = Instant::now();
-        let temperature = if prompt == self.answered { RETRY_TEMPERATURE } else { 0.0 };
-        let (mut answer, mut text, mut text_of) = (Vec::new(), String::new(), self.format.text_stream());
-        let finish = loop {
-            let token = sampling::next_token(&logits, &answer, temperature)?;
-            if self.format.ends_answer(token) {
-                break Finish::Complete;
-            }
-            if answer.len() == max_tokens {
-                break Finish::Length;
-            }
-            answer.push(token);
-            if let Some(piece) = text_of(token)? {
-                text.push_str(&piece);
-                on_text(piece);
-            }
-            if sampling::is_looping(&answer) || (text.ends_with('\n') && sampling::repeats_a_line(&text)) {
-                break Finish::Looping;
-            }
-            logits = self.decoder.read(&[token], cancel)?;
+        let mut writer = Writer {
+            format: &self.format,
+            decoder: &self.decoder,
+            state,
+            logits,
+            written: Vec::new(),
+            max_tokens: prompt.max_tokens.min(config.context_tokens - tokens.len()),
+            temperature: if tokens == self.answered { RETRY_TEMPERATURE } else { 0.0 },
+            on_step,
+            cancel,
         };
-        tracing::info!(tokens = answer.len(), ?finish, elapsed = ?began.elapsed(), "wrote the answer");
-        Ok(Answered { finish, reused, read, written: answer.len() })
+        let ended = match &prompt.wanted {
+            Wanted::OneOf(answers) => writer.one_of(answers).map(|()| Some(Finish::Complete))?,
+            Wanted::Call if !prompt.tools.is_empty() => None,
+            Wanted::Any | Wanted::Text | Wanted::Call => writer.text(prompt)?,
+        };
+        let (finish, call) = match ended {
+            Some(finish) => (finish, None),
+            None => {
+                let make = || Grammars::new(self.format.clone(), config.vocabulary);
+                let grammars = self.grammars.take().map_or_else(make, Ok)?;
+                writer.call(&prompt.tools, self.grammars.insert(grammars))?
+            }
+        };
+        let written = writer.written.len();
+        tracing::info!(tokens = written, ?finish, elapsed = ?began.elapsed(), "wrote the answer");
+        Ok(Answered { finish, call, reused, read, written })
     }
 }

@@ -14,8 +14,11 @@ const LOOP_MIN_TOKENS: usize = 64;
 const LOOP_MIN_LINE: usize = 60;
 
 /// At a temperature of zero, the likeliest token.
-pub(super) fn next_token(logits: &Tensor, answer: &[u32], temperature: f64) -> Result<u32> {
-    let mut logits = logits.to_vec1::<f32>()?;
+pub(super) fn next_token(logits: &[f32], temperature: f64) -> Result<u32> {
+    gumbel_softmax(&Tensor::new(logits, &Device::Cpu)?, temperature, 0)?.to_scalar()
+}
+
+pub(super) fn discourage_repeats(logits: &mut [f32], answer: &[u32]) {
     let mut recent = answer[answer.len().saturating_sub(REPEAT_WINDOW)..].to_vec();
     recent.sort_unstable();
     recent.dedup();
@@ -23,8 +26,6 @@ pub(super) fn next_token(logits: &Tensor, answer: &[u32], temperature: f64) -> R
         let logit = &mut logits[token as usize];
         *logit = if *logit > 0.0 { *logit / REPEAT_PENALTY } else { *logit * REPEAT_PENALTY };
     }
-    let length = logits.len();
-    gumbel_softmax(&Tensor::from_vec(logits, length, &Device::Cpu)?, temperature, 0)?.to_scalar()
 }
 
 pub(super) fn is_looping(answer: &[u32]) -> bool {

@@ -1,17 +1,23 @@
-//! Sentence embeddings, as sentence-transformers makes them: BERT, the mean over its tokens, unit length.
+//! Sentence embeddings, as sentence-transformers makes them: one vector a text, of unit length.
+//!
+//! Texts lie end to end in one matrix and attention goes a text at a time, so nothing is spent on padding.
 
 mod bert;
 mod config;
 mod dot;
-mod layer;
+mod modern;
+mod parts;
 
 use std::path::{Path, PathBuf};
 
+use candle_core::Device;
 use tokenizers::{Tokenizer, TruncationParams};
 
 use self::bert::Bert;
 pub(crate) use self::config::Config;
+use self::config::Kind;
 pub use self::dot::dot;
+use self::modern::ModernBert;
 use crate::folder::{self, CONFIG, TOKENIZER};
 use crate::tensors::Tensors;
 use crate::{Error, Result};
@@ -39,7 +45,12 @@ impl EncoderFolder {
 /// An embedding model in memory. Several threads may use it at once.
 pub struct Encoder {
     tokenizer: Tokenizer,
-    bert: Bert,
+    network: Network,
+}
+
+enum Network {
+    Bert(Bert),
+    Modern(ModernBert),
 }
 
 impl Encoder {
@@ -48,7 +59,12 @@ impl Encoder {
         let mut tokenizer = Tokenizer::from_file(path.join(TOKENIZER)).map_err(damaged)?;
         let truncation = TruncationParams { max_length: config.max_position_embeddings, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(damaged)?;
-        Ok(Self { tokenizer, bert: Bert::load(config, Tensors::open(path, weights)?)? })
+        let tensors = Tensors::open(path, weights)?;
+        let network = match config.kind {
+            Kind::Bert { type_vocab_size, .. } => Network::Bert(Bert::load(config, type_vocab_size, tensors)?),
+            Kind::ModernBert(modern) => Network::Modern(ModernBert::load(config, modern, tensors)?),
+        };
+        Ok(Self { tokenizer, network })
     }
 
     /// A vector of unit length for each text, made from its first `most_tokens` tokens, markers included.
@@ -57,7 +73,11 @@ impl Encoder {
             return Ok(Vec::new());
         }
         let tokens: Vec<_> = texts.iter().map(|text| self.tokens(text.as_ref(), most_tokens)).collect::<Result<_>>()?;
-        self.bert.embed(&tokens)
+        // Inside candle's thread pool, an operation does not have to be handed over to it.
+        Device::Cpu.with_context(|| match &self.network {
+            Network::Bert(bert) => bert.embed(&tokens),
+            Network::Modern(bert) => bert.embed(&tokens),
+        })
     }
 
     fn tokens(&self, text: &str, most: usize) -> Result<Vec<u32>> {

@@ -11,7 +11,7 @@ use super::{RepoId, remote::RemoteFile};
 use crate::{Error, Result, folder::is_plain_name};
 
 pub(super) struct RepoCache {
-    root: PathBuf,
+    pub root: PathBuf,
     locks: PathBuf,
 }
 
@@ -48,15 +48,8 @@ impl RepoCache {
     /// Takes the lock that Hugging Face's libraries take for this blob, until the result is dropped.
     /// `None` if another download holds it.
     pub fn try_lock(&self, file: &RemoteFile) -> Result<Option<File>> {
-        let path = self.locks.join(format!("{}.lock", file.etag));
-        create_parent(&path)?;
         create_parent(&self.blob(file))?;
-        let lock = File::options().create(true).truncate(false).write(true).open(&path).map_err(Error::io(&path))?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Some(lock)),
-            Err(fs::TryLockError::WouldBlock) => Ok(None),
-            Err(fs::TryLockError::Error(error)) => Err(Error::io(&path)(error)),
-        }
+        try_lock(&self.locks.join(format!("{}.lock", file.etag)))
     }
 
     /// Shows a finished blob in its snapshot.
@@ -79,6 +72,27 @@ impl RepoCache {
 
     fn main_ref(&self) -> PathBuf {
         self.root.join("refs").join("main")
+    }
+}
+
+/// Held until the result is dropped. `None` if someone else holds it.
+pub(super) fn try_lock(path: &Path) -> Result<Option<File>> {
+    create_parent(path)?;
+    let lock = File::options().create(true).truncate(false).write(true).open(path).map_err(Error::io(path))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(Some(lock)),
+        Err(fs::TryLockError::WouldBlock) => Ok(None),
+        Err(fs::TryLockError::Error(error)) => Err(Error::io(path)(error)),
+    }
+}
+
+/// A file system that does not say what it has free is left to fail by itself.
+pub(super) fn require_space(folder: &Path, repo: &RepoId, needed: u64) -> Result<()> {
+    match folder.ancestors().find_map(|folder| fs4::available_space(folder).ok()) {
+        Some(free) if free < needed => {
+            Err(Error::DiskFull { repo: repo.to_string(), folder: folder.to_owned(), needed, free })
+        }
+        _ => Ok(()),
     }
 }
 

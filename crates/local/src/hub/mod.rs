@@ -1,6 +1,7 @@
 //! Downloads from Hugging Face into the cache that its own libraries use, so that a model is stored once.
 
 mod cache;
+mod compact;
 mod remote;
 mod transfer;
 
@@ -13,12 +14,13 @@ use std::{
 
 use tokio_util::sync::CancellationToken;
 
+pub use self::compact::Compact;
 use self::{
     cache::RepoCache,
     remote::{Remote, RemoteFile},
 };
 use crate::{
-    EncoderFolder, Error, ModelFolder, Result, embed,
+    EncoderFolder, Error, ModelFiles, Result, embed,
     folder::{self, CONFIG, TOKENIZER, WEIGHTS, WEIGHTS_INDEX},
 };
 
@@ -46,12 +48,24 @@ impl fmt::Display for RepoId {
     }
 }
 
-/// Bytes of a whole model. `done` includes what an earlier attempt fetched.
+/// Of a whole model: bytes, or in a conversion weights. `done` includes what an earlier attempt fetched.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Progress {
+    pub stage: Stage,
     pub done: u64,
+    /// Zero while another process does the work.
     pub total: u64,
 }
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Download,
+    /// The hub has no [`Compact`] file ready, so the larger ones that it is made from are fetched.
+    DownloadOriginals,
+    Convert,
+}
+
+type OnProgress<'a> = &'a (dyn Fn(Progress) + Send + Sync);
 
 /// Where models come from and where they are kept. Not `Debug`, since it holds a token.
 #[derive(Clone)]
@@ -86,22 +100,22 @@ impl Hub {
     }
 
     /// The model, if all of it is in the cache. Uses no network.
-    pub fn cached(&self, repo: &RepoId) -> Option<ModelFolder> {
-        ModelFolder::open(&RepoCache::new(&self.cache, repo).main_snapshot()?).ok()
+    pub fn cached(&self, repo: &RepoId) -> Option<ModelFiles> {
+        ModelFiles::open(&RepoCache::new(&self.cache, repo).main_snapshot()?).ok()
     }
 
     /// Fetches what the cache lacks of the model. After a failure or a cancel, the next call resumes.
     pub async fn download(
         &self,
         repo: &RepoId,
-        on_progress: &(dyn Fn(Progress) + Send + Sync),
+        on_progress: OnProgress<'_>,
         cancel: &CancellationToken,
-    ) -> Result<ModelFolder> {
+    ) -> Result<ModelFiles> {
         if let Some(folder) = self.cached(repo) {
             return Ok(folder);
         }
-        let fetch = self.fetch(repo, |folder| folder::read_config(folder).map(drop), on_progress);
-        ModelFolder::open(&cancel.run_until_cancelled(fetch).await.ok_or(Error::Cancelled)??)
+        let fetch = self.fetch(repo, |folder| folder::read_config(folder).map(drop), 0, on_progress);
+        ModelFiles::open(&cancel.run_until_cancelled(fetch).await.ok_or(Error::Cancelled)??)
     }
 
     /// [`Self::cached`], for an embedding model.
@@ -113,29 +127,33 @@ impl Hub {
     pub async fn download_encoder(
         &self,
         repo: &RepoId,
-        on_progress: &(dyn Fn(Progress) + Send + Sync),
+        on_progress: OnProgress<'_>,
         cancel: &CancellationToken,
     ) -> Result<EncoderFolder> {
         if let Some(folder) = self.cached_encoder(repo) {
             return Ok(folder);
         }
-        let fetch = self.fetch(repo, |folder| embed::Config::read(folder).map(drop), on_progress);
+        let fetch = self.fetch(repo, |folder| embed::Config::read(folder).map(drop), 0, on_progress);
         EncoderFolder::open(&cancel.run_until_cancelled(fetch).await.ok_or(Error::Cancelled)??)
     }
 
-    /// Returns the snapshot.
-    async fn fetch(
-        &self,
-        repo: &RepoId,
-        check_config: fn(&Path) -> Result<()>,
-        on_progress: &(dyn Fn(Progress) + Send + Sync),
-    ) -> Result<PathBuf> {
+    fn remote(&self, repo: &RepoId) -> Result<Remote> {
         if self.offline {
             return Err(Error::Offline(repo.to_string()));
         }
         let token = self.token.clone().or_else(|| fs::read_to_string(&self.token_file).ok());
-        let remote = Remote::new(&self.endpoint, repo, token.as_deref(), self.timeout)?;
-        let cache = RepoCache::new(&self.cache, repo);
+        Remote::new(&self.endpoint, repo, token.as_deref(), self.timeout)
+    }
+
+    /// Returns the snapshot. The disk must have room for `more` bytes beside it.
+    async fn fetch(
+        &self,
+        repo: &RepoId,
+        check_config: fn(&Path) -> Result<()>,
+        more: u64,
+        on_progress: OnProgress<'_>,
+    ) -> Result<PathBuf> {
+        let (remote, cache) = (self.remote(repo)?, RepoCache::new(&self.cache, repo));
 
         // Every other file comes from this file's commit, even if the branch moves meanwhile.
         let config = remote.describe("main", CONFIG).await?;
@@ -156,13 +174,7 @@ impl Hub {
             whole => files.push(whole?),
         }
 
-        let total = files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.size));
-        let mut before = 0;
-        for file in &files {
-            transfer::fetch(&remote, &cache, file, &|done| on_progress(Progress { done: before + done, total }))
-                .await?;
-            before += file.size;
-        }
+        transfer::fetch_all(&remote, &cache, &files, more, on_progress).await?;
         cache.set_main(commit)?;
         Ok(snapshot)
     }

@@ -1,4 +1,4 @@
-//! Moves one file into the cache: locked, resumed and verified.
+//! Moves files into the cache: locked, resumed and verified.
 
 use std::{
     fs::{self, File},
@@ -11,15 +11,37 @@ use reqwest::StatusCode;
 use sha2::{Digest, Sha256};
 
 use super::{
-    cache::RepoCache,
+    Progress, Stage,
+    cache::{self, RepoCache},
     remote::{Remote, RemoteFile},
 };
 use crate::{Error, Result};
 
 /// How often progress is reported, and a lock that another download holds is tried.
-const TICK: Duration = Duration::from_millis(100);
+pub(super) const TICK: Duration = Duration::from_millis(100);
 
 type OnProgress<'a> = &'a (dyn Fn(u64) + Send + Sync);
+
+/// Fetches `files` if the disk has room for what is missing of them, and for `more` bytes after that.
+pub(super) async fn fetch_all(
+    remote: &Remote,
+    cache: &RepoCache,
+    files: &[RemoteFile],
+    more: u64,
+    on_progress: super::OnProgress<'_>,
+) -> Result<()> {
+    let missing = |file: &RemoteFile| file.size.saturating_sub(arrived(cache, file));
+    cache::require_space(&cache.root, &remote.repo, files.iter().map(missing).fold(more, u64::saturating_add))?;
+    let (mut before, total) = (0, files.iter().map(|file| file.size).fold(0, u64::saturating_add));
+    for file in files {
+        fetch(remote, cache, file, &|done| {
+            on_progress(Progress { stage: Stage::Download, done: before + done, total })
+        })
+        .await?;
+        before += file.size;
+    }
+    Ok(())
+}
 
 pub(super) async fn fetch(
     remote: &Remote,
@@ -32,7 +54,7 @@ pub(super) async fn fetch(
         if let Some(lock) = cache.try_lock(file)? {
             break lock;
         }
-        on_progress(length(&partial).max(length(&blob)).min(file.size));
+        on_progress(arrived(cache, file));
         tokio::time::sleep(TICK).await;
     };
 
@@ -101,6 +123,10 @@ async fn is_intact(file: &RemoteFile, path: &Path) -> Result<bool> {
     });
     let hash = hashed.await.unwrap_or_else(|error| Err(std::io::Error::other(error))).map_err(Error::io(path))?;
     Ok(length(path) == file.size && (file.etag.len() != hash.len() || file.etag == hash))
+}
+
+fn arrived(cache: &RepoCache, file: &RemoteFile) -> u64 {
+    length(&cache.partial_blob(file)).max(length(&cache.blob(file))).min(file.size)
 }
 
 fn length(path: &Path) -> u64 {

@@ -1,6 +1,6 @@
 use std::{fs, path::PathBuf, sync::Mutex, time::Duration};
 
-use playbook_local::{Error, Hub, ModelFolder, Progress, RepoId, Result};
+use playbook_local::{Error, Hub, ModelFiles, Progress, RepoId, Result};
 use playbook_testkit::{HubFault, HubServer, toy_model};
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
@@ -27,7 +27,7 @@ impl Fixture {
         Hub::from_variables(|name| variables.get(name).cloned())
     }
 
-    async fn download(&self, repo: &str) -> Result<ModelFolder> {
+    async fn download(&self, repo: &str) -> Result<ModelFiles> {
         download(&self.hub(&[]), repo).await
     }
 
@@ -53,7 +53,7 @@ impl Fixture {
     }
 }
 
-async fn download(hub: &Hub, repo: &str) -> Result<ModelFolder> {
+async fn download(hub: &Hub, repo: &str) -> Result<ModelFiles> {
     hub.download(&repo.parse()?, &|_| {}, &CancellationToken::new()).await
 }
 
@@ -67,7 +67,7 @@ async fn a_sharded_model_arrives_with_progress_and_answers() {
     let seen = seen.lock().unwrap();
     let total = seen[0].total;
     assert!(seen.is_sorted_by_key(|progress| progress.done));
-    assert_eq!((seen[0], seen[seen.len() - 1]), (Progress { done: 0, total }, Progress { done: total, total }));
+    assert_eq!((seen[0].done, seen[seen.len() - 1].done), (0, total));
 }
 
 #[tokio::test]

@@ -32,18 +32,23 @@ fn assert_matches(folder: &EncoderFolder, name: &str, tolerance: f32) {
 }
 
 #[test]
-fn the_toy_gives_the_reference_vectors() {
-    assert_matches(&EncoderFolder::open(&toy_model("bert")).unwrap(), "bert", TOY_TOLERANCE);
+fn the_toys_give_the_reference_vectors() {
+    for name in ["bert", "modernbert"] {
+        assert_matches(&EncoderFolder::open(&toy_model(name)).unwrap(), name, TOY_TOLERANCE);
+    }
 }
 
 #[tokio::test]
-#[ignore = "downloads 570 MB: run scripts/test --peers"]
-async fn both_real_models_give_the_reference_vectors() {
+#[ignore = "downloads 670 MB: run scripts/test --peers"]
+async fn the_real_models_give_the_reference_vectors() {
     let hub = Hub::from_variables(|name| std::env::var(name).ok());
-    for name in ["all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"] {
-        let repo = format!("sentence-transformers/{name}");
+    for repo in [
+        "ibm-granite/granite-embedding-small-english-r2",
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    ] {
         let folder = hub.download_encoder(&repo.parse().unwrap(), &|_| {}, &CancellationToken::new()).await.unwrap();
-        assert_matches(&folder, &repo, REAL_TOLERANCE);
+        assert_matches(&folder, repo, REAL_TOLERANCE);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use playbook_local::ModelFolder;
+use playbook_local::ModelFiles;
 use playbook_testkit::toy_model;
 use serde_json::{Value, json};
 
@@ -17,7 +17,7 @@ fn assert_refused(damage: impl FnOnce(&Path), expected: &str) {
         fs::copy(entry.path(), copy.path().join(entry.file_name())).unwrap();
     }
     damage(copy.path());
-    let error = ModelFolder::open(copy.path()).and_then(|folder| load(&folder)).err().expect("it loaded");
+    let error = ModelFiles::open(copy.path()).and_then(|folder| load(&folder)).err().expect("it loaded");
     assert_eq!(error.code(), "invalid-model", "{error}");
     assert!(error.to_string().contains(expected), "{error}");
 }

@@ -1,4 +1,6 @@
+mod calls;
 mod chat;
 mod download;
 mod embed;
 mod folder;
+mod gguf;

@@ -3,9 +3,17 @@
   import GraduationCap from "@lucide/svelte/icons/graduation-cap";
   import ThumbsDown from "@lucide/svelte/icons/thumbs-down";
   import X from "@lucide/svelte/icons/x";
-  import { SvelteSet } from "svelte/reactivity";
   import { commands, type Example, type Playbook } from "../../api";
-  import { Button, formatAgo, IconButton, navigation, Notice, Rows, toasts } from "../../shared";
+  import {
+    Button,
+    deleteWithUndo,
+    formatAgo,
+    IconButton,
+    navigation,
+    Notice,
+    Rows,
+    toasts,
+  } from "../../shared";
   import Group from "../Group.svelte";
   import { Watched } from "../watched.svelte";
   import type { Tests } from "./tests.svelte";
@@ -25,13 +33,9 @@
   const cases = new Watched(() => (navigation.view === "library" ? playbook.id : null), read, {
     topics: ["search", "conversations"],
   });
-  /** Removed, but not erased until the undo has gone. */
-  const hidden = new SvelteSet<string>();
   let all = $state(false);
 
-  const shown = $derived(
-    (cases.value ?? []).filter(({ id, text }) => !hidden.has(id) && !tests.has(text)),
-  );
+  const shown = $derived((cases.value ?? []).filter(({ text }) => !tests.has(text)));
 
   async function read(id: string): Promise<Case[]> {
     const [examples, misfires] = await Promise.all([
@@ -45,12 +49,13 @@
     ].toSorted((a, b) => b.createdAt - a.createdAt);
   }
 
-  function forget({ id, fits }: Case) {
-    hidden.add(id);
-    toasts.show("Forgot the request", {
-      undo: () => hidden.delete(id),
-      onexpire: () => (fits ? commands.removeExample(id) : commands.removeMisfire(id)),
-    });
+  async function forget({ id, fits }: Case) {
+    await deleteWithUndo(
+      { kind: fits ? "example" : "misfire", id },
+      "Forgot the request",
+      cases.load,
+    );
+    await cases.load();
   }
 
   async function makeTest({ text, fits }: Case) {

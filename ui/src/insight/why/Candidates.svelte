@@ -15,8 +15,9 @@
   const unranked = $derived(
     used.filter((one) => !candidates.some(({ playbook }) => playbook === one.playbook)),
   );
+  const first = $derived(Math.max(FIRST, reasons.listing === "shortlist" ? reasons.listed : 0));
   const shown = $derived(
-    candidates.filter(({ playbook }, index) => all || index < FIRST || isUsed(playbook)),
+    candidates.filter(({ playbook }, index) => all || index < first || isUsed(playbook)),
   );
   const best = $derived(Math.max(Number.EPSILON, ...candidates.map(({ score }) => score ?? 0)));
 
@@ -53,6 +54,8 @@
         </div>
         {#if isUsed(candidate.playbook)}
           <Badge tone="accent">Used</Badge>
+        {:else if reasons.listing === "shortlist" && candidate.listed}
+          <Badge>Shown to the model</Badge>
         {:else if reasons.listing === "ranked" && !candidate.listed}
           <Badge>Not shown</Badge>
         {/if}

@@ -25,6 +25,10 @@ export function storyOf(turn: Told, reasons: Reasons): Story {
   const how = turn.playbooks[0]?.how;
   const { occasion } = reasons;
 
+  if (reasons.learned) {
+    const choice = `You said before that this request ${names ? `is for ${names}` : "needs no playbook"}.`;
+    return { choice, basis: "You can forget that in the playbook's Test tab, or correct it here." };
+  }
   if (occasion === "declined") {
     return { choice: "You asked for no playbook.", basis: "The model was offered none." };
   }
@@ -50,10 +54,16 @@ export function storyOf(turn: Told, reasons: Reasons): Story {
   const basis = basisOf(turn, reasons);
   if (names)
     return { choice: `${how === "model" ? "The model" : "Search"} chose ${names}.`, basis };
+  if (reasons.listing === "shortlist" && reasons.listed === 0) {
+    return { choice: "Search found no playbook.", basis: "So the model was offered none." };
+  }
   if (reasons.listing !== "none" && turn.status === "done") {
     return { choice: "The model chose no playbook.", basis };
   }
-  if (reasons.listing !== "none") return { choice: "The turn ended before one was loaded.", basis };
+  if (reasons.listing !== "none") return { choice: "The turn ended before one was chosen.", basis };
+  if (turn.model !== null) {
+    return { choice: "No playbook was chosen.", basis: "The model was not asked to choose one." };
+  }
   return { choice: "Search chose no playbook.", basis };
 }
 
@@ -63,8 +73,12 @@ function basisOf({ model }: Told, { listing, listed, total }: Reasons): string {
   if (listing === "ranked") {
     return `The whole listing did not fit, so the model was shown the best ${listed} of ${all}, and could search the rest.`;
   }
+  if (listing === "shortlist") {
+    const first = listed < total ? `narrowed ${all} to ${listed}` : `offered all of your ${all}`;
+    return `First, search on this device ${first}. Then the model picked one of those, or none.`;
+  }
   const cause = model === null ? "With no model set up" : "As no model could choose";
-  return `${cause}, ${all} ${total === 1 ? "was" : "were"} ranked on this device. A weak match is not used.`;
+  return `${cause}, ${all} ${total === 1 ? "was" : "were"} ranked on this device. Only a sure match is used.`;
 }
 
 /** What the model searched the library for. */

@@ -22,6 +22,11 @@
       title: "Words and meaning, in many languages",
       text: "A request need not be in the playbook's language. Slower.",
     },
+    minilm: {
+      icon: Sparkles,
+      title: "Words and meaning, with MiniLM",
+      text: "Your library was indexed with this. The recommended one finds the right playbook more often.",
+    },
   };
 
   const status = $derived(search.status);

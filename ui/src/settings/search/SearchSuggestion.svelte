@@ -1,4 +1,4 @@
-<!-- @component Offers the search model once the library has outgrown the listing, and follows its set-up. -->
+<!-- @component Offers the search model where search has a say in the choice of playbook, and follows its set-up. -->
 <script lang="ts">
   import { afterFirstPaint, Button, Notice } from "../../shared";
   import { search } from "./search.svelte";
@@ -35,7 +35,7 @@
   <div class="suggestion">
     <Notice tone={search.refusal ? "danger" : "accent"}>
       {search.refusal ??
-        "Your playbooks no longer all fit in a prompt. A small model on this device finds the right one more often."}
+        "Playbooks are found by the words that they share with your request. A small model on this device also finds them by meaning."}
       {#snippet actions()}
         <Button size="small" onclick={() => search.choose(null)}>No thanks</Button>
         <Button size="small" variant="primary" onclick={accept}>

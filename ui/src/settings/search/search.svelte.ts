@@ -56,7 +56,7 @@ class Search {
     this.refusal = null;
     this.download = model && { model, done: 0, total: null };
     const onEvent = (event: DownloadEvent) => {
-      if (model && event.kind === "progress" && this.#job === job) {
+      if (model && this.#job === job) {
         this.download = { model, done: event.done, total: event.total };
       }
     };

@@ -105,11 +105,11 @@ async fn an_attachment_is_stored_once_and_erased_with_its_last_conversation() {
     let first = chat.send_with("Read", std::slice::from_ref(&file)).await;
     let second = chat.send_with("Read", &[chat.attach("two.txt", b"PRIVATEWORDS").unwrap()]).await;
 
-    chat.delete_conversation(User, &first.conversation).unwrap();
+    chat.erase(User, &playbook_app::Deleted::Conversation(first.conversation.clone())).unwrap();
     let database = std::fs::read(chat.home().join("library.db")).unwrap();
     assert_eq!(database.windows(12).filter(|window| window == b"PRIVATEWORDS").count(), 1);
     assert_eq!(chat.stored(&second)[0].attachments[0].name, "two.txt");
-    chat.delete_conversation(User, &second.conversation).unwrap();
+    chat.erase(User, &playbook_app::Deleted::Conversation(second.conversation.clone())).unwrap();
     assert!(!chat.disk_holds("PRIVATEWORDS"));
     assert_eq!(chat.attachment_data(User, &file.digest).unwrap_err().code, "not-found");
 }

@@ -45,7 +45,7 @@ async fn the_days_cap_outlasts_a_deleted_conversation_and_is_passed_one_turn_at_
     assert_eq!((first.usage.micro_dollars, first.usage.input_tokens), (Some(100_000), 900));
     assert_eq!(chat.warnings(), "80% of today's cost cap of $0.12 is used.");
     assert_eq!(chat.send("two").await.status, TurnStatus::Done);
-    chat.delete_conversation(User, &first.conversation).unwrap();
+    chat.erase(User, &playbook_app::Deleted::Conversation(first.conversation.clone())).unwrap();
     assert_eq!(chat.spent_today(User).unwrap(), 200_000);
 
     let capped = chat.send("three").await;

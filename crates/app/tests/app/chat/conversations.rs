@@ -31,7 +31,7 @@ async fn a_conversation_beyond_the_latest_few_is_found_by_its_id() {
     assert_eq!(latest("tea", 1), ["tea two"]);
 
     assert_eq!(chat.find_conversation(User, &oldest).unwrap().unwrap().title, "tea one");
-    chat.delete_conversation(User, &oldest).unwrap();
+    chat.erase(User, &playbook_app::Deleted::Conversation(oldest.clone())).unwrap();
     assert!(chat.find_conversation(User, &oldest).unwrap().is_none());
 }
 
@@ -78,7 +78,7 @@ async fn deleting_erases_a_conversation_from_the_disk() {
     let turn = chat.send("/brew-tea PRIVATE REQUEST").await;
     chat.send("kept").await;
     assert!(chat.disk_holds("PRIVATE"));
-    chat.delete_conversation(User, &turn.conversation).unwrap();
+    chat.erase(User, &playbook_app::Deleted::Conversation(turn.conversation.clone())).unwrap();
     assert!(!chat.disk_holds("PRIVATE"));
     assert_eq!(chat.titles(""), ["kept"]);
     assert_eq!(chat.run(after(&turn, "hello")).await.unwrap_err().code, "not-found");
@@ -94,7 +94,7 @@ async fn conversations_are_the_users_alone() {
         chat.find_conversation(Agent, &id).err(),
         chat.list_turns(Agent, &id).err(),
         chat.rename_conversation(Agent, &id, "x").err(),
-        chat.delete_conversation(Agent, &id).err(),
+        chat.erase(Agent, &playbook_app::Deleted::Conversation(id.clone())).err(),
         chat.run_turn(Agent, new("hello"), drop, CancellationToken::new()).await.err(),
     ] {
         assert_eq!(error.unwrap().code, "forbidden");

@@ -11,7 +11,7 @@ async fn text_that_is_no_message_is_refused_before_anything_is_stored() {
 
 #[tokio::test]
 async fn a_failed_turn_keeps_the_request_and_can_be_regenerated() {
-    let chat = Chat::new([Answer::status(401, "Bad key"), Answer::text("OK")]);
+    let chat = Chat::new([Answer::status(401, "Bad key"), Answer::text("brew-tea"), Answer::text("OK")]);
     let failed = chat.send("brew me some tea").await;
     let stored = &chat.stored(&failed)[0];
     assert_eq!(
@@ -21,7 +21,7 @@ async fn a_failed_turn_keeps_the_request_and_can_be_regenerated() {
 
     chat.use_model(false);
     let again = chat.regenerate(&failed).await;
-    assert_eq!((again.status, chips(&again)), (TurnStatus::Done, vec![("brew-tea", How::Search)]));
+    assert_eq!((again.status, chips(&again)), (TurnStatus::Done, vec![("brew-tea", How::Model)]));
 }
 
 #[tokio::test]
@@ -77,7 +77,10 @@ async fn a_running_turn_is_left_alone_until_whatever_ran_it_is_gone() {
 #[tokio::test]
 async fn deleting_a_conversation_ends_its_running_turn_and_does_not_bring_it_back() {
     let chat = Chat::new([Answer::text("Well").then_stall()]);
-    let turn = midway(&chat, new("hello"), |turn, _| chat.delete_conversation(User, &turn.conversation).unwrap()).await;
+    let turn = midway(&chat, new("hello"), |turn, _| {
+        chat.erase(User, &playbook_app::Deleted::Conversation(turn.conversation.clone())).unwrap()
+    })
+    .await;
     assert_eq!(ending(&turn), (TurnStatus::Cut, Some("not-found")));
     assert!(chat.titles("").is_empty());
 }

@@ -5,6 +5,7 @@ mod attachments;
 mod caps;
 mod cards;
 mod cards_meanwhile;
+mod choosing;
 mod compare;
 mod conversations;
 mod faults;

@@ -112,11 +112,11 @@ async fn a_turn_sees_the_library_as_it_was_when_it_began() {
 }
 
 #[tokio::test]
-async fn the_app_picks_for_a_model_that_does_not_call_tools() {
-    let chat = Chat::new(ok(2));
+async fn a_model_that_does_not_call_tools_answers_with_the_one_playbook_that_it_picked() {
+    let chat = Chat::new(["brew-tea", "OK", "none", "OK"].map(Answer::text));
     chat.use_model(false);
     let turn = chat.send("brew me a pot of tea").await;
-    assert_eq!(chips(&turn), [("brew-tea", How::Search)]);
+    assert_eq!(chips(&turn), [("brew-tea", How::Model)]);
     let request = chat.server.last_request();
     assert!(request.tools().is_empty() && request.last().contains("TEA BODY") && !request.text().contains("toast"));
 
@@ -124,10 +124,14 @@ async fn the_app_picks_for_a_model_that_does_not_call_tools() {
 }
 
 #[tokio::test]
-async fn the_app_picks_after_all_when_the_server_refuses_tools() {
-    let chat = Chat::new([Answer::status(400, "scripted does not support tools"), Answer::text("OK")]);
+async fn the_model_picks_among_a_few_after_all_when_the_server_refuses_tools() {
+    let chat = Chat::new([
+        Answer::status(400, "scripted does not support tools"),
+        Answer::text("brew-tea"),
+        Answer::text("OK"),
+    ]);
     let turn = chat.send("brew me a pot of tea").await;
-    assert_eq!((turn.status, chips(&turn)), (TurnStatus::Done, vec![("brew-tea", How::Search)]));
+    assert_eq!((turn.status, chips(&turn)), (TurnStatus::Done, vec![("brew-tea", How::Model)]));
     assert!(chat.server.last_request().tools().is_empty());
     assert!(chat.warnings().contains("cannot call tools"));
 }

@@ -59,7 +59,7 @@ async fn a_ranked_listing_says_which_candidates_the_model_was_shown() {
     }
 
     chat.use_model(false);
-    assert_eq!(chat.why(&chat.send("a pot of tea").await).listing, ListingKind::None);
+    assert_eq!(chat.why(&chat.send("a pot of tea").await).listing, ListingKind::Shortlist);
 }
 
 #[tokio::test]
@@ -84,7 +84,7 @@ async fn a_correction_answers_again_and_keeps_the_case_outside_the_packs() {
     assert_eq!(chat.learned("make-toast"), (vec![asked.to_owned()], vec![]));
     assert_eq!(chat.learned("brew-tea"), (vec![], vec![asked.to_owned()]));
 
-    chat.delete_conversation(User, &right.conversation).unwrap();
+    chat.erase(User, &playbook_app::Deleted::Conversation(right.conversation.clone())).unwrap();
     assert!(!chat.disk_holds(asked));
 }
 
@@ -123,7 +123,7 @@ async fn uses_count_by_who_chose_and_outlast_their_conversation() {
     let named = chat.send("/brew-tea").await;
     chat.run(TurnRequest::Continue { turn: named.id.clone() }).await.unwrap();
     assert_eq!(chat.send("/brew-tea").await.status, TurnStatus::Failed);
-    chat.delete_conversation(User, &automatic.conversation).unwrap();
+    chat.erase(User, &playbook_app::Deleted::Conversation(automatic.conversation.clone())).unwrap();
 
     let uses = chat.playbook_uses(User, &chat.get("brew-tea").id).unwrap();
     assert_eq!(uses.total, UseCount { automatic: 1, named: 1 });

@@ -1,16 +1,16 @@
-use std::sync::Mutex;
 use std::time::Duration;
 
 use playbook_agent::{Attached, AttachedContent, Message, ModelError, Request, UserMessage};
 use playbook_app::Caller::User;
-use playbook_app::{App, CancellationToken, DownloadEvent, ModelChoice, ModelOptions, Provider, TurnRequest};
+use playbook_app::{App, CancellationToken, ModelChoice, ModelOptions, Provider, SearchModel, TurnRequest};
 use playbook_testkit::{HubServer, toy_model};
 
 use super::{ask, model, open_with};
 use crate::support::Library;
 
-const QWEN: &str = "Qwen/Qwen3-0.6B";
-const SMOL: &str = "HuggingFaceTB/SmolLM2-360M-Instruct";
+const DEFAULT: &str = "HuggingFaceTB/SmolLM3-3B";
+const SMALL: &str = "HuggingFaceTB/SmolLM2-360M-Instruct";
+const GRANITE: &str = "ibm-granite/granite-embedding-small-english-r2";
 /// These end a prompt for Qwen3, whose template leaves them out of the history.
 const EMPTY_THOUGHT_TOKENS: u64 = 6;
 const LOADING: &str = "Loading the model";
@@ -29,48 +29,64 @@ fn choose_toy(app: &App, name: &str) {
 }
 
 #[tokio::test]
-async fn naming_the_provider_downloads_the_default() {
-    let (library, hub) = (Library::new(), HubServer::start(&[(QWEN, "qwen3"), (SMOL, "llama")], []));
+async fn naming_the_provider_fetches_the_default_and_the_search_model_once() {
+    let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3"), (GRANITE, "modernbert")], []));
+    library.add("brew-tea", "Brew a pot of tea.", "Steep it.");
     let app = with_hub(&library, &hub, Some(Provider::BuiltIn));
     assert_eq!(ask(&app, "hello").await.unwrap().0, "Hello there.");
-    let profile = model(&app).await.unwrap().profile();
-    assert_eq!((&*profile.name, profile.context_tokens, profile.calls_tools), (QWEN, 1024, false));
-}
-
-#[tokio::test]
-async fn a_refused_download_falls_back_says_so_and_is_not_tried_on_every_turn() {
-    let (library, hub, events) = (Library::new(), HubServer::start(&[(SMOL, "llama")], []), Mutex::new(Vec::new()));
-    let app = with_hub(&library, &hub, Some(Provider::BuiltIn));
-    let ready = app.download_model(User, QWEN, |event| events.lock().unwrap().push(event), CancellationToken::new());
-    assert_eq!(ready.await.unwrap(), SMOL);
-    let events = events.into_inner().unwrap();
-    assert!(matches!(&events[0], DownloadEvent::Fallback { message } if message.contains("SmolLM2")));
-    assert!(
-        matches!(events.last(), Some(DownloadEvent::Progress { model, done, total }) if model == SMOL && done == total)
-    );
+    let search = app.search_status(User).unwrap();
+    assert_eq!((search.model, search.embedded), (Some(SearchModel::English), 1));
 
     let asked = hub.requests().len();
-    assert_eq!(model(&app).await.unwrap().profile().name, SMOL);
-    assert_eq!(hub.requests().len(), asked);
+    let profile = model(&app).await.unwrap().profile();
+    assert_eq!((&*profile.name, profile.context_tokens, hub.requests().len()), (DEFAULT, 1024, asked));
     let offers = app.model_settings(User).unwrap().built_in;
-    assert!(offers.iter().all(|offer| offer.downloaded == (offer.id == SMOL)));
+    assert!(offers.iter().all(|offer| offer.downloaded == (offer.id == DEFAULT)));
 }
 
 #[tokio::test]
-async fn a_mistyped_name_does_not_fall_back() {
-    let (library, hub) = (Library::new(), HubServer::start(&[(SMOL, "llama")], []));
+async fn the_search_model_is_not_fetched_for_a_user_who_declined_it_and_is_no_condition() {
+    let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3")], []));
+    let (app, cancel) = (with_hub(&library, &hub, Some(Provider::BuiltIn)), CancellationToken::new());
+    let mut warnings = Vec::new();
+    assert!(app.model(drop, |warning| warnings.push(warning), &cancel).await.unwrap().is_some());
+    assert!(warnings[0].contains("words alone") && warnings[0].contains(GRANITE), "{warnings:?}");
+
+    app.choose_search_model(User, None, drop, cancel.clone()).await.unwrap();
+    let asked = hub.requests().len();
+    app.model(drop, |warning| panic!("{warning}"), &cancel).await.unwrap();
+    assert_eq!(hub.requests().len(), asked);
+}
+
+#[tokio::test]
+async fn a_device_with_little_memory_gets_the_small_model_and_no_download_that_it_cannot_run() {
+    let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3"), (SMALL, "llama")], []));
+    let variables = hub.variables(library.folder.path());
+    let app = open_with(&library, ModelOptions { variables, memory: Some(3_000_000_000), ..ModelOptions::default() });
+    let offers = app.model_settings(User).unwrap().built_in;
+    assert!(offers.iter().all(|offer| offer.recommended == (offer.id == SMALL) && offer.fits == offer.recommended));
+
+    let error = app.download_model(User, DEFAULT, drop, CancellationToken::new()).await.unwrap_err();
+    assert!(error.code == "low-memory" && error.message.contains("3.0 GB") && error.message.contains(SMALL), "{error}");
+    assert!(hub.requests().is_empty());
+    assert_eq!(app.download_model(User, "", drop, CancellationToken::new()).await.unwrap(), SMALL);
+}
+
+#[tokio::test]
+async fn a_mistyped_name_is_refused_and_no_other_model_is_fetched() {
+    let (library, hub) = (Library::new(), HubServer::start(&[(SMALL, "llama")], []));
     let app = with_hub(&library, &hub, None);
-    let error = app.download_model(User, "Qwen/Qwen3-06B", |_| {}, CancellationToken::new()).await.unwrap_err();
-    assert_eq!(error.code, "download-refused");
+    let error = app.download_model(User, "HuggingFaceTB/SmolLM3-3", drop, CancellationToken::new()).await.unwrap_err();
+    assert_eq!((error.code, hub.weight_requests().len()), ("download-refused", 0));
 }
 
 #[tokio::test]
 async fn a_saved_choice_is_no_consent_to_another_download() {
-    let (library, hub) = (Library::new(), HubServer::start(&[(QWEN, "qwen3")], []));
+    let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3")], []));
     let app = with_hub(&library, &hub, None);
-    assert_eq!(app.save_model(User, built_in(QWEN), None).unwrap_err().code, "model-not-downloaded");
-    app.download_model(User, QWEN, |_| {}, CancellationToken::new()).await.unwrap();
-    app.save_model(User, built_in(QWEN), None).unwrap();
+    assert_eq!(app.save_model(User, built_in(DEFAULT), None).unwrap_err().code, "model-not-downloaded");
+    app.download_model(User, DEFAULT, |_| {}, CancellationToken::new()).await.unwrap();
+    app.save_model(User, built_in(DEFAULT), None).unwrap();
 
     std::fs::remove_dir_all(library.folder.path().join("hf")).unwrap();
     let asked = hub.requests().len();
@@ -93,12 +109,13 @@ async fn a_folders_model_is_loaded_once_until_another_is_chosen() {
 async fn a_follow_up_reads_only_what_is_new() {
     let library = Library::new();
     library.add("brew-tea", "Brew a pot of tea.", "Boil the water, then steep.");
-    choose_toy(&library, "qwen3");
+    let folder = library.folder.path().join("parrot");
+    playbook_testkit::parrot(&folder, &["\nno"]);
+    library.save_model(User, built_in(folder.to_str().unwrap()), None).unwrap();
     let (mut conversation, mut read_before) = (None, 0);
-    for text in ["/brew-tea hello", "count", "hello"] {
+    for text in ["/brew-tea hello", "/brew-tea count", "/brew-tea hello"] {
         let request = TurnRequest::Send { conversation, text: text.into(), attachments: Vec::new() };
         let turn = library.run_turn(User, request, drop, CancellationToken::new()).await.unwrap();
-        // The toy has nothing to say to a whole conversation, but it reads one.
         assert!(!turn.usage.estimated, "{turn:?}");
         assert!((read_before..turn.usage.input_tokens).contains(&turn.usage.cached_tokens), "{:?}", turn.usage);
         (conversation, read_before) = (Some(turn.conversation), turn.usage.input_tokens - EMPTY_THOUGHT_TOKENS);

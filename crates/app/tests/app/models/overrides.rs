@@ -18,7 +18,7 @@ async fn variables_go_before_the_saved_model_and_change_nothing() {
     assert_eq!((settings.overridden, settings.key), (true, KeyPlace::Environment));
     assert_eq!(authorization(&app, &other).await.as_deref(), Some("Bearer from-env"));
     assert_eq!(other.last_request().body["model"], "large");
-    assert!(model(&app).await.unwrap().profile().calls_tools);
+    assert_eq!(model(&app).await.unwrap().profile().tooling, playbook_agent::Tooling::All);
     assert_eq!(library.model_settings(User).unwrap().choice, Some(choice));
 }
 

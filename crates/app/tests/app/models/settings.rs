@@ -13,7 +13,7 @@ async fn going_on_without_a_model_ends_the_welcome() {
     assert!(!library.model_settings(User).unwrap().welcomed);
     library.save_model(User, None, None).unwrap();
     assert!(library.reopen().model_settings(User).unwrap().welcomed);
-    assert!(library.model(|_| {}, &CancellationToken::new()).await.unwrap().is_none());
+    assert!(library.model(|_| {}, drop, &CancellationToken::new()).await.unwrap().is_none());
 }
 
 #[tokio::test]

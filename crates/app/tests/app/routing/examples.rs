@@ -24,7 +24,7 @@ async fn a_request_run_by_name_is_learnt_and_can_be_erased() {
     assert_eq!(route(&library, "a rainy afternoon").candidates[0].example.as_ref(), Some(&example.id));
     assert_eq!(picked(&library, "rainy afternoon: something warming?").as_deref(), Some("brew-tea"));
 
-    library.remove_example(User, &example.id).unwrap();
+    library.erase(User, &playbook_app::Deleted::Example(example.id.clone())).unwrap();
     let again = TurnRequest::Regenerate { turn: turn.id };
     library.run_turn(User, again, |_| {}, CancellationToken::new()).await.unwrap();
     assert!(route(&library, "a rainy afternoon").candidates.is_empty());
@@ -41,7 +41,7 @@ async fn an_edit_a_deleted_conversation_and_a_purge_erase_what_was_learnt() {
     embed(&library).await;
     assert_eq!(names(&route(&library, "narwhal"))[0], "brew-tea");
 
-    library.delete_conversation(User, &turn.conversation).unwrap();
+    library.erase(User, &playbook_app::Deleted::Conversation(turn.conversation.clone())).unwrap();
     assert!(!library.disk_holds("narwhal") && library.disk_holds("pangolin"));
     assert!(route(&library, "the narwhal likes lemon").candidates.iter().all(|found| found.example.is_none()));
     let id = library.get("brew-tea").id;

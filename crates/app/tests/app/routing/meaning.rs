@@ -1,6 +1,8 @@
 use std::cell::RefCell;
 use std::time::Instant;
 
+use playbook_app::{ModelChoice, Provider};
+
 use super::*;
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -74,7 +76,7 @@ async fn a_digest_is_embedded_once_and_what_is_not_embedded_yet_does_not_sink() 
 async fn descriptions_come_first_and_a_cancel_keeps_what_was_done() {
     let library = plain();
     embed(&library).await;
-    for number in 0..20 {
+    for number in 0..70 {
         library.add(&format!("filler-{number}"), "A filler", "Body");
     }
     assert!(!library.catch_up_index(User).unwrap());
@@ -82,7 +84,7 @@ async fn descriptions_come_first_and_a_cancel_keeps_what_was_done() {
     assert_eq!(library.complete_index(User, |_| cancel.cancel(), &cancel).unwrap_err().code, "cancelled");
     assert_eq!(counts(&library), (19, 3));
     work(&library);
-    assert_eq!(counts(&library), (23, 23));
+    assert_eq!(counts(&library), (73, 73));
 }
 
 #[tokio::test]
@@ -91,7 +93,7 @@ async fn the_background_embeds_what_any_process_adds_and_the_idle_model_leaves_m
     let (app, stop) = (App::clone(&library), CancellationToken::new());
     let stopped = stop.clone();
     let keeper = std::thread::spawn(move || app.keep_indexed(&stopped));
-    library.choose_search_model(User, Some(SearchModel::English), |_| {}, CancellationToken::new()).await.unwrap();
+    library.choose_search_model(User, Some(SearchModel::Minilm), |_| {}, CancellationToken::new()).await.unwrap();
     eventually("the library is embedded", || counts(&library) == (3, 3));
 
     let name = playbook_app::Name::parse("book-flight").unwrap();
@@ -111,7 +113,7 @@ async fn a_model_that_cannot_be_had_leaves_words_to_rank_and_says_why() {
     embed(&library).await;
     let refused = library.choose_search_model(User, Some(SearchModel::Multilingual), |_| {}, CancellationToken::new());
     assert_eq!(refused.await.unwrap_err().code, "download-refused");
-    assert_eq!(library.search_status(User).unwrap().model, Some(SearchModel::English));
+    assert_eq!(library.search_status(User).unwrap().model, Some(SearchModel::Minilm));
 
     eventually("the model is unloaded", || !library.search_status(User).unwrap().loaded);
     std::fs::remove_dir_all(library.folder.path().join("cache")).unwrap();
@@ -123,10 +125,14 @@ async fn a_model_that_cannot_be_had_leaves_words_to_rank_and_says_why() {
 }
 
 #[tokio::test]
-async fn the_model_is_suggested_once_the_listing_overflows_and_until_the_user_answers() {
+async fn the_model_is_suggested_where_search_has_a_say_and_until_the_user_answers() {
     let library = plain();
     let suggested = || library.search_status(User).unwrap().suggested;
-    assert!(!suggested());
+    for calls_tools in [false, true] {
+        let choice = ModelChoice { model: "hosted".into(), calls_tools, ..ModelChoice::new(Provider::Anthropic) };
+        library.save_model(User, Some(choice), None).unwrap();
+        assert_eq!(suggested(), !calls_tools);
+    }
     for number in 0..40 {
         library.add(&format!("filler-{number}"), &"A long filler. ".repeat(65), "Body");
     }

@@ -13,13 +13,13 @@ use playbook_testkit::HubServer;
 
 use crate::support::Library;
 
-const ENGLISH: &str = "sentence-transformers/all-MiniLM-L6-v2";
+const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
 fn hub() -> HubServer {
-    HubServer::start(&[(ENGLISH, "bert")], [])
+    HubServer::start(&[(MINILM, "bert")], [])
 }
 
-/// Three playbooks, and a hub that has the English model only.
+/// Three playbooks, and a hub that has MiniLM only.
 fn kitchen(hub: &HubServer, keep_loaded: Duration) -> Library {
     let library = Library::with(|options| {
         let variables = hub.variables(&options.home.with_file_name("cache"));
@@ -36,7 +36,7 @@ fn plain() -> Library {
 }
 
 async fn embed(app: &App) {
-    app.choose_search_model(User, Some(SearchModel::English), |_| {}, CancellationToken::new()).await.unwrap();
+    app.choose_search_model(User, Some(SearchModel::Minilm), |_| {}, CancellationToken::new()).await.unwrap();
     app.complete_index(User, |_| {}, &CancellationToken::new()).unwrap();
 }
 

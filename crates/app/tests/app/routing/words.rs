@@ -88,3 +88,10 @@ fn a_word_that_costs_too_much_to_read_is_left_out_unless_it_is_all_there_is() {
     assert_eq!(names(&route(&library, "zz tea")), ["brew-tea"]);
     assert_eq!(names(&route(&library, "zz")).len(), 4);
 }
+
+#[test]
+fn the_words_of_a_name_in_another_order_do_not_fire_it() {
+    let library = Library::with(|options| options.starters = true);
+    assert_eq!(picked(&library, "change the review date in my calendar"), None);
+    assert_eq!(picked(&library, "review this change before lunch").as_deref(), Some("review-change"));
+}

@@ -87,7 +87,7 @@ async fn a_person_ticks_off_a_checklist_and_skips_nothing_in_silence() {
     assert!(timeline.contains(first.revision.as_str()) && timeline.contains("Reason: Tagged already"), "{timeline}");
     assert!(timeline.contains("````\n```\n### 9. Forged\n````"), "{timeline}");
 
-    library.delete_run(User, &last.summary.id).unwrap();
+    library.erase(User, &playbook_app::Deleted::Run(last.summary.id.clone())).unwrap();
     assert!(library.list_runs(User).unwrap().is_empty() && !library.disk_holds("Tagged already"));
 }
 

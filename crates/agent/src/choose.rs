@@ -1,0 +1,152 @@
+//! Has a model pick one of a few answers, such as the playbook for a request.
+
+use tokio_util::sync::CancellationToken;
+
+use crate::spending::Spending;
+use crate::{
+    Budget, Delta, Entry, Event, Ledger, Message, Model, ModelError, Request, Shape, UserMessage, prompt, tokens,
+};
+
+const NONE: &str = "none";
+/// A request says what it wants at its start or its end, and a description in its first sentences.
+const REQUEST_CHARS: usize = 400;
+const DESCRIPTION_CHARS: usize = 180;
+/// One word is wanted, but a model may think first.
+const REPLY_TOKENS: u32 = 2048;
+
+pub struct Chooser<'a> {
+    pub model: &'a dyn Model,
+    pub ledger: &'a dyn Ledger,
+    pub budget: &'a Budget,
+    pub on_event: &'a (dyn Fn(Event) + Sync),
+    pub cancel: &'a CancellationToken,
+}
+
+pub struct Question {
+    /// The instructions and then worked examples, each question before its answer, with a line `---` between any two.
+    primer: &'static str,
+    asked: String,
+    /// The last is "none".
+    answers: Vec<(String, f32)>,
+    /// What the user is told meanwhile.
+    notice: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    /// The answer at this place.
+    Picked(usize),
+    None,
+    /// A server's model said something else.
+    Unclear,
+}
+
+/// A playbook that search has found for a request.
+pub struct Contender {
+    pub entry: Entry,
+    /// A request like this one that is known to belong to it.
+    pub example: Option<String>,
+    /// What search says for it, in logits.
+    pub weight: f32,
+}
+
+impl Question {
+    /// Which of `answers` fits `request`, if any. `context` is put before the request as it is.
+    pub fn new(
+        primer: &'static str,
+        context: &str,
+        request: &str,
+        answers: Vec<(String, f32)>,
+        notice: &'static str,
+    ) -> Self {
+        let asked = format!("{context}Request: {}", prompt::escape(&ends(request)));
+        Self { primer, asked, answers: answers.into_iter().chain([(NONE.to_owned(), 0.0)]).collect(), notice }
+    }
+
+    pub fn which_playbook(request: &str, contenders: &[Contender]) -> Self {
+        let name =
+            |entry: &Entry| if entry.name == NONE { format!("{NONE}-playbook") } else { prompt::escape(&entry.name) };
+        let line = |Contender { entry, example, .. }: &Contender| {
+            let example = example.iter().map(|text| format!(" Such as: {}", start(text, DESCRIPTION_CHARS)));
+            let description = start(&entry.description, DESCRIPTION_CHARS).to_owned() + &example.collect::<String>();
+            format!("{}: {}\n", name(entry), prompt::escape(&description))
+        };
+        let context = format!("Playbooks:\n{}\n", contenders.iter().map(line).collect::<String>());
+        let answers = contenders.iter().map(|contender| (name(&contender.entry), contender.weight)).collect();
+        Self::new(include_str!("../prompts/choose_playbook.txt"), &context, request, answers, "Choosing a playbook")
+    }
+
+    fn request(&self, context_tokens: u32) -> Request {
+        let mut parts = self.primer.split("\n---\n").map(str::trim).chain([self.asked.as_str()]);
+        let system = parts.next().unwrap_or_default().to_owned();
+        let message = |(place, text): (usize, &str)| match place % 2 {
+            0 => Message::User(UserMessage::new(text)),
+            _ => Message::Assistant { text: text.to_owned(), calls: Vec::new() },
+        };
+        let (messages, shape) = (parts.enumerate().map(message).collect(), Shape::OneOf(self.answers.clone()));
+        let max_tokens = REPLY_TOKENS.min(context_tokens / 4);
+        let mut request = Request { system, messages, shape, max_tokens, ..Request::default() };
+        // In a very small context, the examples give way.
+        while request.messages.len() > 1 && tokens::of_request(&request) + max_tokens as usize > context_tokens as usize
+        {
+            request.messages.drain(..2);
+        }
+        request
+    }
+
+    /// The place of the first answer that the reply names, after any thoughts.
+    fn read(&self, reply: &str) -> Option<usize> {
+        let said = reply.rsplit("</think>").next().unwrap_or(reply);
+        let words = said.split(|c: char| !c.is_alphanumeric() && !"-_/@.".contains(c));
+        let mut words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        let place = |word: &str| {
+            self.answers.iter().position(|(answer, _)| answer.trim_start_matches('@').eq_ignore_ascii_case(word))
+        };
+        self.answers.iter().position(|(answer, _)| answer == said.trim()).or_else(|| words.find_map(place))
+    }
+}
+
+impl Chooser<'_> {
+    pub async fn choose(&self, question: &Question) -> Result<Choice, ModelError> {
+        let Self { model, ledger, budget, on_event, cancel } = *self;
+        let spending = Spending { ledger, budget, on_event };
+        spending.check().await?;
+        on_event(Event::Notice(question.notice.to_owned()));
+        let request = question.request(model.profile().context_tokens);
+        let mut is_overlaid = false;
+        let mut sink = |delta| match delta {
+            Delta::Notice(notice) => {
+                is_overlaid = true;
+                on_event(Event::Notice(notice));
+            }
+            Delta::Reading if std::mem::take(&mut is_overlaid) => on_event(Event::Notice(question.notice.to_owned())),
+            Delta::Reading | Delta::Text(_) => {}
+        };
+        let warn = |warning| on_event(Event::Warning(warning));
+        let reply = tokio::select! {
+            reply = model.complete(&request, &mut sink, cancel) => reply?,
+            cap = budget.time_runs_out(&warn) => return Err(ModelError::Capped(cap)),
+        };
+        spending.count(&request, &reply.text, Some(&reply)).await?;
+        Ok(match question.read(&reply.text) {
+            Some(place) if place + 1 < question.answers.len() => Choice::Picked(place),
+            Some(_) => Choice::None,
+            None => Choice::Unclear,
+        })
+    }
+}
+
+/// Up to the end of a sentence, if one is near.
+fn start(text: &str, chars: usize) -> &str {
+    let Some((end, _)) = text.char_indices().nth(chars) else { return text };
+    text[..end].rfind(". ").filter(|stop| *stop > end / 2).map_or(&text[..end], |stop| &text[..=stop])
+}
+
+fn ends(request: &str) -> String {
+    match request.char_indices().nth_back(REQUEST_CHARS / 3) {
+        Some((last, _)) if request.chars().nth(REQUEST_CHARS).is_some() => {
+            format!("{} … {}", start(request, REQUEST_CHARS * 2 / 3), &request[last..])
+        }
+        _ => request.to_owned(),
+    }
+}

@@ -1,0 +1,172 @@
+//! Writing playbooks with a small model, which left to itself would not call the tools, or would call them wrongly.
+//!
+//! It is asked what the user wants done. Then it is held to one call of that tool, in which the playbook is settled and
+//! the passage to replace is one of those that it has.
+
+use std::sync::{Arc, LazyLock};
+
+use playbook_agent::{Question, Tool};
+use playbook_store::{CardAction, CardState, Db, Turn, TurnId, words};
+use regex::Regex;
+use serde_json::{Value, json};
+
+use super::propose::Author;
+use super::view::Current;
+use crate::routing::opening;
+use crate::tools::narrowed;
+use crate::{App, Ranking, Result};
+
+const ACTIONS: [(&str, CardAction); 4] = [
+    ("save", CardAction::Save),
+    ("edit", CardAction::Edit),
+    ("delete", CardAction::Delete),
+    ("share", CardAction::Publish),
+];
+const MOST_NAME_WORDS: usize = 4;
+/// The model writes a whole passage anew, at some ten tokens a second.
+const PASSAGE_BYTES: usize = 700;
+/// A longer playbook would not fit beside the conversation.
+const MOST_EDITED_BYTES: usize = 6000;
+
+static ABOUT_PLAYBOOKS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)play ?book|\bskill\b|\b(save|remember|keep) (that|this|it)\b").expect("the pattern is a constant")
+});
+
+/// A request that may be about a playbook itself.
+pub(crate) struct Wish {
+    request: String,
+    /// The playbook or draft that it would be about.
+    subject: Option<String>,
+    is_draft_waiting: bool,
+}
+
+pub(crate) enum Errand {
+    Call {
+        tool: Arc<dyn Tool>,
+        guidance: &'static str,
+    },
+    /// What to tell the user instead.
+    Refuse(String),
+}
+
+impl Wish {
+    /// `None` if the request names no playbook, does not speak of one, and follows no draft.
+    pub(crate) fn of(db: &Db, turn: &Turn, ranking: &Ranking, last_used: Option<&str>) -> Result<Option<Self>> {
+        let (request, card) = (opening(&turn.input), db.cards(&turn.conversation)?.pop());
+        let has_text = |action| matches!(action, CardAction::Save | CardAction::Edit);
+        let is_draft_waiting =
+            card.as_ref().is_some_and(|card| card.state == CardState::Waiting && has_text(card.action));
+        let (named, speaks_of_one) = (named_in(db, request)?, ABOUT_PLAYBOOKS.is_match(&turn.input));
+        if named.is_none() && !speaks_of_one && !is_draft_waiting {
+            return Ok(None);
+        }
+        // "the invoice playbook"
+        let is_called =
+            |name: &str| words(name).any(|word| request.to_lowercase().contains(&format!("{word} playbook")));
+        let called = ranking.candidates.iter().map(|found| found.name.clone()).find(|name| is_called(name));
+        let earlier = card
+            .filter(|card| card.state != CardState::Discarded)
+            .map(|card| card.name.to_string())
+            .or(last_used.map(str::to_owned));
+        let likeliest = ranking.candidates.first().filter(|found| !found.words.is_empty()).map(|it| it.name.clone());
+        let subject = named.or(called).or(earlier).or(likeliest);
+        Ok(Some(Self { request: turn.input.clone(), subject, is_draft_waiting }))
+    }
+
+    pub(crate) fn question(&self) -> Question {
+        let context =
+            if self.is_draft_waiting { "The person has just been shown a draft of a playbook.\n" } else { "" };
+        let answers = ACTIONS.map(|(word, _)| (word.to_owned(), 0.0)).into();
+        Question::new(
+            include_str!("prompts/choose_action.txt"),
+            context,
+            &self.request,
+            answers,
+            "Working out what to do",
+        )
+    }
+
+    /// For the answer at this `place` of its question.
+    pub(crate) fn errand(&self, app: &App, turn: &TurnId, place: usize) -> Result<Errand> {
+        let action = ACTIONS[place].1;
+        let (guidance, fields) = match (action, &self.subject) {
+            (CardAction::Save, _) => (include_str!("prompts/errand_save.txt"), new_playbook()),
+            (_, None) => return Ok(Errand::Refuse("Which playbook do you mean? Say its name.".to_owned())),
+            (CardAction::Edit, Some(name)) => {
+                let source = app.read(|db| Author::new(db, turn)?.source(name))?;
+                let passages = passages(&source);
+                if source.len() > MOST_EDITED_BYTES || passages.is_empty() {
+                    return Ok(Errand::Refuse(format!(
+                        "The built-in model cannot edit {name}, which is too long for it. Open it in the library to change it."
+                    )));
+                }
+                let fields = json!({"name": {"const": name}, "old": {"enum": passages}, "new": {"type": "string"}});
+                (include_str!("prompts/errand_edit.txt"), fields)
+            }
+            (CardAction::Delete | CardAction::Publish, Some(name)) => ("", json!({"name": {"const": name}})),
+        };
+        Ok(Errand::Call { tool: narrowed(app.authoring_tool(turn, action), fields), guidance })
+    }
+}
+
+impl Errand {
+    /// What the user is told of the card that `turn` has made.
+    pub(crate) fn outcome(db: &Db, turn: &Turn) -> Result<String> {
+        let card = db.cards(&turn.conversation)?.pop().ok_or(playbook_store::Error::NotFound("card"))?;
+        let current = Current::of(db, card)?;
+        let name = &current.row.name;
+        Ok(match (current.state(), current.row.action) {
+            (CardState::Accepted, CardAction::Save | CardAction::Edit) => format!("I have saved {name}."),
+            (CardState::Accepted, CardAction::Delete) => format!("I have moved {name} to the trash."),
+            (CardState::Accepted, CardAction::Publish) => format!("I have made {name} public."),
+            (_, CardAction::Save) => {
+                format!("Here is a draft of {name}. Check it and save it, or tell me what to change.")
+            }
+            (_, CardAction::Edit) => {
+                format!("Here is the change to {name}. Check it and save it, or tell me what to change.")
+            }
+            (_, CardAction::Delete) => format!("{name} goes to the trash once you confirm."),
+            (_, CardAction::Publish) => format!("{name} is shared with your team once you confirm."),
+        })
+    }
+}
+
+/// The longest name of a playbook that the request holds, with hyphens or with spaces.
+fn named_in(db: &Db, request: &str) -> Result<Option<String>> {
+    let request = request.to_lowercase();
+    let said: Vec<_> =
+        request.split(|c: char| !c.is_alphanumeric() && !"-/".contains(c)).filter(|it| !it.is_empty()).collect();
+    let mut names: Vec<_> =
+        (1..=MOST_NAME_WORDS).flat_map(|length| said.windows(length)).map(|run| run.join("-")).collect();
+    names.sort_by_key(|name| std::cmp::Reverse(name.len()));
+    for name in names {
+        if let Some(playbook) = db.playbook_named(name.trim_start_matches('/'))? {
+            return Ok(Some(playbook.call_name));
+        }
+    }
+    Ok(None)
+}
+
+fn new_playbook() -> Value {
+    json!({
+        "name": {"type": "string", "pattern": "^[a-z0-9]{1,15}(-[a-z0-9]{1,15}){0,3}$"},
+        "description": {"type": "string", "minLength": 1, "maxLength": 400},
+        "body": {"type": "string", "minLength": 1},
+    })
+}
+
+/// The body in runs of whole lines, and then the lines of the name and the description. Each occurs once.
+fn passages(source: &str) -> Vec<String> {
+    let source = source.replace("\r\n", "\n");
+    let (head, body) = playbook_pack::split(&source);
+    let mut passages: Vec<String> = Vec::new();
+    for line in body.split_inclusive('\n') {
+        match passages.last_mut().filter(|last| last.len() + line.len() <= PASSAGE_BYTES) {
+            Some(last) => last.push_str(line),
+            None => passages.push(line.to_owned()),
+        }
+    }
+    let fields = head.lines().filter(|line| line.starts_with("description:") || line.starts_with("name:"));
+    let all = passages.iter().map(String::as_str).chain(fields).map(str::trim);
+    all.filter(|it| !it.is_empty() && source.find(it) == source.rfind(it)).map(str::to_owned).collect()
+}

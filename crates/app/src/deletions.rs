@@ -1,0 +1,52 @@
+//! Deleting a conversation, a run or something learnt: at once, with a way back, and then for good.
+
+use std::time::Duration;
+
+use playbook_store::{Deleted, RunStatus, Timestamp};
+
+use crate::{App, Caller, Error, Result};
+
+impl App {
+    /// It is gone for every window and process from here on, until [`App::undo_deletion`].
+    pub fn mark_deleted(&self, caller: Caller, deleted: &Deleted) -> Result<()> {
+        caller.require_user("delete this")?;
+        if matches!(deleted, Deleted::Run(_)) {
+            self.recover_runs()?;
+        }
+        self.write(None, |db| match deleted {
+            Deleted::Run(id) if db.run(id)?.summary.status == RunStatus::Running => {
+                Err(Error::new("run-running", "This run is still running. Pause or cancel it first."))
+            }
+            _ => Ok(db.mark_deleted(deleted)?),
+        })
+    }
+
+    pub fn undo_deletion(&self, caller: Caller, deleted: &Deleted) -> Result<()> {
+        caller.require_user("undo a deletion")?;
+        self.write(None, |db| Ok(db.undo_deletion(deleted)?))
+    }
+
+    /// Erases it from the disk, unless its deletion was undone.
+    pub fn erase_deleted(&self, caller: Caller, deleted: &Deleted) -> Result<()> {
+        caller.require_user("erase this")?;
+        self.erase_all(std::slice::from_ref(deleted))
+    }
+
+    /// Deletes with no way back.
+    pub fn erase(&self, caller: Caller, deleted: &Deleted) -> Result<()> {
+        self.mark_deleted(caller, deleted)?;
+        self.erase_deleted(caller, deleted)
+    }
+
+    /// Erases what was deleted longer ago than `age`, by a window that ended before it could.
+    pub fn erase_leftovers(&self, age: Duration) -> Result<()> {
+        let before = Timestamp(Timestamp::now().0.saturating_sub_unsigned(age.as_secs() * 1000));
+        let leftovers = self.read(|db| Ok(db.deleted_before(before)?))?;
+        if leftovers.is_empty() { Ok(()) } else { self.erase_all(&leftovers) }
+    }
+
+    fn erase_all(&self, all: &[Deleted]) -> Result<()> {
+        self.write(None, |db| Ok(all.iter().try_for_each(|deleted| db.erase_deleted(deleted))?))?;
+        Ok(self.store.scrub()?)
+    }
+}
