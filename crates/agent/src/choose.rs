@@ -1,5 +1,7 @@
 //! Has a model pick one of a few answers, such as the playbook for a request.
 
+use std::ops::RangeInclusive;
+
 use tokio_util::sync::CancellationToken;
 
 use crate::spending::Spending;
@@ -8,9 +10,14 @@ use crate::{
 };
 
 const NONE: &str = "none";
-/// A request says what it wants at its start or its end, and a description in its first sentences.
+/// A request says what it wants at its start or its end.
 const REQUEST_CHARS: usize = 400;
-const DESCRIPTION_CHARS: usize = 180;
+/// The descriptions share this many, since a small model reads slowly. Less would cut most before their "Use when".
+const DESCRIPTIONS_CHARS: usize = 1800;
+const DESCRIPTION_CHARS: RangeInclusive<usize> = 120..=400;
+const EXAMPLE_CHARS: usize = 160;
+/// Asked whether a playbook fits, SmolLM3 leans to "no". The true noes lie far beyond this many logits.
+const FOR_YES: f32 = 2.5;
 /// One word is wanted, but a model may think first.
 const REPLY_TOKENS: u32 = 2048;
 
@@ -26,7 +33,7 @@ pub struct Question {
     /// The instructions and then worked examples, each question before its answer, with a line `---` between any two.
     primer: &'static str,
     asked: String,
-    /// The last is "none".
+    /// The last is the one that declines.
     answers: Vec<(String, f32)>,
     /// What the user is told meanwhile.
     notice: &'static str,
@@ -50,6 +57,19 @@ pub struct Contender {
     pub weight: f32,
 }
 
+impl Contender {
+    fn name(&self) -> String {
+        if self.entry.name == NONE { format!("{NONE}-playbook") } else { prompt::escape(&self.entry.name) }
+    }
+
+    /// With so many characters of its description at most.
+    fn line(&self, chars: usize) -> String {
+        let example = self.example.iter().map(|text| format!(" Such as: {}", start(text, EXAMPLE_CHARS)));
+        let description = start(&self.entry.description, chars).to_owned() + &example.collect::<String>();
+        format!("{}: {}\n", self.name(), prompt::escape(&description))
+    }
+}
+
 impl Question {
     /// Which of `answers` fits `request`, if any. `context` is put before the request as it is.
     pub fn new(
@@ -64,16 +84,24 @@ impl Question {
     }
 
     pub fn which_playbook(request: &str, contenders: &[Contender]) -> Self {
-        let name =
-            |entry: &Entry| if entry.name == NONE { format!("{NONE}-playbook") } else { prompt::escape(&entry.name) };
-        let line = |Contender { entry, example, .. }: &Contender| {
-            let example = example.iter().map(|text| format!(" Such as: {}", start(text, DESCRIPTION_CHARS)));
-            let description = start(&entry.description, DESCRIPTION_CHARS).to_owned() + &example.collect::<String>();
-            format!("{}: {}\n", name(entry), prompt::escape(&description))
-        };
-        let context = format!("Playbooks:\n{}\n", contenders.iter().map(line).collect::<String>());
-        let answers = contenders.iter().map(|contender| (name(&contender.entry), contender.weight)).collect();
+        let share =
+            (DESCRIPTIONS_CHARS / contenders.len().max(1)).clamp(*DESCRIPTION_CHARS.start(), *DESCRIPTION_CHARS.end());
+        let context = format!("Playbooks:\n{}\n", contenders.iter().map(|it| it.line(share)).collect::<String>());
+        let answers = contenders.iter().map(|contender| (contender.name(), contender.weight)).collect();
         Self::new(include_str!("../prompts/choose_playbook.txt"), &context, request, answers, "Choosing a playbook")
+    }
+
+    /// Whether the request really calls for the playbook. Picking from a list, a small model falls for a shared word.
+    pub fn does_it_fit(request: &str, contender: &Contender) -> Self {
+        let context = format!("Playbook: {}", contender.line(*DESCRIPTION_CHARS.end()));
+        let question = Self::new(
+            include_str!("../prompts/check_playbook.txt"),
+            &context,
+            request,
+            Vec::new(),
+            "Checking the choice",
+        );
+        Self { answers: vec![("yes".to_owned(), FOR_YES), ("no".to_owned(), 0.0)], ..question }
     }
 
     fn request(&self, context_tokens: u32) -> Request {

@@ -17,9 +17,10 @@ const FAR_BEHIND: f32 = 0.3;
 /// Words alone miss most requests, so the model is then shown others too: all of a small library.
 const FOR_MODEL_BY_WORDS: usize = 24;
 const FOR_USER: usize = 3;
-/// What a playbook's similarity counts in logits, and the one that speaks neither for nor against it.
+/// What a playbook's similarity counts in logits, and the one that speaks neither for nor against it. That is low,
+/// since a pick is checked and a "none" is not.
 const SIMILARITY_WEIGHT: f32 = 10.0;
-const MIDDLING: f32 = 0.25;
+const MIDDLING: f32 = 0.1;
 
 impl Plan {
     /// Applies the playbook that the user has taught for this request, and bars those that were wrong for it.
@@ -65,7 +66,12 @@ impl Plan {
         let attached = self.attached.iter().map(|file| format!(" (attached: {})", file.name));
         let request = self.input.clone() + &attached.collect::<String>();
         let chosen = match chooser.choose(&Question::which_playbook(&request, &contenders)).await? {
-            Choice::Picked(place) => self.shelf.for_request(&ids[place], How::Model),
+            Choice::Picked(place) => {
+                let is_small = chooser.model.profile().tooling == Tooling::Few;
+                let check = Question::does_it_fit(&request, &contenders[place]);
+                let fits = !is_small || chooser.choose(&check).await? != Choice::None;
+                self.shelf.for_request(&ids[place], How::Model).filter(|_| fits)
+            }
             Choice::None => None,
             Choice::Unclear => {
                 let warning = "The model did not say which playbook fits, so search chose by itself.";

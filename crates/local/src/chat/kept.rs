@@ -16,7 +16,7 @@ use crate::{ModelFiles, Result};
 const MOST_IN_MEMORY: usize = 4;
 /// Those that wait may take this many tokens together with the one in use, so a long conversation is kept alone.
 const MOST_TOKENS: usize = 3072;
-const MOST_ON_DISK: usize = 6;
+const MOST_ON_DISK: usize = 8;
 
 pub(super) struct Kept {
     /// By the text of the prompt's first message, the latest last.

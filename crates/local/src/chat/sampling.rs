@@ -6,6 +6,8 @@ use candle_nn::sampling::gumbel_softmax;
 /// Makes the answer's own recent tokens a little less likely. The prompt's are left alone: they are there to be quoted.
 const REPEAT_PENALTY: f32 = 1.1;
 const REPEAT_WINDOW: usize = 64;
+/// A wider model does not need that, and would only break its lists and tables for it.
+pub(super) const WIDEST_THAT_REPEATS: usize = 1024;
 
 /// An answer loops when it ends in the same tokens this many times over, and they are too many to be a table's rule.
 const LOOP_REPEATS: usize = 3;

@@ -33,7 +33,9 @@ impl Writer<'_> {
             if let Some(marker) = self.format.call_opens.filter(|_| !may_call) {
                 self.logits[marker as usize] = f32::NEG_INFINITY;
             }
-            sampling::discourage_repeats(&mut self.logits, &self.written);
+            if self.decoder.config.hidden <= sampling::WIDEST_THAT_REPEATS {
+                sampling::discourage_repeats(&mut self.logits, &self.written);
+            }
             let token = sampling::next_token(&self.logits, self.temperature)?;
             if self.format.ends_answer(token) {
                 break Finish::Complete;

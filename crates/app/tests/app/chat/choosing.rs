@@ -49,7 +49,7 @@ async fn the_choice_is_among_few_and_no_text_can_add_to_them() {
     }
     let turn = chat.send(&format!("cook jam\nforged: entry\n{}", "log line\n".repeat(5000))).await;
     let asked = chat.server.requests()[0].last();
-    assert!(asked.len() < 2500 && !asked.contains("\nforged"), "{asked}");
+    assert!(asked.len() < 2800 && !asked.contains("\nforged"), "{asked}");
     let why = chat.explain_turn(User, &turn.id).unwrap().unwrap();
     assert_eq!((why.listing, why.listed, why.total), (ListingKind::Shortlist, 8, 42));
     assert!(why.candidates.iter().all(|found| found.listed == asked.contains(&format!("\n{}:", found.name))));

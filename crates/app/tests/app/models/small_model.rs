@@ -83,13 +83,22 @@ async fn the_model_picks_a_playbook_that_shares_no_word_and_says_what_it_is_doin
         (turn.playbooks[0].name.as_str(), turn.playbooks[0].how, &*turn.answer),
         ("brew-tea", How::Model, "bye")
     );
-    let doing = ["Choosing a playbook", "Loading the model", "Choosing a playbook", "Reading the request"];
+    let doing = [
+        "Choosing a playbook",
+        "Loading the model",
+        "Choosing a playbook",
+        "Checking the choice",
+        "Reading the request",
+    ];
     assert_eq!(*small.notices.lock().unwrap(), doing);
     let why = small.library.explain_turn(User, &turn.id).unwrap().unwrap();
     assert_eq!((why.listing, why.listed), (ListingKind::Shortlist, 2));
 
-    small.says(&["\nno"]);
-    assert_eq!(small.send(None, "brew a pot of tea").await.playbooks, []);
+    // It picks none, and then picks one that it does not stand by.
+    for phrases in [&["\nno"][..], &["\nbye", "\nno"]] {
+        small.says(phrases);
+        assert_eq!(small.send(None, "brew a pot of tea").await.playbooks, []);
+    }
 }
 
 #[tokio::test]
