@@ -37,6 +37,8 @@ pub(crate) struct Wish {
     request: String,
     /// The playbook or draft that it would be about.
     subject: Option<String>,
+    /// The one that it shares most words with. That is too little to publish it on.
+    likeliest: Option<String>,
     is_draft_waiting: bool,
 }
 
@@ -69,8 +71,8 @@ impl Wish {
             .map(|card| card.name.to_string())
             .or(last_used.map(str::to_owned));
         let likeliest = ranking.candidates.first().filter(|found| !found.words.is_empty()).map(|it| it.name.clone());
-        let subject = named.or(called).or(earlier).or(likeliest);
-        Ok(Some(Self { request: turn.input.clone(), subject, is_draft_waiting }))
+        let subject = named.or(called).or(earlier);
+        Ok(Some(Self { request: turn.input.clone(), subject, likeliest, is_draft_waiting }))
     }
 
     pub(crate) fn question(&self) -> Question {
@@ -89,7 +91,8 @@ impl Wish {
     /// For the answer at this `place` of its question.
     pub(crate) fn errand(&self, app: &App, turn: &TurnId, place: usize) -> Result<Errand> {
         let action = ACTIONS[place].1;
-        let (guidance, fields) = match (action, &self.subject) {
+        let subject = self.subject.as_ref().or(self.likeliest.as_ref().filter(|_| action != CardAction::Publish));
+        let (guidance, fields) = match (action, subject) {
             (CardAction::Save, _) => (include_str!("prompts/errand_save.txt"), new_playbook()),
             (_, None) => return Ok(Errand::Refuse("Which playbook do you mean? Say its name.".to_owned())),
             (CardAction::Edit, Some(name)) => {

@@ -17,6 +17,7 @@ mod record;
 mod shelf;
 mod step;
 mod steward;
+mod tool_cues;
 mod toolset;
 mod tracked;
 

@@ -120,6 +120,12 @@ impl ChatMl {
         id.map_or_else(|| self.encode(text), |id| Ok(vec![id]))
     }
 
+    /// Whether a reply that begins with this token is probably a call.
+    pub fn is_like_call(&self, token: u32) -> bool {
+        let is_opening = |text: String| text.trim_start().starts_with(['{', '<']);
+        !self.markers.contains(&token) && self.tokenizer.decode(&[token], false).is_ok_and(is_opening)
+    }
+
     pub fn ends_answer(&self, token: u32) -> bool {
         token == self.end || token == self.start || Some(token) == self.end_of_text
     }

@@ -37,6 +37,11 @@ impl Writer<'_> {
                 sampling::discourage_repeats(&mut self.logits, &self.written);
             }
             let token = sampling::next_token(&self.logits, self.temperature)?;
+            if *wanted == Wanted::Text && text.trim().is_empty() && self.format.is_like_call(token) {
+                // Ending there would leave no answer at all.
+                self.logits[token as usize] = f32::NEG_INFINITY;
+                continue;
+            }
             if self.format.ends_answer(token) {
                 break Finish::Complete;
             }

@@ -53,6 +53,13 @@ fn where_only_text_is_wanted_no_call_is_made() {
         let (shown, answered) = reply(&["\n⚙", "\nhi"], tools, wanted);
         assert_eq!((shown.as_str(), answered.call), ("hi", None));
     }
+    assert_eq!(reply(&["\n{", "\n<", "\nhi"], vec![brew()], Wanted::Text).0, "hi");
+}
+
+#[test]
+fn a_reply_that_begins_as_bare_json_becomes_a_call() {
+    let (shown, answered) = reply(&["\n{\"b"], vec![brew()], Wanted::Any);
+    assert_eq!((shown.as_str(), called(answered).0.as_str()), ("", "brew"));
 }
 
 #[test]

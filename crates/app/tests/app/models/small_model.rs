@@ -143,6 +143,9 @@ async fn an_edit_replaces_a_passage_that_the_playbook_has() {
     assert!(small.send(None, "change the playbook").await.answer.starts_with("Which playbook"));
     small.library.add("long", "A long one.", &"Stir it well.\n".repeat(500));
     assert!(small.send(None, "make long better").await.answer.contains("too long"));
+
+    small.says(&["\nsh"]);
+    assert!(small.send(None, "share the playbook about bread").await.answer.starts_with("Which playbook"));
 }
 
 #[tokio::test]
