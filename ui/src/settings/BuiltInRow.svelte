@@ -38,7 +38,7 @@
     if (!total) return "Connecting";
     const far = `${formatBytes(done)} of ${formatBytes(total)}`;
     if (stage === "download") return far;
-    return `${far}. The small file is not available, so the full model is fetched and shrunk here.`;
+    return `${far}. The ready-made file is not available, so the full model is fetched and shrunk here.`;
   }
 </script>
 
@@ -69,8 +69,8 @@
       </div>
     {:else if !model.downloaded && model.fits && model.bytesAtMost}
       <p class="below">
-        If Hugging Face does not serve the small file, {formatBytes(model.bytesAtMost)} is downloaded
-        and shrunk here.
+        If the ready-made file is not available, {formatBytes(model.bytesAtMost)} is downloaded and shrunk
+        here.
       </p>
     {/if}
   {/snippet}

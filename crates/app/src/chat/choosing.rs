@@ -21,6 +21,8 @@ const FOR_USER: usize = 3;
 /// since a pick is checked and a "none" is not.
 const SIMILARITY_WEIGHT: f32 = 10.0;
 const MIDDLING: f32 = 0.1;
+/// Where words rank alone, a sure match counts as this similar.
+const SURE_BY_WORDS: f32 = 0.6;
 
 impl Plan {
     /// Applies the playbook that the user has taught for this request, and bars those that were wrong for it.
@@ -108,13 +110,14 @@ impl Plan {
             let others: Vec<_> = snapshot.playbooks().map(|playbook| &playbook.id).filter(is_new).collect();
             found.extend(others.into_iter().map(|id| (id, None)));
         }
+        let sure = self.picked(Certainty::Sure)?.map(|used| used.playbook);
         let contender = |(id, found): (&PlaybookId, Option<&Candidate>)| {
             let playbook = snapshot.playbook(id)?;
             let entry = Entry { name: playbook.call_name.clone(), description: playbook.summary.clone() };
             let example = found.and_then(|found| snapshot.taught(found)).map(str::to_owned);
-            let weight = found
-                .and_then(|it| it.similarity)
-                .map_or(0.0, |similarity| SIMILARITY_WEIGHT * (similarity - MIDDLING));
+            let similarity =
+                found.and_then(|it| it.similarity).or((sure.as_ref() == Some(id)).then_some(SURE_BY_WORDS));
+            let weight = similarity.map_or(0.0, |similarity| SIMILARITY_WEIGHT * (similarity - MIDDLING));
             Some((id.clone(), Contender { entry, example, weight }))
         };
         Ok(found.into_iter().filter_map(contender).collect())

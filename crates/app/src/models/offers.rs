@@ -31,7 +31,7 @@ const OFFERS: [Offer; 2] = [
     Offer {
         id: "HuggingFaceTB/SmolLM2-360M-Instruct",
         label: "SmolLM2 360M",
-        note: "For a computer with little memory. It often picks the wrong playbook or ignores its rules.",
+        note: "For a computer with little memory. It often picks the wrong playbook or ignores its rules, and cannot write one.",
         original_bytes: 725_779_468,
         ready: None,
         memory: 1_200_000_000,

@@ -97,7 +97,7 @@ async fn the_model_picks_a_playbook_that_shares_no_word_and_says_what_it_is_doin
     // It picks none, and then picks one that it does not stand by.
     for phrases in [&["\nno"][..], &["\nbye", "\nno"]] {
         small.says(phrases);
-        assert_eq!(small.send(None, "brew a pot of tea").await.playbooks, []);
+        assert_eq!(small.send(None, "something warm").await.playbooks, []);
     }
 }
 
