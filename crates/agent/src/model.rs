@@ -191,7 +191,7 @@ pub enum Delta {
     Text(String),
     /// Why the user is waiting, such as "Loading the model". No part of the answer.
     Notice(String),
-    /// A model in this process has begun to read the prompt.
+    /// A model in this process has begun to read what is new in the prompt.
     Reading,
 }
 

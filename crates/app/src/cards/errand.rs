@@ -152,7 +152,7 @@ fn named_in(db: &Db, request: &str) -> Result<Option<String>> {
 
 fn new_playbook() -> Value {
     json!({
-        "name": {"type": "string", "pattern": "^[a-z0-9]{1,15}(-[a-z0-9]{1,15}){0,3}$"},
+        "name": {"type": "string", "pattern": "^[a-z0-9]{1,15}([ _-][a-z0-9]{1,15}){0,3}$"},
         "description": {"type": "string", "minLength": 1, "maxLength": 400},
         "body": {"type": "string", "minLength": 1},
     })

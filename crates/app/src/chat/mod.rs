@@ -21,6 +21,7 @@ mod tool_cues;
 mod toolset;
 mod tracked;
 
+use playbook_agent::Tooling;
 use playbook_store::{
     Approval, Attachment, ConversationId, PlaybookId, Topic, TraceEntry, Turn, TurnId, Usage, UsedPlaybook,
 };
@@ -129,8 +130,9 @@ impl App {
 
         let app = self.clone();
         let (mut plan, caps, begun) = spawn_blocking(move || {
-            // Getting the model ready may have switched search by meaning on.
-            plan.shelf.take_up_search()?;
+            if plan.may_pick && profile.as_ref().is_none_or(|profile| profile.tooling != Tooling::All) {
+                plan.shelf.catch_up()?;
+            }
             match &profile {
                 Some(profile) => plan.follow_corrections(profile.tooling)?,
                 None => plan.pick_without_model()?,

@@ -11,7 +11,7 @@ use playbook_store::{How, PlaybookId, Usable, UsedPlaybook};
 use super::loaded::LoadedTools;
 use crate::routing::{Ranking, Snapshot};
 use crate::tools::Revisions;
-use crate::{App, Error, Result};
+use crate::{App, Caller, Error, Result};
 
 pub(super) struct Shelf {
     app: App,
@@ -77,11 +77,12 @@ impl Shelf {
         })
     }
 
-    /// Before anything is ranked, takes the library anew if its search model has changed.
-    pub(super) fn take_up_search(&mut self) -> Result<()> {
-        if self.snapshot.is_of_other_model()? {
-            self.snapshot = self.app.snapshot()?;
+    /// For a choice that rests on search. Its model may have been switched on just now, or a playbook just added.
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        if let Err(error) = self.app.catch_up_index(Caller::User) {
+            tracing::debug!(%error, "some playbooks are ranked by their words alone");
         }
+        self.snapshot = self.app.snapshot()?;
         Ok(())
     }
 

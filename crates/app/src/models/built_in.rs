@@ -56,10 +56,12 @@ impl Model for BuiltIn {
         loop {
             match cancel.run_until_cancelled(events.recv()).await.ok_or(ModelError::Cancelled)? {
                 Some(Event::Loading) => sink(Delta::Notice("Loading the model".into())),
-                Some(Event::Reading) => sink(Delta::Reading),
-                Some(Event::Step(Step::Calling(tool))) => {
-                    sink(Delta::Notice(format!("Writing the details for {tool}")))
-                }
+                Some(Event::Step(Step::Preparing)) => sink(Delta::Notice("Warming up, which is done only once".into())),
+                Some(Event::Step(Step::Reading)) => sink(Delta::Reading),
+                Some(Event::Step(Step::Calling(tool))) => sink(Delta::Notice(format!(
+                    "Getting ready to {}",
+                    tool.replace('_', " ").trim_start_matches("mcp ")
+                ))),
                 Some(Event::Step(Step::Text(more))) => {
                     text.push_str(&more);
                     sink(Delta::Text(more));

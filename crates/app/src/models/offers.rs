@@ -23,7 +23,7 @@ const OFFERS: [Offer; 2] = [
     Offer {
         id: "HuggingFaceTB/SmolLM3-3B",
         label: "SmolLM3 3B",
-        note: "Picks and follows your playbooks, saves new ones and uses tools.",
+        note: "Picks and follows your playbooks, saves new ones and uses tools. An answer can take half a minute.",
         original_bytes: 6_167_443_827,
         ready: Some(("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf", 1_915_305_312)),
         memory: 3_500_000_000,

@@ -19,7 +19,6 @@ pub(super) struct Job {
 
 pub(super) enum Event {
     Loading,
-    Reading,
     Step(Step),
     Ended(Result<Answered>),
 }
@@ -75,7 +74,6 @@ impl Job {
             }
         };
         let (_, model) = loaded.insert((self.files.clone(), model));
-        self.send(Event::Reading);
         model.answer(&self.prompt, &mut |step| self.send(Event::Step(step)), &self.cancel)
     }
 

@@ -119,7 +119,8 @@ impl Request<'_> {
         let (request, own) = (self.vector?, &meaning?.vector);
         let pull = PULL.min(MOST_PULL / examples.len() as f32);
         let pulls = examples.iter().filter_map(|example| Some((example.vector.as_ref()?, pull)));
-        Some(request.similarity(&Vector::blend([(own, 1.0)].into_iter().chain(pulls))) - request.similarity(own))
+        let drawn: Vec<_> = [(own, 1.0)].into_iter().chain(pulls).collect();
+        Some(request.similarity_to_sum(&drawn) - request.similarity(own))
     }
 
     /// BM25 over the examples as one text, whose length is their number.

@@ -129,10 +129,6 @@ impl Snapshot {
         self.index.texts.row_of(id).map(|row| &self.index.texts.playbooks[row])
     }
 
-    pub(crate) fn is_of_other_model(&self) -> Result<bool> {
-        Ok(self.app.read(settings::model)? != self.index.model)
-    }
-
     /// Whether the user has said of any request that it belongs to a playbook.
     pub(crate) fn is_taught(&self) -> bool {
         self.index.examples.iter().any(|example| example.is_taught)

@@ -25,12 +25,16 @@ impl Vector {
 
     /// The direction of a weighted sum.
     pub fn blend<'a>(parts: impl Iterator<Item = (&'a Self, f32)>) -> Self {
+        Self::new(&Self::sum(parts))
+    }
+
+    fn sum<'a>(parts: impl Iterator<Item = (&'a Self, f32)>) -> Vec<f32> {
         let mut sum = Vec::new();
         for (Self { values, scale }, weight) in parts {
             sum.resize(values.len(), 0.0);
             sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += f32::from(*value) * scale * weight);
         }
-        Self::new(&sum)
+        sum
     }
 
     fn of(values: Box<[i8]>) -> Self {
@@ -61,6 +65,17 @@ impl Asked {
     pub fn similarity(&self, other: &Vector) -> f32 {
         (self.vector.cosine(other) - self.floor) / (1.0 - self.floor)
     }
+
+    /// The same for a weighted sum. What all vectors have in common is taken out of its length too: otherwise any sum
+    /// would be more similar than its parts, to every request.
+    pub fn similarity_to_sum(&self, parts: &[(&Vector, f32)]) -> f32 {
+        let square: f32 = Vector::sum(parts.iter().copied()).iter().map(|value| value * value).sum();
+        let common = self.floor * parts.iter().map(|(_, weight)| weight).sum::<f32>().powi(2);
+        // Parts that have nothing in common give the shortest sum that means anything.
+        let least = parts.iter().map(|(_, weight)| weight * weight).sum();
+        let length = ((square - common) / (1.0 - self.floor)).max(least).sqrt();
+        parts.iter().map(|(part, weight)| weight * self.similarity(part)).sum::<f32>() / length
+    }
 }
 
 /// A playbook as one vector. That ranks as well as its passages kept apart, at a third of the size and the time.
@@ -87,5 +102,20 @@ impl From<Embedding> for Meaning {
 impl From<Meaning> for Embedding {
     fn from(Meaning { vector, whole }: Meaning) -> Self {
         Self { whole, vector: vector.bytes() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sum_of_unrelated_texts_is_as_unrelated_as_they_are() {
+        let floor = SearchModel::English.floor();
+        let own = |axis| (1..5).map(move |place| if place == axis { (1.0 - floor).sqrt() } else { 0.0 });
+        let text = |axis| Vector::new(&Vec::from_iter([floor.sqrt()].into_iter().chain(own(axis))));
+        let asked = Asked::new(text(1), SearchModel::English);
+        assert!(asked.similarity_to_sum(&[(&text(2), 1.0), (&text(3), 0.4), (&text(4), 0.4)]).abs() < 0.02);
+        assert!((asked.similarity_to_sum(&[(&text(2), 1.0), (&text(1), 1.0)]) - 0.5f32.sqrt()).abs() < 0.02);
     }
 }

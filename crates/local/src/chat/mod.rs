@@ -95,12 +95,15 @@ impl ChatModel {
         // The last token is always read: its logits are not kept.
         let reused = state.shared(&tokens[..tokens.len() - 1]);
         state.tokens.truncate(reused);
-        let logits = self.decoder.read(state, &tokens[reused..], cancel)?;
-        let read = tokens.len() - reused;
-        tracing::info!(tokens = read, reused, elapsed = ?began.elapsed(), "read the prompt");
-        if let Some(file) = unsaved {
+        if let Some(file) = unsaved.filter(|_| fixed.len() < tokens.len()) {
+            on_step(Step::Preparing);
+            self.decoder.read(state, &fixed[reused..], cancel)?;
             kept::save(state, fixed.len(), &file);
         }
+        on_step(Step::Reading);
+        let logits = self.decoder.read(state, &tokens[state.tokens.len()..], cancel)?;
+        let read = tokens.len() - reused;
+        tracing::info!(tokens = read, reused, elapsed = ?began.elapsed(), "read the prompt");
 
         let began = Instant::now();
         let mut writer = Writer {

@@ -64,9 +64,13 @@ pub enum Wanted {
     OneOf(Vec<(String, f32)>),
 }
 
-/// What the model reports while it writes.
+/// What the model reports while it works.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
+    /// It is reading the fixed start of the prompt for the first time.
+    Preparing,
+    /// It is reading what is new in the prompt.
+    Reading,
     /// More of the answer.
     Text(String),
     /// It is writing a call of this tool.

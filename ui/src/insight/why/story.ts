@@ -75,7 +75,7 @@ function basisOf({ model }: Told, { listing, listed, total }: Reasons): string {
   }
   if (listing === "shortlist") {
     const first = listed < total ? `narrowed ${all} to ${listed}` : `offered all of your ${all}`;
-    return `First, search on this device ${first}. Then the model picked one of those, or none.`;
+    return `First, search on this device ${first}. Then the model was asked which of those fits, if any.`;
   }
   const cause = model === null ? "With no model set up" : "As no model could choose";
   return `${cause}, ${all} ${total === 1 ? "was" : "were"} ranked on this device. Only a sure match is used.`;

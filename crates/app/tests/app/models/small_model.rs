@@ -83,14 +83,10 @@ async fn the_model_picks_a_playbook_that_shares_no_word_and_says_what_it_is_doin
         (turn.playbooks[0].name.as_str(), turn.playbooks[0].how, &*turn.answer),
         ("brew-tea", How::Model, "bye")
     );
-    let doing = [
-        "Choosing a playbook",
-        "Loading the model",
-        "Choosing a playbook",
-        "Checking the choice",
-        "Reading the request",
-    ];
-    assert_eq!(*small.notices.lock().unwrap(), doing);
+    let first = std::mem::take(&mut *small.notices.lock().unwrap());
+    assert_eq!(first[..3], ["Choosing a playbook", "Loading the model", "Warming up, which is done only once"]);
+    small.send(None, "something else").await;
+    assert_eq!(*small.notices.lock().unwrap(), ["Choosing a playbook", "Checking the choice", "Reading the request"]);
     let why = small.library.explain_turn(User, &turn.id).unwrap().unwrap();
     assert_eq!((why.listing, why.listed), (ListingKind::Shortlist, 2));
 

@@ -140,3 +140,12 @@ async fn the_model_is_suggested_where_search_has_a_say_and_until_the_user_answer
     library.choose_search_model(User, None, |_| {}, CancellationToken::new()).await.unwrap();
     assert!(!suggested());
 }
+
+#[tokio::test]
+async fn a_turn_that_chooses_by_search_first_embeds_what_is_new() {
+    let library = plain();
+    embed(&library).await;
+    library.add("book-flight", "Book a flight.", "Compare the fares.");
+    let turn = library.send("a plane").await;
+    assert_eq!(library.explain_turn(User, &turn.id).unwrap().unwrap().candidates[0].name, "book-flight");
+}
