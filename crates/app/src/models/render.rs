@@ -59,11 +59,10 @@ fn asked(user: &UserMessage) -> Vec<String> {
     }
     let request = user.playbooks.iter().fold(whole.as_str(), |asked, playbook| without_command(asked, &playbook.name));
     let playbook = |PlaybookText { name, text, files }: &PlaybookText| {
-        let text = without_echo(text, &user.text).trim();
-        match files.iter().any(|path| text.contains(path)) {
-            true => fill_prompt(include_str!("prompts/with_files.txt"), &[("name", name), ("text", text)]),
-            false => text.to_owned(),
-        }
+        let (task, text) = (name.replace('-', " "), without_echo(text, &user.text).trim());
+        let owner = fill_prompt(include_str!("prompts/with_files.txt"), &[("name", name)]);
+        let owner = if files.iter().any(|path| text.contains(path)) { owner.as_str() } else { "" };
+        fill_prompt(include_str!("prompts/playbook.txt"), &[("task", &task), ("text", text), ("owner", owner)])
     };
     let request = fill_prompt(include_str!("prompts/request.txt"), &[("request", request.trim_end())]);
     user.playbooks.iter().map(playbook).chain([request]).collect()
