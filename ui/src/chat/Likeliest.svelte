@@ -3,6 +3,7 @@
   import BookOpen from "@lucide/svelte/icons/book-open";
   import { commands, type Turn } from "../api";
   import { Button, Notice } from "../shared";
+  import NameRow from "./NameRow.svelte";
 
   interface Props {
     turn: Turn;
@@ -25,23 +26,14 @@
   <Notice tone="accent">
     {#if found.length > 0 && onpick}
       No model is set up to choose a playbook. Is it one of these?
-      <div class="names" role="group" aria-label="The likeliest playbooks">
+      <NameRow label="The likeliest playbooks">
         {#each found as { playbook, name } (playbook)}
           <Button size="small" icon={BookOpen} onclick={() => onpick(playbook)}>{name}</Button>
         {/each}
-      </div>
+      </NameRow>
     {:else}
       {turn.error?.message}
     {/if}
     {#snippet actions()}<Button size="small" onclick={onsetup}>Set up a model</Button>{/snippet}
   </Notice>
 {/await}
-
-<style>
-  .names {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 6px;
-    margin: 6px 0 2px;
-  }
-</style>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { commands, type AppError } from "../api";
   import { Button, Notice } from "../shared";
+  import NameRow from "./NameRow.svelte";
 
   interface Props {
     error: AppError;
@@ -19,20 +20,11 @@
   {error.message}
   {#await near then names}
     {#if names.length > 0}
-      <div class="names" role="group" aria-label="Playbooks with a near name">
+      <NameRow label="Playbooks with a near name">
         {#each names as nearName (nearName)}
           <Button size="small" onclick={() => onpick(nearName)}>/{nearName}</Button>
         {/each}
-      </div>
+      </NameRow>
     {/if}
   {/await}
 </Notice>
-
-<style>
-  .names {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 6px;
-    margin: 6px 0 2px;
-  }
-</style>
