@@ -63,12 +63,15 @@ fn main() -> tauri::Result<()> {
 }
 
 /// The hotkey and its window both take the main thread for a while, so the main window goes first.
+/// Then the hotkey, since a press that comes before it is lost, and one that comes before its window is not.
 async fn offer_quick(shell: AppHandle, main_shows: bool) {
     if main_shows {
         shell.state::<windows::FirstPaint>().wait().await;
     }
     let handle = shell.clone();
-    tauri::async_runtime::spawn_blocking(move || hotkey::start(&handle));
+    if let Err(error) = tauri::async_runtime::spawn_blocking(move || hotkey::start(&handle)).await {
+        tracing::error!(%error, "there is no global shortcut");
+    }
     windows::prepare_quick(&shell).await;
 }
 
