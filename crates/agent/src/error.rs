@@ -27,6 +27,8 @@ pub enum ModelError {
     Cut(String),
     #[error("The server's reply made no sense ({0}). Check the provider and the base URL.")]
     Malformed(String),
+    #[error("The model's reply went past the limit of {0}, so it was stopped. Try again, or try another model.")]
+    TooLong(&'static str),
     #[error("The model gave an empty answer. Try again, or try another model.")]
     Empty,
     #[error("Stopped at {0}. You can go on, or raise the cap in the settings.")]
@@ -56,6 +58,7 @@ impl ModelError {
             Self::ContextOverflow(_) => "context-overflow",
             Self::Cut(_) => "stream-cut",
             Self::Malformed(_) => "malformed-reply",
+            Self::TooLong(_) => "reply-too-large",
             Self::Empty => "empty-answer",
             Self::Capped(cap) => cap.code(),
             Self::Halted { code, .. } => code,

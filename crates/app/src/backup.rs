@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use playbook_store::{Store, Timestamp};
-use playbook_tools::real_path;
+use playbook_store::{Db, Store, Timestamp};
 
 use crate::app::DATABASE;
 use crate::{App, Caller, Error, Options, Result};
@@ -15,11 +14,7 @@ const AUTOMATIC_EVERY: Duration = Duration::from_secs(60 * 60);
 impl App {
     pub fn back_up(&self, caller: Caller, to: &Path) -> Result<()> {
         caller.require_user("back up the library")?;
-        let real = std::path::absolute(to).and_then(|to| real_path(&to)).map_err(Error::io("find", to))?;
-        if real.parent() == Some(&self.real_home()?) {
-            let message = format!("{} is among the library's own files. Choose another place.", to.display());
-            return Err(Error::new("invalid-path", message));
-        }
+        self.require_outside_libraries(to)?;
         Ok(self.store.back_up(to)?)
     }
 
@@ -28,7 +23,7 @@ impl App {
         caller.require_user("restore a backup")?;
         let kept = place_aside(self.home(), "library")?;
         let turn = self.take_folder_turn()?;
-        self.store.restore(from, &kept)?;
+        self.store.restore(from, &kept, narrow_settings)?;
         drop(turn);
         self.remove_stale_pack_folders()?;
         Ok(kept)
@@ -77,13 +72,19 @@ impl Options {
             Replacement::Empty => None,
         };
         let kept = place_aside(&self.home, "damaged")?;
-        Store::recover(&database, from.map(PathBuf::as_path), &kept)?;
+        Store::recover(&database, from.map(PathBuf::as_path), &kept, narrow_settings)?;
         // The next one would be of another library.
         if from != Some(&automatic) && automatic.exists() {
             fs::rename(&automatic, place_aside(&self.home, "automatic")?).map_err(Error::io("move", &automatic))?;
         }
         Ok(kept)
     }
+}
+
+fn narrow_settings(backup: &Db, current: Option<&Db>) -> playbook_store::Result<()> {
+    crate::tools::narrow_folders(backup, current)?;
+    crate::tools::narrow_mcp_servers(backup, current)?;
+    crate::sharing::stay_signed_out(backup, current)
 }
 
 fn place_aside(home: &Path, kind: &str) -> Result<PathBuf> {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use playbook_disk::Scratch;
 use playbook_store::{Deleted, RunStatus, Timestamp};
 
 use crate::{App, Caller, Error, Result};
@@ -38,15 +39,28 @@ impl App {
         self.erase_deleted(caller, deleted)
     }
 
-    /// Erases what was deleted longer ago than `age`, by a window that ended before it could.
+    /// Finishes what processes that ended too soon have left: their temporary files, an erasure that was cut off,
+    /// and what was deleted longer ago than `age`.
     pub fn erase_leftovers(&self, age: Duration) -> Result<()> {
+        self.sweep()?;
         let before = Timestamp(Timestamp::now().0.saturating_sub_unsigned(age.as_secs() * 1000));
         let leftovers = self.read(|db| Ok(db.deleted_before(before)?))?;
-        if leftovers.is_empty() { Ok(()) } else { self.erase_all(&leftovers) }
+        if leftovers.is_empty() { Ok(self.store.resume_scrub()?) } else { self.erase_all(&leftovers) }
+    }
+
+    /// Clears the disk of what has been erased from the library.
+    pub(crate) fn scrub(&self) -> Result<()> {
+        let swept = self.sweep();
+        self.store.scrub()?;
+        swept
+    }
+
+    fn sweep(&self) -> Result<()> {
+        Scratch::sweep(self.home()).map_err(Error::io("clear the temporary files in", self.home()))
     }
 
     fn erase_all(&self, all: &[Deleted]) -> Result<()> {
         self.write(None, |db| Ok(all.iter().try_for_each(|deleted| db.erase_deleted(deleted))?))?;
-        Ok(self.store.scrub()?)
+        self.scrub()
     }
 }

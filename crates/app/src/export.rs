@@ -1,14 +1,13 @@
 //! Writes playbooks to a zip of `<name>/SKILL.md`.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::File;
 use std::io::{BufWriter, IntoInnerError};
 use std::path::Path;
 
 use playbook_pack::{Name, Pack, ZipOfPacks};
 use playbook_store::{Head, PlaybookId};
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
 use crate::progress::{Meter, cancelled};
 use crate::{App, Caller, CancellationToken, Error, Progress, Result};
@@ -43,12 +42,20 @@ impl App {
     ) -> Result<ExportReport> {
         caller.require_user("export playbooks")?;
         let heads = self.heads_to_export(ids)?;
-        // A link is written through rather than replaced.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        self.write_output(path, |file| self.write_zip(&heads, (file, path), portable, Meter::new(on_progress), cancel))
+    }
+
+    fn write_zip(
+        &self,
+        heads: &[Head],
+        (file, path): (&File, &Path),
+        portable: bool,
+        mut meter: Meter<impl Fn(Progress)>,
+        cancel: &CancellationToken,
+    ) -> Result<ExportReport> {
         let failure = || Error::io("write", path);
-        let mut zip = ZipOfPacks::new(BufWriter::new(temporary_beside(&target).map_err(failure())?));
+        let mut zip = ZipOfPacks::new(BufWriter::new(file));
         let mut taken: HashSet<Name> = heads.iter().map(|head| head.name.clone()).collect();
-        let mut meter = Meter::new(on_progress);
         let (mut notes, mut complete) = (Vec::new(), true);
         for (head, done) in heads.iter().zip(1..) {
             if cancel.is_cancelled() {
@@ -72,12 +79,7 @@ impl App {
             notes.extend(messages.into_iter().map(|message| ExportNote { name: head.name.clone(), message }));
             meter.tick(done, Some(heads.len() as u64), name.as_str());
         }
-        let file = zip
-            .finish()
-            .and_then(|writer| writer.into_inner().map_err(IntoInnerError::into_error))
-            .map_err(failure())?;
-        file.as_file().sync_all().map_err(failure())?;
-        file.persist(&target).map_err(|error| failure()(error.error))?;
+        zip.finish().and_then(|writer| writer.into_inner().map_err(IntoInnerError::into_error)).map_err(failure())?;
         Ok(ExportReport { count: heads.len(), notes, complete })
     }
 
@@ -121,26 +123,4 @@ fn made_portable(own: &Name, pack: &Pack, taken: &mut HashSet<Name>) -> Result<(
         portable.notes.push(format!("It is named \"{name}\" in the zip, since other tools refuse its own name."));
     }
     Ok((name, portable.pack, portable.notes))
-}
-
-/// The file at `path` is replaced by all that `write` writes, or not at all. A link is written through.
-pub(crate) fn write_whole(path: &Path, write: impl FnOnce(&fs::File) -> Result<()>) -> Result<()> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let file = temporary_beside(&target).map_err(Error::io("write", path))?;
-    write(file.as_file())?;
-    file.as_file().sync_all().map_err(Error::io("write", path))?;
-    file.persist(&target).map(drop).map_err(|error| Error::io("write", path)(error.error))
-}
-
-pub(crate) fn temporary_beside(target: &Path) -> std::io::Result<NamedTempFile> {
-    if target.exists() && !target.is_file() {
-        return Err(std::io::Error::other("it is a folder or a device; name a file"));
-    }
-    let mut builder = tempfile::Builder::new();
-    // As for any new file: the umask decides.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::metadata(folder)?;
-    builder.prefix(".playbooks-export-").tempfile_in(folder)
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use notify_debouncer_full::notify::{self, EventKindMask, RecommendedWatcher, RecursiveMode};
 use notify_debouncer_full::{Config, DebounceEventResult, Debouncer, NoCache, new_debouncer_opt};
+use playbook_disk::PARTIAL;
 use playbook_store::Topic;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
@@ -14,12 +15,14 @@ use tokio_util::sync::CancellationToken;
 use crate::changes::waiter;
 use crate::{App, Error, Result};
 
-/// Readers skip names that start like this, so a file being written is never taken into a pack.
-pub(crate) const PARTIAL: &str = "._playbooks-";
 /// Long enough for an editor's save, or most of a branch switch, to arrive as one change.
 const SETTLE: Duration = Duration::from_millis(200);
 /// How often a folder that is gone, mounted over, or that the system will not watch, is looked at.
 const RETRY: Duration = Duration::from_secs(2);
+/// A network drive may accept a watch and send no events, so everything is read again now and then:
+/// this often at most, and so seldom that it takes no more than a hundredth of the time.
+const REREAD: Duration = Duration::from_secs(10);
+const REREAD_REST: u32 = 100;
 
 pub(crate) trait Followed {
     const TOPICS: &'static [Topic];
@@ -43,7 +46,14 @@ impl App {
         let watcher =
             new_debouncer_opt(Config::default().with_timeout(SETTLE).with_notify_config(kinds), sender, NoCache)
                 .map_err(|error| Error::new("io", format!("Folders cannot be watched: {error}.")))?;
-        let mut follower = Follower { app: self, watcher, roots: Vec::new(), watched: HashMap::new(), seen: None };
+        let mut follower = Follower {
+            app: self,
+            watcher,
+            roots: Vec::new(),
+            watched: HashMap::new(),
+            seen: None,
+            reread_at: Instant::now() + REREAD,
+        };
         let mut results = Vec::new();
         while !stop.is_cancelled() {
             if let Err(error) = follower.step(&mut followed, results.drain(..)) {
@@ -83,6 +93,7 @@ struct Follower<'a> {
     watched: HashMap<PathBuf, Watch>,
     /// The sum of the topics' counters when they were last looked at.
     seen: Option<i64>,
+    reread_at: Instant,
 }
 
 #[derive(Clone, Copy)]
@@ -122,6 +133,13 @@ impl Follower<'_> {
         }
         let anew: Vec<_> = self.roots.clone().into_iter().filter(|root| self.watch_anew(root, &touched)).collect();
         touched.extend(anew);
+        let now = Instant::now();
+        if now >= self.reread_at {
+            touched.extend(self.roots.iter().cloned());
+            let looked = followed.look_at(&touched);
+            self.reread_at = Instant::now() + REREAD.max(now.elapsed() * REREAD_REST);
+            return looked;
+        }
         if touched.is_empty() { Ok(()) } else { followed.look_at(&touched) }
     }
 

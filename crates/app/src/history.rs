@@ -4,6 +4,7 @@ use playbook_pack::FileDiff;
 use playbook_store::{FileInfo, NewRevision, Origin, Playbook, PlaybookId, Revision, RevisionId, Topic};
 use serde::Serialize;
 
+use crate::links::keeping_linked_files;
 use crate::{App, Caller, Result};
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
@@ -57,7 +58,7 @@ impl App {
             let old = db.revision(id)?;
             let now = db.playbook(&old.playbook)?;
             let name = if db.own_playbook_named(old.name.as_str())?.is_some() { &now.name } else { &old.name };
-            let pack = db.pack(id)?;
+            let pack = keeping_linked_files(db, &now, db.pack_without_left_out(id)?)?;
             if *name != now.name || *pack.digest() != db.digest(&now.revision)? {
                 db.add_revision(NewRevision { playbook: &now.id, name, pack: &pack, origin: Origin::Editor }, None)?;
             }

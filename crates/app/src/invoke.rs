@@ -91,7 +91,7 @@ impl App {
     pub(crate) fn render_revision(&self, revision: &RevisionId, arguments: &str) -> Result<String> {
         let skill = self.read(|db| Ok(db.skill(revision)?))?;
         let folder = skill.needs_folder().then(|| self.pack_folder(revision)).transpose()?;
-        Ok(skill.render(arguments, folder.as_ref().map(|folder| folder.to_string_lossy()).as_deref()))
+        Ok(skill.render(arguments, folder.as_ref().map(|folder| folder.to_string_lossy()).as_deref())?)
     }
 
     /// The `/` menu for what has been typed after the slash: best match first, then pinned, then by name.

@@ -30,6 +30,7 @@ mod mcp_session;
 mod mirrors;
 mod models;
 mod offered;
+mod output;
 mod overrides;
 mod pack_folder;
 mod progress;
@@ -50,7 +51,7 @@ pub use charts::{chart_of, chart_table};
 pub use chat::{Consent, Limits, TurnEvent, TurnRequest};
 pub use clock::local_time;
 pub use doctor::{Finding, Health, Subject};
-pub use editor::{Content, Draft, DraftFile, Opened, Saved};
+pub use editor::{Content, Draft, DraftFile, LeftOutFile, Opened, Saved};
 pub use error::{Error, Result};
 pub use export::{ExportNote, ExportReport};
 pub use finder::Hit;
@@ -61,7 +62,7 @@ pub use import::{
 };
 pub use insight::{Loss, Proposal, Rivals, TestResult, TestRun, Trial, TrialResult, Tried};
 pub use keys::KeyPlace;
-pub use links::{Keep, Link, LinkIssue, LinkedPack};
+pub use links::{Keep, Link, LinkIssue, LinkNote, LinkedPack};
 pub use mcp_session::{McpSession, OfferChanges, Reader};
 pub use mirrors::{
     AgentFolder, ConsentReview, ConsentState, McpSnippet, Mirror, MirrorChoice, MirrorConsent, MirrorIssue,
@@ -73,9 +74,10 @@ pub use models::{
 pub use offered::{Offered, OfferedPack};
 pub use overrides::{ConfigFile, ConfigProblem, IgnoredValue, InForce, InputInForce, Overrides};
 pub use playbook_agent::{Effect, Price};
+pub use playbook_disk::Scratch;
 pub use playbook_pack::{
     Change, FileDiff, Invocation, Layer, LineChange, Name, OnFailure, PlanForm, PlanSource, Problem, Refusal, Risks,
-    RunOutcome, SKILL_FILE, Secret, Setting, Severity, Surface, TestRequest, decode, excerpt, limits, one_line,
+    RunOutcome, SKILL_FILE, Secret, Setting, Severity, Surface, TestRequest, excerpt, limits, one_line, read_text,
 };
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, Attachment, AttachmentKind, CallId, CallState, CardAction, CardId, CardState,
@@ -96,6 +98,6 @@ pub use routing::{Candidate, Certainty, Ranking, SearchModel, SearchOffer, Searc
 pub use runs::{PlannedStep, RunEvent, RunPlan, RunRequest, StepAnswer, StepSource, Underway};
 pub use sharing::{CatalogFilter, Connection, CopyOrigin, LoggedIn, Login, ServerAddress, ServerStatus, WaysIn};
 pub use tokio_util::sync::CancellationToken;
-pub use tools::{McpConfig, McpServer, McpState, Pair, ToolOptions};
+pub use tools::{MOST_MCP_BLOCK_BYTES, McpConfig, McpServer, McpState, Pair, ToolOptions};
 pub use transcript::ConversationFormat;
 pub use tray_host::has_tray_host;

@@ -92,7 +92,8 @@ impl App {
     /// Erases playbooks that are in the trash, with their history, from the disk.
     pub fn purge_playbooks(&self, caller: Caller, ids: &[PlaybookId]) -> Result<()> {
         caller.require_user("purge a playbook")?;
-        self.write(Topic::Library, |db| {
+        let names = self.write(Topic::Library, |db| {
+            let mut names = Vec::new();
             for id in ids {
                 let playbook = db.playbook(id)?;
                 playbook.require_own()?;
@@ -101,14 +102,16 @@ impl App {
                     let message = format!("\"{name}\" is not in the trash, so nothing was purged. Delete it first.");
                     return Err(Error::new("not-in-trash", message));
                 }
+                names.push(name);
             }
             db.purge(ids)?;
-            Ok(db.announce(Topic::Conversations)?)
+            db.announce(Topic::Conversations)?;
+            Ok(names)
         })?;
         // First, since the record of a mirror's files names them.
         let unmirrored = self.write_mirrors();
-        self.store.scrub()?;
-        self.remove_stale_pack_folders().and(unmirrored)
+        let removed = self.remove_stale_pack_folders().and(names.iter().try_for_each(|name| self.erase_unsaved(name)));
+        self.scrub().and(removed).and(unmirrored)
     }
 }
 

@@ -83,12 +83,14 @@ impl McpSession {
         self.app.read(|db| OfferedPack::of(db, &offered.playbook.revision, &offered.name))
     }
 
-    /// The body, with its arguments filled in.
+    /// The body, with its arguments filled in, and after it a warning if it may be out of date.
     pub fn render(&self, reader: Reader, offered: &Offered, arguments: &str) -> Result<String> {
         if reader == Reader::Person {
             lock(&self.run_by_person).insert(offered.playbook.id.clone());
         }
-        self.app.render_revision(&offered.playbook.revision, arguments)
+        let text = self.app.render_revision(&offered.playbook.revision, arguments)?;
+        let warning = self.app.read(|db| crate::links::trouble(db, &offered.playbook.id))?;
+        Ok(text + &warning.map(|warning| format!("\n\n[Tell the user: {warning}]")).unwrap_or_default())
     }
 
     /// A file as it is stored, which is what a proposed edit must match.

@@ -4,13 +4,11 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use playbook_disk::Scratch;
 use playbook_pack::Pack;
 use playbook_store::RevisionId;
 
 use crate::{App, Error, Result};
-
-/// Starts the name of a folder that is still being written.
-const PARTIAL: &str = ".partial";
 
 impl App {
     /// The read-only folder that holds a revision's files.
@@ -18,7 +16,7 @@ impl App {
         let folder = self.packs_root().join(self.read(|db| Ok(db.digest(revision)?))?.as_str());
         if !folder.is_dir() {
             let pack = self.read(|db| Ok(db.pack(revision)?))?;
-            write_out(&pack, &self.packs_root(), &folder).map_err(Error::io("write", &folder))?;
+            write_out(&pack, self.home(), &folder).map_err(Error::io("write", &folder))?;
         }
         Ok(folder)
     }
@@ -55,12 +53,13 @@ impl App {
 }
 
 /// The folder appears whole or not at all, and another process may be first.
-fn write_out(pack: &Pack, root: &Path, folder: &Path) -> io::Result<()> {
-    fs::create_dir_all(root)?;
-    let partial = tempfile::Builder::new().prefix(PARTIAL).tempdir_in(root)?;
+fn write_out(pack: &Pack, library: &Path, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder.parent().unwrap_or(library))?;
+    let scratch = Scratch::new(library)?;
+    let partial = scratch.path().join("pack");
     for (path, file) in pack.files() {
-        let path = partial.path().join(path.as_str());
-        fs::create_dir_all(path.parent().unwrap_or(partial.path()))?;
+        let path = partial.join(path.as_str());
+        fs::create_dir_all(path.parent().unwrap_or(&partial))?;
         fs::write(&path, file.bytes())?;
         let mut permissions = fs::metadata(&path)?.permissions();
         #[cfg(unix)]
@@ -68,7 +67,7 @@ fn write_out(pack: &Pack, root: &Path, folder: &Path) -> io::Result<()> {
         permissions.set_readonly(true);
         fs::set_permissions(&path, permissions)?;
     }
-    fs::rename(partial.path(), folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })
+    fs::rename(partial, folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })
 }
 
 fn is_intact(folder: &Path, pack: &Pack) -> bool {

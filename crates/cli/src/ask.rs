@@ -1,21 +1,22 @@
 //! `playbook ask`: one turn, streamed to standard output.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use playbook_app::{
     App, CallState, Caller, Consent, Error, Result, TraceEntry, Turn, TurnError, TurnEvent, TurnRequest, TurnStatus,
-    UsedPlaybook, decode,
+    UsedPlaybook,
 };
 use serde_json::json;
 
 use crate::approve::{Asker, visible};
 use crate::args::Words;
-use crate::output::{Outcome, Output};
+use crate::input::{self, STDIN};
+use crate::output::{self, Outcome, Output};
 
 /// More than any message may hold, so that an endless pipe is refused instead of filling the memory.
-const MOST_PIPED_BYTES: u64 = 8 * 1024 * 1024;
+const MOST_PIPED_BYTES: usize = 8 * 1024 * 1024;
 const TRACE_CHARS: usize = 200;
 
 #[derive(clap::Args)]
@@ -42,19 +43,26 @@ pub struct Args {
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let request = request(app, args)?;
+    let request = request(app, output, args)?;
     crate::route::catch_up(app, output);
     let asker = Asker::on_terminal(app, output);
     let consent = Consent { allowed: args.allow.clone(), unattended: asker.is_none() };
 
-    let write_failure = OnceLock::new();
+    let (write_failure, is_run) = (OnceLock::new(), OnceLock::new());
     let turn = crate::block_on(async |cancel| {
         let on_event = |event| {
             if let (Some(asker), TurnEvent::Approval { approval }) = (&asker, &event) {
                 asker.ask(approval.clone());
             }
+            if let TurnEvent::Started { turn } = &event {
+                is_run.get_or_init(|| turn.run.is_some());
+            }
             if let Err(error) = show(output, event) {
                 write_failure.get_or_init(|| error);
+                cancel.cancel();
+            }
+            // A run's steps are wanted for what they do, whether or not anyone reads on.
+            if output::is_unread() && is_run.get() == Some(&false) {
                 cancel.cancel();
             }
         };
@@ -62,11 +70,12 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     })?;
     match write_failure.get() {
         Some(error) => Err(error.clone()),
+        None if output::is_unread() && turn.status == TurnStatus::Stopped => Ok(Outcome::Done),
         None => report(app, output, turn),
     }
 }
 
-fn request(app: &App, args: &Args) -> Result<TurnRequest> {
+fn request(app: &App, output: Output, args: &Args) -> Result<TurnRequest> {
     let latest = || {
         let none =
             || Error::new("not-found", "There is no conversation to continue. Start one with playbook ask TEXT.");
@@ -77,24 +86,21 @@ fn request(app: &App, args: &Args) -> Result<TurnRequest> {
         let none = || Error::new("not-found", "The latest conversation has no turn to go on with.");
         return Ok(TurnRequest::Continue { turn: last.ok_or_else(none)?.id });
     }
-    let text = with_piped_input(args.request.joined())?;
+    let text = with_piped_input(output, args.request.joined())?;
     let conversation = args.resume.then(latest).transpose()?;
     let attachments = args.attach.iter().map(|path| app.attach_path(Caller::User, path)).collect::<Result<_>>()?;
     Ok(TurnRequest::Send { conversation, text, attachments })
 }
 
-fn with_piped_input(text: String) -> Result<String> {
-    let stdin = io::stdin();
-    if stdin.is_terminal() {
+fn with_piped_input(output: Output, text: String) -> Result<String> {
+    if io::stdin().is_terminal() {
         return Ok(text);
     }
-    let mut bytes = Vec::new();
-    let read = stdin.take(MOST_PIPED_BYTES).read_to_end(&mut bytes);
-    if read.map_err(Error::io("read", "the piped input".as_ref()))? as u64 == MOST_PIPED_BYTES {
-        return Err(Error::new("too-large", "The piped input is larger than 2 MiB. Send only the part that matters."));
-    }
-    let not_text = |_| Error::new("not-text", "The piped input is not text. Pipe in a text file.");
-    let piped = decode(bytes).map_err(not_text)?.text;
+    let piped = input::read(output, STDIN.as_ref(), MOST_PIPED_BYTES).map_err(|error| match error.code {
+        "not-text" => Error::new(error.code, "The piped input is not text. Pipe in a text file."),
+        "too-large" => Error::new(error.code, "The piped input is larger than 2 MiB. Send only the part that matters."),
+        _ => error,
+    })?;
     Ok(if piped.trim().is_empty() { text } else { format!("{text}\n\n{}", piped.trim_end()) })
 }
 

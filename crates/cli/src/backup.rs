@@ -5,6 +5,10 @@ use serde_json::json;
 
 use crate::output::{Outcome, Output};
 
+/// Said once a backup has taken the library's place.
+pub const AFTERWARDS: &str = "Linked folders are unlinked: `playbook link FOLDER` takes in what they hold now. \
+                              No permission comes back that the replaced library did not have.";
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Write the whole library, history and conversations included, to one file
@@ -21,6 +25,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         }
         Command::Restore { file } => {
             let kept = app.restore_backup(Caller::User, &file)?;
+            output.note(AFTERWARDS);
             output.result(&json!({ "kept": kept.to_string_lossy() }), || {
                 format!("Restored {}. The library as it was is in {}.", file.display(), kept.display())
             })

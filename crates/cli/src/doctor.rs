@@ -40,6 +40,8 @@ pub fn recover(options: &Options, output: Output, RecoverArgs { from, empty }: R
         None => Replacement::AutomaticBackup,
     };
     let kept = options.recover(Caller::User, &replacement)?;
+    output.note(crate::backup::AFTERWARDS);
+    output.note("Mirrors keep what is newer than the backup: see `playbook mirror-review`, or import their folders.");
     output.result(&json!({"kept": kept.to_string_lossy()}), || {
         format!("The library works again. The damaged file is kept as {}.", kept.display())
     })

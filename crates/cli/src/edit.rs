@@ -1,17 +1,16 @@
 //! `new` and `edit`: a whole SKILL.md, from a file or from the user's editor.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::{env, process};
+use std::{env, fs, process};
 
-use playbook_app::{App, Caller, Error, Name, Playbook, Result, Saved};
+use playbook_app::{App, Caller, Error, Name, Playbook, Result, Saved, Scratch};
 
 use crate::library::Entry;
 use crate::output::{Outcome, Output};
 
 /// Far over what a SKILL.md may be in any encoding, so that the refusal can name the real limit.
-const MAX_READ_BYTES: u64 = 64 << 20;
+const MAX_READ_BYTES: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +18,9 @@ pub struct Args {
     /// Take the SKILL.md from this file, or from standard input with `-`
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
+    /// Add this file beside SKILL.md instead, even one that was left out as private
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    add: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -34,7 +36,7 @@ pub struct NewArgs {
 }
 
 pub fn new(app: &App, output: Output, NewArgs { name, file, tool }: NewArgs) -> Result<Outcome> {
-    let Some(mut tool) = tool else { return write_new(app, output, &Args { name: name.unwrap_or_default(), file }) };
+    let Some(mut tool) = tool else { return write_new(app, output, &name.unwrap_or_default(), file.as_deref()) };
     // In `new --tool NAME`, the flag has taken the playbook's name for its own value.
     let name = Name::parse(&name.or_else(|| tool.take()).unwrap_or_default())?;
     let text = file.map(|path| read(output, &path)).transpose()?;
@@ -43,12 +45,12 @@ pub fn new(app: &App, output: Output, NewArgs { name, file, tool }: NewArgs) -> 
     report(app, output, &playbook)
 }
 
-fn write_new(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let name = Name::parse(&args.name)?;
+fn write_new(app: &App, output: Output, name: &str, file: Option<&Path>) -> Result<Outcome> {
+    let name = Name::parse(name)?;
     // Said now, before the user has written anything.
     app.require_free_name(Caller::User, &name)?;
     let template = format!(include_str!("template.md"), name = serde_json::json!(name));
-    let playbook = with_text(output, args, &template, |text| {
+    let playbook = with_text(app, output, (&name, file), &template, |text| {
         if text == template {
             return Err(Error::new("unchanged", "The template was left as it is, so nothing was saved."));
         }
@@ -58,20 +60,27 @@ fn write_new(app: &App, output: Output, args: &Args) -> Result<Outcome> {
 }
 
 pub fn edit(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let base = app.playbook_named(Caller::User, &args.name)?.revision;
-    let playbook = with_text(output, args, &app.skill_text(Caller::User, &base)?, |text| {
-        match app.save_text(Caller::User, &base, text)? {
-            Saved::Saved { playbook, merged } => {
-                if merged {
-                    output.note("The playbook had changed meanwhile; both changes are in.");
+    let old = app.playbook_named(Caller::User, &args.name)?;
+    crate::link::warn_if_stale(app, output, &old)?;
+    if let Some(file) = &args.add {
+        return report(app, output, &app.add_file(Caller::User, &old.id, file)?);
+    }
+    let base = old.revision;
+    let playbook =
+        with_text(app, output, (&old.name, args.file.as_deref()), &app.skill_text(Caller::User, &base)?, |text| {
+            match app.save_text(Caller::User, &base, text)? {
+                Saved::Saved { playbook, merged } => {
+                    if merged {
+                        output.note("The playbook had changed meanwhile; both changes are in.");
+                    }
+                    Ok(playbook)
                 }
-                Ok(playbook)
+                Saved::Conflict { .. } => Err(Error::new(
+                    "conflict",
+                    "The same lines were changed elsewhere meanwhile, so nothing was saved.",
+                )),
             }
-            Saved::Conflict { .. } => {
-                Err(Error::new("conflict", "The same lines were changed elsewhere meanwhile, so nothing was saved."))
-            }
-        }
-    })?;
+        })?;
     if playbook.revision == base {
         return output.result(&Entry::from(&playbook), || format!("{} is unchanged.", playbook.name));
     }
@@ -87,32 +96,33 @@ fn report(app: &App, output: Output, playbook: &Playbook) -> Result<Outcome> {
     output.result(&Entry::from(playbook), || format!("Saved {}.", playbook.name))
 }
 
-/// Gets the text and hands it to `save`. What was typed in an editor stays in its file if that fails.
-fn with_text<T>(output: Output, args: &Args, start: &str, save: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    if let Some(path) = &args.file {
+/// Gets the text and hands it to `save`. What was typed in an editor is kept if that fails.
+fn with_text<T>(
+    app: &App,
+    output: Output,
+    (name, file): (&Name, Option<&Path>),
+    start: &str,
+    save: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    if let Some(path) = file {
         return save(&read(output, path)?);
     }
-    let folder = tempfile::Builder::new().prefix("playbook-").tempdir().map_err(Error::io("use", &env::temp_dir()))?;
+    let folder = Scratch::new(app.home()).map_err(Error::io("make a temporary file in", app.home()))?;
     let path = folder.path().join("SKILL.md");
     fs::write(&path, start).map_err(Error::io("write", &path))?;
     run_editor(&path).and_then(|()| save(&read(output, &path)?)).map_err(|mut error| {
-        if fs::read(&path).is_ok_and(|bytes| bytes != start.as_bytes()) {
-            error.message += &format!(" Your text is kept in {}.", folder.keep().join("SKILL.md").display());
+        if let Some(typed) = fs::read(&path).ok().filter(|typed| typed != start.as_bytes()) {
+            error.message += &match app.keep_unsaved(Caller::User, name, &typed) {
+                Ok(kept) => format!(" Your text is kept in {}.", kept.display()),
+                Err(_) => format!(" Your text could not be kept, so here it is:\n{}", String::from_utf8_lossy(&typed)),
+            };
         }
         error
     })
 }
 
 fn read(output: Output, path: &Path) -> Result<String> {
-    let source: Box<dyn Read> =
-        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(Error::io("read", path))?) };
-    let mut bytes = Vec::new();
-    source.take(MAX_READ_BYTES).read_to_end(&mut bytes).map_err(Error::io("read", path))?;
-    let decoded = playbook_app::decode(bytes)?;
-    if let Some(warning) = decoded.warning {
-        output.note(&format!("warning: {warning}"));
-    }
-    Ok(decoded.text)
+    crate::input::read(output, path, MAX_READ_BYTES)
 }
 
 fn run_editor(path: &Path) -> Result<()> {

@@ -1,12 +1,12 @@
 //! `playbook import`.
 
 use std::ffi::OsString;
-use std::io::{self, Read};
 
 use playbook_app::{
-    App, Caller, ConflictChoice, Error, ImportSource, ImportStatus, ImportedItem, OnConflict, Result, decode, limits,
+    App, Caller, ConflictChoice, ImportId, ImportSource, ImportStatus, ImportedItem, OnConflict, Result, limits,
 };
 
+use crate::input::{self, STDIN};
 use crate::output::{Outcome, Output};
 
 const STATUSES: [(ImportStatus, &str); 6] = [
@@ -29,9 +29,9 @@ pub struct Args {
     /// Say what would happen, and change nothing
     #[arg(long)]
     dry_run: bool,
-    /// Undo the last import instead
-    #[arg(long, conflicts_with_all = ["sources", "on_conflict", "dry_run"])]
-    undo: bool,
+    /// Undo the last import instead, or the one with this id
+    #[arg(long, value_name = "ID", conflicts_with_all = ["sources", "on_conflict", "dry_run"])]
+    undo: Option<Option<String>>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -45,15 +45,15 @@ enum Choice {
 }
 
 pub fn run(app: &App, output: Output, args: Args) -> Result<Outcome> {
-    if args.undo {
-        return undo(app, output);
+    if let Some(id) = args.undo {
+        return undo(app, output, id);
     }
     let choice = match args.on_conflict {
         Choice::Skip => OnConflict::Skip,
         Choice::Overwrite => OnConflict::Overwrite,
         Choice::Rename => OnConflict::Rename,
     };
-    let sources = args.sources.into_iter().map(source).collect::<Result<Vec<_>>>()?;
+    let sources = args.sources.into_iter().map(|argument| source(output, argument)).collect::<Result<Vec<_>>>()?;
     let (items, cancelled) = crate::block_on(async |cancel| {
         let preview = app.preview_import(Caller::User, sources, |_| {}, cancel.clone()).await?;
         let public = preview.items.iter().filter(|item| item.overwrites_public && choice == OnConflict::Overwrite);
@@ -88,14 +88,9 @@ pub fn run(app: &App, output: Output, args: Args) -> Result<Outcome> {
     Ok(if cancelled || has(ImportStatus::Failed) { Outcome::Failed } else { Outcome::Done })
 }
 
-fn source(argument: OsString) -> Result<ImportSource> {
+fn source(output: Output, argument: OsString) -> Result<ImportSource> {
     Ok(match argument.to_str() {
-        Some("-") => {
-            let mut bytes = Vec::new();
-            let read = io::stdin().take(limits::FILE_BYTES + 1).read_to_end(&mut bytes);
-            read.map_err(Error::io("read", "standard input".as_ref()))?;
-            ImportSource::Text { text: decode(bytes)?.text }
-        }
+        Some(STDIN) => ImportSource::Text { text: input::read(output, STDIN.as_ref(), limits::FILE_BYTES as usize)? },
         Some(url) if url.starts_with("https://") || url.starts_with("http://") => ImportSource::Url { url: url.into() },
         _ => ImportSource::Path { path: argument.into() },
     })
@@ -122,12 +117,17 @@ fn table(items: &[ImportedItem], dry_run: bool) -> String {
     format!("{text}{}.{}", counts.join(", "), if dry_run { " This was a dry run: nothing changed." } else { "" })
 }
 
-fn undo(app: &App, output: Output) -> Result<Outcome> {
-    let undone = app.undo_import(Caller::User, &app.last_import(Caller::User)?)?;
+fn undo(app: &App, output: Output, id: Option<String>) -> Result<Outcome> {
+    let id = id.map_or_else(|| app.last_import(Caller::User), |id| Ok(ImportId::from(id)))?;
+    let undone = app.undo_import(Caller::User, &id)?;
     for name in &undone.kept {
         output.note(&format!("warning: {name} was edited after the import, so it was kept."));
     }
     output.result(&undone, || {
-        format!("{} undone. New playbooks are in the trash; overwritten ones have their earlier files.", undone.undone)
+        let names: String = undone.names.iter().map(|name| format!("undone       {name}\n")).collect();
+        format!(
+            "{names}{} undone. New playbooks are in the trash; overwritten ones have their earlier files.",
+            undone.undone
+        )
     })
 }

@@ -84,16 +84,23 @@ pub fn show(app: &App, output: Output, name: &str) -> Result<Outcome> {
         entry: Entry<'a>,
         body: &'a str,
         files: Vec<serde_json::Value>,
+        left_out: Vec<String>,
     }
     let playbook = app.playbook_named(Caller::User, name)?;
+    crate::link::warn_if_stale(app, output, &playbook)?;
     let view = app.show_revision(Caller::User, &playbook.revision)?;
     let text = app.skill_text(Caller::User, &playbook.revision)?;
     if !output.json && !view.files.is_empty() {
         let paths: Vec<&str> = view.files.iter().map(|file| file.path.as_str()).collect();
         output.note(&format!("Other files: {}", paths.join(", ")));
     }
+    let left_out: Vec<_> = app.list_left_out(Caller::User, &playbook.id)?.into_iter().map(|file| file.path).collect();
+    if !output.json && !left_out.is_empty() {
+        let (name, paths) = (&playbook.name, left_out.join(", "));
+        output.note(&format!("Left out as private: {paths}. To add one: playbook edit {name} --add FILE"));
+    }
     let files = view.files.iter().map(|file| json!({ "path": file.path, "executable": file.executable })).collect();
-    output.result(&Shown { entry: Entry::from(&playbook), body: &view.body, files }, || text)
+    output.result(&Shown { entry: Entry::from(&playbook), body: &view.body, files, left_out }, || text)
 }
 
 pub fn delete(app: &App, output: Output, name: &str) -> Result<Outcome> {
@@ -138,6 +145,7 @@ pub fn history(app: &App, output: Output, name: &str) -> Result<Outcome> {
 
 pub fn render(app: &App, output: Output, name: &str, arguments: &str) -> Result<Outcome> {
     let text = app.render(Caller::User, name, arguments)?;
+    crate::link::warn_if_stale(app, output, &app.playbook_named(Caller::User, name)?)?;
     output.result(&json!({ "text": text }), || text.clone())
 }
 

@@ -13,6 +13,7 @@ mod export;
 mod folder;
 mod grants;
 mod import;
+mod input;
 mod library;
 mod limits;
 mod link;
@@ -94,7 +95,7 @@ fn in_library(options: Options, output: Output, command: LibraryCommand) -> Resu
         overrides::warn_of_config(&app, output)?;
     }
     let outcome = dispatch(&app, output, command);
-    app.write_back_links().unwrap_or_else(warn);
+    link::write_back(&app, output).unwrap_or_else(warn);
     let warn = |error| output.note(&format!("warning: mirrors are not up to date. {error}"));
     mirror::catch_up(&app, output).unwrap_or_else(warn);
     outcome

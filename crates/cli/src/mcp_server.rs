@@ -1,10 +1,9 @@
 //! The MCP servers whose tools the agent uses.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::PathBuf;
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Error, McpConfig, McpServer, McpState, Pair, Result};
+use playbook_app::{App, Error, MOST_MCP_BLOCK_BYTES, McpConfig, McpServer, McpState, Pair, Result};
 use serde_json::json;
 
 use crate::output::{Outcome, Output};
@@ -57,7 +56,9 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             app.add_mcp_server(User, &name, config)?;
             added(output, &[name])
         }
-        Command::Import { file } => added(output, &app.paste_mcp_servers(User, &read(&file)?)?),
+        Command::Import { file } => {
+            added(output, &app.paste_mcp_servers(User, &crate::input::read(output, &file, MOST_MCP_BLOCK_BYTES)?)?)
+        }
         Command::On { name } => switch(app, output, &name, true),
         Command::Off { name } => switch(app, output, &name, false),
         Command::Remove { name } => {
@@ -92,11 +93,6 @@ fn describe(server: &McpServer) -> String {
     let problem = server.problem.iter().flat_map(|problem| problem.lines());
     let details = problem.chain(server.tools.iter().map(|tool| tool.name.as_str())).map(|line| format!("  {line}\n"));
     format!("{} ({state}): {}\n{}", server.name, server.target, details.collect::<String>())
-}
-
-fn read(file: &Path) -> Result<String> {
-    let text = if file == Path::new("-") { io::read_to_string(io::stdin()) } else { fs::read_to_string(file) };
-    text.map_err(Error::io("read", file))
 }
 
 fn pair(text: &str) -> Result<Pair, &'static str> {

@@ -2,9 +2,17 @@
 
 use std::borrow::Cow;
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use playbook_app::{Error, FileDiff, LineChange, Result};
 use serde::Serialize;
+
+static UNREAD: AtomicBool = AtomicBool::new(false);
+
+/// Whether the reader of standard output has gone.
+pub fn is_unread() -> bool {
+    UNREAD.load(Ordering::Relaxed)
+}
 
 /// How a command ended that had a result to print.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,11 +44,10 @@ impl Output {
     /// Prints to standard output at once. A reader that has had enough, such as `head`, is no fault.
     pub fn text(self, text: &str) -> Result<()> {
         match print(&mut io::stdout().lock(), text) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Error::new("io", format!("Could not write the output: {error}.")))
-            }
-            _ => Ok(()),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => UNREAD.store(true, Ordering::Relaxed),
+            printed => printed.map_err(|error| Error::new("io", format!("Could not write the output: {error}.")))?,
         }
+        Ok(())
     }
 
     /// Prints a line of progress or a warning to standard error.

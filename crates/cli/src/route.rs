@@ -1,7 +1,6 @@
 //! `playbook route`, `index` and `examples`: which playbook a request would get, and what decides that.
 
 use std::cell::Cell;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use playbook_app::Caller::User;
@@ -15,6 +14,8 @@ use crate::block_on;
 use crate::output::{Outcome, Output};
 
 const MOST_RANKED: usize = 20;
+
+const MOST_BATCH_BYTES: usize = 64 << 20;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("requests").required(true).args(["text", "batch"]))]
@@ -58,7 +59,8 @@ pub enum ExamplesCommand {
 }
 
 pub fn route(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let requests = args.batch.as_deref().map_or_else(|| Ok(vec![args.request.joined()]), read_batch)?;
+    let requests =
+        args.batch.as_deref().map_or_else(|| Ok(vec![args.request.joined()]), |path| read_batch(output, path))?;
     if args.batch.is_none() && requests[0].trim().is_empty() {
         return Err(Error::new("empty-message", "The request is empty."));
     }
@@ -143,19 +145,13 @@ pub fn examples(app: &App, output: Output, command: ExamplesCommand) -> Result<O
 }
 
 /// Every line is read before any is ranked, so that output and input never get out of step.
-fn read_batch(path: &Path) -> Result<Vec<String>> {
+fn read_batch(output: Output, path: &Path) -> Result<Vec<String>> {
     #[derive(Deserialize)]
     struct Line {
         query: String,
     }
 
-    let mut text = String::new();
-    let read = if path == "-" {
-        std::io::stdin().read_to_string(&mut text)
-    } else {
-        std::fs::File::open(path).and_then(|mut file| file.read_to_string(&mut text))
-    };
-    read.map_err(Error::io("read", path))?;
+    let text = crate::input::read(output, path, MOST_BATCH_BYTES)?;
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.trim().is_empty());
     let parse = |(number, line): (usize, &str)| {
         serde_json::from_str(line).map(|Line { query }| query).map_err(|error| {

@@ -158,8 +158,8 @@ async fn ask(asker: &Asker, number: u32, step: &RunStep) -> Option<StepAnswer> {
     let cut_off = step.status == StepStatus::CutOff;
     let (about, repeat) =
         if cut_off { ("\nIt was cut off, and may have taken effect.", "r = repeat, ") } else { ("", "") };
-    let yes = if step.kind == StepKind::Confirm { "confirm" } else { "done" };
-    let choices = format!("{repeat}y [NOTE] = {yes}, n [REASON] = failed, s REASON = skip, q = later");
+    let (yes, no) = if step.kind == StepKind::Confirm { ("confirm", "stop the run") } else { ("done", "failed") };
+    let choices = format!("{repeat}y [NOTE] = {yes}, n [REASON] = {no}, s REASON = skip, q = later");
     let mut question = format!("\nStep {number}: {}{about}\n{choices}", step.text);
     loop {
         let line = asker.line(&question).await?;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::markdown::classified_lines;
+use crate::markdown::{Part, classified_lines};
+use crate::{Error, Result, limits};
 
 pub(crate) const FOLDER: &str = "${CLAUDE_SKILL_DIR}";
 /// Each `$` is tried against every name, so a pack must not declare thousands.
@@ -17,7 +18,7 @@ enum Placeholder<'a> {
     Input(&'a str),
 }
 
-pub(crate) fn render(body: &str, declared: &[String], arguments: &str, folder: Option<&str>) -> String {
+pub(crate) fn render(body: &str, declared: &[String], arguments: &str, folder: Option<&str>) -> Result<String> {
     let arguments = arguments.trim();
     let words = shell_words(arguments);
     let found = placeholders(body, declared);
@@ -47,6 +48,7 @@ pub(crate) fn render(body: &str, declared: &[String], arguments: &str, folder: O
                 arguments
             }
         };
+        require_room(text.len() + value.len())?;
         text.push_str(&body[copied..start]);
         text.push_str(value);
         copied = start + written.len();
@@ -54,17 +56,27 @@ pub(crate) fn render(body: &str, declared: &[String], arguments: &str, folder: O
     text.push_str(&body[copied..]);
 
     let left: Vec<&str> = words.iter().zip(&taken).filter(|(_, taken)| !**taken).map(|(word, _)| &**word).collect();
-    match left.len() {
+    Ok(match left.len() {
         0 => text,
         count if count == words.len() => format!("{}\n\nARGUMENTS: {arguments}", text.trim_end()),
         _ => format!("{}\n\nARGUMENTS: {}", text.trim_end(), left.join(" ")),
-    }
+    })
+}
+
+/// A long value in many places would otherwise fill the memory.
+pub(crate) fn require_room(bytes: usize) -> Result<()> {
+    let too_large = || Error::too_large("The playbook's text, with what you gave it filled in,", limits::FILLED_BYTES);
+    if bytes as u64 > limits::FILLED_BYTES { Err(too_large()) } else { Ok(()) }
 }
 
 /// Each placeholder with its offset and its text.
 fn placeholders<'a>(body: &'a str, declared: &[String]) -> Vec<(usize, &'a str, Placeholder<'a>)> {
     let mut found = Vec::new();
-    for (line, prose) in classified_lines(body) {
+    if !body.contains('$') {
+        return found;
+    }
+    for (line, part) in classified_lines(body) {
+        let prose = matches!(part, Part::Prose | Part::Comment);
         let mut free_from = 0;
         for (at, _) in line.text.match_indices('$') {
             let rest = &line.text[at..];

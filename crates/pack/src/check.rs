@@ -8,8 +8,8 @@ use crate::{
     Error, Name, PLAN_FILE, Pack, PackPath, SKILL_FILE, TestRequests,
     frontmatter::{Frontmatter, keys, split},
     limits::PORTABLE_DESCRIPTION_CHARS,
-    lines::line_at,
-    markdown::{classified_lines, link_targets},
+    lines::{line_at, lines},
+    markdown::link_targets,
     path::is_device,
     skill::Flag,
 };
@@ -77,6 +77,10 @@ impl From<&Error> for Problem {
             Error::InvalidPath { path, .. } | Error::Collision(_, path) => {
                 Self { path: path.clone(), ..problem(Field::File) }
             }
+            Error::ConflictMarkers { path, line } => {
+                let field = if path == SKILL_FILE { Field::Body } else { Field::File };
+                Self { path: path.clone(), line: (*line).try_into().ok(), ..problem(field) }
+            }
             Error::Nul { line } => Self { line: (*line).try_into().ok(), ..problem(Field::Body) },
             Error::TooMany { unit: "characters", .. } => problem(Field::Description),
             Error::AliasExpansion | Error::TooMany { what: "The frontmatter", .. } => problem(Field::Frontmatter),
@@ -93,6 +97,7 @@ pub fn check(pack: &Pack) -> Vec<Problem> {
     problems.extend(frontmatter_problems(&frontmatter));
     problems.extend(body_problems(pack));
     problems.sort_by_key(|problem| problem.line);
+    problems.extend(crate::conflict::find(pack, |_| false).as_ref().map(Problem::from));
     problems.extend(crate::plan::problems(pack));
     if let Err(error @ Error::TestRequests { path, line, .. }) = TestRequests::of(pack) {
         problems.push(Problem { path: path.into(), ..Problem::warning(Field::File, line, error.to_string()) });
@@ -177,7 +182,8 @@ fn body_problems(pack: &Pack) -> Vec<Problem> {
     }
     let first_line = line_at(pack.skill_text(), head.len());
     let mut problems = Vec::new();
-    for (index, (line, prose)) in classified_lines(body).enumerate() {
+    let mut links = link_targets(body).into_iter().filter(|(_, target)| is_missing(pack, target)).peekable();
+    for (index, line) in lines(body).enumerate() {
         let mut warn = |message: String| {
             let problem = Problem::warning(Field::Body, Some(first_line + index), message);
             problems.push(Problem { body_line: (index + 1).try_into().ok(), ..problem });
@@ -185,7 +191,7 @@ fn body_problems(pack: &Pack) -> Vec<Problem> {
         if runs_command(line.text) {
             warn("!`command` is never run here; the model sees it as text.".into());
         }
-        for target in link_targets(line.text).filter(|target| prose && is_missing(pack, target)) {
+        while let Some((_, target)) = links.next_if(|(at, _)| *at < line.end()) {
             warn(format!("The link to {target} leads to no file in the pack."));
         }
     }
@@ -203,6 +209,6 @@ fn runs_command(line: &str) -> bool {
 
 fn is_missing(pack: &Pack, target: &str) -> bool {
     let file = target.split(['#', '?']).next().unwrap_or(target).replace("%20", " ");
-    let is_file_name = file.contains('.') && !file.contains(['$', '{', '<', '[', '%']) && !file.ends_with('/');
+    let is_file_name = file.contains('.') && !file.contains(['$', '{', '<', '[', '%', '@']) && !file.ends_with('/');
     is_file_name && PackPath::parse(&file).is_ok_and(|path| pack.file(&path).is_none())
 }

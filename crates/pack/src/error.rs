@@ -17,8 +17,12 @@ pub enum Error {
     NoSkill,
     #[error("The playbook is empty. It needs instructions or a description.")]
     Empty,
-    #[error("Line {line} holds a NUL character, which text cannot contain. Remove it.")]
+    #[error("Line {line} holds a NUL character, which text cannot contain. Remove it, or save the file as UTF-8.")]
     Nul { line: usize },
+    #[error(transparent)]
+    NotText(#[from] playbook_disk::NotText),
+    #[error("Line {line} of {path} starts a merge conflict (<<<<<<<). Keep one side, and remove the markers.")]
+    ConflictMarkers { path: String, line: usize },
     #[error("This is {0}, not a playbook. Use a Markdown file, a zip, a JSON backup or a folder.")]
     WrongKind(&'static str),
     #[error("{what} is over the limit of {}. Make it smaller, or split it.", size(*limit))]
@@ -58,7 +62,8 @@ impl Error {
             Self::Collision(..) => "path-collision",
             Self::NoSkill => "no-playbook",
             Self::Empty => "empty",
-            Self::Nul { .. } | Self::WrongKind(_) => "not-text",
+            Self::Nul { .. } | Self::NotText(_) | Self::WrongKind(_) => "not-text",
+            Self::ConflictMarkers { .. } => "conflict-markers",
             Self::TooLarge { .. } | Self::TooMany { .. } | Self::AliasExpansion => "too-large",
             Self::DamagedArchive(_) | Self::UnsupportedArchive(_) => "bad-archive",
             Self::Encrypted => "encrypted-archive",

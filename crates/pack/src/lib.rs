@@ -5,9 +5,9 @@
 
 mod arguments;
 mod check;
+mod conflict;
 mod diff;
 mod edit;
-mod encoding;
 mod error;
 mod file;
 mod frontmatter;
@@ -22,17 +22,18 @@ mod pack;
 mod path;
 mod plan;
 mod portable;
+mod private;
 mod read;
 mod risks;
 mod secrets;
 mod skill;
 mod test_requests;
+mod text;
 mod write;
 
 pub use check::{Field, Problem, Severity, check};
 pub use diff::{DiffLine, FileChange, FileDiff, LineChange, diff};
 pub use edit::{Edit, compose, edit};
-pub use encoding::{Decoded, decode};
 pub use error::{Error, Result};
 pub use file::{File, FileHash};
 pub use frontmatter::split;
@@ -49,9 +50,11 @@ pub use plan::{
     ToolForm, Values,
 };
 pub use portable::{Portable, portable, portable_name};
-pub use read::{Found, Item, Reader, pack_folders, read_folder};
+pub use private::{LeftOut, Privacy, holds_secrets};
+pub use read::{FolderReader, Found, Item, Reader};
 pub use risks::{Risks, risks};
 pub use secrets::{Secret, secrets};
 pub use skill::{Invocation, Skill};
 pub use test_requests::{TestRequest, TestRequests, request_key};
+pub use text::read_text;
 pub use write::ZipOfPacks;

@@ -26,6 +26,8 @@ pub const DEPTH: usize = 32;
 pub const STEPS: usize = 500;
 /// Bytes of one input of a run.
 pub const INPUT_BYTES: usize = 2 << 20;
+/// Bytes of a text with its arguments or inputs filled in.
+pub const FILLED_BYTES: u64 = 16 * MIB;
 /// Packs in an import.
 pub const IMPORT_PACKS: usize = 50_000;
 /// Files and folders looked at by an import.

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use crate::frontmatter::Frontmatter;
-use crate::markdown::classified_lines;
+use crate::markdown::{Part, classified_lines};
 use crate::{PLAN_FILE, Pack, PackPath, pack::is_script};
 
 /// The keys by which a pack asks an agent for tools, or has it run something unasked.
@@ -73,19 +73,22 @@ fn commands(pack: &Pack) -> BTreeSet<String> {
 
 fn commands_in(markdown: &str) -> Vec<&str> {
     let mut found = Vec::new();
-    let mut in_shell = false;
-    for (line, prose) in classified_lines(markdown) {
+    for (line, part) in classified_lines(markdown) {
         let text = line.text.trim();
-        if prose {
-            let pieces: Vec<_> = text.split('`').collect();
-            let spans = pieces.chunks_exact(2).map(|pair| (pair[0].ends_with('!'), pair[1].trim()));
-            found.extend(spans.filter(|(runs, span)| *runs || is_command(span)).map(|(_, span)| span));
-        } else if text.starts_with("```") || text.starts_with("~~~") {
-            let language = text.trim_start_matches(['`', '~']).split_whitespace().next().unwrap_or_default();
-            in_shell = SHELLS.iter().any(|shell| shell.eq_ignore_ascii_case(language));
-        } else {
-            let text = text.strip_prefix("$ ").unwrap_or(text);
-            found.extend((in_shell && !text.starts_with('#') || is_command(text)).then_some(text));
+        match part {
+            // A model reads comments too.
+            Part::Prose | Part::Comment => {
+                let pieces: Vec<_> = text.split('`').collect();
+                let spans = pieces.chunks_exact(2).map(|pair| (pair[0].ends_with('!'), pair[1].trim()));
+                found.extend(spans.filter(|(runs, span)| *runs || is_command(span)).map(|(_, span)| span));
+                found.extend((part == Part::Comment && is_command(text)).then_some(text));
+            }
+            Part::Code { language } => {
+                let in_shell = SHELLS.iter().any(|shell| shell.eq_ignore_ascii_case(language));
+                let text = text.strip_prefix("$ ").unwrap_or(text);
+                found.extend((in_shell && !text.starts_with('#') || is_command(text)).then_some(text));
+            }
+            Part::Fence => {}
         }
     }
     found.retain(|command| !command.is_empty());

@@ -35,7 +35,7 @@ const ASSIGNMENT: &str = r#"(?i)(?:password|passwd|passphrase|secret|token|(?:ap
 
 const PLACEHOLDERS: [&str; 12] =
     ["your", "xxxx", "...", "***", "changeme", "placeholder", "redacted", "example", "_here", "-here", "${", "{{"];
-const KEY_STORES: [&str; 5] = [".p12", ".pfx", ".jks", ".keystore", ".kdbx"];
+pub(crate) const KEY_STORES: [&str; 5] = [".p12", ".pfx", ".jks", ".keystore", ".kdbx"];
 
 static PATTERNS: LazyLock<(Vec<(&str, Regex)>, Regex)> = LazyLock::new(|| {
     let compile = |pattern| RegexBuilder::new(pattern).unicode(false).build().expect("the patterns are constant");

@@ -135,7 +135,7 @@ impl Skill {
     }
 
     /// The body with its placeholders filled in. `folder` is where the pack lies on disk.
-    pub fn render(&self, arguments: &str, folder: Option<&str>) -> String {
+    pub fn render(&self, arguments: &str, folder: Option<&str>) -> Result<String> {
         arguments::render(&self.body, &self.arguments, arguments, folder)
     }
 

@@ -134,6 +134,21 @@ impl Db<'_> {
         Ok(())
     }
 
+    /// For an MCP server that is removed, so that another of its name inherits nothing.
+    pub fn revoke_grants_of_tools(&self, prefix: &str) -> Result<()> {
+        self.execute("DELETE FROM grants WHERE instr(tool, ?) = 1", [prefix]).map(drop)
+    }
+
+    /// Leaves a backup the grants that the `current` library has too.
+    pub(crate) fn narrow_grants(&self, current: Option<&Db>) -> Result<()> {
+        for Grant { id, playbook, tool, scope, .. } in self.grants()? {
+            if !current.map_or(Ok(false), |current| current.is_granted(&playbook, &tool, scope.as_deref()))? {
+                self.revoke_grant(&id)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn revoke_grant(&self, id: &GrantId) -> Result<()> {
         let found = self.execute("DELETE FROM grants WHERE id = ?", [id])? > 0;
         if found { Ok(()) } else { Err(Error::NotFound("grant")) }

@@ -7,8 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::values::{StoredName, Word, id};
 use crate::{ConversationId, Db, Error, PlaybookId, Result, RevisionId, TurnId};
 
+/// A card counts only while its turn is shown, and so does its replacing an earlier one.
 const SELECT: &str = "SELECT c.id, c.turn, c.action, c.state, c.playbook, c.name, c.base, c.text,
-    c.replaced_by IS NOT NULL, c.client FROM cards c";
+        EXISTS (SELECT 1 FROM cards later LEFT JOIN turns l ON l.id = later.turn
+                WHERE later.id = c.replaced_by AND l.shown IS NOT 0) AS replaced, c.client
+    FROM cards c LEFT JOIN turns t ON t.id = c.turn WHERE t.shown IS NOT 0";
 
 id! { CardId }
 
@@ -80,24 +83,24 @@ pub struct CardRow {
 
 impl Db<'_> {
     pub fn card(&self, id: &CardId) -> Result<CardRow> {
-        self.optional(&format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or(Error::NotFound("card"))
+        self.optional(&format!("{SELECT} AND c.id = ?"), [id], read)?.ok_or(Error::NotFound("card"))
     }
 
     /// Oldest first.
     pub fn cards(&self, conversation: &ConversationId) -> Result<Vec<CardRow>> {
-        let sql = format!("{SELECT} JOIN turns t ON t.id = c.turn WHERE t.conversation = ? ORDER BY c.key");
+        let sql = format!("{SELECT} AND t.conversation = ? ORDER BY c.key");
         self.all(&sql, [conversation], read)
     }
 
     /// Those of every conversation and MCP client, oldest first.
     pub fn waiting_cards(&self) -> Result<Vec<CardRow>> {
-        let sql = format!("{SELECT} WHERE state = ? AND replaced_by IS NULL ORDER BY key");
+        let sql = format!("{SELECT} AND c.state = ? AND NOT replaced ORDER BY c.key");
         self.all(&sql, [Word(CardState::Waiting)], read)
     }
 
     /// Oldest first.
     pub fn client_cards(&self) -> Result<Vec<CardRow>> {
-        self.all(&format!("{SELECT} WHERE turn IS NULL ORDER BY key"), [], read)
+        self.all(&format!("{SELECT} AND c.turn IS NULL ORDER BY c.key"), [], read)
     }
 
     pub fn remove_card(&self, id: &CardId) -> Result<()> {
@@ -122,7 +125,9 @@ impl Db<'_> {
 
     /// What the user typed in a conversation, oldest first.
     pub fn requests(&self, conversation: &ConversationId) -> Result<Vec<String>> {
-        self.all("SELECT input FROM turns WHERE conversation = ? ORDER BY key", [conversation], |row| row.get(0))
+        self.all("SELECT input FROM turns WHERE conversation = ? AND shown = 1 ORDER BY key", [conversation], |row| {
+            row.get(0)
+        })
     }
 }
 

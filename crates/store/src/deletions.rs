@@ -69,6 +69,7 @@ impl Db<'_> {
         let (id, table, _) = deleted.row();
         if self.execute("DELETE FROM deletions WHERE id = ?", [id])? > 0 {
             self.execute(&format!("DELETE FROM {table} WHERE id = ?"), [id])?;
+            self.mark_unscrubbed()?;
         }
         deleted.topics().iter().try_for_each(|topic| self.announce(*topic))
     }

@@ -21,8 +21,12 @@ pub enum Error {
     Damaged(String),
     #[error("{} is damaged or is not a backup ({cause}). The library was not changed.", path.display())]
     BadBackup { path: PathBuf, cause: String },
-    #[error("It is deleted, but traces may be left in the library's file until the next deletion or purge ({0}).")]
+    #[error("It is deleted, but traces may be left in the library's file until a later start clears them ({0}).")]
     NotScrubbed(String),
+    #[error(
+        "It is erased from the library, but the last backup still holds it. That backup stays, because the library is damaged ({0})."
+    )]
+    BackupKept(String),
     #[error("The disk is full, so nothing was written. Free some space and try again.")]
     DiskFull,
     #[error("The library's folder cannot be written. Check its permissions, or choose another with PLAYBOOK_HOME.")]
@@ -49,7 +53,7 @@ impl Error {
             Self::Foreign(_) => "not-a-library",
             Self::Damaged(_) | Self::Json(_) => "damaged-library",
             Self::BadBackup { .. } => "bad-backup",
-            Self::NotScrubbed(_) => "not-scrubbed",
+            Self::NotScrubbed(_) | Self::BackupKept(_) => "not-scrubbed",
             Self::DiskFull => "disk-full",
             Self::Unwritable => "unwritable",
             Self::Busy => "busy",

@@ -117,10 +117,10 @@ impl Db<'_> {
         self.execute(sql, (request_key(text), keeper)).map(drop)
     }
 
-    /// Erases what was learnt from turns that a conversation no longer has. Returns whether there was any.
+    /// Erases what was learnt from turns that a conversation no longer shows. Returns whether there was any.
     pub fn forget_unsaid_examples(&self, conversation: &ConversationId) -> Result<bool> {
         let sql = "DELETE FROM examples WHERE conversation = ?1 AND source = 'named'
-                   AND NOT EXISTS (SELECT 1 FROM turns WHERE conversation = ?1 AND instr(input, examples.text))";
+                   AND NOT EXISTS (SELECT 1 FROM turns WHERE conversation = ?1 AND shown AND instr(input, examples.text))";
         Ok(self.execute(sql, [conversation])? > 0)
     }
 

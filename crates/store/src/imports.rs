@@ -6,7 +6,16 @@ use crate::playbooks::visibility;
 use crate::values::{StoredName, Word, id};
 use crate::{Db, PlaybookId, Result, RevisionId, Visibility};
 
+const LATEST: &str = "latest-import";
+
 id! { ImportId }
+
+impl From<String> for ImportId {
+    fn from(typed: String) -> Self {
+        Self(typed)
+    }
+}
+
 id! {
     /// An import that has been read and not yet committed. It lasts as long as its process.
     PreviewId
@@ -50,8 +59,17 @@ impl Db<'_> {
             .map(drop)
     }
 
+    /// The import that an undo is meant for, whether or not that changed anything.
+    pub fn latest_import(&self) -> Result<Option<ImportId>> {
+        self.setting::<Option<ImportId>>(LATEST)?.flatten().map_or_else(|| self.undoable_import(), |id| Ok(Some(id)))
+    }
+
+    pub fn set_latest_import(&self, import: Option<&ImportId>) -> Result<()> {
+        self.set_setting(LATEST, &import)
+    }
+
     /// The newest import that added something and has not been undone.
-    pub fn last_import(&self) -> Result<Option<ImportId>> {
+    pub fn undoable_import(&self) -> Result<Option<ImportId>> {
         self.optional("SELECT import FROM imported ORDER BY revision DESC LIMIT 1", [], |row| row.get(0))
     }
 

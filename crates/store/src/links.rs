@@ -8,7 +8,9 @@ use rusqlite::Row;
 use crate::values::id;
 use crate::{Db, Error, PlaybookId, Result};
 
-const PAIRINGS: &str = "SELECT folder, link, playbook, digest, conflict, problem FROM pairings";
+const PAIRINGS: &str = "SELECT folder, link, playbook, digest, conflict, problem, guess FROM pairings";
+
+const FORMER: &str = "SELECT playbook, folder, digest FROM former_pairings";
 
 id! { LinkId }
 
@@ -31,6 +33,16 @@ pub struct Pairing {
     pub digest: Option<Digest>,
     pub conflict: bool,
     pub problem: Option<String>,
+    /// The warning that the encoding of its SKILL.md was guessed.
+    pub guess: Option<String>,
+}
+
+/// Where a playbook last was in a linked folder, and what that held then.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Former {
+    pub playbook: PlaybookId,
+    pub folder: String,
+    pub digest: Option<Digest>,
 }
 
 impl Db<'_> {
@@ -80,6 +92,18 @@ impl Db<'_> {
         self.all(&sql, [], read)
     }
 
+    /// Those of links that have ended. Without a folder, all.
+    pub fn former_pairings(&self, folder: Option<&str>) -> Result<Vec<Former>> {
+        let read = |row: &Row| {
+            let digest = row.get::<_, Option<String>>(2)?.map(Digest::from_stored);
+            Ok(Former { playbook: row.get(0)?, folder: row.get(1)?, digest })
+        };
+        match folder {
+            Some(folder) => self.all(&format!("{FORMER} WHERE folder = ?"), [folder], read),
+            None => self.all(FORMER, [], read),
+        }
+    }
+
     pub fn remove_pairing(&self, folder: &str) -> Result<()> {
         self.execute("DELETE FROM pairings WHERE folder = ?", [folder]).map(drop)
     }
@@ -87,12 +111,12 @@ impl Db<'_> {
     /// A playbook has one pairing, so this also drops the one that it had before its folder moved.
     /// It writes nothing if nothing differs, so that a pass without news wakes no other process.
     pub fn put_pairing(&self, pairing: &Pairing) -> Result<()> {
-        let Pairing { folder, link, playbook, digest, conflict, problem } = pairing;
+        let Pairing { folder, link, playbook, digest, conflict, problem, guess } = pairing;
         if self.pairing(folder)?.as_ref() == Some(pairing) {
             return Ok(());
         }
-        let row = (folder, link, playbook, digest.as_ref().map(Digest::as_str), conflict, problem);
-        self.execute("REPLACE INTO pairings VALUES (?, ?, ?, ?, ?, ?)", row).map(drop)
+        let row = (folder, link, playbook, digest.as_ref().map(Digest::as_str), conflict, problem, guess);
+        self.execute("REPLACE INTO pairings VALUES (?, ?, ?, ?, ?, ?, ?)", row).map(drop)
     }
 }
 
@@ -104,5 +128,6 @@ fn read(row: &Row) -> rusqlite::Result<Pairing> {
         digest: row.get::<_, Option<String>>(3)?.map(Digest::from_stored),
         conflict: row.get(4)?,
         problem: row.get(5)?,
+        guess: row.get(6)?,
     })
 }

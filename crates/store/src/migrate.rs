@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, TransactionBehavior};
 
-use crate::{Error, Result, Store, backup};
+use crate::{Db, Error, Result, Store, backup};
 
 /// Append only. `PRAGMA user_version` counts those that have been applied.
 const MIGRATIONS: &[&str] = &[
@@ -22,7 +22,13 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0013_agents.sql"),
     include_str!("../migrations/0014_deletions.sql"),
     include_str!("../migrations/0015_choosing.sql"),
+    include_str!("../migrations/0016_keeping.sql"),
 ];
+
+/// Before this schema, imports and links took in files such as `.env`.
+const LEAVES_OUT_SECRETS: usize = 16;
+/// Before this one, not every connection had `secure_delete` on.
+const ZEROES_UNUSED_SPACE: usize = 16;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PLBK");
 
@@ -41,12 +47,21 @@ pub(crate) fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
         return Ok(());
     }
     if applied > 0 {
-        backup::copy(connection, &backup_path(path, applied))?;
+        backup::copy(connection, path, &backup_path(path, applied))?;
+    }
+    if (1..ZEROES_UNUSED_SPACE).contains(&applied) {
+        connection.execute_batch("VACUUM")?;
     }
     use_wal(connection)?;
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for migration in &MIGRATIONS[applied..] {
         transaction.execute_batch(migration)?;
+    }
+    if applied < LEAVES_OUT_SECRETS {
+        let plans = Default::default();
+        let db = Db::new(&transaction, &plans);
+        db.leave_out_stored_secrets()?;
+        db.write_index()?;
     }
     transaction.execute_batch(&format!(
         "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {};",
@@ -77,12 +92,9 @@ pub(crate) fn version(connection: &Connection, path: &Path) -> Result<usize> {
     }
 }
 
-/// The copies made before migrations would keep what a purge has erased.
-pub(crate) fn remove_backups(path: &Path) -> Result<()> {
-    for version in 1..MIGRATIONS.len() {
-        backup::remove_if_there(&backup_path(path, version))?;
-    }
-    Ok(())
+/// The copies that were made before migrations.
+pub(crate) fn backups(path: &Path) -> Vec<PathBuf> {
+    (1..MIGRATIONS.len()).map(|version| backup_path(path, version)).filter(|backup| backup.exists()).collect()
 }
 
 fn backup_path(path: &Path, version: usize) -> PathBuf {

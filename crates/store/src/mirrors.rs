@@ -148,12 +148,36 @@ impl Db<'_> {
         .map(drop)
     }
 
-    /// Replaces this library's mirrors with those of `other`.
-    pub(crate) fn take_mirrors_of(&self, other: &Db) -> Result<()> {
+    /// Replaces a backup's mirrors, which describe a disk as it no longer is, with those of the `current` library.
+    /// A consent stays only if both have one.
+    pub(crate) fn take_mirrors_of(&self, current: Option<&Db>) -> Result<()> {
         self.execute("DELETE FROM mirrors", [])?;
-        for mirror in other.mirrors()? {
+        let Some(current) = current else { return self.execute("DELETE FROM mirror_consents", []).map(drop) };
+        for mirror in current.mirrors()? {
             self.put_mirror(&mirror)?;
-            other.mirrored(&mirror.id)?.iter().try_for_each(|entry| self.put_mirrored(&mirror.id, entry))?;
+            current.mirrored(&mirror.id)?.iter().try_for_each(|entry| self.put_mirrored(&mirror.id, entry))?;
+        }
+        let given = current.mirror_consents()?;
+        let mut withdrawn = self.mirror_consents()?.into_keys().filter(|playbook| !given.contains_key(playbook));
+        withdrawn.try_for_each(|playbook| self.set_mirror_consent(&playbook, None))
+    }
+
+    /// After a recovery, a mirror may hold the only copy of what is newer than the backup. Such files no longer
+    /// count as ours: a playbook's show as an edit to review, and the folder of one that is lost is left alone.
+    pub(crate) fn spare_newer_mirrored(&self) -> Result<()> {
+        for mirror in self.mirrors()? {
+            for mut entry in self.mirrored(&mirror.id)? {
+                let mut newer = None;
+                for manifest in [&entry.written, &entry.writing].into_iter().flatten() {
+                    if !self.has_revision(&manifest.revision)? {
+                        newer = Some(manifest.clone());
+                    }
+                }
+                let Some(mut newer) = newer else { continue };
+                newer.files.values_mut().for_each(|stamp| stamp.hash.clear());
+                (entry.written, entry.writing) = (self.find_playbook(&newer.playbook)?.map(|_| newer), None);
+                self.put_mirrored(&mirror.id, &entry)?;
+            }
         }
         Ok(())
     }

@@ -1,11 +1,17 @@
 //! Packs and their files, each stored once.
 
+use std::sync::Mutex;
+
 use playbook_pack::{Digest, File, FileHash, PLAN_FILE, Pack, PackPath, Plan, SKILL_FILE, Skill};
 use serde::Serialize;
 
+use crate::store::lock;
 use crate::{Db, Error, Result, RevisionId};
 
 const FILES_OF_REVISION: &str = "FROM revisions r JOIN pack_files p ON p.pack = r.pack JOIN files f ON f.key = p.file";
+
+/// Every step of a run asks for its plan, and parsing that each time would cost the square of the steps.
+pub(crate) type LastPlan = Mutex<Option<(FileHash, Plan)>>;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 pub struct FileInfo {
@@ -51,7 +57,17 @@ impl Db<'_> {
     pub fn plan(&self, revision: &RevisionId) -> Result<Plan> {
         let Some(file) = self.file(revision, PLAN_FILE)? else { return Ok(Plan::default()) };
         let files = self.files(revision)?;
-        Ok(Plan::read(file.bytes())?.unwrap_or_default().among(|path| files.iter().any(|file| file.path == path)))
+        let known =
+            lock(self.last_plan).as_ref().filter(|(hash, _)| *hash == file.hash()).map(|(_, plan)| plan.clone());
+        let plan = match known {
+            Some(plan) => plan,
+            None => {
+                let plan = Plan::read(file.bytes())?.unwrap_or_default();
+                *lock(self.last_plan) = Some((file.hash(), plan.clone()));
+                plan
+            }
+        };
+        Ok(plan.among(|path| files.iter().any(|file| file.path == path)))
     }
 
     /// Whether the playbook.yaml of any playbook's head holds `word`.

@@ -265,6 +265,7 @@ impl Db<'_> {
             self.purge_shares(id)?;
         }
         self.collect_garbage()?;
+        self.mark_unscrubbed()?;
         // A delete only marks index entries; their words stay until the index is merged.
         self.execute("INSERT INTO playbook_text (playbook_text) VALUES ('optimize')", []).map(drop)
     }

@@ -22,6 +22,8 @@ pub enum Origin {
     /// A proposal that the user accepted.
     McpClient,
     Sync,
+    /// Private files were taken out of it.
+    Privacy,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
@@ -101,6 +103,10 @@ impl Db<'_> {
 
     pub fn revision(&self, id: &RevisionId) -> Result<Revision> {
         self.optional(&format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or(Error::NotFound("revision"))
+    }
+
+    pub(crate) fn has_revision(&self, id: &RevisionId) -> Result<bool> {
+        Ok(self.optional("SELECT 1 FROM revisions WHERE id = ?", [id], |_| Ok(()))?.is_some())
     }
 
     /// Newest first.

@@ -178,6 +178,11 @@ impl Db<'_> {
         self.optional(&sql, [id], read)?.ok_or(Error::NotFound("run"))
     }
 
+    pub fn run_status(&self, id: &RunId) -> Result<RunStatus> {
+        let sql = format!("SELECT status FROM runs WHERE id = ? AND id {NOT_DELETED}");
+        self.optional(&sql, [id], |row| Ok(row.get::<_, Word<_>>(0)?.0))?.ok_or(Error::NotFound("run"))
+    }
+
     pub fn run_with_turns(&self, id: &RunId) -> Result<Run> {
         let mut run = self.run(id)?;
         let sql = "SELECT step FROM turns WHERE conversation = ? ORDER BY key";

@@ -7,6 +7,7 @@ use std::time::Duration;
 use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
 use serde::{Deserialize, Serialize};
 
+use crate::packs::LastPlan;
 use crate::search::Unindexed;
 use crate::values::Word;
 use crate::{Error, Result, migrate};
@@ -41,6 +42,7 @@ pub struct Store {
     writer: Mutex<Connection>,
     /// Those not in use. Each read has its own, so that neither an import nor a ranking stalls a keystroke.
     readers: Mutex<Vec<Connection>>,
+    last_plan: LastPlan,
 }
 
 /// One transaction on the library.
@@ -48,6 +50,7 @@ pub struct Db<'a> {
     pub(crate) connection: &'a Connection,
     /// Goes into the text index as the transaction commits.
     pub(crate) unindexed: RefCell<Vec<Unindexed>>,
+    pub(crate) last_plan: &'a LastPlan,
 }
 
 impl Store {
@@ -56,10 +59,15 @@ impl Store {
         let mut writer = connect(path)?;
         migrate::migrate(&mut writer, path)?;
         // FULL, because a save that was acknowledged must survive a power cut.
-        writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")?;
+        writer.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")?;
         // 32 MiB holds one batch of an import, whose pages would otherwise be written several times.
         writer.pragma_update(None, "cache_size", -32 * 1024)?;
-        Ok(Self { path: path.to_owned(), writer: Mutex::new(writer), readers: Mutex::default() })
+        Ok(Self {
+            path: path.to_owned(),
+            writer: Mutex::new(writer),
+            readers: Mutex::default(),
+            last_plan: LastPlan::default(),
+        })
     }
 
     /// Runs `work` on one snapshot of the library.
@@ -68,7 +76,7 @@ impl Store {
         let mut connection = idle.map_or_else(|| connect_reader(&self.path), Ok)?;
         let outcome = {
             let transaction = connection.transaction().map_err(Error::from)?;
-            work(&Db { connection: &transaction, unindexed: RefCell::default() })
+            work(&Db::new(&transaction, &self.last_plan))
         };
         let mut readers = lock(&self.readers);
         if readers.len() < IDLE_READERS {
@@ -88,7 +96,7 @@ impl Store {
         let mut connection = self.writer();
         let before = connection.total_changes();
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(Error::from)?;
-        let db = Db { connection: &transaction, unindexed: RefCell::default() };
+        let db = Db::new(&transaction, &self.last_plan);
         let value = work(&db)?;
         db.write_index()?;
         if let Some(topic) = topic.into().filter(|_| transaction.total_changes() != before) {
@@ -98,27 +106,16 @@ impl Store {
         Ok(value)
     }
 
-    /// Removes what is left on disk of rows that were just deleted: the write-ahead log's old pages,
-    /// and the copies that SQLite leaves in a page's unused space when it moves rows between pages.
-    ///
-    /// It rewrites the whole file.
-    pub fn scrub(&self) -> Result<()> {
-        let rewritten = self.writer().execute_batch("VACUUM");
-        let blocked: bool = self.writer().query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-        if blocked {
-            tracing::warn!("another process holds the write-ahead log, which is emptied when that process ends");
-        }
-        migrate::remove_backups(&self.path)?;
-        self.scrub_backup()?;
-        rewritten.map_err(|error| Error::NotScrubbed(error.to_string()))
-    }
-
     pub(crate) fn writer(&self) -> MutexGuard<'_, Connection> {
         lock(&self.writer)
     }
 }
 
-impl Db<'_> {
+impl<'a> Db<'a> {
+    pub(crate) fn new(connection: &'a Connection, last_plan: &'a LastPlan) -> Self {
+        Self { connection, unindexed: RefCell::default(), last_plan }
+    }
+
     /// Marks `topic` as changed, for a write that concerns more than one.
     pub fn announce(&self, topic: Topic) -> Result<()> {
         self.execute("INSERT INTO changes VALUES (?, 1) ON CONFLICT DO UPDATE SET counter = counter + 1", [Word(topic)])
@@ -163,6 +160,7 @@ impl Db<'_> {
 pub(crate) fn connect(path: &Path) -> Result<Connection> {
     let connection = Connection::open(path)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.pragma_update(None, "secure_delete", true)?;
     connection.set_prepared_statement_cache_capacity(128);
     Ok(connection)
 }
@@ -174,6 +172,6 @@ fn connect_reader(path: &Path) -> Result<Connection> {
 }
 
 /// A panic inside a transaction has rolled it back, so the connection is still sound.
-fn lock<T>(connections: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(connections: &Mutex<T>) -> MutexGuard<'_, T> {
     connections.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -35,6 +35,8 @@ pub struct Turn {
     /// The run that its `/name` started.
     #[specta(optional)]
     pub run: Option<RunId>,
+    /// This turn and those that it has replaced or that have replaced it, oldest first. Empty if there are no others.
+    pub versions: Vec<TurnId>,
     pub created_at: Timestamp,
 }
 
@@ -85,7 +87,7 @@ pub enum How {
 }
 
 impl Db<'_> {
-    /// Oldest first.
+    /// Those that are shown, oldest first.
     pub fn turns(&self, conversation: &ConversationId) -> Result<Vec<Turn>> {
         self.turns_from(conversation, None)
     }
@@ -94,8 +96,8 @@ impl Db<'_> {
     pub fn turns_from(&self, conversation: &ConversationId, first: Option<&TurnId>) -> Result<Vec<Turn>> {
         let mut turns = self.all(
             "SELECT id, conversation, input, answer, model, status, error_code, error_message, created_at, run
-             FROM turns WHERE conversation = ?1
-               AND key >= coalesce((SELECT key FROM turns WHERE conversation = ?1 AND id = ?2), 0)
+             FROM turns WHERE conversation = ?1 AND shown = 1
+               AND key >= coalesce((SELECT key FROM turns WHERE conversation = ?1 AND id = ?2 AND shown), 0)
              ORDER BY key",
             (conversation, first),
             read,
@@ -107,6 +109,7 @@ impl Db<'_> {
         for turn in &mut turns {
             turn.playbooks = self.used_by(&turn.id)?;
             turn.attachments = self.attachments_of(&turn.id)?;
+            turn.versions = self.versions(&turn.id)?;
             turn.trace = self.trace(&turn.id)?;
             turn.sources = self.sources(&turn.id)?;
             turn.approval = self.approval_of(&turn.id)?;
@@ -123,15 +126,16 @@ impl Db<'_> {
     }
 
     pub fn running_turns(&self, conversation: &ConversationId) -> Result<Vec<TurnId>> {
-        let params = (conversation, Word(TurnStatus::Running));
-        self.all("SELECT id FROM turns WHERE conversation = ? AND status = ?", params, |row| row.get(0))
+        let sql = "SELECT id FROM turns INDEXED BY turns_running WHERE conversation = ? AND status = 'running'";
+        self.all(sql, [conversation], |row| row.get(0))
     }
 
     /// Adds a turn at the end of its conversation.
     pub fn add_turn(&self, turn: &Turn) -> Result<()> {
         self.touch_conversation(&turn.conversation, turn.created_at)?;
         self.execute(
-            "INSERT INTO turns (id, conversation, input, model, status, created_at, run) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO turns (id, conversation, input, model, status, created_at, run, parent)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, (SELECT max(key) FROM turns WHERE conversation = ?2 AND shown = 1))",
             (
                 &turn.id,
                 &turn.conversation,
@@ -178,16 +182,6 @@ impl Db<'_> {
         self.close_calls(id)
     }
 
-    /// Removes a turn, and those after it in its conversation.
-    pub fn remove_turns_from(&self, id: &TurnId) -> Result<()> {
-        let conversation = self.conversation_of(id)?;
-        self.execute(
-            "DELETE FROM turns WHERE conversation = ? AND key >= (SELECT key FROM turns WHERE id = ?)",
-            (conversation, id),
-        )?;
-        self.execute("DELETE FROM tool_calls WHERE turn IS NULL AND (state != 'unknown' OR settled)", []).map(drop)
-    }
-
     /// For a running turn, as of its latest tool call at least.
     pub fn used_by(&self, turn: &TurnId) -> Result<Vec<UsedPlaybook>> {
         self.all(
@@ -224,6 +218,7 @@ fn read(row: &Row) -> rusqlite::Result<Turn> {
         usage: Usage::default(),
         approval: None,
         run: row.get(9)?,
+        versions: Vec::new(),
         created_at: row.get(8)?,
     })
 }

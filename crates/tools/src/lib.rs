@@ -17,7 +17,9 @@ use playbook_agent::Tool;
 pub use chart::Chart;
 pub use files::{Places, real_path};
 pub use mcp::{Connection, Launch, McpError, McpTool, Patience, Transport};
-pub use process::{Environment, PackTool, Packs, RUN_COMMAND, looks_secret, printed, refer_to_value, strict_schema};
+pub use process::{
+    Environment, PackTool, Packs, RUN_COMMAND, hides_value, looks_secret, printed, refer_to_value, strict_schema,
+};
 
 /// The file, command, web and chart tools for one turn.
 pub fn built_in(places: Places, environment: Environment, packs: Arc<dyn Packs>) -> Vec<Arc<dyn Tool>> {

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::io;
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use playbook_agent::{ToolError, ToolSpec};
 use serde_json::{Value, json};
 
@@ -41,8 +42,23 @@ pub(crate) fn shorten(text: &str, chars: usize) -> String {
     text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// Text in `encoding`, or in the one that a byte order mark names. `None` if the bytes are not text.
-pub(crate) fn decode(bytes: &[u8], encoding: &'static encoding_rs::Encoding) -> Option<String> {
-    let (text, ..) = encoding.decode(bytes);
-    (!text.contains('\0')).then(|| text.into_owned())
+/// The text of a file or a page, with a last line that says so if its encoding was guessed.
+/// `None` if the bytes are not text.
+pub(crate) fn text_of(bytes: Vec<u8>, declared: Option<&'static Encoding>) -> Option<String> {
+    let text = match declared {
+        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
+        None => {
+            let decoded = playbook_disk::decode(bytes).ok()?;
+            let warning = decoded.warning("This").map(|warning| format!("\n[{warning}]")).unwrap_or_default();
+            decoded.text + &warning
+        }
+    };
+    (!text.contains('\0')).then_some(text)
+}
+
+/// Cuts `bytes`, which are more than `most`, after a whole line, or else after a whole character of UTF-8.
+pub(crate) fn cut_text(bytes: &mut Vec<u8>, most: usize) {
+    let line = bytes[most / 2..most].iter().rposition(|byte| *byte == b'\n').map(|at| most / 2 + at + 1);
+    let character = || (most - 3..=most).rfind(|end| bytes[*end] & 0b1100_0000 != 0b1000_0000);
+    bytes.truncate(line.or_else(character).unwrap_or(most));
 }

@@ -16,6 +16,7 @@ blocking_commands! {
     fn list_turns(app, conversation: ConversationId, first: Option<TurnId>) -> Vec<Turn> {
         app.list_turns_from(User, &conversation, first.as_ref())
     }
+    fn show_version(app, turn: TurnId) -> () { app.show_version(User, &turn) }
     fn stop_turn(app, turn: TurnId) -> () { app.stop_turn(User, &turn) }
     fn rename_conversation(app, id: ConversationId, title: String) -> () { app.rename_conversation(User, &id, &title) }
 }

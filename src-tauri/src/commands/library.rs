@@ -1,6 +1,7 @@
 use playbook_app::Caller::User;
 use playbook_app::{
-    Draft, FileDiff, Filter, Opened, Playbook, PlaybookId, Problem, Revision, RevisionId, RevisionView, Saved, TagCount,
+    Draft, FileDiff, Filter, LeftOutFile, Opened, Playbook, PlaybookId, Problem, Revision, RevisionId, RevisionView,
+    Saved, TagCount,
 };
 
 blocking_commands! {
@@ -17,6 +18,7 @@ blocking_commands! {
     fn save_draft(app, draft: Draft) -> Saved { app.save_draft(User, &draft) }
     fn draft_frontmatter(app, draft: Draft) -> String { app.draft_frontmatter(User, &draft) }
     fn with_frontmatter(app, draft: Draft, text: String) -> Draft { app.with_frontmatter(User, draft, &text) }
+    fn list_left_out(app, id: PlaybookId) -> Vec<LeftOutFile> { app.list_left_out(User, &id) }
     fn read_stored_file(app, hash: String) -> Option<String> { app.read_stored_file(User, &hash) }
 
     fn duplicate_playbook(app, id: PlaybookId) -> Playbook { app.duplicate_playbook(User, &id) }

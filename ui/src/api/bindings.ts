@@ -46,6 +46,7 @@ export const commands = {
 	saveDraft: (draft: Draft) => __TAURI_INVOKE<Saved>("save_draft", { draft }),
 	draftFrontmatter: (draft: Draft) => __TAURI_INVOKE<string>("draft_frontmatter", { draft }),
 	withFrontmatter: (draft: Draft, text: string) => __TAURI_INVOKE<Draft>("with_frontmatter", { draft, text }),
+	listLeftOut: (id: PlaybookId) => __TAURI_INVOKE<LeftOutFile[]>("list_left_out", { id }),
 	readStoredFile: (hash: string) => __TAURI_INVOKE<string | null>("read_stored_file", { hash }),
 	duplicatePlaybook: (id: PlaybookId) => __TAURI_INVOKE<Playbook>("duplicate_playbook", { id }),
 	setTags: (id: PlaybookId, tags: string[]) => __TAURI_INVOKE<null>("set_tags", { id, tags }),
@@ -61,6 +62,7 @@ export const commands = {
 	completeName: (prefix: string) => __TAURI_INVOKE<Playbook[]>("complete_name", { prefix }),
 	nearNames: (name: string) => __TAURI_INVOKE<string[]>("near_names", { name }),
 	runTurn: (request: TurnRequest, job: string, onEvent: Channel<TurnEvent>) => __TAURI_INVOKE<Turn>("run_turn", { request, job, onEvent }),
+	showVersion: (turn: TurnId) => __TAURI_INVOKE<null>("show_version", { turn }),
 	stopTurn: (turn: TurnId) => __TAURI_INVOKE<null>("stop_turn", { turn }),
 	listConversations: (query: string, most: number) => __TAURI_INVOKE<Conversation[]>("list_conversations", { query, most }),
 	findConversation: (id: ConversationId) => __TAURI_INVOKE<Conversation | null>("find_conversation", { id }),
@@ -701,6 +703,14 @@ export type KeyPlace = "none" | "keyring" |
 /**  Who has a say, lowest first. */
 export type Layer = "author" | "config" | "admin" | "user" | "run";
 
+export type LeftOutFile = {
+	/**  A folder's ends in a slash. */
+	path: string,
+	why: Privacy,
+	/**  What a draft takes to add it. `None` for a folder. */
+	content: Content | null,
+};
+
 export type Limits = {
 	toolCalls: number,
 	seconds: number,
@@ -721,6 +731,7 @@ export type Link = {
 	/**  Why the folder as a whole cannot be followed now. */
 	problem: string | null,
 	issues: LinkIssue[],
+	notes: LinkNote[],
 };
 
 export type LinkId = string;
@@ -733,12 +744,20 @@ export type LinkIssue = {
 	message: string,
 };
 
+/**  Something to know about how a pack was read, such as a file that was left out. */
+export type LinkNote = {
+	folder: string,
+	message: string,
+};
+
 export type LinkedPack = {
 	folder: string,
 	/**  Why the folder cannot be read or written now. */
 	problem: string | null,
 	/**  From the folder's files to the library's, while the two conflict. */
 	conflict: FileDiff[] | null,
+	/**  The warning that the encoding of its SKILL.md was guessed. */
+	guess: string | null,
 };
 
 export type Listed = {
@@ -920,7 +939,9 @@ export type Origin = "editor" | "chat" | "import" | "linked-folder" |
 /**  An edit in a mirror that the user saved. */
 "mirror" | 
 /**  A proposal that the user accepted. */
-"mcp-client" | "sync";
+"mcp-client" | "sync" | 
+/**  Private files were taken out of it. */
+"privacy";
 
 export type OriginUpdate = {
 	release: string,
@@ -1084,6 +1105,8 @@ export type Price = {
 	input: number,
 	output: number,
 };
+
+export type Privacy = "ignored-by-git" | "holds-secrets";
 
 export type Problem = {
 	severity: Severity,
@@ -1597,6 +1620,8 @@ export type Turn = {
 	approval: Approval | null,
 	/**  The run that its `/name` started. */
 	run?: RunId | null,
+	/**  This turn and those that it has replaced or that have replaced it, oldest first. Empty if there are no others. */
+	versions: TurnId[],
 	createdAt: Timestamp,
 };
 
@@ -1628,7 +1653,7 @@ export type TurnId = string;
 export type TurnRequest = 
 /**  Without a conversation, starts one. */
 { kind: "send"; conversation: ConversationId | null; text: string; attachments: Attachment[] } | 
-/**  Replaces the turn, and drops those after it. */
+/**  Replaces the turn. It stays, with those after it, as an earlier version. */
 { kind: "regenerate"; turn: TurnId } | 
 /**  The same, with another text. Both keep the attachments. */
 { kind: "edit"; turn: TurnId; text: string } | 
@@ -1651,6 +1676,8 @@ export type TurnStatus = "running" | "done" |
 
 export type Undone = {
 	undone: number,
+	/**  Those that went to the trash, or have their earlier files again. */
+	names: Name[],
 	/**  Playbooks that were edited after the import, and so were left alone. */
 	kept: Name[],
 };

@@ -26,7 +26,7 @@ pub(super) fn fit(turn: &Turn, rounds: &[Round], room: usize) -> History {
     let Some((last, older)) = turn.history.split_last() else { return History::default() };
     let build = |index: usize, limit| messages(turn, index, &mut Cutter::new(limit, turn.tooling));
 
-    let Some(limit) = widest_limit(room, |limit| build(older.len(), limit)) else {
+    let Some(limit) = widest_limit(room, |limit| tokens::of_messages(&build(older.len(), limit)) <= room) else {
         return History { incomplete: true, ..History::default() };
     };
     let mut kept = vec![build(older.len(), limit)];

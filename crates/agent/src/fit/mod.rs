@@ -6,15 +6,21 @@
 mod calls;
 mod history;
 
+use std::ops::Range;
+
 use crate::listing::Listing;
 use crate::turn::Round;
 use crate::{
-    Applied, Attached, AttachedContent, Message, PlaybookText, Request, ToolSpec, Tooling, Turn, UserMessage, tokens,
+    Applied, Attached, AttachedContent, Message, PlaybookText, Request, ToolSpec, Tooling, Turn, UserMessage, prompt,
+    tokens,
 };
 
 const MOST_REPLY_TOKENS: usize = 8192;
 /// Cutting a text shorter than this would leave nothing of use.
 const LEAST_PIECE_TOKENS: usize = 64;
+/// The first attachments are left out rather than have all cut shorter than this.
+const USEFUL_PIECE_TOKENS: usize = 256;
+const MOST_CUTS_NAMED: usize = 3;
 const MOST_FILES_NAMED: usize = 50;
 
 pub(crate) struct Fitted {
@@ -38,15 +44,18 @@ pub(crate) fn fit(
     let mut request = Request { system, system_tail, tools, max_tokens: reply as u32, ..Request::default() };
     let room = (context - reply).saturating_sub(tokens::of_request(&request));
 
-    let limit = widest_limit(room, |limit| current(turn, rounds, &mut Cutter::new(limit, turn.tooling)));
+    let cutter = |limit, dropped| Cutter { dropped, ..Cutter::new(limit, turn.tooling) };
+    let fits = |limit, dropped| tokens::of_messages(&current(turn, rounds, &mut cutter(limit, dropped))) <= room;
+    let useful = (room / 16).clamp(LEAST_PIECE_TOKENS, USEFUL_PIECE_TOKENS);
+    let dropped = first(0..turn.attachments.len().saturating_sub(1), |dropped| fits(useful, dropped));
+    let dropped = if dropped > 0 && fits(LEAST_PIECE_TOKENS, dropped) { dropped } else { 0 };
     // If the request alone looks too long, no cut can help. The provider may take it all the same, and
     // then its playbook should be more than a stump.
-    let mut cutter = Cutter::new(limit.unwrap_or((room / 2).max(LEAST_PIECE_TOKENS)), turn.tooling);
+    let pieces = 1 + turn.attachments.len() + rounds.iter().map(|round| round.calls.len()).sum::<usize>();
+    let limit = widest_limit(room, |limit| fits(limit, dropped)).unwrap_or((room / 2 / pieces).max(LEAST_PIECE_TOKENS));
+    let mut cutter = cutter(limit, dropped);
     let current = current(turn, rounds, &mut cutter);
-    let mut warnings: Vec<_> = (cutter.shortened.iter())
-        .map(|name| format!("“{name}” is too long for this model's context, so the model sees only its start."))
-        .chain(cutter.unseen.iter().map(|name| format!("This model's context has no room for the image “{name}”.")))
-        .collect();
+    let mut warnings = cutter.warnings();
 
     let past = history::fit(turn, rounds, room.saturating_sub(tokens::of_messages(&current)));
     if past.incomplete {
@@ -75,27 +84,26 @@ fn system_prompt(listing: Option<&Listing>, turn: &Turn) -> (String, Option<Stri
     }
 }
 
-/// The largest limit on each long text at which the messages take no more than `room`, if there is one.
+/// The largest limit on each long text at which the messages fit, if there is one.
 ///
 /// One limit for all means that the longest texts give way first.
-fn widest_limit(room: usize, build: impl Fn(usize) -> Vec<Message>) -> Option<usize> {
-    let fits = |limit| tokens::of_messages(&build(limit)) <= room;
+fn widest_limit(room: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
     if fits(usize::MAX) {
         return Some(usize::MAX);
     }
-    if !fits(LEAST_PIECE_TOKENS) {
-        return None;
+    fits(LEAST_PIECE_TOKENS).then(|| first(LEAST_PIECE_TOKENS..room, |limit| !fits(limit + 1)))
+}
+
+/// The first number for which `holds`, or else the range's end. Once it holds, it does for all that follow.
+fn first(Range { mut start, mut end }: Range<usize>, holds: impl Fn(usize) -> bool) -> usize {
+    if start >= end || holds(start) {
+        return start;
     }
-    let (mut low, mut high) = (LEAST_PIECE_TOKENS, room);
-    while low < high {
-        let middle = (low + high).div_ceil(2);
-        if fits(middle) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
+    while start < end {
+        let middle = (start + end) / 2;
+        if holds(middle) { end = middle } else { start = middle + 1 }
     }
-    Some(low)
+    start
 }
 
 /// The request being answered, and the tool rounds so far.
@@ -114,6 +122,8 @@ fn current(turn: &Turn, rounds: &[Round], cutter: &mut Cutter) -> Vec<Message> {
 /// Cuts texts to one limit, and remembers which it cut.
 struct Cutter {
     limit: usize,
+    /// How many attachments, from the first on, are left out whole.
+    dropped: usize,
     tooling: Tooling,
     shortened: Vec<String>,
     /// The images that there was no room for.
@@ -122,7 +132,18 @@ struct Cutter {
 
 impl Cutter {
     fn new(limit: usize, tooling: Tooling) -> Self {
-        Self { limit, tooling, shortened: Vec::new(), unseen: Vec::new() }
+        Self { limit, dropped: 0, tooling, shortened: Vec::new(), unseen: Vec::new() }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let too_long =
+            |name| format!("“{name}” is too long for this model's context, so the model sees only its start.");
+        let mut warnings: Vec<_> = self.shortened.iter().take(MOST_CUTS_NAMED).map(too_long).collect();
+        let more = self.shortened.len().saturating_sub(MOST_CUTS_NAMED);
+        warnings.extend((more > 0).then(|| format!("The same goes for {more} more.")));
+        let unseen = self.unseen.iter().map(|name| format!("This model's context has no room for the image “{name}”."));
+        let dropped = format!("This model's context has no room for the first {} attachments or steps.", self.dropped);
+        warnings.into_iter().chain(unseen).chain((self.dropped > 0).then_some(dropped)).collect()
     }
 
     fn text(&mut self, name: &str, text: &str) -> String {
@@ -134,6 +155,14 @@ impl Cutter {
     }
 
     fn attachments(&mut self, attachments: &[Attached]) -> Vec<Attached> {
+        let (dropped, attachments) = attachments.split_at(self.dropped);
+        let note = (!dropped.is_empty()).then(|| {
+            let text = prompt::fill(
+                include_str!("../../prompts/attachments_dropped.txt"),
+                &[("count", &dropped.len().to_string())],
+            );
+            Attached { name: "left out".to_owned(), content: AttachedContent::Text(text) }
+        });
         let cut = |attached: &Attached| match &attached.content {
             AttachedContent::Text(text) => Attached {
                 name: attached.name.clone(),
@@ -145,7 +174,7 @@ impl Cutter {
             }
             AttachedContent::Image { .. } => attached.clone(),
         };
-        attachments.iter().map(cut).collect()
+        note.into_iter().chain(attachments.iter().map(cut)).collect()
     }
 
     fn playbook(&mut self, Applied { playbook, arguments }: &Applied, request: &str) -> PlaybookText {

@@ -5,6 +5,10 @@ use serde_json::Value;
 
 use crate::{Delta, Finish, ModelError, Reply, Tokens, ToolCall};
 
+/// Many times what a request's own limit on tokens allows, for a server that ignores that.
+const MOST_BYTES: usize = 2 << 20;
+const MOST_CALLS: usize = 1000;
+
 pub(super) struct Assembly<'a> {
     sink: &'a mut (dyn FnMut(Delta) + Send),
     text: String,
@@ -12,6 +16,8 @@ pub(super) struct Assembly<'a> {
     finish: Option<Finish>,
     tokens: Tokens,
     thinking: bool,
+    /// Of its text, its reasoning and its calls so far.
+    bytes: usize,
     /// The server has said that nothing more will come.
     pub closed: bool,
 }
@@ -35,12 +41,14 @@ impl<'a> Assembly<'a> {
             finish: None,
             tokens: Tokens::default(),
             thinking: false,
+            bytes: 0,
             closed: false,
         }
     }
 
     pub(super) fn text(&mut self, text: &Value) {
-        if let Some(text) = filled(text) {
+        self.bytes += filled(text).map_or(0, str::len);
+        if let Some(text) = filled(text).filter(|_| self.bytes <= MOST_BYTES) {
             self.text.push_str(text);
             (self.sink)(Delta::Text(text.to_owned()));
         }
@@ -48,6 +56,7 @@ impl<'a> Assembly<'a> {
 
     /// Reasoning is not shown, but it explains the wait.
     pub(super) fn thought(&mut self, text: &Value) {
+        self.bytes += filled(text).map_or(0, str::len);
         if filled(text).is_some() && !std::mem::replace(&mut self.thinking, true) {
             (self.sink)(Delta::Notice("Thinking".to_owned()));
         }
@@ -60,6 +69,11 @@ impl<'a> Assembly<'a> {
             Value::String(fragment) => fragment.clone(),
             whole => whole.to_string(),
         };
+        let extra = if piece.extra.is_null() { 0 } else { piece.extra.to_string().len() };
+        self.bytes += arguments.len() + name.map_or(0, str::len) + id.map_or(0, str::len) + extra;
+        if self.require_room().is_err() {
+            return;
+        }
         let at = self.continued(piece.index, id, name, &arguments).unwrap_or_else(|| {
             self.calls.push((piece.index, ToolCall::default()));
             self.calls.len() - 1
@@ -118,6 +132,16 @@ impl<'a> Assembly<'a> {
         self.closed = true;
     }
 
+    pub(super) fn require_room(&self) -> Result<(), ModelError> {
+        if self.bytes > MOST_BYTES {
+            Err(ModelError::TooLong("2 MiB"))
+        } else if self.calls.len() > MOST_CALLS {
+            Err(ModelError::TooLong("1,000 tool calls"))
+        } else {
+            Ok(())
+        }
+    }
+
     pub(super) fn finished(&self) -> bool {
         self.finish.is_some()
     }
@@ -153,5 +177,7 @@ fn filled(value: &Value) -> Option<&str> {
 }
 
 fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok()
+    text.trim_start().starts_with('{')
+        && text.trim_end().ends_with('}')
+        && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
+use futures_util::TryStreamExt;
 use reqwest::{RequestBuilder, Response, Url, redirect};
 use serde_json::Value;
 
@@ -63,7 +64,7 @@ impl Client {
     pub(super) async fn models(&self) -> Result<Value, ModelError> {
         let request = self.http.get(self.dialect.models_url(&self.base)).timeout(LIST_TIMEOUT);
         let response = self.send(request).await.map_err(|fault| fault.error)?;
-        let text = response.text().await.map_err(|error| self.reporter.transport(&error).error)?;
+        let text: String = super::frames::lines(response).try_collect().await.map_err(ModelError::Malformed)?;
         serde_json::from_str(&text).map_err(|_| ModelError::Malformed(self.reporter.excerpt(&text)))
     }
 

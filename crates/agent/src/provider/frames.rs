@@ -12,6 +12,8 @@ use super::fault::cause;
 use crate::ModelError;
 
 const LONGEST_LINE: usize = 16 * 1024 * 1024;
+/// With the frame around each token, which is some fifty times its size.
+const MOST_BYTES: usize = 64 * 1024 * 1024;
 
 #[derive(Clone, Copy)]
 pub(super) enum Framing {
@@ -46,8 +48,11 @@ pub(super) fn read(response: Response, framing: Framing) -> Result<Frames, Model
 }
 
 /// Whole lines, each ending in a newline. A byte order mark is removed: the event parser panics on one.
-fn lines(response: Response) -> impl Stream<Item = Result<String, String>> {
-    stream::try_unfold((response, Vec::new()), |(mut response, mut buffer)| async move {
+pub(super) fn lines(response: Response) -> impl Stream<Item = Result<String, String>> {
+    stream::try_unfold((response, Vec::new(), 0), |(mut response, mut buffer, before)| async move {
+        if before > MOST_BYTES {
+            return Err(format!("the server sent more than {} MiB", MOST_BYTES >> 20));
+        }
         let mut searched = 0;
         let end = loop {
             if let Some(at) = buffer[searched..].iter().position(|&byte| byte == b'\n') {
@@ -65,6 +70,6 @@ fn lines(response: Response) -> impl Stream<Item = Result<String, String>> {
         };
         let line = String::from_utf8_lossy(&buffer[..=end]).trim_start_matches('\u{feff}').to_owned();
         buffer.drain(..=end);
-        Ok(Some((line, (response, buffer))))
+        Ok(Some((line, (response, buffer, before + end + 1))))
     })
 }

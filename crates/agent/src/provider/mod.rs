@@ -179,6 +179,7 @@ impl Remote {
                 return Err(if reply.has_text() { reply.broken(fault.error).into() } else { fault });
             }
             self.client.dialect.decode(&event, &mut reply);
+            reply.require_room()?;
         }
         Ok(reply.into_reply()?)
     }

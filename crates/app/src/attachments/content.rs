@@ -54,6 +54,12 @@ impl Loaded {
         }
     }
 
+    /// Says so if its encoding is a guess.
+    pub(crate) fn warning(&self) -> Option<String> {
+        let is_text = self.attachment.kind == AttachmentKind::Text;
+        is_text.then(|| playbook_disk::decode(self.bytes.to_vec()).ok())??.warning(&self.attachment.name)
+    }
+
     pub(crate) fn for_model(&self) -> Result<Attached> {
         let Attachment { name, kind, media_type, .. } = &self.attachment;
         let content = match kind {
@@ -87,7 +93,7 @@ fn image_type(bytes: &[u8]) -> Option<&'static str> {
 }
 
 fn decode(name: &str, bytes: &[u8]) -> Result<String> {
-    let decoded = playbook_pack::decode(bytes.to_vec()).map_err(|_| {
+    let decoded = playbook_pack::read_text(bytes.to_vec()).map_err(|_| {
         let message = format!("{name} is neither text nor a PNG, JPEG, GIF or WebP image. Convert it to one of those.");
         Error::new("unsupported-attachment", message)
     })?;

@@ -129,7 +129,14 @@ fn carry_out(app: &App, db: &Db, mut row: CardRow) -> Result<Card> {
         }
         CardAction::Delete => db.trash(&row.playbook)?,
         CardAction::Publish => {
-            own::publish(db, &app.audience(db)?, &row.playbook, &db.playbook(&row.playbook)?.revision, false)?;
+            let audience = &app.audience(db)?;
+            let review = own::review(db, audience, &row.playbook)?;
+            // A card shows SKILL.md alone, and may be accepted unseen.
+            if let Some(reason) = review.reason {
+                let advice = format!("Open it and choose Review, or run `playbook publish {}`.", row.name);
+                return Err(Error::new("held", format!("{reason} {advice}")));
+            }
+            own::publish(db, audience, &row.playbook, &review.revision, false)?;
         }
     }
     row.state = CardState::Accepted;

@@ -1,7 +1,7 @@
 //! Listing, reading and renaming conversations.
 
 use playbook_agent::Applied;
-use playbook_store::{CallId, Conversation, ConversationId, Topic, Turn, TurnId, TurnStatus};
+use playbook_store::{CallId, Conversation, ConversationId, Db, Topic, Turn, TurnId, TurnStatus};
 
 use crate::lease::Lease;
 use crate::{App, Caller, Error, Result};
@@ -49,6 +49,19 @@ impl App {
         Ok(turns)
     }
 
+    /// Shows one of a turn's [versions](Turn::versions), with the turns that followed it. The conversation goes on from there.
+    pub fn show_version(&self, caller: Caller, turn: &TurnId) -> Result<()> {
+        caller.require_user("go back to an earlier answer")?;
+        let conversation = &self.read(|db| Ok(db.conversation_of(turn)?))?;
+        self.interrupt_dead_turns(conversation)?;
+        self.write(Topic::Conversations, |db| {
+            require_idle(db, conversation)?;
+            db.show_version(turn)?;
+            let first = db.turns(conversation)?.into_iter().next().filter(|first| first.id == *turn);
+            Ok(first.map_or(Ok(()), |first| db.suggest_title(conversation, &title_after(&first)))?)
+        })
+    }
+
     /// The whole output of an entry of a turn's trace.
     pub fn tool_output(&self, caller: Caller, turn: &TurnId, entry: &CallId) -> Result<String> {
         caller.require_user("read conversations")?;
@@ -85,6 +98,19 @@ impl App {
 pub(super) fn without_model(applied: &[Applied]) -> String {
     let texts: Vec<_> = applied.iter().map(|applied| applied.playbook.text.as_str()).collect();
     if texts.is_empty() { "This playbook has been purged.".to_owned() } else { texts.join("\n\n") }
+}
+
+pub(super) fn require_idle(db: &Db, conversation: &ConversationId) -> Result<()> {
+    if db.running_turns(conversation)?.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new("turn-running", "This conversation is still being answered. Wait for that turn, or stop it."))
+}
+
+/// The title of a conversation that starts with this turn.
+pub(super) fn title_after(turn: &Turn) -> String {
+    let file = turn.attachments.first().filter(|_| turn.input.trim().is_empty());
+    title(file.map_or(&turn.input, |file| &file.name))
 }
 
 /// The start of `text`, on one line.

@@ -38,6 +38,7 @@ use self::plan::Plan;
 pub(crate) use self::plan::check_message;
 pub(crate) use self::record::usage_of;
 use self::record::{Begun, Record};
+pub(crate) use self::shelf::text_for_model;
 pub(crate) use self::step::{Attempt, shortfall};
 use crate::lease::Lease;
 use crate::{App, Caller, DownloadEvent, Error, Result};
@@ -47,7 +48,7 @@ use crate::{App, Caller, DownloadEvent, Error, Result};
 pub enum TurnRequest {
     /// Without a conversation, starts one.
     Send { conversation: Option<ConversationId>, text: String, attachments: Vec<Attachment> },
-    /// Replaces the turn, and drops those after it.
+    /// Replaces the turn. It stays, with those after it, as an earlier version.
     Regenerate { turn: TurnId },
     /// The same, with another text. Both keep the attachments.
     Edit { turn: TurnId, text: String },
@@ -148,6 +149,8 @@ impl App {
         .await??;
         let record = Record::new(self, begun, on_event);
         plan.warnings.drain(..).for_each(|message| record.warn(message));
+        // A run's plan has said so already.
+        plan.shelf.given.iter().filter(|_| plan.step.is_none()).for_each(|used| record.warn_if_stale(used));
 
         let cancel = cancel.child_token();
         let outcome = match model {

@@ -116,6 +116,7 @@ impl Plan {
             replaces,
             is_typed: text.is_some() && continued.is_none(),
             attached: files.iter().map(Loaded::for_model).collect::<Result<_>>()?,
+            warnings: files.iter().filter_map(Loaded::warning).collect(),
             files,
             ..Self::blank(app, conversation)?
         };

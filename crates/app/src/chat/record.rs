@@ -11,11 +11,11 @@ use playbook_store::{
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
-use super::conversations::title;
+use super::conversations::{require_idle, title_after};
 use super::plan::Plan;
 use super::{Emit, TurnEvent};
 use crate::lease::Lease;
-use crate::{App, Error, Result, routing};
+use crate::{App, Error, Result, links, routing};
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
@@ -37,9 +37,9 @@ impl Begun {
         &self.turn.conversation
     }
 
-    /// Stores the turn in place of any that it replaces.
+    /// Stores the turn in place of any that it replaces, which stays as an earlier version.
     pub(super) fn new(app: &App, plan: &Plan, model: Option<String>) -> Result<Self> {
-        let turn = Turn {
+        let mut turn = Turn {
             id: TurnId::generate(),
             conversation: plan.conversation.clone().unwrap_or_else(ConversationId::generate),
             input: plan.input.clone(),
@@ -54,24 +54,23 @@ impl Begun {
             usage: Usage::default(),
             approval: None,
             run: plan.run.clone(),
+            versions: Vec::new(),
             created_at: Timestamp::now(),
         };
         let lease = Lease::take(app, turn.id.as_str())?;
         app.write(Topic::Conversations, |db| {
             if plan.conversation.is_none() {
                 db.create_conversation(&turn.conversation)?;
-            } else if !db.running_turns(&turn.conversation)?.is_empty() {
-                let message = "This conversation is still being answered. Wait for that turn, or stop it.";
-                return Err(Error::new("turn-running", message));
             }
+            require_idle(db, &turn.conversation)?;
             if let Some(replaced) = &plan.replaces {
-                db.remove_turns_from(replaced)?;
+                db.set_aside(replaced, &turn.input)?;
             }
             if plan.history.is_empty() {
-                let first = turn.attachments.first().filter(|_| turn.input.trim().is_empty());
-                db.suggest_title(&turn.conversation, &title(first.map_or(&turn.input, |file| &file.name)))?;
+                db.suggest_title(&turn.conversation, &title_after(&turn))?;
             }
             db.add_turn(&turn)?;
+            turn.versions = db.versions(&turn.id)?;
             if let Some(position) = plan.step {
                 db.mark_attempt(&turn.id, position)?;
             }
@@ -107,6 +106,10 @@ impl<'a> Record<'a> {
         self.emit(TurnEvent::Warning { message });
     }
 
+    pub(super) fn has_text(&self) -> bool {
+        !self.lock().answer.is_empty()
+    }
+
     pub(super) fn add_text(&self, text: String) {
         self.lock().answer.push_str(&text);
         self.emit(TurnEvent::Text { text });
@@ -115,8 +118,14 @@ impl<'a> Record<'a> {
     pub(super) fn add_playbook(&self, playbook: UsedPlaybook) {
         if self.lock().playbooks.iter().all(|had| had.revision != playbook.revision) {
             self.lock().playbooks.push(playbook.clone());
-            self.emit(TurnEvent::Playbook { playbook });
+            self.emit(TurnEvent::Playbook { playbook: playbook.clone() });
+            self.warn_if_stale(&playbook);
         }
+    }
+
+    pub(super) fn warn_if_stale(&self, used: &UsedPlaybook) {
+        let warning = self.app.read(|db| links::trouble(db, &used.playbook));
+        warning.unwrap_or_else(|error| Some(error.message)).into_iter().for_each(|warning| self.warn(warning));
     }
 
     pub(super) fn add_sources(&self, sources: &[String]) {

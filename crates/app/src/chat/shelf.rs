@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use playbook_agent::{
     Applied, Entry, Library, Listed, MOST_LISTED, PlaybookText, Profile, Tool, ToolError, Tooling, listing_fits,
 };
-use playbook_pack::PackPath;
+use playbook_pack::{File, PackPath, read_text};
 use playbook_store::{How, PlaybookId, Usable, UsedPlaybook};
 
 use super::loaded::LoadedTools;
@@ -181,10 +181,19 @@ impl Library for Shelf {
     fn read(&self, name: &str, path: &str) -> Result<String, ToolError> {
         let used = self.readable(name).ok_or_else(|| unknown(name))?;
         let path = PackPath::parse(path.trim_start_matches("./")).map_err(Error::from)?;
-        let file = self.app.read(|db| Ok(db.file(&used.revision, path.as_str())?))?;
-        let file = file.ok_or_else(|| ToolError(format!("\"{name}\" has no file {path}.")))?;
-        file.text().map(str::to_owned).ok_or_else(|| ToolError(format!("{path} is not a text file.")))
+        let file = self.app.read(|db| {
+            let is_private = db.is_left_out(&used.playbook, path.as_str())?;
+            Ok(db.file(&used.revision, path.as_str())?.filter(|_| !is_private))
+        })?;
+        text_for_model(name, &path, file.as_ref())
     }
+}
+
+/// The file at `path` of the playbook `name`.
+pub(crate) fn text_for_model(name: &str, path: &PackPath, file: Option<&File>) -> Result<String, ToolError> {
+    let file = file.ok_or_else(|| ToolError(format!("\"{name}\" has no file {path}.")))?;
+    let decoded = read_text(file.bytes().to_vec()).map_err(|_| ToolError(format!("{path} is not a text file.")))?;
+    Ok(decoded.warning(path.as_str()).map(|warning| format!("[{warning}]\n")).unwrap_or_default() + &decoded.text)
 }
 
 impl App {

@@ -72,6 +72,7 @@ impl Attempt<'_> {
     ) -> Result<Turn> {
         let mut plan = self.plan(app, request).await?;
         let body = app.read(|db| Ok(db.skill(&self.used.revision)?))?.body;
+        values.require_room(&body)?;
         plan.applied.iter_mut().for_each(|applied| applied.playbook.text = values.fill(&body));
         plan.attached = outputs;
         app.answer(plan, self.consent, self.emit, self.cancel).await

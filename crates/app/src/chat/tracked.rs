@@ -57,7 +57,7 @@ impl App {
         resolved.warnings.into_iter().for_each(|warning| record.warn(warning));
 
         let say = |text: &str| {
-            let gap = if record.turn().answer.is_empty() { "" } else { "\n\n" };
+            let gap = if !record.has_text() { "" } else { "\n\n" };
             record.add_text(format!("{gap}{text}"));
         };
         let on_event = |event| match event {
@@ -74,7 +74,7 @@ impl App {
         let ran = record.watch(underway.drive(consent, &on_event, stop.clone()), &cancel, &stop).await;
         let outcome = ran.and_then(|run| closing(&run, stop.is_cancelled())).map(|closing| match closing {
             Some(closing) => say(&closing),
-            None if record.turn().answer.is_empty() => say("The run has ended. No step gave any output."),
+            None if !record.has_text() => say("The run has ended. No step gave any output."),
             None => {}
         });
         let turn = record.finish(outcome, cancel.is_cancelled()).await;

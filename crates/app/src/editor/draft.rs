@@ -185,6 +185,10 @@ fn restore_line_endings(old: &str, new: &str) -> String {
 
 fn read_picked(source: &std::path::Path) -> Result<Vec<u8>> {
     use std::io::Read;
+    // Opening a pipe could wait for ever.
+    if source.exists() && !source.is_file() {
+        return Err(Error::new("io", format!("{} is a folder, a pipe or a device. Choose a file.", source.display())));
+    }
     // One byte over the limit is enough for `Pack::new` to refuse it.
     let mut bytes = Vec::new();
     std::fs::File::open(source)

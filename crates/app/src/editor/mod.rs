@@ -2,15 +2,18 @@
 
 mod check;
 mod draft;
+mod left_out;
 mod plan_form;
 mod proposed;
 mod save;
+mod unsaved;
 
 use playbook_pack::FileHash;
 use playbook_store::{Playbook, PlaybookId, Topic};
 use serde::Serialize;
 
 pub use draft::{Content, Draft, DraftFile};
+pub use left_out::LeftOutFile;
 pub(crate) use proposed::{draft_change, draft_new};
 pub use save::Saved;
 pub(crate) use save::commit;

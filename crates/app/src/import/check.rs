@@ -45,7 +45,7 @@ impl App {
     }
 }
 
-fn problems(source: &str, Found { name, pack, warnings }: Found) -> Vec<Problem> {
+fn problems(source: &str, Found { name, pack, warnings, .. }: Found) -> Vec<Problem> {
     let mut problems = crate::tools::check_pack(&pack);
     let warning = |field, message: String| Problem { severity: Severity::Warning, ..Problem::error(field, message) };
     let folder = Path::new(source);

@@ -8,6 +8,7 @@ use playbook_store::{Db, Head, ImportId, NewRevision, Origin, PlaybookId, Previe
 use super::plan::Fate;
 use super::stage::{Planned, Staged, StagedItem};
 use super::{ConflictChoice, ImportReport, ImportStatus, ImportedItem, OnConflict, closed};
+use crate::links::keeping_linked_files;
 use crate::progress::Meter;
 use crate::{App, Caller, CancellationToken, Progress, Result};
 
@@ -77,6 +78,10 @@ struct Commit<'a, F> {
 
 impl<'a, F: Fn(Progress)> Commit<'a, F> {
     fn run(mut self, app: &App) -> ImportReport {
+        // Even if it comes to nothing, so that an undo does not take back the one before it.
+        if let Err(error) = app.write(None, |db| Ok(db.set_latest_import(Some(&self.report.id))?)) {
+            self.report.items.extend(self.rest().iter().map(|item| failed(item, &error.message)));
+        }
         while !self.rest().is_empty() && !self.cancel.is_cancelled() {
             let committed = self.report.items.len();
             // No single item can fail a write. A full disk or a busy library can, and would fail the next too.
@@ -97,19 +102,25 @@ impl<'a, F: Fn(Progress)> Commit<'a, F> {
     fn batch(&mut self, db: &Db) -> Result<()> {
         let mut bytes = 0;
         for item in self.rest().iter().take(BATCH_ITEMS) {
-            let (outcome, target) = decide(db, item, &self.report.items, self.choices)?;
+            let (mut outcome, target) = decide(db, item, &self.report.items, self.choices)?;
             let ahead = self.packs.next().flatten();
             if let (Some(target), Ok(Planned { slot, .. })) = (target, &item.planned) {
-                let (pack, origin) = (&ahead.unwrap_or_else(|| self.staged.spool.load(slot))?, Origin::Import);
-                let revision = match target {
-                    Target::New(ref name) => {
-                        db.create_playbook(NewRevision { playbook: &PlaybookId::generate(), name, pack, origin })?
-                    }
+                let pack = ahead.unwrap_or_else(|| self.staged.spool.load(slot))?;
+                let (playbook, name, pack) = match &target {
+                    Target::New(name) => (&PlaybookId::generate(), name, Ok(pack)),
                     Target::Existing(Head { playbook, name, .. }) => {
-                        db.add_revision(NewRevision { playbook, name, pack, origin }, None)?
+                        (playbook, name, keeping_linked_files(db, &db.playbook(playbook)?, pack))
                     }
                 };
-                db.record_import(&self.report.id, &revision)?;
+                match &pack {
+                    Ok(pack) => {
+                        let new = NewRevision { playbook, name, pack, origin: Origin::Import };
+                        let is_new = matches!(target, Target::New(_));
+                        let revision = if is_new { db.create_playbook(new) } else { db.add_revision(new, None) }?;
+                        db.record_import(&self.report.id, &revision)?;
+                    }
+                    Err(error) => outcome = failed(item, &error.message),
+                }
                 bytes += slot.bytes();
             }
             self.report.items.push(outcome);

@@ -20,6 +20,7 @@ pub use self::check::Checked;
 use self::plan::Fate;
 use self::stage::{Input, Staged};
 pub use self::types::*;
+use crate::links::keeping_linked_files;
 use crate::progress::Meter;
 use crate::{App, Caller, CancellationToken, Error, Progress, Result};
 
@@ -92,12 +93,15 @@ impl App {
         let item = usize::try_from(index).ok().and_then(|index| staged.items.get(index));
         let planned = item.and_then(|item| item.planned.as_ref().ok());
         let planned = planned.ok_or_else(|| Error::new("not-found", "That item has no files to show."))?;
-        let old = match &planned.fate {
-            Fate::New => None,
-            Fate::Conflict { head, .. } => Some(self.read(|db| Ok(db.pack(&head.revision)?))?),
-            Fate::Unchanged(_) | Fate::Repeat(_) => return Ok(Vec::new()),
-        };
-        Ok(playbook_pack::diff(old.as_ref(), &staged.spool.load(&planned.slot)?))
+        let new = || staged.spool.load(&planned.slot);
+        match &planned.fate {
+            Fate::New => Ok(playbook_pack::diff(None, &new()?)),
+            Fate::Conflict { head, .. } => self.read(|db| {
+                let new = keeping_linked_files(db, &db.playbook(&head.playbook)?, new()?)?;
+                Ok(playbook_pack::diff(Some(&db.pack(&head.revision)?), &new))
+            }),
+            Fate::Unchanged(_) | Fate::Repeat(_) => Ok(Vec::new()),
+        }
     }
 
     pub fn discard_preview(&self, caller: Caller, preview: &PreviewId) -> Result<()> {

@@ -95,7 +95,7 @@ impl Staged {
 
     fn add(&mut self, Item { source, found }: Item) -> Result<Option<Candidate>> {
         let (planned, candidate) = match found {
-            Ok(Found { name, pack, warnings }) => {
+            Ok(Found { name, pack, warnings, .. }) => {
                 let folder = source.rsplit(['/', '\\']).next().and_then(|folder| Name::parse(folder).ok());
                 let candidate =
                     Candidate { index: self.items.len(), name: name.clone(), folder, digest: pack.digest().clone() };

@@ -102,6 +102,8 @@ pub enum ImportStatus {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 pub struct Undone {
     pub undone: u32,
+    /// Those that went to the trash, or have their earlier files again.
+    pub names: Vec<Name>,
     /// Playbooks that were edited after the import, and so were left alone.
     pub kept: Vec<Name>,
 }

@@ -1,13 +1,21 @@
 use playbook_store::{ImportId, NewRevision, Origin, Topic};
 
 use super::Undone;
+use crate::links::keeping_linked_files;
 use crate::{App, Caller, Error, Result};
 
 impl App {
-    /// The newest import that can still be undone.
+    /// The latest import that has not been undone. It is an error if that has nothing to undo.
     pub fn last_import(&self, caller: Caller) -> Result<ImportId> {
         caller.require_user("undo an import")?;
-        self.read(|db| db.last_import()?.ok_or_else(nothing_to_undo))
+        let (latest, undoable) = self.read(|db| Ok((db.latest_import()?, db.undoable_import()?)))?;
+        match undoable.ok_or_else(nothing_to_undo)? {
+            undoable if Some(&undoable) == latest.as_ref() => Ok(undoable),
+            earlier => {
+                let advice = format!("To undo the one before it: playbook import --undo {earlier}");
+                Err(Error::new("not-found", format!("The last import changed nothing that can be undone. {advice}")))
+            }
+        }
     }
 
     /// Moves an import's new playbooks to the trash, and gives those that it overwrote their earlier
@@ -19,7 +27,8 @@ impl App {
             if revisions.is_empty() {
                 return Err(nothing_to_undo());
             }
-            let mut result = Undone { undone: 0, kept: Vec::new() };
+            db.set_latest_import(None)?;
+            let mut result = Undone { undone: 0, names: Vec::new(), kept: Vec::new() };
             for id in revisions {
                 let revision = db.revision(&id)?;
                 let playbook = db.playbook(&revision.playbook)?;
@@ -30,12 +39,14 @@ impl App {
                     continue;
                 }
                 if let Some(parent) = &revision.parent {
-                    let (name, pack) = (&playbook.name, &db.pack(parent)?);
+                    let (name, pack) =
+                        (&playbook.name, &keeping_linked_files(db, &playbook, db.pack_without_left_out(parent)?)?);
                     db.add_revision(NewRevision { playbook: &playbook.id, name, pack, origin: Origin::Import }, None)?;
                 } else {
                     db.trash(&playbook.id)?;
                 }
                 result.undone += 1;
+                result.names.push(playbook.name);
             }
             Ok(result)
         })

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
+use crate::chat::text_for_model;
 use crate::chat::{check_message, usage_of};
 use crate::{App, Caller, Draft, Error, ModelChoice, Result, TurnEvent};
 
@@ -112,15 +113,18 @@ struct Bench {
 impl Bench {
     fn new(app: App, tried: &Tried, arguments: String) -> Result<Self> {
         let found: Option<(Name, Pack)> = app.read(|db| match tried {
-            Tried::Revision { revision } => Ok(Some((db.revision(revision)?.name, db.pack(revision)?))),
+            Tried::Revision { revision } => {
+                Ok(Some((db.revision(revision)?.name, db.pack_without_left_out(revision)?)))
+            }
             Tried::Draft { draft } => draft.build(db).map(Some),
             Tried::None => Ok(None),
         })?;
         let applied = found.as_ref().map(|(name, pack)| {
             let files = pack.files().filter(|(path, _)| !path.is_skill()).map(|(path, _)| path.to_string()).collect();
-            let text = pack.skill().render(&arguments, None);
-            Applied { playbook: PlaybookText { name: name.to_string(), text, files }, arguments }
+            let text = pack.skill().render(&arguments, None)?;
+            Ok::<_, Error>(Applied { playbook: PlaybookText { name: name.to_string(), text, files }, arguments })
         });
+        let applied = applied.transpose()?;
         Ok(Self { app, pack: found.map(|(_, pack)| pack), applied })
     }
 
@@ -150,8 +154,7 @@ impl Library for Bench {
 
     fn read(&self, name: &str, path: &str) -> Result<String, ToolError> {
         let path = PackPath::parse(path.trim_start_matches("./")).map_err(Error::from)?;
-        let text = self.named(name)?.1.file(&path).and_then(|file| file.text());
-        text.map(str::to_owned).ok_or_else(|| ToolError(format!("\"{name}\" has no text file {path}.")))
+        text_for_model(name, &path, self.named(name)?.1.file(&path))
     }
 }
 

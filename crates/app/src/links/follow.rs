@@ -1,10 +1,12 @@
 //! Starts a pass when a linked folder or the library changes.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use playbook_store::{LinkRow, Topic};
 use tokio_util::sync::CancellationToken;
 
+use super::pass::Look;
 use crate::following::Followed;
 use crate::{App, Result};
 
@@ -18,7 +20,7 @@ impl App {
 struct Links<'a> {
     app: &'a App,
     /// Each link with its roots: its own folder, and packs that it reaches through symbolic links.
-    links: Vec<(LinkRow, Vec<PathBuf>)>,
+    links: Vec<(LinkRow, BTreeSet<PathBuf>)>,
 }
 
 impl Followed for Links<'_> {
@@ -40,10 +42,10 @@ impl Followed for Links<'_> {
 
     fn look_at(&mut self, touched: &[PathBuf]) -> Result<()> {
         for (link, roots) in &self.links {
-            let paths: Vec<PathBuf> =
-                touched.iter().filter(|path| roots.iter().any(|root| path.starts_with(root))).cloned().collect();
+            let is_inside = |path: &&PathBuf| path.ancestors().any(|above| roots.contains(above));
+            let paths: Vec<PathBuf> = touched.iter().filter(is_inside).cloned().collect();
             if !paths.is_empty() {
-                self.app.pass(link, Some(&paths))?;
+                self.app.pass(link, Look::Around(&paths))?;
             }
         }
         Ok(())

@@ -4,37 +4,25 @@
 //! our own write all end the same way. Nothing on disk is ever taken as a reason to delete.
 
 mod follow;
+mod missing;
 mod pass;
 mod reconcile;
+mod standing;
 mod write_back;
 
 use std::path::{Path, PathBuf};
 
-use playbook_pack::FileDiff;
-use playbook_store::{Db, LinkId, LinkRow, NewRevision, Origin, Pairing, PlaybookId, Topic};
+use playbook_pack::{FileDiff, FolderReader, Pack};
+use playbook_store::{Db, LinkId, NewRevision, Origin, Pairing, Playbook, PlaybookId, Topic};
 use serde::{Deserialize, Serialize};
 
+use self::pass::Look;
+use self::reconcile::Write;
+use self::standing::describe;
+pub(crate) use self::standing::trouble;
+pub use self::standing::{Link, LinkIssue, LinkNote};
 use crate::mirrors::agent_folders;
 use crate::{App, Caller, Error, Result};
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
-pub struct Link {
-    pub id: LinkId,
-    pub path: PathBuf,
-    pub playbooks: usize,
-    /// Why the folder as a whole cannot be followed now.
-    pub problem: Option<String>,
-    pub issues: Vec<LinkIssue>,
-}
-
-/// A pack in a linked folder that needs the user.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
-pub struct LinkIssue {
-    pub folder: String,
-    pub playbook: Option<PlaybookId>,
-    pub conflict: bool,
-    pub message: String,
-}
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 pub struct LinkedPack {
@@ -43,6 +31,8 @@ pub struct LinkedPack {
     pub problem: Option<String>,
     /// From the folder's files to the library's, while the two conflict.
     pub conflict: Option<Vec<FileDiff>>,
+    /// The warning that the encoding of its SKILL.md was guessed.
+    pub guess: Option<String>,
 }
 
 /// The side that wins a conflict. The other stays in the history.
@@ -61,7 +51,8 @@ impl App {
 
     /// Other agents' folders that exist and are not linked yet.
     pub fn suggest_links(&self, caller: Caller) -> Result<Vec<PathBuf>> {
-        let linked: Vec<PathBuf> = self.list_links(caller)?.into_iter().map(|link| link.path).collect();
+        caller.require_user("list linked folders")?;
+        let linked: Vec<PathBuf> = self.read(|db| Ok(db.links()?))?.into_iter().map(|link| link.path).collect();
         let folders = dirs::home_dir().into_iter().flat_map(|home| agent_folders(&home));
         Ok(folders
             .filter(|folder| folder.is_dir() && folder.canonicalize().is_ok_and(|real| !linked.contains(&real)))
@@ -81,8 +72,23 @@ impl App {
         }
         let text = real.to_str().ok_or_else(|| refuse("its path is not Unicode"))?;
         let link = self.write(Topic::Library, |db| Ok(db.add_link(text)?))?;
-        self.pass(&link, None)?;
-        self.read(|db| describe(db, db.link(&link.id)?))
+        let lost = self.read(|db| {
+            let mut lost = Vec::new();
+            for other in db.links()?.into_iter().filter(|other| !other.path.exists()) {
+                lost.extend(has_playbooks(db, &other.id)?.then_some(other.id));
+            }
+            Ok(lost)
+        })?;
+        self.pass(&link, Look::Anew)?;
+        self.write(Topic::Library, |db| {
+            // A link whose folder is gone, and whose playbooks have all turned up here, was this one.
+            for old in &lost {
+                if !has_playbooks(db, old)? {
+                    db.remove_link(old)?;
+                }
+            }
+            describe(db, db.link(&link.id)?)
+        })
     }
 
     /// Stops following a folder. Its playbooks stay in the library, and its files stay as they are.
@@ -95,52 +101,61 @@ impl App {
 
     pub fn linked_folder_of(&self, caller: Caller, playbook: &PlaybookId) -> Result<Option<LinkedPack>> {
         caller.require_user("list linked folders")?;
-        let Some(Pairing { folder, conflict, problem, .. }) = self.read(|db| Ok(db.pairing_of(playbook)?))? else {
-            return Ok(None);
-        };
-        let mut linked = LinkedPack { folder, problem, conflict: None };
-        if conflict {
+        let Some(pairing) = self.read(|db| Ok(db.pairing_of(playbook)?))? else { return Ok(None) };
+        let mut problem = self.read(|db| Ok(db.link(&pairing.link)?))?.problem.or(pairing.problem.clone());
+        let mut conflict = None;
+        if pairing.conflict {
             let head = self.read(|db| Ok(db.pack(&db.playbook(playbook)?.revision)?))?;
-            match playbook_pack::read_folder(Path::new(&linked.folder)) {
-                Ok(found) => linked.conflict = Some(playbook_pack::diff(Some(&found.pack), &head)),
-                Err(error) => linked.problem = Some(error.to_string()),
+            match self.read_linked(&pairing, &mut FolderReader::default()) {
+                Ok(found) => conflict = Some(playbook_pack::diff(Some(&found.pack), &head)),
+                Err(error) => problem = Some(error.message),
             }
         }
-        Ok(Some(linked))
+        Ok(Some(LinkedPack { folder: pairing.folder, problem, conflict, guess: pairing.guess }))
     }
 
+    /// Keeping the library's version is also the user's leave to replace a file whose encoding was guessed.
     pub fn resolve_link_conflict(&self, caller: Caller, playbook: &PlaybookId, keep: Keep) -> Result<()> {
         caller.require_user("resolve a conflict")?;
         let turn = self.take_folder_turn()?;
-        self.write(Topic::Library, |db| {
-            let pairing = db.pairing_of(playbook)?.filter(|pairing| pairing.conflict);
-            let pairing =
-                pairing.ok_or_else(|| Error::new("not-found", "That playbook has no conflict with a folder."))?;
-            let pack = &playbook_pack::read_folder(Path::new(&pairing.folder))?.pack;
+        let pairing = self.read(|db| Ok(db.pairing_of(playbook)?))?.filter(|pairing| pairing.conflict);
+        let pairing = pairing.ok_or_else(|| Error::new("not-found", "That playbook has no conflict with a folder."))?;
+        let pack = &self.read_linked(&pairing, &mut FolderReader::default())?.pack;
+        let (link, folder) = (pairing.link.clone(), PathBuf::from(&pairing.folder));
+        let write = self.write(Topic::Library, |db| {
             let head = db.playbook(playbook)?;
             let theirs = NewRevision { playbook, name: &head.name, pack, origin: Origin::LinkedFolder };
-            match keep {
-                Keep::Folder => db.add_revision(theirs, None)?,
-                Keep::Library => {
-                    let side = db.add_side_revision(theirs, Some(&head.revision))?;
-                    let ours = NewRevision { pack: &db.pack(&head.revision)?, origin: Origin::Editor, ..theirs };
-                    db.add_revision(ours, Some(&side))?
-                }
-            };
-            Ok(db.put_pairing(&Pairing { digest: Some(pack.digest().clone()), conflict: false, ..pairing })?)
+            let settled =
+                Pairing { digest: Some(pack.digest().clone()), conflict: false, problem: None, ..pairing.clone() };
+            db.put_pairing(&settled)?;
+            if keep == Keep::Folder {
+                return Ok(db.add_revision(theirs, None).map(|_| None)?);
+            }
+            let side = db.add_side_revision(theirs, Some(&head.revision))?;
+            let ours = &db.pack(&head.revision)?;
+            let head = db.add_revision(NewRevision { pack: ours, origin: Origin::Editor, ..theirs }, Some(&side))?;
+            // Files that only the folder has are not in dispute. They stay, and the pass below takes them in.
+            let disputed = pack.files().filter(|(path, _)| ours.file(path).is_some());
+            let on_disk = Pack::new(disputed.map(|(path, file)| (path.clone(), file.clone())))?;
+            Ok(Some(Write { pairing: settled, on_disk, head }))
         })?;
+        write.map_or(Ok(()), |write| self.write_to_folder(write))?;
         drop(turn);
-        self.write_back_links()
+        self.pass(&self.read(|db| Ok(db.link(&link)?))?, Look::Around(&[folder]))
     }
 }
 
-fn describe(db: &Db, link: LinkRow) -> Result<Link> {
-    let pairings = db.pairings(&link.id)?;
-    let playbooks = pairings.iter().filter(|pairing| pairing.playbook.is_some()).count();
-    let issue = |Pairing { folder, playbook, conflict, problem, .. }| {
-        let message = problem.or_else(|| conflict.then(|| "It was changed both in the folder and here.".to_owned()))?;
-        Some(LinkIssue { folder, playbook, conflict, message })
-    };
-    let issues = pairings.into_iter().filter_map(issue).collect();
-    Ok(Link { id: link.id, path: link.path, playbooks, problem: link.problem, issues })
+fn has_playbooks(db: &Db, link: &LinkId) -> Result<bool> {
+    Ok(db.pairings(link)?.iter().any(|pairing| pairing.playbook.is_some()))
+}
+
+/// `pack` as the next revision of `playbook`. If that is linked, it keeps the files that `pack` lacks: a change that
+/// does not name them must not delete them from the user's folder.
+pub(crate) fn keeping_linked_files(db: &Db, playbook: &Playbook, pack: Pack) -> Result<Pack> {
+    if db.pairing_of(&playbook.id)?.is_none() {
+        return Ok(pack);
+    }
+    let head = db.pack(&playbook.revision)?;
+    let files = pack.files().chain(head.files().filter(|(path, _)| pack.file(path).is_none()));
+    Ok(Pack::new(files.map(|(path, file)| (path.clone(), file.clone())))?)
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 use playbook_pack::{Found, Name, Pack};
 use playbook_store::{Db, MirrorRow, NewRevision, Origin, Pairing, Playbook, PlaybookId, RevisionId};
 
+use super::missing::{Missing, resumed};
 use crate::editor::commit;
 use crate::{Result, Saved};
 
-/// The pairings of a link whose folders were not found. A new folder may be one of them, moved.
-#[derive(Default)]
-pub(super) struct Missing(pub Vec<Pairing>);
+const NOT_WRITTEN: &str = "Your change is not written to the folder, because the encoding of its SKILL.md was a guess. \
+                           If the text reads right here, keep the library's version, which saves the file as UTF-8.";
 
 /// A folder that is behind the library.
 pub(super) struct Write {
@@ -28,9 +28,12 @@ pub(super) fn reconcile(db: &Db, mut pairing: Pairing, found: Found, missing: &m
         playbook = pair(db, &mut pairing, &found, missing)?;
     }
     pairing.playbook = playbook.as_ref().map(|playbook| playbook.id.clone());
+    pairing.guess.clone_from(&found.guess);
+    pairing.playbook.iter().try_for_each(|playbook| db.leave_out(playbook, &found.left_out))?;
 
     let mut behind = None;
     if let Some(playbook) = playbook.filter(|playbook| playbook.trashed_at.is_none()) {
+        let playbook = if found.left_out.is_empty() { playbook } else { db.playbook(&playbook.id)? };
         let head = if pairing.digest.as_ref() == Some(on_disk) {
             Some(playbook.revision)
         } else {
@@ -44,6 +47,11 @@ pub(super) fn reconcile(db: &Db, mut pairing: Pairing, found: Found, missing: &m
     }
     // A write that keeps failing keeps its message, so that trying again changes nothing.
     pairing.problem = pairing.problem.filter(|_| behind.is_some());
+    if let Some(head) = behind.as_ref().filter(|_| found.guess.is_some())
+        && db.skill_text(head)? != found.pack.skill_text()
+    {
+        (pairing.conflict, pairing.problem, behind) = (true, Some(NOT_WRITTEN.to_owned()), None);
+    }
     db.put_pairing(&pairing)?;
     Ok(behind.map(|head| Write { pairing, on_disk: found.pack, head }))
 }
@@ -51,13 +59,13 @@ pub(super) fn reconcile(db: &Db, mut pairing: Pairing, found: Found, missing: &m
 /// Finds or makes the playbook for a folder that has none, and sets the digest that both last held.
 fn pair(db: &Db, pairing: &mut Pairing, found: &Found, missing: &mut Missing) -> Result<Option<Playbook>> {
     let on_disk = found.pack.digest();
-    for index in 0..missing.0.len() {
-        let Some(id) = &missing.0[index].playbook else { continue };
-        let is_moved = |old: &Playbook| old.name == found.name || missing.0[index].digest.as_ref() == Some(on_disk);
-        if let Some(playbook) = db.find_playbook(id)?.filter(is_moved) {
-            pairing.digest = missing.0.remove(index).digest;
-            return Ok(Some(playbook));
-        }
+    let here = db.former_pairings(Some(&pairing.folder))?.into_iter().map(|former| resumed(db, former));
+    let here = here.filter_map(Result::transpose).next().transpose()?;
+    if let Some(former) = here.or_else(|| missing.take(found))
+        && let Some(playbook) = db.find_playbook(&former.playbook)?
+    {
+        pairing.digest = former.digest;
+        return Ok(Some(playbook));
     }
     pairing.digest = Some(on_disk.clone());
     for revision in db.revisions_with(on_disk)? {

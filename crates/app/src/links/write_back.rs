@@ -4,16 +4,16 @@
 //! files, the next pass finds an edit that the library already has, and merges it without conflict.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use playbook_pack::{File, Pack, PackPath};
+use playbook_disk::{NewFile, Replaces};
+use playbook_pack::{File, Pack, PackPath, holds_secrets};
 
-use crate::following::PARTIAL;
 use crate::{Error, Result};
 
 /// Changes the files that differ between `on_disk`, as just read from `folder`, and `wanted`.
-pub(super) fn write_back(folder: &Path, on_disk: &Pack, wanted: &Pack) -> Result<()> {
+pub(super) fn write_back(folder: &Path, on_disk: &Pack, wanted: &Pack, library: &Path) -> Result<()> {
     // Removals first, since a file may make way for a folder. SKILL.md last, since it refers to the rest.
     let removed = on_disk.files().filter(|(path, _)| wanted.file(path).is_none());
     let mut paths: Vec<&PackPath> = removed.chain(wanted.files()).map(|(path, _)| path).collect();
@@ -21,22 +21,19 @@ pub(super) fn write_back(folder: &Path, on_disk: &Pack, wanted: &Pack) -> Result
     for path in paths {
         let (old, new) = (on_disk.file(path), wanted.file(path));
         if old != new {
-            change(folder, path, old, new).map_err(Error::io("write", &folder.join(path.as_str())))?;
+            change(folder, path, old, new, library).map_err(Error::io("write", &folder.join(path.as_str())))?;
         }
     }
     Ok(())
 }
 
-fn change(folder: &Path, path: &PackPath, old: Option<&File>, new: Option<&File>) -> io::Result<()> {
+fn change(folder: &Path, path: &PackPath, old: Option<&File>, new: Option<&File>, library: &Path) -> io::Result<()> {
     let place = locate(folder, path)?;
-    match old {
-        Some(old) if !still_holds(&place, path, old)? => {
-            return Err(io::Error::other("it has just been changed again"));
-        }
-        None if place.symlink_metadata().is_ok() => return Err(io::Error::other("something else is in its place")),
-        _ => {}
-    }
+    let is_unchanged = |bytes: &[u8]| old.is_some_and(|old| holds(bytes, path, old));
     let Some(new) = new else {
+        if !is_unchanged(&fs::read(&place)?) {
+            return Err(io::Error::other("it has just been changed"));
+        }
         fs::remove_file(&place)?;
         // Removing fails at the first folder that is not empty, which is where to stop.
         place
@@ -47,21 +44,14 @@ fn change(folder: &Path, path: &PackPath, old: Option<&File>, new: Option<&File>
         return Ok(());
     };
     // A link to another file of the pack stays a link.
-    let target = if old.is_some() { place.canonicalize()? } else { place };
-    let parent = target.parent().unwrap_or(folder);
-    fs::create_dir_all(parent)?;
-    // The library's errors name the random file, which would make each failure look like news.
-    let mut partial = tempfile::Builder::new().prefix(PARTIAL).tempfile_in(parent).map_err(|error| error.kind())?;
-    partial.as_file_mut().write_all(new.bytes())?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::PermissionsExt;
-        let mode = target.metadata().map_or(0o644, |metadata| metadata.permissions().mode());
-        let mode = if new.executable() { mode | (mode & 0o444) >> 2 } else { mode & !0o111 };
-        partial.as_file().set_permissions(fs::Permissions::from_mode(mode))?;
-    }
-    partial.as_file().sync_all()?;
-    partial.persist(&target).map(drop).map_err(|failure| failure.error)
+    let (target, replaces) = if old.is_some() {
+        (place.canonicalize()?, Replaces::Unchanged(&is_unchanged))
+    } else {
+        (place, Replaces::Nothing)
+    };
+    fs::create_dir_all(target.parent().unwrap_or(folder))?;
+    let file = NewFile::new(&target, replaces, library)?.executable(new.executable());
+    if old.is_none() && holds_secrets(path.as_str(), new.bytes()) { file.private() } else { file }.write(new.bytes())
 }
 
 /// Where `path` is on disk, which may spell it another way (`skill.md`, decomposed accents).
@@ -85,9 +75,7 @@ fn locate(folder: &Path, path: &PackPath) -> io::Result<PathBuf> {
     Ok(place)
 }
 
-fn still_holds(place: &Path, path: &PackPath, file: &File) -> io::Result<bool> {
-    let bytes = fs::read(place)?;
-    let decodes_to_it =
-        |bytes| playbook_pack::decode(bytes).is_ok_and(|decoded| decoded.text.as_bytes() == file.bytes());
-    Ok(bytes == file.bytes() || (path.is_skill() && decodes_to_it(bytes)))
+fn holds(bytes: &[u8], path: &PackPath, file: &File) -> bool {
+    let decodes_to_it = || playbook_disk::decode(bytes.to_vec()).is_ok_and(|read| read.text.as_bytes() == file.bytes());
+    bytes == file.bytes() || path.is_skill() && decodes_to_it()
 }

@@ -2,13 +2,13 @@
 //! while that still holds what we wrote.
 
 use std::fs::{self, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use playbook_pack::{FileHash, SKILL_FILE, limits};
+use playbook_disk::{NewFile, PARTIAL, Replaces};
+use playbook_pack::{FileHash, SKILL_FILE, holds_secrets, limits};
 use playbook_store::{MirrorRow, Stamp, Stamps};
 
-use crate::following::PARTIAL;
 use crate::{Error, Result};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -83,7 +83,10 @@ impl Staging {
     }
 
     pub(super) fn open(&self) -> io::Result<()> {
-        match fs::create_dir(&self.0) {
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        match builder.create(&self.0) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
             made => made,
         }
@@ -137,20 +140,10 @@ impl Staging {
     }
 
     fn put(&self, place: &Path, bytes: &[u8], stamp: &Stamp, replaces: Option<&Stamp>) -> io::Result<()> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if stamp.executable { 0o777 } else { 0o666 }));
-        // The library's errors name the random file, which would make each failure look like news.
-        let mut partial = builder.prefix(PARTIAL).tempfile_in(&self.0).map_err(|error| error.kind())?;
-        partial.as_file_mut().write_all(bytes)?;
-        partial.as_file().sync_all()?;
+        let is_ours = |bytes: &[u8]| replaces.is_some_and(|ours| FileHash::of(bytes).to_string() == ours.hash);
         fs::create_dir_all(place.parent().unwrap_or(place))?;
-        let placed = match replaces {
-            None => partial.persist_noclobber(place),
-            // Again, since waiting for the disk gave an editor time to save.
-            Some(ours) if FileHash::of(&fs::read(place)?).to_string() == ours.hash => partial.persist(place),
-            Some(_) => return Err(io::Error::other("it has just been changed")),
-        };
-        placed.map(drop).map_err(|failure| failure.error)
+        let file = NewFile::staged_in(&self.0, place, Replaces::Unchanged(&is_ours))?.executable(stamp.executable);
+        let name = place.file_name().unwrap_or_default().to_string_lossy();
+        if holds_secrets(&name, bytes) { file.private() } else { file }.write(bytes)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use playbook_pack::{FileDiff, FileHash, Name, Pack};
+use playbook_pack::{FileDiff, FileHash, FolderReader, Found as Read, Name, Pack};
 use playbook_store::{
     Db, Manifest, MirrorId, Mirrored, NewRevision, Origin, Playbook, PlaybookId, RevisionId, Stamp, Topic, TroubleKind,
     Visibility,
@@ -35,6 +35,7 @@ struct Sides {
     merged: Option<Pack>,
     /// The folder's record, with the edited files counted as ours.
     adopted: Manifest,
+    guess: Option<String>,
     shown: String,
 }
 
@@ -42,9 +43,9 @@ impl App {
     pub fn review_outside_edit(&self, caller: Caller, mirror: &MirrorId, folder: &str) -> Result<OutsideEdit> {
         caller.require_user("review an outside edit")?;
         self.read(|db| {
-            let Sides { playbook, edited, merged, shown, .. } = Sides::of(db, mirror, folder)?;
+            let Sides { playbook, edited, merged, shown, guess, .. } = Sides::of(db, mirror, folder)?;
             let name = &playbook.name;
-            let mut notes = Vec::new();
+            let mut notes = Vec::from_iter(guess);
             if let Some(owner) = &playbook.owner {
                 notes.push(format!(
                     "\"{name}\" belongs to {owner}, so saving makes your own copy, and a discarded edit is not kept."
@@ -101,13 +102,13 @@ impl Sides {
             written.ok_or_else(|| Error::new("not-found", format!("\"{folder}\" has no edit that waits.")))?;
         let playbook = db.playbook(&written.playbook)?;
         let base = db.history(&playbook.id)?.into_iter().map(|revision| revision.id).find(|id| *id == written.revision);
-        let (edited, adopted) = read(&db.mirror(mirror)?.path.join(folder), written)?;
+        let (Read { pack: edited, guess, .. }, adopted) = read(&db.mirror(mirror)?.path.join(folder), written)?;
         let head = db.pack(&playbook.revision)?;
         let ancestor = base.as_ref().map(|base| db.pack(base)).transpose()?;
         let merged = ancestor.and_then(|ancestor| playbook_pack::merge(&ancestor, &edited, &head));
         let shown =
             FileHash::of(format!("{mirror}\n{}\n{}", edited.digest(), playbook.revision).as_bytes()).to_string();
-        Ok(Self { playbook, base, edited, merged, adopted, shown })
+        Ok(Self { playbook, base, edited, merged, adopted, shown, guess })
     }
 
     fn save(&self, db: &Db, folder: &str) -> Result<()> {
@@ -141,16 +142,17 @@ impl Sides {
 
 /// The pack in `folder`, and `written` with the hashes that its files have now. Files that the user has
 /// added are part of the pack, but do not become ours to remove.
-fn read(folder: &Path, mut written: Manifest) -> Result<(Pack, Manifest)> {
+fn read(folder: &Path, mut written: Manifest) -> Result<(Read, Manifest)> {
     // Before the pack, so that a file that is saved in between is seen as edited again.
     for (path, Stamp { hash, .. }) in &mut written.files {
         if let Found::File { hash: now } = probe(folder, path)? {
             *hash = now;
         }
     }
-    let found = playbook_pack::read_folder(folder).map_err(|error| {
+    let ours: Vec<_> = written.files.keys().cloned().collect();
+    let found = FolderReader::default().read(folder, &ours).map_err(|error| {
         let advice = "Mend it, or delete the folder to have it written again.";
         Error::new(error.code(), format!("{} cannot be read. {error} {advice}", folder.display()))
     })?;
-    Ok((found.pack, written))
+    Ok((found, written))
 }

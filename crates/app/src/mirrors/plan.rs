@@ -48,6 +48,9 @@ pub(super) fn plan(
                     is_whole = false;
                     continue;
                 }
+                Found::File { .. } if stamp.hash.is_empty() => {
+                    (TroubleKind::Edited, "It is newer than the backup that the library was recovered from.".into())
+                }
                 Found::File { .. } => (TroubleKind::Edited, format!("{path} was edited outside Playbooks.")),
                 Found::Other => (TroubleKind::Failed, format!("{path} is no longer a plain file. Move it to go on.")),
             };

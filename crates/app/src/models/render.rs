@@ -90,7 +90,7 @@ mod tests {
 
     /// The playbook and the request, as the model reads them.
     fn rendered(body: &str, typed: &str, arguments: &str) -> (String, String) {
-        let text = Skill::read(body).unwrap().render(arguments, None);
+        let text = Skill::read(body).unwrap().render(arguments, None).unwrap();
         (without_echo(&text, typed).trim().to_owned(), without_command(typed, "tea").to_owned())
     }
 

@@ -68,33 +68,37 @@ impl Underway {
         on_event: &(dyn Fn(RunEvent) + Sync),
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let revision = self.app.read(|db| Ok(db.run(&self.id)?))?.revision;
-        let (plan, _) = self.app.read(|db| script::read(db, &revision))?;
+        let (app, id, lease) = (self.app.clone(), self.id.clone(), self.lease_id.clone());
+        // This ends a run whose steps were all skipped in advance.
+        spawn_blocking(move || app.change_run(&id, Some(&lease), |_, _| Ok(()))).await??;
+        let mut run = self.app.read(|db| Ok(db.run(&self.id)?))?;
+        let (plan, _) = self.app.read(|db| script::read(db, &run.revision))?;
         let emit = |event| on_event(RunEvent::Turn(event));
         let mut walker = Walker { app: &self.app, plan, kit: None, consent, emit: &emit, cancel };
         let announce = |run: &Run, position: usize| {
             let step = Box::new(run.steps[position].clone());
             on_event(RunEvent::Step { position: position as u32, step });
         };
-        while !cancel.is_cancelled() {
-            let Some((run, position)) = self.begin_step(&walker).await? else { break };
+        let goes_on = |run: &Run| run.summary.status == RunStatus::Running;
+        while let Some(position) = next_step(&run).filter(|_| goes_on(&run) && !cancel.is_cancelled()) {
+            run = self.begin_step(walker.shown(&run, position)?, run, position).await?;
             announce(&run, position);
-            if run.summary.status != RunStatus::Running {
+            if !goes_on(&run) {
                 break;
             }
             let Some(came) = walker.attempt(&run, position).await else { break };
-            announce(&self.end_step(position, came).await?, position);
+            run = self.end_step(run, position, came).await?;
+            announce(&run, position);
         }
         Ok(())
     }
 
-    /// Durably marks the next step as running, or the run as waiting. `None` if the run is over.
-    async fn begin_step(&self, walker: &Walker<'_>) -> Result<Option<(Run, usize)>> {
-        let run = self.app.read(|db| Ok(db.run(&self.id)?))?;
-        let shown = next_step(&run).map(|position| walker.shown(&run, position)).transpose()?;
-        self.change(move |db, run| {
-            let position = next_step(run).filter(|_| run.summary.status == RunStatus::Running);
-            let (Some(position), Some((text, arguments))) = (position, shown) else { return Ok(None) };
+    /// Durably marks the step as running, or the run as waiting.
+    async fn begin_step(&self, (text, arguments): (String, Option<String>), run: Run, position: usize) -> Result<Run> {
+        self.change(run, position, move |db, run| {
+            if run.summary.status != RunStatus::Running {
+                return Ok(());
+            }
             // It may have been switched off since the last step.
             require_usable(Caller::User, &db.playbook(&run.summary.playbook)?)?;
             let step = &mut run.steps[position];
@@ -105,27 +109,29 @@ impl Underway {
             if step.status != StepStatus::Running {
                 run.summary.status = RunStatus::Waiting;
             }
-            Ok(Some((run.clone(), position)))
+            Ok(())
         })
         .await
     }
 
-    async fn end_step(&self, position: usize, Came { output, failure, model }: Came) -> Result<Run> {
-        self.change(move |_, run| {
+    async fn end_step(&self, run: Run, position: usize, Came { output, failure, model }: Came) -> Result<Run> {
+        self.change(run, position, move |_, run| {
             let step = &mut run.steps[position];
             let status = if failure.is_some() { StepStatus::Failed } else { StepStatus::Done };
             record::settle(step, status, step.doer, failure);
             (step.output, step.who) = (output, model);
-            Ok(run.clone())
+            Ok(())
         })
         .await
     }
 
-    async fn change<T: Send + 'static>(
+    async fn change(
         &self,
-        change: impl FnOnce(&Db, &mut Run) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let (app, id, lease) = (self.app.clone(), self.id.clone(), self.lease_id.clone());
-        spawn_blocking(move || app.change_run(&id, Some(&lease), change)).await?
+        run: Run,
+        position: usize,
+        change: impl FnOnce(&Db, &mut Run) -> Result<()> + Send + 'static,
+    ) -> Result<Run> {
+        let (app, lease) = (self.app.clone(), self.lease_id.clone());
+        spawn_blocking(move || app.change_step(run, position, &lease, change)).await?
     }
 }

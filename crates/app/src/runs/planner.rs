@@ -45,6 +45,9 @@ pub(super) struct Planner<'a> {
 impl Planner<'_> {
     pub(super) fn steps(&self, skip: &[u32], obstacles: &mut Vec<Error>) -> Result<Vec<PlannedStep>> {
         let (mut steps, mut said) = (Vec::new(), HashSet::new());
+        self.values.require_room(
+            &self.plan.steps.iter().map(|step| script::text_of(&step.action) + "\n").collect::<String>(),
+        )?;
         for (position, step) in (0..).zip(&self.plan.steps) {
             let (planned, fault) = self.step(step)?;
             let skipped = skip.contains(&position);
@@ -112,6 +115,11 @@ impl Planner<'_> {
     /// If the arguments hold an earlier step's output, only their names can be checked until that is known.
     fn tool_fault(&self, name: &str, with: &Template) -> Result<Option<Error>> {
         let Some(tool) = self.kit.get(name) else { return self.unknown(name).map(Some) };
+        if script::hides_placeholder(self.plan, name, with) {
+            let message =
+                "Its command has a placeholder in single quotes, where it is not filled in. Use double quotes.";
+            return Ok(Some(Error::new("invalid-plan", message)));
+        }
         if !self.inputs_are_sound {
             return Ok(None);
         }

@@ -24,9 +24,7 @@ impl App {
             let before = db.run(id)?;
             let mut run = before.clone();
             let value = change(db, &mut run)?;
-            if !run.summary.status.is_over() && next_step(&run).is_none() {
-                end(&mut run);
-            }
+            end_if_through(&mut run);
             if run != before {
                 db.update_run(&run, lease)?;
             }
@@ -34,6 +32,27 @@ impl App {
                 db.put_step(id, position, step)?;
             }
             Ok(value)
+        })
+    }
+
+    /// The same for whoever walks the run, and so holds it already. `change` may alter the step at `position` and the
+    /// run's status. Nothing else is read or written, unless someone has cancelled the run.
+    pub(super) fn change_step(
+        &self,
+        mut run: Run,
+        position: usize,
+        lease: &str,
+        change: impl FnOnce(&Db, &mut Run) -> Result<()>,
+    ) -> Result<Run> {
+        self.write(Topic::Runs, |db| {
+            if db.run_status(&run.summary.id)? != run.summary.status {
+                run = db.run(&run.summary.id)?;
+            }
+            change(db, &mut run)?;
+            end_if_through(&mut run);
+            db.update_run(&run, Some(lease))?;
+            db.put_step(&run.summary.id, position as u32, &run.steps[position])?;
+            Ok(run)
         })
     }
 
@@ -107,9 +126,10 @@ pub(super) fn new_run(plan: &RunPlan, request: &RunRequest) -> Run {
     }
 }
 
-/// The step whose turn it is.
+/// The step whose turn it is. Nothing follows a `confirm` that was refused, whatever `on_failure` says.
 pub(super) fn next_step(run: &Run) -> Option<usize> {
-    let aborted = run.on_failure == OnFailure::Abort && run.steps.iter().any(|step| step.status == StepStatus::Failed);
+    let stops = |step: &RunStep| run.on_failure == OnFailure::Abort || step.kind == StepKind::Confirm;
+    let aborted = run.steps.iter().any(|step| step.status == StepStatus::Failed && stops(step));
     run.steps.iter().position(|step| !step.status.is_over()).filter(|_| !aborted)
 }
 
@@ -148,7 +168,10 @@ pub(super) fn cancel(run: &mut Run) {
 }
 
 /// Only what was done counts: "the node is not cordoned" is no sign that it is.
-fn end(run: &mut Run) {
+fn end_if_through(run: &mut Run) {
+    if run.summary.status.is_over() || next_step(run).is_some() {
+        return;
+    }
     let done = run.steps.iter().filter(|step| step.status == StepStatus::Done);
     let outputs: Vec<_> = done.map(|step| step.output.as_str()).collect();
     let results: Vec<_> = run.checks.iter().map(|result| result.check.holds_for(&outputs)).collect();

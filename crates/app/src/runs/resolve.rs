@@ -86,6 +86,7 @@ impl App {
         let needs = if checklist && doer != Doer::Agent { plan.requires.clone() } else { needs };
         let kit = Toolkit::gather(self, name, revision, &plan, &needs).await?;
         warnings.extend(kit.warnings.iter().cloned().chain(plan.broken_tools.iter().map(ToString::to_string)));
+        warnings.extend(self.link_warning(caller, &playbook.id)?);
         let (names, allowed) = (kit.names(), consent.allowed.iter());
         let unknown = allowed.filter(|tool| !names.contains(tool) && !tool.starts_with("mcp__"));
         warnings.extend(unknown.map(|tool| format!("There is no tool {tool} to allow.")));

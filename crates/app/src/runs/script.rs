@@ -6,7 +6,7 @@ use std::sync::Arc;
 use playbook_agent::Tool;
 use playbook_pack::{Action, Needs, Plan, Template, Values};
 use playbook_store::{Db, RevisionId};
-use playbook_tools::{RUN_COMMAND, refer_to_value};
+use playbook_tools::{RUN_COMMAND, hides_value, refer_to_value};
 use serde_json::Value;
 
 use crate::tools::{APP_TOOLS, plan_of};
@@ -21,6 +21,28 @@ pub(super) fn read(db: &Db, revision: &RevisionId) -> Result<(Plan, bool)> {
 pub(super) fn values(plan: &Plan, inputs: &BTreeMap<String, String>) -> Values {
     let inputs = plan.inputs.iter().map(|input| (input.name.clone(), inputs.get(&input.name).cloned()));
     Values { inputs: inputs.collect(), outputs: BTreeMap::new() }
+}
+
+/// All of a step that may hold placeholders.
+pub(super) fn text_of(action: &Action) -> String {
+    match action {
+        Action::Confirm { text } | Action::Do { text } => text.clone(),
+        Action::Tool { with, .. } => with.to_json().to_string(),
+    }
+}
+
+/// Whether a command has a placeholder in single quotes, where the shell would not fill it in.
+pub(super) fn hides_placeholder(plan: &Plan, tool: &str, with: &Template) -> bool {
+    let Some(line) = with.text_of("command").filter(|line| tool == RUN_COMMAND && line.contains('\'')) else {
+        return false;
+    };
+    let ids = plan.steps.iter().filter_map(|step| Some((step.id.clone()?, String::new())));
+    let mut is_hidden = false;
+    Values { outputs: ids.collect(), ..values(plan, &BTreeMap::new()) }.fill_with(line, |before, _| {
+        is_hidden |= hides_value(before);
+        String::new()
+    });
+    is_hidden
 }
 
 /// The tools that steps can call: the pack's own, the built-in ones, and those of MCP servers.

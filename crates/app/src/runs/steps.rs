@@ -2,7 +2,7 @@
 
 use playbook_agent::{Attached, AttachedContent, Outcome, fill_prompt};
 use playbook_pack::{Action, Plan, Step, Template, Values, excerpt};
-use playbook_store::{CallState, Run, StepStatus, TurnStatus};
+use playbook_store::{CallState, Doer, Run, StepStatus, TurnStatus};
 use playbook_tools::{RUN_COMMAND, printed};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
@@ -36,7 +36,13 @@ pub(super) struct Came {
 impl Walker<'_> {
     /// A step's text and arguments for the record, with what is known by now filled in.
     pub(super) fn shown(&self, run: &Run, position: usize) -> Result<(String, Option<String>)> {
-        let values = self.values(run, position)?;
+        let values = match self.values(run, position) {
+            // The step will fail for it, and say so.
+            Err(error) if error.code == "too-large" && run.steps[position].doer != Doer::Person => {
+                return Ok((run.steps[position].text.clone(), run.steps[position].arguments.clone()));
+            }
+            values => values?,
+        };
         Ok(match &self.step(position)?.action {
             Action::Confirm { text } | Action::Do { text } => (values.fill(text), None),
             Action::Tool { tool, with } if with.uses_outputs() => {
@@ -93,9 +99,13 @@ impl Walker<'_> {
                 StepStatus::Skipped => "It was skipped.",
                 _ => "It failed.",
             };
+            let is_named = declared.id.as_ref().is_some_and(|id| refers_to(text, id));
             let text = format!("{}\n{ending}\n\n{}", excerpt(&step.text, REASON_CHARS), step.output);
-            attached.push(Attached { name, content: AttachedContent::Text(text) });
+            attached.push((is_named, Attached { name, content: AttachedContent::Text(text) }));
         }
+        // The first ones give way in a small context, so those that the step names go last.
+        attached.sort_by_key(|(is_named, _)| *is_named);
+        let attached = attached.into_iter().map(|(_, attached)| attached).collect();
         let inputs: String =
             run.inputs.iter().map(|input| format!("\nInput {}: {}", input.name, input.value)).collect();
         let (number, count, step) = ((position + 1).to_string(), run.steps.len().to_string(), values.fill(text));
@@ -134,22 +144,28 @@ impl Walker<'_> {
     fn values(&self, run: &Run, position: usize) -> Result<Values> {
         let inputs = run.inputs.iter().map(|input| (input.name.clone(), input.value.clone())).collect();
         let mut values = script::values(&self.plan, &inputs);
+        let action = &self.step(position)?.action;
+        let text = script::text_of(action);
         for (step, declared) in run.steps.iter().zip(&self.plan.steps).take(position) {
-            let output = if step.status == StepStatus::Done { step.output.clone() } else { String::new() };
-            values.outputs.extend(declared.id.clone().map(|id| (id, output)));
-        }
-        let mentions_folder = match &self.step(position)?.action {
-            Action::Tool { with, .. } => with.to_json().to_string().contains(PACK_FOLDER),
-            Action::Confirm { text } | Action::Do { text } => {
-                text.contains(PACK_FOLDER) || self.app.read(|db| Ok(db.skill(&run.revision)?))?.needs_folder()
+            if let Some(id) = declared.id.as_ref().filter(|id| refers_to(&text, id)) {
+                let output = if step.status == StepStatus::Done { step.output.clone() } else { String::new() };
+                values.outputs.insert(id.clone(), output);
             }
-        };
+        }
+        values.require_room(&text)?;
+        let mentions_folder = text.contains(PACK_FOLDER)
+            || !matches!(action, Action::Tool { .. })
+                && self.app.read(|db| Ok(db.skill(&run.revision)?))?.needs_folder();
         if mentions_folder {
             let folder = self.app.intact_pack_folder(&run.revision)?.to_string_lossy().into_owned();
             values.inputs.insert(PACK_FOLDER.to_owned(), Some(folder));
         }
         Ok(values)
     }
+}
+
+fn refers_to(text: &str, id: &str) -> bool {
+    text.contains(&format!("${{steps.{id}."))
 }
 
 /// A program says last why it failed.

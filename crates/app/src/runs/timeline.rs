@@ -7,7 +7,6 @@ use playbook_pack::{Check, OnFailure, RunOutcome};
 use playbook_store::{CallState, CheckResult, Doer, Run, RunId, RunStatus, RunStep, StepKind, StepStatus};
 
 use crate::clock::exact_time;
-use crate::export::write_whole;
 use crate::transcript::{escaped, fenced};
 use crate::{App, Caller, Error, Result};
 
@@ -30,7 +29,7 @@ impl App {
 
     pub fn export_run(&self, caller: Caller, id: &RunId, path: &Path) -> Result<()> {
         let text = self.run_timeline(caller, id)?;
-        write_whole(path, |mut file| file.write_all(text.as_bytes()).map_err(Error::io("write", path)))
+        self.write_output(path, |mut file| file.write_all(text.as_bytes()).map_err(Error::io("write", path)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Signing in to a team server, and out.
 
 use playbook_protocol::Session;
-use playbook_store::Topic;
+use playbook_store::{Db, Topic};
 use playbook_sync::{Address, BrowserSignIn, Http, Remote, fingerprint};
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
@@ -151,4 +151,10 @@ async fn ask<T: Send + 'static>(
 ) -> Result<T> {
     let address = address.clone();
     Ok(spawn_blocking(move || request(Remote(&Http::new(address, token, Handle::current())?))).await??)
+}
+
+/// A backup does not sign in again a user who has signed out since.
+pub(crate) fn stay_signed_out(backup: &Db, current: Option<&Db>) -> playbook_store::Result<()> {
+    let now = current.map(|current| current.setting::<Option<SavedServer>>(SETTING)).transpose()?.flatten();
+    if matches!(now, Some(None)) { backup.set_setting(SETTING, &None::<SavedServer>) } else { Ok(()) }
 }

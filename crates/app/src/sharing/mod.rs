@@ -18,6 +18,7 @@ pub use self::added::CopyOrigin;
 pub use self::catalog::CatalogFilter;
 use self::connection::Line;
 pub(crate) use self::connection::Sharing;
+pub(crate) use self::login::stay_signed_out;
 pub use self::login::{LoggedIn, Login, ServerAddress, WaysIn};
 pub use self::status::{Connection, ServerStatus};
 use crate::{App, Caller, Error, Result};

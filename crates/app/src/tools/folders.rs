@@ -84,3 +84,11 @@ fn linked(db: &Db) -> Result<Vec<PathBuf>> {
 fn real(path: &Path) -> Result<PathBuf> {
     real_path(path).map_err(Error::io("find", path))
 }
+
+/// Leaves a backup the folders that the `current` library grants too.
+pub(crate) fn narrow_folders(backup: &Db, current: Option<&Db>) -> playbook_store::Result<()> {
+    let granted = |db: &Db| db.setting::<Vec<PathBuf>>(SETTING).map(Option::unwrap_or_default);
+    let (mut folders, now) = (granted(backup)?, current.map(granted).transpose()?.unwrap_or_default());
+    folders.retain(|folder| now.contains(folder));
+    backup.set_setting(SETTING, &folders)
+}

@@ -12,10 +12,12 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt};
 
-pub use mcp::{McpConfig, McpServer, McpState, Pair};
+pub use mcp::{MOST_MCP_BLOCK_BYTES, McpConfig, McpServer, McpState, Pair};
 use playbook_agent::Tool;
 use playbook_tools::{Environment, Patience};
 
+pub(crate) use self::folders::narrow_folders;
+pub(crate) use self::mcp::narrow_mcp_servers;
 pub(crate) use self::narrowed::narrowed;
 pub(crate) use self::own::{APP_TOOLS, check_pack, plan_of};
 pub(crate) use self::scripts::Revisions;

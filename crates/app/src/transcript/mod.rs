@@ -12,7 +12,6 @@ use playbook_store::ConversationId;
 use serde::Deserialize;
 
 pub(crate) use self::markdown::{escaped, fenced};
-use crate::export::write_whole;
 use crate::{App, Caller, Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, specta::Type)]
@@ -35,7 +34,7 @@ impl App {
         caller.require_user("export a conversation")?;
         let turns = self.list_turns(caller, id)?;
         let title = self.read(|db| Ok(db.conversation_title(id)?))?;
-        write_whole(path, |mut file| match format {
+        self.write_output(path, |mut file| match format {
             ConversationFormat::Markdown => {
                 let text = markdown::render(self, &title, &turns, &self.list_cards(caller, id)?)?;
                 file.write_all(text.as_bytes()).map_err(Error::io("write", path))

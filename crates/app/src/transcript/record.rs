@@ -57,6 +57,7 @@ impl Record {
     /// A turn that was exported while it ran ends as one whose process died.
     pub(super) fn store(self, db: &Db, conversation: &ConversationId, files: &[Loaded]) -> Result<()> {
         let mut turn = Turn {
+            versions: Vec::new(),
             id: TurnId::generate(),
             conversation: conversation.clone(),
             input: self.input,

@@ -1,9 +1,10 @@
 use std::fs;
+use std::time::Duration;
 
 use playbook_app::Caller::User;
-use playbook_app::Draft;
+use playbook_app::{CancellationToken, Draft, Replacement, Visibility};
 
-use crate::support::Library;
+use crate::support::{Library, write};
 
 #[tokio::test]
 async fn a_backup_brings_back_history_and_conversations_and_keeps_what_it_replaced() {
@@ -41,9 +42,91 @@ fn a_bad_backup_is_refused_and_changes_nothing() {
 }
 
 #[test]
-fn a_backup_never_overwrites_the_library() {
+fn no_output_overwrites_a_library() {
+    let (library, other) = (Library::new(), Library::new());
+    library.add("tea", "Brew tea", "Boil.");
+    for path in
+        [library.home().join("library.db-journal"), library.home().join("library.db"), other.home().join("library.db")]
+    {
+        assert_eq!(library.back_up(User, &path).unwrap_err().code, "invalid-path");
+        let exported = library.export_playbooks(User, None, &path, false, |_| {}, &CancellationToken::new());
+        assert_eq!(exported.unwrap_err().code, "invalid-path");
+    }
+}
+
+#[test]
+fn a_backup_that_is_read_only_or_still_has_its_log_is_restored_whole() {
+    let (library, other) = (Library::new(), Library::new());
+    library.add("tea", "Brew tea", "Boil.");
+    let copy = other.folder.path().join("copy.db");
+    for (name, to) in [("library.db", copy.clone()), ("library.db-wal", copy.with_extension("db-wal"))] {
+        fs::copy(library.home().join(name), &to).unwrap();
+        let mut permissions = to.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&to, permissions).unwrap();
+    }
+    other.restore_backup(User, &copy).unwrap();
+    assert_eq!(other.search(""), ["tea"]);
+}
+
+#[test]
+fn a_purge_in_a_damaged_library_keeps_the_last_backup() {
     let library = Library::new();
-    for name in ["library.db", "library.db-journal"] {
-        assert_eq!(library.back_up(User, &library.home().join(name)).unwrap_err().code, "invalid-path");
+    let [jam, _] = ["jam", "tea"].map(|name| library.add(name, "Make it", "Stir.").id);
+    library.back_up_if_due().unwrap();
+    library.damage();
+    library.trash_playbook(User, &jam).unwrap();
+    assert!(library.purge_playbooks(User, &[jam]).unwrap_err().message.contains("backup stays"));
+    library.recover(&Replacement::AutomaticBackup);
+    assert_eq!(library.search(""), ["jam", "tea"]);
+}
+
+#[test]
+fn an_erasure_that_was_cut_off_is_finished_at_the_next_start() {
+    let library = Library::new();
+    library.add("tea", "Brew tea", "Boil.");
+    let jam = library.add("jam", "Make jam", "ERASE-ME").id;
+    library.back_up_if_due().unwrap();
+    let store = playbook_store::Store::open(&library.home().join("library.db")).unwrap();
+    store.write(None, |db| db.purge(&[jam])).unwrap();
+    write(library.home().join(".tmpKilled/restored.db"), "ERASE-ME");
+    library.reopen().erase_leftovers(Duration::ZERO).unwrap();
+    assert!(!library.disk_holds("ERASE-ME"));
+}
+
+#[tokio::test]
+async fn a_backup_brings_back_no_permission_that_was_taken_back() {
+    for recovers in [false, true] {
+        let library = Library::new();
+        let (folder, backup) = (library.folder.path(), library.folder.path().join("backup.db"));
+        let [kept, revoked] = ["kept", "revoked"].map(|name| {
+            let playbook = library.add(name, "Do it", "Do.");
+            fs::create_dir(folder.join(name)).unwrap();
+            library.grant_folder(User, &folder.join(name)).unwrap();
+            library.publish(User, &playbook.id, &playbook.revision, false).unwrap();
+            library.sql(&format!("INSERT INTO grants VALUES ('{name}', '{}', 'fetch_url', 'host', 0)", playbook.id));
+            playbook
+        });
+        library.paste_mcp_servers(User, r#"{"shop": {"command": "no-such-program"}}"#).unwrap();
+        library.set_mcp_server_enabled(User, "shop", true).await.unwrap();
+        library.back_up(User, &backup).unwrap();
+        library.revoke_folder(User, &folder.join("revoked")).unwrap();
+        library.revoke_grant(User, &library.list_grants(User).unwrap()[1].id).unwrap();
+        library.unpublish(User, &revoked.id).unwrap();
+        library.set_mcp_server_enabled(User, "shop", false).await.unwrap();
+
+        if recovers {
+            library.damage();
+            library.recover(&Replacement::Backup { path: backup });
+        } else {
+            library.restore_backup(User, &backup).unwrap();
+        }
+        let grants: Vec<_> = library.list_grants(User).unwrap().into_iter().map(|grant| grant.playbook).collect();
+        assert_eq!((grants, library.list_granted_folders(User).unwrap().len()), (vec![kept.id], 1));
+        assert_eq!(
+            ["kept", "revoked"].map(|name| library.get(name).visibility),
+            [Visibility::Public, Visibility::Private]
+        );
+        assert!(!library.list_mcp_servers(User).await.unwrap()[0].enabled);
     }
 }

@@ -157,3 +157,12 @@ async fn only_the_user_imports() {
     let refused = library.preview_import(Agent, Vec::new(), |_| {}, CancellationToken::new()).await;
     assert_eq!(refused.unwrap_err().code, "forbidden");
 }
+
+#[tokio::test]
+async fn an_undo_does_not_reach_past_an_import_that_changed_nothing() {
+    let library = Library::new();
+    let first = import(&library, &[("a", "tea", "One")], &[]).await;
+    import(&library, &[("a", "tea", "Two")], &[OnConflict::Skip]).await;
+    assert!(library.last_import(User).unwrap_err().message.contains(first.id.as_str()));
+    assert_eq!(library.undo_import(User, &first.id).unwrap().names[0].as_str(), "tea");
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use playbook_app::Caller::User;
-use playbook_app::{CancellationToken, Content, Draft, DraftFile, Keep, Link};
+use playbook_app::{CancellationToken, Content, Draft, DraftFile, Keep, Link, TurnEvent, TurnRequest};
 
 use crate::support::{Library, read, skill, write};
 
@@ -195,4 +195,83 @@ fn a_deleted_playbook_stays_deleted_and_its_folder_stays() {
     fs::remove_file(root.join("tea/notes.md")).unwrap();
     library.purge_playbooks(User, &[id]).unwrap();
     assert_eq!((link(&library).playbooks, read(root.join("tea/SKILL.md"))), (0, tea(STEPS)));
+}
+
+#[tokio::test]
+async fn a_link_in_trouble_keeps_the_last_good_text_and_says_so_where_it_is_used() {
+    let warnings = async |library: &Library| {
+        let said = std::sync::Mutex::new(String::new());
+        let hear = |event| {
+            if let TurnEvent::Warning { message } = event {
+                said.lock().unwrap().push_str(&message);
+            }
+        };
+        let request = TurnRequest::Send { conversation: None, text: "/tea".into(), attachments: Vec::new() };
+        library.refresh_links().unwrap();
+        assert!(library.run_turn(User, request, hear, CancellationToken::new()).await.unwrap().answer.contains("Two."));
+        said.into_inner().unwrap()
+    };
+    let (library, root) = linked();
+    assert_eq!(warnings(&library).await, "");
+    write(root.join("tea/SKILL.md"), &tea("<<<<<<< HEAD\nA\n=======\nB\n>>>>>>> other\n"));
+    assert!(warnings(&library).await.contains("Line 6 of SKILL.md starts a merge conflict"));
+    write(root.join("tea/SKILL.md"), &tea(&STEPS.replace("One", "Outside")));
+    edit(&library, "One", "Inside");
+    assert!(warnings(&library).await.contains("Choose which to keep"));
+    fs::remove_dir_all(&root).unwrap();
+    assert!(warnings(&library).await.contains("Could not read"));
+}
+
+#[test]
+fn a_folder_that_is_linked_again_goes_on_with_its_playbooks() {
+    for how in ["renamed", "unlinked", "unlinked and renamed", "restored"] {
+        let (library, mut root) = linked();
+        if how.contains("unlinked") {
+            library.unlink_folder(User, &link(&library).id).unwrap();
+        }
+        if how == "restored" {
+            let backup = root.with_file_name("backup.db");
+            library.back_up(User, &backup).and_then(|()| library.restore_backup(User, &backup)).unwrap();
+        }
+        if how.contains("renamed") {
+            fs::rename(&root, root.with_file_name("renamed")).unwrap();
+            root.set_file_name("renamed");
+        }
+        write(root.join("tea/SKILL.md"), &tea("New."));
+        library.link_folder(User, &root).unwrap();
+        assert_eq!((library.search(""), library.text("tea")), (vec!["tea".to_owned()], tea("New.")), "{how}");
+        assert_eq!(library.list_links(User).unwrap().len(), 1, "{how}");
+    }
+}
+
+#[test]
+fn a_change_that_sends_no_event_arrives_all_the_same() {
+    let (library, root) = linked();
+    // A write through a hard link elsewhere reaches the file, and not the watch on its folder.
+    let elsewhere = root.with_file_name("elsewhere.md");
+    fs::hard_link(root.join("tea/SKILL.md"), &elsewhere).unwrap();
+    following(&library, || {
+        for name in ["jam", "pie"] {
+            write(root.join(name).join("SKILL.md"), &skill(name, "Make it", "Stir."));
+            eventually(|| library.search("").contains(&name.to_owned()));
+        }
+        fs::write(&elsewhere, tea("Unannounced.")).unwrap();
+        eventually(|| library.text("tea") == tea("Unannounced."));
+    });
+}
+
+#[test]
+fn a_guess_at_an_encoding_is_written_over_a_file_only_when_asked() {
+    let (library, root) = linked();
+    let (file, id) = (root.join("tea/SKILL.md"), library.get("tea").id);
+    let polish =
+        [tea("").as_bytes(), b"Sprawd\x9f, czy us\xb3uga dzia\xb3a. Je\x9cli nie, zg\xb3o\x9c b\xb3\xb9d."].concat();
+    fs::write(&file, &polish).unwrap();
+    assert!(link(&library).notes[0].message.contains("windows-1250"));
+    edit(&library, "nie", "NIE");
+    assert!(link(&library).issues[0].conflict && fs::read(&file).unwrap() == polish);
+
+    library.resolve_link_conflict(User, &id, Keep::Library).unwrap();
+    assert_eq!(read(&file), tea("Sprawdź, czy usługa działa. Jeśli NIE, zgłoś błąd."));
+    assert_eq!((link(&library).issues, link(&library).notes), (vec![], vec![]));
 }

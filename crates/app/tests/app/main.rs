@@ -6,6 +6,10 @@ mod export;
 mod finder;
 mod import;
 mod invoke;
+#[cfg(unix)]
+mod keeping;
+#[cfg(unix)]
+mod left_out;
 mod library;
 mod links;
 #[cfg(unix)]

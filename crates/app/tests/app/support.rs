@@ -4,7 +4,8 @@ use std::path::Path;
 
 use playbook_app::Caller::User;
 use playbook_app::{
-    App, CancellationToken, Content, Draft, DraftFile, Filter, Name, Options, Playbook, Saved, Turn, TurnRequest,
+    App, CancellationToken, ConflictChoice, Content, Draft, DraftFile, Filter, ImportReport, ImportSource, Name,
+    OnConflict, Options, Playbook, Replacement, Saved, Turn, TurnRequest,
 };
 use tempfile::TempDir;
 
@@ -69,6 +70,31 @@ impl Library {
         self.run_turn(User, request, |_| {}, CancellationToken::new()).await.unwrap()
     }
 
+    pub async fn import(&self, path: &Path, choice: OnConflict) -> ImportReport {
+        let (sources, cancel) = (vec![ImportSource::Path { path: path.into() }], CancellationToken::new());
+        let preview = self.preview_import(User, sources, |_| {}, cancel.clone()).await.unwrap();
+        let choices: Vec<_> = preview.items.iter().map(|item| ConflictChoice { index: item.index, choice }).collect();
+        self.commit_import(User, &preview.id, &choices, |_| {}, &cancel).unwrap()
+    }
+
+    pub fn files(&self, name: &str) -> Vec<String> {
+        self.draft(name).files.into_iter().map(|file| file.path).collect()
+    }
+
+    /// Changes the database behind the app's back.
+    pub fn sql(&self, sql: &str) {
+        rusqlite::Connection::open(self.home().join("library.db")).unwrap().execute_batch(sql).unwrap();
+    }
+
+    /// Leaves a library that opens, and fails its check.
+    pub fn damage(&self) {
+        self.sql("PRAGMA foreign_keys = OFF; INSERT INTO tags VALUES ('gone', 'tag')");
+    }
+
+    pub fn recover(&self, replacement: &Replacement) {
+        Options::at(self.home()).recover(User, replacement).unwrap();
+    }
+
     pub fn text(&self, name: &str) -> String {
         self.skill_text(User, &self.get(name).revision).unwrap()
     }
@@ -109,4 +135,11 @@ pub fn write(path: impl AsRef<Path>, text: &str) {
 
 pub fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(path).unwrap()
+}
+
+/// Says whether it succeeded.
+pub fn git(folder: &Path, line: &str) -> bool {
+    let mut git = std::process::Command::new("git");
+    git.current_dir(folder).args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]);
+    git.args(line.split(' ')).env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap().status.success()
 }

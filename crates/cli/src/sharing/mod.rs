@@ -11,6 +11,7 @@ use std::collections::HashMap;
 
 use playbook_app::{App, Caller, Error, Filter, Playbook, PlaybookId, Result, Side};
 
+pub use self::review::diff_text;
 use crate::output::{Outcome, Output};
 
 #[derive(clap::Subcommand)]
@@ -27,12 +28,15 @@ pub enum Command {
         #[arg(long)]
         dismiss: bool,
     },
-    /// Make a playbook public, or let a held one go; `sync` sends it
+    /// Make a playbook public, or show a change that is held; `sync` sends it
     Publish {
         name: String,
         /// Send the lines that look like credentials too
         #[arg(long)]
         allow_secrets: bool,
+        /// Let a held change go, by the code that was shown with it
+        #[arg(long, value_name = "CODE")]
+        accept: Option<String>,
     },
     /// Make a playbook private again; `sync` withdraws it
     Unpublish {
@@ -41,7 +45,7 @@ pub enum Command {
         #[arg(long)]
         purge: bool,
     },
-    /// Show a conflict with another device, or end it
+    /// Show a conflict with a linked folder or another device, or end it
     Resolve {
         name: String,
         /// The version that wins; the other stays in the history
@@ -102,7 +106,9 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::Logout => login::log_out(app, output),
         Command::Sync => status::sync(app, output),
         Command::Status { dismiss } => status::show(app, output, dismiss),
-        Command::Publish { name, allow_secrets } => own::publish(app, output, &name, allow_secrets),
+        Command::Publish { name, allow_secrets, accept } => {
+            own::publish(app, output, &name, allow_secrets, accept.as_deref())
+        }
         Command::Unpublish { name, purge } => own::unpublish(app, output, &name, purge),
         Command::Resolve { name, keep } => own::resolve(app, output, &name, keep.map(Side::from)),
         Command::Catalog(args) => catalog::list(app, output, &args),

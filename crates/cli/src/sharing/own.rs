@@ -1,15 +1,27 @@
 //! The user's word on their own playbooks. None of it waits for a server.
 
-use playbook_app::{App, Caller, Error, Result, ShareState, Side, one_line};
+use playbook_app::{App, Caller, Error, Playbook, PublishReview, Result, ShareState, Side, one_line};
 use serde_json::json;
 
 use super::Playbooks;
 use super::review::diff_text;
 use crate::output::{Outcome, Output};
 
-pub fn publish(app: &App, output: Output, name: &str, allow_secrets: bool) -> Result<Outcome> {
+const CODE_CHARS: usize = 12;
+
+pub fn publish(app: &App, output: Output, name: &str, allow_secrets: bool, accept: Option<&str>) -> Result<Outcome> {
     let playbook = app.playbook_named(Caller::User, name)?;
     let review = app.review_publish(Caller::User, &playbook.id)?;
+    if review.reason.is_some() && accept != Some(code(&review)) {
+        return show_held(output, &playbook, &review, accept.is_some());
+    }
+    if !output.json && !review.diff.is_empty() {
+        let paths: Vec<_> = review.diff.iter().map(|file| file.path.as_str()).collect();
+        output.note(&format!("Files that your team gets: {}", paths.join(", ")));
+    }
+    for secret in review.secrets.iter().filter(|_| allow_secrets) {
+        output.note(&format!("warning: {}:{} looks like {}, and is sent.", secret.path, secret.line, secret.kind));
+    }
     let shared = app.publish(Caller::User, &playbook.id, &review.revision, allow_secrets)?;
     let (name, secrets) = (&playbook.name, if allow_secrets { &[][..] } else { &review.secrets[..] });
     let reason = shared.reason.as_deref().map(one_line);
@@ -35,6 +47,28 @@ pub fn publish(app: &App, output: Output, name: &str, allow_secrets: bool) -> Re
     Ok(if matches!(shared.state, ShareState::Held | ShareState::Conflict) { Outcome::Failed } else { Outcome::Done })
 }
 
+/// The end of the revision's id, so that it stops working when the playbook changes again.
+fn code(review: &PublishReview) -> &str {
+    let id = review.revision.as_str();
+    &id[id.len().saturating_sub(CODE_CHARS)..]
+}
+
+fn show_held(output: Output, playbook: &Playbook, review: &PublishReview, is_outdated: bool) -> Result<Outcome> {
+    let (name, code, PublishReview { reason, secrets, diff, .. }) = (&playbook.name, code(review), review);
+    if is_outdated {
+        output.note("That code is not for this version. Look at it again.");
+    }
+    let value = json!({
+        "name": name, "visibility": "public", "state": ShareState::Held, "reason": reason, "secrets": secrets,
+        "diff": diff, "code": code,
+    });
+    output.result(&value, || {
+        let (reason, diff) = (reason.as_deref().unwrap_or_default(), diff_text(diff));
+        format!("{name} is held. {reason}\n{diff}To send this change: playbook publish {name} --accept {code}")
+    })?;
+    Ok(Outcome::Failed)
+}
+
 pub fn unpublish(app: &App, output: Output, name: &str, purge: bool) -> Result<Outcome> {
     // One that was deleted can still have releases to purge.
     let in_trash = |error| app.trashed_playbook_named(Caller::User, name).map_err(|_| error);
@@ -56,8 +90,12 @@ pub fn unpublish(app: &App, output: Output, name: &str, purge: bool) -> Result<O
 
 pub fn resolve(app: &App, output: Output, name: &str, keep: Option<Side>) -> Result<Outcome> {
     let playbook = app.playbook_named(Caller::User, name)?;
+    if let Some(outcome) = crate::link::resolve(app, output, &playbook, keep)? {
+        return Ok(outcome);
+    }
     let name = &playbook.name;
-    let none = || Error::new("no-conflict", format!("\"{name}\" has no conflict with another device."));
+    let none =
+        || Error::new("no-conflict", format!("\"{name}\" has no conflict with a linked folder or another device."));
     let conflict = app.sync_conflict(Caller::User, &playbook.id)?.ok_or_else(none)?;
     let Some(keep) = keep else {
         output.note(&format!("To end the conflict: playbook resolve {name} --keep mine, or --keep theirs"));

@@ -14,7 +14,7 @@ pub fn sync(app: &App, output: Output) -> Result<Outcome> {
         items => items.iter().map(|item| line(&item.name, &word(item.event), &item.message)).collect(),
     })?;
     for (event, advice) in [
-        (SyncEvent::Held, "`playbook publish NAME` shows why one is held, or lets it go."),
+        (SyncEvent::Held, "`playbook publish NAME` shows what is held, and how to let it go."),
         (SyncEvent::Conflict, "`playbook resolve NAME` shows a conflict."),
         (
             SyncEvent::UpdateWaiting,

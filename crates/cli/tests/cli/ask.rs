@@ -159,3 +159,13 @@ fn ctrl_c_stops_the_turn_and_keeps_the_part() {
     let turn = asking.last_turn();
     assert_eq!((turn.status, turn.answer.as_str()), (TurnStatus::Stopped, "Well"));
 }
+
+#[test]
+fn it_stops_generating_when_nobody_reads_on() {
+    let asking = Asking::new([Answer::text("Well").then_stall()]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let ran = asking.command(&["hello"]).stdin(Stdio::null()).stdout(writer).output().unwrap();
+    assert!(ran.status.success() && ran.stderr.is_empty(), "{ran:?}");
+    assert_eq!(asking.last_turn().status, TurnStatus::Stopped);
+}

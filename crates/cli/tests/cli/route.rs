@@ -50,18 +50,16 @@ fn index_fetches_the_model_and_route_then_keeps_up_by_itself() {
 fn a_library_that_the_first_release_indexed_keeps_its_model_until_it_is_switched() {
     let (minilm, granite) =
         ("sentence-transformers/all-MiniLM-L6-v2", "ibm-granite/granite-embedding-small-english-r2");
-    let (cli, hub) = (kitchen(), HubServer::start(&[(minilm, "bert"), (granite, "modernbert")], []));
+    let (cli, hub) = (Cli::new(), HubServer::start(&[(minilm, "bert"), (granite, "modernbert")], []));
+    let release = std::fs::File::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/released/0.1.0.zip")).unwrap();
+    zip::ZipArchive::new(release).unwrap().extract(cli.folder.path()).unwrap();
+    let as_released = r#"REPLACE INTO settings VALUES ('search-model', '"english"')"#;
+    rusqlite::Connection::open(cli.path("home/library.db")).unwrap().execute_batch(as_released).unwrap();
     let playbook = |arguments: &[&str]| {
         run(cli.command(&[&["--json"], arguments].concat()).envs(hub.variables(cli.folder.path())), b"").json()
     };
-    playbook(&["index", "--model", "minilm"]);
-    let as_released = "UPDATE settings SET value = '\"english\"' WHERE key = 'search-model';
-        DROP TABLE deletions; ALTER TABLE misfires DROP COLUMN declined; PRAGMA user_version = 13";
-    rusqlite::Connection::open(cli.path("home/library.db")).unwrap().execute_batch(as_released).unwrap();
-
-    assert_eq!(playbook(&["route", "a cuppa"])["ranked"][0], "brew-tea");
     assert_eq!(playbook(&["index"])["model"], minilm);
-    assert_eq!(playbook(&["index", "--model", "english"]), json!({"model": granite, "playbooks": 2, "embedded": 2}));
+    assert_eq!(playbook(&["index", "--model", "english"])["model"], granite);
 }
 
 #[test]

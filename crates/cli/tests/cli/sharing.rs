@@ -296,3 +296,37 @@ fn other_peoples_text_cannot_drive_the_terminal() {
     assert_eq!(shown.matches("2J now.").count(), 2, "{shown}");
     assert!(!shown.contains(['\u{1b}', '\u{9b}']), "{shown:?}");
 }
+
+#[test]
+fn a_change_from_a_linked_folder_is_shown_before_it_can_be_let_go() {
+    let office = Office::new(&[]);
+    let ops = office.user("ops");
+    ops.cli.put("skills/tea/SKILL.md", "---\nname: tea\ndescription: Brews it.\n---\nBoil.");
+    ops.run(0, &["link", "skills"]);
+    ops.run(0, &["publish", "tea"]);
+    ops.sync(0);
+    ops.cli.put("skills/tea/notes.md", "First thoughts");
+    assert!(ops.run(1, &["publish", "tea", "--allow-secrets"]).stdout.contains("+First thoughts"));
+    let code = || ops.json(1, &["publish", "tea"])["code"].as_str().unwrap().to_owned();
+    let outdated = code();
+    ops.cli.put("skills/tea/notes.md", "Second thoughts");
+    ops.run(1, &["publish", "tea", "--accept", &outdated]);
+    assert_eq!(ops.sync(1), ["tea held"]);
+    ops.run(0, &["publish", "tea", "--accept", &code()]);
+    assert_eq!(ops.sync(0), ["tea published"]);
+}
+
+#[test]
+fn a_backup_does_not_publish_again_what_was_withdrawn() {
+    let office = Office::new(&[]);
+    let ops = office.user("ops");
+    ops.share("tea", "Boil.");
+    ops.run(0, &["backup", "create", "unsent.db"]);
+    ops.sync(0);
+    ops.run(0, &["backup", "create", "sent.db"]);
+    ops.run(0, &["unpublish", "tea"]);
+    ops.run(0, &["backup", "restore", "sent.db"]);
+    assert_eq!(ops.sync(0), ["tea withdrawn"]);
+    ops.run(0, &["backup", "restore", "unsent.db"]);
+    assert_eq!((ops.sync(0), ops.json(0, &["catalog"])), (vec![], json!([])));
+}

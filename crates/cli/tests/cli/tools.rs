@@ -93,3 +93,10 @@ fn commands_and_servers_end_when_we_are_killed() {
     process.kill().and_then(|()| process.wait()).unwrap();
     wait_until("both have ended", || !is_running(&child) && !is_running(&server));
 }
+
+#[test]
+fn a_block_of_servers_past_the_limit_is_refused() {
+    let ran =
+        crate::support::run(&mut Cli::new().command(&["mcp-server", "import", "-", "--json"]), &vec![b' '; 17 << 20]);
+    assert_eq!(ran.json()["error"]["code"], "too-large");
+}

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::fields::is_identifier;
 use super::{Action, Input, Plan, Step};
 use crate::lines::Line;
-use crate::markdown::classified_lines;
+use crate::markdown::{Part, classified_lines};
 use crate::{Error, Result, Skill, limits};
 
 static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[ \t>]*[0-9]{1,9}(?:[.)](?:[ \t]+|$)|[、．]\s*)"));
@@ -58,11 +58,9 @@ enum Within {
 /// Every list counts, since leaving one out would skip its steps in silence.
 fn items(body: &str) -> Vec<String> {
     let mut items: Vec<String> = Vec::new();
-    let (mut within, mut after_blank, mut in_comment) = (None, false, false);
-    for (line, prose) in classified_lines(body) {
-        let is_comment = in_comment || prose && line.text.trim_start().starts_with("<!--");
-        in_comment = is_comment && !line.text.contains("-->");
-        let prose = prose && !is_comment;
+    let (mut within, mut after_blank) = (None, false);
+    for (line, part) in classified_lines(body) {
+        let prose = part == Part::Prose;
         let heading = HEADING.captures(line.text).filter(|_| prose);
         let level = heading.as_ref().map(|heading| heading[1].len());
         let numbered = heading.filter(|heading| NUMBERED.is_match(&heading[2]));
@@ -70,7 +68,7 @@ fn items(body: &str) -> Vec<String> {
         let goes_on = match within {
             Some(Within::Section(open)) => numbered.is_none() && level.is_none_or(|level| level > open),
             Some(Within::Item(column)) if marker.is_some() => line.indent() >= column,
-            Some(Within::Item(_)) => level.is_none() && continues(line, prose, after_blank),
+            Some(Within::Item(_)) => level.is_none() && continues(line, part, after_blank),
             None => false,
         };
         if let Some(item) = items.last_mut().filter(|_| goes_on) {
@@ -95,6 +93,8 @@ fn items(body: &str) -> Vec<String> {
     items.iter().map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
 }
 
-fn continues(line: Line, prose: bool, after_blank: bool) -> bool {
-    line.is_blank() || line.text.starts_with([' ', '\t']) || prose && !after_blank && !BLOCK.is_match(line.text)
+/// Code is reached only if its block opened in the item.
+fn continues(line: Line, part: Part, after_blank: bool) -> bool {
+    let is_wrapped = part == Part::Prose && !after_blank && !BLOCK.is_match(line.text);
+    line.is_blank() || line.text.starts_with([' ', '\t']) || is_wrapped || matches!(part, Part::Code { .. })
 }

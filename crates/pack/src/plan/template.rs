@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::fields::is_identifier;
-use crate::arguments::reference;
+use crate::Result;
+use crate::arguments::{reference, require_room};
 use crate::frontmatter::{Form, Node, Shape};
 
 const STEPS: &str = "${steps.";
@@ -22,6 +23,12 @@ pub struct Values {
 impl Values {
     pub fn fill(&self, text: &str) -> String {
         self.fill_with(text, |_, value| value.to_owned())
+    }
+
+    /// Refuses a text that filling in would make too long.
+    pub fn require_room(&self, text: &str) -> Result<()> {
+        let values = text.match_indices('$').filter_map(|(at, _)| self.at_start(&text[at..])?.1);
+        require_room(values.fold(text.len(), |bytes, value| bytes.saturating_add(value.len())))
     }
 
     /// `write` gets what has been written so far and a value, and says what stands for that value.

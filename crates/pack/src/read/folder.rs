@@ -1,158 +1,97 @@
-//! Packs in a tree of folders.
+//! One pack's folder.
 
 use std::{
-    collections::HashSet,
     fs::{self, DirEntry, Metadata},
-    ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
 use super::{
-    Budget, Found, Reader,
+    Budget, Found,
     found::{Container, Member, Members},
-    loose::{self, Claim, Trust},
+    git::{Git, Rules},
+    tree::{list, skill_among, survey},
 };
 use crate::{
-    Error, Result, limits,
+    Error, LeftOut, Privacy, Result, SKILL_FILE, conflict, limits,
     path::{is_clutter, is_skill_file},
+    private::is_named_for_secrets,
 };
 
-/// Every folder at or under `root` that holds a SKILL.md, each once, in a stable order.
-///
-/// A folder that cannot be listed is included, so that [`read_folder`] says what is wrong with it.
-pub fn pack_folders(root: &Path) -> Result<Vec<PathBuf>> {
-    Ok(survey(root, &mut Budget::default())?.packs)
-}
-
-/// The pack whose SKILL.md lies in `folder`, without the packs inside it.
-pub fn read_folder(folder: &Path) -> Result<Found> {
-    read(folder, &mut Budget::default())
-}
-
-impl Reader<'_> {
-    pub(super) fn folder(&mut self, root: &Path) -> ControlFlow<()> {
-        let survey = match survey(root, &mut self.budget) {
-            Ok(survey) => survey,
-            Err(error) => return self.emit(root.display().to_string(), Err(error)),
-        };
-        let files = loose::chosen(survey.files, !survey.packs.is_empty());
-        let before = self.budget.packs();
-        for folder in survey.packs {
-            let found = read(&folder, &mut self.budget);
-            self.emit(folder.display().to_string(), found)?;
-        }
-        for (trust, file) in files {
-            let mut bytes =
-                || self.budget.read(fs::File::open(&file).map_err(Error::io(&file))?, "", limits::FILE_BYTES);
-            if trust == Trust::Full || bytes().is_ok_and(|bytes| loose::is_evident(&bytes)) {
-                self.path(&file)?;
-            }
-        }
-        self.require_item(before, &root.display().to_string())
-    }
-}
-
+/// Reads packs' folders one by one. It remembers what git ignores, so it serves one pass.
 #[derive(Default)]
-struct Survey {
-    packs: Vec<PathBuf>,
-    files: Vec<(Claim, PathBuf)>,
-}
+pub struct FolderReader(Git);
 
-fn survey(root: &Path, budget: &mut Budget) -> Result<Survey> {
-    let real_root = fs::canonicalize(root).map_err(Error::io(root))?;
-    let mut survey = Survey::default();
-    // Links are followed last, and only to what the walk has not reached by itself.
-    let mut links = Vec::new();
-    let mut seen = HashSet::new();
-    let mut pending = vec![(root.to_owned(), real_root, false)];
-    while let Some((folder, real, in_pack)) = pending.pop().or_else(|| links.pop()) {
-        if !seen.insert(real.clone()) {
-            continue;
-        }
-        let entries = match list(&folder) {
-            Ok(entries) => entries,
-            Err(error) if folder == root => return Err(error),
-            Err(_) => {
-                survey.packs.push(folder);
-                continue;
-            }
-        };
-        budget.entries(entries.len())?;
-        let is_pack = holds_skill(&entries);
-        let in_pack = in_pack || is_pack;
-        for entry in entries.iter().rev() {
-            let (path, real) = (entry.path(), real.join(entry.file_name()));
-            let kind = entry.file_type().map_err(Error::io(&path))?;
-            if kind.is_dir() {
-                pending.push((path, real, in_pack));
-            } else if kind.is_symlink() && path.is_dir() {
-                if !in_pack && list(&path).is_ok_and(|entries| holds_skill(&entries)) {
-                    let target = fs::canonicalize(&path).map_err(Error::io(&path))?;
-                    links.push((path, target, false));
-                }
-            } else if let Some(claim) =
-                (!in_pack).then(|| loose::claim(&real.to_string_lossy(), folder == root)).flatten()
-            {
-                // As in a pack, a link does not bring in a file from elsewhere.
-                survey.files.extend(kind.is_file().then_some((claim, path)));
-            }
-        }
-        if is_pack {
-            survey.packs.push(folder);
-        }
+impl FolderReader {
+    /// Every folder at or under `root` that holds a SKILL.md, each once, in a stable order.
+    ///
+    /// A folder that cannot be listed is included, so that [`FolderReader::read`] says what is wrong with it.
+    pub fn pack_folders(&mut self, root: &Path) -> Result<Vec<PathBuf>> {
+        Ok(survey(root, &mut Budget::default(), &mut self.0)?.packs)
     }
-    survey.files.sort_by(|a, b| a.1.cmp(&b.1));
-    Ok(survey)
+
+    /// The pack whose SKILL.md lies in `folder`, without the packs inside it. The files at the paths `added` are
+    /// read even if they would be left out as private.
+    pub fn read(&mut self, folder: &Path, added: &[String]) -> Result<Found> {
+        read(folder, added, &mut Budget::default(), &mut self.0)
+    }
 }
 
-/// A folder's entries by name, without clutter.
-fn list(folder: &Path) -> Result<Vec<DirEntry>> {
-    let entries = fs::read_dir(folder).map_err(Error::io(folder))?.take(limits::IMPORT_ENTRIES + 1);
-    let mut entries = entries.collect::<Result<Vec<_>, _>>().map_err(Error::io(folder))?;
-    entries.retain(|entry| !entry.file_name().to_str().is_some_and(is_clutter));
-    entries.sort_by_cached_key(DirEntry::file_name);
-    Ok(entries)
-}
-
-fn holds_skill(entries: &[DirEntry]) -> bool {
-    let is_skill = |entry: &DirEntry| entry.file_name().to_str().is_some_and(is_skill_file);
-    entries.iter().any(|entry| is_skill(entry) && entry.file_type().is_ok_and(|kind| !kind.is_dir()))
-}
-
-fn read(folder: &Path, budget: &mut Budget) -> Result<Found> {
-    let mut walk = Walk { root: folder, members: Members::default(), visited: 0 };
-    walk.visit(list(folder)?, "", false)?;
-    let name = match folder.file_name() {
-        Some(name) => name.to_owned(),
-        None => fs::canonicalize(folder).map_err(Error::io(folder))?.file_name().unwrap_or_default().to_owned(),
-    };
-    walk.members.read(&mut Disk, &name.to_string_lossy(), budget)
+pub(super) fn read(folder: &Path, added: &[String], budget: &mut Budget, git: &mut Git) -> Result<Found> {
+    let root = &fs::canonicalize(folder).map_err(Error::io(folder))?;
+    let entries = list(root)?;
+    let skill = skill_among(&entries).map_or_else(|| root.join(SKILL_FILE), DirEntry::path);
+    let rules = &git.rules_in(root).sparing(&skill);
+    let mut walk = Walk { root, rules, git, members: Members::with_added(added), visited: 0 };
+    walk.visit(entries, &Within { prefix: String::new(), rules: rules.clone(), is_ignored: false, is_linked: false })?;
+    let name = folder.file_name().or(root.file_name()).unwrap_or_default();
+    let found = walk.members.read(&mut Disk, &name.to_string_lossy(), budget)?;
+    let on_disk = |path: &str| if path == SKILL_FILE { skill.clone() } else { root.join(path) };
+    conflict::find(&found.pack, |path| git.is_unmerged(rules, &on_disk(path.as_str()))).map_or(Ok(found), Err)
 }
 
 struct Walk<'a> {
     root: &'a Path,
+    /// Those in the root.
+    rules: &'a Rules,
+    git: &'a mut Git,
     members: Members<PathBuf>,
     visited: usize,
 }
 
+/// The folder that the walk is in.
+struct Within {
+    prefix: String,
+    rules: Rules,
+    /// It is entered only for what git tracks in it, or what the user has added.
+    is_ignored: bool,
+    is_linked: bool,
+}
+
 impl Walk<'_> {
-    fn visit(&mut self, entries: Vec<DirEntry>, prefix: &str, through_link: bool) -> Result<()> {
+    fn visit(&mut self, entries: Vec<DirEntry>, within: &Within) -> Result<()> {
         for entry in entries {
             self.visited += 1;
             if self.members.files.len() > limits::PACK_FILES || self.visited > limits::IMPORT_ENTRIES {
                 return Err(Error::too_many_files());
             }
-            let (handle, name) = (entry.path(), entry.file_name());
-            let path = format!("{prefix}{}", name.to_string_lossy());
+            let (mut handle, name) = (entry.path(), entry.file_name());
+            let path = format!("{}{}", within.prefix, name.to_string_lossy());
             if name.to_str().is_none() {
                 self.members.leave_out(&path, "has a name that is not UTF-8");
                 continue;
             }
             let mut metadata = entry.metadata().map_err(Error::io(&handle))?;
+            let is_ignored = within.is_ignored || within.rules.ignores(&handle, metadata.is_dir());
+            if is_ignored && !self.git.tracks(&within.rules, &handle) {
+                let path = if metadata.is_dir() { format!("{path}/") } else { path.clone() };
+                if self.members.withholds(LeftOut { path, why: Privacy::IgnoredByGit }) {
+                    continue;
+                }
+            }
             let is_link = metadata.is_symlink();
             if is_link {
-                match self.follow(&handle, through_link) {
-                    Ok(target) => metadata = target,
+                match self.follow(&handle, within.is_linked) {
+                    Ok(target) => (handle, metadata) = target,
                     Err(reason) if is_skill_file(&path) => return Err(Error::InvalidPath { path, reason }),
                     Err(reason) => {
                         self.members.leave_out(&path, reason);
@@ -169,26 +108,43 @@ impl Walk<'_> {
                 self.members.leave_out(&path, "is more than 32 levels deep");
             } else {
                 let entries = list(&handle)?;
-                if !holds_skill(&entries) {
-                    self.visit(entries, &format!("{path}/"), through_link || is_link)?;
+                if skill_among(&entries).is_none() {
+                    let rules = if is_link { self.rules_down_to(&handle).0 } else { within.rules.entering(&handle) };
+                    let is_linked = within.is_linked || is_link;
+                    self.visit(entries, &Within { prefix: format!("{path}/"), rules, is_ignored, is_linked })?;
                 }
             }
         }
         Ok(())
     }
 
-    /// What a link leads to, if that lies in the pack.
-    fn follow(&self, link: &Path, through_link: bool) -> Result<Metadata, &'static str> {
-        let real = |path| fs::canonicalize(path).map_err(|_| "is a link that leads nowhere");
-        let (target, root) = (real(link)?, real(self.root)?);
-        let inside = target.strip_prefix(&root).map_err(|_| "is a link that leads out of its pack")?;
+    /// What a link leads to, if that lies in the pack and is not private.
+    fn follow(&mut self, link: &Path, through_link: bool) -> Result<(PathBuf, Metadata), &'static str> {
+        let target = fs::canonicalize(link).map_err(|_| "is a link that leads nowhere")?;
+        let inside = target.strip_prefix(self.root).map_err(|_| "is a link that leads out of its pack")?;
         if inside.iter().any(|part| part.to_str().is_some_and(is_clutter)) {
             return Err("is a link that leads out of its pack");
         }
-        if target.is_dir() && (through_link || real(link.parent().unwrap_or(link))?.starts_with(&target)) {
+        if target.is_dir() && (through_link || link.starts_with(&target)) {
             return Err("is a link that could lead round in a circle");
         }
-        fs::metadata(&target).map_err(|_| "is a link that leads nowhere")
+        let (rules, is_ignored) = self.rules_down_to(&target);
+        if is_named_for_secrets(&inside.to_string_lossy()) || is_ignored && !self.git.tracks(&rules, &target) {
+            return Err("is a link to a file that is left out");
+        }
+        let metadata = fs::metadata(&target).map_err(|_| "is a link that leads nowhere")?;
+        Ok((target, metadata))
+    }
+
+    /// The rules at a real path in the pack, and whether they ignore it or a folder on the way.
+    fn rules_down_to(&self, target: &Path) -> (Rules, bool) {
+        let (mut rules, mut place, mut is_ignored) = (self.rules.clone(), self.root.to_owned(), false);
+        for part in target.strip_prefix(self.root).unwrap_or(target) {
+            place.push(part);
+            is_ignored |= rules.ignores(&place, place.is_dir());
+            rules = rules.entering(&place);
+        }
+        (rules, is_ignored)
     }
 }
 

@@ -2,13 +2,14 @@
 
 use super::{Budget, limit_for};
 use crate::{
-    Error, File, Name, Pack, PackPath, Result, SKILL_FILE, check, decode,
+    Error, File, LeftOut, Name, Pack, PackPath, Privacy, Result, SKILL_FILE, check, conflict,
     frontmatter::Frontmatter,
-    limits,
+    holds_secrets, limits,
     lines::first_chars,
     markdown::first_heading,
     pack::Tally,
     path::{Occupied, is_device},
+    read_text,
 };
 
 /// An import keeps every pack's warnings in memory, so they are bounded too.
@@ -22,6 +23,10 @@ pub struct Found {
     pub pack: Pack,
     /// What the user should be told about how it was read.
     pub warnings: Vec<String>,
+    /// The private files beside it. The warnings name them too.
+    pub left_out: Vec<LeftOut>,
+    /// The warning that SKILL.md's encoding was guessed, if it was.
+    pub guess: Option<String>,
 }
 
 impl Found {
@@ -31,8 +36,10 @@ impl Found {
         if skill.description.is_empty() && skill.body.trim().is_empty() {
             return Err(Error::Empty);
         }
-        let candidates = [skill.name.as_deref(), Some(fallback), first_heading(&skill.body), Some("playbook")];
-        let name = candidates.into_iter().flatten().find_map(Name::slug).ok_or(Error::Empty)?;
+        conflict::find(&pack, |_| false).map_or(Ok(()), Err)?;
+        let given = [skill.name.as_deref(), Some(fallback)].into_iter().flatten().find_map(Name::slug);
+        let name = given.or_else(|| Name::slug(first_heading(&skill.body)?)).or_else(|| Name::slug("playbook"));
+        let name = name.ok_or(Error::Empty)?;
         match &skill.name {
             Some(written) if written.chars().count() > limits::NAME_CHARS => {
                 warnings.push(format!("The name is longer than {} characters and was cut.", limits::NAME_CHARS));
@@ -62,7 +69,7 @@ impl Found {
         let more = warnings.len().saturating_sub(MOST_WARNINGS);
         let listed = warnings.iter().take(MOST_WARNINGS).map(|warning| first_chars(warning, WARNING_CHARS).to_owned());
         let warnings = listed.chain((more > 0).then(|| format!("There are {more} more warnings."))).collect();
-        Ok(Self { name, pack, warnings })
+        Ok(Self { name, pack, warnings, left_out: Vec::new(), guess: None })
     }
 }
 
@@ -85,11 +92,14 @@ pub(super) struct Member<H> {
 pub(super) struct Members<H> {
     pub files: Vec<Member<H>>,
     pub dropped: Vec<String>,
+    private: Vec<LeftOut>,
+    /// Paths that the user has put in the playbook, private or not.
+    added: Vec<String>,
 }
 
 impl<H> Default for Members<H> {
     fn default() -> Self {
-        Self { files: Vec::new(), dropped: Vec::new() }
+        Self::with_added(&[])
     }
 }
 
@@ -102,6 +112,17 @@ pub(super) trait Container {
 }
 
 impl<H> Members<H> {
+    pub fn with_added(added: &[String]) -> Self {
+        Self { files: Vec::new(), dropped: Vec::new(), private: Vec::new(), added: added.to_vec() }
+    }
+
+    /// Leaves a private file or folder out, unless the user has added it. Says whether it did.
+    pub fn withholds(&mut self, private: LeftOut) -> bool {
+        let is_withheld = !self.added.iter().any(|path| private.covers(path));
+        self.private.extend(is_withheld.then_some(private));
+        is_withheld
+    }
+
     pub fn leave_out(&mut self, path: &str, reason: &str) {
         self.dropped.push(format!("Left out {:?}: it {reason}.", first_chars(path, 200)));
     }
@@ -129,19 +150,25 @@ impl<H> Members<H> {
             }
         }
 
-        let mut warnings = self.dropped;
+        let mut guess = None;
         let mut actual = Tally::default();
         let mut files = Vec::new();
         for (path, member) in wanted {
             let mut bytes = from.bytes(&member, limit_for(&path), budget)?;
             actual.add(&path, bytes.len() as u64)?;
             if path.is_skill() {
-                let decoded = decode(bytes)?;
-                warnings.extend(decoded.warning);
+                let decoded = read_text(bytes)?;
+                guess = decoded.warning(SKILL_FILE);
                 bytes = decoded.text.into_bytes();
+            } else if holds_secrets(path.as_str(), &bytes)
+                && self.withholds(LeftOut { path: path.to_string(), why: Privacy::HoldsSecrets })
+            {
+                continue;
             }
             files.push((path, File::new(bytes, member.executable)));
         }
-        Found::new(Pack::new(files)?, fallback, warnings)
+        let warnings = guess.iter().cloned().chain(self.private.iter().map(LeftOut::to_string)).chain(self.dropped);
+        let found = Found::new(Pack::new(files)?, fallback, warnings.collect())?;
+        Ok(Found { left_out: self.private, guess, ..found })
     }
 }

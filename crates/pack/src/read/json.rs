@@ -13,7 +13,7 @@ use super::{
     found::{LANDS_PRIVATE, asks_for_public},
 };
 use crate::{
-    Decoded, Error, Name, Pack, Result,
+    Error, Name, Pack, Result,
     arguments::{MOST_NAMES, continues_name},
     frontmatter::{BOM, entry_line, keys},
     limits,
@@ -38,7 +38,7 @@ pub(super) fn holds_playbook(text: &str) -> bool {
 }
 
 impl Reader<'_> {
-    pub(super) fn json(&mut self, source: &str, decoded: &Decoded) -> ControlFlow<()> {
+    pub(super) fn json(&mut self, source: &str, decoded: &super::loose::Document) -> ControlFlow<()> {
         let entries = match entries(decoded.text.trim_start_matches(BOM).trim()) {
             Ok(entries) if entries.is_empty() => Err(Error::Json("holds no playbooks".into())),
             Ok(entries) => Ok(entries),
@@ -46,7 +46,7 @@ impl Reader<'_> {
         };
         match entries {
             Ok(entries) => entries.iter().zip(1..).try_for_each(|(entry, number)| {
-                self.emit(format!("{source}#{number}"), convert(entry, decoded.warning.iter().cloned().collect()))
+                self.emit(format!("{source}#{number}"), convert(entry, decoded.warnings.clone()))
             }),
             Err(error) => self.emit(source.to_owned(), Err(error)),
         }

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
+use playbook_disk::Decoded;
+
 use super::{Found, json};
 use crate::{
-    Decoded, Error, Pack, Result, decode,
+    Error, Pack, Result,
     frontmatter::{BOM, Frontmatter, keys},
     lines::lines,
     path::is_skill_file,
+    read_text,
 };
 
 const TOOL_ENDINGS: [&str; 3] = [".prompt.md", ".skill.md", ".mdc"];
@@ -76,33 +79,41 @@ pub(super) fn chosen<T>(candidates: Vec<(Claim, T)>, has_packs: bool) -> Vec<(Tr
 
 /// Whether this is a backup with a playbook in it, or Markdown with a name and a description.
 pub(super) fn is_evident(bytes: &[u8]) -> bool {
-    decode(bytes.to_owned()).is_ok_and(|Decoded { text, .. }| {
+    read_text(bytes.to_owned()).is_ok_and(|Decoded { text, .. }| {
         let described = |read: Frontmatter| read.get(keys::NAME).and(read.get(keys::DESCRIPTION)).is_some();
         Frontmatter::read(&text).is_ok_and(described) || json::holds_playbook(&text)
     })
 }
 
-/// A SKILL.md or a backup that was copied from a chat comes inside a code fence, or under a comment.
-pub(super) fn unwrapped(decoded: Decoded) -> Decoded {
-    let text = decoded.text.trim_start_matches(BOM).trim();
-    let fenced = text.strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
-    let commented = || lines(text).find(|line| !line.text.starts_with("//")).map(|line| &text[line.start..]);
-    match fenced.map(|inner| inner.trim_end_matches('`')).or_else(commented) {
-        Some(inner) if inner.len() < text.len() && is_evident(inner.as_bytes()) => {
-            let warning =
-                decoded.warning.into_iter().chain(["The code fence or comment around it was left out.".into()]);
-            Decoded { text: inner.to_owned(), warning: Some(warning.collect::<Vec<_>>().join(" ")) }
+/// A file's text, and what the user should be told about how it was read.
+pub(super) struct Document {
+    pub text: String,
+    pub warnings: Vec<String>,
+}
+
+impl Document {
+    /// A SKILL.md or a backup that was copied from a chat comes inside a code fence, or under a comment.
+    pub fn unwrapped(decoded: Decoded) -> Self {
+        let mut warnings = Vec::from_iter(decoded.warning("The file"));
+        let text = decoded.text.trim_start_matches(BOM).trim();
+        let fenced = text.strip_prefix("```").and_then(|rest| rest.split_once('\n')?.1.strip_suffix("```"));
+        let commented = || lines(text).find(|line| !line.text.starts_with("//")).map(|line| &text[line.start..]);
+        match fenced.map(|inner| inner.trim_end_matches('`')).or_else(commented) {
+            Some(inner) if inner.len() < text.len() && is_evident(inner.as_bytes()) => {
+                warnings.push("The code fence or comment around it was left out.".into());
+                Self { text: inner.to_owned(), warnings }
+            }
+            _ => Self { text: decoded.text, warnings },
         }
-        _ => decoded,
     }
 }
 
-pub(super) fn markdown(path: &Path, decoded: Decoded) -> Result<Found> {
+pub(super) fn markdown(path: &Path, decoded: Document) -> Result<Found> {
     let start: String = decoded.text.trim_start_matches(BOM).trim_start().chars().take(14).collect();
     if ["<!doctype html", "<html"].iter().any(|tag| start.to_lowercase().starts_with(tag)) {
         return Err(Error::WrongKind("a web page"));
     }
-    Found::new(Pack::from_skill(&decoded.text)?, &stem(path), decoded.warning.into_iter().collect())
+    Found::new(Pack::from_skill(&decoded.text)?, &stem(path), decoded.warnings)
 }
 
 /// The name that a file lends to a playbook without one: its own, or for SKILL.md its folder's.

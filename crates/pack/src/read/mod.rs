@@ -6,8 +6,10 @@ mod archive;
 mod budget;
 mod folder;
 mod found;
+mod git;
 mod json;
 mod loose;
+mod tree;
 
 use std::{
     fs,
@@ -17,10 +19,11 @@ use std::{
 };
 
 use budget::Budget;
-pub use folder::{pack_folders, read_folder};
+pub use folder::FolderReader;
 pub use found::Found;
+use git::Git;
 
-use crate::{Error, PackPath, Result, decode, encoding::refuse_known_kinds, limits, path::is_skill_file};
+use crate::{Error, PackPath, Result, limits, path::is_skill_file, read_text, text::refuse_known_kinds};
 
 /// One thing that looked like a playbook.
 #[derive(Debug)]
@@ -37,11 +40,12 @@ pub struct Item {
 pub struct Reader<'a> {
     sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
     budget: Budget,
+    git: Git,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>) -> Self {
-        Self { sink, budget: Budget::default() }
+        Self { sink, budget: Budget::default(), git: Git::default() }
     }
 
     /// A folder, or a file of any kind.
@@ -69,17 +73,18 @@ impl<'a> Reader<'a> {
             return self.archive(&source, path, BufReader::new(file));
         }
         match refuse_known_kinds(&start).and_then(|()| self.budget.read(file, "The file", limits::FILE_BYTES)) {
-            Ok(bytes) => self.document(source, path, bytes),
+            Ok(bytes) => self.document(source, path, bytes, None),
             Err(error) => self.emit(source, Err(error)),
         }
     }
 
-    /// JSON or Markdown.
-    fn document(&mut self, source: String, path: &Path, bytes: Vec<u8>) -> ControlFlow<()> {
-        let decoded = match decode(bytes) {
-            Ok(decoded) => loose::unwrapped(decoded),
+    /// JSON or Markdown. `warning` is about its name.
+    fn document(&mut self, source: String, path: &Path, bytes: Vec<u8>, warning: Option<String>) -> ControlFlow<()> {
+        let mut decoded = match read_text(bytes) {
+            Ok(decoded) => loose::Document::unwrapped(decoded),
             Err(error) => return self.emit(source, Err(error)),
         };
+        decoded.warnings.extend(warning);
         if json::is_json(&decoded.text, path) {
             return self.json(&source, &decoded);
         }

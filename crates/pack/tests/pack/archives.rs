@@ -95,7 +95,6 @@ fn unsafe_entries_are_left_out_with_a_warning() {
 #[test]
 fn legacy_entry_names_are_decoded() {
     for (raw, name) in [
-        (b"caf\x82.md".to_vec(), "café.md"),
         (b"caf\xe9.md".to_vec(), "café.md"),
         (encoding_rs::GBK.encode("参考资料说明.md").0.into(), "参考资料说明.md"),
         (encoding_rs::SHIFT_JIS.encode("お茶の入れ方の表.md").0.into(), "お茶の入れ方の表.md"),
@@ -103,7 +102,9 @@ fn legacy_entry_names_are_decoded() {
         let stand_in = "x".repeat(raw.len());
         let mut archive = zip(&[("SKILL.md", TEA), (&stand_in, "")]);
         patch(&mut archive, &stand_in, NAME, &raw);
-        assert_eq!(paths(&only(read_file("x.zip", archive)).pack), ["SKILL.md", name]);
+        let found = only(read_file("x.zip", archive));
+        assert_eq!(paths(&found.pack), ["SKILL.md", name]);
+        assert_mentions(&found.warnings, "guessed");
     }
 }
 

@@ -2,7 +2,7 @@ use playbook_pack::Skill;
 
 fn render(body: &str, arguments: &str) -> String {
     let skill = Skill::read(&format!("---\narguments: [leaf, leaf-size]\n---\n{body}")).unwrap();
-    skill.render(arguments, Some("/packs/tea"))
+    skill.render(arguments, Some("/packs/tea")).unwrap()
 }
 
 #[test]
@@ -41,4 +41,12 @@ fn names_are_declared_in_several_ways() {
     for yaml in ["a b", "a, b", "[a, b]", "\n  - a\n  - b", "\n  - name: a\n    required: true\n  - name: b"] {
         assert_eq!(Skill::read(&format!("---\narguments: {yaml}\n---\nx")).unwrap().arguments, ["a", "b"], "{yaml}");
     }
+}
+
+#[test]
+fn filling_in_stops_at_a_limit() {
+    let skill =
+        playbook_pack::Skill::read(&format!("---\ndescription: x\n---\n{}", "$ARGUMENTS ".repeat(20_000))).unwrap();
+    assert_eq!(skill.render(&"x".repeat(100_000), None).unwrap_err().code(), "too-large");
+    assert!(skill.render("tea", None).is_ok());
 }

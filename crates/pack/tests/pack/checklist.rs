@@ -44,3 +44,20 @@ fn no_way_of_writing_a_step_drops_it_and_a_comment_is_none() {
     let headings = "## Step 1: A\n### Step 2: B\n## **Step 3: C**\n## Step 4a: D\n## Step 5\n";
     assert_eq!(steps(headings), ["A", "B", "**C**", "D", "Step 5"]);
 }
+
+#[test]
+fn no_code_block_takes_later_steps_with_it() {
+    for (first, expected) in [
+        ("1. ```sh\n   stop\n   ```", "```sh\nstop\n```"),
+        ("1. Stop\n   ~~~\n   never closed", "Stop\n~~~\nnever closed"),
+        ("1. Stop\n   ```sh\npasted\n   ```", "Stop\n```sh\npasted\n```"),
+        ("1. Stop\n   ````\n   ```\n   5. code\n   ````", "Stop\n````\n```\n5. code\n````"),
+        ("- ```\n  5. code\n  ```\n\n1. Stop", "Stop"),
+        ("<example>\n```\n5. code\n```\n</example>\n<steps>\n1. Stop", "Stop"),
+    ] {
+        for ending in ["\n", "\r\n", "\r"] {
+            let body = format!("{first}\n2. Back up\n3. Start\n").replace('\n', ending);
+            assert_eq!(steps(&body), [expected, "Back up", "Start"], "{body:?}");
+        }
+    }
+}

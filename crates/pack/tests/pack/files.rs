@@ -33,18 +33,24 @@ fn what_was_copied_from_a_chat_is_unwrapped() {
 
 #[test]
 fn legacy_encodings_become_utf_8() {
+    const POLISH: &str = "Sprawdź, czy usługa działa. Jeśli nie, zgłoś błąd.";
     let text = |description| with_frontmatter(&format!("description: {description}"));
     let utf16 = |order: fn(u16) -> [u8; 2], mark: &str| {
         (mark.to_owned() + &text("Thé")).encode_utf16().flat_map(order).collect::<Vec<_>>()
     };
     for (bytes, description) in [
         (utf16(u16::to_be_bytes, "\u{feff}"), "Thé"),
-        (utf16(u16::to_le_bytes, ""), "Thé"),
+        (utf16(u16::to_le_bytes, "\u{feff}"), "Thé"),
+        (encoding_rs::WINDOWS_1250.encode(&text(POLISH)).0.into(), POLISH),
         (encoding_rs::WINDOWS_1252.encode(&text("“Süße” crème – 5 €")).0.into(), "“Süße” crème – 5 €"),
         (encoding_rs::GBK.encode(&text("当用户想要泡一壶绿茶的时候使用")).0.into(), "当用户想要泡一壶绿茶的时候使用"),
-        (b"---\ndescription: Th\xc3\xa9 l\xc3\xa9ger caf\xe9\n---\n\nSteep.\n".into(), "Thé léger café"),
     ] {
-        assert_eq!(only(read_file("tea.md", bytes)).pack.skill_text(), text(description));
+        let found = only(read_file("tea.md", bytes));
+        assert_eq!(found.pack.skill_text(), text(description));
+        assert_eq!(found.warnings.iter().any(|warning| warning.contains("guessed")), description != "Thé");
+    }
+    for unreadable in [utf16(u16::to_le_bytes, ""), b"\xef\xbb\xbfcaf\xe9".into(), b"\xff\xfe\x00\xd8".into()] {
+        assert!(refusal(read_file("tea.md", unreadable)).contains("as UTF-8"));
     }
 }
 
@@ -80,9 +86,9 @@ fn open_webui_variables_become_arguments() {
         {"command": "sum", "name": "Summary", "content": "Sum up {{text}}."}]"#;
     let found: Vec<_> = read_file("prompts.json", json).into_iter().map(|item| item.found.unwrap()).collect();
     assert_eq!((found[0].name.as_str(), &*found[0].pack.skill().description), ("greet", "Greet: someone"));
-    assert_eq!(found[0].pack.skill().render("'tea fan' calm", None), "Hi tea fans, calm on {{CURRENT_DATE}}");
+    assert_eq!(found[0].pack.skill().render("'tea fan' calm", None).unwrap(), "Hi tea fans, calm on {{CURRENT_DATE}}");
     assert_mentions(&found[0].warnings, "{{CURRENT_DATE}}");
-    assert_eq!(found[1].pack.skill().render("all of this", None), "Sum up all of this.");
+    assert_eq!(found[1].pack.skill().render("all of this", None).unwrap(), "Sum up all of this.");
 }
 
 #[test]

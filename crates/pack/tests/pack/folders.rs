@@ -1,11 +1,11 @@
 use std::fs;
 
-use playbook_pack::{pack_folders, read_folder};
+use playbook_pack::FolderReader;
 use tempfile::TempDir;
 
 use crate::support::{TEA, assert_mentions, only, outcomes, paths, read_path, refusal};
 
-fn tree(files: &[(&str, &str)]) -> TempDir {
+pub fn tree(files: &[(&str, &str)]) -> TempDir {
     let root = tempfile::tempdir().unwrap();
     for (path, text) in files {
         let path = root.path().join(path);
@@ -34,7 +34,10 @@ fn a_file_belongs_to_the_nearest_skill_above_it() {
     assert_eq!(paths(&items[0].found.as_ref().unwrap().pack), ["SKILL.md", "refs/a.prompt.md"]);
     assert_eq!(paths(&items[1].found.as_ref().unwrap().pack), ["SKILL.md", "b.md"]);
     assert_eq!(outcomes(&read_path(&root.path().join(".claude/commands"))), ["fix"]);
-    assert_eq!(pack_folders(root.path()).unwrap(), ["tea", "tea/more/jam"].map(|path| root.path().join(path)));
+    assert_eq!(
+        FolderReader::default().pack_folders(root.path()).unwrap(),
+        ["tea", "tea/more/jam"].map(|path| root.path().join(path))
+    );
 }
 
 #[test]
@@ -48,7 +51,7 @@ fn nothing_to_import_is_said() {
     let root = tree(&[("photo.jpg", "")]);
     assert_mentions(&[refusal(read_path(root.path()))], "no SKILL.md");
     assert_mentions(&[refusal(read_path(&root.path().join("gone")))], "gone");
-    assert_eq!(read_folder(root.path()).unwrap_err().code(), "no-playbook");
+    assert_eq!(FolderReader::default().read(root.path(), &[]).unwrap_err().code(), "no-playbook");
 }
 
 #[cfg(unix)]
@@ -89,10 +92,10 @@ fn links_are_followed_to_a_pack_once_and_never_out_of_it() {
 fn executable_bits_are_kept_and_pipes_are_not_opened() {
     use std::os::unix::fs::PermissionsExt;
     let root = tree(&[("SKILL.md", TEA), ("run", "echo")]);
-    assert!(!read_folder(root.path()).unwrap().pack.has_scripts());
+    assert!(!FolderReader::default().read(root.path(), &[]).unwrap().pack.has_scripts());
     fs::set_permissions(root.path().join("run"), fs::Permissions::from_mode(0o755)).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(root.path().join("pipe")).status().unwrap().success());
-    let found = read_folder(root.path()).unwrap();
+    let found = FolderReader::default().read(root.path(), &[]).unwrap();
     assert!(found.pack.has_scripts());
     assert_mentions(&found.warnings, "is a pipe");
     assert_mentions(&[refusal(read_path(&root.path().join("pipe")))], "a pipe");

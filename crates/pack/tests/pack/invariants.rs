@@ -62,7 +62,7 @@ pub fn archive(bytes: &[u8]) {
 pub fn arguments(body: &str, typed: &str) {
     let with_body = |body: &str| Skill::read(&format!("---\narguments: [a, bc]\n---\n{body}"));
     drop(with_body(body).map(|skill| skill.render(typed, Some("/packs/tea"))));
-    assert_eq!(with_body("<$ARGUMENTS>").unwrap().render(typed, None), format!("<{}>", typed.trim()));
+    assert_eq!(with_body("<$ARGUMENTS>").unwrap().render(typed, None).unwrap(), format!("<{}>", typed.trim()));
     let input = |name: &str| Input { name: name.into(), description: String::new(), required: true, default: None };
     drop(Input::from_arguments(&[input("a"), input("bc")], typed));
 }

@@ -14,6 +14,7 @@ mod overrides;
 mod plan;
 mod plan_form;
 mod portable;
+mod private;
 mod properties;
 mod review;
 mod skill;

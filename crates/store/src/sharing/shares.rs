@@ -1,6 +1,6 @@
 //! The user's own playbooks that are public, or once were.
 
-use playbook_protocol::{Link, PublicId};
+use playbook_protocol::{Link, LinkKind, PublicId};
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -136,6 +136,37 @@ impl Db<'_> {
     pub fn delete_share(&self, share: &Share) -> Result<()> {
         let key = (share.id.as_str(), &share.audience);
         self.execute("DELETE FROM shares WHERE playbook = ? AND audience = ?", key).map(drop)
+    }
+
+    /// What is public in a backup, but private in the `current` library, stays private. If that cannot be read, what
+    /// no server has got yet does. A library that has never seen the playbook has no say.
+    pub(crate) fn narrow_shares(&self, current: Option<&Db>) -> Result<()> {
+        for mut share in self.shares()?.into_iter().filter(|share| share.public) {
+            let Some(current) = current else {
+                if share.chain.last().is_none_or(|head| head.link.kind != LinkKind::Published) {
+                    share.turn_private();
+                    self.put_share(&share)?;
+                }
+                continue;
+            };
+            let now = current.shares_of(&share.playbook())?;
+            let is_known = !now.is_empty() || current.find_playbook(&share.playbook())?.is_some();
+            let same = now.iter().find(|now| now.audience == share.audience);
+            if !is_known || same.map_or_else(|| now.iter().any(|now| now.public), |same| same.public) {
+                continue;
+            }
+            self.delete_share(&share)?;
+            // These say what each server has, and what it is yet to hear.
+            for mut private in now.into_iter().filter(|now| !now.public) {
+                for known in &mut private.chain {
+                    let has_files =
+                        known.local.as_ref().map_or(Ok(false), |local| self.has_revision(&local.revision))?;
+                    known.local.take_if(|_| !has_files);
+                }
+                self.put_share(&private)?;
+            }
+        }
+        Ok(())
     }
 
     /// Has every server erase a playbook that is being purged here.

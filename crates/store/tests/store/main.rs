@@ -3,8 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use playbook_store::{Error, Store, Topic};
+use playbook_pack::{Name, Pack};
+use playbook_store::{Error, NewRevision, Origin, PlaybookId, Store, Topic};
 use rusqlite::Connection;
+
+fn holds(path: &Path, text: &str) -> bool {
+    String::from_utf8_lossy(&fs::read(path).unwrap()).contains(text)
+}
 
 fn refusal(path: &Path) -> &'static str {
     let before = fs::read(path).unwrap();
@@ -86,17 +91,81 @@ fn a_failed_write_leaves_nothing_and_announces_nothing() {
     assert!(store.read(|db| db.changes()).unwrap().is_empty());
 }
 
-/// SQLite leaves such a copy now and then when it moves rows between pages, whatever `secure_delete` says.
+/// Older versions of SQLite leave copies behind when they move rows between pages, whatever `secure_delete` says.
 #[test]
-fn scrubbing_drops_copies_in_the_unused_space_of_a_page() {
+fn a_purge_among_many_rows_leaves_no_copy_of_any() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("library.db");
-    let holds_copy = || String::from_utf8_lossy(&fs::read(&path).unwrap()).contains("LEFT BEHIND");
     let store = Store::open(&path).unwrap();
-    let leave_copy = "PRAGMA secure_delete = OFF; INSERT INTO settings VALUES ('a', 'LEFT BEHIND'), ('b', '1');
-                      DELETE FROM settings WHERE key = 'a'; PRAGMA wal_checkpoint(TRUNCATE);";
-    Connection::open(&path).unwrap().execute_batch(leave_copy).unwrap();
-    assert!(holds_copy());
+    let mut doomed = Vec::new();
+    let fill = |db: &playbook_store::Db| {
+        for number in (1..1500).map(|it| it * 7919 % 10007) {
+            let word = if number % 3 == 0 { "keptword" } else { "goneword" };
+            let (playbook, name) = (&PlaybookId::generate(), &Name::parse(&format!("{word}-{number}"))?);
+            let pack = |words| Pack::from_skill(&format!("{name} {}", format!("{word} ").repeat(words)));
+            let new = NewRevision { playbook, name, pack: &pack(number % 90)?, origin: Origin::Editor };
+            db.create_playbook(new)?;
+            db.add_revision(NewRevision { pack: &pack(number % 700)?, ..new }, None)?;
+            doomed.extend((word == "goneword").then(|| playbook.clone()));
+        }
+        Ok::<_, Error>(())
+    };
+    store.write(None, fill).unwrap();
+    for some in doomed.chunks(200) {
+        store.write(None, |db| some.iter().try_for_each(|id| db.trash(id)).and_then(|()| db.purge(some))).unwrap();
+    }
     store.scrub().unwrap();
-    assert!(!holds_copy());
+    assert!(holds(&path, "keptword") && !holds(&path, "goneword") && !holds(&path.with_extension("db-wal"), "word"));
+}
+
+#[test]
+fn a_restore_drops_what_another_program_left_in_unused_space() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, backup, kept] = ["library.db", "backup.db", "kept.db"].map(|name| folder.path().join(name));
+    let store = Store::open(&path).unwrap();
+    store.back_up(&backup).unwrap();
+    let leave_copy = "PRAGMA secure_delete = OFF; INSERT INTO settings VALUES ('a', 'LEFT BEHIND'), ('b', '1');
+                      DELETE FROM settings WHERE key = 'a'";
+    Connection::open(&backup).unwrap().execute_batch(leave_copy).unwrap();
+    assert!(holds(&backup, "LEFT BEHIND"));
+    store.restore(&backup, &kept, |_, _| Ok(())).and_then(|()| store.scrub()).unwrap();
+    assert!(!holds(&path, "LEFT BEHIND"));
+}
+
+#[test]
+fn an_upgrade_takes_out_imported_secrets_and_dead_grants_and_keeps_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("library.db");
+    let old = Connection::open(&path).unwrap();
+    let mut migrations: Vec<_> = fs::read_dir("migrations").unwrap().map(|entry| entry.unwrap().path()).collect();
+    migrations.sort();
+    migrations[..13].iter().for_each(|file| old.execute_batch(&fs::read_to_string(file).unwrap()).unwrap());
+    old.execute_batch(
+        r#"PRAGMA application_id = 0x504C424B; PRAGMA user_version = 13;
+        INSERT INTO files VALUES (1, x'01', CAST('Boil.' AS BLOB)), (2, x'02', CAST('KEY=a' AS BLOB)), (3, x'03', CAST('KEY=b' AS BLOB));
+        INSERT INTO packs VALUES (1, 'v1-one'), (2, 'v1-two');
+        INSERT INTO pack_files VALUES (1, 'SKILL.md', 1, 0), (1, '.env', 2, 0), (2, 'SKILL.md', 1, 0), (2, '.env', 3, 0);
+        CREATE TEMP TABLE made (name, pack, origin);
+        INSERT INTO made VALUES ('imported', 1, 'import'), ('duplicate', 1, 'editor'), ('typed', 2, 'editor');
+        INSERT INTO playbooks (id, name, head, updated_at, invocation, description, summary)
+            SELECT name, name, name, 0, 'both', '', '' FROM made;
+        INSERT INTO revisions (id, playbook, pack, name, origin, created_at) SELECT name, name, pack, name, origin, 0 FROM made;
+        INSERT INTO grants VALUES ('live', 'typed', 'a', 'x (in "/", with CLAUDE_SKILL_DIR="/packs/v1-two")', 0),
+            ('dead', 'typed', 'b', 'x (in "/", with CLAUDE_SKILL_DIR="/packs/v1-old")', 0);
+        INSERT INTO conversations (id, title, updated_at) VALUES ('talk', '', 0);
+        INSERT INTO turns (id, conversation, status, created_at, input) VALUES ('a', 'talk', 'done', 0, ''), ('b', 'talk', 'done', 0, '');"#,
+    )
+    .unwrap();
+
+    let check = |db: &playbook_store::Db| {
+        for (name, files) in [("imported", vec![0, 1]), ("duplicate", vec![0, 1]), ("typed", vec![1])] {
+            let history = db.history(&db.playbook_named(name)?.unwrap().id)?;
+            assert_eq!(history.iter().map(|it| db.files(&it.id).unwrap().len()).collect::<Vec<_>>(), files, "{name}");
+        }
+        assert_eq!(db.grants()?.iter().map(|grant| grant.id.as_str()).collect::<Vec<_>>(), ["live"]);
+        let turns = db.turns(&db.conversations("", None)?[0].id)?;
+        assert!(turns.len() == 2 && turns.iter().all(|turn| turn.versions.is_empty()));
+        Ok::<_, Error>(())
+    };
+    Store::open(&path).unwrap().read(check).unwrap();
 }

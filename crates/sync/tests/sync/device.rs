@@ -97,7 +97,7 @@ impl Device {
     }
 
     pub fn restore(&self, backup: &Path) {
-        self.store().restore(backup, &self.folder.path().join("replaced.db")).unwrap();
+        self.store().restore(backup, &self.folder.path().join("replaced.db"), |_, _| Ok(())).unwrap();
     }
 }
 

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Places;
-use crate::support::{blocking, decode, io_failure, spec};
+use crate::support::{blocking, cut_text, io_failure, spec, text_of};
 
 const PAGE_BYTES: usize = 1024 * 1024;
 
@@ -59,24 +59,24 @@ fn page(path: &Path, offset: u64) -> Result<ToolOutput, ToolError> {
 
     let (mut bytes, encoding) = read_from(path, offset).map_err(io_failure("read", path))?;
     let more = bytes.len() > PAGE_BYTES;
-    if more {
-        let starts_character = |&end: &usize| encoding != UTF_8 || bytes[end] & 0b1100_0000 != 0b1000_0000;
-        bytes.truncate((PAGE_BYTES - 3..=PAGE_BYTES).rfind(starts_character).unwrap_or(PAGE_BYTES));
+    if more && encoding.is_none_or(|encoding| encoding == UTF_8) {
+        cut_text(&mut bytes, PAGE_BYTES);
     }
-    let Some(mut text) = decode(&bytes, encoding) else { return refuse("is not a text file.") };
+    bytes.truncate(PAGE_BYTES);
+    let next = offset + bytes.len() as u64;
+    let Some(mut text) = text_of(bytes, encoding) else { return refuse("is not a text file.") };
     if more {
-        let next = offset + bytes.len() as u64;
         text.push_str(&format!("\n[The file has {size} bytes. To read on, give the offset {next}.]"));
     }
     Ok(ToolOutput { partial: more, ..ToolOutput::text(text) })
 }
 
 /// A page and one byte more, and the encoding that the file's first bytes declare.
-fn read_from(path: &Path, offset: u64) -> std::io::Result<(Vec<u8>, &'static Encoding)> {
+fn read_from(path: &Path, offset: u64) -> std::io::Result<(Vec<u8>, Option<&'static Encoding>)> {
     let mut file = File::open(path)?;
     let (mut mark, mut bytes) = (Vec::new(), Vec::new());
     (&file).take(3).read_to_end(&mut mark)?;
     file.seek(SeekFrom::Start(offset))?;
     file.take(PAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok((bytes, Encoding::for_bom(&mark).map_or(UTF_8, |(encoding, _)| encoding)))
+    Ok((bytes, Encoding::for_bom(&mark).map(|(encoding, _)| encoding)))
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use encoding_rs::UTF_8;
 use ignore::overrides::{Override, OverrideBuilder};
 use playbook_agent::{Call, Effect, Tool, ToolError, ToolOutput, ToolSpec};
 use regex::{Regex, RegexBuilder};
@@ -14,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Places;
 use super::walk::{relative, walk};
-use crate::support::{blocking, decode, shorten, spec, stopped};
+use crate::support::{blocking, shorten, spec, stopped};
 
 const MOST_MATCHES: usize = 200;
 const MOST_FILE_BYTES: u64 = 16 * 1024 * 1024;
@@ -80,7 +79,7 @@ fn search(
             unread += 1;
             continue;
         };
-        let (text, name, before) = (decode(&bytes, UTF_8).unwrap_or_default(), relative(&entry, root), lines.len());
+        let (text, name, before) = (searchable(bytes), relative(&entry, root), lines.len());
         let matches = text.lines().zip(1..).filter_map(|(line, number): (_, u32)| {
             Some(format!("{name}:{number}: {}", around(line, pattern.find(line)?.start())))
         });
@@ -113,4 +112,11 @@ fn around(line: &str, start: usize) -> String {
         Some((from, _)) => format!("…{}", shorten(&line[from..], LINE_CHARS)),
         None => shorten(line, LINE_CHARS),
     }
+}
+
+/// Empty for a binary file, which is told before its encoding is guessed, since that is slow.
+fn searchable(bytes: Vec<u8>) -> String {
+    let is_binary = bytes.contains(&0) && encoding_rs::Encoding::for_bom(&bytes).is_none();
+    let decoded = (!is_binary).then(|| playbook_disk::decode(bytes).ok()).flatten();
+    decoded.map(|decoded| decoded.text).unwrap_or_default()
 }

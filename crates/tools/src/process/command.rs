@@ -1,4 +1,4 @@
-use std::io;
+use std::io::{self, Seek, Write};
 use std::process::Stdio;
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ use crate::support::spec;
 pub const RUN_COMMAND: &str = "run_command";
 const DEFAULT_SECONDS: u64 = 120;
 const MOST_SECONDS: u64 = 3600;
+/// Of a command's values together. Linux starts no program that has a variable of 128 KiB, and cmd.exe ignores one of 8.
+const MOST_EXPORTED_BYTES: usize = if cfg!(windows) { 8_000 } else { 127 * 1024 };
 
 pub(crate) struct RunCommand {
     pub places: Arc<Places>,
@@ -71,10 +73,27 @@ impl Tool for RunCommand {
 /// Both streams go to one pipe, which keeps their lines in order.
 fn start(setting: &Setting, line: &str, values: &[String]) -> io::Result<(Tree, Capture)> {
     let (capture, output) = program::capture()?;
-    let mut command = shell(line, !values.is_empty());
+    let mut room = MOST_EXPORTED_BYTES;
+    let (exported, long): (Vec<_>, Vec<_>) =
+        variables(values).partition(|(_, value)| room.checked_sub(value.len()).map(|left| room = left).is_some());
+    let (line, input) = if long.is_empty() { (line.to_owned(), Stdio::null()) } else { reading(line, &long)? };
+    let mut command = shell(&line, !values.is_empty());
     setting.apply(&mut command);
-    command.envs(variables(values)).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+    command.envs(exported).stdin(input).stdout(output.try_clone()?).stderr(output);
     Ok((Tree::spawn(command)?, capture))
+}
+
+/// `line` for a shell that first reads variables of its own from a file without a name, and that file.
+fn reading(line: &str, variables: &[(String, &String)]) -> io::Result<(String, Stdio)> {
+    if cfg!(windows) {
+        return Err(io::Error::other("its values are longer than the 8,000 characters that cmd.exe takes"));
+    }
+    let mut file = tempfile::tempfile()?;
+    for (name, value) in variables {
+        writeln!(file, "unset {name}; {name}='{}'", value.replace('\'', r"'\''"))?;
+    }
+    file.rewind()?;
+    Ok((format!("eval \"$(command -p cat)\"; exec </dev/null; {line}"), file.into()))
 }
 
 /// What a command that succeeded has printed, without the line that says so.
@@ -99,17 +118,31 @@ pub fn refer_to_value(before: &str, number: usize) -> String {
     if cfg!(windows) {
         return format!("!{name}!");
     }
-    let (mut quote, mut chars) = (None, before.chars());
-    while let Some(c) = chars.next() {
+    if open_quote(before) == Some(None) { format!("\"${{{name}}}\"") } else { format!("${{{name}}}") }
+}
+
+/// Whether the variable's own name would reach the program there, as it does in single quotes unless they hold a
+/// script for `sh -c`. Ending the quotes for it could make the value part of an awk or Python program.
+pub fn hides_value(before: &str) -> bool {
+    let is_for_shell = |at: usize| {
+        let words: Vec<_> = before[..at].split_whitespace().collect();
+        matches!(words[..], [.., program, flag] if program.ends_with("sh") && flag.ends_with('c'))
+    };
+    !cfg!(windows) && matches!(open_quote(before), Some(Some((at, '\''))) if !is_for_shell(at))
+}
+
+/// The quotation that is open at the end of `line`, and where it starts. `None` if the line is not plain enough to tell.
+fn open_quote(line: &str) -> Option<Option<(usize, char)>> {
+    let (mut quote, mut chars) = (None, line.char_indices());
+    while let Some((at, c)) = chars.next() {
         match (quote, c) {
-            (None | Some('"'), '\\') => drop(chars.next()),
-            (None, '"' | '\'') => quote = Some(c),
-            (Some(open), _) if open == c => quote = None,
+            (None | Some((_, '"')), '\\') => drop(chars.next()),
+            (None, '"' | '\'') => quote = Some((at, c)),
+            (Some((_, open)), _) if open == c => quote = None,
             _ => {}
         }
     }
-    let is_plain = !["#", "<<", "$(", "`"].iter().any(|opening| before.contains(opening));
-    if is_plain && quote.is_none() { format!("\"${{{name}}}\"") } else { format!("${{{name}}}") }
+    ["#", "<<", "$(", "`"].iter().all(|opening| !line.contains(opening)).then_some(quote)
 }
 
 const SHELL: &str = if cfg!(windows) { "cmd.exe" } else { "/bin/sh" };

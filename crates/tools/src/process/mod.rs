@@ -11,7 +11,7 @@ mod tree;
 
 pub(crate) use capture::Capture;
 pub(crate) use command::RunCommand;
-pub use command::{RUN_COMMAND, printed, refer_to_value};
+pub use command::{RUN_COMMAND, hides_value, printed, refer_to_value};
 pub use environment::{Environment, looks_secret};
 pub use own::{PackTool, strict_schema};
 pub use program::Packs;

@@ -6,14 +6,14 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use playbook_agent::{Ask, Call, Effect, Tool, ToolError, ToolOutput, ToolSpec};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderName, LOCATION};
 use reqwest::{Client, ClientBuilder, Response, Url, redirect::Policy};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::support::{decode, root_cause, spec, stopped};
+use crate::support::{cut_text, root_cause, spec, stopped, text_of};
 
 const MOST_REDIRECTS: usize = 10;
 const MOST_BYTES: usize = 4 * 1024 * 1024;
@@ -98,9 +98,11 @@ async fn read(mut response: Response) -> Result<ToolOutput, ToolError> {
         bytes.extend(chunk);
     }
     let cut = bytes.len() > MOST_BYTES;
-    bytes.truncate(MOST_BYTES);
+    if cut {
+        cut_text(&mut bytes, MOST_BYTES);
+    }
 
-    let Some(mut text) = decode(&bytes, encoding.unwrap_or(UTF_8)).filter(|_| media_type != "application/pdf") else {
+    let Some(mut text) = (media_type != "application/pdf").then(|| text_of(bytes, encoding)).flatten() else {
         return Err(ToolError(format!("{url} answered {status} with {media_type:?}, which is not text.")));
     };
     if matches!(media_type, "text/html" | "application/xhtml+xml") {

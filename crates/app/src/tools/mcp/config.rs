@@ -4,6 +4,7 @@ use reqwest::Url;
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
 
+use super::saved::is_variable;
 use crate::{Error, Result};
 
 /// Leaves room in a provider's 64 characters for the tool's own name.
@@ -40,7 +41,9 @@ impl McpConfig {
                 }
             }
             Self::Http { url, headers } => {
-                if !Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
+                if !is_variable(url.trim())
+                    && !Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
+                {
                     return refuse("needs an address that starts with https:// or http://.");
                 }
                 let valid = |Pair { name, value }: &Pair| {

@@ -4,6 +4,7 @@ mod config;
 mod paste;
 mod pool;
 mod saved;
+mod tokens;
 mod vault;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use playbook_tools::McpTool;
 use serde::Serialize;
 
 pub use self::config::{McpConfig, Pair};
+pub use self::paste::MOST_MCP_BLOCK_BYTES;
 pub(super) use self::pool::Pool;
 use self::pool::State;
 use self::saved::Saved;
@@ -51,7 +53,7 @@ impl App {
     /// Starts those that are on, and does not wait for them: [`Topic::Settings`] tells of each change of state.
     pub async fn list_mcp_servers(&self, caller: Caller) -> Result<Vec<McpServer>> {
         caller.require_user("list the MCP servers")?;
-        let servers = self.read(saved)?;
+        let servers = self.protected_mcp_servers().await?;
         self.follow_mcp_settings(&servers, |_| false);
         Ok(servers.iter().map(|server| self.describe_mcp_server(server)).collect())
     }
@@ -94,12 +96,13 @@ impl App {
     pub fn remove_mcp_server(&self, caller: Caller, name: &str) -> Result<()> {
         caller.require_user("remove an MCP server")?;
         let (server, _) = self.change_mcp_server(name, Vec::remove)?;
+        self.write(Topic::Settings, |db| Ok(db.revoke_grants_of_tools(&format!("mcp__{name}__"))?))?;
         self.tools.pool.stop(name);
         self.tools.vault.erase(&server)
     }
 
     pub(crate) async fn mcp_tools(&self) -> Result<(Vec<Arc<dyn Tool>>, Vec<String>)> {
-        let servers = self.read(saved)?;
+        let servers = self.protected_mcp_servers().await?;
         self.follow_mcp_settings(&servers, State::is_down);
         let (mut tools, mut warnings) = (Vec::new(), Vec::new());
         for Saved { name, .. } in servers.iter().filter(|server| server.enabled) {
@@ -117,6 +120,29 @@ impl App {
             warnings.push(format!("This answer goes without the MCP server {name}. {trouble}"));
         }
         Ok((tools, warnings))
+    }
+
+    /// The saved servers, after moving to the keyring any token that one of them has in the library.
+    async fn protected_mcp_servers(&self) -> Result<Vec<Saved>> {
+        for server in self.read(saved)?.into_iter().filter(Saved::has_plain_token) {
+            let app = self.clone();
+            if let Err(error) = tokio::task::spawn_blocking(move || app.protect_mcp_server(&server)).await? {
+                tracing::warn!(%error, "an MCP server's token stays in the library for now");
+            }
+        }
+        self.read(saved)
+    }
+
+    fn protect_mcp_server(&self, server: &Saved) -> Result<()> {
+        let (protected, secrets) = server.with_tokens_out(self.tools.vault.read(server)?);
+        self.tools.vault.keep(&protected, secrets, false)?;
+        self.write(Topic::Settings, |db| {
+            let mut servers = saved(db)?;
+            servers.iter_mut().filter(|now| *now == server).for_each(|now| now.clone_from(&protected));
+            db.set_setting(SETTING, &servers)?;
+            Ok(db.mark_unscrubbed()?)
+        })?;
+        self.scrub()
     }
 
     fn add_mcp_servers(&self, new: Vec<(String, McpConfig)>) -> Result<()> {
@@ -180,6 +206,16 @@ impl App {
             tools,
         }
     }
+}
+
+/// Switches off a backup's servers but for those that are on in the `current` library.
+pub(crate) fn narrow_mcp_servers(backup: &Db, current: Option<&Db>) -> playbook_store::Result<()> {
+    let saved = |db: &Db| db.setting::<Vec<Saved>>(SETTING).map(Option::unwrap_or_default);
+    let (mut servers, now) = (saved(backup)?, current.map(saved).transpose()?.unwrap_or_default());
+    for server in &mut servers {
+        server.enabled &= now.iter().any(|now| now.id == server.id && now.enabled);
+    }
+    backup.set_setting(SETTING, &servers)
 }
 
 fn saved(db: &Db) -> Result<Vec<Saved>> {

@@ -5,15 +5,27 @@ use serde_json::{Map, Value};
 use super::config::{McpConfig, Pair, slug};
 use crate::{Error, Result};
 
+/// Room for the whole of another app's settings file.
+pub const MOST_MCP_BLOCK_BYTES: usize = 16 << 20;
+const MOST_SERVERS: usize = 200;
 const EXAMPLE: &str = r#"{"mcpServers": {"NAME": {"command": "…", "args": []}}}"#;
 
 /// Takes a whole settings file, VS Code's `servers`, the inner object alone, or lines copied without their braces.
 pub(super) fn parse(text: &str) -> Result<Vec<(String, McpConfig)>> {
+    if text.len() > MOST_MCP_BLOCK_BYTES {
+        return Err(Error::new("too-large", "That is larger than 16 MiB. Give only its mcpServers block."));
+    }
     let text = text.trim_start_matches('\u{FEFF}').trim().trim_end_matches(',');
     let text = if text.starts_with('"') { format!("{{{text}}}") } else { text.to_owned() };
     let root: Value = serde_json::from_str(&text).map_err(|error| invalid(format!("That is not JSON ({error}).")))?;
     let servers = root.get("mcpServers").or(root.get("servers")).unwrap_or(&root).as_object();
     let servers = servers.filter(|servers| !servers.is_empty()).ok_or_else(|| invalid("That names no server."))?;
+    if servers.len() > MOST_SERVERS {
+        return Err(Error::new(
+            "too-large",
+            format!("That names more than {MOST_SERVERS} servers. Add fewer at a time."),
+        ));
+    }
     let server = |(name, fields): (&String, &Value)| {
         let config = fields.as_object().ok_or_else(|| "is not an object".to_owned()).and_then(config);
         let config = config.map_err(|why| invalid(format!("The entry {name:?} {why}.")))?;

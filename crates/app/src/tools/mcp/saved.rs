@@ -3,14 +3,12 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use playbook_tools::{Launch, Transport, looks_secret};
-use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
 use super::config::{McpConfig, Pair, check_name};
+use super::tokens::{HIDDEN, masked, tokens};
 use crate::tools::ToolOptions;
 use crate::{Error, Result};
-
-const HIDDEN: &str = "…";
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -70,13 +68,35 @@ impl Saved {
                 SavedTransport::Stdio { command: command.trim().to_owned(), args, env }
             }
             McpConfig::Http { url, headers } => {
-                let url = value(url.trim().to_owned(), masked_url(&url));
+                let url = value(url.trim().to_owned(), masked(url.trim(), ""));
                 let header = |Pair { name, value: text }| (name, value(text.trim().to_owned(), Some(HIDDEN.into())));
                 SavedTransport::Http { url, headers: headers.into_iter().map(header).collect() }
             }
         };
         let id = format!("{name}/{}", SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos());
         Ok((Self { name, id, enabled: false, secrets: secrets.len(), transport }, secrets))
+    }
+
+    pub(super) fn has_plain_token(&self) -> bool {
+        !self.with_tokens_out(Vec::new()).1.is_empty()
+    }
+
+    /// The server without the tokens that stand in its address and arguments, and `secrets` with those after them.
+    pub(super) fn with_tokens_out(&self, mut secrets: Vec<String>) -> (Self, Vec<String>) {
+        let mut transport = self.transport.clone();
+        let values = match &mut transport {
+            SavedTransport::Stdio { args, .. } => &mut args[..],
+            SavedTransport::Http { url, .. } => std::slice::from_mut(url),
+        };
+        for value in values {
+            if let Value::Plain { text } = value
+                && let Some(shown) = masked(text, "")
+            {
+                secrets.push(std::mem::take(text));
+                *value = Value::Secret { index: secrets.len() - 1, shown };
+            }
+        }
+        (Self { transport, secrets: secrets.len(), ..self.clone() }, secrets)
     }
 
     pub(super) fn target(&self) -> String {
@@ -104,6 +124,7 @@ impl Saved {
             let text = value.fill(secrets, options)?;
             if sensitive && !matches!(value, Value::Plain { .. }) {
                 redacted.push(text.clone());
+                redacted.extend(tokens(&text).map(str::to_owned));
                 redacted.extend(text.rsplit_once([' ', '=']).map(|(_, last)| last.to_owned()));
             }
             Ok::<_, Error>(text)
@@ -130,7 +151,9 @@ impl Saved {
 impl Value {
     fn shown(&self) -> String {
         match self {
-            Self::Plain { text: shown } | Self::Secret { shown, .. } => shown.clone(),
+            Self::Plain { text } | Self::Secret { shown: text, .. } => {
+                tokens(text).fold(text.clone(), |text, token| text.replace(token, HIDDEN))
+            }
             Self::Variable { prefix, name } => format!("{prefix}${{{name}}}"),
         }
     }
@@ -156,30 +179,13 @@ impl Value {
     }
 }
 
+pub(super) fn is_variable(text: &str) -> bool {
+    variable(text).is_some()
+}
+
 fn variable(text: &str) -> Option<Value> {
     let (prefix, name) = text.strip_suffix('}')?.split_once("${")?;
     let name = name.trim_start_matches("env:");
     let plain = !name.is_empty() && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
     (plain && matches!(prefix, "" | "Bearer ")).then(|| Value::Variable { prefix: prefix.into(), name: name.into() })
-}
-
-/// What to show for an argument that seems to be a secret: `--token X`, `API_KEY=X`, `Authorization: X`, or an address.
-fn masked(arg: &str, before: &str) -> Option<String> {
-    let is_name = |name: &str| looks_secret(name) && !name.contains(['/', ' ', '=', ':']);
-    if before.starts_with('-') && is_name(before) && !arg.starts_with("--") {
-        return Some(HIDDEN.into());
-    }
-    let named = arg.find(['=', ':']).filter(|&end| is_name(&arg[..end])).map(|end| format!("{}{HIDDEN}", &arg[..=end]));
-    let flag_with_url = || arg.split_once('=').and_then(|(flag, url)| Some(format!("{flag}={}", masked_url(url)?)));
-    named.or_else(|| masked_url(arg)).or_else(flag_with_url)
-}
-
-/// What to show for an address that has a user, a password or a query.
-fn masked_url(text: &str) -> Option<String> {
-    let url = Url::parse(text).ok().filter(Url::has_host)?;
-    let user = if url.username().is_empty() && url.password().is_none() { "" } else { "…@" };
-    let query = if url.query().is_some() { "?…" } else { "" };
-    let (host, port) = (url.host_str()?, url.port().map(|port| format!(":{port}")).unwrap_or_default());
-    (!user.is_empty() || !query.is_empty())
-        .then(|| format!("{}://{user}{host}{port}{}{query}", url.scheme(), url.path()))
 }

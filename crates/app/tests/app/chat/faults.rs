@@ -84,3 +84,11 @@ async fn deleting_a_conversation_ends_its_running_turn_and_does_not_bring_it_bac
     assert_eq!(ending(&turn), (TurnStatus::Cut, Some("not-found")));
     assert!(chat.titles("").is_empty());
 }
+
+#[tokio::test]
+async fn a_reply_past_the_limit_is_stopped_and_not_stored() {
+    let long = "x".repeat(3 << 20);
+    let chat = Chat::new([Answer::text("").and_call("write_file", &long)]);
+    let turn = chat.send("a").await;
+    assert_eq!((ending(&turn), turn.trace.len()), ((TurnStatus::Failed, Some("reply-too-large")), 0));
+}

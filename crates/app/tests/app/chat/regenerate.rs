@@ -1,7 +1,7 @@
 use super::*;
 
 #[tokio::test]
-async fn regenerating_applies_the_current_text_under_any_name_and_drops_later_turns() {
+async fn regenerating_applies_the_current_text_under_any_name_and_hides_later_turns() {
     let chat = Chat::new(ok(3));
     let first = chat.send("/brew-tea two cups").await;
     chat.reply(&first, "LATER TURN").await;
@@ -81,4 +81,36 @@ async fn a_named_turn_that_has_no_playbook_looks_its_name_up_again() {
         turn = chat.regenerate(&turn).await;
         assert!(turn.playbooks.is_empty() && chat.warnings().contains("switched off"), "{}", chat.warnings());
     }
+}
+
+#[tokio::test]
+async fn what_is_replaced_stays_as_a_version_with_all_that_followed_it() {
+    let chat = Chat::new(["A1", "B1", "B2", "C1", "A2", "D1"].map(Answer::text));
+    let a1 = chat.send("a").await;
+    let b1 = chat.reply(&a1, "b").await;
+    let b2 = chat.regenerate(&b1).await;
+    chat.reply(&a1, "c").await;
+    let a2 = chat.run(TurnRequest::Edit { turn: a1.id.clone(), text: "other".into() }).await.unwrap();
+    assert_eq!(
+        (&a2.versions, &b2.versions),
+        (&vec![a1.id.clone(), a2.id.clone()], &vec![b1.id.clone(), b2.id.clone()])
+    );
+    assert_eq!(chat.show_version(User, &b1.id).unwrap_err().code, "not-found");
+
+    let show = |turn: &Turn| {
+        chat.show_version(User, &turn.id).unwrap();
+        chat.stored(turn).into_iter().map(|turn| turn.answer).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!((show(&a1), chat.titles("")), ("A1 B2 C1".into(), vec!["a".to_owned()]));
+    assert_eq!([&b1, &a2, &a1].map(show), ["A1 B1", "A2", "A1 B1"]);
+    chat.reply(&a1, "d").await;
+    let prompt = chat.server.last_request().text();
+    assert!(prompt.contains("B1") && !["B2", "C1", "A2"].iter().any(|hidden| prompt.contains(hidden)));
+    assert_eq!([&b2, &b1].map(show), ["A1 B2 C1", "A1 B1 D1"]);
+}
+
+#[tokio::test]
+async fn a_try_that_came_to_nothing_is_no_version() {
+    let chat = Chat::new([Answer::status(401, "No"), Answer::text("OK")]);
+    assert_eq!(chat.regenerate(&chat.send("a").await).await.versions, []);
 }

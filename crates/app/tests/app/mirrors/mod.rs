@@ -197,3 +197,20 @@ fn one_that_is_moved_into_a_checkout_behind_a_link_loses_its_private_playbooks()
     assert_eq!((mirror.left_out, names(&root).len()), (2, 0));
     assert_eq!(library.save_mirror(User, &choice(&dotfiles.join("skills"))).unwrap().id, mirror.id);
 }
+
+#[test]
+fn after_a_recovery_what_is_newer_than_the_backup_stays_and_can_be_taken_back_in() {
+    let (library, root) = mirrored();
+    library.back_up_if_due().unwrap();
+    library.add("jam", "Make jam", "Stir.");
+    library.save(&Draft { body: "Newer.".into(), ..library.draft("tea") });
+    pass(&library);
+    library.damage();
+    library.recover(&playbook_app::Replacement::AutomaticBackup);
+
+    let mirror = pass(&library);
+    assert_eq!((names(&root), mirror.issues.len()), (["jam", "tea", "toast"].map(String::from).into(), 1));
+    let shown = library.review_outside_edit(User, &mirror.id, "tea").unwrap().shown;
+    library.settle_outside_edit(User, &mirror.id, "tea", &shown, playbook_app::Keep::Folder).unwrap();
+    assert!(library.text("tea").ends_with("Newer.") && pass(&library).issues.is_empty());
+}

@@ -79,3 +79,23 @@ async fn a_server_gets_its_own_secrets_and_none_of_ours() {
     let next_start = App::open(Options::at(home.home())).unwrap().check_mcp_servers(User).await.unwrap();
     assert!(next_start[0].problem.as_ref().unwrap().contains("could not be read from the keyring"));
 }
+
+#[tokio::test]
+async fn a_token_in_an_address_or_an_unnamed_argument_stays_out_of_the_library() {
+    let tokens =
+        ["Xk29vLq81mZp", "0c1f6a52-7e0b-4d3a-9b1c-5f2e8d4a6b7c", "sk-live-abcdefghijklmnop", "NjQ4ZmE2YzEtM2I1OQ"];
+    let plain =
+        ["-y", "@scope/server-filesystem@2025.8.21", "mcp-server-context7", "/tmp/.tmpA1b2C3d4", "--maxResults=10"];
+    let home = Home::new();
+    let block = json!({
+        "plain": {"command": "npx", "args": plain},
+        "bare": {"command": "shop", "args": [tokens[0], format!("--as={}", tokens[1]), tokens[2]]},
+        "web": {"url": format!("https://mcp.invalid/s/{}/mcp", tokens[3])},
+        "variable": {"url": "${SHOP_URL}"},
+    });
+    home.paste_mcp_servers(User, &block.to_string()).unwrap();
+    let plain = format!("plain: npx {}", plain.join(" "));
+    let hidden = ["bare: shop … --as=… …", "web: https://mcp.invalid/s/…/mcp", "variable: ${SHOP_URL}"];
+    assert_eq!(targets(&home).await, [&[&*plain], &hidden[..]].concat());
+    assert!(!tokens.iter().any(|token| library_holds(&home, token)));
+}

@@ -74,3 +74,14 @@ async fn it_cannot_take_the_name_of_any_tool_of_the_app() {
     let problems = home.check_playbook(User, &home.playbook_named(User, "impostor").unwrap()).unwrap();
     assert_eq!(problems.iter().filter(|problem| problem.severity == Severity::Error).count(), names.len());
 }
+
+#[tokio::test]
+async fn a_grant_for_its_script_is_not_listed_once_the_playbook_has_changed() {
+    let home = with_scales();
+    home.model.script([Answer::call("weigh", json!({"what": "tea"})), Answer::text("OK")]);
+    home.turn("/scales", |_| Decision::Playbook, CancellationToken::new()).await;
+    let playbook = home.list_grants(User).unwrap().remove(0).playbook;
+    let draft = home.open_playbook(User, &playbook).unwrap().saved.unwrap();
+    home.save_draft(User, &playbook_app::Draft { body: "Changed.".into(), ..draft }).unwrap();
+    assert_eq!(home.list_grants(User).unwrap(), []);
+}

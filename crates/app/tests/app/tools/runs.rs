@@ -225,3 +225,51 @@ async fn a_part_of_an_output_is_not_passed_on_as_the_whole() {
     assert_eq!(statuses(&run), [Failed, NotRun]);
     assert!(run.steps[0].reason.as_ref().unwrap().contains("only a part"));
 }
+
+#[tokio::test]
+async fn a_confirm_that_is_refused_stops_the_run_whatever_on_failure_says() {
+    let home = with_steps("on_failure: continue\nsteps: [{confirm: Sure?}, {tool: echo, with: {text: ran}}]");
+    let waiting = run(&home, request("job", &[])).await;
+    let ended = answer(&home, &waiting, 0, StepAnswer::Failed { reason: "No".into() }).await;
+    assert_eq!((statuses(&ended), ended.summary.status), (vec![Failed, NotRun], RunStatus::Ended));
+}
+
+#[tokio::test]
+async fn a_long_output_reaches_a_command_whole_and_as_data() {
+    let home = with_steps(
+        r#"steps:
+  - {tool: run_command, id: big, with: {command: 'seq 50000; printf %s "$what"'}}
+  - {tool: run_command, with: {command: 'cat; printf %s "${steps.big.output}" | tail -n 2'}}"#,
+    );
+    let hostile = r"'; touch made; '$(touch made)\";
+    let run = run(&home, request("job", &[("what", hostile)])).await;
+    assert_eq!(run.steps[1].output, format!("50000\n{hostile}"));
+    assert!(!home.path("work/made").exists());
+}
+
+#[tokio::test]
+async fn a_placeholder_that_cannot_be_filled_in_stops_the_run_from_starting() {
+    let refusal = async |command: &str, what: &str| {
+        let home = with_steps(&format!("steps: [{{tool: run_command, with: {{command: \"{command}\"}}}}]"));
+        let started = home.start_run(User, &request("job", &[("what", what)]), &Consent::default()).await;
+        started.err().map(|error| error.code)
+    };
+    assert_eq!(refusal("echo '$what'", "tea").await, Some("invalid-plan"));
+    assert_eq!(refusal("echo 'a' $what; sh -c 'echo $what'", "tea").await, None);
+    assert_eq!(refusal(&"$what ".repeat(100), &"x".repeat(1 << 20)).await, Some("too-large"));
+}
+
+#[tokio::test]
+async fn a_long_run_fits_its_prompts_and_keeps_the_output_that_a_step_names() {
+    let steps =
+        format!("  - {{do: First., id: first}}\n{}  - do: Use ${{steps.first.output}}.", "  - do: More.\n".repeat(60));
+    let home = Home::new();
+    home.add_plan("job", &format!("steps:\n{steps}"), &[]);
+    let answers = (0..62).map(|number| Answer::text(&format!("<{number}> {}", "word ".repeat(3000))));
+    home.model.script(answers);
+    assert_eq!(run(&home, request("job", &[])).await.summary.steps_failed, 0);
+    let sizes: Vec<_> = home.model.requests().iter().map(|request| request.text().len()).collect();
+    assert!(sizes[61] < sizes[20] * 11 / 10, "{sizes:?}");
+    let last = home.model.last_request().text();
+    assert!(last.contains("0> word") && last.contains("60> word"));
+}

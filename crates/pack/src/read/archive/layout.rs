@@ -5,14 +5,12 @@ use std::{
     io::{Read, Seek},
 };
 
-use encoding_rs::WINDOWS_1252;
 use zip::ZipArchive;
 
 use crate::{
-    Result,
-    encoding::detect,
-    limits,
+    Error, Result, limits,
     path::{is_clutter, is_skill_file},
+    private::is_named_for_secrets,
     read::{
         found::{Member, Members},
         loose,
@@ -28,6 +26,8 @@ pub(super) struct Layout {
     pub loose: Vec<(loose::Trust, Member<usize>)>,
     /// Each SKILL.md that cannot be used, and why.
     pub refused: Vec<(String, &'static str)>,
+    /// The warning that the encoding of the names was guessed, if it was.
+    pub guess: Option<String>,
 }
 
 struct Entry {
@@ -38,7 +38,8 @@ struct Entry {
 
 impl Layout {
     pub fn of<R: Read + Seek>(zip: &mut ZipArchive<R>) -> Result<Self> {
-        let mut entries = entries(zip)?;
+        let (names, guess) = names(zip)?;
+        let mut entries = entries(zip, names)?;
         resolve_links(zip, &mut entries);
 
         let is_skill = |entry: &Entry| is_skill_file(parent_and_name(&entry.file.path).1);
@@ -68,6 +69,7 @@ impl Layout {
                 }
             }
         }
+        strays.dropped.extend(guess.clone());
         if zip.has_duplicate_names() {
             strays.dropped.push("The archive has several entries with one name; the last of each was taken.".into());
         }
@@ -76,7 +78,7 @@ impl Layout {
             first.dropped.append(&mut strays.dropped);
         }
         let loose = loose::chosen(candidates, !packs.is_empty());
-        Ok(Self { packs, loose, refused })
+        Ok(Self { packs, loose, refused, guess })
     }
 
     /// What the wanted entries say they unpack to. An oversized pack is left out, as it fails alone.
@@ -87,27 +89,23 @@ impl Layout {
     }
 }
 
-fn entries<R: Read + Seek>(zip: &ZipArchive<R>) -> Result<Vec<Entry>> {
-    let legacy = detect(zip.file_names_raw().filter(|name| std::str::from_utf8(name).is_err()));
+/// Every entry's name, and a warning if their encoding was guessed. Names that are not UTF-8 are decoded as one
+/// text, since each alone is too short to tell.
+fn names<R: Read + Seek>(zip: &ZipArchive<R>) -> Result<(Vec<String>, Option<String>)> {
+    let raw = (0..zip.len()).map(|index| Ok(String::from_utf8(zip.by_index_data(index)?.name_raw().to_vec())));
+    let raw: Vec<_> = raw.collect::<Result<_>>()?;
+    let legacy: Vec<_> = raw.iter().filter_map(|name| Some(name.as_ref().err()?.as_bytes())).collect();
+    let unreadable = || Error::UnsupportedArchive("file names in an unknown encoding".into());
+    let decoded = playbook_disk::decode(legacy.join(&b'\n')).map_err(|_| unreadable())?;
+    let mut guessed = decoded.text.split('\n').map(str::to_owned);
+    let names = raw.into_iter().map(|name| name.or_else(|_| guessed.next().ok_or_else(unreadable)));
+    Ok((names.collect::<Result<_>>()?, decoded.warning("A file's name in the zip")))
+}
+
+fn entries<R: Read + Seek>(zip: &ZipArchive<R>, names: Vec<String>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    for index in 0..zip.len() {
-        let entry = zip.by_index_data(index)?;
-        let raw = entry.name_raw();
-        let name = match std::str::from_utf8(raw) {
-            Ok(name) => name.into(),
-            // Windows writes Western names in code page 437, whose letters lie below 0xA6. The detector
-            // does not know that code page; the zip library does.
-            Err(_) if legacy.is_single_byte() && legacy != encoding_rs::IBM866 && raw.iter().all(|b| *b < 0xA6) => {
-                entry.name()?
-            }
-            Err(_)
-                if raw.windows(2).all(|pair| pair[0].is_ascii() || pair[1].is_ascii()) && legacy.is_single_byte() =>
-            {
-                WINDOWS_1252.decode_without_bom_handling(raw).0
-            }
-            Err(_) => legacy.decode_without_bom_handling(raw).0,
-        }
-        .replace('\\', "/");
+    for (index, name) in names.into_iter().enumerate() {
+        let (entry, name) = (zip.by_index_data(index)?, name.replace('\\', "/"));
         let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         if name.ends_with('/') || parts.is_empty() || parts.iter().any(|part| is_clutter(part)) {
             continue;
@@ -147,7 +145,10 @@ fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry])
         let target = joined(parent_and_name(link).0, &target).filter(|target| {
             readable && owner(link).is_some_and(|length| length == 0 || target.starts_with(&link[..=length]))
         });
-        match target.map(|target| files.get(&target)) {
+        match target.as_ref().map(|target| files.get(target)) {
+            _ if target.as_deref().is_some_and(is_named_for_secrets) => {
+                entry.fault = Some("is a link to a file that is left out");
+            }
             Some(Some(found)) => (entry.file.handle, entry.file.size, entry.file.executable) = *found,
             Some(None) => entry.fault = Some("is a link that leads to no file"),
             None => entry.fault = Some("is a link that leads out of its pack"),

@@ -59,7 +59,9 @@ impl Reader<'_> {
             match zip.bytes(&file, limits::FILE_BYTES, &mut self.budget) {
                 read if trust == Trust::IfEvident && !read.as_ref().is_ok_and(|bytes| loose::is_evident(bytes)) => {}
                 Ok(bytes) if is_zip(&bytes) => inner_zip(self, source, path, bytes)?,
-                Ok(bytes) => self.document(source, path, bytes)?,
+                Ok(bytes) => {
+                    self.document(source, path, bytes, layout.guess.clone().filter(|_| !file.path.is_ascii()))?
+                }
                 Err(error) => self.emit(source, Err(error))?,
             }
         }

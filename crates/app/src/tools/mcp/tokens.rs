@@ -1,0 +1,66 @@
+//! Finds the secrets in a server's address and arguments, and says what to show in their place.
+
+use std::sync::LazyLock;
+
+use playbook_tools::looks_secret;
+use regex::Regex;
+use reqwest::Url;
+
+pub(super) const HIDDEN: &str = "…";
+
+/// What lies between the slashes of a path, the dots of a host, or the like.
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[A-Za-z0-9_+%-]{10,}"));
+/// A UUID, or a prefix that says what follows.
+static KNOWN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|^([a-z]k|pat|tok|token|key|secret|gh.|glpat|hf|xox.)[_-].{10}",
+    )
+});
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is constant")
+}
+
+/// What to show for an argument that seems to be a secret: `--token X`, `API_KEY=X`, `Authorization: X`, an address
+/// with one, or a token by itself. `before` is the argument that it follows.
+pub(super) fn masked(arg: &str, before: &str) -> Option<String> {
+    let is_name = |name: &str| looks_secret(name) && !name.contains(['/', ' ', '=', ':']);
+    if before.starts_with('-') && is_name(before) && !arg.starts_with("--") {
+        return Some(HIDDEN.into());
+    }
+    let named = arg.find(['=', ':']).filter(|&end| is_name(&arg[..end])).map(|end| format!("{}{HIDDEN}", &arg[..=end]));
+    let flag_with_url = || arg.split_once('=').and_then(|(flag, url)| Some(format!("{flag}={}", without_login(url)?)));
+    let shown = named.or_else(|| without_login(arg)).or_else(flag_with_url);
+    let text = shown.as_deref().unwrap_or(arg);
+    let hidden = tokens(text).fold(text.to_owned(), |text, token| text.replace(token, HIDDEN));
+    (hidden != arg).then_some(hidden)
+}
+
+/// The words of `text` that a machine seems to have made up. A file's path has none.
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    let value = text.strip_prefix('-').and_then(|flag| flag.split_once('=')).map_or(text, |(_, value)| value);
+    let is_path = ["/", "~", "./", "../"].iter().any(|start| value.starts_with(start)) || value.contains(":\\");
+    WORD.find_iter(if is_path { "" } else { value }).map(|word| word.as_str()).filter(|word| is_token(word))
+}
+
+/// Names are short words between hyphens, with a number at most at their end.
+fn is_token(word: &str) -> bool {
+    let is_made_up = |run: &str| {
+        let pairs = |test: fn(&[u8]) -> bool| run.as_bytes().windows(2).filter(|pair| test(pair)).count();
+        let inner_digits = pairs(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic());
+        let humps = pairs(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        let digits = run.bytes().filter(u8::is_ascii_digit).count();
+        run.len() >= 24 || run.len() >= 10 && digits >= 3 || inner_digits + humps >= 4
+    };
+    KNOWN.is_match(word) || word.split(['-', '_']).any(is_made_up)
+}
+
+/// What to show for an address that has a user, a password, a query or a fragment.
+fn without_login(text: &str) -> Option<String> {
+    let url = Url::parse(text).ok().filter(Url::has_host)?;
+    let user = if url.username().is_empty() && url.password().is_none() { "" } else { "…@" };
+    let query = if url.query().or(url.fragment()).is_some() { "?…" } else { "" };
+    let (host, port) = (url.host_str()?, url.port().map(|port| format!(":{port}")).unwrap_or_default());
+    (!user.is_empty() || !query.is_empty())
+        .then(|| format!("{}://{user}{host}{port}{}{query}", url.scheme(), url.path()))
+}
