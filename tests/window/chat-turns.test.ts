@@ -39,6 +39,32 @@ windowTest("a turn can be stopped, regenerated, and edited", {}, async (app) => 
   assert.doesNotMatch(model.prompts[3] ?? "", /TEA-BODY/);
 });
 
+for (const dark of [false, true]) {
+  const name = `what an edit replaces can be flipped back to (${dark ? "dark" : "light"})`;
+  windowTest(name, {}, async (app) => {
+    await app.launch({ dark });
+    const { page, model } = app;
+    model.script({ text: "Green tea." }, { text: "Three minutes." }, { text: "Espresso." });
+    await send(page, "which tea?");
+    await seeAnswer(page, "Green tea.");
+    await send(page, "how long?");
+    await seeAnswer(page, "Three minutes.");
+    await page.click("Edit");
+    await page.fill("Edited message", "which coffee?");
+    await page.click("Resend");
+    await seeAnswer(page, "Espresso.");
+    await page.see("2 / 2", ".versions");
+
+    await page.click("Earlier version");
+    await seeAnswer(page, "Three minutes.");
+    assert.deepEqual(await page.texts(".bubble"), ["which tea?", "how long?"]);
+    await page.assertAccessible();
+    await app.screenshot(`chat-versions-${dark ? "dark" : "light"}`);
+    await page.browser.keys("Enter");
+    await seeAnswer(page, "Espresso.");
+  });
+}
+
 windowTest(
   "a turn goes on, and unsent text is kept, while the user looks elsewhere",
   {},

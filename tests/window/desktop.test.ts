@@ -96,7 +96,8 @@ windowTest("--hidden starts in the tray, where the hotkey works", {}, async (app
   const tray = await Tray.start(app.desktop);
   const running = await app.start("--hidden");
   await tray.see(menu());
-  await press(app, HOTKEY);
+  // The tray comes first, and without a driver nothing tells when the shortcut has been taken.
+  await until("the hotkey to be heard", () => press(app, HOTKEY).then(() => isShown(app, QUICK)));
   await seeFocused(app, QUICK);
   assert.equal(await isShown(app, MAIN), false);
   await tray.click("Quit");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFile, rename } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { seeAnswer, send } from "./harness/chat.ts";
 import { choose, copyToClipboard, drop } from "./harness/files.ts";
 import { until, windowTest, type App } from "./harness/index.ts";
 import { append, EDITOR, launch, save, seeList, show, skill } from "./harness/library.ts";
@@ -125,6 +126,42 @@ windowTest("a linked folder and the editor follow each other", {}, async (app) =
   await reopened.click("Keep the folder's");
   await reopened.see("Theirs.", EDITOR);
 });
+
+for (const dark of [false, true]) {
+  const theme = dark ? "dark" : "light";
+  windowTest(
+    `a linked pack's private files are named, and can be added (${theme})`,
+    {},
+    async (app) => {
+      const put = (path: string, text: string) => app.writeFile(`skills/tea/${path}`, text);
+      await put("SKILL.md", skill("tea", "Brew tea.", "Boil."));
+      await put(".gitignore", "out/\n*.local\n");
+      for (const path of [".env", "shop.local", "out/log.txt"]) await put(path, "KEY=hidden");
+      await app.cli("link", join(app.desktop.home, "skills"));
+      const page = await launch(app, { dark });
+      await page.click("Files 1");
+      await page.see("git ignores it", "[aria-label='Files that are left out']");
+      await page.assertAccessible();
+      await app.screenshot(`left-out-${theme}`);
+      await page.click("Add .env");
+      await save(page);
+      const files = (await show(app, "tea")).files.map(({ path }) => path);
+      assert.deepEqual(files, [".env", ".gitignore"]);
+
+      await put("SKILL.md", "<<<<<<< HEAD\nBoil.\n=======\nSimmer.\n>>>>>>> other\n");
+      await page.see("starts a merge conflict", "[aria-label=Playbook]");
+      await page.click("Settings");
+      await page.see('Left out "shop.local"');
+      await page.browser.execute(() => document.querySelector(".notice code")?.scrollIntoView());
+      await app.screenshot(`link-notes-${theme}`);
+      await page.click("Chat");
+      app.model.script({ text: "Boiling." });
+      await send(page, "/tea");
+      await seeAnswer(page, "may be out of date");
+      await app.screenshot(`link-stale-${theme}`);
+    },
+  );
+}
 
 windowTest("a backup brings back the library as it was", {}, async (app) => {
   const backup = join(app.desktop.home, "backup.db");

@@ -28,3 +28,20 @@ windowTest("an MCP server's variables are kept in the keyring, and erased", {}, 
   await app.cli("mcp-server", "remove", "test");
   assert.doesNotMatch(await entries(), /object path/);
 });
+
+windowTest("a token that the library holds moves to the keyring", {}, async (app) => {
+  const { desktop } = app;
+  const token = "Xk29vLq81mZp";
+  await desktop.startKeyring();
+  const command = ["sh", "-c", 'printf %s "$1" > seen; exec node "$0"', SERVER, "stand-in"];
+  await app.cli("mcp-server", "add", "test", "--", ...command);
+  const sql = `UPDATE settings SET value = replace(value, 'stand-in', '${token}')`;
+  const run = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])";
+  await desktop.run("python3", "-c", run, "library/library.db", sql);
+  await desktop.run("grep", "-r", token, "library");
+
+  assert.doesNotMatch(await app.cli("mcp-server"), new RegExp(token));
+  await assert.rejects(desktop.run("grep", "-r", token, "library"), { code: 1 });
+  assert.match(await app.cli("mcp-server", "on", "test"), /mcp__test__echo/);
+  assert.equal(await readFile(join(desktop.home, "seen"), "utf8"), token);
+});

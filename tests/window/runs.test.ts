@@ -172,7 +172,7 @@ windowTest("a mixed run is solved, and a failure ends or goes on as told", {}, a
   await send(page, "/drain web-2");
   await page.see("No deploy is running on web-2.", ".run");
   await app.screenshot("runs-chat-waiting");
-  await page.click("Failed");
+  await page.click("No");
   await type(page, "One is", "Enter");
   await page.see("Not solved", ".run");
 });

@@ -48,7 +48,10 @@ export async function seeWindow(app: App, title: Title): Promise<Page> {
 /** Presses the global shortcut. The app takes that after its first paint, and then makes the window. */
 export async function openQuick(app: App, hotkey = HOTKEY): Promise<Page> {
   const { browser } = app.page;
-  await until("the shortcut to be taken", async () => (await browser.getWindowHandles()).length > 1);
+  await until(
+    "the shortcut to be taken",
+    async () => (await browser.getWindowHandles()).length > 1,
+  );
   await press(app, hotkey);
   return seeWindow(app, QUICK);
 }

@@ -1,13 +1,14 @@
 <!-- @component The turns of a conversation. It follows the answer unless the user scrolls away. -->
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
-  import { flushSync, untrack } from "svelte";
+  import { flushSync, tick, untrack } from "svelte";
   import WhyButton from "../insight/why/WhyButton.svelte";
   import { Button, IconButton, plural, toasts } from "../shared";
   import CardView from "./cards/CardView.svelte";
   import type { Thread } from "./thread.svelte";
   import TurnAnswer from "./TurnAnswer.svelte";
   import TurnInput from "./TurnInput.svelte";
+  import Versions from "./Versions.svelte";
 
   interface Props {
     thread: Thread;
@@ -129,6 +130,18 @@
     await thread.run({ kind: "correct", turn, playbook });
     onrerun();
   }
+
+  /** The turn is drawn anew, so its arrows get the focus back, and stay in view. */
+  async function flip(turn: string, index: number) {
+    following = false;
+    await toasts.attempt(() => thread.showVersion(turn));
+    draw(Math.min(first, index), index + PAGE < thread.turns.length ? index + PAGE : Infinity);
+    await tick();
+    scroller
+      .querySelector<HTMLElement>(`[data-index="${index}"] .versions button:enabled`)
+      ?.focus();
+    onscroll();
+  }
 </script>
 
 <div class="transcript">
@@ -147,6 +160,7 @@
         {const later = $derived(thread.turns.length - index - 1)}
         <article data-index={index} hidden={index < first || index >= to}>
           <TurnInput {turn} {thread} {later} onresent={onrerun} />
+          <Versions {turn} disabled={thread.answering} onshow={(id) => flip(id, index)} />
           <TurnAnswer
             {turn}
             notice={thread.notice}

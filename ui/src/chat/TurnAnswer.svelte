@@ -21,7 +21,7 @@
     /** What the turn is waiting for, if it is running and has said. */
     notice: string | null;
     warnings: string[];
-    /** Given for the last turn only: on an earlier one, a single click would drop what follows. */
+    /** Given for the last turn only. An earlier one is answered again by editing it. */
     onregenerate?: () => void;
     oncontinue?: () => void;
     oncorrect: (playbook: string) => unknown;

@@ -4,7 +4,7 @@
   import { tick } from "svelte";
   import type { Turn } from "../api";
   import CopyButton from "../markdown/CopyButton.svelte";
-  import { Button, IconButton, plural } from "../shared";
+  import { Button, IconButton } from "../shared";
   import Attachments from "./attachments/Attachments.svelte";
   import { commandOf } from "./command";
   import Composer from "./Composer.svelte";
@@ -58,9 +58,10 @@
     onsubmit={resend}
     onescape={cancel}
   >
-    {#snippet note()}Edit your message{/snippet}
+    {#snippet note()}
+      {later > 0 ? "What follows is kept as an earlier version" : "Edit your message"}
+    {/snippet}
     {#snippet actions()}
-      {#if later > 0}<span class="warning">Removes {plural(later, "later turn")}</span>{/if}
       <Button variant="ghost" onclick={cancel}>Cancel</Button>
       <Button type="submit" variant="primary" disabled={thread.answering || !text.trim()}>
         Resend
@@ -120,11 +121,5 @@
   .request:hover .tools,
   .tools:focus-within {
     opacity: 1;
-  }
-
-  .warning {
-    color: var(--warning);
-    font-size: var(--text-sm);
-    white-space: nowrap;
   }
 </style>

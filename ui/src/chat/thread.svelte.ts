@@ -112,6 +112,13 @@ export class Thread {
     return new Promise((started, refused) => void this.#run(request, started).catch(refused));
   }
 
+  /** Shows another version of a turn, with the turns that followed it. */
+  async showVersion(turn: string): Promise<void> {
+    await commands.showVersion(turn);
+    this.warnings = [];
+    await this.load();
+  }
+
   async stop(): Promise<void> {
     const last = this.turns.at(-1);
     if (this.#job) await this.#job.cancel();

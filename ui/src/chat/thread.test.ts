@@ -21,7 +21,7 @@ function turn(id: string, fields: Partial<Turn> = {}): Turn {
     microDollars: null,
     millis: 0,
   };
-  const work = { attachments: [], trace: [], sources: [], usage, approval: null };
+  const work = { attachments: [], trace: [], sources: [], usage, approval: null, versions: [] };
   return { id, conversation: "c", status: "running", ...blank, ...work, ...fields };
 }
 

@@ -5,13 +5,12 @@
   import type { Library } from "./library.svelte";
 
   let { library, ids }: { library: Library; ids: string[] } = $props();
-  let busy = $state(false);
 
   const close = () => (library.purging = null);
 
-  async function erase() {
-    busy = true;
-    await toasts.attempt(() => purge(library, ids));
+  /** The playbooks leave the list at once. Clearing the disk and the backup takes longer, and nothing waits for it. */
+  function erase() {
+    void toasts.attempt(() => purge(library, ids));
     close();
   }
 </script>
@@ -23,6 +22,6 @@
 >
   {#snippet footer()}
     <Button onclick={close}>Cancel</Button>
-    <Button variant="danger" {busy} onclick={erase}>Erase</Button>
+    <Button variant="danger" onclick={erase}>Erase</Button>
   {/snippet}
 </Dialog>

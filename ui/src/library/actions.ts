@@ -89,8 +89,7 @@ export async function restore(library: Library, ids: readonly string[]): Promise
 }
 
 export async function purge(library: Library, ids: string[]): Promise<void> {
-  await commands.purgePlaybooks(ids);
-  await stepOff(library, ids);
+  await Promise.all([commands.purgePlaybooks(ids), stepOff(library, ids)]);
   await library.refresh();
   toasts.show(`Erased ${plural(ids.length, "playbook")}`);
 }

@@ -58,7 +58,7 @@
 {#if confirming !== null}
   <Dialog
     title="Replace the library?"
-    description="Your playbooks and conversations become those of the backup. A copy of the present library is kept."
+    description="Your playbooks and conversations become those of the backup. A copy of the present library is kept. Folders are unlinked, and nothing that you have revoked or made private is allowed again."
     onclose={() => (confirming = null)}
   >
     <code dir="auto">{confirming}</code>

@@ -32,21 +32,23 @@
     </p>
     {#if linked.conflict}
       <Notice tone="warning">
-        The same lines were changed here and in the linked folder.
+        {linked.problem ?? "The same lines were changed here and in the linked folder."}
         {#snippet actions()}
           <Button size="small" onclick={() => (comparing = true)}>Compare</Button>
         {/snippet}
       </Notice>
     {:else if linked.problem}
-      <Notice tone="warning">{linked.problem}</Notice>
+      <Notice tone="warning">This may not be what the folder holds. {linked.problem}</Notice>
+    {:else if linked.guess}
+      <Notice>{linked.guess}</Notice>
     {/if}
   </div>
 {/if}
 
 {#if comparing && linked?.conflict}
   <Dialog
-    title="Changed on both sides"
-    description="Lines marked − are the folder's; lines marked + are the library's. The one you keep replaces the other."
+    title="The folder and the library differ"
+    description="Lines marked − are the folder's; lines marked + are the library's. The other version stays in the history."
     size="medium"
     onclose={() => (comparing = false)}
   >

@@ -6,6 +6,8 @@
   import { Button, Live, navigation, Notice, plural, Row, Rows, Section, toasts } from "../shared";
   import { linkFolder, pickFolder } from "./links";
 
+  const MOST_NOTES = 5;
+
   const links = new Live(() => commands.listLinks(), "library");
   const suggestions = new Live(() => commands.suggestLinks(), "library");
   const failure = $derived(links.failure ?? suggestions.failure);
@@ -48,6 +50,18 @@
             {/snippet}
           </Notice>
         {/each}
+        {#if each.notes.length > 0}
+          <Notice>
+            {#each each.notes.slice(0, MOST_NOTES) as { folder, message }, index (index)}
+              <p><code>{folder.split(/[\\/]/).at(-1)}</code>: {message}</p>
+            {/each}
+            {#if each.notes.length > MOST_NOTES}
+              <p>
+                And {each.notes.length - MOST_NOTES} more, which each playbook's Files tab names.
+              </p>
+            {/if}
+          </Notice>
+        {/if}
       </Row>
     {/each}
     {#each suggestions.value ?? [] as path (path)}

@@ -14,7 +14,7 @@ type Stage =
 /** The way from a drop, a picked file, pasted text or an address to playbooks in the library. */
 class Importer {
   stage = $state.raw<Stage>({ kind: "idle" });
-  /** The last import that wrote something, for as long as it has not been undone. */
+  /** The last import, if it wrote something, for as long as it has not been undone. */
   undoable = $state.raw<ImportReport | null>(null);
 
   ask(kind: "text" | "url"): void {
@@ -60,7 +60,7 @@ class Importer {
     );
     this.stage = { kind: "idle" };
     if (!report) return;
-    if (written(report) > 0) this.undoable = report;
+    this.undoable = written(report) > 0 ? report : null;
     navigation.go("library");
     // A report is worth a dialog only if it tells something that the preview did not.
     const failed = report.items.filter(({ status }) => status === "failed");
@@ -68,7 +68,7 @@ class Importer {
       failed.length > preview.items.filter(({ state }) => state === "failed").length ||
       report.items.some(({ status }) => status === "renamed");
     if (news || report.cancelled) this.stage = { kind: "report", report };
-    else toasts.show(headline(report), { undo: () => this.undo(report) });
+    else toasts.show(headline(report), this.undoable ? { undo: () => this.undo(report) } : {});
   }
 
   async undo(report: ImportReport): Promise<void> {

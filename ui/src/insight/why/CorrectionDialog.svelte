@@ -101,7 +101,7 @@
   {#if refusal ?? found.failure}
     <Notice tone="danger">{refusal ?? found.failure?.message}</Notice>
   {:else if later > 0}
-    <Notice tone="warning">This drops the {plural(later, "later turn")}.</Notice>
+    <Notice>This answer and the {plural(later, "later turn")} stay as an earlier version.</Notice>
   {/if}
   {#snippet footer()}
     <Button onclick={onclose}>Cancel</Button>

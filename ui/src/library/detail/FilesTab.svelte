@@ -16,6 +16,7 @@
   import type { Editor } from "../editor.svelte";
   import type { Library } from "../library.svelte";
   import FileContent from "./FileContent.svelte";
+  import LeftOut from "./LeftOut.svelte";
   import PathDialog from "./PathDialog.svelte";
   import SidePanes from "./SidePanes.svelte";
 
@@ -68,6 +69,7 @@
   {/if}
 {/snippet}
 
+{#key editor.id}<LeftOut {editor} onadd={add} />{/key}
 {#if file}
   <SidePanes>
     {#snippet side()}

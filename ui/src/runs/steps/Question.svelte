@@ -23,6 +23,7 @@
   type Kind = StepAnswer["kind"];
 
   const cutOff = $derived(step.status === "cut-off");
+  const confirms = $derived(step.kind === "confirm");
   const key = $derived(`${run}:${index}`);
   const text = $derived(typed.get(key) ?? "");
 
@@ -35,12 +36,12 @@
   const choices: { kind: Kind; label: string; letter: string }[] = $derived([
     ...(cutOff ? [{ kind: "repeat" as const, label: "Repeat it", letter: "R" }] : []),
     { kind: "done", label: cutOff ? "It was done" : "Done", letter: "D" },
-    { kind: "failed", label: cutOff ? "It failed" : "Failed", letter: "F" },
+    { kind: "failed", label: cutOff ? "It failed" : confirms ? "No" : "Failed", letter: "F" },
     { kind: "skip", label: "Skip", letter: "S" },
   ]);
   const label = $derived.by(() => {
     if (explaining) return explaining === "failed" ? "What went wrong?" : "Why skip it?";
-    return step.kind === "confirm" ? "Add a note" : "Note what came out";
+    return confirms ? "Add a note" : "Note what came out";
   });
 
   /** Enter in the field sends what it was typed for. A step that was cut off has no such default. */
@@ -130,7 +131,7 @@
         disabled={!text.trim()}
         onclick={() => choose(kind)}
       >
-        {kind === "failed" ? "Mark as failed" : "Skip the step"}
+        {kind === "skip" ? "Skip the step" : confirms ? "Stop the run" : "Mark as failed"}
       </Button>
       <Button variant="ghost" onclick={back}>Back</Button>
     {:else}
