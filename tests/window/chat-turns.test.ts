@@ -49,11 +49,12 @@ for (const dark of [false, true]) {
     await seeAnswer(page, "Green tea.");
     await send(page, "how long?");
     await seeAnswer(page, "Three minutes.");
-    await page.click("Edit");
+    await page.press(await page.browser.$("article:first-child [aria-label=Edit]").getElement());
     await page.fill("Edited message", "which coffee?");
     await page.click("Resend");
     await seeAnswer(page, "Espresso.");
     await page.see("2 / 2", ".versions");
+    assert.deepEqual(await page.texts(".bubble"), ["which coffee?"]);
 
     await page.click("Earlier version");
     await seeAnswer(page, "Three minutes.");

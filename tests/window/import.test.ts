@@ -151,12 +151,12 @@ for (const dark of [false, true]) {
       await put("SKILL.md", "<<<<<<< HEAD\nBoil.\n=======\nSimmer.\n>>>>>>> other\n");
       await page.see("starts a merge conflict", "[aria-label=Playbook]");
       await page.click("Settings");
+      await page.click("Folders and backup");
       await page.see('Left out "shop.local"');
-      await page.browser.execute(() => document.querySelector(".notice code")?.scrollIntoView());
       await app.screenshot(`link-notes-${theme}`);
       await page.click("Chat");
       app.model.script({ text: "Boiling." });
-      await send(page, "/tea");
+      await send(page, "/tea green");
       await seeAnswer(page, "may be out of date");
       await app.screenshot(`link-stale-${theme}`);
     },
