@@ -41,7 +41,10 @@ pub fn recover(options: &Options, output: Output, RecoverArgs { from, empty }: R
     };
     let kept = options.recover(Caller::User, &replacement)?;
     output.note(crate::backup::AFTERWARDS);
-    output.note("Mirrors keep what is newer than the backup: see `playbook mirror-review`, or import their folders.");
+    output.note(
+        "A mirrored folder keeps what is newer than the backup: see `playbook mirror-review`. If `playbook mirror` no \
+         longer lists the folder, it was switched off: import it for the newer text, and then mirror to it again.",
+    );
     output.result(&json!({"kept": kept.to_string_lossy()}), || {
         format!("The library works again. The damaged file is kept as {}.", kept.display())
     })

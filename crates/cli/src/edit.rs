@@ -18,7 +18,7 @@ pub struct Args {
     /// Take the SKILL.md from this file, or from standard input with `-`
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
-    /// Add this file beside SKILL.md instead, even one that was left out as private
+    /// Add this file to the playbook instead, even one that was left out as private
     #[arg(long, value_name = "FILE", conflicts_with = "file")]
     add: Option<PathBuf>,
 }

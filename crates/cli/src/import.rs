@@ -125,9 +125,11 @@ fn undo(app: &App, output: Output, id: Option<String>) -> Result<Outcome> {
     }
     output.result(&undone, || {
         let names: String = undone.names.iter().map(|name| format!("undone       {name}\n")).collect();
-        format!(
-            "{names}{} undone. New playbooks are in the trash; overwritten ones have their earlier files.",
-            undone.undone
-        )
+        match undone.undone {
+            0 => "Nothing was undone.".to_owned(),
+            count => format!(
+                "{names}{count} undone. New playbooks are in the trash; overwritten ones have their earlier files."
+            ),
+        }
     })
 }

@@ -33,8 +33,7 @@ pub fn write_back(app: &App, output: Output) -> Result<()> {
     app.write_back_links()?;
     let known: HashSet<_> = known.iter().map(|issue| (&issue.folder, &issue.message)).collect();
     for issue in app.link_issues(Caller::User)?.iter().filter(|it| !known.contains(&(&it.folder, &it.message))) {
-        let advice = if issue.conflict { " See `playbook resolve NAME`." } else { "" };
-        output.note(&format!("warning: {}: {}{advice}", issue.folder, issue.message));
+        output.note(&format!("warning: {}: {}", issue.folder, issue.message));
     }
     Ok(())
 }

@@ -33,6 +33,8 @@ impl Decoded {
     /// What the user is told of a guess. `what` starts the sentence, as "The file" does.
     pub fn warning(&self, what: &str) -> Option<String> {
         let guess = self.guess?;
-        Some(format!("{what} is not UTF-8, so its encoding was guessed: {guess}. Check its special characters."))
+        Some(format!(
+            "{what} is not UTF-8, so its encoding was guessed: {guess}. If letters look wrong, save it as UTF-8."
+        ))
     }
 }

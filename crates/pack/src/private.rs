@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::secrets::KEY_STORES;
 
-const NAMES: [&str; 8] =
-    [".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials", ".htpasswd"];
-const FOLDERS: [&str; 3] = [".ssh", ".aws", ".gnupg"];
+const NAMES: [&str; 9] =
+    [".envrc", ".dev.vars", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials", ".htpasswd"];
+const FOLDERS: [&str; 4] = [".ssh", ".aws", ".gnupg", ".kube"];
 const SSH_KEYS: [&str; 4] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
 /// `.env.example` shows which variables to set, and is meant to be passed on.
 const SAMPLES: [&str; 6] = ["example", "sample", "template", "dist", "defaults", "schema"];
@@ -57,18 +57,23 @@ impl fmt::Display for LeftOut {
 /// Whether this is a file such as `.env`, or a private key.
 pub fn holds_secrets(path: &str, bytes: &[u8]) -> bool {
     let may_follow = || KEY_ENDINGS.iter().any(|ending| path.to_lowercase().ends_with(ending));
-    let is_key = || KEY.find(bytes).is_some_and(|key| bytes[..key.start()].trim_ascii().is_empty() || may_follow());
+    let is_key = || {
+        // Without its byte order mark and its NULs, a key in UTF-16 reads like any other.
+        let ascii: Vec<u8> = bytes.iter().copied().filter(|byte| (1..0x80).contains(byte)).collect();
+        KEY.find(&ascii).is_some_and(|key| ascii[..key.start()].trim_ascii().is_empty() || may_follow())
+    };
     is_named_for_secrets(path) || bytes.len() <= LARGEST_KEY_BYTES && is_key()
 }
 
 pub(crate) fn is_named_for_secrets(path: &str) -> bool {
     let path = path.to_lowercase();
-    let name = path.rsplit('/').next().unwrap_or_default();
+    let name = path.rsplit('/').next().unwrap_or_default().trim_end_matches('~');
     let is_sample = name.split(['.', '-', '_']).any(|word| SAMPLES.contains(&word));
     let is_env = name.ends_with(".env") || [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start));
     is_env && !is_sample
         || NAMES.contains(&name)
         || SSH_KEYS.contains(&name.trim_end_matches("_sk"))
         || KEY_STORES.iter().any(|ending| name.ends_with(ending))
+        || path.ends_with(".docker/config.json")
         || path.split('/').any(|part| FOLDERS.contains(&part))
 }

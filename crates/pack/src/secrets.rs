@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Serialize;
 
-use crate::{File, FileHash, Pack, PackPath};
+use crate::{File, FileHash, Pack, PackPath, private::is_named_for_secrets};
 
 /// Bytes of a line that are shown on either side of the match's start.
 const CONTEXT: usize = 120;
@@ -31,7 +31,7 @@ const SHAPES: &[(&str, &str)] = &[
 ];
 
 /// `NAME=value` and `name: value`. Its value must also look made up by a machine or a person, unlike code.
-const ASSIGNMENT: &str = r#"(?i)(?:password|passwd|passphrase|secret|token|(?:api|access|private|account|secret)[_ -]?key)["'*]{0,2}[ \t]*[:=][* \t]*["'`]?([^\s"'`,;()]{6,})(\(?)"#;
+const ASSIGNMENT: &str = r#"(?i)(?:password|passwd|_pass|_pwd?|passphrase|secret|token|(?:api|access|private|account|secret)[_ -]?key)["'*]{0,2}[ \t]*[:=][* \t]*["'`]?([^\s"'`,;()]{6,})(\(?)"#;
 
 const PLACEHOLDERS: [&str; 12] =
     ["your", "xxxx", "...", "***", "changeme", "placeholder", "redacted", "example", "_here", "-here", "${", "{{"];
@@ -91,6 +91,9 @@ fn in_file(path: &PackPath, file: &File) -> Vec<Secret> {
             found.push(secret(kind.unwrap_or("a password or key"), number, shown, identity));
         }
         start = end;
+    }
+    if found.is_empty() && !bytes.trim_ascii().is_empty() && is_named_for_secrets(path.as_str()) {
+        found.push(secret("a file of passwords or keys", 1, b"", file.hash().as_bytes()));
     }
     found
 }

@@ -61,6 +61,9 @@ function farewell(rows: readonly Row[]): string {
   return `Deleted ${describe(rows)}${shared ? ". What was public is withdrawn" : ""}`;
 }
 
+/** The playbooks that a toast's Undo would bring back. */
+const undoable = new WeakMap<object, ReadonlySet<string>>();
+
 /** Sends playbooks to the trash. Added ones, and drafts that were never saved, have only the undo to come back by. */
 export async function trash(library: Library, ids: readonly string[]): Promise<void> {
   const rows = rowsOf(library, ids).filter((row) => isSaved(row) || !isBlank(row));
@@ -69,7 +72,9 @@ export async function trash(library: Library, ids: readonly string[]): Promise<v
   await stepOff(library, ids);
   const gone = await forEach(library, rows, dispose);
   await library.refresh();
-  if (gone.length > 0) toasts.show(farewell(gone), { undo: () => putBack(library, gone) });
+  if (gone.length === 0) return;
+  const toast = toasts.show(farewell(gone), { undo: () => putBack(library, gone) });
+  undoable.set(toast, new Set(gone.map((row) => row.id)));
 }
 
 async function putBack(library: Library, rows: readonly Row[]): Promise<void> {
@@ -89,6 +94,9 @@ export async function restore(library: Library, ids: readonly string[]): Promise
 }
 
 export async function purge(library: Library, ids: string[]): Promise<void> {
+  for (const toast of toasts.shown) {
+    if (ids.some((id) => undoable.get(toast)?.has(id))) void toasts.dismiss(toast);
+  }
   await Promise.all([commands.purgePlaybooks(ids), stepOff(library, ids)]);
   await library.refresh();
   toasts.show(`Erased ${plural(ids.length, "playbook")}`);

@@ -32,7 +32,7 @@
     </p>
     {#if linked.conflict}
       <Notice tone="warning">
-        {linked.problem ?? "The same lines were changed here and in the linked folder."}
+        {linked.problem ?? "The library and the linked folder hold different changes."}
         {#snippet actions()}
           <Button size="small" onclick={() => (comparing = true)}>Compare</Button>
         {/snippet}

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use playbook_pack::{Name, Pack};
+use playbook_pack::{LeftOut, Name, Pack};
 use playbook_store::{Db, Head, ImportId, NewRevision, Origin, PlaybookId, PreviewId, Topic};
 
 use super::plan::Fate;
@@ -116,6 +116,9 @@ impl<'a, F: Fn(Progress)> Commit<'a, F> {
                     Ok(pack) => {
                         let new = NewRevision { playbook, name, pack, origin: Origin::Import };
                         let is_new = matches!(target, Target::New(_));
+                        if !is_new {
+                            outcome.warnings.extend(not_taken(db, playbook, pack)?);
+                        }
                         let revision = if is_new { db.create_playbook(new) } else { db.add_revision(new, None) }?;
                         db.record_import(&self.report.id, &revision)?;
                     }
@@ -131,6 +134,13 @@ impl<'a, F: Fn(Progress)> Commit<'a, F> {
         }
         Ok(())
     }
+}
+
+/// What is said of the files of `pack` that the playbook's linked folder keeps private.
+fn not_taken(db: &Db, playbook: &PlaybookId, pack: &Pack) -> Result<Vec<String>> {
+    let private = if db.pairing_of(playbook)?.is_some() { db.left_out(playbook)? } else { Vec::new() };
+    let is_met = |private: &&LeftOut| pack.files().any(|(path, _)| private.covers(path.as_str()));
+    Ok(private.iter().filter(is_met).map(LeftOut::to_string).collect())
 }
 
 fn by_index(choices: &[ConflictChoice]) -> HashMap<usize, OnConflict> {

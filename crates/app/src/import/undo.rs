@@ -1,4 +1,4 @@
-use playbook_store::{ImportId, NewRevision, Origin, Topic};
+use playbook_store::{Db, ImportId, NewRevision, Origin, RevisionId, Topic};
 
 use super::Undone;
 use crate::links::keeping_linked_files;
@@ -32,8 +32,7 @@ impl App {
             for id in revisions {
                 let revision = db.revision(&id)?;
                 let playbook = db.playbook(&revision.playbook)?;
-                // By content, so that undoing a later import makes way for undoing an earlier one.
-                let untouched = playbook.name == revision.name && db.digest(&playbook.revision)? == db.digest(&id)?;
+                let untouched = playbook.name == revision.name && is_as_imported(db, &playbook.revision, &id)?;
                 if !untouched || playbook.has_draft {
                     result.kept.push(playbook.name);
                     continue;
@@ -51,6 +50,15 @@ impl App {
             Ok(result)
         })
     }
+}
+
+/// By content, so that undoing a later import makes way for undoing an earlier one. Leaving a file out is no edit.
+fn is_as_imported(db: &Db, head: &RevisionId, imported: &RevisionId) -> Result<bool> {
+    let mut revision = db.revision(head)?;
+    while let Some(parent) = revision.parent.as_ref().filter(|_| revision.origin == Origin::Privacy) {
+        revision = db.revision(parent)?;
+    }
+    Ok(db.digest(&revision.id)? == db.digest(imported)?)
 }
 
 fn nothing_to_undo() -> Error {

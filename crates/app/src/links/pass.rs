@@ -44,7 +44,8 @@ impl App {
         let _turn = self.take_folder_turn()?;
         let mut reader = FolderReader::default();
         let folders = self.pack_folders(&link.path, &mut reader);
-        let problem = folders.as_ref().err().map(|error| format!("{error} Its playbooks stay in the library."));
+        let advice = if link.path.exists() { "" } else { " If the folder has moved, link it at its new place." };
+        let problem = folders.as_ref().err().map(|error| format!("{error} Its playbooks stay in the library.{advice}"));
         self.write(Topic::Library, |db| Ok(db.set_link_problem(&link.id, problem.as_deref())?))?;
         let Ok(folders) = folders else { return Ok(()) };
 

@@ -10,7 +10,8 @@ use crate::editor::commit;
 use crate::{Result, Saved};
 
 const NOT_WRITTEN: &str = "Your change is not written to the folder, because the encoding of its SKILL.md was a guess. \
-                           If the text reads right here, keep the library's version, which saves the file as UTF-8.";
+                           If the text reads right here, keep the library's version (`playbook resolve`), which saves \
+                           the file as UTF-8.";
 
 /// A folder that is behind the library.
 pub(super) struct Write {

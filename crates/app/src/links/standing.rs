@@ -7,6 +7,9 @@ use serde::Serialize;
 
 use crate::{App, Caller, Result};
 
+const CONFLICT: &str = "The folder and the library hold different changes. Choose which to keep, on the playbook's \
+                        page or with `playbook resolve`.";
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 pub struct Link {
     pub id: LinkId,
@@ -77,6 +80,6 @@ pub(super) fn describe(db: &Db, link: LinkRow) -> Result<Link> {
 }
 
 fn issue(Pairing { folder, playbook, conflict, problem, .. }: Pairing) -> Option<LinkIssue> {
-    let both = || "The same lines were changed in the folder and in the library. Choose which to keep.".to_owned();
+    let both = || CONFLICT.to_owned();
     Some(LinkIssue { folder, playbook, conflict, message: problem.or_else(|| conflict.then(both))? })
 }

@@ -116,8 +116,8 @@ impl Planner<'_> {
     fn tool_fault(&self, name: &str, with: &Template) -> Result<Option<Error>> {
         let Some(tool) = self.kit.get(name) else { return self.unknown(name).map(Some) };
         if script::hides_placeholder(self.plan, name, with) {
-            let message =
-                "Its command has a placeholder in single quotes, where it is not filled in. Use double quotes.";
+            let message = "Its command has a placeholder in single quotes or after <<'EOF', where it is not filled in. \
+                           Use double quotes, or <<EOF.";
             return Ok(Some(Error::new("invalid-plan", message)));
         }
         if !self.inputs_are_sound {

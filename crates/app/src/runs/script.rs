@@ -31,9 +31,9 @@ pub(super) fn text_of(action: &Action) -> String {
     }
 }
 
-/// Whether a command has a placeholder in single quotes, where the shell would not fill it in.
+/// Whether a command has a placeholder where the shell would not fill it in.
 pub(super) fn hides_placeholder(plan: &Plan, tool: &str, with: &Template) -> bool {
-    let Some(line) = with.text_of("command").filter(|line| tool == RUN_COMMAND && line.contains('\'')) else {
+    let Some(line) = with.text_of("command").filter(|_| tool == RUN_COMMAND) else {
         return false;
     };
     let ids = plan.steps.iter().filter_map(|step| Some((step.id.clone()?, String::new())));

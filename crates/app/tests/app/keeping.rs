@@ -146,10 +146,10 @@ impl World {
                 let revision = self.random.choice(library.history(User, &it.id).unwrap()).unwrap();
                 library.restore_revision(User, &revision.id).unwrap();
             }
-            ("resolve", Some(it), _) => {
-                if library.linked_folder_of(User, &it.id).unwrap().is_some_and(|linked| linked.conflict.is_some()) {
-                    library.resolve_link_conflict(User, &it.id, side).unwrap();
-                }
+            ("resolve", Some(it), _)
+                if library.linked_folder_of(User, &it.id).unwrap().is_some_and(|linked| linked.conflict.is_some()) =>
+            {
+                library.resolve_link_conflict(User, &it.id, side).unwrap();
             }
             ("mirror", ..) => {
                 library

@@ -73,4 +73,8 @@ async fn an_import_neither_replaces_nor_removes_the_files_of_a_linked_folder() {
     assert!(read(tea.join("SKILL.md")).contains("Simmer"));
     assert_eq!([".env", "login.txt", "a.local"].map(|file| read(tea.join(file))), ["KEY=hidden", "me:hidden", "mine"]);
     assert_eq!(library.list_links(User).unwrap()[0].issues, []);
+
+    library.undo_import(User, &library.last_import(User).unwrap()).unwrap();
+    library.refresh_links().unwrap();
+    assert!(read(tea.join("SKILL.md")).contains("Boil"));
 }

@@ -1,5 +1,6 @@
 //! The steps of a playbook that declares none: its numbered lists and numbered headings.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -59,7 +60,7 @@ enum Within {
 fn items(body: &str) -> Vec<String> {
     let mut items: Vec<String> = Vec::new();
     let (mut within, mut after_blank) = (None, false);
-    for (line, part) in classified_lines(body) {
+    for (line, part) in with_swallowed_steps(classified_lines(body).collect()) {
         let prose = part == Part::Prose;
         let heading = HEADING.captures(line.text).filter(|_| prose);
         let level = heading.as_ref().map(|heading| heading[1].len());
@@ -97,4 +98,42 @@ fn items(body: &str) -> Vec<String> {
 fn continues(line: Line, part: Part, after_blank: bool) -> bool {
     let is_wrapped = part == Part::Prose && !after_blank && !BLOCK.is_match(line.text);
     line.is_blank() || line.text.starts_with([' ', '\t']) || is_wrapped || matches!(part, Part::Code { .. })
+}
+
+/// A fence that is misplaced or missing makes code of the steps after it. Such a step is known by its number: it is
+/// the next one, no step after it has that, and its block has not started a list of its own.
+fn with_swallowed_steps<'a>(mut lines: Vec<(Line<'a>, Part<'a>)>) -> Vec<(Line<'a>, Part<'a>)> {
+    let (mut next, mut steps) = (HashMap::new(), Vec::new());
+    for (line, part) in lines.iter().rev() {
+        let step = numbering(*line);
+        steps.push(step.map(|(list, number)| (list, number, next.get(&list) == Some(&number))));
+        next.extend(step.filter(|_| *part == Part::Prose));
+    }
+    let (mut last, mut own) = (HashMap::new(), HashSet::new());
+    for ((_, part), step) in lines.iter_mut().zip(steps.into_iter().rev()) {
+        let is_code = matches!(part, Part::Code { .. });
+        if !is_code {
+            own.clear();
+        }
+        let Some((list, number, comes_later)) = step else { continue };
+        if is_code && (own.contains(&list) || comes_later || last.get(&list).is_none_or(|last| last + 1 != number)) {
+            own.insert(list);
+        } else if is_code || *part == Part::Prose {
+            *part = Part::Prose;
+            last.insert(list, number);
+        }
+    }
+    lines
+}
+
+/// What the steps of one list have in common: the level of their headings, if they have those, and their indentation.
+type List = (Option<usize>, usize);
+
+fn numbering(line: Line) -> Option<(List, u64)> {
+    let (level, marker) = match HEADING.captures(line.text) {
+        Some(heading) => (Some(heading[1].len()), NUMBERED.find(heading.get(2)?.as_str())?),
+        None => (None, ITEM.find(line.text)?),
+    };
+    let number: u32 = marker.as_str().trim_matches(|c: char| !c.is_ascii_digit()).parse().ok()?;
+    Some(((level, line.indent()), number.into()))
 }

@@ -61,3 +61,19 @@ fn no_code_block_takes_later_steps_with_it() {
         }
     }
 }
+
+#[test]
+fn a_misplaced_or_missing_fence_loses_no_step_and_an_example_gives_none() {
+    for body in [
+        "1. Build: ```sh\nmake\n```\n2. Test\n3. Ship",
+        "1. Build\n```sh\nmake\n2. Test\n3. Ship",
+        "1. Build\n```sh\nmake```\n2. Test\n```sh\nmake t\n```\n3. Ship",
+        "1. Build: ```sh\nmake\n```\n2. Test: ```sh\nmake test\n```\n3. Ship",
+        "## Step 1: Build\n```md\n```sh\nmake\n```\n```\n## Step 2: Test\n## Step 3: Ship",
+        "1. Build\n```\n1. Example\n2. Example\n```\n2. Test\n```\n3. Example\n```\n3. Ship\n```\n1. A\n4. B\n```",
+    ] {
+        let titles: Vec<_> =
+            steps(body).iter().map(|step| step.split([':', '\n']).next().unwrap().to_owned()).collect();
+        assert_eq!(titles, ["Build", "Test", "Ship"], "{body:?}");
+    }
+}

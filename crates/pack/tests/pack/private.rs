@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use playbook_pack::{FolderReader, Found};
+use playbook_pack::{FolderReader, Found, holds_secrets, secrets};
 
 use crate::folders::tree;
 use crate::support::{TEA, assert_mentions, only, outcomes, paths, read_file, read_path, zip};
@@ -36,6 +36,20 @@ fn files_of_secrets_are_left_out_and_named_from_a_folder_and_from_a_zip() {
         assert_eq!(found.left_out.len(), 8);
         assert_mentions(&found.warnings, "Left out \".env\"");
     }
+}
+
+#[test]
+fn a_key_is_known_however_it_was_saved_and_a_file_of_passwords_that_was_added_is_held() {
+    let key = format!("\u{feff}-----BEGIN {} KEY-----\r\n{}\r\n", "PRIVATE", "Ab1/".repeat(16));
+    let wide: Vec<u8> = key.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(holds_secrets("deploy", key.as_bytes()) && holds_secrets("deploy", &wide));
+    assert!(
+        [".env~", ".dev.vars", ".kube/config", "a/.docker/config.json"].iter().all(|path| holds_secrets(path, b""))
+    );
+
+    let root = tree(&[("SKILL.md", TEA), (".env", "DB=horse")]);
+    let pack = FolderReader::default().read(root.path(), &[".env".into()]).unwrap().pack;
+    assert_eq!(secrets(&pack).iter().map(|secret| &*secret.path).collect::<Vec<_>>(), [".env"]);
 }
 
 #[test]

@@ -8,11 +8,13 @@ mod program;
 #[cfg(unix)]
 mod sessions;
 mod tree;
+mod values;
 
 pub(crate) use capture::Capture;
 pub(crate) use command::RunCommand;
-pub use command::{RUN_COMMAND, hides_value, printed, refer_to_value};
+pub use command::{RUN_COMMAND, printed};
 pub use environment::{Environment, looks_secret};
 pub use own::{PackTool, strict_schema};
 pub use program::Packs;
 pub(crate) use tree::Tree;
+pub use values::{hides_value, refer_to_value};

@@ -40,16 +40,20 @@
     { kind: "skip", label: "Skip", letter: "S" },
   ]);
   const label = $derived.by(() => {
-    if (explaining) return explaining === "failed" ? "What went wrong?" : "Why skip it?";
+    if (explaining === "skip") return "Why skip it?";
+    if (explaining) return confirms ? "Say why, if you like" : "What went wrong?";
     return confirms ? "Add a note" : "Note what came out";
   });
+
+  /** No has been pressed on a question. Stopping the run then needs no reason. */
+  const declines = $derived(confirms && explaining === "failed");
 
   /** Enter in the field sends what it was typed for. A step that was cut off has no such default. */
   const meant = $derived(explaining ?? (cutOff ? null : "done"));
 
   async function choose(kind: Kind) {
     if (sent) return;
-    const words = text.trim();
+    const words = text.trim() || (kind === "failed" && declines ? "No" : "");
     if (!words && (kind === "failed" || (kind === "skip" && !step.optional))) {
       explaining = kind;
       return field.focus();
@@ -128,7 +132,7 @@
       {const kind = $derived(explaining)}
       <Button
         variant={kind === "failed" ? "danger" : "primary"}
-        disabled={!text.trim()}
+        disabled={!text.trim() && !declines}
         onclick={() => choose(kind)}
       >
         {kind === "skip" ? "Skip the step" : confirms ? "Stop the run" : "Mark as failed"}

@@ -61,14 +61,13 @@ impl Saved {
         };
         let transport = match config {
             McpConfig::Stdio { command, args, env } => {
-                let before = std::iter::once("").chain(args.iter().map(String::as_str));
                 let args =
-                    args.iter().zip(before).map(|(arg, before)| value(arg.clone(), masked(arg, before))).collect();
+                    args.iter().enumerate().map(|(at, arg)| value(arg.clone(), masked(arg, &args[..at]))).collect();
                 let env = env.into_iter().map(|pair| (pair.name, value(pair.value, Some(HIDDEN.into())))).collect();
                 SavedTransport::Stdio { command: command.trim().to_owned(), args, env }
             }
             McpConfig::Http { url, headers } => {
-                let url = value(url.trim().to_owned(), masked(url.trim(), ""));
+                let url = value(url.trim().to_owned(), masked(url.trim(), &[]));
                 let header = |Pair { name, value: text }| (name, value(text.trim().to_owned(), Some(HIDDEN.into())));
                 SavedTransport::Http { url, headers: headers.into_iter().map(header).collect() }
             }
@@ -90,7 +89,7 @@ impl Saved {
         };
         for value in values {
             if let Value::Plain { text } = value
-                && let Some(shown) = masked(text, "")
+                && let Some(shown) = masked(text, &[])
             {
                 secrets.push(std::mem::take(text));
                 *value = Value::Secret { index: secrets.len() - 1, shown };

@@ -17,30 +17,45 @@ static KNOWN: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// The name of a setting in a connection string or in JSON, and what stands between it and its value.
+static SETTING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"([A-Za-z][\w.-]*)(?:\s*=|["']\s*:)\s*"#));
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is constant")
 }
 
 /// What to show for an argument that seems to be a secret: `--token X`, `API_KEY=X`, `Authorization: X`, an address
-/// with one, or a token by itself. `before` is the argument that it follows.
-pub(super) fn masked(arg: &str, before: &str) -> Option<String> {
+/// or a list of settings with one, or a token by itself. `before` are the arguments that it follows.
+pub(super) fn masked(arg: &str, before: &[String]) -> Option<String> {
     let is_name = |name: &str| looks_secret(name) && !name.contains(['/', ' ', '=', ':']);
-    if before.starts_with('-') && is_name(before) && !arg.starts_with("--") {
+    // Without a user, `-p` is more often a port or a package.
+    let is_login = matches!(before, [.., user, _, flag] if matches!(&**user, "-u" | "-U" | "--user") && flag == "-p");
+    let is_flagged = before.last().is_some_and(|flag| flag.starts_with('-') && is_name(flag));
+    if is_flagged && !arg.starts_with("--") || is_login && arg.contains(char::is_alphabetic) {
         return Some(HIDDEN.into());
     }
     let named = arg.find(['=', ':']).filter(|&end| is_name(&arg[..end])).map(|end| format!("{}{HIDDEN}", &arg[..=end]));
     let flag_with_url = || arg.split_once('=').and_then(|(flag, url)| Some(format!("{flag}={}", without_login(url)?)));
-    let shown = named.or_else(|| without_login(arg)).or_else(flag_with_url);
+    let shown = named.or_else(|| without_login(arg)).or_else(flag_with_url).or_else(|| without_settings(arg));
     let text = shown.as_deref().unwrap_or(arg);
     let hidden = tokens(text).fold(text.to_owned(), |text, token| text.replace(token, HIDDEN));
     (hidden != arg).then_some(hidden)
 }
 
-/// The words of `text` that a machine seems to have made up. A file's path has none.
+/// The words of `text` that a machine seems to have made up. A file's path has none, and a commit after `@` is none.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let value = text.strip_prefix('-').and_then(|flag| flag.split_once('=')).map_or(text, |(_, value)| value);
     let is_path = ["/", "~", "./", "../"].iter().any(|start| value.starts_with(start)) || value.contains(":\\");
-    WORD.find_iter(if is_path { "" } else { value }).map(|word| word.as_str()).filter(|word| is_token(word))
+    let is_version = move |at: usize| value[..at].ends_with('@') || value[..at].ends_with("@sha256:");
+    let words = WORD.find_iter(if is_path { "" } else { value }).filter(move |word| !is_version(word.start()));
+    words.map(|word| word.as_str()).filter(|word| is_token(word))
+}
+
+/// What to show for settings such as `User=sa;Password=X`: those before the first secret one.
+fn without_settings(text: &str) -> Option<String> {
+    let is_secret = |name: &str| looks_secret(name) || name.eq_ignore_ascii_case("pwd");
+    let secret = SETTING.captures_iter(text).find(|setting| is_secret(&setting[1]))?;
+    Some(format!("{}{HIDDEN}", &text[..secret.get_match().end()]))
 }
 
 /// Names are short words between hyphens, with a number at most at their end.

@@ -99,3 +99,17 @@ async fn a_token_in_an_address_or_an_unnamed_argument_stays_out_of_the_library()
     assert_eq!(targets(&home).await, [&[&*plain], &hidden[..]].concat());
     assert!(!tokens.iter().any(|token| library_holds(&home, token)));
 }
+
+#[tokio::test]
+async fn a_password_among_settings_stays_out_of_the_library_and_a_pinned_version_is_no_secret() {
+    let pinned = format!("git+https://git.invalid/a/b@{}", "0c1f6a527e".repeat(4));
+    let home = Home::new();
+    let block = json!({
+        "db": {"command": "db", "args": ["Server=db;Password=horse;", r#"{"apiKey":"horse"}"#, "-u", "sa", "-p", "horse"]},
+        "pinned": {"command": "uvx", "args": ["-p", "pypy", pinned]},
+    });
+    home.paste_mcp_servers(User, &block.to_string()).unwrap();
+    let db = r#"db: db Server=db;Password=… "{\"apiKey\":…" -u sa -p …"#;
+    assert_eq!(targets(&home).await, [db, &format!("pinned: uvx -p pypy {pinned}")]);
+    assert!(!library_holds(&home, "horse"));
+}

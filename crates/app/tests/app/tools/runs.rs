@@ -248,6 +248,25 @@ async fn a_long_output_reaches_a_command_whole_and_as_data() {
 }
 
 #[tokio::test]
+async fn a_value_arrives_whole_wherever_it_may_stand_or_its_step_fails() {
+    let step = async |command: &str, what: &str| {
+        let home = with_steps(&format!("steps: [{{tool: run_command, with: {{command: {command:?}}}}}]"));
+        run(&home, request("job", &[("what", what)])).await.steps.remove(0)
+    };
+    for command in [
+        "cat <<END\n$what\nEND",
+        "cat >/dev/null <<'END'\nit's\nEND\nprintf %s $what",
+        "sh -e <<'END'\nprintf %s \"$what\"\nEND",
+        "# don't\nprintf %s \"$(printf %s \"$what\")\"",
+        ": \"$(date)\"; printf %s $what",
+    ] {
+        assert_eq!(step(command, "a  *").await.output, "a  *", "{command}");
+    }
+    let long = step("sh -c 'printf %s \"$what\" | wc -c'", &"x".repeat(200_000)).await;
+    assert!(long.status == Failed && long.reason.unwrap().contains("second shell"));
+}
+
+#[tokio::test]
 async fn a_placeholder_that_cannot_be_filled_in_stops_the_run_from_starting() {
     let refusal = async |command: &str, what: &str| {
         let home = with_steps(&format!("steps: [{{tool: run_command, with: {{command: \"{command}\"}}}}]"));
@@ -255,6 +274,9 @@ async fn a_placeholder_that_cannot_be_filled_in_stops_the_run_from_starting() {
         started.err().map(|error| error.code)
     };
     assert_eq!(refusal("echo '$what'", "tea").await, Some("invalid-plan"));
+    for hidden in [r"cat <<'END'\n$what\nEND", r"# don't\necho $(date) '$what'", "ssh -c '$what'"] {
+        assert_eq!(refusal(hidden, "tea").await, Some("invalid-plan"), "{hidden}");
+    }
     assert_eq!(refusal("echo 'a' $what; sh -c 'echo $what'", "tea").await, None);
     assert_eq!(refusal(&"$what ".repeat(100), &"x".repeat(1 << 20)).await, Some("too-large"));
 }
