@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use playbook_app::{Caller, Error, Result};
+use playbook_app::{Caller, Code, Error, Result};
 use tauri::{AppHandle, Manager};
 use tauri_plugin_global_shortcut::{GlobalShortcutExt, Modifiers, Shortcut, ShortcutState};
 
@@ -45,7 +45,7 @@ pub fn problem(shell: &AppHandle) -> Option<String> {
 }
 
 fn parse(text: &str) -> Result<Shortcut> {
-    let invalid = |reason: &str| Error::new("invalid-shortcut", format!("{text} cannot be the shortcut: {reason}."));
+    let invalid = |reason: &str| Error::new(Code::InvalidShortcut, format!("{text} cannot be the shortcut: {reason}."));
     let shortcut: Shortcut = text.parse().map_err(|_| invalid("it has a key that cannot be taken"))?;
     if shortcut.mods.difference(Modifiers::SHIFT).is_empty() {
         return Err(invalid("without Ctrl, Alt or Cmd it would take that key from every other app"));
@@ -61,7 +61,7 @@ fn register(shell: &AppHandle, shortcut: Shortcut) -> Result<Shortcut> {
     });
     registered.map(|()| shortcut).map_err(|error| {
         tracing::debug!(%error, "the shortcut was refused");
-        Error::new("shortcut-taken", "Another app or the desktop already uses that shortcut. Choose another.")
+        Error::new(Code::ShortcutTaken, "Another app or the desktop already uses that shortcut. Choose another.")
     })
 }
 

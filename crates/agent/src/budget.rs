@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use playbook_code::Code;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
@@ -53,12 +54,12 @@ pub enum Cap {
 }
 
 impl Cap {
-    pub fn code(self) -> &'static str {
+    pub fn code(self) -> Code {
         match self {
-            Self::ToolCalls(_) => "cap-tool-calls",
-            Self::Seconds(_) => "cap-time",
-            Self::TurnCents(_) => "cap-turn-cost",
-            Self::DayCents(_) => "cap-day-cost",
+            Self::ToolCalls(_) => Code::CapToolCalls,
+            Self::Seconds(_) => Code::CapTime,
+            Self::TurnCents(_) => Code::CapTurnCost,
+            Self::DayCents(_) => Code::CapDayCost,
         }
     }
 

@@ -1,3 +1,5 @@
+use playbook_code::Code;
+
 use crate::Cap;
 
 /// Why a model gave no whole reply. The messages are for users, and say what to do next.
@@ -35,7 +37,7 @@ pub enum ModelError {
     Capped(Cap),
     /// The [`Supervisor`](crate::Supervisor) ended the turn.
     #[error("{message}")]
-    Halted { code: &'static str, message: String },
+    Halted { code: Code, message: String },
     /// A model in this process failed. The text is the whole message.
     #[error("{0}")]
     Local(String),
@@ -44,26 +46,26 @@ pub enum ModelError {
 }
 
 impl ModelError {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::BadEndpoint(_) => "bad-endpoint",
-            Self::Unreachable { .. } => "unreachable",
-            Self::Unauthorized { .. } => "unauthorized",
-            Self::NotFound { .. } => "model-not-found",
-            Self::RateLimited { .. } => "rate-limited",
-            Self::Server { .. } => "provider-failed",
-            Self::Rejected { .. } => "request-rejected",
-            Self::ToolsUnsupported(_) => "tools-unsupported",
-            Self::ImagesRefused(_) => "request-rejected",
-            Self::ContextOverflow(_) => "context-overflow",
-            Self::Cut(_) => "stream-cut",
-            Self::Malformed(_) => "malformed-reply",
-            Self::TooLong(_) => "reply-too-large",
-            Self::Empty => "empty-answer",
+            Self::BadEndpoint(_) => Code::BadEndpoint,
+            Self::Unreachable { .. } => Code::Unreachable,
+            Self::Unauthorized { .. } => Code::Unauthorized,
+            Self::NotFound { .. } => Code::ModelNotFound,
+            Self::RateLimited { .. } => Code::RateLimited,
+            Self::Server { .. } => Code::ProviderFailed,
+            Self::Rejected { .. } => Code::RequestRejected,
+            Self::ToolsUnsupported(_) => Code::ToolsUnsupported,
+            Self::ImagesRefused(_) => Code::RequestRejected,
+            Self::ContextOverflow(_) => Code::ContextOverflow,
+            Self::Cut(_) => Code::StreamCut,
+            Self::Malformed(_) => Code::MalformedReply,
+            Self::TooLong(_) => Code::ReplyTooLarge,
+            Self::Empty => Code::EmptyAnswer,
             Self::Capped(cap) => cap.code(),
-            Self::Halted { code, .. } => code,
-            Self::Local(_) => "model-failed",
-            Self::Cancelled => "cancelled",
+            Self::Halted { code, .. } => *code,
+            Self::Local(_) => Code::ModelFailed,
+            Self::Cancelled => Code::Cancelled,
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::models::{ModelOptions, Models};
 use crate::routing::Router;
 use crate::sharing::Sharing;
 use crate::tools::{ToolOptions, Tools};
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 pub(crate) const DATABASE: &str = "library.db";
 
@@ -46,7 +46,7 @@ impl Options {
     pub fn from_env() -> Result<Self> {
         let chosen = env::var_os("PLAYBOOK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
         let home = chosen.or_else(default_home).ok_or_else(|| {
-            Error::new("no-home", "This account has no data folder. Set PLAYBOOK_HOME to a folder for the library.")
+            Error::new(Code::NoHome, "This account has no data folder. Set PLAYBOOK_HOME to a folder for the library.")
         })?;
         let starters = env::var_os("PLAYBOOK_STARTERS").is_none_or(|value| value != "0");
         Ok(Self { starters, models: ModelOptions::from_env(), tools: ToolOptions::from_env(), ..Self::at(home) })

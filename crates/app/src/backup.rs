@@ -7,7 +7,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use playbook_store::{Db, Store, Timestamp};
 
 use crate::app::DATABASE;
-use crate::{App, Caller, Error, Options, Result};
+use crate::{App, Caller, Code, Error, Options, Result};
 
 const AUTOMATIC_EVERY: Duration = Duration::from_secs(60 * 60);
 
@@ -60,12 +60,12 @@ impl Options {
         match Store::open(&database).and_then(|store| store.check()) {
             Err(playbook_store::Error::Damaged(_)) => {}
             Err(other) => return Err(other.into()),
-            Ok(()) => return Err(Error::new("not-damaged", "The library is sound, so it was left as it is.")),
+            Ok(()) => return Err(Error::new(Code::NotDamaged, "The library is sound, so it was left as it is.")),
         }
         let automatic = Store::automatic_backup(&database);
         let from = match replacement {
             Replacement::AutomaticBackup if !automatic.exists() => {
-                return Err(Error::new("no-backup", "There is no automatic backup. Name another, or start empty."));
+                return Err(Error::new(Code::NoBackup, "There is no automatic backup. Name another, or start empty."));
             }
             Replacement::AutomaticBackup => Some(&automatic),
             Replacement::Backup { path } => Some(path),

@@ -1,4 +1,4 @@
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// Who is asking. Every use case takes it and checks it, and nothing else carries it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,14 +16,14 @@ impl Caller {
     pub(crate) fn require_user(self, action: &str) -> Result<()> {
         match self {
             Self::User => Ok(()),
-            Self::Agent | Self::McpClient => Err(Error::new("forbidden", format!("Only the user can {action}."))),
+            Self::Agent | Self::McpClient => Err(Error::new(Code::Forbidden, format!("Only the user can {action}."))),
         }
     }
 
     pub(crate) fn require_mcp_client(self, action: &str) -> Result<()> {
         match self {
             Self::McpClient => Ok(()),
-            Self::User | Self::Agent => Err(Error::new("forbidden", format!("Only an MCP client can {action}."))),
+            Self::User | Self::Agent => Err(Error::new(Code::Forbidden, format!("Only an MCP client can {action}."))),
         }
     }
 }

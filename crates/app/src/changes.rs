@@ -12,7 +12,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::overrides::{CONFIG_FILE, take_up};
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 /// SQLite cannot wake another process, and each look is a wake-up that an idle app pays for.
 const POLL: Duration = Duration::from_millis(500);
@@ -91,7 +91,7 @@ impl Changes {
 /// Lets a thread that is no runtime's wait for changes, timers and a stop at once.
 pub(crate) fn waiter() -> Result<Runtime> {
     let runtime = Builder::new_current_thread().enable_time().build();
-    runtime.map_err(|error| Error::new("io", format!("Changes to the library cannot be followed: {error}.")))
+    runtime.map_err(|error| Error::new(Code::Io, format!("Changes to the library cannot be followed: {error}.")))
 }
 
 fn look(store: &Store, config: &Path, nudges: &Receiver<()>, counters: &watch::Sender<Counters>) {

@@ -3,12 +3,12 @@
 use playbook_store::{CallState, TraceEntry};
 use playbook_tools::Chart;
 
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// The chart that a call showed, if it showed one. Only an imported call can have arguments that make none.
 pub fn chart_of(entry: &TraceEntry) -> Result<Option<Chart>> {
     let shown = (entry.tool == Chart::TOOL && entry.state == CallState::Done).then(|| Chart::read(&entry.arguments));
-    shown.transpose().map_err(|error| Error::new("bad-chart", error.0))
+    shown.transpose().map_err(|error| Error::new(Code::BadChart, error.0))
 }
 
 /// The same as plain text, or else why it cannot be had.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use playbook_disk::Scratch;
 use playbook_store::{Deleted, RunStatus, Timestamp};
 
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 impl App {
     /// It is gone for every window and process from here on, until [`App::undo_deletion`].
@@ -16,7 +16,7 @@ impl App {
         }
         self.write(None, |db| match deleted {
             Deleted::Run(id) if db.run(id)?.summary.status == RunStatus::Running => {
-                Err(Error::new("run-running", "This run is still running. Pause or cancel it first."))
+                Err(Error::new(Code::RunRunning, "This run is still running. Pause or cancel it first."))
             }
             _ => Ok(db.mark_deleted(deleted)?),
         })

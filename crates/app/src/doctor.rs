@@ -7,7 +7,7 @@ use serde::Serialize;
 use tokio::task::spawn_blocking;
 
 use crate::app::DATABASE;
-use crate::{App, Caller, Error, Options, Provider, Result, has_tray_host};
+use crate::{App, Caller, Code, Error, Options, Provider, Result, has_tray_host};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 pub struct Finding {
@@ -15,7 +15,7 @@ pub struct Finding {
     pub health: Health,
     pub message: String,
     /// That of the error, if there is one.
-    pub code: Option<&'static str>,
+    pub code: Option<Code>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, specta::Type)]
@@ -73,8 +73,6 @@ impl Options {
             app.store.check()?;
             Ok((Health::Ok, format!("{} has passed its integrity check.", app.home().display())))
         });
-        // This is where the advice to come here leads.
-        let library = library.map_err(Error::without_advice);
         let backup = match self.backed_up_at() {
             Some(made) => Store::check_backup(&Store::automatic_backup(&self.home.join(DATABASE)))
                 .map(|()| (Health::Ok, format!("The last automatic backup is from {}.", crate::local_time(made))))

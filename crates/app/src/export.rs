@@ -10,7 +10,7 @@ use playbook_store::{Head, PlaybookId};
 use serde::Serialize;
 
 use crate::progress::{Meter, cancelled};
-use crate::{App, Caller, CancellationToken, Error, Progress, Result};
+use crate::{App, Caller, CancellationToken, Code, Error, Progress, Result};
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 pub struct ExportReport {
@@ -91,14 +91,14 @@ impl App {
             heads.retain(|head| ids.contains(&head.playbook));
             if heads.len() < ids.len() {
                 return Err(Error::new(
-                    "not-found",
+                    Code::NotFound,
                     "A chosen playbook is in the trash, gone or someone else's, so nothing was exported. \
                      To export an added playbook, make your own copy first.",
                 ));
             }
         }
         if heads.is_empty() {
-            return Err(Error::new("empty", "There are no playbooks to export."));
+            return Err(Error::new(Code::Empty, "There are no playbooks to export."));
         }
         Ok(heads)
     }

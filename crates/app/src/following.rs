@@ -13,7 +13,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::changes::waiter;
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 /// Long enough for an editor's save, or most of a branch switch, to arrive as one change.
 const SETTLE: Duration = Duration::from_millis(200);
@@ -45,7 +45,7 @@ impl App {
         let kinds = notify::Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
         let watcher =
             new_debouncer_opt(Config::default().with_timeout(SETTLE).with_notify_config(kinds), sender, NoCache)
-                .map_err(|error| Error::new("io", format!("Folders cannot be watched: {error}.")))?;
+                .map_err(|error| Error::new(Code::Io, format!("Folders cannot be watched: {error}.")))?;
         let mut follower = Follower {
             app: self,
             watcher,

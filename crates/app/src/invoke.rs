@@ -5,7 +5,7 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 use playbook_pack::{Layer, Name};
 use playbook_store::{Db, Playbook, RevisionId};
 
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 const MENU_LENGTH: u32 = 50;
 const SUGGESTIONS: usize = 3;
@@ -44,26 +44,26 @@ pub(crate) fn find(db: &Db, name: &str) -> Result<Playbook> {
     } else {
         format!(" Did you mean {}?", near.join(" or "))
     };
-    Err(Error::new("unknown-playbook", format!("No playbook is named \"{name}\".{advice}")))
+    Err(Error::new(Code::UnknownPlaybook, format!("No playbook is named \"{name}\".{advice}")))
 }
 
 /// Refuses a playbook that `caller` may not use now.
 pub(crate) fn require_usable(caller: Caller, playbook: &Playbook) -> Result<()> {
     let name = &playbook.call_name;
     let (code, message) = if playbook.trashed_at.is_some() && playbook.owner.is_some() {
-        ("unknown-playbook", format!("\"{name}\" has been removed. Add it again to use it."))
+        (Code::UnknownPlaybook, format!("\"{name}\" has been removed. Add it again to use it."))
     } else if playbook.withdrawn {
-        ("withdrawn", format!("\"{name}\" has been withdrawn. Remove it, or make your own copy to go on using it."))
+        (Code::Withdrawn, format!("\"{name}\" has been withdrawn. Remove it, or make your own copy to go on using it."))
     } else if playbook.trashed_at.is_some() {
-        ("unknown-playbook", format!("\"{name}\" is in the trash. Restore it to use it."))
+        (Code::UnknownPlaybook, format!("\"{name}\" is in the trash. Restore it to use it."))
     } else if let Some(layer) = playbook.off_by.filter(|layer| *layer != Layer::User) {
-        ("disabled", format!("\"{name}\" is switched off by {layer}."))
+        (Code::Disabled, format!("\"{name}\" is switched off by {layer}."))
     } else if !playbook.enabled {
-        ("disabled", format!("\"{name}\" is switched off. Switch it on to use it."))
+        (Code::Disabled, format!("\"{name}\" is switched off. Switch it on to use it."))
     } else if caller == Caller::User && !playbook.invocation.by_user() {
-        ("not-invocable", format!("\"{name}\" cannot be run by name, because it says user-invocable: false."))
+        (Code::NotInvocable, format!("\"{name}\" cannot be run by name, because it says user-invocable: false."))
     } else if caller != Caller::User && !playbook.invocation.by_model() {
-        ("not-invocable", format!("\"{name}\" runs only when the user types /{name}."))
+        (Code::NotInvocable, format!("\"{name}\" runs only when the user types /{name}."))
     } else {
         return Ok(());
     };

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use keyring::Entry;
 use serde::Serialize;
 
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 pub(crate) struct KeyKind {
     /// What the keyring files it under.
@@ -113,7 +113,7 @@ impl KeyKind {
         let key = key.trim();
         if !key.chars().all(|c| c.is_ascii_graphic()) {
             let message = format!("The {} holds a space or a stray character. Copy it again.", self.noun);
-            return Err(Error::new("invalid-key", message));
+            return Err(Error::new(Code::InvalidKey, message));
         }
         Ok((!key.is_empty()).then(|| key.to_owned()))
     }
@@ -122,6 +122,6 @@ impl KeyKind {
         let cause =
             if matches!(error, keyring::Error::NoDefaultStore) { "none is running".into() } else { error.to_string() };
         let advice = format!("Unlock the keyring, enter it again, or set {}.", self.variable);
-        Error::new("keyring", format!("The {} could not be {action} the keyring ({cause}). {advice}", self.noun))
+        Error::new(Code::Keyring, format!("The {} could not be {action} the keyring ({cause}). {advice}", self.noun))
     }
 }

@@ -74,6 +74,7 @@ pub use models::{
 pub use offered::{Offered, OfferedPack};
 pub use overrides::{ConfigFile, ConfigProblem, IgnoredValue, InForce, InputInForce, Overrides};
 pub use playbook_agent::{Effect, Price};
+pub use playbook_code::Code;
 pub use playbook_disk::Scratch;
 pub use playbook_pack::{
     Change, FileDiff, Invocation, Layer, LineChange, Name, OnFailure, PlanForm, PlanSource, Problem, Refusal, Risks,

@@ -3,7 +3,7 @@
 use playbook_pack::Edit;
 use playbook_store::{Filter, NewRevision, Origin, Playbook, PlaybookId, TagCount, Topic};
 
-use crate::{App, Caller, Error, Result, invoke};
+use crate::{App, Caller, Code, Error, Result, invoke};
 
 const MAX_TAG_CHARACTERS: usize = 40;
 
@@ -28,7 +28,7 @@ impl App {
     pub fn trashed_playbook_named(&self, caller: Caller, name: &str) -> Result<Playbook> {
         caller.require_user("look in the trash")?;
         self.read(|db| Ok(db.trashed_playbook_named(name)?))?
-            .ok_or_else(|| Error::new("not-found", format!("The trash has no playbook named \"{name}\".")))
+            .ok_or_else(|| Error::new(Code::NotFound, format!("The trash has no playbook named \"{name}\".")))
     }
 
     pub fn list_tags(&self, caller: Caller) -> Result<Vec<TagCount>> {
@@ -100,7 +100,7 @@ impl App {
                 let Playbook { name, trashed_at, .. } = playbook;
                 if trashed_at.is_none() {
                     let message = format!("\"{name}\" is not in the trash, so nothing was purged. Delete it first.");
-                    return Err(Error::new("not-in-trash", message));
+                    return Err(Error::new(Code::NotInTrash, message));
                 }
                 names.push(name);
             }
@@ -119,7 +119,7 @@ pub(crate) fn clean_tag(tag: &str) -> Result<String> {
     let clean = tag.trim().trim_start_matches('#').split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     if clean.is_empty() || clean.chars().count() > MAX_TAG_CHARACTERS || clean.contains(char::is_control) {
         let message = format!("{tag:?} cannot be a tag. A tag has 1 to {MAX_TAG_CHARACTERS} visible characters.");
-        return Err(Error::new("invalid-tag", message));
+        return Err(Error::new(Code::InvalidTag, message));
     }
     Ok(clean)
 }

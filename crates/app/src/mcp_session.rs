@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::changes::Changes;
 use crate::invoke::normalized;
 use crate::offered::{Offered, OfferedPack, offered};
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 /// Who, behind the client, a request is for. The protocol tells them apart by the kind of request.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl McpSession {
         let (all, wanted) = (self.offered()?, normalized(name.trim().trim_start_matches('/')));
         let found = all.iter().find(|each| each.name.as_str() == wanted || each.playbook.call_name == wanted);
         let found = found.filter(|each| self.reaches(reader, each)).cloned();
-        found.ok_or_else(|| Error::new("unknown-playbook", format!("There is no playbook \"{name}\".")))
+        found.ok_or_else(|| Error::new(Code::UnknownPlaybook, format!("There is no playbook \"{name}\".")))
     }
 
     /// The playbooks that a model may load, the nearest to `query` first.
@@ -97,7 +97,7 @@ impl McpSession {
     pub fn file(&self, offered: &Offered, path: &str) -> Result<File> {
         let path = PackPath::parse(path)?;
         let file = self.app.read(|db| Ok(db.file(&offered.playbook.revision, path.as_str())?))?;
-        file.ok_or_else(|| Error::new("not-found", format!("\"{}\" has no file {path}.", offered.name)))
+        file.ok_or_else(|| Error::new(Code::NotFound, format!("\"{}\" has no file {path}.", offered.name)))
     }
 
     /// What the library calls the playbook that a client knows as `name`, or `name` itself.

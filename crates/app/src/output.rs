@@ -6,7 +6,7 @@ use playbook_disk::{NewFile, Replaces};
 use playbook_tools::real_path;
 
 use crate::app::DATABASE;
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 impl App {
     /// The file at `path` is replaced by all that `write` writes, or not at all.
@@ -23,7 +23,7 @@ impl App {
         let is_database = real.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DATABASE));
         if real.starts_with(self.real_home()?) || is_database && real.with_file_name("library.lock").exists() {
             let message = format!("{} is among a library's own files. Choose another place.", path.display());
-            return Err(Error::new("invalid-path", message));
+            return Err(Error::new(Code::InvalidPath, message));
         }
         Ok(())
     }

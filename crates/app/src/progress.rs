@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::Error;
+use crate::{Code, Error};
 
 const INTERVAL: Duration = Duration::from_millis(50);
 
@@ -36,5 +36,5 @@ impl<F: Fn(Progress)> Meter<F> {
 }
 
 pub(crate) fn cancelled() -> Error {
-    Error::new("cancelled", "Cancelled. Nothing was written.")
+    Error::new(Code::Cancelled, "Cancelled. Nothing was written.")
 }

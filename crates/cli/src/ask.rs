@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use playbook_app::{
-    App, CallState, Caller, Consent, Error, Result, TraceEntry, Turn, TurnError, TurnEvent, TurnRequest, TurnStatus,
-    UsedPlaybook,
+    App, CallState, Caller, Code, Consent, Error, Result, TraceEntry, Turn, TurnError, TurnEvent, TurnRequest,
+    TurnStatus, UsedPlaybook,
 };
 use serde_json::json;
 
@@ -78,12 +78,12 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
 fn request(app: &App, output: Output, args: &Args) -> Result<TurnRequest> {
     let latest = || {
         let none =
-            || Error::new("not-found", "There is no conversation to continue. Start one with playbook ask TEXT.");
+            || Error::new(Code::NotFound, "There is no conversation to continue. Start one with playbook ask TEXT.");
         Ok::<_, Error>(app.latest_conversations(Caller::User, "", 1)?.pop().ok_or_else(none)?.id)
     };
     if args.go_on {
         let last = app.list_turns(Caller::User, &latest()?)?.pop();
-        let none = || Error::new("not-found", "The latest conversation has no turn to go on with.");
+        let none = || Error::new(Code::NotFound, "The latest conversation has no turn to go on with.");
         return Ok(TurnRequest::Continue { turn: last.ok_or_else(none)?.id });
     }
     let text = with_piped_input(output, args.request.joined())?;
@@ -97,8 +97,10 @@ fn with_piped_input(output: Output, text: String) -> Result<String> {
         return Ok(text);
     }
     let piped = input::read(output, STDIN.as_ref(), MOST_PIPED_BYTES).map_err(|error| match error.code {
-        "not-text" => Error::new(error.code, "The piped input is not text. Pipe in a text file."),
-        "too-large" => Error::new(error.code, "The piped input is larger than 2 MiB. Send only the part that matters."),
+        Code::NotText => Error::new(error.code, "The piped input is not text. Pipe in a text file."),
+        Code::TooLarge => {
+            Error::new(error.code, "The piped input is larger than 2 MiB. Send only the part that matters.")
+        }
         _ => error,
     })?;
     Ok(if piped.trim().is_empty() { text } else { format!("{text}\n\n{}", piped.trim_end()) })
@@ -147,9 +149,9 @@ fn trace_line(entry: &TraceEntry) -> Option<String> {
 /// A turn that broke off prints the part that came, beside the error. One that gave nothing is a whole failure.
 fn report(app: &App, output: Output, turn: Turn) -> Result<Outcome> {
     let cards = crate::cards::of_turn(app, &turn)?;
-    let stopped = || TurnError { code: "cancelled".to_owned(), message: "Stopped.".to_owned() };
+    let stopped = || TurnError { code: Code::Cancelled, message: "Stopped.".to_owned() };
     let mut error = turn.error.or_else(|| (turn.status != TurnStatus::Done).then(stopped));
-    if let Some(error) = error.as_mut().filter(|error| error.code == "no-model") {
+    if let Some(error) = error.as_mut().filter(|error| error.code == Code::NoModel) {
         let candidates = app.explain_turn(Caller::User, &turn.id)?.into_iter().flat_map(|why| why.candidates);
         let names = candidates.filter(|found| found.listed).map(|found| format!("/{}", found.name));
         error.message.extend(names.reduce(|a, b| format!("{a}, {b}")).map(|names| format!(" The likeliest: {names}.")));

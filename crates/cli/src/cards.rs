@@ -1,6 +1,6 @@
 //! `playbook cards`: the changes to the library that a model has asked for.
 
-use playbook_app::{App, Caller, Card, CardAction, CardState, Error, Proposal, Result, Turn};
+use playbook_app::{App, Caller, Card, CardAction, CardState, Code, Error, Proposal, Result, Turn};
 
 use crate::check::warn_of_rivals;
 use crate::output::{Outcome, Output, hunk_lines};
@@ -37,7 +37,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             let card = app.accept_card(Caller::User, &card.id, &card.shown)?;
             if card.state != CardState::Accepted {
                 let cause = card.note.as_deref().unwrap_or("The playbook has just changed.");
-                return Err(Error::new("conflict", format!("Nothing was written. {cause} See `playbook cards`.")));
+                return Err(Error::new(Code::Conflict, format!("Nothing was written. {cause} See `playbook cards`.")));
             }
             output.result(&card, || done(&card))
         }
@@ -75,7 +75,7 @@ pub fn report(output: Output, cards: &[Card]) {
 fn find<'a>(cards: &'a [Card], typed: &str) -> Result<&'a Card> {
     cards.iter().find(|card| typed.len() >= CODE_CHARS && card.shown.starts_with(typed)).ok_or_else(|| {
         let advice = "A card gets a new code when its playbook changes. See `playbook cards`.";
-        Error::new("not-found", format!("No waiting card has the code \"{typed}\". {advice}"))
+        Error::new(Code::NotFound, format!("No waiting card has the code \"{typed}\". {advice}"))
     })
 }
 

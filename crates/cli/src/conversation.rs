@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use playbook_app::{App, Caller, ConversationFormat, Error, Result};
+use playbook_app::{App, Caller, Code, ConversationFormat, Error, Result};
 use serde_json::json;
 
 use crate::output::{Outcome, Output};
@@ -35,7 +35,8 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::Export { id, output: file } => {
             let all = app.list_conversations(Caller::User, "")?;
             let chosen = all.iter().find(|each| id.as_ref().is_none_or(|id| id == each.id.as_str()));
-            let none = || Error::new("not-found", "There is no such conversation. See `playbook conversation list`.");
+            let none =
+                || Error::new(Code::NotFound, "There is no such conversation. See `playbook conversation list`.");
             let chosen = chosen.ok_or_else(none)?;
             let zip = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
             let format = if zip { ConversationFormat::Bundle } else { ConversationFormat::Markdown };

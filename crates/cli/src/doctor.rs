@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use playbook_app::{App, Caller, Finding, Health, Options, Replacement, Result};
+use playbook_app::{App, Caller, Code, Finding, Health, Options, Replacement, Result};
 use serde_json::json;
 
 use crate::output::{Outcome, Output, word};
@@ -24,7 +24,7 @@ pub fn doctor(options: &Options, output: Output) -> Result<Outcome> {
         let line = |it: &Finding| format!("{:9}{:8}{}\n", word(it.subject), word(it.health), it.message);
         format!("Playbooks {version}\n{}", findings.iter().map(line).collect::<String>())
     })?;
-    if findings.iter().any(|finding| finding.code == Some("damaged-library")) {
+    if findings.iter().any(|finding| finding.code == Some(Code::DamagedLibrary)) {
         output.note(match options.backed_up_at() {
             Some(_) => "`playbook recover` keeps the damaged file aside, and goes back to the automatic backup.",
             None => "`playbook recover --from FILE` or `--empty` keeps the damaged file aside, and replaces it.",

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
-use playbook_app::{App, Caller, Error, Name, Playbook, Result, Saved, Scratch};
+use playbook_app::{App, Caller, Code, Error, Name, Playbook, Result, Saved, Scratch};
 
 use crate::library::Entry;
 use crate::output::{Outcome, Output};
@@ -52,7 +52,7 @@ fn write_new(app: &App, output: Output, name: &str, file: Option<&Path>) -> Resu
     let template = format!(include_str!("template.md"), name = serde_json::json!(name));
     let playbook = with_text(app, output, (&name, file), &template, |text| {
         if text == template {
-            return Err(Error::new("unchanged", "The template was left as it is, so nothing was saved."));
+            return Err(Error::new(Code::Unchanged, "The template was left as it is, so nothing was saved."));
         }
         app.create_from_text(Caller::User, &name, text)
     })?;
@@ -76,7 +76,7 @@ pub fn edit(app: &App, output: Output, args: &Args) -> Result<Outcome> {
                     Ok(playbook)
                 }
                 Saved::Conflict { .. } => Err(Error::new(
-                    "conflict",
+                    Code::Conflict,
                     "The same lines were changed elsewhere meanwhile, so nothing was saved.",
                 )),
             }
@@ -126,7 +126,7 @@ fn read(output: Output, path: &Path) -> Result<String> {
 }
 
 fn run_editor(path: &Path) -> Result<()> {
-    let fail = |message: String| Error::new("editor", message);
+    let fail = |message: String| Error::new(Code::Editor, message);
     let chosen =
         ["EDITOR", "VISUAL"].into_iter().filter_map(|name| env::var(name).ok()).find(|value| !value.is_empty());
     let fallback = io::stdin().is_terminal().then(|| if cfg!(windows) { "notepad" } else { "vi" }.to_owned());

@@ -1,7 +1,7 @@
 //! `playbook grants`: what playbooks may do without asking.
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Error, Grant, Result};
+use playbook_app::{App, Code, Error, Grant, Result};
 
 use crate::approve::visible;
 use crate::output::{Outcome, Output};
@@ -18,7 +18,7 @@ pub fn run(app: &App, output: Output, command: Option<Command>) -> Result<Outcom
         grants.retain(|grant| grant.id.as_str() == id_or_name || grant.playbook_name.as_str() == id_or_name);
         if grants.is_empty() {
             let message = format!("No grant has the id or the playbook \"{id_or_name}\". See playbook grants.");
-            return Err(Error::new("not-found", message));
+            return Err(Error::new(Code::NotFound, message));
         }
         grants.iter().try_for_each(|grant| app.revoke_grant(User, &grant.id))?;
         output.note("Revoked:");

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use playbook_app::{Error, Result, read_text};
+use playbook_app::{Code, Error, Result, read_text};
 
 use crate::output::Output;
 
@@ -19,7 +19,7 @@ pub fn read(output: Output, path: &Path, most: usize) -> Result<String> {
     let mut bytes = Vec::new();
     if source.take(most as u64 + 1).read_to_end(&mut bytes).map_err(Error::io("read", path))? > most {
         let message = format!("{name} is larger than {} MiB. Give only the part that matters.", most >> 20);
-        return Err(Error::new("too-large", message));
+        return Err(Error::new(Code::TooLarge, message));
     }
     let decoded = read_text(bytes)?;
     decoded.warning(&name).iter().for_each(|warning| output.note(&format!("warning: {warning}")));

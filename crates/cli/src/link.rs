@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use playbook_app::{App, Caller, Error, Keep, Link, LinkedPack, Playbook, Result, Side};
+use playbook_app::{App, Caller, Code, Error, Keep, Link, LinkedPack, Playbook, Result, Side};
 use serde_json::json;
 
 use crate::library::Entry;
@@ -22,7 +22,8 @@ pub fn unlink(app: &App, output: Output, folder: &Path) -> Result<Outcome> {
     // The folder itself may be gone by now.
     let path = folder.canonicalize().or_else(|_| std::path::absolute(folder)).map_err(Error::io("find", folder))?;
     let link = app.list_links(Caller::User)?.into_iter().find(|link| link.path == path);
-    let link = link.ok_or_else(|| Error::new("not-found", format!("{} is not a linked folder.", folder.display())))?;
+    let link =
+        link.ok_or_else(|| Error::new(Code::NotFound, format!("{} is not a linked folder.", folder.display())))?;
     app.unlink_folder(Caller::User, &link.id)?;
     output.result(&link, || format!("Unlinked {}. Its playbooks stay in the library.", link.path.display()))
 }

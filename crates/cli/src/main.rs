@@ -33,7 +33,7 @@ mod sharing;
 use std::process::ExitCode;
 
 use clap::Parser;
-use playbook_app::{App, CancellationToken, Options, Result, Surface};
+use playbook_app::{App, CancellationToken, Code, Options, Result, Surface};
 use tracing_subscriber::EnvFilter;
 
 use crate::args::{Args, Command, LibraryCommand};
@@ -142,7 +142,7 @@ fn dispatch(app: &App, output: Output, command: LibraryCommand) -> Result<Outcom
 
 fn runtime() -> Result<tokio::runtime::Runtime> {
     tokio::runtime::Runtime::new()
-        .map_err(|error| playbook_app::Error::new("internal", format!("Could not start a thread: {error}.")))
+        .map_err(|error| playbook_app::Error::new(Code::Internal, format!("Could not start a thread: {error}.")))
 }
 
 /// Runs async `work`. The first Ctrl+C or SIGTERM asks it to stop cleanly, and the second ends the process.

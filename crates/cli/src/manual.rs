@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
-use playbook_app::{Error, Result};
+use playbook_app::{Code, Error, Result};
 use serde_json::json;
 
 use crate::args::Args;
@@ -30,7 +30,7 @@ pub fn man_page(output: Output) -> Result<Outcome> {
         .and_then(|()| man.render_description_section(&mut page))
         .and_then(|()| man.render_options_section(&mut page))
         .and_then(|()| commands.to_writer(&mut page))
-        .map_err(|error| Error::new("internal", error.to_string()))?;
+        .map_err(|error| Error::new(Code::Internal, error.to_string()))?;
     print(output, &page)
 }
 

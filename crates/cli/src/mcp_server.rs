@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Error, MOST_MCP_BLOCK_BYTES, McpConfig, McpServer, McpState, Pair, Result};
+use playbook_app::{App, Code, Error, MOST_MCP_BLOCK_BYTES, McpConfig, McpServer, McpState, Pair, Result};
 use serde_json::json;
 
 use crate::output::{Outcome, Output};
@@ -80,7 +80,9 @@ fn switch(app: &App, output: Output, name: &str, on: bool) -> Result<Outcome> {
 }
 
 fn until_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    crate::block_on(async |cancel| cancel.run_until_cancelled(work).await.ok_or(Error::new("cancelled", "Stopped."))?)
+    crate::block_on(async |cancel| {
+        cancel.run_until_cancelled(work).await.ok_or(Error::new(Code::Cancelled, "Stopped."))?
+    })
 }
 
 fn describe(server: &McpServer) -> String {

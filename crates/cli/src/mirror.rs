@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use playbook_app::{App, Caller, ConsentState, Error, Mirror, MirrorChoice, Result, TroubleKind};
+use playbook_app::{App, Caller, Code, ConsentState, Error, Mirror, MirrorChoice, Result, TroubleKind};
 
 use crate::output::{Outcome, Output};
 
@@ -49,7 +49,7 @@ pub fn mirror(app: &App, output: Output, args: Args) -> Result<Outcome> {
 
 pub fn unmirror(app: &App, output: Output, folder: &Path) -> Result<Outcome> {
     let mirror = find(app, folder)?.1;
-    let mirror = mirror.ok_or_else(|| Error::new("not-found", format!("{} is not a mirror.", folder.display())))?;
+    let mirror = mirror.ok_or_else(|| Error::new(Code::NotFound, format!("{} is not a mirror.", folder.display())))?;
     let left = app.remove_mirror(Caller::User, &mirror.id)?;
     output.result(&left, || {
         let kept = left.kept.iter().map(|folder| format!("  {folder}: what you changed or added stays.\n"));

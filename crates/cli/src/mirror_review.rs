@@ -1,7 +1,8 @@
 //! `playbook mirror-review`: outside edits, and other people's playbooks that wait for consent.
 
 use playbook_app::{
-    App, Caller, ConsentState, Error, FileDiff, Keep, MirrorId, PlaybookId, Result, RevisionId, Risks, TroubleKind,
+    App, Caller, Code, ConsentState, Error, FileDiff, Keep, MirrorId, PlaybookId, Result, RevisionId, Risks,
+    TroubleKind,
 };
 use serde::Serialize;
 
@@ -55,7 +56,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             if playbook.owner.is_none() {
                 let message =
                     format!("\"{name}\" is your own, so it needs no consent. Name an added one as OWNER/NAME.");
-                return Err(Error::new("not-added", message));
+                return Err(Error::new(Code::NotAdded, message));
             }
             app.withdraw_mirror_consent(Caller::User, &playbook.id)?;
             return output.result(&serde_json::json!({"name": name}), || format!("{name} is no longer mirrored."));
@@ -65,7 +66,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     };
     let item = waiting(app, output)?.into_iter().find(|item| item.code == code).ok_or_else(|| {
         let advice = "A code changes with what it stands for. See `playbook mirror-review`.";
-        Error::new("not-found", format!("Nothing that waits has the code \"{code}\". {advice}"))
+        Error::new(Code::NotFound, format!("Nothing that waits has the code \"{code}\". {advice}"))
     })?;
     let done = match (&item.subject, keep) {
         (Subject::Edit { mirror, folder, shown }, _) => {
@@ -77,7 +78,10 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             "Mirrored"
         }
         (Subject::Consent { .. }, Keep::Library) => {
-            return Err(Error::new("bad-input", "Only an edit can be discarded. Without consent, nothing is written."));
+            return Err(Error::new(
+                Code::BadInput,
+                "Only an edit can be discarded. Without consent, nothing is written.",
+            ));
         }
     };
     output.result(&item, || format!("{done} {}.", item.name))

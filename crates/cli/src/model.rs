@@ -2,7 +2,7 @@
 
 use std::io;
 
-use playbook_app::{App, Caller, DownloadEvent, Error, KeyPlace, ModelChoice, ModelSettings, Provider, Result};
+use playbook_app::{App, Caller, Code, DownloadEvent, Error, KeyPlace, ModelChoice, ModelSettings, Provider, Result};
 use serde_json::json;
 
 use crate::block_on;
@@ -91,7 +91,7 @@ fn set(app: &App, output: Output, args: SetArgs) -> Result<Outcome> {
     // A key in memory would end with this command.
     if let (KeyPlace::Memory, Some(problem)) = (settings.key, &settings.keyring_problem) {
         let message = format!("The model is saved, but not its key. {problem} Set PLAYBOOK_API_KEY instead.");
-        return Err(Error::new("keyring", message));
+        return Err(Error::new(Code::Keyring, message));
     }
     crate::route::suggest_search(app, output)?;
     show(output, &settings)
@@ -123,7 +123,7 @@ fn show(output: Output, settings: &ModelSettings) -> Result<Outcome> {
 }
 
 fn chosen(app: &App) -> Result<ModelChoice> {
-    let none = || Error::new("no-model", "No model is set up. Run `playbook model set`, or pass --provider.");
+    let none = || Error::new(Code::NoModel, "No model is set up. Run `playbook model set`, or pass --provider.");
     app.model_settings(Caller::User)?.choice.ok_or_else(none)
 }
 
@@ -136,5 +136,7 @@ pub fn download_notes(output: Output) -> impl Fn(DownloadEvent) + Send + Sync {
 }
 
 fn until_interrupted<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    block_on(async |cancel| cancel.run_until_cancelled(work).await.unwrap_or(Err(Error::new("cancelled", "Stopped."))))
+    block_on(async |cancel| {
+        cancel.run_until_cancelled(work).await.unwrap_or(Err(Error::new(Code::Cancelled, "Stopped.")))
+    })
 }

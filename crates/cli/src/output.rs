@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use playbook_app::{Error, FileDiff, LineChange, Result};
+use playbook_app::{Code, Error, FileDiff, LineChange, Result};
 use serde::Serialize;
 
 static UNREAD: AtomicBool = AtomicBool::new(false);
@@ -31,7 +31,7 @@ impl Output {
     /// Prints a command's result: `value` under `--json`, else `text`.
     pub fn result(self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<Outcome> {
         let mut printed = if self.json {
-            serde_json::to_string(value).map_err(|error| Error::new("internal", error.to_string()))?
+            serde_json::to_string(value).map_err(|error| Error::new(Code::Internal, error.to_string()))?
         } else {
             text()
         };
@@ -45,7 +45,9 @@ impl Output {
     pub fn text(self, text: &str) -> Result<()> {
         match print(&mut io::stdout().lock(), text) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => UNREAD.store(true, Ordering::Relaxed),
-            printed => printed.map_err(|error| Error::new("io", format!("Could not write the output: {error}.")))?,
+            printed => {
+                printed.map_err(|error| Error::new(Code::Io, format!("Could not write the output: {error}.")))?
+            }
         }
         Ok(())
     }
@@ -57,6 +59,8 @@ impl Output {
     }
 
     pub fn error(self, error: &Error) {
+        let advice = if error.code == Code::DamagedLibrary { " To recover it, run `playbook doctor`." } else { "" };
+        let error = Error::new(error.code, format!("{error}{advice}"));
         if !self.json || self.result(&serde_json::json!({ "error": error }), String::new).is_err() {
             self.note(&format!("error: {error}"));
         }

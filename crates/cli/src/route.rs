@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Candidate, Deleted, Error, Example, Progress, Ranking, Result, SearchModel};
+use playbook_app::{App, Candidate, Code, Deleted, Error, Example, Progress, Ranking, Result, SearchModel};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -62,7 +62,7 @@ pub fn route(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let requests =
         args.batch.as_deref().map_or_else(|| Ok(vec![args.request.joined()]), |path| read_batch(output, path))?;
     if args.batch.is_none() && requests[0].trim().is_empty() {
-        return Err(Error::new("empty-message", "The request is empty."));
+        return Err(Error::new(Code::EmptyMessage, "The request is empty."));
     }
     catch_up(app, output);
     for request in requests {
@@ -136,7 +136,10 @@ pub fn examples(app: &App, output: Output, command: ExamplesCommand) -> Result<O
         }
         ExamplesCommand::Remove { name, id } => {
             let example = of(&name)?.into_iter().find(|example| example.id.as_str() == id).ok_or_else(|| {
-                Error::new("not-found", format!("\"{name}\" has no example {id}. See: playbook examples list {name}"))
+                Error::new(
+                    Code::NotFound,
+                    format!("\"{name}\" has no example {id}. See: playbook examples list {name}"),
+                )
             })?;
             app.erase(User, &Deleted::Example(example.id.clone()))?;
             output.result(&example, || format!("Removed {}", line(&example)))
@@ -156,7 +159,7 @@ fn read_batch(output: Output, path: &Path) -> Result<Vec<String>> {
     let parse = |(number, line): (usize, &str)| {
         serde_json::from_str(line).map(|Line { query }| query).map_err(|error| {
             let message = format!("Line {number} of {} is not {{\"query\": \"…\"}}: {error}.", path.display());
-            Error::new("invalid-batch", message)
+            Error::new(Code::InvalidBatch, message)
         })
     };
     lines.map(parse).collect()

@@ -1,7 +1,7 @@
 //! `playbook run`: a playbook's steps, headless.
 
 use playbook_app::{
-    App, Caller, CancellationToken, Consent, Doer, Effect, Error, OnFailure, PlannedStep, Result, Run, RunEvent,
+    App, Caller, CancellationToken, Code, Consent, Doer, Effect, Error, OnFailure, PlannedStep, Result, Run, RunEvent,
     RunOutcome, RunPlan, RunRequest, RunStatus, RunStep, StepAnswer, StepKind, StepStatus, TurnEvent, Underway,
     excerpt,
 };
@@ -116,7 +116,8 @@ impl<'a> Terminal<'a> {
         let run = self.app.show_run(Caller::User, &id)?;
         advise(self.output, &run);
         let unfinished = run.summary.status != RunStatus::Ended;
-        let error = error.or_else(|| unfinished.then(|| Error::new("unfinished", "The run has not come to its end.")));
+        let error =
+            error.or_else(|| unfinished.then(|| Error::new(Code::Unfinished, "The run has not come to its end.")));
         let outcome = finish(self.output, result(&run), error, || summary(&run))?;
         Ok(if run.summary.steps_failed > 0 { Outcome::Failed } else { outcome })
     }

@@ -1,6 +1,6 @@
 //! `playbook runs`: the runs on record.
 
-use playbook_app::{App, Caller, Deleted, Error, Result, RunId, RunSummary, StepAnswer, StepStatus};
+use playbook_app::{App, Caller, Code, Deleted, Error, Result, RunId, RunSummary, StepAnswer, StepStatus};
 use serde_json::json;
 
 use crate::approve::visible;
@@ -43,7 +43,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         let found = runs.iter().find(|run| id.is_none_or(|id| run.id.as_str() == id));
         found
             .map(|run| run.id.clone())
-            .ok_or_else(|| Error::new("not-found", "There is no such run. See: playbook runs."))
+            .ok_or_else(|| Error::new(Code::NotFound, "There is no such run. See: playbook runs."))
     };
     match command {
         Command::List => output.result(&runs, || runs.iter().map(line).collect()),

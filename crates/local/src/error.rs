@@ -3,6 +3,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use playbook_code::Code;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Messages are written for users.
@@ -36,16 +38,16 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Cancelled => "cancelled",
-            Self::InvalidRepo(_) | Self::Unusable { .. } => "invalid-model",
-            Self::Refused { .. } => "download-refused",
-            Self::Offline(_) | Self::Download { .. } | Self::Checksum { .. } => "download-failed",
-            Self::DiskFull { .. } => "disk-full",
-            Self::ContextOverflow { .. } => "context-overflow",
-            Self::Io { .. } => "io",
-            Self::Inference(_) => "model-failed",
+            Self::Cancelled => Code::Cancelled,
+            Self::InvalidRepo(_) | Self::Unusable { .. } => Code::InvalidModel,
+            Self::Refused { .. } => Code::DownloadRefused,
+            Self::Offline(_) | Self::Download { .. } | Self::Checksum { .. } => Code::DownloadFailed,
+            Self::DiskFull { .. } => Code::DiskFull,
+            Self::ContextOverflow { .. } => Code::ContextOverflow,
+            Self::Io { .. } => Code::Io,
+            Self::Inference(_) => Code::ModelFailed,
         }
     }
 

@@ -1,5 +1,7 @@
 use std::{io, path::Path};
 
+use playbook_code::Code;
+
 use crate::limits;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -55,25 +57,25 @@ pub enum Error {
 
 impl Error {
     /// A stable identifier for scripts and the UI.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::InvalidName(_) => "invalid-name",
-            Self::InvalidPath { .. } => "invalid-path",
-            Self::Collision(..) => "path-collision",
-            Self::NoSkill => "no-playbook",
-            Self::Empty => "empty",
-            Self::Nul { .. } | Self::NotText(_) | Self::WrongKind(_) => "not-text",
-            Self::ConflictMarkers { .. } => "conflict-markers",
-            Self::TooLarge { .. } | Self::TooMany { .. } | Self::AliasExpansion => "too-large",
-            Self::DamagedArchive(_) | Self::UnsupportedArchive(_) => "bad-archive",
-            Self::Encrypted => "encrypted-archive",
-            Self::Plan { .. } => "invalid-plan",
-            Self::BadInput(_) => "bad-input",
+            Self::InvalidName(_) => Code::InvalidName,
+            Self::InvalidPath { .. } => Code::InvalidPath,
+            Self::Collision(..) => Code::PathCollision,
+            Self::NoSkill => Code::NoPlaybook,
+            Self::Empty => Code::Empty,
+            Self::Nul { .. } | Self::NotText(_) | Self::WrongKind(_) => Code::NotText,
+            Self::ConflictMarkers { .. } => Code::ConflictMarkers,
+            Self::TooLarge { .. } | Self::TooMany { .. } | Self::AliasExpansion => Code::TooLarge,
+            Self::DamagedArchive(_) | Self::UnsupportedArchive(_) => Code::BadArchive,
+            Self::Encrypted => Code::EncryptedArchive,
+            Self::Plan { .. } => Code::InvalidPlan,
+            Self::BadInput(_) => Code::BadInput,
             Self::Override(refusal) => refusal.code(),
-            Self::TestRequests { .. } => "invalid-test-requests",
-            Self::TestRequest(_) => "invalid-test-request",
-            Self::Json(_) => "bad-json",
-            Self::Io { .. } => "io",
+            Self::TestRequests { .. } => Code::InvalidTestRequests,
+            Self::TestRequest(_) => Code::InvalidTestRequest,
+            Self::Json(_) => Code::BadJson,
+            Self::Io { .. } => Code::Io,
         }
     }
 

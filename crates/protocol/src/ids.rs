@@ -1,5 +1,6 @@
 use std::fmt;
 
+use playbook_code::Code;
 use playbook_pack::Name;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -8,7 +9,7 @@ use utoipa::ToSchema;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Invalid {
-    pub code: &'static str,
+    pub code: Code,
     pub message: String,
 }
 
@@ -25,7 +26,7 @@ impl From<playbook_pack::Refusal> for Invalid {
 }
 
 macro_rules! checked {
-    ($(#[$doc:meta])* $name:ident, $is_valid:expr, $code:literal, $rule:literal) => {
+    ($(#[$doc:meta])* $name:ident, $is_valid:expr, $code:expr, $rule:literal) => {
         $(#[$doc])*
         #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
         #[serde(try_from = "String")]
@@ -59,17 +60,17 @@ macro_rules! checked {
 
 checked! {
     /// A playbook's id, which its owner's device chose and a rename keeps.
-    PublicId, is_id, "invalid-id", "A playbook's id has 1 to 64 lower-case ASCII letters, digits and hyphens."
+    PublicId, is_id, Code::InvalidId, "A playbook's id has 1 to 64 lower-case ASCII letters, digits and hyphens."
 }
 
 checked! {
     /// Unique within one playbook's chain. To the server it is opaque.
-    ReleaseId, is_id, "invalid-id", "A release's id has 1 to 64 lower-case ASCII letters, digits and hyphens."
+    ReleaseId, is_id, Code::InvalidId, "A release's id has 1 to 64 lower-case ASCII letters, digits and hyphens."
 }
 
 checked! {
     /// What others see of a user. It never changes and is never given to anyone else.
-    Handle, is_handle, "invalid-handle", "A handle has 1 to 40 lower-case ASCII letters, digits and single inner hyphens."
+    Handle, is_handle, Code::InvalidHandle, "A handle has 1 to 40 lower-case ASCII letters, digits and single inner hyphens."
 }
 
 impl ReleaseId {

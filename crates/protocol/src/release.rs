@@ -1,6 +1,7 @@
 //! A playbook's public chain, and the pack at its head.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use playbook_code::Code;
 use playbook_pack::{Digest, File, Name, Pack, PackPath};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -97,7 +98,7 @@ impl Packed {
         let pack = Pack::new(self.files.iter().map(PackedFile::unpack).collect::<Result<Vec<_>, _>>()?)?;
         if pack.digest().as_str() != self.digest {
             let message = format!("The files of \"{name}\" do not match the digest that came with them.");
-            return Err(Invalid { code: "wrong-digest", message });
+            return Err(Invalid { code: Code::WrongDigest, message });
         }
         Ok((name, pack))
     }
@@ -107,7 +108,7 @@ impl PackedFile {
     fn unpack(&self) -> Result<(PackPath, File), Invalid> {
         let path = PackPath::parse(&self.path)?;
         let bytes = BASE64_STANDARD.decode(&self.content).map_err(|error| Invalid {
-            code: "invalid-base64",
+            code: Code::InvalidBase64,
             message: format!("The content of {path} is not Base64: {error}"),
         })?;
         Ok((path, File::new(bytes, self.executable)))

@@ -7,8 +7,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// The messages are for users and admins. Those of `Database` and `Internal` go only to the log.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(transparent)]
-    Invalid(#[from] Invalid),
+    #[error("{message}")]
+    Invalid { code: &'static str, message: String },
     #[error("The token is missing, unknown, expired or revoked. Sign in again.")]
     Unauthorized,
     #[error("An admin has disabled this account.")]
@@ -63,11 +63,17 @@ pub enum Error {
     Internal(String),
 }
 
+impl From<Invalid> for Error {
+    fn from(Invalid { code, message }: Invalid) -> Self {
+        Self::invalid(code.as_str(), message)
+    }
+}
+
 impl Error {
     /// Stable and in kebab case, for programs.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Invalid(invalid) => invalid.code,
+            Self::Invalid { code, .. } => code,
             Self::Unauthorized => code::UNAUTHORIZED,
             Self::Disabled => "disabled",
             Self::NotOpen => "not-open",
@@ -94,7 +100,7 @@ impl Error {
     }
 
     pub(crate) fn invalid(code: &'static str, message: impl Into<String>) -> Self {
-        Self::Invalid(Invalid { code, message: message.into() })
+        Self::Invalid { code, message: message.into() }
     }
 
     pub(crate) fn database(error: impl std::error::Error) -> Self {

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use playbook_code::Code;
 use rusqlite::ErrorCode;
 use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
 
@@ -44,21 +45,21 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::NotFound(_) => "not-found",
-            Self::DuplicateName(_) => "duplicate-name",
-            Self::ReadOnly(_) => "read-only",
-            Self::Newer(_) => "newer-library",
-            Self::Foreign(_) => "not-a-library",
-            Self::Damaged(_) | Self::Json(_) => "damaged-library",
-            Self::BadBackup { .. } => "bad-backup",
-            Self::NotScrubbed(_) | Self::BackupKept(_) => "not-scrubbed",
-            Self::DiskFull => "disk-full",
-            Self::Unwritable => "unwritable",
-            Self::Busy => "busy",
-            Self::Io { .. } => "io",
-            Self::Sqlite(_) => "database",
+            Self::NotFound(_) => Code::NotFound,
+            Self::DuplicateName(_) => Code::DuplicateName,
+            Self::ReadOnly(_) => Code::ReadOnly,
+            Self::Newer(_) => Code::NewerLibrary,
+            Self::Foreign(_) => Code::NotALibrary,
+            Self::Damaged(_) | Self::Json(_) => Code::DamagedLibrary,
+            Self::BadBackup { .. } => Code::BadBackup,
+            Self::NotScrubbed(_) | Self::BackupKept(_) => Code::NotScrubbed,
+            Self::DiskFull => Code::DiskFull,
+            Self::Unwritable => Code::Unwritable,
+            Self::Busy => Code::Busy,
+            Self::Io { .. } => Code::Io,
+            Self::Sqlite(_) => Code::Database,
             Self::Pack(error) => error.code(),
         }
     }

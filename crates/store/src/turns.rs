@@ -1,5 +1,6 @@
 //! The turns of a conversation, and the revisions that each used.
 
+use playbook_code::Code;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
@@ -59,7 +60,7 @@ pub enum TurnStatus {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 pub struct TurnError {
-    pub code: String,
+    pub code: Code,
     pub message: String,
 }
 
@@ -151,7 +152,7 @@ impl Db<'_> {
 
     /// Stores how far a running turn has come, but for its calls. One that has ended can no longer change.
     pub fn update_turn(&self, turn: &Turn) -> Result<()> {
-        let (code, message) = turn.error.as_ref().map(|error| (&error.code, &error.message)).unzip();
+        let (code, message) = turn.error.as_ref().map(|error| (Word(error.code), &error.message)).unzip();
         let usage = serde_json::to_string(&turn.usage)?;
         let updated = self.execute(
             "UPDATE turns SET answer = ?, status = ?, error_code = ?, error_message = ?, usage = ?
@@ -211,7 +212,7 @@ fn read(row: &Row) -> rusqlite::Result<Turn> {
         answer: row.get(3)?,
         model: row.get(4)?,
         status: row.get::<_, Word<_>>(5)?.0,
-        error: error.map(|(code, message)| TurnError { code, message }),
+        error: error.map(|(Word(code), message)| TurnError { code, message }),
         playbooks: Vec::new(),
         trace: Vec::new(),
         sources: Vec::new(),

@@ -1,5 +1,6 @@
 //! Browsing the public playbooks: from the server, or else as they were last seen.
 
+use playbook_code::Code;
 use playbook_pack::{File, Name, PackPath, Risks, limits, risks};
 use playbook_protocol::{Account, CatalogEntry, CatalogPage, CatalogQuery, PublicId, ReleaseId, code};
 use playbook_store::{Audience, Db, Store, Timestamp};
@@ -96,7 +97,7 @@ impl Browser<'_> {
             Err(error) if !error.is(code::NOT_FOUND) => return Err(error),
             _ => {
                 self.store.write(None, |db| db.forget_listed(id))?;
-                return Err(Error::declined("withdrawn", "That playbook is no longer public."));
+                return Err(Error::declined(Code::Withdrawn, "That playbook is no longer public."));
             }
         };
         let fetched = Fetched::check(&current)?;

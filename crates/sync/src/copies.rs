@@ -1,5 +1,6 @@
 //! The user's own copy of someone else's playbook, which can take in the original's later releases.
 
+use playbook_code::Code;
 use playbook_pack::{FileDiff, Pack, Risks, diff, merge, risks};
 use playbook_protocol::ReleaseId;
 use playbook_store::{Audience, CopiedFrom, Db, NewRevision, Origin, Playbook, PlaybookId, RevisionId, Store, Topic};
@@ -72,7 +73,7 @@ pub fn take_in(
             (None, Some(Side::Theirs)) => theirs.clone(),
             (None, None) => {
                 let message = "Your copy has changed the same lines, so nothing was merged. Choose which to keep.";
-                return Err(Error::declined("conflict", message));
+                return Err(Error::declined(Code::Conflict, message));
             }
         };
         let new = NewRevision { playbook: copy, name: &playbook.name, pack: theirs, origin: Origin::Sync };
@@ -101,7 +102,7 @@ fn fetch(store: &Store, remote: Remote, audience: &Audience, copy: &PlaybookId) 
     let origin = store.read(|db| origin(db, copy))?;
     if !origin.audience.same_server(audience) {
         return Err(Error::declined(
-            "other-server",
+            Code::OtherServer,
             "The original is on another server. Sign in there to look for changes.",
         ));
     }
@@ -109,5 +110,5 @@ fn fetch(store: &Store, remote: Remote, audience: &Audience, copy: &PlaybookId) 
 }
 
 fn origin(db: &Db, copy: &PlaybookId) -> Result<CopiedFrom> {
-    db.copied_from(copy)?.ok_or_else(|| Error::declined("not-a-copy", "That playbook is not a copy of a public one."))
+    db.copied_from(copy)?.ok_or_else(|| Error::declined(Code::NotACopy, "That playbook is not a copy of a public one."))
 }

@@ -1,3 +1,4 @@
+use playbook_code::Code;
 use playbook_protocol::{Invalid, Problem, code};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -14,7 +15,7 @@ pub enum Error {
     BadDownload(Invalid),
     /// Something that the user asked for and cannot have.
     #[error("{message}")]
-    Declined { code: &'static str, message: String },
+    Declined { code: Code, message: String },
     #[error(transparent)]
     Store(#[from] playbook_store::Error),
     #[error(transparent)]
@@ -22,33 +23,33 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Unreachable(_) => "offline",
+            Self::Unreachable(_) => Code::Offline,
             Self::Refused { status, problem } => match problem.code.as_str() {
-                code::UNAUTHORIZED => "signed-out",
-                code::NOT_FOUND => "not-found",
-                code::RATE_LIMITED => "rate-limited",
-                code::READ_ONLY => "server-read-only",
-                _ if *status >= 500 => "server-error",
-                _ => "refused",
+                code::UNAUTHORIZED => Code::SignedOut,
+                code::NOT_FOUND => Code::NotFound,
+                code::RATE_LIMITED => Code::RateLimited,
+                code::READ_ONLY => Code::ServerReadOnly,
+                _ if *status >= 500 => Code::ServerError,
+                _ => Code::Refused,
             },
-            Self::Malformed(_) => "bad-reply",
-            Self::BadDownload(_) => "bad-download",
-            Self::Declined { code, .. } => code,
+            Self::Malformed(_) => Code::BadReply,
+            Self::BadDownload(_) => Code::BadDownload,
+            Self::Declined { code, .. } => *code,
             Self::Store(error) => error.code(),
             Self::Pack(error) => error.code(),
         }
     }
 
-    pub(crate) fn declined(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn declined(code: Code, message: impl Into<String>) -> Self {
         Self::Declined { code, message: message.into() }
     }
 
     /// For a decision about something that is no longer as it was shown.
     pub(crate) fn changed(name: impl std::fmt::Display) -> Self {
         Self::declined(
-            "changed",
+            Code::Changed,
             format!("\"{name}\" has changed since it was shown, so nothing was done. Look again."),
         )
     }

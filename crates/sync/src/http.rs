@@ -4,6 +4,7 @@ use std::error::Error as _;
 use std::fmt;
 use std::time::Duration;
 
+use playbook_code::Code;
 use playbook_protocol::is_loopback;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, Response, StatusCode, Url, redirect};
@@ -28,7 +29,7 @@ impl Address {
     /// A bare host name means https. Plain http is for loopback, unless `allow_http`.
     pub fn parse(text: &str, allow_http: bool) -> Result<Self> {
         let text = text.trim();
-        let invalid = |why: &str| Error::declined("invalid-url", format!("That is not a server's address: {why}."));
+        let invalid = |why: &str| Error::declined(Code::InvalidUrl, format!("That is not a server's address: {why}."));
         let full = if text.contains("://") { text.to_owned() } else { format!("https://{text}") };
         let url = Url::parse(&full).map_err(|error| invalid(&error.to_string()))?;
         if !matches!(url.scheme(), "http" | "https") {
@@ -40,7 +41,7 @@ impl Address {
         if !is_protected(&url) && !allow_http {
             let message = "That address is plain http, so anyone on the way could read your token and alter \
                            playbooks. Use https, or allow plain http for this server.";
-            return Err(Error::declined("plain-http", message));
+            return Err(Error::declined(Code::PlainHttp, message));
         }
         Ok(Self(url))
     }

@@ -25,6 +25,7 @@ pub use report::{SyncEvent, SyncItem, SyncReport};
 pub use session::{Effort, Session, has_news};
 pub use sso::BrowserSignIn;
 
+use playbook_code::Code;
 use serde::Deserialize;
 
 /// Whose version to keep when two conflict.
@@ -37,6 +38,6 @@ pub enum Side {
 
 fn random() -> Result<[u8; 32]> {
     let mut bytes = [0; 32];
-    let failed = |error| Error::declined("io", format!("The system gave no random numbers: {error}."));
+    let failed = |error| Error::declined(Code::Io, format!("The system gave no random numbers: {error}."));
     getrandom::fill(&mut bytes).map(|()| bytes).map_err(failed)
 }

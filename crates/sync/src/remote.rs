@@ -1,5 +1,6 @@
 //! The server's routes as functions.
 
+use playbook_code::Code;
 use playbook_pack::{Name, Pack};
 use playbook_protocol::{
     API, Account, Added, CatalogPage, CatalogQuery, Current, Failure, Handle, Link, LinkKind, NewRelease, Own, Problem,
@@ -54,7 +55,7 @@ impl Fetched {
     }
 
     pub fn files(&self) -> Result<&(Name, Pack)> {
-        self.pack.as_ref().ok_or_else(|| Error::declined("withdrawn", "That playbook is no longer public."))
+        self.pack.as_ref().ok_or_else(|| Error::declined(Code::Withdrawn, "That playbook is no longer public."))
     }
 }
 
@@ -138,5 +139,5 @@ fn json(value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 fn unwritable(error: impl std::fmt::Display) -> Error {
-    Error::declined("internal", format!("Playbooks hit a bug and could not write its request: {error}."))
+    Error::declined(Code::Internal, format!("Playbooks hit a bug and could not write its request: {error}."))
 }

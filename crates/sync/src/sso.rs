@@ -9,6 +9,7 @@ use axum::http::{StatusCode, header};
 use axum::response::Html;
 use axum::{Router, routing::get};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use playbook_code::Code;
 use playbook_protocol::{SingleSignOn, SsoGrant};
 use reqwest::Url;
 use sha2::{Digest, Sha256};
@@ -92,5 +93,5 @@ fn cannot_listen(error: std::io::Error) -> Error {
 }
 
 fn failed(cause: &str) -> Error {
-    Error::declined("sign-in-failed", format!("You were not signed in: {}. Try again.", cause.trim_end_matches('.')))
+    Error::declined(Code::SignInFailed, format!("You were not signed in: {}. Try again.", cause.trim_end_matches('.')))
 }

@@ -1,7 +1,7 @@
 //! The quick window, and the app's place on the desktop.
 
 use playbook_app::Caller::User;
-use playbook_app::{Error, Hit, Playbook};
+use playbook_app::{Code, Error, Hit, Playbook};
 use serde::Serialize;
 use tauri::{AppHandle, Manager, State};
 use tauri_plugin_autostart::ManagerExt;
@@ -118,5 +118,5 @@ async fn settings_after(
 }
 
 fn login_error(error: tauri_plugin_autostart::Error) -> Error {
-    Error::new("io", format!("The system's list of login items could not be used: {error}."))
+    Error::new(Code::Io, format!("The system's list of login items could not be used: {error}."))
 }

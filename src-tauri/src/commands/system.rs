@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use playbook_app::Error;
+use playbook_app::{Code, Error};
 use serde::Deserialize;
 use tauri::{AppHandle, State, Url, Window};
 use tauri_plugin_clipboard_manager::ClipboardExt;
@@ -21,7 +21,7 @@ pub enum Pick {
 #[tauri::command]
 #[specta::specta]
 pub fn startup(host: State<Host>) -> Result<(), Error> {
-    host.app().map(drop).map_err(Error::without_advice)
+    host.app().map(drop)
 }
 
 #[tauri::command]
@@ -33,7 +33,7 @@ pub fn cancel(host: State<Host>, job: String) {
 #[tauri::command]
 #[specta::specta]
 pub async fn copy_text(shell: AppHandle, text: String) -> Result<(), Error> {
-    shell.clipboard().write_text(text).map_err(|error| Error::new("clipboard", format!("Could not copy: {error}.")))
+    shell.clipboard().write_text(text).map_err(|error| Error::new(Code::Clipboard, format!("Could not copy: {error}.")))
 }
 
 /// The page calls this only on the user's key.
@@ -42,7 +42,7 @@ pub async fn copy_text(shell: AppHandle, text: String) -> Result<(), Error> {
 pub async fn read_clipboard(shell: AppHandle) -> Result<String, Error> {
     tokio::task::spawn_blocking(move || shell.clipboard().read_text()).await?.map_err(|error| {
         tracing::debug!(%error, "the clipboard gave no text");
-        Error::new("clipboard", "The clipboard holds no text. Copy some, then try again.")
+        Error::new(Code::Clipboard, "The clipboard holds no text. Copy some, then try again.")
     })
 }
 
@@ -54,10 +54,10 @@ pub async fn open_url(url: String) -> Result<(), Error> {
 
 /// Links come from models, servers and other people's playbooks, so only the web and mail are opened.
 pub fn open(url: &str) -> Result<(), Error> {
-    let refused = || Error::new("invalid-url", format!("{url} is not a web or mail address, so it was not opened."));
+    let refused = || Error::new(Code::InvalidUrl, format!("{url} is not a web or mail address, so it was not opened."));
     let parsed = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
     tauri_plugin_opener::open_url(parsed.ok_or_else(refused)?, None::<&str>)
-        .map_err(|error| Error::new("io", format!("Could not open {url}: {error}.")))
+        .map_err(|error| Error::new(Code::Io, format!("Could not open {url}: {error}.")))
 }
 
 /// Empty if the user cancels.
@@ -80,5 +80,5 @@ pub async fn pick_save_path(window: Window, file_name: String) -> Result<Option<
 }
 
 fn local_path(picked: FilePath) -> Result<PathBuf, Error> {
-    picked.into_path().map_err(|error| Error::new("invalid-path", format!("That is not a local file: {error}.")))
+    picked.into_path().map_err(|error| Error::new(Code::InvalidPath, format!("That is not a local file: {error}.")))
 }

@@ -102,11 +102,11 @@ async fn a_request_that_cannot_fit_is_never_cut_and_the_error_says_why() {
     let input = "word ".repeat(20_000);
     let scene = Scene::openai(vec![Answer::status(400, "maximum context length is 8192 tokens"); 9]);
     let ran = scene.ask(&input).await;
-    assert_eq!(ran.error().code(), "context-overflow");
+    assert_eq!(ran.error().code().as_str(), "context-overflow");
     assert!(scene.server.requests().iter().all(|request| request.last() == input));
 
     let ollama = Scene::new(Protocol::Ollama, []);
-    assert_eq!(ollama.ask(&input).await.error().code(), "context-overflow");
+    assert_eq!(ollama.ask(&input).await.error().code().as_str(), "context-overflow");
     assert!(ollama.server.requests().is_empty(), "Ollama would cut it without a word");
 }
 

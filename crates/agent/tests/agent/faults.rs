@@ -15,7 +15,7 @@ async fn a_wrong_key_is_named_and_neither_repeated_nor_retried() {
         let scene = Scene::new(protocol, [Answer::status(401, &format!("Incorrect key: {KEY}"))]);
         let ran = scene.ask("hello").await;
         let message = ran.error().to_string();
-        assert_eq!(ran.error().code(), "unauthorized");
+        assert_eq!(ran.error().code().as_str(), "unauthorized");
         assert!(message.contains("API key") && !message.contains(KEY), "{message}");
         assert_eq!(scene.server.requests().len(), 1);
     }
@@ -28,7 +28,7 @@ async fn an_unreachable_host_is_named() {
         let mut scene = Scene::new(protocol, []);
         scene.endpoint.base_url = format!("http://{address}/v1");
         let ran = scene.ask("hello").await;
-        assert_eq!(ran.error().code(), "unreachable");
+        assert_eq!(ran.error().code().as_str(), "unreachable");
         assert!(ran.error().to_string().contains(&address.to_string()), "{}", ran.error());
     }
 }
@@ -41,7 +41,7 @@ async fn a_malformed_address_or_key_is_refused_before_anything_is_sent() {
         Endpoint { base_url: good.server.url().replace("http://", ""), ..good.endpoint.clone() },
         Endpoint { api_key: Some("two\nlines".to_owned()), ..good.endpoint.clone() },
     ] {
-        assert_eq!(list_models(&endpoint).await.unwrap_err().code(), "bad-endpoint", "{endpoint:?}");
+        assert_eq!(list_models(&endpoint).await.unwrap_err().code().as_str(), "bad-endpoint", "{endpoint:?}");
     }
 }
 
@@ -58,7 +58,7 @@ async fn rate_limits_and_server_errors_are_retried() {
 #[tokio::test]
 async fn retries_come_to_an_end() {
     let scene = Scene::openai(vec![busy(500); 9]);
-    assert_eq!(scene.ask("hello").await.error().code(), "provider-failed");
+    assert_eq!(scene.ask("hello").await.error().code().as_str(), "provider-failed");
     assert_eq!(scene.server.requests().len(), 4);
 }
 
@@ -87,7 +87,7 @@ async fn refusals_that_a_retry_cannot_mend_are_reported_at_once() {
     ] {
         let scene = Scene::openai([answer]);
         let ran = scene.ask("hello").await;
-        assert_eq!(ran.error().code(), code);
+        assert_eq!(ran.error().code().as_str(), code);
         assert!(ran.error().to_string().contains(cause), "{}", ran.error());
         assert_eq!(scene.server.requests().len(), 1, "{code}");
     }
@@ -108,7 +108,11 @@ async fn an_answer_that_breaks_off_is_kept_and_not_asked_for_again() {
         for ending in [Answer::then_cut, Answer::then_end_early, Answer::then_error, Answer::at_length_limit] {
             let scene = Scene::new(protocol, [ending(Answer::text("The first half"))]);
             let ran = scene.ask("hello").await;
-            assert_eq!((ran.error().code(), ran.answer.as_str()), ("stream-cut", "The first half"), "{protocol:?}");
+            assert_eq!(
+                (ran.error().code().as_str(), ran.answer.as_str()),
+                ("stream-cut", "The first half"),
+                "{protocol:?}"
+            );
             assert_eq!(scene.server.requests().len(), 1);
         }
     }
@@ -124,7 +128,7 @@ async fn an_error_event_before_any_text_is_retried() {
 async fn a_call_in_a_cut_stream_does_not_run() {
     for protocol in PROTOCOLS {
         let ran = Scene::new(protocol, [load("tea").then_cut()]).ask("hello").await;
-        assert_eq!(ran.error().code(), "stream-cut");
+        assert_eq!(ran.error().code().as_str(), "stream-cut");
         assert!(ran.used.is_empty());
     }
 }

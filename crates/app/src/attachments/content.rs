@@ -7,7 +7,7 @@ use playbook_agent::{Attached, AttachedContent};
 use playbook_pack::FileHash;
 use playbook_store::{Attachment, AttachmentKind};
 
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 const MIB: usize = 1 << 20;
 const MOST_TEXT_BYTES: usize = 2 * MIB;
@@ -26,7 +26,7 @@ impl Loaded {
     pub(crate) fn new(name: &str, bytes: Arc<[u8]>) -> Result<Self> {
         let name = label(name);
         if bytes.is_empty() {
-            return Err(Error::new("empty-attachment", format!("{name} is empty, so there is nothing to attach.")));
+            return Err(Error::new(Code::EmptyAttachment, format!("{name} is empty, so there is nothing to attach.")));
         }
         let (kind, media_type, most) = match image_type(&bytes) {
             Some(media_type) => (AttachmentKind::Image, media_type, MOST_BYTES),
@@ -78,7 +78,7 @@ pub(super) fn too_large(name: &str) -> Error {
     let message = format!(
         "{name} is too large. Text may have {text} MiB and an image {image} MiB. Attach the part that matters."
     );
-    Error::new("too-large", message)
+    Error::new(Code::TooLarge, message)
 }
 
 /// The four formats that the providers take.
@@ -95,7 +95,7 @@ fn image_type(bytes: &[u8]) -> Option<&'static str> {
 fn decode(name: &str, bytes: &[u8]) -> Result<String> {
     let decoded = playbook_pack::read_text(bytes.to_vec()).map_err(|_| {
         let message = format!("{name} is neither text nor a PNG, JPEG, GIF or WebP image. Convert it to one of those.");
-        Error::new("unsupported-attachment", message)
+        Error::new(Code::UnsupportedAttachment, message)
     })?;
     Ok(decoded.text)
 }

@@ -13,7 +13,7 @@ use playbook_store::Attachment;
 
 use self::content::too_large;
 pub(crate) use self::content::{Loaded, MOST_BYTES};
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 pub(crate) const MOST_IN_A_MESSAGE: usize = 10;
 const MOST_UNSENT_BYTES: usize = 2 * MOST_IN_A_MESSAGE * MOST_BYTES;
@@ -56,7 +56,7 @@ impl App {
         // Opening a pipe would wait for ever.
         if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
             let message = format!("{} is a folder or a device. Attach a file.", path.display());
-            return Err(Error::new("unsupported-attachment", message));
+            return Err(Error::new(Code::UnsupportedAttachment, message));
         }
         let mut bytes = Vec::new();
         File::open(path)
@@ -71,7 +71,7 @@ impl App {
             return Err(too_large(name));
         }
         let bytes = BASE64_STANDARD.decode(base64).map_err(|error| {
-            Error::new("unsupported-attachment", format!("{name} did not arrive whole ({error}). Attach it again."))
+            Error::new(Code::UnsupportedAttachment, format!("{name} did not arrive whole ({error}). Attach it again."))
         })?;
         Ok(self.unsent.hold(Loaded::new(name, bytes.into())?))
     }
@@ -87,7 +87,10 @@ impl App {
             writer.finish()
         });
         written.map_err(|error| {
-            Error::new("unsupported-attachment", format!("The pasted image cannot be read ({error}). Copy it again."))
+            Error::new(
+                Code::UnsupportedAttachment,
+                format!("The pasted image cannot be read ({error}). Copy it again."),
+            )
         })?;
         Ok(self.unsent.hold(Loaded::new("Pasted image.png", bytes.into())?))
     }
@@ -102,7 +105,7 @@ impl App {
     pub(crate) fn load_attachments(&self, attachments: &[Attachment]) -> Result<Vec<Loaded>> {
         if attachments.len() > MOST_IN_A_MESSAGE {
             let message = format!("A message may have {MOST_IN_A_MESSAGE} attachments. Send the rest in another.");
-            return Err(Error::new("too-many-attachments", message));
+            return Err(Error::new(Code::TooManyAttachments, message));
         }
         attachments.iter().map(|attachment| self.load_attachment(&attachment.name, &attachment.digest)).collect()
     }
@@ -112,7 +115,7 @@ impl App {
             Some(bytes) => Some(bytes),
             None => self.read(|db| Ok(db.attachment_bytes(digest)?))?.map(Arc::from),
         };
-        let gone = || Error::new("not-found", format!("{name} is no longer here. Attach it again."));
+        let gone = || Error::new(Code::NotFound, format!("{name} is no longer here. Attach it again."));
         Loaded::new(name, bytes.ok_or_else(gone)?)
     }
 }

@@ -2,9 +2,9 @@
 
 use playbook_store::{Asker, CardRow, Db, Topic};
 
+use super::Card;
 use super::propose::Author;
-use super::{Card, passage};
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 /// Of all clients together, since a client says its own name.
 const MOST_WAITING: usize = 20;
@@ -62,12 +62,12 @@ fn within_bounds(db: &Db, row: &CardRow) -> Result<()> {
     let before = row.base.as_ref().map(|base| db.skill_text(base)).transpose()?.unwrap_or_default();
     if row.text.len() > before.len() + MOST_ADDED_BYTES {
         let message = format!("A proposal may add {} KiB at most, so there is no card.", MOST_ADDED_BYTES >> 10);
-        return Err(Error::new("too-large", message));
+        return Err(Error::new(Code::TooLarge, message));
     }
     if db.client_cards()?.len() > MOST_WAITING {
         let message =
             format!("{MOST_WAITING} proposals are waiting already. Ask the user to review them in Playbooks.");
-        return Err(Error::new("too-many-cards", message));
+        return Err(Error::new(Code::TooManyCards, message));
     }
     Ok(())
 }
@@ -81,7 +81,7 @@ fn label(client: &str) -> String {
 
 /// A client has other tools than our agent.
 fn for_client(error: Error) -> Error {
-    if error.code != passage::NO_MATCH {
+    if error.code != Code::NoMatch {
         return error;
     }
     let message =

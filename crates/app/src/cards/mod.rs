@@ -20,7 +20,7 @@ pub(crate) use self::reminder::reminder;
 pub use self::view::Card;
 use self::view::Current;
 use crate::editor::{commit, draft_change, draft_new};
-use crate::{App, Caller, Error, Result, Saved};
+use crate::{App, Caller, Code, Error, Result, Saved};
 
 /// The part of the system prompt that goes with [`App::authoring_tools`].
 pub(crate) const GUIDANCE: &str = include_str!("prompts/guidance.txt");
@@ -77,7 +77,7 @@ impl App {
                     row.playbook = copy.id;
                 }
                 (CardAction::Edit, Some(base)) => draft_change(db, base, &row.text)?,
-                _ => return Err(Error::new("not-editable", "This card has no text to edit. Accept or discard it.")),
+                _ => return Err(Error::new(Code::NotEditable, "This card has no text to edit. Accept or discard it.")),
             }
             row.state = CardState::Edited;
             settle(db, &row)?;
@@ -101,7 +101,7 @@ fn waiting(db: &Db, id: &CardId) -> Result<CardRow> {
         CardState::Edited => "opened in the editor",
         CardState::Replaced => "replaced by a later one",
     };
-    Err(Error::new("card-settled", format!("This card has already been {fate}, so nothing was changed.")))
+    Err(Error::new(Code::CardSettled, format!("This card has already been {fate}, so nothing was changed.")))
 }
 
 /// Whether neither a playbook nor a draft has this id.
@@ -124,7 +124,7 @@ fn carry_out(app: &App, db: &Db, mut row: CardRow) -> Result<Card> {
             let origin = if row.asker.turn().is_some() { Origin::Chat } else { Origin::McpClient };
             let new = NewRevision { playbook: &row.playbook, name: &row.name, pack, origin };
             if !matches!(commit(db, new, base.as_ref())?, Saved::Saved { merged: false, .. }) {
-                return Err(Error::new("conflict", "The playbook has changed, so nothing was saved. Look again."));
+                return Err(Error::new(Code::Conflict, "The playbook has changed, so nothing was saved. Look again."));
             }
         }
         CardAction::Delete => db.trash(&row.playbook)?,
@@ -134,7 +134,7 @@ fn carry_out(app: &App, db: &Db, mut row: CardRow) -> Result<Card> {
             // A card shows SKILL.md alone, and may be accepted unseen.
             if let Some(reason) = review.reason {
                 let advice = format!("Open it and choose Review, or run `playbook publish {}`.", row.name);
-                return Err(Error::new("held", format!("{reason} {advice}")));
+                return Err(Error::new(Code::Held, format!("{reason} {advice}")));
             }
             own::publish(db, audience, &row.playbook, &review.revision, false)?;
         }

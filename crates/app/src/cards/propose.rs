@@ -6,7 +6,7 @@ use playbook_store::{Asker, CardAction, CardId, CardRow, CardState, Db, Playbook
 use super::view::Current;
 use super::{is_unused, passage};
 use crate::invoke::{normalized, require_usable};
-use crate::{Caller, Error, Result};
+use crate::{Caller, Code, Error, Result};
 
 /// The cards of one conversation, as one of its turns sees them, or those of one MCP client.
 pub(super) struct Author<'a> {
@@ -48,13 +48,13 @@ impl<'a> Author<'a> {
         let name = Name::slug(name).map_or_else(|| Name::parse(name), Ok)?;
         if description.trim().is_empty() {
             let message = "`description` is empty. Say what the playbook does and when to use it.";
-            return Err(Error::new("missing-description", message));
+            return Err(Error::new(Code::MissingDescription, message));
         }
         // Models often repeat the name and the description at the top of the body.
         let repeats = Skill::read(body).is_ok_and(|skill| skill.name.is_some());
         let body = if repeats { playbook_pack::split(body).1 } else { body };
         if body.trim().is_empty() {
-            return Err(Error::new("missing-body", "`body` is empty. Write the playbook's instructions in it."));
+            return Err(Error::new(Code::MissingBody, "`body` is empty. Write the playbook's instructions in it."));
         }
         let body = format!("{}\n", body.trim_start_matches(['\r', '\n']).trim_end());
         let earlier = self.waiting_text(name.as_str())?;
@@ -86,7 +86,7 @@ impl<'a> Author<'a> {
             match passage::replace(&earlier.text, old, new) {
                 Ok(text) => return self.revise(&earlier, text),
                 // The model may be offering another change to the saved text in place of that card's.
-                Err(error) if error.code == passage::NO_MATCH && earlier.action == CardAction::Edit => {}
+                Err(error) if error.code == Code::NoMatch && earlier.action == CardAction::Edit => {}
                 Err(error) => return Err(error),
             }
         }
@@ -106,7 +106,7 @@ impl<'a> Author<'a> {
         let playbook = self.playbook(name)?;
         if let Some(owner) = &playbook.owner {
             let message = format!("\"{name}\" belongs to {owner}. The user can remove it, or make their own copy.");
-            return Err(Error::new("read-only", message));
+            return Err(Error::new(Code::ReadOnly, message));
         }
         let row = self.blank(action, playbook)?;
         let same = |card: &&CardRow| {
@@ -130,7 +130,7 @@ impl<'a> Author<'a> {
             if plain.lines().count() < row.text.lines().count() {
                 let message = "A new playbook has only a name, a description and a body. \
                                Add other frontmatter after the user has saved it.";
-                return Err(Error::new("invalid-frontmatter", message));
+                return Err(Error::new(Code::InvalidFrontmatter, message));
             }
             row.text = plain;
         }
@@ -150,7 +150,7 @@ impl<'a> Author<'a> {
         }
         let current = Current::of(self.db, row)?;
         if let Some(cause) = current.conflict {
-            return Err(Error::new("conflict", cause));
+            return Err(Error::new(Code::Conflict, cause));
         }
         self.db.put_card(&current.row)?;
         if let Some(earlier) = earlier.filter(|earlier| earlier.id != current.row.id) {
@@ -199,7 +199,7 @@ impl<'a> Author<'a> {
     /// The same words for a playbook that is hidden from the model, which is not to learn that it exists.
     fn playbook(&self, name: &str) -> Result<Playbook> {
         let message = format!("There is no playbook \"{name}\". Use a name from the listing, or ask the user for it.");
-        self.reachable(name)?.ok_or(Error::new("unknown-playbook", message))
+        self.reachable(name)?.ok_or(Error::new(Code::UnknownPlaybook, message))
     }
 
     /// One that is off or manual-only is in reach once the user has typed its name.
@@ -222,5 +222,5 @@ fn mentions(request: &str, name: &Name) -> bool {
 }
 
 fn unchanged() -> Error {
-    Error::new("unchanged", "That would change nothing, so there is no card for it.")
+    Error::new(Code::Unchanged, "That would change nothing, so there is no card for it.")
 }

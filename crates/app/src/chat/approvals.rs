@@ -3,13 +3,14 @@
 use playbook_store::{ApprovalId, Decision, Grant, GrantId, Topic};
 
 use crate::lease::Lease;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 impl App {
     /// The turn may run in another process. The first answer stands.
     pub fn answer_approval(&self, caller: Caller, id: &ApprovalId, decision: Decision) -> Result<()> {
         caller.require_user("answer an approval")?;
-        let over = || Error::new("not-found", "That approval no longer waits: it was answered, or its turn has ended.");
+        let over =
+            || Error::new(Code::NotFound, "That approval no longer waits: it was answered, or its turn has ended.");
         let turn = self.read(|db| Ok(db.waiting_approval(id)?))?.ok_or_else(over)?.turn;
         if !Lease::is_held(self, turn.as_str())? {
             self.write(Topic::Conversations, |db| Ok(db.interrupt_turn(&turn)?))?;
@@ -17,7 +18,7 @@ impl App {
         self.write(Topic::Conversations, |db| {
             let approval = db.waiting_approval(id)?.ok_or_else(over)?;
             if decision == Decision::Playbook {
-                let refused = |why| Error::new("no-grant", format!("{why} Allow the call once, or deny it."));
+                let refused = |why| Error::new(Code::NoGrant, format!("{why} Allow the call once, or deny it."));
                 let revision = approval.revision.ok_or_else(|| refused("This call comes from no single playbook."))?;
                 let playbook = db.playbook(&db.revision(&revision)?.playbook)?;
                 if playbook.revision != revision {

@@ -4,7 +4,7 @@ use playbook_agent::Applied;
 use playbook_store::{CallId, Conversation, ConversationId, Db, Topic, Turn, TurnId, TurnStatus};
 
 use crate::lease::Lease;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 const TITLE_CHARS: usize = 80;
 
@@ -72,7 +72,7 @@ impl App {
         caller.require_user("rename a conversation")?;
         let title = title(new_title);
         if title.is_empty() {
-            return Err(Error::new("invalid-title", "A conversation needs a title. Type a few words."));
+            return Err(Error::new(Code::InvalidTitle, "A conversation needs a title. Type a few words."));
         }
         self.write(Topic::Conversations, |db| Ok(db.rename_conversation(id, &title)?))
     }
@@ -104,7 +104,7 @@ pub(super) fn require_idle(db: &Db, conversation: &ConversationId) -> Result<()>
     if db.running_turns(conversation)?.is_empty() {
         return Ok(());
     }
-    Err(Error::new("turn-running", "This conversation is still being answered. Wait for that turn, or stop it."))
+    Err(Error::new(Code::TurnRunning, "This conversation is still being answered. Wait for that turn, or stop it."))
 }
 
 /// The title of a conversation that starts with this turn.

@@ -4,7 +4,7 @@ use playbook_store::{ConversationId, How, Occasion, PlaybookId, Topic, Turn};
 
 use super::plan::{CONTINUE, Plan, as_it_is_now, still_usable};
 use crate::invoke::parse_command;
-use crate::{App, Caller, Error, Result, routing};
+use crate::{App, Caller, Code, Error, Result, routing};
 
 /// The user's word on a turn that is being answered again.
 pub(super) struct Correction {
@@ -18,7 +18,7 @@ impl Plan {
     /// Takes the turn's request with `right` instead of the playbooks that it had.
     pub(super) fn correct(&mut self, turn: Turn, right: Option<PlaybookId>) -> Result<()> {
         if turn.input == CONTINUE {
-            return Err(Error::new("not-a-request", "This turn goes on with an earlier one. Correct that one."));
+            return Err(Error::new(Code::NotARequest, "This turn goes on with an earlier one. Correct that one."));
         }
         let command = self.app.read(|db| parse_command(db, &turn.input))?;
         let request = command.map_or(turn.input.trim(), |(_, arguments)| arguments);
@@ -32,7 +32,7 @@ impl Plan {
             self.apply(as_it_is_now(playbook, How::Corrected, request.to_owned()))?;
         } else if request.is_empty() && self.files.is_empty() {
             return Err(Error::new(
-                "empty-message",
+                Code::EmptyMessage,
                 "Without its playbook, this message asks nothing. Edit it instead.",
             ));
         } else {

@@ -6,7 +6,7 @@ use tokio::task::spawn_blocking;
 
 use super::plan::Plan;
 use super::{Emit, TurnEvent};
-use crate::{App, Candidate, Result};
+use crate::{App, Candidate, Code, Result};
 
 impl App {
     /// A run's steps chose nothing, and count as one use together.
@@ -17,7 +17,7 @@ impl App {
         let (app, ended) = (self.clone(), turn.clone());
         match spawn_blocking(move || app.keep_reasons(&plan, &ended)).await.unwrap_or_else(|bug| Err(bug.into())) {
             // A turn that was deleted meanwhile needs no record.
-            Err(error) if error.code != "not-found" => {
+            Err(error) if error.code != Code::NotFound => {
                 emit(TurnEvent::Warning { message: format!("This turn's choice was not recorded. {error}") });
             }
             _ => {}

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::TurnEvent;
 use super::record::Record;
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// The answer may come from another process, so it is looked for in the library.
 const LOOK_EVERY: Duration = Duration::from_millis(50);
@@ -46,7 +46,7 @@ impl<'a> Gate<'a> {
     pub(super) async fn pass(&self, call: TraceEntry, ask: Ask, cancel: &CancellationToken) -> Result<()> {
         let denied = self.denied.lock().unwrap_or_else(PoisonError::into_inner).clone();
         if denied.iter().any(|earlier| earlier.tool == call.tool && earlier.arguments == call.arguments) {
-            return Err(Error::new("denied", "The user has already denied this call."));
+            return Err(Error::new(Code::Denied, "The user has already denied this call."));
         }
         let (approval, granted) = self.question(&call, ask).await?;
         // Deny beats allow: after one, nothing of that tool passes unseen for the rest of the turn.
@@ -57,7 +57,7 @@ impl<'a> Gate<'a> {
         }
         if asks && self.ask(&call, &approval, cancel).await? == Decision::Deny {
             self.denied.lock().unwrap_or_else(PoisonError::into_inner).push(call);
-            return Err(Error::new("denied", "The user denied this call."));
+            return Err(Error::new(Code::Denied, "The user denied this call."));
         }
         if cancel.is_cancelled() {
             return Err(ModelError::Cancelled.into());
@@ -121,7 +121,8 @@ impl<'a> Gate<'a> {
         self.record.emit(TurnEvent::Approval { approval: Some(approval.clone()) });
         let decision = cancel.run_until_cancelled(self.decision(&approval.id)).await;
         self.record.emit(TurnEvent::Approval { approval: None });
-        decision.unwrap_or_else(|| Err(Error::new("cancelled", "The turn was stopped before this call was allowed.")))
+        decision
+            .unwrap_or_else(|| Err(Error::new(Code::Cancelled, "The turn was stopped before this call was allowed.")))
     }
 
     async fn decision(&self, approval: &ApprovalId) -> Result<Decision> {
@@ -143,5 +144,5 @@ fn nobody_to_ask(Approval { tool, repeats_unknown, .. }: &Approval) -> Error {
     } else {
         format!("This needs an approval, and nobody is here to give it. To allow it, add --allow {tool}.")
     };
-    Error::new("denied", message)
+    Error::new(Code::Denied, message)
 }

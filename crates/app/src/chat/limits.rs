@@ -5,7 +5,7 @@ use playbook_store::Topic;
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
-use crate::{App, Caller, Error, ModelChoice, Result};
+use crate::{App, Caller, Code, Error, ModelChoice, Result};
 
 const SETTING: &str = "limits";
 /// A thousand dollars for a thousand tokens. More is a slip of the finger.
@@ -47,11 +47,11 @@ impl Limits {
         ];
         for (what, value, least, most, unit) in ranges {
             if !(least..=most).contains(&value) {
-                return Err(Error::new("invalid-limit", format!("{what} must be from {least} to {most}{unit}.")));
+                return Err(Error::new(Code::InvalidLimit, format!("{what} must be from {least} to {most}{unit}.")));
             }
         }
         if self.price.is_some_and(|price| price.input.max(price.output) > HIGHEST_PRICE) {
-            return Err(Error::new("invalid-limit", "That price is too high. Give the price of a million tokens."));
+            return Err(Error::new(Code::InvalidLimit, "That price is too high. Give the price of a million tokens."));
         }
         Ok(())
     }
@@ -78,7 +78,7 @@ impl App {
         limits.check()?;
         let choice = self.choice_in_effect()?;
         if choice.is_none() && limits.price.is_some() {
-            return Err(Error::new("no-model", "A price belongs to a model. Set up a model first."));
+            return Err(Error::new(Code::NoModel, "A price belongs to a model. Set up a model first."));
         }
         self.write(Topic::Settings, |db| {
             if let Some(choice) = &choice {

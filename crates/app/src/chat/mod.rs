@@ -41,7 +41,7 @@ use self::record::{Begun, Record};
 pub(crate) use self::shelf::text_for_model;
 pub(crate) use self::step::{Attempt, shortfall};
 use crate::lease::Lease;
-use crate::{App, Caller, DownloadEvent, Error, Result};
+use crate::{App, Caller, Code, DownloadEvent, Error, Result};
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -125,7 +125,7 @@ impl App {
         let on_download = DownloadEvent::in_words(|message| on_event(TurnEvent::Notice { message }));
         let model = self.model(on_download, |warning| plan.warnings.push(warning), cancel).await?;
         if model.is_none() && plan.step.is_some() {
-            return Err(Error::new("no-model", "No model is set up any more."));
+            return Err(Error::new(Code::NoModel, "No model is set up any more."));
         }
         let profile = model.as_ref().map(|model| model.profile());
 
@@ -160,7 +160,7 @@ impl App {
                 record.watch(answering.run(&mut plan), &cancel, &stop).await
             }
             None if plan.applied.is_empty() => Err(Error::new(
-                "no-model",
+                Code::NoModel,
                 "No model is set up to choose a playbook for this request. Set one up, or name a playbook with /name.",
             )),
             None => Ok(()),

@@ -7,7 +7,7 @@ use playbook_pack::Needs;
 use playbook_store::{RevisionId, UsedPlaybook};
 
 use crate::tools::plan_of;
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 impl App {
     pub(crate) fn needs(&self, revision: &RevisionId) -> Result<Needs> {
@@ -35,7 +35,7 @@ pub(crate) fn missing_needs(name: &str, needs: &Needs, tools: &[String]) -> Opti
         .chain(absent.map(|tool| format!("the tool {tool} ({})", remedy(tools))))
         .collect();
     let message = format!("\"{name}\" cannot run, because it needs {}.", missing.join(", and "));
-    (!missing.is_empty()).then(|| Error::new("missing-requirement", message))
+    (!missing.is_empty()).then(|| Error::new(Code::MissingRequirement, message))
 }
 
 fn remedy(tools: &[String]) -> &'static str {

@@ -11,7 +11,7 @@ use super::correction::Correction;
 use super::shelf::Shelf;
 use crate::attachments::Loaded;
 use crate::invoke::{parse_command, require_usable};
-use crate::{App, Caller, Error, Result, cards};
+use crate::{App, Caller, Code, Error, Result, cards};
 
 pub(super) const CONTINUE: &str = include_str!("prompts/continue.txt").trim_ascii_end();
 const MOST_INPUT_BYTES: usize = 2 * 1024 * 1024;
@@ -191,10 +191,10 @@ impl Plan {
     fn go_on(&mut self, last: Option<&Turn>) -> Result<()> {
         let unfinished = |turn: &&Turn| !matches!(turn.status, TurnStatus::Done | TurnStatus::Running);
         let last = last.filter(unfinished).ok_or_else(|| {
-            Error::new("nothing-to-continue", "Only a conversation's last turn can go on, and only if it broke off.")
+            Error::new(Code::NothingToContinue, "Only a conversation's last turn can go on, and only if it broke off.")
         })?;
         if last.run.is_some() {
-            return Err(Error::new("nothing-to-continue", "That turn started a run. Go on with the run itself."));
+            return Err(Error::new(Code::NothingToContinue, "That turn started a run. Go on with the run itself."));
         }
         self.past_day_cap = last.error.as_ref().is_some_and(|error| error.code == Cap::DayCents(0).code());
         self.may_pick = false;
@@ -269,14 +269,14 @@ pub(super) fn still_usable(app: &App, playbook: &Playbook, how: How) -> Result<(
 
 pub(crate) fn check_message(text: &str, has_attachments: bool) -> Result<()> {
     if text.trim().is_empty() && !has_attachments {
-        Err(Error::new("empty-message", "The message is empty. Type a request, or /name to run a playbook."))
+        Err(Error::new(Code::EmptyMessage, "The message is empty. Type a request, or /name to run a playbook."))
     } else if text.contains('\0') {
         Err(Error::new(
-            "nul",
+            Code::Nul,
             "The message holds a NUL character, so it is probably not text. Remove it and send again.",
         ))
     } else if text.len() > MOST_INPUT_BYTES {
-        Err(Error::new("too-large", "The message is larger than 2 MiB. Send only the part that matters."))
+        Err(Error::new(Code::TooLarge, "The message is larger than 2 MiB. Send only the part that matters."))
     } else {
         Ok(())
     }

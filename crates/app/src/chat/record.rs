@@ -15,7 +15,7 @@ use super::conversations::{require_idle, title_after};
 use super::plan::Plan;
 use super::{Emit, TurnEvent};
 use crate::lease::Lease;
-use crate::{App, Error, Result, links, routing};
+use crate::{App, Code, Error, Result, links, routing};
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
@@ -190,7 +190,7 @@ impl<'a> Record<'a> {
             }
             match self.save(turn.clone()).await {
                 Ok(()) => saved = turn,
-                Err(error) if error.code == "not-found" => return error,
+                Err(error) if error.code == Code::NotFound => return error,
                 Err(error) => tracing::warn!(%error, "a partial answer was not saved"),
             }
         }
@@ -202,7 +202,7 @@ impl<'a> Record<'a> {
         match outcome {
             Ok(()) => turn.status = TurnStatus::Done,
             Err(_) if stopped => turn.status = TurnStatus::Stopped,
-            Err(error) if error.code.starts_with("cap-") => {
+            Err(error) if error.code.is_cap() => {
                 fail(&mut turn, error);
                 turn.status = TurnStatus::Capped;
             }
@@ -244,5 +244,5 @@ pub(crate) fn usage_of(spent: Spent) -> Usage {
 
 fn fail(turn: &mut Turn, error: Error) {
     turn.status = if turn.answer.trim().is_empty() { TurnStatus::Failed } else { TurnStatus::Cut };
-    turn.error = Some(TurnError { code: error.code.to_owned(), message: error.message });
+    turn.error = Some(TurnError { code: error.code, message: error.message });
 }

@@ -10,7 +10,7 @@ use super::plan::Plan;
 use super::record::{Begun, Record};
 use super::{Emit, TurnEvent};
 use crate::runs::{RunEvent, RunRequest};
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 impl App {
     /// What `/name arguments` asks of a playbook with steps.
@@ -41,7 +41,7 @@ impl App {
         cancel: &CancellationToken,
     ) -> Result<Turn> {
         if !plan.files.is_empty() {
-            return Err(Error::new("bad-input", "A run takes no attachments. Give the file's path as an input."));
+            return Err(Error::new(Code::BadInput, "A run takes no attachments. Give the file's path as an input."));
         }
         let request = self.request_for(Caller::User, &used.name, &used.arguments)?;
         let (resolved, underway) = self.begin_run(Caller::User, &request, consent).await?;
@@ -91,9 +91,12 @@ fn closing(run: &Run, stopped: bool) -> Result<Option<String>> {
         return Ok(Some(format!("The run waits for you to {verb} step {number}.")));
     }
     if stopped || run.summary.status != RunStatus::Ended {
-        return Err(Error::new("cancelled", "The run was stopped before its end."));
+        return Err(Error::new(Code::Cancelled, "The run was stopped before its end."));
     }
     first(StepStatus::Failed).map_or(Ok(None), |(number, step)| {
-        Err(Error::new("step-failed", format!("Step {number} failed. {}", step.reason.as_deref().unwrap_or_default())))
+        Err(Error::new(
+            Code::StepFailed,
+            format!("Step {number} failed. {}", step.reason.as_deref().unwrap_or_default()),
+        ))
     })
 }

@@ -5,7 +5,7 @@ use playbook_store::{Db, PlaybookId};
 
 use super::{Content, Draft};
 use crate::tools::check_pack;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 impl App {
     /// Errors stop a save; warnings do not.
@@ -32,7 +32,7 @@ impl App {
         let frontmatter = if text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") };
         if !playbook_pack::split(&frontmatter).1.trim().is_empty() {
             let message = "The frontmatter must start and end with a line of three dashes (---).";
-            return Err(Error::new("invalid-frontmatter", message));
+            return Err(Error::new(Code::InvalidFrontmatter, message));
         }
         let skill = Skill::read(&format!("{frontmatter}{}", draft.body))?;
         let renamed = skill.name.filter(|name| before.is_none_or(|before| before.name.as_ref() != Some(name)));

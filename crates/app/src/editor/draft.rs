@@ -7,7 +7,7 @@ use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
 use serde::{Deserialize, Serialize};
 
 use super::parse_hash;
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// Stored as JSON while it is unsaved, so a new field needs a default.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
@@ -107,10 +107,10 @@ impl Draft {
     pub(super) fn require_description(&self) -> Result<()> {
         if self.description.trim().is_empty() {
             let message = "The description is empty. Say what the playbook does and when to use it.";
-            return Err(Error::new("missing-description", message));
+            return Err(Error::new(Code::MissingDescription, message));
         }
         if self.description.contains('\0') {
-            return Err(Error::new("not-text", "The description holds a NUL character. Remove it."));
+            return Err(Error::new(Code::NotText, "The description holds a NUL character. Remove it."));
         }
         Ok(())
     }
@@ -187,7 +187,10 @@ fn read_picked(source: &std::path::Path) -> Result<Vec<u8>> {
     use std::io::Read;
     // Opening a pipe could wait for ever.
     if source.exists() && !source.is_file() {
-        return Err(Error::new("io", format!("{} is a folder, a pipe or a device. Choose a file.", source.display())));
+        return Err(Error::new(
+            Code::Io,
+            format!("{} is a folder, a pipe or a device. Choose a file.", source.display()),
+        ));
     }
     // One byte over the limit is enough for `Pack::new` to refuse it.
     let mut bytes = Vec::new();

@@ -18,7 +18,7 @@ pub(crate) use proposed::{draft_change, draft_new};
 pub use save::Saved;
 pub(crate) use save::commit;
 
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 /// The editor slows down on more, and such a file is data rather than instructions.
 const MAX_EDITABLE_BYTES: usize = 2 << 20;
@@ -83,5 +83,5 @@ impl App {
 }
 
 fn parse_hash(hash: &str) -> Result<FileHash> {
-    hash.parse().map_err(|_| Error::new("not-found", format!("{hash:?} is not the hash of a file.")))
+    hash.parse().map_err(|_| Error::new(Code::NotFound, format!("{hash:?} is not the hash of a file.")))
 }

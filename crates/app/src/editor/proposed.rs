@@ -4,7 +4,7 @@ use playbook_pack::{Name, Pack, Skill};
 use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
 
 use super::Draft;
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// Keeps `text` as the draft of a playbook that does not exist yet.
 pub(crate) fn draft_new(db: &Db, id: &PlaybookId, name: &Name, text: &str) -> Result<()> {
@@ -50,5 +50,5 @@ fn with_text(draft: Draft, written_name: Option<&str>, text: &str) -> Result<Dra
 
 fn clash(name: &Name) -> Error {
     let message = format!("\"{name}\" has unsaved work on the same lines. Save or discard that in the editor first.");
-    Error::new("draft-exists", message)
+    Error::new(Code::DraftExists, message)
 }

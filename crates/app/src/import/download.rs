@@ -10,7 +10,7 @@ use reqwest::{Client, Url, redirect::Policy};
 
 use super::stage::Input;
 use crate::progress::Meter;
-use crate::{Error, Progress, Result};
+use crate::{Code, Error, Progress, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -19,7 +19,7 @@ const MAX_REDIRECTS: usize = 10;
 /// A failure is an input too, so that it fails as one item and the other sources go on.
 pub(super) async fn fetch(address: &str, home: &Path, meter: &mut Meter<impl Fn(Progress)>) -> Input {
     let Ok(url) = Url::parse(address) else {
-        let error = Error::new("invalid-url", "That is not a web address. Give one that starts with https://.");
+        let error = Error::new(Code::InvalidUrl, "That is not a web address. Give one that starts with https://.");
         return Input::Failed { source: address.to_owned(), error };
     };
     // A user name or a query may hold a secret, and the source is shown and printed.
@@ -39,7 +39,7 @@ async fn download(url: &Url, home: &Path, source: &str, meter: &mut Meter<impl F
     let local = is_local(url);
     if url.scheme() != "https" && !local {
         return Err(Error::new(
-            "invalid-url",
+            Code::InvalidUrl,
             "Only https addresses are fetched, since others can be altered on the way.",
         ));
     }
@@ -66,7 +66,7 @@ async fn download(url: &Url, home: &Path, source: &str, meter: &mut Meter<impl F
             "The server answered {}. Check the address, or download the file and import that.",
             response.status()
         );
-        return Err(Error::new("download", message));
+        return Err(Error::new(Code::Download, message));
     }
     let (total, label) = (response.content_length(), format!("Downloading {source}"));
     let mut file = tempfile::tempfile_in(home).map_err(Error::io("make a temporary file in", home))?;
@@ -93,5 +93,5 @@ fn failure(error: reqwest::Error) -> Error {
     let error = error.without_url();
     let innermost = std::iter::successors(error.source(), |&cause| cause.source()).last();
     let cause = innermost.map_or_else(|| error.to_string(), ToString::to_string);
-    Error::new("download", format!("The download failed: {cause}. Check the address and your connection."))
+    Error::new(Code::Download, format!("The download failed: {cause}. Check the address and your connection."))
 }

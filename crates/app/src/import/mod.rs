@@ -22,7 +22,7 @@ use self::stage::{Input, Staged};
 pub use self::types::*;
 use crate::links::keeping_linked_files;
 use crate::progress::Meter;
-use crate::{App, Caller, CancellationToken, Error, Progress, Result};
+use crate::{App, Caller, CancellationToken, Code, Error, Progress, Result};
 
 /// A window that reloads never discards its preview, so the oldest make way.
 const OPEN_PREVIEWS: usize = 4;
@@ -54,7 +54,7 @@ impl Previews {
 }
 
 fn closed() -> Error {
-    Error::new("not-found", "That preview is closed. Start the import again.")
+    Error::new(Code::NotFound, "That preview is closed. Start the import again.")
 }
 
 impl App {
@@ -92,7 +92,7 @@ impl App {
         let staged = self.previews.get(preview)?;
         let item = usize::try_from(index).ok().and_then(|index| staged.items.get(index));
         let planned = item.and_then(|item| item.planned.as_ref().ok());
-        let planned = planned.ok_or_else(|| Error::new("not-found", "That item has no files to show."))?;
+        let planned = planned.ok_or_else(|| Error::new(Code::NotFound, "That item has no files to show."))?;
         let new = || staged.spool.load(&planned.slot);
         match &planned.fate {
             Fate::New => Ok(playbook_pack::diff(None, &new()?)),

@@ -9,7 +9,7 @@ use std::thread;
 
 use playbook_pack::{File, Pack, PackPath};
 
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// How many packs are read ahead, and how large each may be.
 const AHEAD_PACKS: usize = 32;
@@ -83,5 +83,5 @@ impl Spool {
 }
 
 fn failure(error: io::Error) -> Error {
-    Error::new("io", format!("Could not use the import's temporary file in the library's folder: {error}."))
+    Error::new(Code::Io, format!("Could not use the import's temporary file in the library's folder: {error}."))
 }

@@ -12,7 +12,7 @@ use super::plan::{self, Candidate, Fate};
 use super::spool::{Slot, Spool};
 use super::{Preview, PreviewItem, PreviewState};
 use crate::progress::{Meter, cancelled};
-use crate::{App, CancellationToken, Error, Progress, Result};
+use crate::{App, CancellationToken, Code, Error, Progress, Result};
 
 const DESCRIPTION_CHARS: usize = 300;
 
@@ -162,5 +162,5 @@ impl Input {
 }
 
 fn unread() -> Error {
-    Error::new("too-large", "It was not read, because the import had reached its limit. Import it by itself.")
+    Error::new(Code::TooLarge, "It was not read, because the import had reached its limit. Import it by itself.")
 }

@@ -2,7 +2,7 @@ use playbook_store::{Db, ImportId, NewRevision, Origin, RevisionId, Topic};
 
 use super::Undone;
 use crate::links::keeping_linked_files;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 impl App {
     /// The latest import that has not been undone. It is an error if that has nothing to undo.
@@ -13,7 +13,7 @@ impl App {
             undoable if Some(&undoable) == latest.as_ref() => Ok(undoable),
             earlier => {
                 let advice = format!("To undo the one before it: playbook import --undo {earlier}");
-                Err(Error::new("not-found", format!("The last import changed nothing that can be undone. {advice}")))
+                Err(Error::new(Code::NotFound, format!("The last import changed nothing that can be undone. {advice}")))
             }
         }
     }
@@ -62,5 +62,5 @@ fn is_as_imported(db: &Db, head: &RevisionId, imported: &RevisionId) -> Result<b
 }
 
 fn nothing_to_undo() -> Error {
-    Error::new("not-found", "There is nothing to undo: no import has changed the library, or it was undone already.")
+    Error::new(Code::NotFound, "There is nothing to undo: no import has changed the library, or it was undone already.")
 }

@@ -22,7 +22,7 @@ use self::standing::describe;
 pub(crate) use self::standing::trouble;
 pub use self::standing::{Link, LinkIssue, LinkNote};
 use crate::mirrors::agent_folders;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 pub struct LinkedPack {
@@ -63,7 +63,7 @@ impl App {
     pub fn link_folder(&self, caller: Caller, path: &Path) -> Result<Link> {
         caller.require_user("link a folder")?;
         let real = path.canonicalize().map_err(Error::io("link", path))?;
-        let refuse = |reason| Error::new("invalid-path", format!("{} cannot be linked: {reason}.", path.display()));
+        let refuse = |reason| Error::new(Code::InvalidPath, format!("{} cannot be linked: {reason}.", path.display()));
         if !real.is_dir() {
             return Err(refuse("it is not a folder"));
         }
@@ -119,7 +119,8 @@ impl App {
         caller.require_user("resolve a conflict")?;
         let turn = self.take_folder_turn()?;
         let pairing = self.read(|db| Ok(db.pairing_of(playbook)?))?.filter(|pairing| pairing.conflict);
-        let pairing = pairing.ok_or_else(|| Error::new("not-found", "That playbook has no conflict with a folder."))?;
+        let pairing =
+            pairing.ok_or_else(|| Error::new(Code::NotFound, "That playbook has no conflict with a folder."))?;
         let pack = &self.read_linked(&pairing, &mut FolderReader::default())?.pack;
         let (link, folder) = (pairing.link.clone(), PathBuf::from(&pairing.folder));
         let write = self.write(Topic::Library, |db| {

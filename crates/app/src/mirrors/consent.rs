@@ -8,7 +8,7 @@ use playbook_store::{Db, Playbook, PlaybookId, RevisionId, Topic};
 use serde::Serialize;
 
 use super::wanted::in_scope;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 /// An added playbook that some mirror would hold.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
@@ -78,7 +78,7 @@ impl App {
         caller.require_user("let a playbook into mirrors")?;
         self.write(Topic::Mirrors, |db| {
             if db.playbook(playbook)?.revision != *shown {
-                return Err(Error::new("changed", "The playbook has changed since it was shown. Look again."));
+                return Err(Error::new(Code::Changed, "The playbook has changed since it was shown. Look again."));
             }
             Ok(db.set_mirror_consent(playbook, Some(shown))?)
         })?;

@@ -9,7 +9,7 @@ use playbook_disk::{NewFile, PARTIAL, Replaces};
 use playbook_pack::{FileHash, SKILL_FILE, holds_secrets, limits};
 use playbook_store::{MirrorRow, Stamp, Stamps};
 
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Found {
@@ -132,7 +132,7 @@ impl Staging {
             }
             if replaces.is_none() && found != Found::Nothing {
                 let message = format!("Something of yours is in the way at {}. Move it to go on.", place.display());
-                return Err(Error::new("in-the-way", message));
+                return Err(Error::new(Code::InTheWay, message));
             }
             self.put(&place, &bytes(path)?, stamp, replaces).map_err(Error::io("write", &place))?;
         }

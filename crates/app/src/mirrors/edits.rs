@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::disk::{Found, probe};
 use super::pass::Look;
 use crate::editor::commit;
-use crate::{App, Caller, Error, Keep, Result};
+use crate::{App, Caller, Code, Error, Keep, Result};
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 pub struct OutsideEdit {
@@ -78,7 +78,7 @@ impl App {
         self.write(Topic::Mirrors, |db| {
             let sides = Sides::of(db, mirror, folder)?;
             if sides.shown != shown {
-                return Err(Error::new("changed", "The folder or the playbook has changed again. Look once more."));
+                return Err(Error::new(Code::Changed, "The folder or the playbook has changed again. Look once more."));
             }
             match keep {
                 Keep::Folder => sides.save(db, folder)?,
@@ -99,7 +99,7 @@ impl Sides {
         let is_edited = |record: &Mirrored| record.trouble.as_ref().is_some_and(|it| it.kind == TroubleKind::Edited);
         let written = db.mirrored_folder(mirror, folder)?.filter(is_edited).and_then(|record| record.written);
         let written =
-            written.ok_or_else(|| Error::new("not-found", format!("\"{folder}\" has no edit that waits.")))?;
+            written.ok_or_else(|| Error::new(Code::NotFound, format!("\"{folder}\" has no edit that waits.")))?;
         let playbook = db.playbook(&written.playbook)?;
         let base = db.history(&playbook.id)?.into_iter().map(|revision| revision.id).find(|id| *id == written.revision);
         let (Read { pack: edited, guess, .. }, adopted) = read(&db.mirror(mirror)?.path.join(folder), written)?;

@@ -26,7 +26,7 @@ pub use self::edits::OutsideEdit;
 pub use self::overview::{AgentFolder, Mirror, MirrorIssue, OtherAgents};
 use self::pass::Look;
 use crate::library::clean_tag;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -114,7 +114,8 @@ impl App {
 
     /// The row that `choice` would store.
     fn mirror_row(&self, MirrorChoice { path: typed, tag, allow_private }: &MirrorChoice) -> Result<MirrorRow> {
-        let refuse = |reason| Error::new("invalid-path", format!("{} cannot be a mirror: {reason}.", typed.display()));
+        let refuse =
+            |reason| Error::new(Code::InvalidPath, format!("{} cannot be a mirror: {reason}.", typed.display()));
         let path = match (typed.strip_prefix("~"), &self.tools.options.user_home) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ if typed.is_absolute() => typed.clone(),

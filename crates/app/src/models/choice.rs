@@ -6,7 +6,7 @@ use playbook_agent::{Protocol, Tooling};
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 const CONTEXT_TOKENS: RangeInclusive<u32> = 512..=10_000_000;
 
@@ -55,7 +55,7 @@ impl FromStr for Provider {
         let all = [Self::OpenAi, Self::Anthropic, Self::Ollama, Self::BuiltIn];
         all.into_iter().find(|provider| provider.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
             let names = all.map(Self::name).join(", ");
-            Error::new("unknown-provider", format!("“{text}” is not a provider. Choose one of: {names}."))
+            Error::new(Code::UnknownProvider, format!("“{text}” is not a provider. Choose one of: {names}."))
         })
     }
 }
@@ -104,7 +104,7 @@ impl super::Models {
     pub(super) fn settle(&self, mut choice: ModelChoice) -> Result<ModelChoice> {
         if choice.context_tokens.is_some_and(|tokens| !CONTEXT_TOKENS.contains(&tokens)) {
             let (least, most) = CONTEXT_TOKENS.into_inner();
-            return Err(Error::new("invalid-model", format!("A context has from {least} to {most} tokens.")));
+            return Err(Error::new(Code::InvalidModel, format!("A context has from {least} to {most} tokens.")));
         }
         choice.model = choice.model.trim().to_owned();
         if choice.provider == Provider::BuiltIn {
@@ -125,7 +125,7 @@ impl super::Models {
 
 /// The messages do not quote the URL: what is wrong with it may be that it holds a secret.
 pub(super) fn parse_base_url(text: &str) -> Result<String> {
-    let invalid = |message: &str| Error::new("bad-endpoint", message);
+    let invalid = |message: &str| Error::new(Code::BadEndpoint, message);
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
         invalid("The base URL must be a whole http:// or https:// address, such as https://api.openai.com/v1.")
     })?;

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Models;
 use super::offers::Offer;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 /// How far a model has come: in bytes, or in a conversion in weights.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
@@ -124,7 +124,7 @@ impl Models {
         let repo: local::RepoId = model.parse()?;
         let path = self.cached(model).ok_or_else(|| {
             let advice = format!("Download it in Settings, or run: playbook model download {repo}");
-            Error::new("model-not-downloaded", format!("{repo} is not on this device. {advice}"))
+            Error::new(Code::ModelNotDownloaded, format!("{repo} is not on this device. {advice}"))
         })?;
         Ok(ModelFiles::open(&path)?)
     }

@@ -30,7 +30,7 @@ use self::built_in::BuiltIn;
 use self::keys::API_KEY;
 use self::runner::Runner;
 use crate::keys::Keys;
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 /// What the process says about models, apart from what the library has saved. The default says nothing.
 #[derive(Clone)]
@@ -144,7 +144,7 @@ impl App {
     /// Any model, with the key that its server has, or else the one in effect. Nothing is downloaded.
     pub(crate) async fn model_or_current(&self, choice: Option<ModelChoice>) -> Result<(ModelChoice, Arc<dyn Model>)> {
         let choice = choice.map_or_else(|| self.choice_in_effect(), |choice| self.models.settle(choice).map(Some))?;
-        let choice = choice.ok_or_else(|| Error::new("no-model", "No model is set up. Set one up in Settings."))?;
+        let choice = choice.ok_or_else(|| Error::new(Code::NoModel, "No model is set up. Set one up in Settings."))?;
         Ok((choice.clone(), self.connect(choice, None).await?))
     }
 

@@ -4,7 +4,7 @@ use playbook_local::{Compact, size};
 use serde::Serialize;
 
 use super::Models;
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 pub(super) struct Offer {
     pub id: &'static str,
@@ -98,7 +98,7 @@ impl Models {
             .map_or("Connect a model on a server instead.".to_owned(), |it| format!("Choose {} instead.", it.id));
         let (needs, has) = (size(offer.memory), size(memory));
         Err(Error::new(
-            "low-memory",
+            Code::LowMemory,
             format!("{} needs {needs} of memory, and this device has {has}. {advice}", offer.label),
         ))
     }

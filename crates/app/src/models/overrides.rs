@@ -1,7 +1,7 @@
 //! `--provider` and the `PLAYBOOK_*` variables, laid over the saved choice.
 
 use super::{ModelChoice, ModelOptions, Provider};
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 impl App {
     pub(crate) fn choice_in_effect(&self) -> Result<Option<ModelChoice>> {
@@ -50,7 +50,7 @@ impl ModelOptions {
             (None, None | Some(Provider::BuiltIn)) if base_url.is_some() => Provider::OpenAi,
             (None, Some(saved)) => saved,
             (None, None) if model.is_some() => {
-                return Err(Error::new("unknown-provider", "PLAYBOOK_MODEL is set. Set PLAYBOOK_PROVIDER as well."));
+                return Err(Error::new(Code::UnknownProvider, "PLAYBOOK_MODEL is set. Set PLAYBOOK_PROVIDER as well."));
             }
             (None, None) => return Ok(None),
         };

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::choice::parse_base_url;
 use super::{ModelChoice, Models, Provider};
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 const OPENAI: &str = "https://api.openai.com/v1";
 const ANTHROPIC: &str = "https://api.anthropic.com";
@@ -72,7 +72,7 @@ impl App {
             |_| {
                 let seconds = TEST_TIMEOUT.as_secs();
                 Error::new(
-                    "unreachable",
+                    Code::Unreachable,
                     format!("{name} did not answer in {seconds} s. Try again, or try a smaller model."),
                 )
             },
@@ -103,7 +103,7 @@ pub(super) async fn only_model(endpoint: &Endpoint) -> Result<String> {
     };
     let message =
         format!("No model is named, and {} has {offer}. Set PLAYBOOK_MODEL, or choose one.", endpoint.base_url);
-    Err(Error::new("invalid-model", message))
+    Err(Error::new(Code::InvalidModel, message))
 }
 
 impl Models {

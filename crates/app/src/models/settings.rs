@@ -4,7 +4,7 @@ use playbook_store::{Db, Topic};
 use serde::{Deserialize, Serialize};
 
 use super::{API_KEY, BuiltInModel, ModelChoice, Preset, Provider};
-use crate::{App, Caller, Error, KeyPlace, Result};
+use crate::{App, Caller, Code, Error, KeyPlace, Result};
 
 const SETTING: &str = "models";
 
@@ -68,7 +68,7 @@ impl App {
         match &choice {
             Some(choice) if choice.provider == Provider::BuiltIn => drop(self.models.files(&choice.model)?),
             Some(choice) if choice.model.is_empty() => {
-                return Err(Error::new("invalid-model", "Name a model, or choose one from the server's list."));
+                return Err(Error::new(Code::InvalidModel, "Name a model, or choose one from the server's list."));
             }
             Some(ModelChoice { base_url, .. }) => {
                 key_moved = key.map(|key| self.replace_key(base_url, &key)).transpose()?.map(|to| (base_url, to));

@@ -9,7 +9,7 @@ use playbook_store::{Playbook, PlaybookId, Topic};
 pub use self::config::{ConfigFile, ConfigProblem};
 pub(crate) use self::config::{FILE as CONFIG_FILE, take_up};
 pub use self::view::{IgnoredValue, InForce, InputInForce, Overrides};
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 impl App {
     /// Each value in force, and the layer that it came from.
@@ -46,7 +46,7 @@ impl App {
         let advice = playbook.surfaces.first().map(|other| format!(" Use it {}.", place(*other))).unwrap_or_default();
         let (name, here) = (&playbook.call_name, place(here));
         Err(Error::new(
-            "wrong-surface",
+            Code::WrongSurface,
             format!("\"{name}\" cannot be used {here}: that is ruled out by {by}.{advice}"),
         ))
     }

@@ -2,7 +2,7 @@
 
 use playbook_store::{ConversationId, Db, Example, ExampleSource, How, NewExample, PlaybookId, Topic, Turn, words};
 
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 /// What is asked stands at the start. The rest is pasted material, which need not be kept twice.
 const MOST_CHARS: usize = 500;
@@ -20,12 +20,12 @@ impl App {
         caller.require_user("add an example")?;
         let text = opening(text);
         if words(text).next().is_none() || text.contains('\0') {
-            return Err(Error::new("empty-example", "An example is a request in words that say what it is about."));
+            return Err(Error::new(Code::EmptyExample, "An example is a request in words that say what it is about."));
         }
         let new = NewExample { playbook, text, source: ExampleSource::Added, conversation: None };
         self.write(Topic::Search, |db| Ok(db.add_example(new)?))?.ok_or_else(|| {
             let message = "This is a test request of the playbook. As an example too, it would pass by heart.";
-            Error::new("test-request", message)
+            Error::new(Code::TestRequest, message)
         })
     }
 

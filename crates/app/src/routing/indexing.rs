@@ -9,7 +9,7 @@ use super::vector::Meaning;
 use super::{SearchModel, lock, settings};
 use crate::changes::waiter;
 use crate::progress::Meter;
-use crate::{App, Caller, Error, Progress, Result};
+use crate::{App, Caller, Code, Error, Progress, Result};
 
 /// Stored together, about once a second. That much is lost if the process ends.
 const BATCH: usize = 16;
@@ -117,7 +117,7 @@ impl App {
                     match meaning {
                         Ok(meaning) => meanings.push((&playbook.revision, Embedding::from(meaning))),
                         // Purged meanwhile.
-                        Err(error) if error.code == "not-found" => {}
+                        Err(error) if error.code == Code::NotFound => {}
                         Err(error) => return Err(error),
                     }
                 }
@@ -131,7 +131,7 @@ impl App {
         })?;
         *lock(&self.router.embedder.problem) = None;
         if cancel.is_cancelled() {
-            return Err(Error::new("cancelled", "Stopped. Indexing goes on from here the next time."));
+            return Err(Error::new(Code::Cancelled, "Stopped. Indexing goes on from here the next time."));
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
 use super::lock;
-use crate::{App, Caller, DownloadEvent, Error, Result};
+use crate::{App, Caller, Code, DownloadEvent, Error, Result};
 
 /// Holds an `Option<SearchModel>`. It is absent until the user has answered the offer.
 const KEY: &str = "search-model";
@@ -143,13 +143,13 @@ impl App {
         if spawn_blocking(move || app.catch_up_index(Caller::User)).await?? {
             return Ok(());
         }
-        Err(Error::new("not-indexed", "The library is not indexed yet. Run: playbook index"))
+        Err(Error::new(Code::NotIndexed, "The library is not indexed yet. Run: playbook index"))
     }
 
     pub(super) fn encoder_folder(&self, model: SearchModel) -> Result<EncoderFolder> {
         self.models.hub.cached_encoder(&model.repo().parse()?).ok_or_else(|| {
             let advice = "Download it again in Settings, or run: playbook index";
-            Error::new("model-not-downloaded", format!("{} is not on this device. {advice}", model.repo()))
+            Error::new(Code::ModelNotDownloaded, format!("{} is not on this device. {advice}", model.repo()))
         })
     }
 }

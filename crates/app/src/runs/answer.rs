@@ -7,7 +7,7 @@ use super::Underway;
 use super::record::{next_step, settle};
 use crate::chat::check_message;
 use crate::invoke::require_usable;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -33,7 +33,7 @@ impl App {
         self.take_up(caller, id, |db, run| {
             let Some(position) = next_step(run).filter(|next| *next == position as usize) else {
                 return Err(Error::new(
-                    "not-waiting",
+                    Code::NotWaiting,
                     format!("It is not the turn of step {}.", position.saturating_add(1)),
                 ));
             };
@@ -49,13 +49,13 @@ impl App {
                 StepAnswer::Failed { reason } => settle(step, StepStatus::Failed, Doer::Person, given(reason)?),
                 StepAnswer::Skip { reason } => match given(reason)? {
                     None if !step.optional => {
-                        return Err(Error::new("reason-needed", "This step is not optional. Say why you skip it."));
+                        return Err(Error::new(Code::ReasonNeeded, "This step is not optional. Say why you skip it."));
                     }
                     reason => settle(step, StepStatus::Skipped, Doer::Person, reason),
                 },
                 StepAnswer::Repeat if step.status == StepStatus::CutOff => step.status = StepStatus::NotRun,
                 StepAnswer::Repeat => {
-                    return Err(Error::new("not-cut-off", "Only a step that was cut off is repeated."));
+                    return Err(Error::new(Code::NotCutOff, "Only a step that was cut off is repeated."));
                 }
             }
             Ok(db.settle_all_doubts(&run.conversation)?)
@@ -75,8 +75,8 @@ impl App {
         self.change_run(id, Some(underway.lease_id()), |db, run| {
             match run.summary.status {
                 RunStatus::Waiting | RunStatus::Paused => run.summary.status = RunStatus::Running,
-                RunStatus::Running => return Err(Error::new("run-running", "This run is running already.")),
-                RunStatus::Ended | RunStatus::Cancelled => return Err(Error::new("run-over", "This run is over.")),
+                RunStatus::Running => return Err(Error::new(Code::RunRunning, "This run is running already.")),
+                RunStatus::Ended | RunStatus::Cancelled => return Err(Error::new(Code::RunOver, "This run is over.")),
             }
             let playbook = db.playbook(&run.summary.playbook)?;
             require_usable(caller, &playbook).and_then(|()| self.require_surface(&playbook))?;

@@ -11,7 +11,7 @@ use serde_json::{Map, json};
 use super::script::{self, Toolkit};
 use crate::invoke::normalized;
 use crate::tools::APP_TOOLS;
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 pub struct PlannedStep {
@@ -52,9 +52,9 @@ impl Planner<'_> {
             let (planned, fault) = self.step(step)?;
             let skipped = skip.contains(&position);
             if skipped && !step.optional {
-                obstacles.push(Error::new("bad-input", format!("Step {} is not optional.", position + 1)));
+                obstacles.push(Error::new(Code::BadInput, format!("Step {} is not optional.", position + 1)));
             }
-            let blocks = |fault: &&Error| !step.optional || fault.code == "bad-input" && !skipped;
+            let blocks = |fault: &&Error| !step.optional || fault.code == Code::BadInput && !skipped;
             // One reason is enough for a checklist of thirty steps.
             if let Some(fault) = fault.as_ref().filter(blocks).filter(|fault| said.insert(fault.message.clone())) {
                 obstacles.push(Error::new(fault.code, format!("Step {}: {fault}", position + 1)));
@@ -63,7 +63,7 @@ impl Planner<'_> {
         }
         let absent = skip.iter().filter(|position| **position as usize >= steps.len());
         obstacles
-            .extend(absent.map(|at| Error::new("bad-input", format!("There is no step {}.", at.saturating_add(1)))));
+            .extend(absent.map(|at| Error::new(Code::BadInput, format!("There is no step {}.", at.saturating_add(1)))));
         Ok(steps)
     }
 
@@ -79,7 +79,7 @@ impl Planner<'_> {
         };
         Ok(match &step.action {
             Action::Confirm { text } => {
-                let nobody = || Error::new("wrong-surface", "It needs a person to confirm it, and nobody is here.");
+                let nobody = || Error::new(Code::WrongSurface, "It needs a person to confirm it, and nobody is here.");
                 (planned(StepKind::Confirm, self.values.fill(text), Doer::Person), self.unattended.then(nobody))
             }
             Action::Do { text } => {
@@ -99,13 +99,13 @@ impl Planner<'_> {
 
     fn lacks_doer(&self, doer: Doer) -> Option<Error> {
         let (code, message) = match doer {
-            Doer::Agent if !self.has_model => ("missing-requirement", "It needs a model, and none is set up."),
+            Doer::Agent if !self.has_model => (Code::MissingRequirement, "It needs a model, and none is set up."),
             Doer::Person if self.unattended && (self.checklist || self.has_model) => (
-                "wrong-surface",
+                Code::WrongSurface,
                 "It needs a person, and nobody is here. Use a terminal, the desktop app, or --by agent.",
             ),
             Doer::Person if self.unattended => {
-                ("missing-requirement", "It needs a model or a person. No model is set up, and nobody is here.")
+                (Code::MissingRequirement, "It needs a model or a person. No model is set up, and nobody is here.")
             }
             _ => return None,
         };
@@ -118,7 +118,7 @@ impl Planner<'_> {
         if script::hides_placeholder(self.plan, name, with) {
             let message = "Its command has a placeholder in single quotes or after <<'EOF', where it is not filled in. \
                            Use double quotes, or <<EOF.";
-            return Ok(Some(Error::new("invalid-plan", message)));
+            return Ok(Some(Error::new(Code::InvalidPlan, message)));
         }
         if !self.inputs_are_sound {
             return Ok(None);
@@ -132,7 +132,7 @@ impl Planner<'_> {
             schema = json!({"properties": any, "required": required, "additionalProperties": takes_others});
         }
         let checked = check_arguments(script::arguments(&**tool, with, &self.values), &schema);
-        Ok(checked.err().map(|error| Error::new("bad-input", error.0)))
+        Ok(checked.err().map(|error| Error::new(Code::BadInput, error.0)))
     }
 
     fn unknown(&self, name: &str) -> Result<Error> {
@@ -146,6 +146,6 @@ impl Planner<'_> {
             None if APP_TOOLS.contains(&name) => format!("Only the agent can call {name}. Make this a `do` step."),
             None => format!("There is no tool {name}. Declare it under `tools`, or add its MCP server."),
         };
-        Ok(Error::new("unknown-tool", message))
+        Ok(Error::new(Code::UnknownTool, message))
     }
 }

@@ -8,7 +8,7 @@ use super::RunRequest;
 use super::planner::{PlannedStep, Planner};
 use super::script::{self, Toolkit};
 use crate::chat::missing_needs;
-use crate::{App, Caller, Consent, Error, Result};
+use crate::{App, Caller, Code, Consent, Error, Result};
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -65,7 +65,10 @@ impl App {
         let playbook = self.runnable_named(caller, request.name.trim_start_matches('/'))?;
         let (name, revision) = (&playbook.call_name, &playbook.revision);
         if request.revision.as_ref().is_some_and(|shown| shown != revision) {
-            return Err(Error::new("changed", format!("\"{name}\" has changed since its plan was shown. Look again.")));
+            return Err(Error::new(
+                Code::Changed,
+                format!("\"{name}\" has changed since its plan was shown. Look again."),
+            ));
         }
         let (plan, checklist, needs) = self.read(|db| {
             let (plan, checklist) = script::read(db, revision)?;
@@ -74,7 +77,7 @@ impl App {
         })?;
         if plan.steps.is_empty() {
             let message = format!("\"{name}\" has no steps. Give it a numbered list, or steps in playbook.yaml.");
-            return Err(Error::new("no-steps", message));
+            return Err(Error::new(Code::NoSteps, message));
         }
 
         let (model, mut warnings) = match self.choice_in_effect() {

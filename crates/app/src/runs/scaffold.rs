@@ -5,7 +5,7 @@ use playbook_pack::{File, Name, PLAN_FILE, Pack, PackPath, Severity};
 use playbook_store::Playbook;
 
 use crate::tools::check_pack;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 impl App {
     /// Without `skill_text`, SKILL.md is an example too.
@@ -28,7 +28,7 @@ impl App {
             (script, file(include_str!("scaffold/tool.sh"), true)),
         ])?;
         if let Some(problem) = check_pack(&pack).into_iter().find(|problem| problem.severity == Severity::Error) {
-            return Err(Error::new("invalid-name", problem.message));
+            return Err(Error::new(Code::InvalidName, problem.message));
         }
         self.create_from_pack(caller, name, skill_text.map_or(Ok(pack.clone()), |text| pack.with_skill_text(text))?)
     }

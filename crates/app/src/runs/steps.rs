@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::resolve::used;
 use super::script::{self, Toolkit};
 use crate::chat::{Attempt, Emit, shortfall};
-use crate::{App, Consent, Error, Result};
+use crate::{App, Code, Consent, Error, Result};
 
 const PACK_FOLDER: &str = "CLAUDE_SKILL_DIR";
 const REASON_CHARS: usize = 300;
@@ -38,7 +38,7 @@ impl Walker<'_> {
     pub(super) fn shown(&self, run: &Run, position: usize) -> Result<(String, Option<String>)> {
         let values = match self.values(run, position) {
             // The step will fail for it, and say so.
-            Err(error) if error.code == "too-large" && run.steps[position].doer != Doer::Person => {
+            Err(error) if error.code == Code::TooLarge && run.steps[position].doer != Doer::Person => {
                 return Ok((run.steps[position].text.clone(), run.steps[position].arguments.clone()));
             }
             values => values?,
@@ -69,7 +69,7 @@ impl Walker<'_> {
             let Some(kit) = self.cancel.run_until_cancelled(gather).await else { return Ok(None) };
             self.kit = Some(kit?);
         }
-        let gone = || Error::new("unknown-tool", format!("The tool {name} is no longer there."));
+        let gone = || Error::new(Code::UnknownTool, format!("The tool {name} is no longer there."));
         let tool = self.kit.as_ref().and_then(|kit| kit.get(name)).cloned().ok_or_else(gone)?;
         let arguments = script::arguments(&*tool, with, &self.values(run, position)?);
         let is_passed_on = self.step(position)?.id.is_some();

@@ -7,7 +7,7 @@ use playbook_sync::{Effort, SyncEvent};
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep_until};
 
-use crate::{App, CancellationToken, Result};
+use crate::{App, CancellationToken, Code, Result};
 
 const POLL: Duration = Duration::from_secs(60);
 /// Doubles with each failure, up to [`POLL`].
@@ -46,7 +46,7 @@ impl App {
                     polls += 1;
                     let went_well = match self.sync_with(effort).await {
                         Ok(report) => report.items.iter().all(|item| item.event != SyncEvent::Failed),
-                        Err(error) => matches!(error.code, "no-server" | "signed-out" | "keyring"),
+                        Err(error) => matches!(error.code, Code::NoServer | Code::SignedOut | Code::Keyring),
                     };
                     due = Instant::now() + if went_well { POLL } else { retry };
                     retry = if went_well { FIRST_RETRY } else { POLL.min(retry * 2) };

@@ -7,7 +7,7 @@ use playbook_sync::Remote;
 use playbook_sync::catalog::{Browser, Catalog, Listed, PublicPack};
 use serde::Deserialize;
 
-use crate::{App, Caller, Result, invoke};
+use crate::{App, Caller, Code, Result, invoke};
 
 const PAGE: u32 = 100;
 
@@ -43,7 +43,7 @@ impl App {
     pub async fn offers(&self, caller: Caller, typed: &str) -> Result<Vec<Listed>> {
         caller.require_user("browse the catalog")?;
         let mut offers = match self.look_up(typed).await {
-            Err(error) if error.code == "no-server" => return Ok(Vec::new()),
+            Err(error) if error.code == Code::NoServer => return Ok(Vec::new()),
             entries => entries?,
         };
         offers.retain(|offer| !offer.added && !offer.own);

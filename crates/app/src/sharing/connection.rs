@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::{self, Handle};
 
 use crate::keys::{KeyKind, KeyPlace, Keys};
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 pub(super) const SETTING: &str = "sharing.server";
 pub(super) const TOKEN: KeyKind = KeyKind { service: "playbooks-server", noun: "token", variable: "PLAYBOOK_TOKEN" };
@@ -163,9 +163,9 @@ impl App {
 }
 
 pub(super) fn no_server() -> Error {
-    Error::new("no-server", "No team server is set up. Sign in to one in Settings, or with playbook login URL.")
+    Error::new(Code::NoServer, "No team server is set up. Sign in to one in Settings, or with playbook login URL.")
 }
 
 pub(super) fn signed_out(url: &str) -> Error {
-    Error::new("signed-out", format!("There is no token for {url}. Sign in, or set PLAYBOOK_TOKEN."))
+    Error::new(Code::SignedOut, format!("There is no token for {url}. Sign in, or set PLAYBOOK_TOKEN."))
 }

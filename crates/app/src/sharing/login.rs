@@ -10,7 +10,7 @@ use tokio::task::spawn_blocking;
 use super::ServerStatus;
 use super::connection::{SETTING, SavedServer, TOKEN, TokenKind};
 use crate::progress::cancelled;
-use crate::{App, Caller, CancellationToken, Error, KeyPlace, Result};
+use crate::{App, Caller, CancellationToken, Code, Error, KeyPlace, Result};
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -107,7 +107,7 @@ impl App {
         });
         let Some(token) = token.await??.filter(|_| saved.kind == TokenKind::SingleSignOn) else { return Ok(()) };
         match ask(&Address::parse(&saved.url, true)?, Some(token), |remote| remote.sign_out()).await {
-            Err(error) if error.code != "signed-out" => {
+            Err(error) if error.code != Code::SignedOut => {
                 Err(Error::new(error.code, format!("You are signed out here, but the token was not revoked. {error}")))
             }
             _ => Ok(()),
@@ -120,7 +120,7 @@ impl App {
         let earlier = spawn_blocking(move || app.sharing.tokens.get(&slot, app.sharing.tokens.problem().is_none()));
         if let Some(token) = earlier.await?? {
             match with_token(address, &token).await {
-                Err(error) if error.code == "signed-out" => {}
+                Err(error) if error.code == Code::SignedOut => {}
                 outcome => return outcome,
             }
         }
@@ -129,14 +129,14 @@ impl App {
 }
 
 async fn with_token(address: &Address, token: &str) -> Result<Session> {
-    let empty = || Error::new("invalid-key", "The token is empty. Paste the one that your admin gave you.");
+    let empty = || Error::new(Code::InvalidKey, "The token is empty. Paste the one that your admin gave you.");
     let token = TOKEN.clean(token)?.ok_or_else(empty)?;
     Ok(Session { account: ask(address, Some(token.clone()), |remote| remote.me()).await?, token })
 }
 
 async fn in_browser(address: &Address, open_browser: impl FnOnce(&str) -> Result<()>) -> Result<Session> {
     let offer = ask(address, None, |remote| remote.server()).await?.single_sign_on.ok_or_else(|| {
-        Error::new("no-single-sign-on", "This server has no single sign-on. Ask its admin for a token.")
+        Error::new(Code::NoSingleSignOn, "This server has no single sign-on. Ask its admin for a token.")
     })?;
     let attempt = BrowserSignIn::begin(address, &offer).await?;
     open_browser(attempt.url())?;

@@ -6,7 +6,7 @@ use playbook_sync::{Remote, SyncEvent, SyncReport, added};
 use serde::{Deserialize, Serialize};
 
 use super::connection::{Target, signed_out};
-use crate::{App, Caller, KeyPlace, Result};
+use crate::{App, Caller, Code, KeyPlace, Result};
 
 const SETTING: &str = "sharing.outcome";
 
@@ -126,7 +126,7 @@ impl App {
         let failure = match outcome {
             Ok(report) => (report.items.iter().find(|item| item.event == SyncEvent::Failed))
                 .map(|item| (Connection::Waiting, item.message.clone())),
-            Err(error) if matches!(error.code, "signed-out" | "keyring") => {
+            Err(error) if matches!(error.code, Code::SignedOut | Code::Keyring) => {
                 Some((Connection::SignedOut, error.message.clone()))
             }
             Err(error) => Some((Connection::Offline, error.message.clone())),

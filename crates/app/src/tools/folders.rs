@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use playbook_store::{Db, Topic};
 use playbook_tools::{Places, real_path};
 
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 const SETTING: &str = "granted-folders";
 
@@ -20,7 +20,7 @@ impl App {
     pub fn grant_folder(&self, caller: Caller, path: &Path) -> Result<PathBuf> {
         caller.require_user("grant a folder")?;
         let folder = real(path)?;
-        let refuse = |why: &str| Err(Error::new("invalid-path", format!("{} {why}", path.display())));
+        let refuse = |why: &str| Err(Error::new(Code::InvalidPath, format!("{} {why}", path.display())));
         if !folder.metadata().map_err(Error::io("grant", path))?.is_dir() {
             return refuse("is a file. Grant the folder that holds it.");
         } else if folder.starts_with(real(self.home())?) {
@@ -46,7 +46,7 @@ impl App {
             let mut folders = granted(db)?;
             let find = |path: &Path| folders.iter().position(|folder| folder == path);
             let position = find(path).or_else(|| find(real.as_deref()?));
-            let missing = || Error::new("not-found", format!("{} is not a granted folder.", path.display()));
+            let missing = || Error::new(Code::NotFound, format!("{} is not a granted folder.", path.display()));
             folders.remove(position.ok_or_else(missing)?);
             Ok(db.set_setting(SETTING, &folders)?)
         })

@@ -8,7 +8,7 @@ use playbook_store::{Db, RevisionId};
 use playbook_tools::{PackTool, strict_schema};
 
 use super::scripts::Scripts;
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 /// Every tool that the app itself may offer. A pack that took one of these names would pass for it at the gate.
 pub(crate) const APP_TOOLS: [&str; 17] = [
@@ -63,7 +63,7 @@ impl App {
         let (places, revision) = (Arc::new(self.places()?), revision.clone());
         let packs = Arc::new(Scripts { app: self.clone(), playbooks: Box::new(move |_| Some(revision.clone())) });
         let tool = |declared: &ToolDeclaration| {
-            let parameters = strict_schema(&declared.input).map_err(|cause| Error::new("invalid-plan", cause))?;
+            let parameters = strict_schema(&declared.input).map_err(|cause| Error::new(Code::InvalidPlan, cause))?;
             Ok(Arc::new(PackTool {
                 spec: ToolSpec { name: declared.name.clone(), description: declared.description.clone(), parameters },
                 run: declared.run.clone(),

@@ -13,7 +13,7 @@ use super::archive::{Damage, Reader, Writer};
 use super::record::Record;
 use crate::attachments::{self, Loaded};
 use crate::chat::title;
-use crate::{App, Error, Result};
+use crate::{App, Code, Error, Result};
 
 const MANIFEST: &str = "conversation.json";
 const FORMAT: &str = "playbooks-conversation";
@@ -45,7 +45,7 @@ pub(super) fn write(app: &App, title: String, turns: Vec<Turn>, file: &File, pat
     attachments.dedup_by_key(|attachment| &attachment.digest);
     if json.len() + attachments.iter().map(|attachment| attachment.size as usize).sum::<usize>() > MOST_BYTES {
         let message = format!("A bundle may hold {} MiB, and this has more. Export it as Markdown.", MOST_BYTES >> 20);
-        return Err(Error::new("too-large", message));
+        return Err(Error::new(Code::TooLarge, message));
     }
 
     let mut zip = Writer::new(file);
@@ -64,7 +64,7 @@ pub(super) fn import(app: &App, path: &Path) -> Result<ConversationId> {
             "{} is damaged or is not a conversation's bundle: {damage}. Nothing was imported. Export it again.",
             path.display()
         );
-        Error::new("damaged-bundle", message)
+        Error::new(Code::DamagedBundle, message)
     };
     if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
         return Err(damaged("it is a folder or a device".to_owned()));
@@ -75,7 +75,7 @@ pub(super) fn import(app: &App, path: &Path) -> Result<ConversationId> {
     let header: Header = serde_json::from_slice(&json).map_err(unreadable)?;
     if header.format == FORMAT && header.version > VERSION {
         let message = format!("{} is from a newer version of Playbooks. Update the app to import it.", path.display());
-        return Err(Error::new("newer-bundle", message));
+        return Err(Error::new(Code::NewerBundle, message));
     }
     let manifest: Manifest = serde_json::from_slice(&json).map_err(unreadable)?;
     if manifest.header.format != FORMAT || manifest.turns.is_empty() {

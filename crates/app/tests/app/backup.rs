@@ -48,9 +48,9 @@ fn no_output_overwrites_a_library() {
     for path in
         [library.home().join("library.db-journal"), library.home().join("library.db"), other.home().join("library.db")]
     {
-        assert_eq!(library.back_up(User, &path).unwrap_err().code, "invalid-path");
+        assert_eq!(library.back_up(User, &path).unwrap_err().code.as_str(), "invalid-path");
         let exported = library.export_playbooks(User, None, &path, false, |_| {}, &CancellationToken::new());
-        assert_eq!(exported.unwrap_err().code, "invalid-path");
+        assert_eq!(exported.unwrap_err().code.as_str(), "invalid-path");
     }
 }
 

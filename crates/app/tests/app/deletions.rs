@@ -61,7 +61,7 @@ async fn what_a_window_left_behind_is_erased_later_and_cannot_come_back() {
     tokio::time::sleep(Duration::from_millis(5)).await;
     library.erase_leftovers(Duration::ZERO).unwrap();
     assert!(!library.disk_holds(TEXTS[0]) && !library.disk_holds(TEXTS[1]));
-    assert!(all.iter().all(|deleted| library.undo_deletion(User, deleted).unwrap_err().code == "not-found"));
+    assert!(all.iter().all(|deleted| library.undo_deletion(User, deleted).unwrap_err().code.as_str() == "not-found"));
     assert_eq!(counts(&library), [1, 0, 0, 0]);
 }
 

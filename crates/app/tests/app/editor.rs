@@ -161,7 +161,10 @@ fn raw_frontmatter_and_fields_stay_in_step() {
     let draft = Draft { invocation: Invocation::Manual, ..tea(&library) };
     let raw = library.draft_frontmatter(User, &draft).unwrap();
     assert!(raw.contains("disable-model-invocation: true"));
-    assert_eq!(library.with_frontmatter(User, draft.clone(), "name: x").unwrap_err().code, "invalid-frontmatter");
+    assert_eq!(
+        library.with_frontmatter(User, draft.clone(), "name: x").unwrap_err().code.as_str(),
+        "invalid-frontmatter"
+    );
 
     let edited = library.with_frontmatter(User, draft, &raw.replace("Brew tea", "Steep\nlicense: MIT")).unwrap();
     assert_eq!((edited.description.as_str(), edited.invocation), ("Steep", Invocation::Manual));

@@ -29,8 +29,9 @@ fn an_export_that_does_not_finish_leaves_the_old_file() {
     fs::write(&path, "old").unwrap();
 
     let cancel = CancellationToken::new();
-    let failure =
-        |ids, path| library.export_playbooks(User, ids, path, false, |_| cancel.cancel(), &cancel).unwrap_err().code;
+    let failure = |ids, path| {
+        library.export_playbooks(User, ids, path, false, |_| cancel.cancel(), &cancel).unwrap_err().code.as_str()
+    };
     let trashed = [tea];
     assert_eq!(failure(Some(&trashed), &path), "not-found");
     assert_eq!(failure(None, folder.path()), "io");

@@ -54,7 +54,7 @@ async fn a_preview_sorts_items_shows_diffs_and_changes_nothing() {
     assert_eq!(library.search(""), ["same", "tea"]);
 
     library.discard_preview(User, &preview.id).unwrap();
-    assert_eq!(library.preview_diff(User, &preview.id, 2).unwrap_err().code, "not-found");
+    assert_eq!(library.preview_diff(User, &preview.id, 2).unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]
@@ -123,7 +123,7 @@ async fn one_undo_takes_back_all_but_what_was_edited_since() {
     assert_eq!(library.search(""), ["drafted", "edited", "tea"]);
     assert_eq!(library.text("tea"), skill("tea", "Brew", "Old"));
     assert!(library.trashed_playbook_named(User, "jam").is_ok());
-    assert_eq!(library.undo_import(User, &report.id).unwrap_err().code, "not-found");
+    assert_eq!(library.undo_import(User, &report.id).unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]
@@ -136,7 +136,10 @@ async fn a_cancelled_commit_says_how_far_it_got_and_can_be_undone() {
     assert_eq!(library.undo_import(User, &report.id).unwrap().undone, 1);
 
     let source = ImportSource::Text { text: "Steep.".into() };
-    assert_eq!(library.preview_import(User, vec![source], |_| {}, cancel).await.unwrap_err().code, "cancelled");
+    assert_eq!(
+        library.preview_import(User, vec![source], |_| {}, cancel).await.unwrap_err().code.as_str(),
+        "cancelled"
+    );
 }
 
 #[tokio::test]
@@ -155,7 +158,7 @@ async fn an_import_spans_several_transactions() {
 async fn only_the_user_imports() {
     let library = Library::new();
     let refused = library.preview_import(Agent, Vec::new(), |_| {}, CancellationToken::new()).await;
-    assert_eq!(refused.unwrap_err().code, "forbidden");
+    assert_eq!(refused.unwrap_err().code.as_str(), "forbidden");
 }
 
 #[tokio::test]

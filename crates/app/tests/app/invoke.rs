@@ -11,9 +11,9 @@ fn who_may_run_a_playbook_follows_its_flags_and_its_switch() {
     library.set_enabled(User, &off.id, false).unwrap();
 
     assert_eq!(library.render(User, "Manual", "this").unwrap(), "Do this.");
-    assert_eq!(library.render(Agent, "manual", "").unwrap_err().code, "not-invocable");
-    assert_eq!(library.render(User, "automatic", "").unwrap_err().code, "not-invocable");
-    assert_eq!(library.render(User, "off", "").unwrap_err().code, "disabled");
+    assert_eq!(library.render(Agent, "manual", "").unwrap_err().code.as_str(), "not-invocable");
+    assert_eq!(library.render(User, "automatic", "").unwrap_err().code.as_str(), "not-invocable");
+    assert_eq!(library.render(User, "off", "").unwrap_err().code.as_str(), "disabled");
     let menu = library.complete_name(User, "").unwrap();
     assert_eq!(menu.iter().map(|playbook| playbook.name.as_str()).collect::<Vec<_>>(), ["manual"]);
 }
@@ -30,7 +30,7 @@ fn names_complete_fuzzily_and_slips_get_suggestions() {
     assert_eq!(menu("eod"), ["end-of-day-report"]);
 
     let error = library.render(User, "sumarize-tiket", "").unwrap_err();
-    assert_eq!(error.code, "unknown-playbook");
+    assert_eq!(error.code.as_str(), "unknown-playbook");
     assert!(error.message.contains("Did you mean summarize-ticket"), "{error}");
     assert_eq!(library.near_names(User, "report").unwrap(), ["end-of-day-report"]);
     assert!(library.near_names(User, "xylophone").unwrap().is_empty());

@@ -65,7 +65,7 @@ fn tags_filter_and_pins_lead() {
     assert_eq!(library.search(""), ["tea", "jam"]);
     let tagged = library.list_playbooks(User, &Filter { tag: Some("hot".into()), ..Filter::default() }).unwrap();
     assert_eq!(tagged.iter().map(|playbook| playbook.tags.clone()).collect::<Vec<_>>(), [["drinks", "hot"]]);
-    assert_eq!(library.set_tags(User, &tea.id, &["a\0".into()]).unwrap_err().code, "invalid-tag");
+    assert_eq!(library.set_tags(User, &tea.id, &["a\0".into()]).unwrap_err().code.as_str(), "invalid-tag");
     assert_eq!(library.revisions("tea"), 1, "tags and pins are outside the pack");
 }
 
@@ -98,7 +98,7 @@ fn a_purge_leaves_no_trace_on_disk_and_spares_what_is_shared() {
     library.keep_draft(User, &Draft { body: "zqxdraft".into(), ..library.draft("secret") }).unwrap();
     library.add("tea", "Brew tea", "Boil.");
     let ids = [secret.id];
-    assert_eq!(library.purge_playbooks(User, &ids).unwrap_err().code, "not-in-trash");
+    assert_eq!(library.purge_playbooks(User, &ids).unwrap_err().code.as_str(), "not-in-trash");
     assert!(library.disk_holds("zqx"));
 
     library.trash_playbook(User, &ids[0]).unwrap();
@@ -112,8 +112,8 @@ fn the_agent_cannot_change_the_library() {
     let library = Library::new();
     let tea = library.add("tea", "Brew tea", "Boil.");
     let draft = Draft { body: "Changed.".into(), ..library.draft("tea") };
-    assert_eq!(library.save_draft(Agent, &draft).unwrap_err().code, "forbidden");
-    assert_eq!(library.trash_playbook(Agent, &tea.id).unwrap_err().code, "forbidden");
+    assert_eq!(library.save_draft(Agent, &draft).unwrap_err().code.as_str(), "forbidden");
+    assert_eq!(library.trash_playbook(Agent, &tea.id).unwrap_err().code.as_str(), "forbidden");
     assert_eq!(library.get("tea"), tea);
 }
 

@@ -32,7 +32,7 @@ async fn what_is_published_without_a_server_goes_to_the_first_and_later_saves_fo
     let playbook = library.add("deploy", "First words", "Go.");
     let shared = library.publish(User, &playbook.id, &playbook.revision, false).unwrap();
     assert!(shared.state == ShareState::Waiting && shared.reason.unwrap().contains("No server"));
-    assert_eq!(library.sync(User).await.unwrap_err().code, "no-server");
+    assert_eq!(library.sync(User).await.unwrap_err().code.as_str(), "no-server");
     assert_eq!(library.offers(User, "deploy").await.unwrap(), []);
 
     let token = team.join(&library, "ops").await;
@@ -51,7 +51,7 @@ async fn what_is_published_without_a_server_goes_to_the_first_and_later_saves_fo
 async fn a_token_reaches_only_its_own_server() {
     let (team, other, library) = (Team::start().await, Team::start().await, Library::new());
     let wrong = team.log_in(&library, Login::Token { token: "wrong".into() }).await;
-    assert_eq!(wrong.err().unwrap().code, "signed-out");
+    assert_eq!(wrong.err().unwrap().code.as_str(), "signed-out");
     assert_eq!(library.server_status(User).unwrap().state, Connection::None);
 
     let token = team.join(&library, "ops").await;
@@ -63,7 +63,7 @@ async fn a_token_reaches_only_its_own_server() {
     let elsewhere = with_variables(&library, &[("PLAYBOOK_SERVER", &other.url)]);
     assert!(elsewhere.sync(User).await.unwrap_err().message.contains("There is no token"));
     let plain = with_variables(&library, &[("PLAYBOOK_SERVER", "http://playbooks.test"), ("PLAYBOOK_TOKEN", &token)]);
-    assert_eq!(plain.sync(User).await.unwrap_err().code, "plain-http");
+    assert_eq!(plain.sync(User).await.unwrap_err().code.as_str(), "plain-http");
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -85,9 +85,9 @@ async fn an_added_playbook_is_read_only_and_runs_until_it_is_removed_or_withdraw
     let (ops, support) = (team.member("ops").await, team.member("support").await);
     let original = ops.add("deploy", "Deploys", "Ship $ARGUMENTS.");
     ops.share(&original).await;
-    let render = |name| support.render(User, name, "it").map_err(|error| error.code);
+    let render = |name| support.render(User, name, "it").map_err(|error| error.code.as_str());
     assert_eq!(render("deploy"), Err("unknown-playbook"));
-    assert_eq!(support.add_public(Agent, original.id.as_str(), None).await.unwrap_err().code, "forbidden");
+    assert_eq!(support.add_public(Agent, original.id.as_str(), None).await.unwrap_err().code.as_str(), "forbidden");
     let added = support.add_offer("Deploy").await;
     assert_eq!([render("deploy"), render("OPS/deploy")], [Ok("Ship it.".into()), Ok("Ship it.".into())]);
 
@@ -97,7 +97,7 @@ async fn an_added_playbook_is_read_only_and_runs_until_it_is_removed_or_withdraw
         support.trash_playbook(User, &added.id),
         support.publish(User, &added.id, &added.revision, false).map(drop),
     ];
-    assert_eq!(refusals.map(|refusal| refusal.unwrap_err().code), ["read-only"; 4]);
+    assert_eq!(refusals.map(|refusal| refusal.unwrap_err().code.as_str()), ["read-only"; 4]);
 
     support.remove_added(User, &added.id).unwrap();
     assert_eq!(render("deploy"), Err("unknown-playbook"));

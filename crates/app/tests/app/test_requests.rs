@@ -59,7 +59,7 @@ fn a_broken_file_is_refused_with_its_cause_and_can_still_be_saved() {
 
     let request = TestRequest { query: "more".into(), should_trigger: true };
     let error = library.put_test_request(User, library.draft("brew-tea"), request, None).unwrap_err();
-    assert!(error.code == "invalid-test-requests" && error.message.contains(FILE), "{error:?}");
+    assert!(error.code.as_str() == "invalid-test-requests" && error.message.contains(FILE), "{error:?}");
     assert_eq!(rivals(&library, &library.draft("make-toast")), Rivals::default());
 }
 

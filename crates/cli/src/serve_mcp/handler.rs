@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Once};
 
-use playbook_app::{App, Caller, CancellationToken, Error, McpSession};
+use playbook_app::{App, Caller, CancellationToken, Code, Error, McpSession};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse, GetSkillRequestParams,
     GetSkillResult, Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
@@ -89,7 +89,7 @@ impl ServerHandler for Handler {
     async fn read_resource(&self, request: ReadResourceRequestParams, _: Context) -> Answer<ReadResourceResponse> {
         let read = self.blocking(move |session| resources::read(session, &request.uri)).await;
         read.map(Into::into).map_err(|error| match error.code {
-            "not-found" | "unknown-playbook" => ErrorData::resource_not_found(error.message, None),
+            Code::NotFound | Code::UnknownPlaybook => ErrorData::resource_not_found(error.message, None),
             _ => refusal(error),
         })
     }
@@ -164,7 +164,7 @@ impl ServerHandler for Handler {
 fn refusal(Error { code, message }: Error) -> ErrorData {
     let data = Some(json!({"code": code}));
     match code {
-        "bad-input" | "invalid-path" | "not-found" | "too-large" | "unknown-playbook" => {
+        Code::BadInput | Code::InvalidPath | Code::NotFound | Code::TooLarge | Code::UnknownPlaybook => {
             ErrorData::invalid_params(message, data)
         }
         _ => ErrorData::internal_error(message, data),

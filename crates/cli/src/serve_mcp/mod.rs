@@ -8,7 +8,7 @@ mod tools;
 
 use std::{io, thread};
 
-use playbook_app::{App, CancellationToken, Error, Result};
+use playbook_app::{App, CancellationToken, Code, Error, Result};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::fs::File;
@@ -19,7 +19,7 @@ use crate::output::Outcome;
 
 /// Returns when the client closes standard input.
 pub fn run(app: &App) -> Result<Outcome> {
-    let failed = |error: io::Error| Error::new("io", format!("The MCP server could not start: {error}."));
+    let failed = |error: io::Error| Error::new(Code::Io, format!("The MCP server could not start: {error}."));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(failed)?;
     // A script's last request may lack its line break.
     let input = duplicate(&io::stdin()).map_err(failed)?.chain(&b"\n"[..]);
@@ -28,9 +28,8 @@ pub fn run(app: &App) -> Result<Outcome> {
     let outcome = runtime.block_on(async {
         let service = match handler.serve(streams).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
-            started => {
-                started.map_err(|error| Error::new("protocol", format!("The MCP client did not start: {error}.")))?
-            }
+            started => started
+                .map_err(|error| Error::new(Code::Protocol, format!("The MCP client did not start: {error}.")))?,
         };
         // The window may be closed. Only now, so that `initialize` does not wait for the disk.
         for follow in [App::follow_links, App::follow_mirrors] {

@@ -1,6 +1,6 @@
 //! Each playbook that the user may run is a prompt, which clients show as a slash command.
 
-use playbook_app::{Error, McpSession, Offered, Reader, Result, SKILL_FILE};
+use playbook_app::{Code, Error, McpSession, Offered, Reader, Result, SKILL_FILE};
 use rmcp::model::{GetPromptResult, JsonObject, ListPromptsResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde_json::Value;
 
@@ -52,7 +52,7 @@ fn describe(session: &McpSession, offered: &Offered) -> Result<Prompt> {
 /// The arguments as they would be typed after `/name`.
 fn as_typed(declared: &[String], given: &JsonObject) -> Result<String> {
     if let Some(unknown) = given.keys().find(|key| *key != REST && !declared.contains(key)) {
-        return Err(Error::new("bad-input", format!("The prompt has no argument \"{unknown}\".")));
+        return Err(Error::new(Code::BadInput, format!("The prompt has no argument \"{unknown}\".")));
     }
     let value = |name: &str| match given.get(name) {
         None | Some(Value::Null) => String::new(),

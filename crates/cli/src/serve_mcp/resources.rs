@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use playbook_app::{Error, FileInfo, McpSession, Name, Offered, OfferedPack, Reader, Result, SKILL_FILE};
+use playbook_app::{Code, Error, FileInfo, McpSession, Name, Offered, OfferedPack, Reader, Result, SKILL_FILE};
 use rmcp::model::{
     DIRECTORY_MIME_TYPE, GetSkillResult, ListResourceTemplatesResult, ListResourcesResult, ListSkillsResult,
     ReadResourceResult, Resource, ResourceContents, ResourceTemplate, Skill, SkillResource, SkillResources,
@@ -55,7 +55,7 @@ pub fn read(session: &McpSession, uri: &str) -> Result<ReadResourceResult> {
         let file = session.file(&offered, &path)?;
         if file.bytes().len() > MOST_BYTES {
             let message = format!("{path} is over {} MiB, which is too much for one message.", MOST_BYTES >> 20);
-            return Err(Error::new("too-large", message));
+            return Err(Error::new(Code::TooLarge, message));
         }
         let (contents, usual) = match file.text() {
             Some(text) => (ResourceContents::text(text, uri), "text/plain"),
@@ -81,7 +81,7 @@ pub fn read_directory(session: &McpSession, folder: &str, cursor: Option<&str>) 
         children.insert(child.name.clone(), child);
     }
     if children.is_empty() {
-        return Err(Error::new("not-found", format!("{folder} is not a folder of a playbook.")));
+        return Err(Error::new(Code::NotFound, format!("{folder} is not a folder of a playbook.")));
     }
     let mut resources: Vec<_> = children.split_off(page::start(cursor)?).into_values().collect();
     let next_cursor = page::cut(&mut resources, |first| first.name.clone());
@@ -98,7 +98,7 @@ pub fn list_skills(session: &McpSession, cursor: Option<&str>) -> Result<ListSki
 pub fn get_skill(session: &McpSession, uri: &str) -> Result<GetSkillResult> {
     let skill = skill(session, &locate(session, Reader::Model, uri)?.0)?;
     if skill.uri != uri {
-        return Err(Error::new("not-found", format!("There is no skill {uri}. Did you mean {}?", skill.uri)));
+        return Err(Error::new(Code::NotFound, format!("There is no skill {uri}. Did you mean {}?", skill.uri)));
     }
     Ok(GetSkillResult::new(skill))
 }
@@ -106,7 +106,7 @@ pub fn get_skill(session: &McpSession, uri: &str) -> Result<GetSkillResult> {
 fn skill(session: &McpSession, offered: &Offered) -> Result<Skill> {
     let OfferedPack { skill, files } = session.pack(offered)?;
     let invalid =
-        |cause: String| Error::new("invalid-skill", format!("\"{}\" is no valid skill: {cause}.", offered.name));
+        |cause: String| Error::new(Code::InvalidSkill, format!("\"{}\" is no valid skill: {cause}.", offered.name));
     let frontmatter =
         serde_json::from_value(Value::Object(skill.frontmatter)).map_err(|error| invalid(error.to_string()))?;
     let manifest = files.iter().map(|file| {
@@ -138,7 +138,8 @@ fn describe(offered: &Offered, file: &FileInfo, name: String) -> Resource {
 /// The playbook that a URI names, and the path inside it.
 fn locate(session: &McpSession, reader: Reader, uri: &str) -> Result<(Offered, String)> {
     let place = uri.strip_prefix(SCHEME).and_then(|place| percent_decode_str(place).decode_utf8().ok());
-    let place = place.ok_or_else(|| Error::new("not-found", format!("{uri} is not of the form {SCHEME}NAME/PATH.")))?;
+    let place =
+        place.ok_or_else(|| Error::new(Code::NotFound, format!("{uri} is not of the form {SCHEME}NAME/PATH.")))?;
     let (name, path) = place.split_once('/').unwrap_or((&place, ""));
     Ok((session.named(reader, name)?, path.to_owned()))
 }

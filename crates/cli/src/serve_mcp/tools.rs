@@ -1,6 +1,6 @@
 //! Three tools that read, and two that leave a card for the user.
 
-use playbook_app::{App, Caller, Error, McpSession, Proposed, Reader, Result};
+use playbook_app::{App, Caller, Code, Error, McpSession, Proposed, Reader, Result};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotations};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -61,7 +61,7 @@ pub fn list() -> Vec<Tool> {
 /// A failure is a result too, so that the model reads it and can try again.
 pub fn call(app: &App, session: &McpSession, client: &str, tool: &str, arguments: JsonObject) -> CallToolResult {
     let call = Call::deserialize(json!({"tool": tool, "arguments": Value::Object(arguments)}));
-    let call = call.map_err(|error| Error::new("bad-input", format!("The arguments do not fit {tool}: {error}.")));
+    let call = call.map_err(|error| Error::new(Code::BadInput, format!("The arguments do not fit {tool}: {error}.")));
     let result = call.and_then(|call| run(app, session, client, call));
     result.unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(error.message)]))
 }
@@ -85,7 +85,7 @@ fn run(app: &App, session: &McpSession, client: &str, call: Call) -> Result<Call
         }
         Call::ReadPlaybookFile { name, path, offset } => {
             let file = session.file(&session.named(Reader::Model, &name)?, &path)?;
-            let text = file.text().ok_or_else(|| Error::new("not-text", format!("{path} is not a text file.")))?;
+            let text = file.text().ok_or_else(|| Error::new(Code::NotText, format!("{path} is not a text file.")))?;
             page_of(text, offset.unwrap_or(0))
         }
         Call::ProposePlaybook { name, description, body } => propose(Proposed::Playbook { name, description, body }),
@@ -98,7 +98,10 @@ fn run(app: &App, session: &McpSession, client: &str, call: Call) -> Result<Call
 fn page_of(text: &str, offset: usize) -> Result<CallToolResult> {
     let length = text.chars().count();
     if offset > 0 && offset >= length {
-        return Err(Error::new("bad-input", format!("The offset is past the end: the file has {length} characters.")));
+        return Err(Error::new(
+            Code::BadInput,
+            format!("The offset is past the end: the file has {length} characters."),
+        ));
     }
     let end = offset + PAGE_CHARS;
     let more = (end < length).then(|| format!("The file has {length} characters. Read on with offset {end}."));

@@ -1,6 +1,6 @@
 //! Added playbooks, their updates, and copies of them.
 
-use playbook_app::{App, Caller, Error, FileDiff, Playbook, Proposal, Result, Risks, Side};
+use playbook_app::{App, Caller, Code, Error, FileDiff, Playbook, Proposal, Result, Risks, Side};
 use serde::Serialize;
 use serde_json::json;
 
@@ -72,7 +72,7 @@ fn merge(app: &App, copy: &Playbook, args: &UpdateArgs) -> Result<Option<Item>> 
     let outcome = (!args.dry_run).then(|| match args.keep.map(Side::from) {
         None if update.conflict => {
             let message = "You and the original have changed the same lines. Add --keep mine or --keep theirs.";
-            Err(Error::new("conflict", message))
+            Err(Error::new(Code::Conflict, message))
         }
         keep => wait(app.merge_origin(Caller::User, &copy.id, update.release.as_str(), keep)),
     });

@@ -1,6 +1,8 @@
 use std::io::IsTerminal;
 
-use playbook_app::{App, Caller, CatalogFilter, Error, Listed, Proposal, Result, SKILL_FILE, local_time, one_line};
+use playbook_app::{
+    App, Caller, CatalogFilter, Code, Error, Listed, Proposal, Result, SKILL_FILE, local_time, one_line,
+};
 use serde_json::json;
 
 use super::review::{full_name, risks_text};
@@ -72,14 +74,14 @@ pub fn preview(app: &App, output: Output, name: &str, path: Option<&str>) -> Res
     let paths: Vec<&str> = pack.files.iter().map(|file| file.path.as_str()).collect();
     let file = pack.files.iter().find(|file| path.is_none_or(|path| file.path == path));
     let file =
-        file.ok_or_else(|| Error::new("not-found", format!("It has only these files: {}.", paths.join(", "))))?;
+        file.ok_or_else(|| Error::new(Code::NotFound, format!("It has only these files: {}.", paths.join(", "))))?;
     if output.json {
         return output.result(&path.map_or_else(|| json!(pack), |_| json!(file)), String::new);
     }
     if path.is_none() {
         output.note(format!("Files: {}\n{}", paths.join(", "), risks_text(&pack.risks)).trim_end());
     }
-    let unshown = || Error::new("not-text", format!("{} is binary, or too large to show.", file.path));
+    let unshown = || Error::new(Code::NotText, format!("{} is binary, or too large to show.", file.path));
     output.text(file.text.as_deref().ok_or_else(unshown)?).map(|()| Outcome::Done)
 }
 
@@ -97,13 +99,13 @@ async fn find(app: &App, typed: &str) -> Result<Listed> {
     let mut entries = named.entries;
     match (entries.len(), named.offline) {
         (1, _) => Ok(entries.remove(0)),
-        (0, Some(why)) => Err(Error::new("offline", why)),
+        (0, Some(why)) => Err(Error::new(Code::Offline, why)),
         (0, None) => {
-            Err(Error::new("not-found", format!("The catalog has no \"{typed}\". `playbook catalog` searches it.")))
+            Err(Error::new(Code::NotFound, format!("The catalog has no \"{typed}\". `playbook catalog` searches it.")))
         }
         _ => {
             let names: Vec<String> = entries.iter().map(listed_name).collect();
-            Err(Error::new("ambiguous", format!("Several have that name. Choose one: {}.", names.join(", "))))
+            Err(Error::new(Code::Ambiguous, format!("Several have that name. Choose one: {}.", names.join(", "))))
         }
     }
 }

@@ -1,6 +1,6 @@
 use std::io::{self, IsTerminal};
 
-use playbook_app::{App, Caller, CancellationToken, Error, LoggedIn, Login, Result, ServerAddress, WaysIn};
+use playbook_app::{App, Caller, CancellationToken, Code, Error, LoggedIn, Login, Result, ServerAddress, WaysIn};
 use serde_json::json;
 
 use super::wait;
@@ -26,7 +26,7 @@ pub struct Args {
 pub fn log_in(app: &App, output: Output, args: Args) -> Result<Outcome> {
     let address = ServerAddress { url: args.url.clone(), allow_http: args.allow_http };
     let ways = wait(app.ways_in(Caller::User, &address)).map_err(|error| match error.code {
-        "plain-http" => Error::new(error.code, format!("{error} To allow it, add --allow-http.")),
+        Code::PlainHttp => Error::new(error.code, format!("{error} To allow it, add --allow-http.")),
         _ => error,
     })?;
     let from_environment = token_for(&args.url).filter(|_| !args.token_stdin && !args.anonymous);
@@ -50,7 +50,7 @@ pub fn log_in(app: &App, output: Output, args: Args) -> Result<Outcome> {
     if was_given && unkept.is_some() {
         let message =
             "The token works and the server is saved, but no keyring took the token. Set PLAYBOOK_TOKEN instead.";
-        return Err(Error::new("keyring", message));
+        return Err(Error::new(Code::Keyring, message));
     }
     if std::env::var_os("PLAYBOOK_SERVER").is_some() && from_environment.is_none() {
         output.note("PLAYBOOK_SERVER is set, and goes before this sign-in.");
@@ -84,7 +84,7 @@ fn choose(args: &Args, ways: WaysIn) -> Result<Login> {
         rpassword::prompt_password("The token from your admin: ")
     } else {
         let message = "This server needs a token from its admin. Pipe it in with --token-stdin, or set PLAYBOOK_TOKEN.";
-        return Err(Error::new("signed-out", message));
+        return Err(Error::new(Code::SignedOut, message));
     };
     Ok(Login::Token { token: token.map_err(Error::io("read", "the token".as_ref()))? })
 }

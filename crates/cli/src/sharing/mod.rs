@@ -9,7 +9,7 @@ mod status;
 
 use std::collections::HashMap;
 
-use playbook_app::{App, Caller, Error, Filter, Playbook, PlaybookId, Result, Side};
+use playbook_app::{App, Caller, Code, Error, Filter, Playbook, PlaybookId, Result, Side};
 
 pub use self::review::diff_text;
 use crate::output::{Outcome, Output};
@@ -132,7 +132,7 @@ impl Playbooks {
     }
 
     fn get(&self, id: &PlaybookId) -> Result<&Playbook> {
-        self.0.get(id).ok_or_else(|| Error::new("changed", "The library has just changed. Run the command again."))
+        self.0.get(id).ok_or_else(|| Error::new(Code::Changed, "The library has just changed. Run the command again."))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The user's word on their own playbooks. None of it waits for a server.
 
-use playbook_app::{App, Caller, Error, Playbook, PublishReview, Result, ShareState, Side, one_line};
+use playbook_app::{App, Caller, Code, Error, Playbook, PublishReview, Result, ShareState, Side, one_line};
 use serde_json::json;
 
 use super::Playbooks;
@@ -95,7 +95,7 @@ pub fn resolve(app: &App, output: Output, name: &str, keep: Option<Side>) -> Res
     }
     let name = &playbook.name;
     let none =
-        || Error::new("no-conflict", format!("\"{name}\" has no conflict with a linked folder or another device."));
+        || Error::new(Code::NoConflict, format!("\"{name}\" has no conflict with a linked folder or another device."));
     let conflict = app.sync_conflict(Caller::User, &playbook.id)?.ok_or_else(none)?;
     let Some(keep) = keep else {
         output.note(&format!("To end the conflict: playbook resolve {name} --keep mine, or --keep theirs"));

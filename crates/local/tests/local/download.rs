@@ -96,7 +96,7 @@ async fn a_blob_that_was_deleted_is_fetched_again() {
 #[tokio::test]
 async fn a_cut_connection_is_resumed_while_that_makes_progress() {
     let fixture = Fixture::new([HubFault::CutAfter(1000), HubFault::CutAfter(500), HubFault::CutAfter(0)]);
-    assert_eq!(fixture.download(WHOLE).await.unwrap_err().code(), "download-failed");
+    assert_eq!(fixture.download(WHOLE).await.unwrap_err().code().as_str(), "download-failed");
     fixture.assert_downloads_intact().await;
     assert_eq!(fixture.ranges(), ["", "bytes=1000-", "bytes=1500-", "bytes=1500-"]);
 }

@@ -18,7 +18,7 @@ fn assert_refused(damage: impl FnOnce(&Path), expected: &str) {
     }
     damage(copy.path());
     let error = ModelFiles::open(copy.path()).and_then(|folder| load(&folder)).err().expect("it loaded");
-    assert_eq!(error.code(), "invalid-model", "{error}");
+    assert_eq!(error.code().as_str(), "invalid-model", "{error}");
     assert!(error.to_string().contains(expected), "{error}");
 }
 

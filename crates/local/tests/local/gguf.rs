@@ -86,7 +86,7 @@ async fn a_ready_file_is_fetched_and_resumed_and_nothing_is_converted() {
     let made = maker.download(|_| false).await.unwrap();
     let faults = [HubFault::CutAfter(1000), HubFault::CutAfter(0)];
     let fixture = Fixture::new(&[("toy/ready", made.folder().to_str().unwrap()), (ORIGINAL, "smollm3")], &faults);
-    assert_eq!(fixture.download(|_| false).await.unwrap_err().code(), "download-failed");
+    assert_eq!(fixture.download(|_| false).await.unwrap_err().code().as_str(), "download-failed");
     assert_eq!(fixture.hub().cached_compact(&compact()), None);
     assert_answers(&fixture.download(|_| false).await.unwrap());
     assert_eq!(fixture.stages(), [Stage::Download]);
@@ -123,7 +123,7 @@ async fn safetensors_that_were_in_the_cache_are_used_and_left_there() {
 async fn a_disk_that_is_too_small_is_found_before_any_weights_are_fetched() {
     let fixture = Fixture::new(&[(ORIGINAL, "smollm3")], &[HubFault::Enormous]);
     let error = fixture.download(|_| false).await.unwrap_err();
-    assert!(error.code() == "disk-full" && error.to_string().contains("GB of free disk space"), "{error}");
+    assert!(error.code().as_str() == "disk-full" && error.to_string().contains("GB of free disk space"), "{error}");
     assert!(fixture.server.weight_requests().is_empty());
 }
 
@@ -148,7 +148,7 @@ async fn a_file_that_cannot_run_is_refused_with_the_cause() {
     ] {
         fs::write(&path, bytes).unwrap();
         let error = ModelFiles::open(&path).and_then(|files| load(&files)).err().expect(cause);
-        assert!(error.code() == "invalid-model" && error.to_string().contains(cause), "{cause}: {error}");
+        assert!(error.code().as_str() == "invalid-model" && error.to_string().contains(cause), "{cause}: {error}");
     }
     fs::write(fixture.home.path().join("other.gguf"), whole).unwrap();
     assert!(ModelFiles::open(fixture.home.path()).unwrap_err().to_string().contains("several GGUF files"));

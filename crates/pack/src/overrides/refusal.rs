@@ -1,3 +1,5 @@
+use playbook_code::Code;
+
 use super::Layer;
 
 /// Why a layer may not have a value. The messages are for users.
@@ -16,11 +18,11 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::NotEditable(_) | Self::Steps => "not-editable",
-            Self::Off(_) | Self::RuledOut { .. } => "overruled",
-            Self::Invalid(_) => "bad-override",
+            Self::NotEditable(_) | Self::Steps => Code::NotEditable,
+            Self::Off(_) | Self::RuledOut { .. } => Code::Overruled,
+            Self::Invalid(_) => Code::BadOverride,
         }
     }
 }

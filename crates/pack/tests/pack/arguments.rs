@@ -47,6 +47,6 @@ fn names_are_declared_in_several_ways() {
 fn filling_in_stops_at_a_limit() {
     let skill =
         playbook_pack::Skill::read(&format!("---\ndescription: x\n---\n{}", "$ARGUMENTS ".repeat(20_000))).unwrap();
-    assert_eq!(skill.render(&"x".repeat(100_000), None).unwrap_err().code(), "too-large");
+    assert_eq!(skill.render(&"x".repeat(100_000), None).unwrap_err().code().as_str(), "too-large");
     assert!(skill.render("tea", None).is_ok());
 }

@@ -51,7 +51,7 @@ fn nothing_to_import_is_said() {
     let root = tree(&[("photo.jpg", "")]);
     assert_mentions(&[refusal(read_path(root.path()))], "no SKILL.md");
     assert_mentions(&[refusal(read_path(&root.path().join("gone")))], "gone");
-    assert_eq!(FolderReader::default().read(root.path(), &[]).unwrap_err().code(), "no-playbook");
+    assert_eq!(FolderReader::default().read(root.path(), &[]).unwrap_err().code().as_str(), "no-playbook");
 }
 
 #[cfg(unix)]

@@ -22,7 +22,7 @@ fn names_keep_the_letters_of_any_script() {
 #[test]
 fn an_invalid_name_is_refused_with_a_suggestion() {
     for text in ["", "Tea", "-tea", "tea-", "green--tea", "a b", "a/b", "a\0", &"a".repeat(65)] {
-        assert_eq!(Name::parse(text).unwrap_err().code(), "invalid-name", "{text:?}");
+        assert_eq!(Name::parse(text).unwrap_err().code().as_str(), "invalid-name", "{text:?}");
     }
     assert!(Name::parse("Green Tea").unwrap_err().to_string().contains("\"green-tea\""));
 }
@@ -61,16 +61,16 @@ fn paths_that_are_unsafe_anywhere_are_refused() {
         "x/SKILL.md",
         &deep,
     ] {
-        assert_eq!(PackPath::parse(text).unwrap_err().code(), "invalid-path", "{text:?}");
+        assert_eq!(PackPath::parse(text).unwrap_err().code().as_str(), "invalid-path", "{text:?}");
     }
     assert!(PackPath::parse("console/com10.md").is_ok());
 }
 
 #[test]
 fn a_pack_has_a_skill_and_no_collisions() {
-    assert_eq!(try_pack(&[("a.md", "")]).unwrap_err().code(), "no-playbook");
+    assert_eq!(try_pack(&[("a.md", "")]).unwrap_err().code().as_str(), "no-playbook");
     for (a, b) in [("a.md", "A.md"), ("a", "a/b"), ("A/b", "a"), ("a.md", "a.md")] {
-        assert_eq!(try_pack(&[("SKILL.md", TEA), (a, ""), (b, "")]).unwrap_err().code(), "path-collision");
+        assert_eq!(try_pack(&[("SKILL.md", TEA), (a, ""), (b, "")]).unwrap_err().code().as_str(), "path-collision");
     }
 }
 

@@ -22,6 +22,6 @@ fn a_plan_gives_its_requires_and_a_misshapen_one_is_an_error() {
         assert_eq!(read(plan).unwrap(), Needs::default(), "{plan}");
     }
     for plan in ["requires: [kubectl]", "requires: {program: kubectl}", "requires: {programs: ["] {
-        assert_eq!(read(plan).unwrap_err().code(), "invalid-plan", "{plan}");
+        assert_eq!(read(plan).unwrap_err().code().as_str(), "invalid-plan", "{plan}");
     }
 }

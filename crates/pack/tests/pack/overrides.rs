@@ -145,7 +145,7 @@ fn a_refusal_names_what_is_in_the_way() {
         ("enabled", "bad-override", "SETTING=VALUE"),
     ] {
         let refusal = change.parse().and_then(|change| below.write(Override::default(), &[change])).unwrap_err();
-        assert!(refusal.code() == code && refusal.to_string().contains(named), "{change}: {refusal}");
+        assert!(refusal.code().as_str() == code && refusal.to_string().contains(named), "{change}: {refusal}");
     }
 }
 

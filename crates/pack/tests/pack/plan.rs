@@ -118,7 +118,7 @@ fn the_words_after_a_name_become_inputs() {
     let inputs = read("playbook: 1\ninputs: [{name: node, required: true}, {name: grace, default: 30}]").inputs;
     let parse = |text| Input::from_arguments(&inputs, text);
     assert_eq!(parse("grace=5 'web 1'").unwrap(), given(&[("node", "web 1"), ("grace", "5")]));
-    assert_eq!(parse("a b c").unwrap_err().code(), "bad-input");
+    assert_eq!(parse("a b c").unwrap_err().code().as_str(), "bad-input");
     assert_eq!(Input::from_arguments(&inputs[..1], "all of this").unwrap(), given(&[("node", "all of this")]));
 
     assert_eq!(Input::values(&inputs, &given(&[("grace", " ")])), given(&[("grace", "30")]));

@@ -60,7 +60,7 @@ pub fn refusal(mut items: Vec<Item>) -> String {
 pub fn outcomes(items: &[Item]) -> Vec<String> {
     let outcome = |item: &Item| match &item.found {
         Ok(found) => found.name.to_string(),
-        Err(error) => format!("!{}", error.code()),
+        Err(error) => format!("!{}", error.code().as_str()),
     };
     items.iter().map(outcome).collect()
 }

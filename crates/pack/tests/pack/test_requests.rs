@@ -35,7 +35,7 @@ fn a_request_that_is_empty_repeated_or_too_long_changes_nothing() {
     tests.put(request("two", true), None).unwrap();
     let before = tests.text();
     for (query, replaced) in [(" ", None), ("ONE", Some("two")), (&"x".repeat(1 << 20), None)] {
-        assert_eq!(tests.put(request(query, true), replaced).unwrap_err().code(), "invalid-test-request");
+        assert_eq!(tests.put(request(query, true), replaced).unwrap_err().code().as_str(), "invalid-test-request");
     }
     assert_eq!(tests.text(), before);
 }

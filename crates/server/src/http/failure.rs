@@ -20,8 +20,8 @@ pub(super) struct Code(pub &'static str);
 impl Error {
     fn status(&self) -> StatusCode {
         match self {
-            Self::Invalid(invalid) if invalid.code == "too-large" => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::Invalid(_) => StatusCode::BAD_REQUEST,
+            Self::Invalid { code: "too-large", .. } => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::Invalid { .. } => StatusCode::BAD_REQUEST,
             Self::Unauthorized => StatusCode::UNAUTHORIZED,
             Self::Disabled
             | Self::NotOpen

@@ -13,7 +13,7 @@ fn holds(path: &Path, text: &str) -> bool {
 
 fn refusal(path: &Path) -> &'static str {
     let before = fs::read(path).unwrap();
-    let code = Store::open(path).err().expect("it opened").code();
+    let code = Store::open(path).err().expect("it opened").code().as_str();
     assert!(fs::read(path).unwrap() == before, "the file was changed");
     code
 }

@@ -3,6 +3,7 @@
 mod incoming;
 mod reconcile;
 
+use playbook_code::Code;
 use playbook_pack::{FileDiff, Name, Risks, diff, risks};
 use playbook_protocol::PublicId;
 use playbook_store::{Db, Playbook, PlaybookId, RevisionId, Subscription};
@@ -83,6 +84,6 @@ pub fn accept(db: &Db, id: &PlaybookId, shown: &RevisionId) -> Result<Playbook> 
 
 pub(crate) fn subscription(db: &Db, id: &PlaybookId) -> Result<Subscription> {
     let name = db.playbook(id)?.name;
-    let own = || Error::declined("not-added", format!("\"{name}\" is your own playbook, not an added one."));
+    let own = || Error::declined(Code::NotAdded, format!("\"{name}\" is your own playbook, not an added one."));
     db.subscription_of(id)?.ok_or_else(own)
 }

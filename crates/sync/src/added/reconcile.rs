@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use playbook_code::Code;
 use playbook_protocol::{Added, Count, Head, PublicId, ReleaseId, SetAdded, code};
 use playbook_store::{Db, Playbook, Subscription};
 
@@ -15,7 +16,7 @@ impl Session<'_> {
         let (name, pack) = fetched.files()?;
         if fetched.owner == self.account.handle {
             return Err(Error::declined(
-                "own-playbook",
+                Code::OwnPlaybook,
                 format!("\"{name}\" is your own, so there is nothing to add."),
             ));
         }

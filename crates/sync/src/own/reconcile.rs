@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use playbook_code::Code;
 use playbook_protocol::{LinkKind, Own, PublicId, ReleaseId, code};
 use playbook_store::{Db, Known, PlaybookId, Share};
 
@@ -63,7 +64,7 @@ impl Session<'_> {
                 Err(error) => return Err(error),
             }
         }
-        Err(Error::declined("busy", "Another device keeps changing it. The next sync tries again."))
+        Err(Error::declined(Code::Busy, "Another device keeps changing it. The next sync tries again."))
     }
 
     /// Fetches the server's head if it is new here. Returns the server's chain if that is to be withdrawn.

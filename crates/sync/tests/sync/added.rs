@@ -41,7 +41,7 @@ fn ones_own_shadows_an_added_playbook_and_the_first_added_keeps_the_name() {
 
     let (name, pack) = (&support.get(&held).name, &support.pack(&held));
     let new = NewRevision { playbook: &held, name, pack, origin: Origin::Editor };
-    assert_eq!(support.store().write(None, |db| db.add_revision(new, None)).unwrap_err().code(), "read-only");
+    assert_eq!(support.store().write(None, |db| db.add_revision(new, None)).unwrap_err().code().as_str(), "read-only");
 
     let laptop = support.other_device();
     laptop.sync();
@@ -65,7 +65,7 @@ fn an_update_waits_and_only_the_one_shown_is_taken() {
     ops.sync();
     support.sync();
     let stale = support.store().write(None, |db| added::accept(db, &held, &shown.revision));
-    assert_eq!(stale.unwrap_err().code(), "changed");
+    assert_eq!(stale.unwrap_err().code().as_str(), "changed");
     accept(&support, &held);
     assert_eq!((support.text(&held), grants(), support.sync()), (ops.text(&id), 0, vec![]));
 }
@@ -117,7 +117,7 @@ fn a_withdrawn_playbook_leaves_the_agent_with_a_notice() {
     ops.sync();
     assert_eq!((support.sync(), support.usable()), (vec!["deploy: withdrawn".into()], vec![]));
     assert!(support.notices()[0].contains("by its owner"));
-    assert_eq!(Person::new(&cluster, "audit").try_add(&id).unwrap_err().code(), "not-found");
+    assert_eq!(Person::new(&cluster, "audit").try_add(&id).unwrap_err().code().as_str(), "not-found");
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn a_download_is_checked_as_an_import_is() {
     ];
     for tamper in tamperings {
         support.tamper.set(tamper);
-        assert_eq!(support.try_add(&id).unwrap_err().code(), "bad-download");
+        assert_eq!(support.try_add(&id).unwrap_err().code().as_str(), "bad-download");
     }
     assert_eq!(support.usable(), QUIET);
 
@@ -205,7 +205,7 @@ fn a_copy_merges_later_releases() {
     ops.replace(&id, "Third.", "Also theirs.");
     ops.sync();
     assert!(check().unwrap().conflict);
-    assert_eq!(take(None).unwrap_err().code(), "conflict");
+    assert_eq!(take(None).unwrap_err().code().as_str(), "conflict");
     take(Some(Side::Mine)).unwrap();
     assert_eq!((support.text(&copy), check()), ("Theirs.\n\nSecond.\n\nMine.\n".into(), None));
 }
@@ -239,5 +239,5 @@ fn the_catalog_stays_browsable_as_last_seen() {
     assert_eq!(names(CatalogQuery { addable: Some(true), ..CatalogQuery::default() }), ["report", "triage"]);
     assert_eq!(names(CatalogQuery { q: Some("OPS tri".into()), ..CatalogQuery::default() }), ["triage"]);
     assert_eq!(preview(&report).unwrap().body, STEPS);
-    assert_eq!(preview(&gone).unwrap_err().code(), "offline");
+    assert_eq!(preview(&gone).unwrap_err().code().as_str(), "offline");
 }

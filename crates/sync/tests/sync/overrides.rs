@@ -31,7 +31,7 @@ fn a_switch_off_reaches_the_owner_and_all_who_add_it_and_lapses_when_cleared() {
         assert_eq!(person.sent.take().len(), 1);
     }
     let refusal = support.store().write(None, |db| db.set_enabled(&held, true)).unwrap_err();
-    assert_eq!(refusal.code(), "overruled");
+    assert_eq!(refusal.code().as_str(), "overruled");
 
     set(&cluster, &id, "enabled=true");
     for person in [&ops, &support] {

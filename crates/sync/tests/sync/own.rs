@@ -76,7 +76,7 @@ fn a_change_from_a_linked_folder_waits_for_a_word_on_what_was_shown() {
 
     let audience = ops.audience();
     let stale = ops.store().write(None, |db| own::publish(db, &audience, &id, &shown, false));
-    assert_eq!(stale.unwrap_err().code(), "changed");
+    assert_eq!(stale.unwrap_err().code().as_str(), "changed");
     let review = ops.read(|db| own::review(db, &audience, &id));
     assert_eq!(review.diff.iter().map(|file| &*file.path).collect::<Vec<_>>(), ["SKILL.md", "notes.md"]);
     ops.publish(&id, false);
@@ -246,8 +246,9 @@ fn what_an_admin_does_is_said() {
 
 #[test]
 fn plain_http_is_for_loopback_unless_allowed() {
-    let parse =
-        |text, allow| Address::parse(text, allow).map(|address| address.to_string()).map_err(|error| error.code());
+    let parse = |text, allow| {
+        Address::parse(text, allow).map(|address| address.to_string()).map_err(|error| error.code().as_str())
+    };
     assert_eq!(parse(" Playbooks.test/team/ ", false), Ok("https://playbooks.test/team".into()));
     for loopback in ["http://127.0.0.1:7000", "http://localhost", "http://[::1]:7000"] {
         assert_eq!(parse(loopback, false), Ok(loopback.into()));

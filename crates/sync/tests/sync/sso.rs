@@ -48,6 +48,6 @@ async fn a_refusal_by_the_provider_is_said() {
 #[tokio::test]
 async fn a_server_cannot_have_the_system_open_anything_but_https() {
     for endpoint in ["file:///etc/hosts", "http://login.test/auth", "ssh://login.test", "nonsense"] {
-        assert_eq!(begin(endpoint).await.err().unwrap().code(), "bad-reply", "{endpoint}");
+        assert_eq!(begin(endpoint).await.err().unwrap().code().as_str(), "bad-reply", "{endpoint}");
     }
 }

@@ -5,7 +5,7 @@ use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
 
 use super::saved::is_variable;
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// Leaves room in a provider's 64 characters for the tool's own name.
 const MOST_NAME_CHARS: usize = 32;
@@ -27,7 +27,7 @@ pub struct Pair {
 impl McpConfig {
     /// The messages never repeat a value.
     pub(super) fn check(&self, server: &str) -> Result<()> {
-        let refuse = |why: &str| Err(Error::new("invalid-server", format!("The MCP server {server} {why}")));
+        let refuse = |why: &str| Err(Error::new(Code::InvalidServer, format!("The MCP server {server} {why}")));
         match self {
             Self::Stdio { command, args, env } => {
                 if command.trim().is_empty() {
@@ -64,7 +64,7 @@ pub(super) fn check_name(name: &str) -> Result<()> {
         return Ok(());
     }
     let rule = format!("Use up to {MOST_NAME_CHARS} letters from a to z and digits, with single - or _ between them.");
-    Err(Error::new("invalid-name", format!("{name:?} cannot be the name of an MCP server. {rule}")))
+    Err(Error::new(Code::InvalidName, format!("{name:?} cannot be the name of an MCP server. {rule}")))
 }
 
 /// The nearest valid name, which may be empty.

@@ -20,7 +20,7 @@ pub(super) use self::pool::Pool;
 use self::pool::State;
 use self::saved::Saved;
 pub(super) use self::vault::Vault;
-use crate::{App, Caller, Error, Result};
+use crate::{App, Caller, Code, Error, Result};
 
 const SETTING: &str = "mcp-servers";
 /// OpenAI refuses a request with more than 128 tools, and ours need room too.
@@ -157,7 +157,7 @@ impl App {
                     if servers.iter().any(|other| other.name == server.name) {
                         let message =
                             format!("There is an MCP server {} already. Remove it, or use another name.", server.name);
-                        return Err(Error::new("duplicate-name", message));
+                        return Err(Error::new(Code::DuplicateName, message));
                     }
                     servers.push(server.clone());
                 }
@@ -180,7 +180,7 @@ impl App {
         self.write(Topic::Settings, |db| {
             let mut servers = saved(db)?;
             let index = servers.iter().position(|server| server.name == name);
-            let index = index.ok_or_else(|| Error::new("not-found", format!("There is no MCP server {name}.")))?;
+            let index = index.ok_or_else(|| Error::new(Code::NotFound, format!("There is no MCP server {name}.")))?;
             let changed = change(&mut servers, index);
             db.set_setting(SETTING, &servers)?;
             Ok((changed, servers))

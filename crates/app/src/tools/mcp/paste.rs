@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::config::{McpConfig, Pair, slug};
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// Room for the whole of another app's settings file.
 pub const MOST_MCP_BLOCK_BYTES: usize = 16 << 20;
@@ -13,7 +13,7 @@ const EXAMPLE: &str = r#"{"mcpServers": {"NAME": {"command": "…", "args": []}}
 /// Takes a whole settings file, VS Code's `servers`, the inner object alone, or lines copied without their braces.
 pub(super) fn parse(text: &str) -> Result<Vec<(String, McpConfig)>> {
     if text.len() > MOST_MCP_BLOCK_BYTES {
-        return Err(Error::new("too-large", "That is larger than 16 MiB. Give only its mcpServers block."));
+        return Err(Error::new(Code::TooLarge, "That is larger than 16 MiB. Give only its mcpServers block."));
     }
     let text = text.trim_start_matches('\u{FEFF}').trim().trim_end_matches(',');
     let text = if text.starts_with('"') { format!("{{{text}}}") } else { text.to_owned() };
@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<(String, McpConfig)>> {
     let servers = servers.filter(|servers| !servers.is_empty()).ok_or_else(|| invalid("That names no server."))?;
     if servers.len() > MOST_SERVERS {
         return Err(Error::new(
-            "too-large",
+            Code::TooLarge,
             format!("That names more than {MOST_SERVERS} servers. Add fewer at a time."),
         ));
     }
@@ -71,5 +71,5 @@ fn scalar(value: &Value) -> Option<String> {
 }
 
 fn invalid(cause: impl std::fmt::Display) -> Error {
-    Error::new("invalid-server", format!("{cause} Nothing was added. A block looks like {EXAMPLE}."))
+    Error::new(Code::InvalidServer, format!("{cause} Nothing was added. A block looks like {EXAMPLE}."))
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::config::{McpConfig, Pair, check_name};
 use super::tokens::{HIDDEN, masked, tokens};
 use crate::tools::ToolOptions;
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -158,7 +158,7 @@ impl Value {
     }
 
     fn fill(&self, secrets: &[String], options: &ToolOptions) -> Result<String> {
-        let missing = |why: String| Error::new("invalid-server", why);
+        let missing = |why: String| Error::new(Code::InvalidServer, why);
         match self {
             Self::Plain { text } => Ok(text.clone()),
             Self::Secret { index, .. } => {

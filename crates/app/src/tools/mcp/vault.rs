@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use keyring::Entry;
 
 use super::saved::Saved;
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 const SERVICE: &str = "playbooks-mcp";
 const USE_A_VARIABLE: &str = "write each value as ${NAME}, to take it from the environment";
@@ -30,7 +30,7 @@ impl Vault {
             Err(error) => {
                 let advice = format!("Unlock a keyring, or {USE_A_VARIABLE}.");
                 let message = format!("No keyring took the secrets of {} ({}). {advice}", server.name, cause(&error));
-                return Err(Error::new("keyring", message));
+                return Err(Error::new(Code::Keyring, message));
             }
         }
         Ok(())
@@ -48,7 +48,7 @@ impl Vault {
         self.entries(server).map(|entry| entry?.get_password()).collect::<keyring::Result<_>>().map_err(|error| {
             let advice = format!("Unlock the keyring, or add the server again and {USE_A_VARIABLE}.");
             Error::new(
-                "keyring",
+                Code::Keyring,
                 format!("Its secrets could not be read from the keyring ({}). {advice}", cause(&error)),
             )
         })
@@ -65,7 +65,7 @@ impl Vault {
                     let advice = format!("Erase the entries of {SERVICE} for {} there.", server.name);
                     let message =
                         format!("The server is removed, but its secrets are still in the keyring ({error}). {advice}");
-                    return Err(Error::new("keyring", message));
+                    return Err(Error::new(Code::Keyring, message));
                 }
             }
         }

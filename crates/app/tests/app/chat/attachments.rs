@@ -45,7 +45,7 @@ fn a_file_is_known_by_its_content_and_bounded() {
         (chat.attach_bytes(User, "x", "not base64"), "unsupported-attachment"),
         (chat.attach_pixels(User, 2, 2, &[0; 4]), "unsupported-attachment"),
     ] {
-        assert_eq!(refused.unwrap_err().code, code);
+        assert_eq!(refused.unwrap_err().code.as_str(), code);
     }
 }
 
@@ -53,9 +53,12 @@ fn a_file_is_known_by_its_content_and_bounded() {
 async fn a_message_with_too_many_or_unknown_attachments_is_refused_whole() {
     let chat = Chat::new([]);
     let file = chat.attach("a.txt", b"a").unwrap();
-    assert_eq!(chat.run(with("Read", &vec![file.clone(); 11])).await.unwrap_err().code, "too-many-attachments");
+    assert_eq!(
+        chat.run(with("Read", &vec![file.clone(); 11])).await.unwrap_err().code.as_str(),
+        "too-many-attachments"
+    );
     let unknown = Attachment { digest: "0".repeat(64), ..file };
-    assert_eq!(chat.run(with("Read", &[unknown])).await.unwrap_err().code, "not-found");
+    assert_eq!(chat.run(with("Read", &[unknown])).await.unwrap_err().code.as_str(), "not-found");
     assert!(chat.titles("").is_empty());
 }
 
@@ -111,7 +114,7 @@ async fn an_attachment_is_stored_once_and_erased_with_its_last_conversation() {
     assert_eq!(chat.stored(&second)[0].attachments[0].name, "two.txt");
     chat.erase(User, &playbook_app::Deleted::Conversation(second.conversation.clone())).unwrap();
     assert!(!chat.disk_holds("PRIVATEWORDS"));
-    assert_eq!(chat.attachment_data(User, &file.digest).unwrap_err().code, "not-found");
+    assert_eq!(chat.attachment_data(User, &file.digest).unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]

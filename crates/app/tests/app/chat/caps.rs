@@ -31,7 +31,7 @@ async fn a_capped_turn_goes_on_with_its_playbook_and_its_results() {
     let sent = chat.server.last_request().text();
     assert!(sent.contains("FRESH FIGURES") && sent.matches("TOAST BODY").count() == 1, "{sent}");
     for turn in [&capped, &rest] {
-        assert_eq!(go_on(&chat, turn).await.unwrap_err().code, "nothing-to-continue");
+        assert_eq!(go_on(&chat, turn).await.unwrap_err().code.as_str(), "nothing-to-continue");
     }
 }
 
@@ -75,5 +75,5 @@ fn a_price_belongs_to_one_model_at_one_address() {
 fn a_cap_of_nothing_is_refused() {
     let chat = Chat::new([]);
     let error = chat.save_limits(User, Limits { seconds: 0, ..Limits::default() }).unwrap_err();
-    assert_eq!((error.code, chat.limits(User).unwrap()), ("invalid-limit", Limits::default()));
+    assert_eq!((error.code.as_str(), chat.limits(User).unwrap()), ("invalid-limit", Limits::default()));
 }

@@ -74,7 +74,7 @@ async fn only_the_users_click_saves_and_it_saves_what_was_shown() {
 
     let card = chat.card(&turn);
     assert_eq!((card.action, card.state, &card.playbook), (CardAction::Save, CardState::Waiting, &None));
-    assert_eq!(chat.accept_card(Agent, &card.id, &card.shown).unwrap_err().code, "forbidden");
+    assert_eq!(chat.accept_card(Agent, &card.id, &card.shown).unwrap_err().code.as_str(), "forbidden");
     assert_eq!(chat.accept_card(User, &card.id, "another digest").unwrap(), card);
     assert!(chat.playbook_named(User, "ship-it").is_err());
 
@@ -85,7 +85,7 @@ async fn only_the_users_click_saves_and_it_saves_what_was_shown() {
     assert_eq!(saved.body, "---\nallowed-tools: Bash\n---\nShip.\n");
     assert_eq!(playbook.visibility, Visibility::Private);
     assert_eq!(chat.history(User, &playbook.id).unwrap()[0].origin, Origin::Chat);
-    assert_eq!(chat.accept_card(User, &card.id, &card.shown).unwrap_err().code, "card-settled");
+    assert_eq!(chat.accept_card(User, &card.id, &card.shown).unwrap_err().code.as_str(), "card-settled");
 }
 
 #[tokio::test]
@@ -228,7 +228,7 @@ async fn later_turns_tell_the_model_what_became_of_its_cards() {
     chat.accept(&cards[0]);
     chat.discard_card(User, &cards[1].id).unwrap();
     chat.edit_card_first(User, &cards[2].id).unwrap();
-    assert_eq!(chat.accept_card(User, &cards[1].id, &cards[1].shown).unwrap_err().code, "card-settled");
+    assert_eq!(chat.accept_card(User, &cards[1].id, &cards[1].shown).unwrap_err().code.as_str(), "card-settled");
 
     chat.calls(Some(&turn), []).await;
     let system = chat.server.last_request().system();

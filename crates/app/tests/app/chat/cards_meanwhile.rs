@@ -90,7 +90,7 @@ async fn edit_first_keeps_unsaved_work() {
 
     let clashing = Draft { body: STEPS.replace("Ship", "Sail"), ..chat.draft("deploy") };
     chat.keep_draft(User, &clashing).unwrap();
-    assert_eq!(chat.edit_card_first(User, &card.id).unwrap_err().code, "draft-exists");
+    assert_eq!(chat.edit_card_first(User, &card.id).unwrap_err().code.as_str(), "draft-exists");
     assert_eq!((unsaved(), chat.card(&turn).state), (clashing, CardState::Waiting));
 
     let apart = Draft { name: "launch".into(), body: STEPS.replace("Build", "Make"), ..chat.draft("deploy") };

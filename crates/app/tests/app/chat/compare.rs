@@ -52,7 +52,7 @@ async fn a_side_has_no_effect_but_its_cost_which_the_days_cap_stops() {
     assert!(chat.playbook_uses(User, &id).unwrap().recent.is_empty() && !chat.disk_holds("two cups"));
 
     let capped = chat.try_with(Tried::None, None).await.unwrap();
-    assert_eq!((capped.error.unwrap().code, chat.server.requests().len()), ("cap-day-cost", 2));
+    assert_eq!((capped.error.unwrap().code.as_str(), chat.server.requests().len()), ("cap-day-cost", 2));
 }
 
 #[tokio::test]
@@ -68,7 +68,7 @@ async fn another_model_gets_the_playbook_even_if_it_cannot_call_tools() {
     assert_eq!(chat.model_settings(User).unwrap().choice.unwrap().model, "scripted");
 
     chat.save_model(User, None, None).unwrap();
-    assert_eq!(chat.try_with(Tried::None, None).await.unwrap_err().code, "no-model");
+    assert_eq!(chat.try_with(Tried::None, None).await.unwrap_err().code.as_str(), "no-model");
 }
 
 #[tokio::test]
@@ -77,5 +77,5 @@ async fn a_stopped_side_keeps_what_had_arrived() {
     let cancel = CancellationToken::new();
     let trial = Trial { request: "tea".into(), playbook: Tried::None, model: None };
     let result = chat.run_trial(User, trial, |_| cancel.cancel(), cancel.clone()).await.unwrap();
-    assert_eq!((result.answer.as_str(), result.error.unwrap().code), ("Half", "cancelled"));
+    assert_eq!((result.answer.as_str(), result.error.unwrap().code.as_str()), ("Half", "cancelled"));
 }

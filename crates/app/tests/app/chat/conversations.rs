@@ -12,7 +12,7 @@ async fn conversations_are_titled_by_their_first_request_and_listed_latest_first
     chat.reply(&first, "more").await;
     assert_eq!(chat.titles(""), ["two lines", &long]);
 
-    assert_eq!(chat.rename_conversation(User, &first.conversation, " \n").unwrap_err().code, "invalid-title");
+    assert_eq!(chat.rename_conversation(User, &first.conversation, " \n").unwrap_err().code.as_str(), "invalid-title");
     chat.rename_conversation(User, &first.conversation, "Mine").unwrap();
     chat.regenerate(&first).await;
     assert_eq!(chat.titles("")[0], "Mine");
@@ -81,7 +81,7 @@ async fn deleting_erases_a_conversation_from_the_disk() {
     chat.erase(User, &playbook_app::Deleted::Conversation(turn.conversation.clone())).unwrap();
     assert!(!chat.disk_holds("PRIVATE"));
     assert_eq!(chat.titles(""), ["kept"]);
-    assert_eq!(chat.run(after(&turn, "hello")).await.unwrap_err().code, "not-found");
+    assert_eq!(chat.run(after(&turn, "hello")).await.unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]
@@ -97,6 +97,6 @@ async fn conversations_are_the_users_alone() {
         chat.erase(Agent, &playbook_app::Deleted::Conversation(id.clone())).err(),
         chat.run_turn(Agent, new("hello"), drop, CancellationToken::new()).await.err(),
     ] {
-        assert_eq!(error.unwrap().code, "forbidden");
+        assert_eq!(error.unwrap().code.as_str(), "forbidden");
     }
 }

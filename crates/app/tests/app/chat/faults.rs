@@ -4,7 +4,7 @@ use super::*;
 async fn text_that_is_no_message_is_refused_before_anything_is_stored() {
     let chat = Chat::new([]);
     for (text, code) in [(" \n", "empty-message"), ("a\0b", "nul"), (&"x".repeat(3 << 20), "too-large")] {
-        assert_eq!(chat.run(new(text)).await.unwrap_err().code, code);
+        assert_eq!(chat.run(new(text)).await.unwrap_err().code.as_str(), code);
     }
     assert!(chat.titles("").is_empty());
 }
@@ -61,7 +61,7 @@ async fn a_running_turn_is_left_alone_until_whatever_ran_it_is_gone() {
             let turn = other.list_turns(User, &conversation.id).unwrap().remove(0);
             assert_eq!(turn.status, TurnStatus::Running);
             let refused = other.run_turn(User, after(&turn, "me too"), drop, CancellationToken::new()).await;
-            assert_eq!(refused.unwrap_err().code, "turn-running");
+            assert_eq!(refused.unwrap_err().code.as_str(), "turn-running");
             break turn;
         }
     };

@@ -66,7 +66,7 @@ async fn once_is_once_and_a_denied_call_is_not_asked_about_again() {
     assert_eq!(states(&turn), [CallState::Done, CallState::Denied, CallState::Denied]);
     assert_eq!((marked(&chat).as_str(), &asked[0].arguments), ("a", &turn.trace[0].arguments));
     assert_eq!(chat.stored(&turn), [turn]);
-    assert_eq!(chat.answer_approval(User, &asked[1].id, Decision::Once).unwrap_err().code, "not-found");
+    assert_eq!(chat.answer_approval(User, &asked[1].id, Decision::Once).unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]
@@ -79,8 +79,8 @@ async fn a_waiting_call_is_listed_can_be_answered_only_by_the_user_and_ends_with
         let conversation = chat.list_conversations(User, "").unwrap().remove(0).id;
         let listed = chat.reopen().list_turns(User, &conversation).unwrap().remove(0);
         assert_eq!((states(&listed), listed.approval.as_ref()), (vec![CallState::Waiting], Some(&approval)));
-        assert_eq!(chat.answer_approval(Agent, &approval.id, Decision::Once).unwrap_err().code, "forbidden");
-        assert_eq!(chat.answer_approval(User, &approval.id, Decision::Playbook).unwrap_err().code, "no-grant");
+        assert_eq!(chat.answer_approval(Agent, &approval.id, Decision::Once).unwrap_err().code.as_str(), "forbidden");
+        assert_eq!(chat.answer_approval(User, &approval.id, Decision::Playbook).unwrap_err().code.as_str(), "no-grant");
         cancel.cancel();
     };
     let turn = chat.run_turn(User, new("go"), on_event, cancel.clone()).await.unwrap();
@@ -160,7 +160,7 @@ async fn no_grant_is_given_to_a_playbook_that_changed_while_the_call_waited() {
     let on_event = |event| {
         let TurnEvent::Approval { approval: Some(approval) } = event else { return };
         chat.rewrite("make-toast", "NEW BODY");
-        assert_eq!(chat.answer_approval(User, &approval.id, Decision::Playbook).unwrap_err().code, "no-grant");
+        assert_eq!(chat.answer_approval(User, &approval.id, Decision::Playbook).unwrap_err().code.as_str(), "no-grant");
         chat.answer_approval(User, &approval.id, Decision::Once).unwrap();
     };
     chat.run_turn(User, new("/make-toast"), on_event, CancellationToken::new()).await.unwrap();

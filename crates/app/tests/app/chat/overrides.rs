@@ -31,7 +31,7 @@ async fn listing(chat: &Chat) -> String {
 #[tokio::test]
 async fn a_description_from_another_process_is_listed_and_found_and_never_saved() {
     let chat = Chat::new(ok(3));
-    assert_eq!(set(&chat, "brew-tea", "description=Steeps.").unwrap_err().code, "not-editable");
+    assert_eq!(set(&chat, "brew-tea", "description=Steeps.").unwrap_err().code.as_str(), "not-editable");
     let tea = with_plan(&chat, "brew-tea", "editable: description");
     assert!(listing(&chat).await.contains("Brew a pot"));
 
@@ -59,7 +59,7 @@ async fn the_config_file_counts_from_the_next_turn_and_its_last_good_version_sta
     configure(&chat, "make-toast:\n  enabled: false\n  title: Toast\nlater:\n  enabled: false\n");
     assert!(!listing(&chat).await.contains("make-toast"));
     let refusal = chat.set_enabled(User, &toast.id, true).unwrap_err();
-    assert!(refusal.code == "overruled" && refusal.message.contains("the config file"), "{refusal}");
+    assert!(refusal.code.as_str() == "overruled" && refusal.message.contains("the config file"), "{refusal}");
     let problems = || chat.config_file(User).unwrap().problems.into_iter().map(|one| (one.line, one.severity));
     assert_eq!(problems().collect::<Vec<_>>(), [(Some(3), Severity::Error), (Some(4), Severity::Warning)]);
     assert!(!chat.add("later", "Comes after its entry.", "Go.").enabled);
@@ -67,7 +67,7 @@ async fn the_config_file_counts_from_the_next_turn_and_its_last_good_version_sta
     configure(&chat, "make-toast:\n  enabled: ture\n");
     assert!(!listing(&chat).await.contains("make-toast"));
     assert_eq!(problems().collect::<Vec<_>>(), [(Some(2), Severity::Error)]);
-    assert_eq!(chat.reopen().render(User, "make-toast", "").unwrap_err().code, "disabled");
+    assert_eq!(chat.reopen().render(User, "make-toast", "").unwrap_err().code.as_str(), "disabled");
 
     let mut renamed = chat.draft("later");
     renamed.name = "sooner".into();
@@ -86,7 +86,7 @@ async fn a_playbook_for_another_surface_is_neither_offered_nor_run() {
     assert_eq!((chat.find(User, "toast", false).unwrap().len(), chat.favourites(User).unwrap().len()), (0, 0));
     let request = || TurnRequest::Send { conversation: None, text: "/make-toast".into(), attachments: Vec::new() };
     let refusal = chat.run_turn(User, request(), |_| {}, CancellationToken::new()).await.unwrap_err();
-    assert_eq!(refusal.code, "wrong-surface");
+    assert_eq!(refusal.code.as_str(), "wrong-surface");
     assert!(chat.render(User, "make-toast", "").unwrap().contains("TOAST BODY"));
 
     let headless = App::open(Options { surface: Some(Surface::Headless), ..Options::at(chat.home()) }).unwrap();

@@ -60,7 +60,7 @@ async fn a_name_that_cannot_be_run_sends_and_stores_nothing() {
         ("/background", "not-invocable", "user-invocable"),
     ] {
         let error = chat.run(new(text)).await.unwrap_err();
-        assert!(error.code == code && error.message.contains(advice), "{error:?}");
+        assert!(error.code.as_str() == code && error.message.contains(advice), "{error:?}");
     }
     assert!(chat.server.requests().is_empty() && chat.titles("").is_empty());
 }

@@ -54,14 +54,14 @@ async fn an_edit_is_a_new_request_in_the_place_of_the_old() {
     chat.reply(&first, "more").await;
     let edit = |text: &str| TurnRequest::Edit { turn: first.id.clone(), text: text.into() };
 
-    assert_eq!(chat.run(edit("/no-such-thing")).await.unwrap_err().code, "unknown-playbook");
+    assert_eq!(chat.run(edit("/no-such-thing")).await.unwrap_err().code.as_str(), "unknown-playbook");
     assert_eq!(chat.stored(&first).len(), 2);
 
     let edited = chat.run(edit("/make-toast")).await.unwrap();
     assert_eq!(chips(&edited), [("make-toast", How::Named)]);
     assert!(!chat.server.last_request().text().contains("TEA BODY"));
     assert_eq!((chat.stored(&first), chat.titles("")), (vec![edited], vec!["/make-toast".to_owned()]));
-    assert_eq!(chat.run(edit("again")).await.unwrap_err().code, "not-found");
+    assert_eq!(chat.run(edit("again")).await.unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]
@@ -95,7 +95,7 @@ async fn what_is_replaced_stays_as_a_version_with_all_that_followed_it() {
         (&a2.versions, &b2.versions),
         (&vec![a1.id.clone(), a2.id.clone()], &vec![b1.id.clone(), b2.id.clone()])
     );
-    assert_eq!(chat.show_version(User, &b1.id).unwrap_err().code, "not-found");
+    assert_eq!(chat.show_version(User, &b1.id).unwrap_err().code.as_str(), "not-found");
 
     let show = |turn: &Turn| {
         chat.show_version(User, &turn.id).unwrap();

@@ -131,6 +131,6 @@ async fn a_damaged_bundle_is_refused_whole() {
         assert!(error.message.contains(cause), "{cause}: {error}");
     }
     fs::write(&path, &whole[..whole.len() / 2]).unwrap();
-    assert_eq!(other.import_conversation(User, &path).unwrap_err().code, "damaged-bundle");
+    assert_eq!(other.import_conversation(User, &path).unwrap_err().code.as_str(), "damaged-bundle");
     assert!(other.list_conversations(User, "").unwrap().is_empty() && !other.disk_holds("LOG LINE"));
 }

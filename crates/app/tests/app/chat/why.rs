@@ -110,8 +110,8 @@ async fn a_refused_correction_keeps_the_turn_and_teaches_nothing() {
     let chat = Chat::new(ok(1));
     let turn = chat.send("/brew-tea").await;
     chat.set_enabled(User, &chat.get("make-toast").id, false).unwrap();
-    assert_eq!(chat.correct(&turn, Some("make-toast")).await.unwrap_err().code, "disabled");
-    assert_eq!(chat.correct(&turn, None).await.unwrap_err().code, "empty-message");
+    assert_eq!(chat.correct(&turn, Some("make-toast")).await.unwrap_err().code.as_str(), "disabled");
+    assert_eq!(chat.correct(&turn, None).await.unwrap_err().code.as_str(), "empty-message");
     assert_eq!((chat.stored(&turn), chat.learned("brew-tea")), (vec![turn], (vec![], vec![])));
 }
 

@@ -36,7 +36,7 @@ async fn one_is_mirrored_only_with_consent_and_a_change_to_its_powers_waits() {
     assert!(theirs().contains("twice") && state() == ConsentState::Changed);
 
     assert_eq!(review().powers.commands, ["date"]);
-    assert_eq!(me.give_mirror_consent(User, &added.id, &first).unwrap_err().code, "changed");
+    assert_eq!(me.give_mirror_consent(User, &added.id, &first).unwrap_err().code.as_str(), "changed");
     me.give_mirror_consent(User, &added.id, &review().revision).unwrap();
     assert!(theirs().contains("date"));
 

@@ -122,7 +122,7 @@ fn a_missing_folder_is_a_warning_and_is_written_again_when_it_is_back() {
     assert!(read(root.join("tea/SKILL.md")).contains("Second") && root.join("toast").exists());
 
     for bad in [Path::new("relative"), &library.home().join("packs"), &root.join("tea/SKILL.md")] {
-        assert_eq!(library.save_mirror(User, &choice(bad)).unwrap_err().code, "invalid-path", "{bad:?}");
+        assert_eq!(library.save_mirror(User, &choice(bad)).unwrap_err().code.as_str(), "invalid-path", "{bad:?}");
     }
 }
 

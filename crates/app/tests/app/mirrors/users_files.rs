@@ -55,7 +55,7 @@ fn an_outside_edit_is_offered_back_and_merges_with_the_librarys() {
     let stale = library.review_outside_edit(User, &mirror.id, "tea").unwrap();
     write(&file, &outside.replace("First", "Foremost"));
     let settle = |shown: &str| library.settle_outside_edit(User, &mirror.id, "tea", shown, Keep::Folder);
-    assert_eq!(settle(&stale.shown).unwrap_err().code, "changed");
+    assert_eq!(settle(&stale.shown).unwrap_err().code.as_str(), "changed");
     settle(&library.review_outside_edit(User, &mirror.id, "tea").unwrap().shown).unwrap();
 
     let text = library.text("tea");

@@ -67,7 +67,10 @@ async fn a_device_with_little_memory_gets_the_small_model_and_no_download_that_i
     assert!(offers.iter().all(|offer| offer.recommended == (offer.id == SMALL) && offer.fits == offer.recommended));
 
     let error = app.download_model(User, DEFAULT, drop, CancellationToken::new()).await.unwrap_err();
-    assert!(error.code == "low-memory" && error.message.contains("3.0 GB") && error.message.contains(SMALL), "{error}");
+    assert!(
+        error.code.as_str() == "low-memory" && error.message.contains("3.0 GB") && error.message.contains(SMALL),
+        "{error}"
+    );
     assert!(hub.requests().is_empty());
     assert_eq!(app.download_model(User, "", drop, CancellationToken::new()).await.unwrap(), SMALL);
 }
@@ -77,20 +80,20 @@ async fn a_mistyped_name_is_refused_and_no_other_model_is_fetched() {
     let (library, hub) = (Library::new(), HubServer::start(&[(SMALL, "llama")], []));
     let app = with_hub(&library, &hub, None);
     let error = app.download_model(User, "HuggingFaceTB/SmolLM3-3", drop, CancellationToken::new()).await.unwrap_err();
-    assert_eq!((error.code, hub.weight_requests().len()), ("download-refused", 0));
+    assert_eq!((error.code.as_str(), hub.weight_requests().len()), ("download-refused", 0));
 }
 
 #[tokio::test]
 async fn a_saved_choice_is_no_consent_to_another_download() {
     let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3")], []));
     let app = with_hub(&library, &hub, None);
-    assert_eq!(app.save_model(User, built_in(DEFAULT), None).unwrap_err().code, "model-not-downloaded");
+    assert_eq!(app.save_model(User, built_in(DEFAULT), None).unwrap_err().code.as_str(), "model-not-downloaded");
     app.download_model(User, DEFAULT, |_| {}, CancellationToken::new()).await.unwrap();
     app.save_model(User, built_in(DEFAULT), None).unwrap();
 
     std::fs::remove_dir_all(library.folder.path().join("hf")).unwrap();
     let asked = hub.requests().len();
-    assert_eq!(ask(&app, "hello").await.unwrap_err().code, "model-not-downloaded");
+    assert_eq!(ask(&app, "hello").await.unwrap_err().code.as_str(), "model-not-downloaded");
     assert_eq!(hub.requests().len(), asked);
 }
 
@@ -143,8 +146,8 @@ async fn an_idle_model_is_unloaded() {
 async fn faults_reach_the_agent_as_those_of_any_model() {
     let library = Library::new();
     choose_toy(&library, "llama");
-    assert_eq!(ask(&library, &"x".repeat(2000)).await.unwrap_err().code, "context-overflow");
-    assert_eq!(ask(&library, "sing").await.unwrap_err().code, "stream-cut");
+    assert_eq!(ask(&library, &"x".repeat(2000)).await.unwrap_err().code.as_str(), "context-overflow");
+    assert_eq!(ask(&library, "sing").await.unwrap_err().code.as_str(), "stream-cut");
 }
 
 #[tokio::test]

@@ -63,7 +63,7 @@ fn a_bad_choice_is_refused_and_the_saved_one_kept() {
         (good.clone(), Some(format!("{KEY}\r\nx-more: 1")), "invalid-key"),
     ] {
         let error = library.save_model(User, Some(choice), key).unwrap_err();
-        assert_eq!(error.code, code, "{error}");
+        assert_eq!(error.code.as_str(), code, "{error}");
         assert!(!error.message.contains(KEY));
     }
     assert_eq!(library.model_settings(User).unwrap().choice, Some(good));
@@ -75,7 +75,7 @@ async fn a_choice_can_be_listed_and_tested_before_it_is_saved() {
     let server = ModelServer::start([Answer::status(401, "bad key"), Answer::text("OK")]);
     assert_eq!(library.list_models(User, served_by(&server), None).await.unwrap(), ["scripted"]);
     let test = || library.test_model(User, served_by(&server), Some(KEY.into()));
-    assert_eq!(test().await.unwrap_err().code, "unauthorized");
+    assert_eq!(test().await.unwrap_err().code.as_str(), "unauthorized");
     assert!(test().await.unwrap().starts_with("scripted answered"));
     assert_eq!(server.last_request().headers["authorization"], format!("Bearer {KEY}"));
     assert_eq!(library.model_settings(User).unwrap().choice, None);
@@ -95,6 +95,6 @@ async fn a_running_server_is_found_and_something_else_on_the_port_is_not() {
 #[test]
 fn only_the_user_may_see_or_change_the_model() {
     let library = Library::new();
-    assert_eq!(library.model_settings(Agent).unwrap_err().code, "forbidden");
-    assert_eq!(library.save_model(Agent, None, None).unwrap_err().code, "forbidden");
+    assert_eq!(library.model_settings(Agent).unwrap_err().code.as_str(), "forbidden");
+    assert_eq!(library.save_model(Agent, None, None).unwrap_err().code.as_str(), "forbidden");
 }

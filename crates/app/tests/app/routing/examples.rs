@@ -101,9 +101,9 @@ async fn a_test_request_is_never_an_indexed_example() {
     draft.files.push(DraftFile { path, executable: false, content: Content::Text { text: text.into() } });
     library.save(&draft);
     assert!(route(&library, "quickly").candidates.is_empty());
-    assert_eq!(teach(&library, "brew-tea", "boil some fresh water").unwrap_err().code, "test-request");
+    assert_eq!(teach(&library, "brew-tea", "boil some fresh water").unwrap_err().code.as_str(), "test-request");
     library.send("/brew-tea boil some fresh water").await;
     let examples = library.list_examples(User, &library.get("brew-tea").id).unwrap();
     assert!(matches!(&examples[..], [only] if only.tested));
-    assert_eq!(teach(&library, "brew-tea", " the? ").unwrap_err().code, "empty-example");
+    assert_eq!(teach(&library, "brew-tea", " the? ").unwrap_err().code.as_str(), "empty-example");
 }

@@ -81,7 +81,7 @@ async fn descriptions_come_first_and_a_cancel_keeps_what_was_done() {
     }
     assert!(!library.catch_up_index(User).unwrap());
     let cancel = CancellationToken::new();
-    assert_eq!(library.complete_index(User, |_| cancel.cancel(), &cancel).unwrap_err().code, "cancelled");
+    assert_eq!(library.complete_index(User, |_| cancel.cancel(), &cancel).unwrap_err().code.as_str(), "cancelled");
     assert_eq!(counts(&library), (19, 3));
     work(&library);
     assert_eq!(counts(&library), (73, 73));
@@ -112,7 +112,7 @@ async fn a_model_that_cannot_be_had_leaves_words_to_rank_and_says_why() {
     let library = kitchen(&hub(), Duration::ZERO);
     embed(&library).await;
     let refused = library.choose_search_model(User, Some(SearchModel::Multilingual), |_| {}, CancellationToken::new());
-    assert_eq!(refused.await.unwrap_err().code, "download-refused");
+    assert_eq!(refused.await.unwrap_err().code.as_str(), "download-refused");
     assert_eq!(library.search_status(User).unwrap().model, Some(SearchModel::Minilm));
 
     eventually("the model is unloaded", || !library.search_status(User).unwrap().loaded);

@@ -160,9 +160,9 @@ async fn a_grant_is_for_a_real_folder_and_can_be_revoked() {
     home.grant_folder(User, &home.path("shortcut")).unwrap();
     assert_eq!(home.list_granted_folders(User).unwrap(), [home.path("work")]);
     for (path, code) in [("library", "invalid-path"), ("work/notes.txt", "invalid-path"), ("missing", "io")] {
-        assert_eq!(home.grant_folder(User, &home.path(path)).unwrap_err().code, code);
+        assert_eq!(home.grant_folder(User, &home.path(path)).unwrap_err().code.as_str(), code);
     }
-    assert_eq!(home.grant_folder(playbook_app::Caller::Agent, &home.root).unwrap_err().code, "forbidden");
+    assert_eq!(home.grant_folder(playbook_app::Caller::Agent, &home.root).unwrap_err().code.as_str(), "forbidden");
 
     fs::remove_dir_all(home.path("work")).unwrap();
     home.link("work", "private");

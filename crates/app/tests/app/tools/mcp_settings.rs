@@ -53,8 +53,8 @@ async fn a_bad_block_adds_nothing_and_names_the_cause() {
         let error = home.paste_mcp_servers(User, &format!(r#"{{"good": {{"command": "x"}}, {entry}}}"#)).unwrap_err();
         assert!(error.message.contains(cause), "{error}");
     }
-    assert_eq!(home.add_mcp_server(User, "a__b", test_server("stdio", &[])).unwrap_err().code, "invalid-name");
-    assert_eq!(home.set_mcp_server_enabled(Caller::Agent, "old", true).await.unwrap_err().code, "forbidden");
+    assert_eq!(home.add_mcp_server(User, "a__b", test_server("stdio", &[])).unwrap_err().code.as_str(), "invalid-name");
+    assert_eq!(home.set_mcp_server_enabled(Caller::Agent, "old", true).await.unwrap_err().code.as_str(), "forbidden");
     assert_eq!(targets(&home).await, ["old: old"]);
 }
 

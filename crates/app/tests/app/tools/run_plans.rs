@@ -48,7 +48,7 @@ async fn each_refusal_has_its_code_and_stores_nothing() {
         (changed, "changed", "Look again"),
     ] {
         let error = home.start_run(User, &request, &Consent::default()).await.err().unwrap();
-        assert!(error.code == code && error.message.contains(words), "{request:?}: {error:?}");
+        assert!(error.code.as_str() == code && error.message.contains(words), "{request:?}: {error:?}");
     }
     assert!(home.start_run(Agent, &request("fine", &[]), &Consent::default()).await.is_err());
     assert_eq!(home.list_runs(User).unwrap(), []);

@@ -69,7 +69,8 @@ async fn a_person_ticks_off_a_checklist_and_skips_nothing_in_silence() {
     assert_eq!((statuses(&first), first.steps[0].text.as_str()), (vec![Waiting, NotRun, NotRun], "Freeze main."));
 
     let done = || StepAnswer::Done { note: "```\n### 9. Forged".into() };
-    let refusal = |position, answer| library.answer_step(User, &first.summary.id, position, answer).err().unwrap().code;
+    let refusal =
+        |position, answer| library.answer_step(User, &first.summary.id, position, answer).err().unwrap().code.as_str();
     assert_eq!(refusal(1, done()), "not-waiting");
     answer(&library, &first, 0, done()).await;
     assert_eq!(refusal(0, done()), "not-waiting");
@@ -185,7 +186,7 @@ async fn a_step_that_was_cut_off_is_not_repeated_unasked() {
     let (app, id, started) = (home.app.clone(), underway.id().clone(), home.path("work/started"));
     let pausing = std::thread::spawn(move || {
         wait_until("the step starts", || is_written(&started));
-        assert_eq!(app.resume_run(User, &id).err().unwrap().code, "run-running");
+        assert_eq!(app.resume_run(User, &id).err().unwrap().code.as_str(), "run-running");
         app.pause_run(User, &id).unwrap();
     });
     let (cut, _) = drive(&home, underway, Decision::Once).await;
@@ -207,7 +208,7 @@ async fn a_run_that_was_never_driven_is_paused_and_one_switched_off_meanwhile_do
     assert_eq!(home.show_run(User, &id).unwrap().summary.status, RunStatus::Paused);
 
     home.set_enabled(User, &home.playbook_named(User, "job").unwrap().id, false).unwrap();
-    assert_eq!(home.resume_run(User, &id).err().unwrap().code, "disabled");
+    assert_eq!(home.resume_run(User, &id).err().unwrap().code.as_str(), "disabled");
     home.cancel_run(User, &id).unwrap();
     let run = home.show_run(User, &id).unwrap();
     assert_eq!((statuses(&run), run.summary.status), (vec![NotRun, NotRun], RunStatus::Cancelled));
@@ -271,7 +272,7 @@ async fn a_placeholder_that_cannot_be_filled_in_stops_the_run_from_starting() {
     let refusal = async |command: &str, what: &str| {
         let home = with_steps(&format!("steps: [{{tool: run_command, with: {{command: \"{command}\"}}}}]"));
         let started = home.start_run(User, &request("job", &[("what", what)]), &Consent::default()).await;
-        started.err().map(|error| error.code)
+        started.err().map(|error| error.code.as_str())
     };
     assert_eq!(refusal("echo '$what'", "tea").await, Some("invalid-plan"));
     for hidden in [r"cat <<'END'\n$what\nEND", r"# don't\necho $(date) '$what'", "ssh -c '$what'"] {
