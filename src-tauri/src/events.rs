@@ -1,14 +1,9 @@
 //! What the pages are told without asking.
 
-use std::time::Duration;
-
-use playbook_app::{App, CancellationToken, Topic};
+use playbook_app::{App, Service, Services, Topic};
 use serde::{Deserialize, Serialize};
 use tauri::AppHandle;
 use tauri_specta::Event;
-
-const BACKUP_FIRST: Duration = Duration::from_secs(30);
-const BACKUP_LOOK: Duration = Duration::from_secs(10 * 60);
 
 /// Something was written, by this process or another.
 #[derive(Clone, Serialize, Deserialize, specta::Type, Event)]
@@ -34,59 +29,26 @@ pub fn emit<E: Event + Serialize + Clone>(shell: &AppHandle, event: E) {
     }
 }
 
-/// Follows the library, its linked folders, its mirrors and the server for as long as the process lives.
-pub fn follow(shell: AppHandle, app: App) {
-    let indexer = app.clone();
-    std::thread::spawn(move || {
-        if let Err(error) = indexer.keep_indexed(&CancellationToken::new()) {
-            tracing::error!(%error, "new playbooks will not be embedded");
+/// Starts all that the window keeps up in the background. They stop in the opposite order, so that what sync has
+/// brought still reaches the folders.
+pub fn start_services(shell: AppHandle, app: App) -> Services {
+    let troubled = shell.clone();
+    let mut services = app.services(move || emit(&troubled, Changed { topic: Topic::Settings }));
+    let mut proposals = crate::notify::Proposals::new(&app);
+    let announce = move |topic| {
+        emit(&shell, Changed { topic });
+        if topic == Topic::Conversations {
+            proposals.tell_of_new(&shell, &app);
         }
-    });
-    let keeper = app.clone();
-    std::thread::spawn(move || {
-        // Nothing can be undone that an earlier start deleted.
-        if let Err(error) = keeper.erase_leftovers(Duration::ZERO) {
-            tracing::error!(%error, "what was deleted is not yet erased");
+        if let Err(error) = crate::tray::refresh(&shell) {
+            tracing::warn!(%error, "the tray's menu is out of date");
         }
-        // Not at once, when the window needs the disk.
-        for pause in [BACKUP_FIRST].into_iter().chain(std::iter::repeat(BACKUP_LOOK)) {
-            std::thread::sleep(pause);
-            if let Err(error) = keeper.back_up_if_due() {
-                tracing::error!(%error, "no automatic backup was made");
-            }
-        }
-    });
-    let sharing = app.clone();
-    tauri::async_runtime::spawn(async move {
-        if let Err(error) = sharing.keep_in_sync(&CancellationToken::new()).await {
-            tracing::error!(%error, "playbooks will sync only when asked to");
-        }
-    });
-    let links = app.clone();
-    std::thread::spawn(move || {
-        if let Err(error) = links.follow_links(&CancellationToken::new()) {
-            tracing::error!(%error, "linked folders will not be followed");
-        }
-    });
-    let mirrors = app.clone();
-    std::thread::spawn(move || {
-        if let Err(error) = mirrors.follow_mirrors(&CancellationToken::new()) {
-            tracing::error!(%error, "mirrors will not be kept written");
-        }
-    });
-    std::thread::spawn(move || {
-        let mut proposals = crate::notify::Proposals::new(&app);
-        let announce = |topic| {
-            emit(&shell, Changed { topic });
-            if topic == Topic::Conversations {
-                proposals.tell_of_new(&shell, &app);
-            }
-            if let Err(error) = crate::tray::refresh(&shell) {
-                tracing::warn!(%error, "the tray's menu is out of date");
-            }
-        };
-        if let Err(error) = app.watch_changes(announce, &CancellationToken::new()) {
-            tracing::error!(%error, "the windows will not see changes to the library");
-        }
-    });
+    };
+    let sync = Service::Sync(tauri::async_runtime::handle().inner().clone());
+    for service in
+        [Service::Changes(Box::new(announce)), Service::Backups, Service::Index, Service::Mirrors, Service::Links, sync]
+    {
+        services.start(service);
+    }
+    services
 }

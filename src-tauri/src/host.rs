@@ -1,13 +1,13 @@
-//! What the commands share: the library, and the jobs that the page can cancel.
+//! What the commands share: the library, its services, and the jobs that the page can cancel.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use playbook_app::{App, CancellationToken, Options, Result};
+use playbook_app::{App, CancellationToken, Error, Options, Result, Services};
 use serde::Serialize;
 use tauri::ipc::Channel;
-use tokio::sync::RwLock;
+use tokio::sync::watch;
 
 const STOP_GRACE: Duration = Duration::from_secs(6);
 
@@ -18,15 +18,31 @@ pub struct Host {
     jobs: Mutex<HashMap<String, CancellationToken>>,
     /// The parent of every job's token.
     quitting: CancellationToken,
-    /// Each running job holds this for reading.
-    running: RwLock<()>,
+    /// Each job and use case holds a receiver while it runs.
+    running: watch::Sender<()>,
+    services: Mutex<Option<Services>>,
 }
 
 impl Host {
     pub fn open() -> Self {
         let options = Options::from_env();
         let app = options.clone().and_then(App::open);
-        Self { options, app, jobs: Mutex::default(), quitting: CancellationToken::new(), running: RwLock::default() }
+        Self {
+            options,
+            app,
+            jobs: Mutex::default(),
+            quitting: CancellationToken::new(),
+            running: watch::Sender::new(()),
+            services: Mutex::default(),
+        }
+    }
+
+    pub fn keep(&self, services: Services) {
+        *self.services() = Some(services);
+    }
+
+    pub fn failing_services(&self) -> Vec<Error> {
+        self.services().as_ref().map(Services::failures).unwrap_or_default()
     }
 
     pub fn options(&self) -> Result<Options> {
@@ -39,13 +55,13 @@ impl Host {
 
     /// Runs a use case that waits on the disk, away from the threads that serve the page.
     pub async fn blocking<T: Send + 'static>(&self, work: impl FnOnce(App) -> Result<T> + Send + 'static) -> Result<T> {
-        let app = self.app()?;
+        let (app, _running) = (self.app()?, self.running.subscribe());
         tokio::task::spawn_blocking(move || work(app)).await?
     }
 
     /// Runs long work under an id that the page chose.
     pub async fn job<F: Future>(&self, id: String, work: impl FnOnce(CancellationToken) -> F) -> F::Output {
-        let _running = self.running.read().await;
+        let _running = self.running.subscribe();
         let token = self.token(id.clone());
         let output = work(token).await;
         self.jobs().remove(&id);
@@ -57,16 +73,24 @@ impl Host {
         self.token(id).cancel();
     }
 
-    /// Cancels every job, and gives them a moment to clean up.
-    pub async fn stop_jobs(&self) {
+    /// Cancels every job, waits for what is being written, and stops the services. Neither wait is for ever.
+    pub async fn stop(&self) {
         self.quitting.cancel();
-        if tokio::time::timeout(STOP_GRACE, self.running.write()).await.is_err() {
+        if tokio::time::timeout(STOP_GRACE, self.running.closed()).await.is_err() {
             tracing::warn!("a job did not stop in time");
+        }
+        let services = self.services().take();
+        if tokio::time::timeout(STOP_GRACE, tokio::task::spawn_blocking(move || drop(services))).await.is_err() {
+            tracing::warn!("a background service did not stop in time");
         }
     }
 
     fn token(&self, id: String) -> CancellationToken {
         self.jobs().entry(id).or_insert_with(|| self.quitting.child_token()).clone()
+    }
+
+    fn services(&self) -> MutexGuard<'_, Option<Services>> {
+        self.services.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn jobs(&self) -> MutexGuard<'_, HashMap<String, CancellationToken>> {

@@ -19,7 +19,7 @@ pub struct Held(Mutex<Option<Result<Shortcut>>>);
 /// A clash does not stop the app: it is shown in Settings.
 pub fn start(shell: &AppHandle) {
     held(shell).get_or_insert_with(|| {
-        let text = shell.state::<Host>().app().and_then(|app| app.shortcut(Caller::User));
+        let text = shell.state::<Host>().app().and_then(|app| app.library().shortcut(Caller::User));
         let taken = text.and_then(|text| register(shell, parse(&text)?));
         taken.inspect_err(|error| tracing::warn!(%error, "there is no global shortcut"))
     });

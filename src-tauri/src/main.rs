@@ -51,7 +51,7 @@ fn main() -> tauri::Result<()> {
                 tracing::warn!(%error, "there is no tray icon");
             }
             if let Ok(app) = shell.state::<Host>().app() {
-                events::follow(shell.clone(), app);
+                shell.state::<Host>().keep(events::start_services(shell.clone(), app));
             }
             tauri::async_runtime::spawn(offer_quick(shell.clone(), launch.wants_main_window()));
             launch.carry_out(shell, &std::env::current_dir().unwrap_or_default());

@@ -24,7 +24,7 @@ pub struct Proposals(Vec<CardId>);
 
 impl Proposals {
     pub fn new(app: &App) -> Self {
-        let cards = app.list_proposals(Caller::User);
+        let cards = app.cards().list_proposals(Caller::User);
         let cards = cards.inspect_err(|error| tracing::warn!(%error, "the proposals could not be read"));
         Self(cards.into_iter().flatten().map(|card| card.id).collect())
     }

@@ -78,7 +78,7 @@ pub fn show_main_unless_host_appears(shell: AppHandle) {
 }
 
 fn contents(shell: &AppHandle, shown: Option<&SyncLine>) -> Contents {
-    let favourites = shell.state::<Host>().app().and_then(|app| app.favourites(Caller::User));
+    let favourites = shell.state::<Host>().app().and_then(|app| app.routing().favourites(Caller::User));
     let mut contents = Contents { sync: sync_line(shell, shown), ..Contents::default() };
     for playbook in
         favourites.inspect_err(|error| tracing::warn!(%error, "the tray lists no playbooks")).unwrap_or_default()
@@ -91,7 +91,7 @@ fn contents(shell: &AppHandle, shown: Option<&SyncLine>) -> Contents {
 
 /// A sync that is under way keeps the line that was `shown`, or it would close the menu.
 fn sync_line(shell: &AppHandle, shown: Option<&SyncLine>) -> Option<SyncLine> {
-    let status = shell.state::<Host>().app().and_then(|app| app.server_status(Caller::User));
+    let status = shell.state::<Host>().app().and_then(|app| app.sharing().server_status(Caller::User));
     let status = status.inspect_err(|error| tracing::warn!(%error, "the tray shows no sync state")).ok()?;
     match (status.state, shown) {
         (Connection::None, _) => None,
@@ -133,7 +133,7 @@ fn menu(shell: &AppHandle, contents: &Contents) -> tauri::Result<Menu<Wry>> {
 fn sync(shell: &AppHandle) {
     let app = shell.state::<Host>().app();
     tauri::async_runtime::spawn(async move {
-        if let Err(error) = async { app?.sync(Caller::User).await }.await {
+        if let Err(error) = async { app?.sharing().sync(Caller::User).await }.await {
             tracing::info!(%error, "a sync from the tray failed");
         }
     });

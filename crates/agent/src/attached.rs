@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Message, Request, prompt};
+use crate::{Message, Request, prompt, tokens};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Attached {
@@ -19,6 +19,14 @@ pub enum AttachedContent {
 }
 
 impl Attached {
+    /// It takes no less than this of a context.
+    pub fn tokens(&self) -> usize {
+        match &self.content {
+            AttachedContent::Text(text) => tokens::of_text(text),
+            AttachedContent::Image { .. } => tokens::IMAGE,
+        }
+    }
+
     /// Its media type and its data in base64, if it is an image.
     pub(crate) fn image(&self) -> Option<(&str, &str)> {
         match &self.content {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
-use playbook_app::{App, Approval, AskedEffect, Caller, Decision};
+use playbook_app::{App, Approval, AskedEffect, Caller, Decision, Policy};
 use tokio::sync::oneshot;
 
 use crate::output::Output;
@@ -86,7 +86,7 @@ impl Asker {
             "" | "n" | "no" => Decision::Deny,
             _ => return self.output.note(&choices(approval)),
         };
-        match self.app.answer_approval(Caller::User, &approval.id, decision) {
+        match self.app.engine().answer_approval(Caller::User, &approval.id, decision) {
             Ok(()) => state.waiting = None,
             Err(error) => self.output.note(&error.message),
         }
@@ -125,4 +125,9 @@ pub fn visible(text: &str) -> String {
             || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{E0000}'..='\u{E007F}')
     };
     text.chars().map(|c| if hides(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// With no terminal to ask on, only `--allow` and standing grants pass.
+pub fn policy(asker: Option<&Asker>) -> Policy {
+    if asker.is_some() { Policy::Ask } else { Policy::Deny }
 }

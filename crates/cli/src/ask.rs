@@ -46,7 +46,7 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let request = request(app, output, args)?;
     crate::route::catch_up(app, output);
     let asker = Asker::on_terminal(app, output);
-    let consent = Consent { allowed: args.allow.clone(), unattended: asker.is_none() };
+    let consent = Consent { allowed: args.allow.clone(), policy: crate::approve::policy(asker.as_ref()) };
 
     let (write_failure, is_run) = (OnceLock::new(), OnceLock::new());
     let turn = crate::block_on(async |cancel| {
@@ -66,7 +66,7 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
                 cancel.cancel();
             }
         };
-        app.run_turn_with(Caller::User, request, &consent, on_event, cancel.clone()).await
+        app.chat().run_turn_with(Caller::User, request, &consent, on_event, cancel.clone()).await
     })?;
     match write_failure.get() {
         Some(error) => Err(error.clone()),
@@ -79,16 +79,17 @@ fn request(app: &App, output: Output, args: &Args) -> Result<TurnRequest> {
     let latest = || {
         let none =
             || Error::new(Code::NotFound, "There is no conversation to continue. Start one with playbook ask TEXT.");
-        Ok::<_, Error>(app.latest_conversations(Caller::User, "", 1)?.pop().ok_or_else(none)?.id)
+        Ok::<_, Error>(app.chat().latest_conversations(Caller::User, "", 1)?.pop().ok_or_else(none)?.id)
     };
     if args.go_on {
-        let last = app.list_turns(Caller::User, &latest()?)?.pop();
+        let last = app.chat().list_turns(Caller::User, &latest()?)?.pop();
         let none = || Error::new(Code::NotFound, "The latest conversation has no turn to go on with.");
         return Ok(TurnRequest::Continue { turn: last.ok_or_else(none)?.id });
     }
     let text = with_piped_input(output, args.request.joined())?;
     let conversation = args.resume.then(latest).transpose()?;
-    let attachments = args.attach.iter().map(|path| app.attach_path(Caller::User, path)).collect::<Result<_>>()?;
+    let attachments =
+        args.attach.iter().map(|path| app.chat().attach_path(Caller::User, path)).collect::<Result<_>>()?;
     Ok(TurnRequest::Send { conversation, text, attachments })
 }
 
@@ -152,14 +153,14 @@ fn report(app: &App, output: Output, turn: Turn) -> Result<Outcome> {
     let stopped = || TurnError { code: Code::Cancelled, message: "Stopped.".to_owned() };
     let mut error = turn.error.or_else(|| (turn.status != TurnStatus::Done).then(stopped));
     if let Some(error) = error.as_mut().filter(|error| error.code == Code::NoModel) {
-        let candidates = app.explain_turn(Caller::User, &turn.id)?.into_iter().flat_map(|why| why.candidates);
+        let candidates = app.insight().explain_turn(Caller::User, &turn.id)?.into_iter().flat_map(|why| why.candidates);
         let names = candidates.filter(|found| found.listed).map(|found| format!("/{}", found.name));
         error.message.extend(names.reduce(|a, b| format!("{a}, {b}")).map(|names| format!(" The likeliest: {names}.")));
     }
     let mut value = json!({});
     if !turn.answer.is_empty() || error.is_none() {
         let playbooks: Vec<_> = turn.playbooks.iter().map(|used| &used.name).collect();
-        value = json!({"answer": turn.answer, "model": turn.model, "playbooks": playbooks, "conversation": turn.conversation});
+        value = json!({"answer": turn.answer, "model": turn.model, "playbooks": playbooks, "conversation": turn.owner});
     }
     if let Some(run) = &turn.run {
         value["run"] = json!(run);
@@ -175,7 +176,7 @@ fn report(app: &App, output: Output, turn: Turn) -> Result<Outcome> {
     output.result(&value, || if line_open { "\n".to_owned() } else { String::new() })?;
     crate::cards::report(output, &cards);
     if let Some(run) = &turn.run {
-        crate::run::note_shortfall(output, &app.show_run(Caller::User, run)?);
+        crate::run::note_shortfall(output, &app.runs().show_run(Caller::User, run)?);
     }
 
     let Some(error) = error else { return Ok(Outcome::Done) };

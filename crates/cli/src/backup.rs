@@ -20,11 +20,11 @@ pub enum Command {
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     match command {
         Command::Create { file } => {
-            app.back_up(Caller::User, &file)?;
+            app.upkeep().back_up(Caller::User, &file)?;
             output.result(&json!({ "file": file.to_string_lossy() }), || format!("Backed up to {}.", file.display()))
         }
         Command::Restore { file } => {
-            let kept = app.restore_backup(Caller::User, &file)?;
+            let kept = app.upkeep().restore_backup(Caller::User, &file)?;
             output.note(AFTERWARDS);
             output.result(&json!({ "kept": kept.to_string_lossy() }), || {
                 format!("Restored {}. The library as it was is in {}.", file.display(), kept.display())

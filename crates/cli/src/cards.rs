@@ -20,7 +20,7 @@ pub enum Command {
 }
 
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
-    let cards = app.list_waiting_cards(Caller::User)?;
+    let cards = app.cards().list_waiting_cards(Caller::User)?;
     match command {
         Command::List => {
             if cards.is_empty() && !output.json {
@@ -34,7 +34,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         }
         Command::Accept { code } => {
             let card = find(&cards, &code)?;
-            let card = app.accept_card(Caller::User, &card.id, &card.shown)?;
+            let card = app.cards().accept_card(Caller::User, &card.id, &card.shown)?;
             if card.state != CardState::Accepted {
                 let cause = card.note.as_deref().unwrap_or("The playbook has just changed.");
                 return Err(Error::new(Code::Conflict, format!("Nothing was written. {cause} See `playbook cards`.")));
@@ -43,7 +43,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         }
         Command::Discard { code } => {
             let card = find(&cards, &code)?;
-            app.discard_card(Caller::User, &card.id)?;
+            app.cards().discard_card(Caller::User, &card.id)?;
             let card = Card { state: CardState::Discarded, ..card.clone() };
             output.result(&card, || format!("Discarded the card to {}.", heading(&card)))
         }
@@ -51,7 +51,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
 }
 
 pub fn of_turn(app: &App, turn: &Turn) -> Result<Vec<Card>> {
-    let mut cards = app.list_cards(Caller::User, &turn.conversation)?;
+    let mut cards = app.cards().list_cards(Caller::User, turn.owner.clone())?;
     cards.retain(|card| card.turn.as_ref() == Some(&turn.id));
     Ok(cards)
 }

@@ -33,18 +33,18 @@ struct Located<'a> {
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let name = args.target.to_str().filter(|name| !args.target.exists() && !name.contains(['/', '\\', '.']));
-    let config = app.config_file(Caller::User)?;
+    let config = app.library().config_file(Caller::User)?;
     let (checked, of_config): (_, Vec<_>) = match name {
         Some(name) => {
-            let playbook = app.playbook_named(Caller::User, name)?;
+            let playbook = app.library().playbook_named(Caller::User, name)?;
             let concerns = |problem: &&ConfigProblem| {
                 problem.severity == Severity::Error && problem.playbook.as_ref().is_none_or(|id| *id == playbook.id)
             };
-            let problems = app.check_playbook(Caller::User, &playbook)?;
+            let problems = app.insight().check_playbook(Caller::User, &playbook)?;
             (vec![Checked { source: name.to_owned(), problems }], config.problems.iter().filter(concerns).collect())
         }
         None if is_same_file(&args.target, &config.path) => (Vec::new(), config.problems.iter().collect()),
-        None => (app.check_path(Caller::User, &args.target)?, Vec::new()),
+        None => (app.insight().check_path(Caller::User, &args.target)?, Vec::new()),
     };
     let located = checked.iter().flat_map(|item| item.problems.iter().map(|problem| locate(&item.source, problem)));
     let of_config = of_config.into_iter().map(|ConfigProblem { line, severity, message, .. }| Located {
@@ -87,7 +87,7 @@ fn counted(count: usize, noun: &str) -> String {
 
 /// Says what a playbook would take from the others. It stops nothing.
 pub fn warn_of_rivals(app: &App, output: Output, name: &str, proposal: &Proposal) {
-    match app.find_rivals(Caller::User, proposal) {
+    match app.insight().find_rivals(Caller::User, proposal) {
         Ok(rivals) => rivals.problems().iter().for_each(|it| output.note(&format!("warning: {name}: {}", it.message))),
         Err(error) => output.note(&format!("warning: {name} was not checked against your other playbooks. {error}")),
     }

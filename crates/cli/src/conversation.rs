@@ -29,24 +29,24 @@ pub enum Command {
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     match command {
         Command::List { query } => {
-            let found = app.list_conversations(Caller::User, &query.join(" "))?;
+            let found = app.chat().list_conversations(Caller::User, &query.join(" "))?;
             output.result(&found, || found.iter().map(|found| format!("{}  {}\n", found.id, found.title)).collect())
         }
         Command::Export { id, output: file } => {
-            let all = app.list_conversations(Caller::User, "")?;
+            let all = app.chat().list_conversations(Caller::User, "")?;
             let chosen = all.iter().find(|each| id.as_ref().is_none_or(|id| id == each.id.as_str()));
             let none =
                 || Error::new(Code::NotFound, "There is no such conversation. See `playbook conversation list`.");
             let chosen = chosen.ok_or_else(none)?;
             let zip = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
             let format = if zip { ConversationFormat::Bundle } else { ConversationFormat::Markdown };
-            app.export_conversation(Caller::User, &chosen.id, &file, format)?;
+            app.chat().export_conversation(Caller::User, &chosen.id, &file, format)?;
             output.result(&json!({"conversation": chosen.id, "file": file.to_string_lossy()}), || {
                 format!("Exported \"{}\" to {}.", chosen.title, file.display())
             })
         }
         Command::Import { file } => {
-            let id = app.import_conversation(Caller::User, &file)?;
+            let id = app.chat().import_conversation(Caller::User, &file)?;
             output.result(&json!({"conversation": id}), || format!("Imported {} as {id}.", file.display()))
         }
     }

@@ -40,7 +40,7 @@ pub fn new(app: &App, output: Output, NewArgs { name, file, tool }: NewArgs) -> 
     // In `new --tool NAME`, the flag has taken the playbook's name for its own value.
     let name = Name::parse(&name.or_else(|| tool.take()).unwrap_or_default())?;
     let text = file.map(|path| read(output, &path)).transpose()?;
-    let playbook = app.create_with_tool(Caller::User, &name, tool.as_deref(), text.as_deref())?;
+    let playbook = app.runs().create_with_tool(Caller::User, &name, tool.as_deref(), text.as_deref())?;
     output.note(&format!("Try it with: playbook run {name} --allow {}", tool.as_deref().unwrap_or("greet")));
     report(app, output, &playbook)
 }
@@ -48,39 +48,42 @@ pub fn new(app: &App, output: Output, NewArgs { name, file, tool }: NewArgs) -> 
 fn write_new(app: &App, output: Output, name: &str, file: Option<&Path>) -> Result<Outcome> {
     let name = Name::parse(name)?;
     // Said now, before the user has written anything.
-    app.require_free_name(Caller::User, &name)?;
+    app.library().require_free_name(Caller::User, &name)?;
     let template = format!(include_str!("template.md"), name = serde_json::json!(name));
     let playbook = with_text(app, output, (&name, file), &template, |text| {
         if text == template {
             return Err(Error::new(Code::Unchanged, "The template was left as it is, so nothing was saved."));
         }
-        app.create_from_text(Caller::User, &name, text)
+        app.library().create_from_text(Caller::User, &name, text)
     })?;
     report(app, output, &playbook)
 }
 
 pub fn edit(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let old = app.playbook_named(Caller::User, &args.name)?;
+    let old = app.library().playbook_named(Caller::User, &args.name)?;
     crate::link::warn_if_stale(app, output, &old)?;
     if let Some(file) = &args.add {
-        return report(app, output, &app.add_file(Caller::User, &old.id, file)?);
+        return report(app, output, &app.library().add_file(Caller::User, &old.id, file)?);
     }
     let base = old.revision;
-    let playbook =
-        with_text(app, output, (&old.name, args.file.as_deref()), &app.skill_text(Caller::User, &base)?, |text| {
-            match app.save_text(Caller::User, &base, text)? {
-                Saved::Saved { playbook, merged } => {
-                    if merged {
-                        output.note("The playbook had changed meanwhile; both changes are in.");
-                    }
-                    Ok(playbook)
+    let playbook = with_text(
+        app,
+        output,
+        (&old.name, args.file.as_deref()),
+        &app.library().skill_text(Caller::User, &base)?,
+        |text| match app.library().save_text(Caller::User, &base, text)? {
+            Saved::Saved { playbook, merged } => {
+                if merged {
+                    output.note("The playbook had changed meanwhile; both changes are in.");
                 }
-                Saved::Conflict { .. } => Err(Error::new(
-                    Code::Conflict,
-                    "The same lines were changed elsewhere meanwhile, so nothing was saved.",
-                )),
+                Ok(playbook)
             }
-        })?;
+            Saved::Conflict { .. } => Err(Error::new(
+                Code::Conflict,
+                "The same lines were changed elsewhere meanwhile, so nothing was saved.",
+            )),
+        },
+    )?;
     if playbook.revision == base {
         return output.result(&Entry::from(&playbook), || format!("{} is unchanged.", playbook.name));
     }
@@ -89,7 +92,7 @@ pub fn edit(app: &App, output: Output, args: &Args) -> Result<Outcome> {
 
 fn report(app: &App, output: Output, playbook: &Playbook) -> Result<Outcome> {
     // It is saved, whatever comes of this.
-    match app.check_playbook(Caller::User, playbook) {
+    match app.insight().check_playbook(Caller::User, playbook) {
         Ok(problems) => problems.iter().for_each(|problem| output.note(&format!("warning: {}", problem.message))),
         Err(error) => output.note(&format!("warning: It was saved, but not checked. {error}")),
     }
@@ -112,7 +115,7 @@ fn with_text<T>(
     fs::write(&path, start).map_err(Error::io("write", &path))?;
     run_editor(&path).and_then(|()| save(&read(output, &path)?)).map_err(|mut error| {
         if let Some(typed) = fs::read(&path).ok().filter(|typed| typed != start.as_bytes()) {
-            error.message += &match app.keep_unsaved(Caller::User, name, &typed) {
+            error.message += &match app.library().keep_unsaved(Caller::User, name, &typed) {
                 Ok(kept) => format!(" Your text is kept in {}.", kept.display()),
                 Err(_) => format!(" Your text could not be kept, so here it is:\n{}", String::from_utf8_lossy(&typed)),
             };

@@ -20,11 +20,14 @@ pub struct Args {
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let ids =
-        args.names.iter().map(|name| Ok(app.playbook_named(Caller::User, name)?.id)).collect::<Result<Vec<_>>>()?;
+    let ids = args
+        .names
+        .iter()
+        .map(|name| Ok(app.library().playbook_named(Caller::User, name)?.id))
+        .collect::<Result<Vec<_>>>()?;
     let ids = (!ids.is_empty()).then_some(ids.as_slice());
     let report = crate::block_on(async |cancel| {
-        app.export_playbooks(Caller::User, ids, &args.output, args.portable, |_| {}, &cancel)
+        app.folders().export_playbooks(Caller::User, ids, &args.output, args.portable, |_| {}, &cancel)
     })?;
     if !output.json {
         report.notes.iter().for_each(|note| output.note(&format!("warning: {}: {}", note.name, note.message)));

@@ -20,16 +20,16 @@ pub enum Command {
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     match command {
         Command::List => {
-            let folders = app.list_granted_folders(User)?;
+            let folders = app.tools().list_granted_folders(User)?;
             output.result(&folders, || folders.iter().map(|folder| format!("{}\n", folder.display())).collect())
         }
         Command::Grant { path } => {
-            let folder = app.grant_folder(User, &path)?;
+            let folder = app.tools().grant_folder(User, &path)?;
             output
                 .result(&json!({"path": folder}), || format!("The agent may read {} without asking.", folder.display()))
         }
         Command::Revoke { path } => {
-            app.revoke_folder(User, &path)?;
+            app.tools().revoke_folder(User, &path)?;
             output.result(&json!({"path": path.to_string_lossy()}), || format!("Revoked {}.", path.display()))
         }
     }

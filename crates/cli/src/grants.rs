@@ -13,14 +13,14 @@ pub enum Command {
 }
 
 pub fn run(app: &App, output: Output, command: Option<Command>) -> Result<Outcome> {
-    let mut grants = app.list_grants(User)?;
+    let mut grants = app.engine().list_grants(User)?;
     if let Some(Command::Revoke { id_or_name }) = &command {
         grants.retain(|grant| grant.id.as_str() == id_or_name || grant.playbook_name.as_str() == id_or_name);
         if grants.is_empty() {
             let message = format!("No grant has the id or the playbook \"{id_or_name}\". See playbook grants.");
             return Err(Error::new(Code::NotFound, message));
         }
-        grants.iter().try_for_each(|grant| app.revoke_grant(User, &grant.id))?;
+        grants.iter().try_for_each(|grant| app.engine().revoke_grant(User, &grant.id))?;
         output.note("Revoked:");
     } else if grants.is_empty() {
         output.note("There are no standing grants.");

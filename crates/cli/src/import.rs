@@ -55,7 +55,7 @@ pub fn run(app: &App, output: Output, args: Args) -> Result<Outcome> {
     };
     let sources = args.sources.into_iter().map(|argument| source(output, argument)).collect::<Result<Vec<_>>>()?;
     let (items, cancelled) = crate::block_on(async |cancel| {
-        let preview = app.preview_import(Caller::User, sources, |_| {}, cancel.clone()).await?;
+        let preview = app.folders().preview_import(Caller::User, sources, |_| {}, cancel.clone()).await?;
         let public = preview.items.iter().filter(|item| item.overwrites_public && choice == OnConflict::Overwrite);
         for name in public.filter_map(|item| item.name.as_ref()) {
             output.note(&format!("warning: {name} is public, so others will get this change."));
@@ -63,9 +63,9 @@ pub fn run(app: &App, output: Output, args: Args) -> Result<Outcome> {
         let choices: Vec<_> =
             preview.items.into_iter().map(|item| ConflictChoice { index: item.index, choice }).collect();
         if args.dry_run {
-            return Ok((app.rehearse_import(Caller::User, &preview.id, &choices)?, false));
+            return Ok((app.folders().rehearse_import(Caller::User, &preview.id, &choices)?, false));
         }
-        let report = app.commit_import(Caller::User, &preview.id, &choices, |_| {}, &cancel)?;
+        let report = app.folders().commit_import(Caller::User, &preview.id, &choices, |_| {}, &cancel)?;
         Ok((report.items, report.cancelled))
     })?;
 
@@ -118,8 +118,8 @@ fn table(items: &[ImportedItem], dry_run: bool) -> String {
 }
 
 fn undo(app: &App, output: Output, id: Option<String>) -> Result<Outcome> {
-    let id = id.map_or_else(|| app.last_import(Caller::User), |id| Ok(ImportId::from(id)))?;
-    let undone = app.undo_import(Caller::User, &id)?;
+    let id = id.map_or_else(|| app.folders().last_import(Caller::User), |id| Ok(ImportId::from(id)))?;
+    let undone = app.folders().undo_import(Caller::User, &id)?;
     for name in &undone.kept {
         output.note(&format!("warning: {name} was edited after the import, so it was kept."));
     }

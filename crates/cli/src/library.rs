@@ -60,7 +60,7 @@ impl<'a> From<&'a Playbook> for Entry<'a> {
 
 pub fn list(app: &App, output: Output, args: ListArgs) -> Result<Outcome> {
     let filter = Filter { query: args.query.join(" "), tag: args.tag, trashed: args.trash };
-    let playbooks = app.list_playbooks(Caller::User, &filter)?;
+    let playbooks = app.library().list_playbooks(Caller::User, &filter)?;
     output.result(&playbooks.iter().map(Entry::from).collect::<Vec<_>>(), || {
         let width = playbooks.iter().map(|playbook| playbook.call_name.chars().count()).max().unwrap_or(0);
         let line = |playbook: &Playbook| {
@@ -86,15 +86,16 @@ pub fn show(app: &App, output: Output, name: &str) -> Result<Outcome> {
         files: Vec<serde_json::Value>,
         left_out: Vec<String>,
     }
-    let playbook = app.playbook_named(Caller::User, name)?;
+    let playbook = app.library().playbook_named(Caller::User, name)?;
     crate::link::warn_if_stale(app, output, &playbook)?;
-    let view = app.show_revision(Caller::User, &playbook.revision)?;
-    let text = app.skill_text(Caller::User, &playbook.revision)?;
+    let view = app.library().show_revision(Caller::User, &playbook.revision)?;
+    let text = app.library().skill_text(Caller::User, &playbook.revision)?;
     if !output.json && !view.files.is_empty() {
         let paths: Vec<&str> = view.files.iter().map(|file| file.path.as_str()).collect();
         output.note(&format!("Other files: {}", paths.join(", ")));
     }
-    let left_out: Vec<_> = app.list_left_out(Caller::User, &playbook.id)?.into_iter().map(|file| file.path).collect();
+    let left_out: Vec<_> =
+        app.library().list_left_out(Caller::User, &playbook.id)?.into_iter().map(|file| file.path).collect();
     if !output.json && !left_out.is_empty() {
         let (name, paths) = (&playbook.name, left_out.join(", "));
         output.note(&format!("Left out as private: {paths}. To add one: playbook edit {name} --add FILE"));
@@ -104,16 +105,16 @@ pub fn show(app: &App, output: Output, name: &str) -> Result<Outcome> {
 }
 
 pub fn delete(app: &App, output: Output, name: &str) -> Result<Outcome> {
-    let playbook = app.playbook_named(Caller::User, name)?;
-    app.trash_playbook(Caller::User, &playbook.id)?;
+    let playbook = app.library().playbook_named(Caller::User, name)?;
+    app.library().trash_playbook(Caller::User, &playbook.id)?;
     output.result(&Entry::from(&playbook), || {
         format!("Moved {0} to the trash. To undo: playbook restore {0}", playbook.name)
     })
 }
 
 pub fn restore(app: &App, output: Output, name: &str) -> Result<Outcome> {
-    let trashed = app.trashed_playbook_named(Caller::User, name)?;
-    let playbook = app.restore_playbook(Caller::User, &trashed.id)?;
+    let trashed = app.library().trashed_playbook_named(Caller::User, name)?;
+    let playbook = app.library().restore_playbook(Caller::User, &trashed.id)?;
     if playbook.name != trashed.name {
         output.note(&format!("The name {} is taken now, so this one is {}.", trashed.name, playbook.name));
     }
@@ -121,13 +122,13 @@ pub fn restore(app: &App, output: Output, name: &str) -> Result<Outcome> {
 }
 
 pub fn purge(app: &App, output: Output, name: &str) -> Result<Outcome> {
-    let playbook = app.trashed_playbook_named(Caller::User, name)?;
-    app.purge_playbooks(Caller::User, std::slice::from_ref(&playbook.id))?;
+    let playbook = app.library().trashed_playbook_named(Caller::User, name)?;
+    app.upkeep().purge_playbooks(Caller::User, std::slice::from_ref(&playbook.id))?;
     output.result(&json!({ "name": playbook.name }), || format!("Erased {} and its history.", playbook.name))
 }
 
 pub fn history(app: &App, output: Output, name: &str) -> Result<Outcome> {
-    let revisions = app.history(Caller::User, &app.playbook_named(Caller::User, name)?.id)?;
+    let revisions = app.library().history(Caller::User, &app.library().playbook_named(Caller::User, name)?.id)?;
     let entries: Vec<_> = revisions
         .iter()
         .map(
@@ -144,8 +145,8 @@ pub fn history(app: &App, output: Output, name: &str) -> Result<Outcome> {
 }
 
 pub fn render(app: &App, output: Output, name: &str, arguments: &str) -> Result<Outcome> {
-    let text = app.render(Caller::User, name, arguments)?;
-    crate::link::warn_if_stale(app, output, &app.playbook_named(Caller::User, name)?)?;
+    let text = app.library().render(Caller::User, name, arguments)?;
+    crate::link::warn_if_stale(app, output, &app.library().playbook_named(Caller::User, name)?)?;
     output.result(&json!({ "text": text }), || text.clone())
 }
 

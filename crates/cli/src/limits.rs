@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let old = app.limits(User)?;
+    let old = app.engine().limits(User)?;
     let limits = Limits {
         tool_calls: args.tool_calls.unwrap_or(old.tool_calls),
         seconds: args.seconds.unwrap_or(old.seconds),
@@ -41,9 +41,9 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
         price: args.price.or(old.price),
     };
     if limits != old {
-        app.save_limits(User, limits)?;
+        app.engine().save_limits(User, limits)?;
     }
-    let today = app.spent_today(User)?;
+    let today = app.engine().spent_today(User)?;
     output.result(&json!({"limits": limits, "spentToday": today}), || describe(limits, today))
 }
 

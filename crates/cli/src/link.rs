@@ -10,10 +10,10 @@ use crate::sharing::diff_text;
 
 pub fn link(app: &App, output: Output, folder: Option<&Path>) -> Result<Outcome> {
     let Some(folder) = folder else {
-        let links = app.list_links(Caller::User)?;
+        let links = app.folders().list_links(Caller::User)?;
         return output.result(&links, || links.iter().map(describe).collect());
     };
-    let link = app.link_folder(Caller::User, folder)?;
+    let link = app.folders().link_folder(Caller::User, folder)?;
     output.result(&link, || describe(&link))?;
     Ok(if link.problem.is_none() && link.issues.is_empty() { Outcome::Done } else { Outcome::Failed })
 }
@@ -21,19 +21,21 @@ pub fn link(app: &App, output: Output, folder: Option<&Path>) -> Result<Outcome>
 pub fn unlink(app: &App, output: Output, folder: &Path) -> Result<Outcome> {
     // The folder itself may be gone by now.
     let path = folder.canonicalize().or_else(|_| std::path::absolute(folder)).map_err(Error::io("find", folder))?;
-    let link = app.list_links(Caller::User)?.into_iter().find(|link| link.path == path);
+    let link = app.folders().list_links(Caller::User)?.into_iter().find(|link| link.path == path);
     let link =
         link.ok_or_else(|| Error::new(Code::NotFound, format!("{} is not a linked folder.", folder.display())))?;
-    app.unlink_folder(Caller::User, &link.id)?;
+    app.folders().unlink_folder(Caller::User, &link.id)?;
     output.result(&link, || format!("Unlinked {}. Its playbooks stay in the library.", link.path.display()))
 }
 
 /// Writes the library's edits to their folders, and tells of those that could not be.
 pub fn write_back(app: &App, output: Output) -> Result<()> {
-    let known = app.link_issues(Caller::User)?;
-    app.write_back_links()?;
+    let known = app.folders().link_issues(Caller::User)?;
+    app.folders().write_back_links()?;
     let known: HashSet<_> = known.iter().map(|issue| (&issue.folder, &issue.message)).collect();
-    for issue in app.link_issues(Caller::User)?.iter().filter(|it| !known.contains(&(&it.folder, &it.message))) {
+    for issue in
+        app.folders().link_issues(Caller::User)?.iter().filter(|it| !known.contains(&(&it.folder, &it.message)))
+    {
         output.note(&format!("warning: {}: {}", issue.folder, issue.message));
     }
     Ok(())
@@ -41,7 +43,8 @@ pub fn write_back(app: &App, output: Output) -> Result<()> {
 
 /// For a command that shows or changes the playbook's text.
 pub fn warn_if_stale(app: &App, output: Output, playbook: &Playbook) -> Result<()> {
-    app.link_warning(Caller::User, &playbook.id)?
+    app.library()
+        .link_warning(Caller::User, &playbook.id)?
         .iter()
         .for_each(|warning| output.note(&format!("warning: {warning}")));
     Ok(())
@@ -49,7 +52,7 @@ pub fn warn_if_stale(app: &App, output: Output, playbook: &Playbook) -> Result<(
 
 /// `None` if the playbook has no conflict with its folder.
 pub fn resolve(app: &App, output: Output, playbook: &Playbook, keep: Option<Side>) -> Result<Option<Outcome>> {
-    let linked = app.linked_folder_of(Caller::User, &playbook.id)?;
+    let linked = app.folders().linked_folder_of(Caller::User, &playbook.id)?;
     let Some(LinkedPack { folder, conflict: Some(diff), problem, .. }) = linked else { return Ok(None) };
     let name = &playbook.name;
     let Some(keep) = keep else {
@@ -61,10 +64,10 @@ pub fn resolve(app: &App, output: Output, playbook: &Playbook, keep: Option<Side
         return output.result(&json!({ "folder": folder, "diff": diff }), text).map(Some);
     };
     let (keep, whose) = if keep == Side::Mine { (Keep::Library, "library") } else { (Keep::Folder, "folder") };
-    app.resolve_link_conflict(Caller::User, &playbook.id, keep)?;
+    app.folders().resolve_link_conflict(Caller::User, &playbook.id, keep)?;
     warn_if_stale(app, output, playbook)?;
     let text = || format!("Kept the {whose}'s version of {name}. The other is in its history.");
-    output.result(&Entry::from(&app.playbook_named(Caller::User, name.as_str())?), text).map(Some)
+    output.result(&Entry::from(&app.library().playbook_named(Caller::User, name.as_str())?), text).map(Some)
 }
 
 fn describe(link: &Link) -> String {

@@ -12,6 +12,7 @@ mod edit;
 mod export;
 mod folder;
 mod grants;
+mod help;
 mod import;
 mod input;
 mod library;
@@ -32,7 +33,7 @@ mod sharing;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 use playbook_app::{App, CancellationToken, Code, Options, Result, Surface};
 use tracing_subscriber::EnvFilter;
 
@@ -43,7 +44,7 @@ use crate::output::{Outcome, Output};
 const LONGEST_UNDO: std::time::Duration = std::time::Duration::from_secs(10 * 60);
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let args = Args::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
     let filter = EnvFilter::try_from_env("PLAYBOOK_LOG").unwrap_or_else(|_| EnvFilter::new("off,playbook=warn"));
     tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time().init();
 
@@ -83,14 +84,17 @@ fn in_library(options: Options, output: Output, command: LibraryCommand) -> Resu
         return dispatch(&App::open(Options { surface: None, ..options })?, output, command);
     }
     let app = App::open(options)?;
-    app.erase_leftovers(LONGEST_UNDO)
+    app.upkeep()
+        .erase_leftovers(LONGEST_UNDO)
         .unwrap_or_else(|error| output.note(&format!("warning: what was deleted is not yet erased. {error}")));
     if command.backs_up() {
-        app.back_up_if_due().unwrap_or_else(|error| output.note(&format!("warning: no backup was made. {error}")));
+        app.upkeep()
+            .back_up_if_due()
+            .unwrap_or_else(|error| output.note(&format!("warning: no backup was made. {error}")));
     }
     // The window may be closed, and then nothing else keeps linked folders and mirrors in step.
     let warn = |error| output.note(&format!("warning: linked folders are not up to date. {error}"));
-    app.refresh_links().unwrap_or_else(warn);
+    app.folders().refresh_links().unwrap_or_else(warn);
     if !matches!(command, LibraryCommand::Check(_)) {
         overrides::warn_of_config(&app, output)?;
     }

@@ -44,7 +44,7 @@ pub enum Command {
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     match command {
         Command::List => {
-            let servers = until_interrupted(app.check_mcp_servers(User))?;
+            let servers = until_interrupted(app.tools().check_mcp_servers(User))?;
             output.result(&servers, || servers.iter().map(describe).collect())
         }
         Command::Add { name, url, env, header, command } => {
@@ -53,16 +53,17 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
                 Some(url) => McpConfig::Http { url, headers: header },
                 None => McpConfig::Stdio { command: words.next().unwrap_or_default(), args: words.collect(), env },
             };
-            app.add_mcp_server(User, &name, config)?;
+            app.tools().add_mcp_server(User, &name, config)?;
             added(output, &[name])
         }
-        Command::Import { file } => {
-            added(output, &app.paste_mcp_servers(User, &crate::input::read(output, &file, MOST_MCP_BLOCK_BYTES)?)?)
-        }
+        Command::Import { file } => added(
+            output,
+            &app.tools().paste_mcp_servers(User, &crate::input::read(output, &file, MOST_MCP_BLOCK_BYTES)?)?,
+        ),
         Command::On { name } => switch(app, output, &name, true),
         Command::Off { name } => switch(app, output, &name, false),
         Command::Remove { name } => {
-            app.remove_mcp_server(User, &name)?;
+            app.tools().remove_mcp_server(User, &name)?;
             output.result(&json!({"name": name}), || format!("Removed {name}."))
         }
     }
@@ -74,7 +75,7 @@ fn added(output: Output, names: &[String]) -> Result<Outcome> {
 }
 
 fn switch(app: &App, output: Output, name: &str, on: bool) -> Result<Outcome> {
-    let server = until_interrupted(app.set_mcp_server_enabled(User, name, on))?;
+    let server = until_interrupted(app.tools().set_mcp_server_enabled(User, name, on))?;
     output.result(&server, || describe(&server))?;
     Ok(if server.state == McpState::Failed { Outcome::Failed } else { Outcome::Done })
 }

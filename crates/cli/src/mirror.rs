@@ -24,8 +24,8 @@ pub struct Args {
 pub fn mirror(app: &App, output: Output, args: Args) -> Result<Outcome> {
     let mirrors = match &args.folder {
         None => {
-            app.refresh_mirrors()?;
-            let mirrors = app.list_mirrors(Caller::User)?;
+            app.folders().refresh_mirrors()?;
+            let mirrors = app.folders().list_mirrors(Caller::User)?;
             output.result(&mirrors, || mirrors.iter().map(summary).collect())?;
             mirrors
         }
@@ -33,14 +33,14 @@ pub fn mirror(app: &App, output: Output, args: Args) -> Result<Outcome> {
             let (path, known) = find(app, folder)?;
             let allow_private = args.allow_private || known.as_ref().is_some_and(|known| known.allow_private);
             let tag = args.tag.or(known.and_then(|known| known.tag).filter(|_| !args.all));
-            let mirror = app.save_mirror(Caller::User, &MirrorChoice { path, tag, allow_private })?;
+            let mirror = app.folders().save_mirror(Caller::User, &MirrorChoice { path, tag, allow_private })?;
             output.result(&mirror, || summary(&mirror))?;
             vec![mirror]
         }
     };
     let warnings: Vec<_> = mirrors.iter().flat_map(warnings).collect();
     warnings.iter().for_each(|warning| output.note(&format!("warning: {warning}")));
-    let consents = app.list_mirror_consents(Caller::User)?.into_iter();
+    let consents = app.folders().list_mirror_consents(Caller::User)?.into_iter();
     for consent in consents.filter(|consent| consent.state != ConsentState::Given) {
         output.note(&format!("{} waits for your consent. See `playbook mirror-review`.", consent.name));
     }
@@ -50,7 +50,7 @@ pub fn mirror(app: &App, output: Output, args: Args) -> Result<Outcome> {
 pub fn unmirror(app: &App, output: Output, folder: &Path) -> Result<Outcome> {
     let mirror = find(app, folder)?.1;
     let mirror = mirror.ok_or_else(|| Error::new(Code::NotFound, format!("{} is not a mirror.", folder.display())))?;
-    let left = app.remove_mirror(Caller::User, &mirror.id)?;
+    let left = app.folders().remove_mirror(Caller::User, &mirror.id)?;
     output.result(&left, || {
         let kept = left.kept.iter().map(|folder| format!("  {folder}: what you changed or added stays.\n"));
         format!("{} is no longer a mirror.\n{}", mirror.path.display(), kept.collect::<String>())
@@ -61,10 +61,10 @@ pub fn unmirror(app: &App, output: Output, folder: &Path) -> Result<Outcome> {
 
 /// Writes what a command has changed, and warns of a mirror that has just stopped working.
 pub fn catch_up(app: &App, output: Output) -> Result<()> {
-    let before = app.list_mirrors(Caller::User)?;
-    app.write_mirrors()?;
+    let before = app.folders().list_mirrors(Caller::User)?;
+    app.folders().write_mirrors()?;
     let known: Vec<_> = before.iter().flat_map(warnings).collect();
-    let now = app.list_mirrors(Caller::User)?;
+    let now = app.folders().list_mirrors(Caller::User)?;
     let news = now.iter().flat_map(warnings).filter(|warning| !known.contains(warning));
     news.for_each(|warning| output.note(&format!("warning: {warning}")));
     Ok(())
@@ -73,8 +73,9 @@ pub fn catch_up(app: &App, output: Output) -> Result<()> {
 /// The folder's real path, and its mirror if it has one. The folder need not exist.
 fn find(app: &App, folder: &Path) -> Result<(PathBuf, Option<Mirror>)> {
     let path = std::path::absolute(folder).map_err(Error::io("find", folder))?;
-    let path = app.preview_mirror(Caller::User, &MirrorChoice { path, tag: None, allow_private: false })?.path;
-    let known = app.list_mirrors(Caller::User)?.into_iter().find(|mirror| mirror.path == path);
+    let path =
+        app.folders().preview_mirror(Caller::User, &MirrorChoice { path, tag: None, allow_private: false })?.path;
+    let known = app.folders().list_mirrors(Caller::User)?.into_iter().find(|mirror| mirror.path == path);
     Ok((path, known))
 }
 

@@ -52,13 +52,13 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             return output.result(&all, || all.iter().map(in_full).collect::<Vec<_>>().join("\n"));
         }
         Command::Withdraw { name } => {
-            let playbook = app.playbook_named(Caller::User, &name)?;
+            let playbook = app.library().playbook_named(Caller::User, &name)?;
             if playbook.owner.is_none() {
                 let message =
                     format!("\"{name}\" is your own, so it needs no consent. Name an added one as OWNER/NAME.");
                 return Err(Error::new(Code::NotAdded, message));
             }
-            app.withdraw_mirror_consent(Caller::User, &playbook.id)?;
+            app.folders().withdraw_mirror_consent(Caller::User, &playbook.id)?;
             return output.result(&serde_json::json!({"name": name}), || format!("{name} is no longer mirrored."));
         }
         Command::Accept { code } => (code, Keep::Folder),
@@ -70,11 +70,11 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     })?;
     let done = match (&item.subject, keep) {
         (Subject::Edit { mirror, folder, shown }, _) => {
-            app.settle_outside_edit(Caller::User, mirror, folder, shown, keep)?;
+            app.folders().settle_outside_edit(Caller::User, mirror, folder, shown, keep)?;
             if keep == Keep::Folder { "Saved the edit in" } else { "Discarded the edit in" }
         }
         (Subject::Consent { playbook, revision, .. }, Keep::Folder) => {
-            app.give_mirror_consent(Caller::User, playbook, revision)?;
+            app.folders().give_mirror_consent(Caller::User, playbook, revision)?;
             "Mirrored"
         }
         (Subject::Consent { .. }, Keep::Library) => {
@@ -88,11 +88,11 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
 }
 
 fn waiting(app: &App, output: Output) -> Result<Vec<Waiting>> {
-    app.refresh_mirrors()?;
+    app.folders().refresh_mirrors()?;
     let mut all = Vec::new();
-    for mirror in app.list_mirrors(Caller::User)? {
+    for mirror in app.folders().list_mirrors(Caller::User)? {
         for folder in mirror.issues.into_iter().filter(|it| it.kind == TroubleKind::Edited).map(|it| it.folder) {
-            match app.review_outside_edit(Caller::User, &mirror.id, &folder) {
+            match app.folders().review_outside_edit(Caller::User, &mirror.id, &folder) {
                 Ok(edit) => all.push(Waiting {
                     code: code_of(&edit.shown),
                     name: mirror.path.join(&folder).display().to_string(),
@@ -104,8 +104,10 @@ fn waiting(app: &App, output: Output) -> Result<Vec<Waiting>> {
             }
         }
     }
-    for consent in app.list_mirror_consents(Caller::User)?.into_iter().filter(|it| it.state != ConsentState::Given) {
-        match app.review_mirror_consent(Caller::User, &consent.playbook) {
+    for consent in
+        app.folders().list_mirror_consents(Caller::User)?.into_iter().filter(|it| it.state != ConsentState::Given)
+    {
+        match app.folders().review_mirror_consent(Caller::User, &consent.playbook) {
             Ok(review) => {
                 let Risks { scripts, commands, tools, .. } = &review.powers;
                 let powers = [("Runs", commands), ("Asks for", tools), ("Script", scripts)].into_iter();

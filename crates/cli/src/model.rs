@@ -51,20 +51,20 @@ pub struct SetArgs {
 
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     match command {
-        Command::Show => show(output, &app.model_settings(Caller::User)?),
+        Command::Show => show(output, &app.models().model_settings(Caller::User)?),
         Command::Set(args) => set(app, output, args),
-        Command::Clear => show(output, &app.save_model(Caller::User, None, None)?),
+        Command::Clear => show(output, &app.models().save_model(Caller::User, None, None)?),
         Command::List => {
-            let models = until_interrupted(app.list_models(Caller::User, chosen(app)?, None))?;
+            let models = until_interrupted(app.models().list_models(Caller::User, chosen(app)?, None))?;
             output.result(&models, || models.join("\n"))
         }
         Command::Test => {
-            let message = until_interrupted(app.test_model(Caller::User, chosen(app)?, None))?;
+            let message = until_interrupted(app.models().test_model(Caller::User, chosen(app)?, None))?;
             output.result(&json!({ "message": message }), || message.clone())
         }
         Command::Download { model } => {
             let model = download(app, output, &model.unwrap_or_default())?;
-            let folder = app.model_folder(Caller::User, &model)?.display().to_string();
+            let folder = app.models().model_folder(Caller::User, &model)?.display().to_string();
             output.result(&json!({ "model": model, "folder": folder }), || folder.clone())
         }
     }
@@ -76,8 +76,9 @@ fn set(app: &App, output: Output, args: SetArgs) -> Result<Outcome> {
     let mut model = args.model.unwrap_or_default();
     if args.chosen == Provider::BuiltIn {
         model = download(app, output, &model)?;
-        let warning =
-            block_on(async |cancel| Ok(app.prepare_search_for(&model, download_notes(output), &cancel).await))?;
+        let warning = block_on(async |cancel| {
+            Ok(app.routing().prepare_search_for(&model, download_notes(output), &cancel).await)
+        })?;
         warning.iter().for_each(|warning| output.note(&format!("warning: {warning}")));
     }
     let choice = ModelChoice {
@@ -87,7 +88,7 @@ fn set(app: &App, output: Output, args: SetArgs) -> Result<Outcome> {
         calls_tools: !args.no_tools,
         context_tokens: args.context_tokens,
     };
-    let settings = app.save_model(Caller::User, Some(choice), key)?;
+    let settings = app.models().save_model(Caller::User, Some(choice), key)?;
     // A key in memory would end with this command.
     if let (KeyPlace::Memory, Some(problem)) = (settings.key, &settings.keyring_problem) {
         let message = format!("The model is saved, but not its key. {problem} Set PLAYBOOK_API_KEY instead.");
@@ -124,11 +125,11 @@ fn show(output: Output, settings: &ModelSettings) -> Result<Outcome> {
 
 fn chosen(app: &App) -> Result<ModelChoice> {
     let none = || Error::new(Code::NoModel, "No model is set up. Run `playbook model set`, or pass --provider.");
-    app.model_settings(Caller::User)?.choice.ok_or_else(none)
+    app.models().model_settings(Caller::User)?.choice.ok_or_else(none)
 }
 
 fn download(app: &App, output: Output, model: &str) -> Result<String> {
-    block_on(async |cancel| app.download_model(Caller::User, model, download_notes(output), cancel).await)
+    block_on(async |cancel| app.models().download_model(Caller::User, model, download_notes(output), cancel).await)
 }
 
 pub fn download_notes(output: Output) -> impl Fn(DownloadEvent) + Send + Sync {

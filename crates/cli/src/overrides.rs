@@ -21,21 +21,21 @@ pub struct Args {
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let id = app.playbook_named(Caller::User, &args.name)?.id;
+    let id = app.library().playbook_named(Caller::User, &args.name)?.id;
     let set: Vec<Change> = args.set.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
     let clear: Vec<Setting> = args.clear.iter().map(|text| text.parse()).collect::<Result<_, _>>()?;
     if args.clear_all {
-        app.clear_overrides(Caller::User, &id)?;
+        app.library().clear_overrides(Caller::User, &id)?;
     } else if !set.is_empty() || !clear.is_empty() {
-        app.change_overrides(Caller::User, &id, &clear, &set)?;
+        app.library().change_overrides(Caller::User, &id, &clear, &set)?;
     }
-    let overrides = app.overrides(Caller::User, &id)?;
+    let overrides = app.library().overrides(Caller::User, &id)?;
     output.result(&overrides, || table(&overrides))
 }
 
 /// Says what of the config file is not in force.
 pub fn warn_of_config(app: &App, output: Output) -> Result<()> {
-    let file = app.config_file(Caller::User)?;
+    let file = app.library().config_file(Caller::User)?;
     for problem in file.problems.iter().filter(|problem| problem.severity == Severity::Error) {
         let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
         output.note(&format!("warning: {}{line}: {}", file.path.display(), problem.message));

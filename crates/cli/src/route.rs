@@ -66,7 +66,7 @@ pub fn route(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     }
     catch_up(app, output);
     for request in requests {
-        let ranking = app.route(User, &request, MOST_RANKED)?;
+        let ranking = app.routing().route(User, &request, MOST_RANKED)?;
         let names: Vec<_> = ranking.candidates.iter().map(|candidate| candidate.name.as_str()).collect();
         let text = || if args.batch.is_some() { format!("{}\n", names.join(" ")) } else { table(&ranking) };
         output.result(&json!({ "ranked": names }), text)?;
@@ -76,7 +76,7 @@ pub fn route(app: &App, output: Output, args: &Args) -> Result<Outcome> {
 
 /// With the window closed, nothing else embeds what has changed. Ranking works without, so a fault is a warning.
 pub fn catch_up(app: &App, output: Output) {
-    match app.catch_up_index(User) {
+    match app.routing().catch_up_index(User) {
         Ok(true) => {}
         Ok(false) => output.note("warning: some playbooks are ranked by their words alone. Run: playbook index"),
         Err(error) => output.note(&format!("warning: playbooks are ranked by their words alone. {error}")),
@@ -85,7 +85,7 @@ pub fn catch_up(app: &App, output: Output) {
 
 /// Offers search by meaning, if the user has not been asked and would gain by it.
 pub fn suggest_search(app: &App, output: Output) -> Result<()> {
-    let status = app.search_status(User)?;
+    let status = app.routing().search_status(User)?;
     if let Some(offer) = status.offers.first().filter(|_| status.suggested) {
         let size = offer.megabytes;
         output.note(&format!("To find playbooks by meaning too, with a download of {size} MB, run: playbook index"));
@@ -95,7 +95,7 @@ pub fn suggest_search(app: &App, output: Output) -> Result<()> {
 
 pub fn index(app: &App, output: Output, args: &IndexArgs) -> Result<Outcome> {
     let model = match args.model {
-        None => Some(app.search_status(User)?.model.unwrap_or_default()),
+        None => Some(app.routing().search_status(User)?.model.unwrap_or_default()),
         Some(ModelArg::English) => Some(SearchModel::English),
         Some(ModelArg::Multilingual) => Some(SearchModel::Multilingual),
         Some(ModelArg::Minilm) => Some(SearchModel::Minilm),
@@ -109,10 +109,10 @@ pub fn index(app: &App, output: Output, args: &IndexArgs) -> Result<Outcome> {
         }
     };
     block_on(async |cancel| {
-        app.choose_search_model(User, model, crate::model::download_notes(output), cancel.clone()).await?;
-        app.complete_index(User, on_progress, &cancel)
+        app.routing().choose_search_model(User, model, crate::model::download_notes(output), cancel.clone()).await?;
+        app.routing().complete_index(User, on_progress, &cancel)
     })?;
-    let status = app.search_status(User)?;
+    let status = app.routing().search_status(User)?;
     let repo = status.offers.iter().find(|offer| Some(offer.model) == model).map(|offer| &offer.repo);
     output.result(&json!({ "model": repo, "playbooks": status.playbooks, "embedded": status.embedded }), || {
         let how = repo.map_or("words alone".to_owned(), |repo| format!("words and by meaning, with {repo}"));
@@ -121,7 +121,7 @@ pub fn index(app: &App, output: Output, args: &IndexArgs) -> Result<Outcome> {
 }
 
 pub fn examples(app: &App, output: Output, command: ExamplesCommand) -> Result<Outcome> {
-    let of = |name: &str| app.list_examples(User, &app.playbook_named(User, name)?.id);
+    let of = |name: &str| app.routing().list_examples(User, &app.library().playbook_named(User, name)?.id);
     match command {
         ExamplesCommand::List { name } => {
             let examples = of(&name)?;
@@ -131,7 +131,8 @@ pub fn examples(app: &App, output: Output, command: ExamplesCommand) -> Result<O
             output.result(&examples, || examples.iter().map(line).collect())
         }
         ExamplesCommand::Add { name, request } => {
-            let example = app.add_example(User, &app.playbook_named(User, &name)?.id, &request.joined())?;
+            let example =
+                app.routing().add_example(User, &app.library().playbook_named(User, &name)?.id, &request.joined())?;
             output.result(&example, || line(&example))
         }
         ExamplesCommand::Remove { name, id } => {
@@ -141,7 +142,7 @@ pub fn examples(app: &App, output: Output, command: ExamplesCommand) -> Result<O
                     format!("\"{name}\" has no example {id}. See: playbook examples list {name}"),
                 )
             })?;
-            app.erase(User, &Deleted::Example(example.id.clone()))?;
+            app.upkeep().erase(User, &Deleted::Example(example.id.clone()))?;
             output.result(&example, || format!("Removed {}", line(&example)))
         }
     }

@@ -53,13 +53,13 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     };
     let terminal = Terminal::new(app, output, &args.allow);
     crate::block_on(async |cancel| {
-        let plan = app.plan_run(Caller::User, &request, &terminal.consent).await?;
+        let plan = app.runs().plan_run(Caller::User, &request, &terminal.consent).await?;
         plan.warnings.iter().for_each(|warning| output.note(&format!("warning: {warning}")));
         if args.dry_run {
             return report_plan(output, &plan);
         }
         let request = RunRequest { revision: Some(plan.revision.clone()), ..request };
-        let underway = app.start_run(Caller::User, &request, &terminal.consent).await?;
+        let underway = app.runs().start_run(Caller::User, &request, &terminal.consent).await?;
         output.note(&plan_text(&plan));
         terminal.see_through(underway, cancel).await
     })
@@ -106,14 +106,19 @@ pub struct Terminal<'a> {
 impl<'a> Terminal<'a> {
     pub fn new(app: &'a App, output: Output, allowed: &[String]) -> Self {
         let asker = Asker::on_terminal(app, output);
-        Self { app, output, consent: Consent { allowed: allowed.to_vec(), unattended: asker.is_none() }, asker }
+        Self {
+            app,
+            output,
+            consent: Consent { allowed: allowed.to_vec(), policy: crate::approve::policy(asker.as_ref()) },
+            asker,
+        }
     }
 
     /// Once a run has started, its result is printed whatever comes of it.
     pub async fn see_through(&self, underway: Underway, cancel: CancellationToken) -> Result<Outcome> {
         let id = underway.id().clone();
         let error = self.walk(underway, cancel).await.err();
-        let run = self.app.show_run(Caller::User, &id)?;
+        let run = self.app.runs().show_run(Caller::User, &id)?;
         advise(self.output, &run);
         let unfinished = run.summary.status != RunStatus::Ended;
         let error =
@@ -132,7 +137,7 @@ impl<'a> Terminal<'a> {
             let Some(Some(answer)) = cancel.run_until_cancelled(ask(asker, position + 1, step)).await else {
                 return Ok(());
             };
-            underway = self.app.answer_step(Caller::User, &run.summary.id, position, answer)?;
+            underway = self.app.runs().answer_step(Caller::User, &run.summary.id, position, answer)?;
         }
     }
 

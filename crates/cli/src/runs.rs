@@ -38,7 +38,7 @@ pub struct Which {
 }
 
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
-    let runs = app.list_runs(Caller::User)?;
+    let runs = app.runs().list_runs(Caller::User)?;
     let find = |id: Option<&str>| {
         let found = runs.iter().find(|run| id.is_none_or(|id| run.id.as_str() == id));
         found
@@ -49,26 +49,26 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::List => output.result(&runs, || runs.iter().map(line).collect()),
         Command::Show(which) => {
             let id = find(which.id.as_deref())?;
-            let timeline = app.run_timeline(Caller::User, &id)?;
-            output.result(&result(&app.show_run(Caller::User, &id)?), || timeline)
+            let timeline = app.runs().run_timeline(Caller::User, &id)?;
+            output.result(&result(&app.runs().show_run(Caller::User, &id)?), || timeline)
         }
         Command::Resume { which, allow, repeat } => resume(app, output, &find(which.id.as_deref())?, &allow, repeat),
         Command::Cancel { id } => {
-            app.cancel_run(Caller::User, &find(Some(&id))?)?;
+            app.runs().cancel_run(Caller::User, &find(Some(&id))?)?;
             output.result(&json!({"id": id}), || "The run is over.".to_owned())
         }
         Command::Delete { id } => {
-            app.erase(Caller::User, &Deleted::Run(find(Some(&id))?))?;
+            app.upkeep().erase(Caller::User, &Deleted::Run(find(Some(&id))?))?;
             output.result(&json!({"id": id}), || "The run is erased.".to_owned())
         }
     }
 }
 
 fn resume(app: &App, output: Output, id: &RunId, allow: &[String], repeat: bool) -> Result<Outcome> {
-    let steps = app.show_run(Caller::User, id)?.steps;
+    let steps = app.runs().show_run(Caller::User, id)?.steps;
     let underway = match (0..).zip(&steps).find(|(_, step)| repeat && step.status == StepStatus::CutOff) {
-        Some((position, _)) => app.answer_step(Caller::User, id, position, StepAnswer::Repeat)?,
-        None => app.resume_run(Caller::User, id)?,
+        Some((position, _)) => app.runs().answer_step(Caller::User, id, position, StepAnswer::Repeat)?,
+        None => app.runs().resume_run(Caller::User, id)?,
     };
     let terminal = Terminal::new(app, output, allow);
     crate::block_on(async |cancel| terminal.see_through(underway, cancel).await)

@@ -5,7 +5,7 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
 use crate::values::{StoredName, Word, id};
-use crate::{ConversationId, Db, Error, PlaybookId, Result, RevisionId, TurnId};
+use crate::{Db, Error, Owner, PlaybookId, Result, RevisionId, TurnId};
 
 /// A card counts only while its turn is shown, and so does its replacing an earlier one.
 const SELECT: &str = "SELECT c.id, c.turn, c.action, c.state, c.playbook, c.name, c.base, c.text,
@@ -87,9 +87,9 @@ impl Db<'_> {
     }
 
     /// Oldest first.
-    pub fn cards(&self, conversation: &ConversationId) -> Result<Vec<CardRow>> {
-        let sql = format!("{SELECT} AND t.conversation = ? ORDER BY c.key");
-        self.all(&sql, [conversation], read)
+    pub fn cards(&self, owner: &Owner) -> Result<Vec<CardRow>> {
+        let sql = format!("{SELECT} AND t.owner = ? ORDER BY c.key");
+        self.all(&sql, [owner.id()], read)
     }
 
     /// Those of every conversation and MCP client, oldest first.
@@ -123,11 +123,9 @@ impl Db<'_> {
         self.execute("UPDATE cards SET replaced_by = ? WHERE id = ?", (new, old)).map(drop)
     }
 
-    /// What the user typed in a conversation, oldest first.
-    pub fn requests(&self, conversation: &ConversationId) -> Result<Vec<String>> {
-        self.all("SELECT input FROM turns WHERE conversation = ? AND shown = 1 ORDER BY key", [conversation], |row| {
-            row.get(0)
-        })
+    /// What was asked in the turns of `owner`, oldest first.
+    pub fn requests(&self, owner: &Owner) -> Result<Vec<String>> {
+        self.all("SELECT input FROM turns WHERE owner = ? AND shown = 1 ORDER BY key", [owner.id()], |row| row.get(0))
     }
 }
 

@@ -30,7 +30,7 @@ impl Db<'_> {
         let patterns: Vec<_> = words.take(MOST_WORDS).map(containing).collect();
         let sql = format!(
             "SELECT id, title, updated_at FROM conversations c
-             WHERE id NOT IN (SELECT conversation FROM runs) AND id {NOT_DELETED} AND NOT EXISTS (
+             WHERE id {NOT_DELETED} AND NOT EXISTS (
                  SELECT 1 FROM json_each(?1) word WHERE c.title NOT GLOB word.value AND NOT EXISTS (
                      SELECT 1 FROM turns
                      WHERE conversation = c.id AND (input GLOB word.value OR answer GLOB word.value)))
@@ -39,12 +39,8 @@ impl Db<'_> {
         self.all(&sql, (serde_json::to_string(&patterns)?, most), read)
     }
 
-    /// Like the list, it leaves out the conversation that a run works in.
     pub fn find_conversation(&self, id: &ConversationId) -> Result<Option<Conversation>> {
-        let sql = format!(
-            "SELECT id, title, updated_at FROM conversations
-             WHERE id = ? AND id NOT IN (SELECT conversation FROM runs) AND id {NOT_DELETED}"
-        );
+        let sql = format!("SELECT id, title, updated_at FROM conversations WHERE id = ? AND id {NOT_DELETED}");
         self.optional(&sql, [id], read)
     }
 

@@ -23,6 +23,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0014_deletions.sql"),
     include_str!("../migrations/0015_choosing.sql"),
     include_str!("../migrations/0016_keeping.sql"),
+    include_str!("../migrations/0017_owners.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.

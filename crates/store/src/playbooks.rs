@@ -88,7 +88,6 @@ pub struct Usable {
     /// Its line in the listing.
     pub summary: String,
     pub invocation: Invocation,
-    pub pinned: bool,
 }
 
 /// A playbook as the `/` menu matches it.
@@ -149,14 +148,23 @@ impl Db<'_> {
 
     /// By name, so that the listing is the same from turn to turn. Without a surface, those of any.
     pub fn usable(&self, surface: Option<Surface>) -> Result<Vec<Usable>> {
+        self.usable_among(surface, None)
+    }
+
+    pub fn usable_playbook(&self, surface: Option<Surface>, id: &PlaybookId) -> Result<Option<Usable>> {
+        Ok(self.usable_among(surface, Some(id))?.pop())
+    }
+
+    fn usable_among(&self, surface: Option<Surface>, only: Option<&PlaybookId>) -> Result<Vec<Usable>> {
+        let among = if only.is_some() { "id = ?2" } else { "?2 IS NULL" };
         self.all(
-            concat!(
-                "SELECT id, name, head, summary, invocation, pinned, ",
-                call_name!(),
-                " FROM playbooks p WHERE enabled AND NOT withdrawn AND trashed_at IS NULL
-                  AND (?1 IS NULL OR instr(surfaces, ?1)) ORDER BY name, precedence"
+            &format!(
+                "SELECT id, name, head, summary, invocation, {} FROM playbooks p
+                 WHERE enabled AND NOT withdrawn AND trashed_at IS NULL AND (?1 IS NULL OR instr(surfaces, ?1))
+                   AND {among} ORDER BY name, precedence",
+                call_name!()
             ),
-            [surface.map(Word)],
+            (surface.map(Word), only),
             |row| {
                 Ok(Usable {
                     id: row.get(0)?,
@@ -164,8 +172,7 @@ impl Db<'_> {
                     revision: row.get(2)?,
                     summary: row.get(3)?,
                     invocation: row.get::<_, Word<_>>(4)?.0,
-                    pinned: row.get(5)?,
-                    call_name: row.get(6)?,
+                    call_name: row.get(5)?,
                 })
             },
         )

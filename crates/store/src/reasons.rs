@@ -75,7 +75,7 @@ impl Db<'_> {
     }
 
     pub fn add_reasons(&self, turn: &TurnId, mut reasons: Reasons) -> Result<()> {
-        self.conversation_of(turn)?;
+        self.owner_of(turn)?;
         for candidate in std::mem::take(&mut reasons.candidates) {
             // Selects nothing if the playbook was purged while the turn ran.
             self.execute(

@@ -12,7 +12,7 @@ use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
 
 use crate::backup::{check, copy, folder_of, log_of};
-use crate::{Db, Error, Result, Store, Timestamp, Topic, migrate, store};
+use crate::{Db, Error, Result, Store, Timestamp, migrate, store};
 
 /// Takes from a backup's settings the permissions that the current library lacks. That is `None` if it cannot be read.
 pub type NarrowSettings = fn(backup: &Db, current: Option<&Db>) -> Result<()>;
@@ -90,10 +90,7 @@ impl Staged {
 
     /// Counters only ever rise past `highest`, so that every open window sees that everything has changed.
     fn replace(self, library: &mut Connection, highest: i64) -> Result<()> {
-        self.store.write(None, |db| {
-            Topic::ALL.into_iter().try_for_each(|topic| db.announce(topic))?;
-            db.execute("UPDATE changes SET counter = counter + ?", [highest])
-        })?;
+        self.store.write(None, |db| db.announce_everything(highest))?;
         Backup::new(&self.store.writer(), library)?.run_to_completion(i32::MAX, Duration::from_millis(50), None)?;
         Ok(())
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::deletions::NOT_DELETED;
 use crate::values::{Json, Word, id};
-use crate::{ConversationId, Db, Error, PlaybookId, Result, RevisionId, Timestamp, Turn, TurnId};
+use crate::{Db, Error, PlaybookId, Result, RevisionId, Timestamp, Turn, TurnId};
 
 const SUMMARY: &str = "r.id, v.playbook, r.name, r.title, r.status, r.outcome, r.started_at, r.ended_at,
     (SELECT count(*) FROM run_steps WHERE run = r.id),
@@ -14,7 +14,7 @@ const SUMMARY: &str = "r.id, v.playbook, r.name, r.title, r.status, r.outcome, r
      FROM run_steps WHERE run = r.id),
     (SELECT count(*) FROM run_steps WHERE run = r.id AND status = 'failed'),
     r.status = 'waiting' OR r.status = 'running'
-        AND EXISTS (SELECT 1 FROM tool_calls WHERE conversation = r.conversation AND state = 'waiting')";
+        AND EXISTS (SELECT 1 FROM tool_calls WHERE attempt_of = r.id AND state = 'waiting')";
 const RUNS: &str = "FROM runs r JOIN revisions v ON v.id = r.revision";
 
 id! { RunId }
@@ -46,8 +46,6 @@ pub struct Run {
     #[serde(flatten)]
     pub summary: RunSummary,
     pub revision: RevisionId,
-    #[serde(skip)]
-    pub conversation: ConversationId,
     pub inputs: Vec<RunInput>,
     pub on_failure: OnFailure,
     pub steps: Vec<RunStep>,
@@ -161,18 +159,17 @@ impl Db<'_> {
             Ok(row.get::<_, Json<_>>(0)?.0)
         })?;
         let sql = format!(
-            "SELECT {SUMMARY}, r.revision, r.conversation, r.inputs, r.on_failure, r.checks {RUNS}
+            "SELECT {SUMMARY}, r.revision, r.inputs, r.on_failure, r.checks {RUNS}
              WHERE r.id = ? AND r.id {NOT_DELETED}"
         );
         let read = |row: &Row| {
             Ok(Run {
                 summary: summary(row)?,
                 revision: row.get(12)?,
-                conversation: row.get(13)?,
-                inputs: row.get::<_, Json<_>>(14)?.0,
-                on_failure: row.get::<_, Word<_>>(15)?.0,
+                inputs: row.get::<_, Json<_>>(13)?.0,
+                on_failure: row.get::<_, Word<_>>(14)?.0,
                 steps,
-                checks: row.get::<_, Json<_>>(16)?.0,
+                checks: row.get::<_, Json<_>>(15)?.0,
             })
         };
         self.optional(&sql, [id], read)?.ok_or(Error::NotFound("run"))
@@ -185,13 +182,11 @@ impl Db<'_> {
 
     pub fn run_with_turns(&self, id: &RunId) -> Result<Run> {
         let mut run = self.run(id)?;
-        let sql = "SELECT step FROM turns WHERE conversation = ? ORDER BY key";
-        let positions: Vec<Option<u32>> = self.all(sql, [&run.conversation], |row| row.get(0))?;
-        if !positions.is_empty() {
-            for (position, turn) in positions.into_iter().zip(self.turns(&run.conversation)?) {
-                if let Some(step) = position.and_then(|position| run.steps.get_mut(position as usize)) {
-                    step.turns.push(turn);
-                }
+        let positions: Vec<u32> =
+            self.all("SELECT step FROM turns WHERE attempt_of = ? ORDER BY key", [id], |row| row.get(0))?;
+        for (position, turn) in positions.into_iter().zip(self.turns_of(&id.into(), None)?) {
+            if let Some(step) = run.steps.get_mut(position as usize) {
+                step.turns.push(turn);
             }
         }
         Ok(run)
@@ -201,11 +196,10 @@ impl Db<'_> {
     pub fn add_run(&self, run: &Run, lease: &str) -> Result<()> {
         let RunSummary { id, name, title, status, started_at, .. } = &run.summary;
         let (checks, inputs) = (Json(&run.checks), Json(&run.inputs));
-        self.create_conversation(&run.conversation)?;
         self.execute(
-            "INSERT INTO runs (id, revision, conversation, name, title, status, lease, on_failure, started_at, checks, inputs)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (id, &run.revision, &run.conversation, name, title, Word(status), lease, Word(run.on_failure), started_at, checks, inputs),
+            "INSERT INTO runs (id, revision, name, title, status, lease, on_failure, started_at, checks, inputs)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (id, &run.revision, name, title, Word(status), lease, Word(run.on_failure), started_at, checks, inputs),
         )?;
         (0..).zip(&run.steps).try_for_each(|(position, step)| self.put_step(id, position, step))
     }

@@ -1,40 +1,16 @@
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
-use serde::{Deserialize, Serialize};
 
 use crate::packs::LastPlan;
 use crate::search::Unindexed;
-use crate::values::Word;
-use crate::{Error, Result, migrate};
+use crate::{Error, Result, Topic, migrate};
 
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 const IDLE_READERS: usize = 3;
-
-/// What a write concerns, so that a window reloads only that.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, specta::Type)]
-#[serde(rename_all = "kebab-case")]
-pub enum Topic {
-    Library,
-    Conversations,
-    Runs,
-    Settings,
-    /// What mirrors hold, and the consents for them.
-    Mirrors,
-    /// The connection to the team server.
-    Sharing,
-    /// Embeddings, examples and the choice of their model.
-    Search,
-}
-
-impl Topic {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Library, Self::Conversations, Self::Runs, Self::Settings, Self::Mirrors, Self::Sharing, Self::Search];
-}
 
 /// An open library. Other processes may have it open too.
 pub struct Store {
@@ -106,6 +82,11 @@ impl Store {
         Ok(value)
     }
 
+    /// Returns once the transaction that this process is writing, if any, has ended.
+    pub fn wait_for_writer(&self) {
+        drop(self.writer());
+    }
+
     pub(crate) fn writer(&self) -> MutexGuard<'_, Connection> {
         lock(&self.writer)
     }
@@ -116,22 +97,9 @@ impl<'a> Db<'a> {
         Self { connection, unindexed: RefCell::default(), last_plan }
     }
 
-    /// Marks `topic` as changed, for a write that concerns more than one.
-    pub fn announce(&self, topic: Topic) -> Result<()> {
-        self.execute("INSERT INTO changes VALUES (?, 1) ON CONFLICT DO UPDATE SET counter = counter + 1", [Word(topic)])
-            .map(drop)
-    }
-
     /// Whether there is neither a playbook nor a conversation.
     pub fn is_empty(&self) -> Result<bool> {
         Ok(self.optional("SELECT 1 FROM playbooks UNION ALL SELECT 1 FROM conversations", [], |_| Ok(()))?.is_none())
-    }
-
-    /// A counter for each topic, which moves when any process writes to it.
-    pub fn changes(&self) -> Result<HashMap<Topic, i64>> {
-        let rows =
-            self.all("SELECT topic, counter FROM changes", [], |row| Ok((row.get::<_, Word<_>>(0)?.0, row.get(1)?)))?;
-        Ok(rows.into_iter().collect())
     }
 
     pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {

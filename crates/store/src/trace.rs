@@ -5,13 +5,13 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
 use crate::values::{Word, id};
-use crate::{ConversationId, Db, Error, Result, RevisionId, TurnId};
+use crate::{Db, Error, Owner, Result, RevisionId, TurnId};
 
 const PREVIEW_CHARS: usize = 300;
 const SELECT: &str = "SELECT id, tool, arguments, state, preview, output_chars, millis, revision FROM tool_calls";
 /// The calls that `?1`, which asks for the scope `?2`, would repeat.
 const REPEATED: &str = "state = 'unknown' AND NOT settled AND EXISTS (
-    SELECT 1 FROM tool_calls new WHERE new.id = ?1 AND new.conversation = old.conversation AND new.tool = old.tool
+    SELECT 1 FROM tool_calls new WHERE new.id = ?1 AND old.owner = new.owner AND new.tool = old.tool
         AND (new.arguments = old.arguments OR old.scope IS ?2))";
 
 id! { CallId }
@@ -86,11 +86,11 @@ impl TraceEntry {
 impl Db<'_> {
     pub fn add_call(&self, turn: &TurnId, entry: &TraceEntry) -> Result<()> {
         let TraceEntry { id, tool, arguments, state, preview, output_chars, millis, revision } = entry;
-        let (conversation, subject) = (self.conversation_of(turn)?, entry.subject().map(|name| name.to_string()));
+        let (owner, subject) = (self.owner_of(turn)?, entry.subject().map(|name| name.to_string()));
         self.execute(
-            "INSERT INTO tool_calls (id, conversation, turn, tool, arguments, state, preview, output_chars, millis, subject, revision)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM revisions WHERE id = ?))",
-            (id, conversation, turn, tool, arguments, Word(state), preview, output_chars, millis, subject, revision),
+            "INSERT INTO tool_calls (id, conversation, attempt_of, turn, tool, arguments, state, preview, output_chars, millis, subject, revision)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM revisions WHERE id = ?))",
+            (id, owner.conversation(), owner.run(), turn, tool, arguments, Word(state), preview, output_chars, millis, subject, revision),
         )
         .map(drop)
     }
@@ -121,18 +121,18 @@ impl Db<'_> {
     }
 
     /// For a model to read again. Not a playbook's text, since the copy would outlive a purge.
-    pub fn earlier_output(&self, conversation: &ConversationId, call: &str) -> Result<Option<String>> {
-        let sql = "SELECT output FROM tool_calls WHERE conversation = ? AND id = ? AND subject IS NULL";
-        self.optional(sql, (conversation, call), |row| row.get(0))
+    pub fn earlier_output(&self, owner: &Owner, call: &str) -> Result<Option<String>> {
+        let sql = "SELECT output FROM tool_calls WHERE owner = ? AND id = ? AND subject IS NULL";
+        self.optional(sql, (owner.id(), call), |row| row.get(0))
     }
 
     /// The calls whose outcome is unknown and that the user has not allowed again, oldest first.
-    pub fn doubts(&self, conversation: &ConversationId) -> Result<Vec<TraceEntry>> {
-        let sql = format!("{SELECT} WHERE conversation = ? AND state = 'unknown' AND NOT settled ORDER BY key");
-        self.all(&sql, [conversation], read)
+    pub fn doubts(&self, owner: &Owner) -> Result<Vec<TraceEntry>> {
+        let sql = format!("{SELECT} WHERE owner = ? AND state = 'unknown' AND NOT settled ORDER BY key");
+        self.all(&sql, [owner.id()], read)
     }
 
-    /// Whether `call` has the arguments or the scope of one of its conversation's [doubts](Self::doubts).
+    /// Whether `call` has the arguments or the scope of one of its owner's [doubts](Self::doubts).
     pub fn repeats_doubt(&self, call: &CallId, scope: Option<&str>) -> Result<bool> {
         let sql = format!("SELECT 1 FROM tool_calls AS old WHERE {REPEATED}");
         Ok(self.optional(&sql, (call, scope), |_| Ok(()))?.is_some())
@@ -143,9 +143,8 @@ impl Db<'_> {
     }
 
     /// For a run whose user has said what becomes of the step that was cut off.
-    pub fn settle_all_doubts(&self, conversation: &ConversationId) -> Result<()> {
-        self.execute("UPDATE tool_calls SET settled = 1 WHERE conversation = ? AND state = 'unknown'", [conversation])
-            .map(drop)
+    pub fn settle_all_doubts(&self, owner: &Owner) -> Result<()> {
+        self.execute("UPDATE tool_calls SET settled = 1 WHERE owner = ? AND state = 'unknown'", [owner.id()]).map(drop)
     }
 
     /// In micro-dollars, since local midnight.

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::values::{Word, id};
 use crate::{
-    Approval, Attachment, ConversationId, Db, Error, PlaybookId, Result, RevisionId, RunId, Timestamp, TraceEntry,
-    Usage,
+    Approval, Attachment, ConversationId, Db, Error, Owner, PlaybookId, Result, RevisionId, RunId, Timestamp,
+    TraceEntry, Usage,
 };
 
 id! { TurnId }
@@ -16,9 +16,14 @@ id! { TurnId }
 #[serde(rename_all = "camelCase")]
 pub struct Turn {
     pub id: TurnId,
-    pub conversation: ConversationId,
+    #[serde(rename = "conversation")]
+    #[specta(type = Option<ConversationId>)]
+    pub owner: Owner,
     /// What the user typed, never the playbook that it stands for.
     pub input: String,
+    /// It goes on with the turn before it, which broke off.
+    #[serde(skip)]
+    pub continues: bool,
     /// Stored by [`Db::attach`].
     pub attachments: Vec<Attachment>,
     pub answer: String,
@@ -39,6 +44,12 @@ pub struct Turn {
     /// This turn and those that it has replaced or that have replaced it, oldest first. Empty if there are no others.
     pub versions: Vec<TurnId>,
     pub created_at: Timestamp,
+}
+
+impl Turn {
+    pub fn conversation(&self) -> Result<&ConversationId> {
+        self.owner.conversation().ok_or(Error::NotFound("conversation"))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
@@ -95,18 +106,20 @@ impl Db<'_> {
 
     /// The turn `first` and those after it, or all of them if the conversation has no such turn.
     pub fn turns_from(&self, conversation: &ConversationId, first: Option<&TurnId>) -> Result<Vec<Turn>> {
-        let mut turns = self.all(
-            "SELECT id, conversation, input, answer, model, status, error_code, error_message, created_at, run
-             FROM turns WHERE conversation = ?1 AND shown = 1
-               AND key >= coalesce((SELECT key FROM turns WHERE conversation = ?1 AND id = ?2 AND shown), 0)
-             ORDER BY key",
-            (conversation, first),
-            read,
-        )?;
+        let turns = self.turns_of(&conversation.into(), first)?;
         // A conversation is made with its first turn, so one without turns does not exist.
-        if turns.is_empty() {
-            return Err(Error::NotFound("conversation"));
-        }
+        if turns.is_empty() { Err(Error::NotFound("conversation")) } else { Ok(turns) }
+    }
+
+    pub(crate) fn turns_of(&self, owner: &Owner, first: Option<&TurnId>) -> Result<Vec<Turn>> {
+        let mut turns = self.all(
+            "SELECT id, continues, input, answer, model, status, error_code, error_message, created_at, run
+             FROM turns WHERE owner = ?1 AND shown = 1
+               AND key >= coalesce((SELECT key FROM turns WHERE owner = ?1 AND id = ?2 AND shown), 0)
+             ORDER BY key",
+            (owner.id(), first),
+            |row| read(row, owner),
+        )?;
         for turn in &mut turns {
             turn.playbooks = self.used_by(&turn.id)?;
             turn.attachments = self.attachments_of(&turn.id)?;
@@ -122,29 +135,33 @@ impl Db<'_> {
     }
 
     pub fn conversation_of(&self, turn: &TurnId) -> Result<ConversationId> {
-        self.optional("SELECT conversation FROM turns WHERE id = ?", [turn], |row| row.get(0))?
-            .ok_or(Error::NotFound("turn"))
+        self.optional("SELECT conversation FROM turns WHERE id = ? AND conversation NOT NULL", [turn], |row| {
+            row.get(0)
+        })?
+        .ok_or(Error::NotFound("turn"))
     }
 
-    pub fn running_turns(&self, conversation: &ConversationId) -> Result<Vec<TurnId>> {
-        let sql = "SELECT id FROM turns INDEXED BY turns_running WHERE conversation = ? AND status = 'running'";
-        self.all(sql, [conversation], |row| row.get(0))
+    pub fn running_turns(&self, owner: &Owner) -> Result<Vec<TurnId>> {
+        let sql = "SELECT id FROM turns INDEXED BY turns_running WHERE owner = ? AND status = 'running'";
+        self.all(sql, [owner.id()], |row| row.get(0))
     }
 
-    /// Adds a turn at the end of its conversation.
+    /// Adds a turn after its owner's others.
     pub fn add_turn(&self, turn: &Turn) -> Result<()> {
-        self.touch_conversation(&turn.conversation, turn.created_at)?;
+        turn.owner.conversation().map_or(Ok(()), |id| self.touch_conversation(id, turn.created_at))?;
         self.execute(
-            "INSERT INTO turns (id, conversation, input, model, status, created_at, run, parent)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, (SELECT max(key) FROM turns WHERE conversation = ?2 AND shown = 1))",
+            "INSERT INTO turns (id, conversation, input, model, status, created_at, run, attempt_of, continues, parent)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, (SELECT max(key) FROM turns WHERE conversation = ?2 AND shown = 1))",
             (
                 &turn.id,
-                &turn.conversation,
+                turn.owner.conversation(),
                 &turn.input,
                 &turn.model,
                 Word(TurnStatus::Running),
                 turn.created_at,
                 &turn.run,
+                turn.owner.run(),
+                turn.continues,
             ),
         )?;
         self.update_turn(turn)
@@ -202,11 +219,12 @@ impl Db<'_> {
     }
 }
 
-fn read(row: &Row) -> rusqlite::Result<Turn> {
+fn read(row: &Row, owner: &Owner) -> rusqlite::Result<Turn> {
     let error = Option::zip(row.get(6)?, row.get(7)?);
     Ok(Turn {
         id: row.get(0)?,
-        conversation: row.get(1)?,
+        owner: owner.clone(),
+        continues: row.get(1)?,
         input: row.get(2)?,
         attachments: Vec::new(),
         answer: row.get(3)?,

@@ -18,7 +18,7 @@ pub use chart::Chart;
 pub use files::{Places, real_path};
 pub use mcp::{Connection, Launch, McpError, McpTool, Patience, Transport};
 pub use process::{
-    Environment, PackTool, Packs, RUN_COMMAND, hides_value, looks_secret, printed, refer_to_value, strict_schema,
+    Environment, PackTool, Packs, RUN_COMMAND, hides_value, looks_secret, refer_to_value, strict_schema,
 };
 
 /// The file, command, web and chart tools for one turn.

@@ -26,13 +26,19 @@ pub async fn diagnose(host: State<'_, Host>) -> Result<Vec<Finding>, Error> {
     host.options()?.diagnose(User, host.app()).await
 }
 
+#[tauri::command]
+#[specta::specta]
+pub fn failing_services(host: State<Host>) -> Vec<Error> {
+    host.failing_services()
+}
+
 /// Starts the app again, since nothing that it remembers is of the new library.
 #[tauri::command]
 #[specta::specta]
 pub async fn recover_library(shell: AppHandle, host: State<'_, Host>, replacement: Replacement) -> Result<(), Error> {
     let options = host.options()?;
     tokio::task::spawn_blocking(move || options.recover(User, &replacement)).await??;
-    host.stop_jobs().await;
+    host.stop().await;
     shell.request_restart();
     Ok(())
 }

@@ -7,25 +7,25 @@ use playbook_app::{
 };
 
 blocking_commands! {
-    fn list_proposals(app) -> Vec<Card> { app.list_proposals(User) }
+    fn list_proposals(app) -> Vec<Card> { app.cards().list_proposals(User) }
 
-    fn other_agents(app) -> OtherAgents { app.other_agents(User) }
-    fn list_mirrors(app) -> Vec<Mirror> { app.list_mirrors(User) }
-    fn preview_mirror(app, choice: MirrorChoice) -> MirrorPreview { app.preview_mirror(User, &choice) }
-    fn save_mirror(app, choice: MirrorChoice) -> Mirror { app.save_mirror(User, &choice) }
-    fn remove_mirror(app, id: MirrorId) -> Unmirrored { app.remove_mirror(User, &id) }
+    fn other_agents(app) -> OtherAgents { app.folders().other_agents(User) }
+    fn list_mirrors(app) -> Vec<Mirror> { app.folders().list_mirrors(User) }
+    fn preview_mirror(app, choice: MirrorChoice) -> MirrorPreview { app.folders().preview_mirror(User, &choice) }
+    fn save_mirror(app, choice: MirrorChoice) -> Mirror { app.folders().save_mirror(User, &choice) }
+    fn remove_mirror(app, id: MirrorId) -> Unmirrored { app.folders().remove_mirror(User, &id) }
 
     fn review_outside_edit(app, mirror: MirrorId, folder: String) -> OutsideEdit {
-        app.review_outside_edit(User, &mirror, &folder)
+        app.folders().review_outside_edit(User, &mirror, &folder)
     }
     fn settle_outside_edit(app, mirror: MirrorId, folder: String, shown: String, keep: Keep) -> () {
-        app.settle_outside_edit(User, &mirror, &folder, &shown, keep)
+        app.folders().settle_outside_edit(User, &mirror, &folder, &shown, keep)
     }
 
-    fn list_mirror_consents(app) -> Vec<MirrorConsent> { app.list_mirror_consents(User) }
-    fn review_mirror_consent(app, playbook: PlaybookId) -> ConsentReview { app.review_mirror_consent(User, &playbook) }
+    fn list_mirror_consents(app) -> Vec<MirrorConsent> { app.folders().list_mirror_consents(User) }
+    fn review_mirror_consent(app, playbook: PlaybookId) -> ConsentReview { app.folders().review_mirror_consent(User, &playbook) }
     fn give_mirror_consent(app, playbook: PlaybookId, shown: RevisionId) -> () {
-        app.give_mirror_consent(User, &playbook, &shown)
+        app.folders().give_mirror_consent(User, &playbook, &shown)
     }
-    fn withdraw_mirror_consent(app, playbook: PlaybookId) -> () { app.withdraw_mirror_consent(User, &playbook) }
+    fn withdraw_mirror_consent(app, playbook: PlaybookId) -> () { app.folders().withdraw_mirror_consent(User, &playbook) }
 }

@@ -2,12 +2,12 @@ use playbook_app::Caller::User;
 use playbook_app::{ApprovalId, CallId, Chart, Decision, Grant, GrantId, Limits, TraceEntry, TurnId};
 
 blocking_commands! {
-    fn answer_approval(app, id: ApprovalId, decision: Decision) -> () { app.answer_approval(User, &id, decision) }
-    fn tool_output(app, turn: TurnId, entry: CallId) -> String { app.tool_output(User, &turn, &entry) }
+    fn answer_approval(app, id: ApprovalId, decision: Decision) -> () { app.engine().answer_approval(User, &id, decision) }
+    fn tool_output(app, turn: TurnId, entry: CallId) -> String { app.chat().tool_output(User, &turn, &entry) }
     fn chart_of(_app, entry: TraceEntry) -> Option<Chart> { playbook_app::chart_of(&entry) }
-    fn list_grants(app) -> Vec<Grant> { app.list_grants(User) }
-    fn revoke_grant(app, id: GrantId) -> () { app.revoke_grant(User, &id) }
-    fn limits(app) -> Limits { app.limits(User) }
-    fn save_limits(app, limits: Limits) -> () { app.save_limits(User, limits) }
-    fn spent_today(app) -> u64 { app.spent_today(User) }
+    fn list_grants(app) -> Vec<Grant> { app.engine().list_grants(User) }
+    fn revoke_grant(app, id: GrantId) -> () { app.engine().revoke_grant(User, &id) }
+    fn limits(app) -> Limits { app.engine().limits(User) }
+    fn save_limits(app, limits: Limits) -> () { app.engine().save_limits(User, limits) }
+    fn spent_today(app) -> u64 { app.engine().spent_today(User) }
 }

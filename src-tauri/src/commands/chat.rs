@@ -7,18 +7,18 @@ use crate::host::{Host, relay};
 use crate::notify;
 
 blocking_commands! {
-    fn complete_name(app, prefix: String) -> Vec<Playbook> { app.complete_name(User, &prefix) }
-    fn near_names(app, name: String) -> Vec<String> { app.near_names(User, &name) }
+    fn complete_name(app, prefix: String) -> Vec<Playbook> { app.library().complete_name(User, &prefix) }
+    fn near_names(app, name: String) -> Vec<String> { app.library().near_names(User, &name) }
     fn list_conversations(app, query: String, most: u32) -> Vec<Conversation> {
-        app.latest_conversations(User, &query, most)
+        app.chat().latest_conversations(User, &query, most)
     }
-    fn find_conversation(app, id: ConversationId) -> Option<Conversation> { app.find_conversation(User, &id) }
+    fn find_conversation(app, id: ConversationId) -> Option<Conversation> { app.chat().find_conversation(User, &id) }
     fn list_turns(app, conversation: ConversationId, first: Option<TurnId>) -> Vec<Turn> {
-        app.list_turns_from(User, &conversation, first.as_ref())
+        app.chat().list_turns_from(User, &conversation, first.as_ref())
     }
-    fn show_version(app, turn: TurnId) -> () { app.show_version(User, &turn) }
-    fn stop_turn(app, turn: TurnId) -> () { app.stop_turn(User, &turn) }
-    fn rename_conversation(app, id: ConversationId, title: String) -> () { app.rename_conversation(User, &id, &title) }
+    fn show_version(app, turn: TurnId) -> () { app.chat().show_version(User, &turn) }
+    fn stop_turn(app, turn: TurnId) -> () { app.engine().stop_turn(User, &turn) }
+    fn rename_conversation(app, id: ConversationId, title: String) -> () { app.chat().rename_conversation(User, &id, &title) }
 }
 
 #[tauri::command]
@@ -37,7 +37,7 @@ pub async fn run_turn(
         }
         relay(event);
     };
-    let turn = host.job(job, |cancel| app.run_turn(User, request, on_event, cancel)).await?;
+    let turn = host.job(job, |cancel| app.chat().run_turn(User, request, on_event, cancel)).await?;
     notify::ended(&window, &turn);
     Ok(turn)
 }

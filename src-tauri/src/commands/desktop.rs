@@ -25,9 +25,9 @@ pub struct DesktopSettings {
 }
 
 blocking_commands! {
-    fn find(app, text: String, conversations: bool) -> Vec<Hit> { app.find(User, &text, conversations) }
-    fn find_for_request(app, request: String) -> Vec<Playbook> { app.find_for_request(User, &request) }
-    fn render_playbook(app, name: String, args: String) -> String { app.render(User, &name, &args) }
+    fn find(app, text: String, conversations: bool) -> Vec<Hit> { app.routing().find(User, &text, conversations) }
+    fn find_for_request(app, request: String) -> Vec<Playbook> { app.routing().find_for_request(User, &request) }
+    fn render_playbook(app, name: String, args: String) -> String { app.library().render(User, &name, &args) }
 }
 
 /// The main window's page is on the screen.
@@ -42,7 +42,7 @@ pub fn painted(first_paint: State<FirstPaint>) {
 #[specta::specta]
 pub async fn take_quick(host: State<'_, Host>, inbox: State<'_, Inbox>) -> Result<Option<QuickStart>, Error> {
     let Some(name) = inbox.take_quick() else { return Ok(None) };
-    let playbook = host.blocking(|app| name.map(|name| app.runnable_named(User, &name)).transpose()).await?;
+    let playbook = host.blocking(|app| name.map(|name| app.library().runnable_named(User, &name)).transpose()).await?;
     Ok(Some(QuickStart { playbook }))
 }
 
@@ -87,7 +87,7 @@ pub async fn desktop_settings(shell: AppHandle) -> Result<DesktopSettings, Error
 pub async fn set_shortcut(shell: AppHandle, shortcut: String) -> Result<DesktopSettings, Error> {
     settings_after(shell, move |shell| {
         hotkey::change(shell, &shortcut)?;
-        shell.state::<Host>().app()?.save_shortcut(User, &shortcut)
+        shell.state::<Host>().app()?.library().save_shortcut(User, &shortcut)
     })
     .await
 }
@@ -108,7 +108,7 @@ async fn settings_after(
     let work = move || {
         change(&shell)?;
         Ok(DesktopSettings {
-            shortcut: shell.state::<Host>().app()?.shortcut(User)?,
+            shortcut: shell.state::<Host>().app()?.library().shortcut(User)?,
             shortcut_problem: hotkey::problem(&shell),
             start_at_login: shell.autolaunch().is_enabled().map_err(login_error)?,
             has_tray: playbook_app::has_tray_host(),

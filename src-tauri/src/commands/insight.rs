@@ -11,19 +11,19 @@ use tauri::ipc::Channel;
 use crate::host::{Host, relay};
 
 blocking_commands! {
-    fn explain_turn(app, turn: TurnId) -> Option<Reasons> { app.explain_turn(User, &turn) }
-    fn playbook_uses(app, id: PlaybookId) -> Uses { app.playbook_uses(User, &id) }
-    fn find_rivals(app, proposal: Proposal) -> Rivals { app.find_rivals(User, &proposal) }
-    fn list_test_requests(app, draft: Draft) -> Vec<TestRequest> { app.list_test_requests(User, &draft) }
-    fn run_test_requests(app, draft: Draft) -> TestRun { app.run_test_requests(User, &draft) }
+    fn explain_turn(app, turn: TurnId) -> Option<Reasons> { app.insight().explain_turn(User, &turn) }
+    fn playbook_uses(app, id: PlaybookId) -> Uses { app.insight().playbook_uses(User, &id) }
+    fn find_rivals(app, proposal: Proposal) -> Rivals { app.insight().find_rivals(User, &proposal) }
+    fn list_test_requests(app, draft: Draft) -> Vec<TestRequest> { app.insight().list_test_requests(User, &draft) }
+    fn run_test_requests(app, draft: Draft) -> TestRun { app.insight().run_test_requests(User, &draft) }
     fn put_test_request(app, draft: Draft, request: TestRequest, replaced: Option<String>) -> Vec<DraftFile> {
-        app.put_test_request(User, draft, request, replaced.as_deref())
+        app.insight().put_test_request(User, draft, request, replaced.as_deref())
     }
     fn remove_test_request(app, draft: Draft, query: String) -> Vec<DraftFile> {
-        app.remove_test_request(User, draft, &query)
+        app.insight().remove_test_request(User, draft, &query)
     }
-    fn list_examples(app, id: PlaybookId) -> Vec<Example> { app.list_examples(User, &id) }
-    fn list_misfires(app, id: PlaybookId) -> Vec<Misfire> { app.list_misfires(User, &id) }
+    fn list_examples(app, id: PlaybookId) -> Vec<Example> { app.routing().list_examples(User, &id) }
+    fn list_misfires(app, id: PlaybookId) -> Vec<Misfire> { app.insight().list_misfires(User, &id) }
 }
 
 #[tauri::command]
@@ -35,5 +35,5 @@ pub async fn run_trial(
     on_event: Channel<TurnEvent>,
 ) -> Result<TrialResult, Error> {
     let app = host.app()?;
-    host.job(job, |cancel| app.run_trial(User, trial, relay(on_event), cancel)).await
+    host.job(job, |cancel| app.insight().run_trial(User, trial, relay(on_event), cancel)).await
 }

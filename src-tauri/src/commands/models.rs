@@ -6,9 +6,9 @@ use tauri::ipc::Channel;
 use crate::host::{Host, relay};
 
 blocking_commands! {
-    fn model_settings(app) -> ModelSettings { app.model_settings(User) }
+    fn model_settings(app) -> ModelSettings { app.models().model_settings(User) }
     fn save_model(app, choice: Option<ModelChoice>, key: Option<String>) -> ModelSettings {
-        app.save_model(User, choice, key)
+        app.models().save_model(User, choice, key)
     }
 }
 
@@ -19,19 +19,19 @@ pub async fn list_models(
     choice: ModelChoice,
     key: Option<String>,
 ) -> Result<Vec<String>, Error> {
-    host.app()?.list_models(User, choice, key).await
+    host.app()?.models().list_models(User, choice, key).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn test_model(host: State<'_, Host>, choice: ModelChoice, key: Option<String>) -> Result<String, Error> {
-    host.app()?.test_model(User, choice, key).await
+    host.app()?.models().test_model(User, choice, key).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn find_servers(host: State<'_, Host>) -> Result<Vec<FoundServer>, Error> {
-    host.app()?.find_servers(User).await
+    host.app()?.models().find_servers(User).await
 }
 
 #[tauri::command]
@@ -43,5 +43,5 @@ pub async fn download_model(
     on_event: Channel<DownloadEvent>,
 ) -> Result<String, Error> {
     let app = host.app()?;
-    host.job(job, |cancel| app.download_model(User, &id, relay(on_event), cancel)).await
+    host.job(job, |cancel| app.models().download_model(User, &id, relay(on_event), cancel)).await
 }

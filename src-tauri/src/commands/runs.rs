@@ -10,32 +10,32 @@ use tauri::{Manager, State, WebviewWindow};
 use crate::host::Host;
 
 blocking_commands! {
-    fn steps_of(app, id: PlaybookId) -> StepSource { app.steps_of(User, &id) }
-    fn request_for(app, name: String, args: String) -> RunRequest { app.request_for(User, &name, &args) }
-    fn read_plan_form(app, text: String) -> PlanSource { app.read_plan_form(User, &text) }
-    fn write_plan_form(app, text: String, form: PlanForm) -> PlanSource { app.write_plan_form(User, &text, &form) }
-    fn draft_checklist(app, draft: Draft) -> PlanForm { app.draft_checklist(User, &draft) }
+    fn steps_of(app, id: PlaybookId) -> StepSource { app.runs().steps_of(User, &id) }
+    fn request_for(app, name: String, args: String) -> RunRequest { app.runs().request_for(User, &name, &args) }
+    fn read_plan_form(app, text: String) -> PlanSource { app.library().read_plan_form(User, &text) }
+    fn write_plan_form(app, text: String, form: PlanForm) -> PlanSource { app.library().write_plan_form(User, &text, &form) }
+    fn draft_checklist(app, draft: Draft) -> PlanForm { app.library().draft_checklist(User, &draft) }
 
-    fn list_runs(app) -> Vec<RunSummary> { app.list_runs(User) }
-    fn show_run(app, id: RunId) -> Run { app.show_run(User, &id) }
-    fn pause_run(app, id: RunId) -> () { app.pause_run(User, &id) }
-    fn cancel_run(app, id: RunId) -> () { app.cancel_run(User, &id) }
-    fn export_run(app, id: RunId, path: PathBuf) -> () { app.export_run(User, &id, &path) }
+    fn list_runs(app) -> Vec<RunSummary> { app.runs().list_runs(User) }
+    fn show_run(app, id: RunId) -> Run { app.runs().show_run(User, &id) }
+    fn pause_run(app, id: RunId) -> () { app.runs().pause_run(User, &id) }
+    fn cancel_run(app, id: RunId) -> () { app.runs().cancel_run(User, &id) }
+    fn export_run(app, id: RunId, path: PathBuf) -> () { app.runs().export_run(User, &id, &path) }
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn plan_run(host: State<'_, Host>, request: RunRequest) -> Result<RunPlan, Error> {
-    host.app()?.plan_run(User, &request, &Consent::default()).await
+    host.app()?.runs().plan_run(User, &request, &Consent::default()).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn start_run(host: State<'_, Host>, window: WebviewWindow, request: RunRequest) -> Result<Run, Error> {
-    let underway = host.app()?.start_run(User, &request, &Consent::default()).await?;
+    let underway = host.app()?.runs().start_run(User, &request, &Consent::default()).await?;
     let id = underway.id().clone();
     drive(window, underway);
-    host.blocking(move |app| app.show_run(User, &id)).await
+    host.blocking(move |app| app.runs().show_run(User, &id)).await
 }
 
 #[tauri::command]
@@ -47,13 +47,15 @@ pub async fn answer_step(
     step: u32,
     answer: StepAnswer,
 ) -> Result<(), Error> {
-    host.blocking(move |app| app.answer_step(User, &id, step, answer)).await.map(|underway| drive(window, underway))
+    host.blocking(move |app| app.runs().answer_step(User, &id, step, answer))
+        .await
+        .map(|underway| drive(window, underway))
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn resume_run(host: State<'_, Host>, window: WebviewWindow, id: RunId) -> Result<(), Error> {
-    host.blocking(move |app| app.resume_run(User, &id)).await.map(|underway| drive(window, underway))
+    host.blocking(move |app| app.runs().resume_run(User, &id)).await.map(|underway| drive(window, underway))
 }
 
 /// The page follows the run through the library, so it may reload or close meanwhile.

@@ -6,8 +6,8 @@ use tauri::ipc::Channel;
 use crate::host::{Host, relay};
 
 blocking_commands! {
-    fn search_status(app) -> SearchStatus { app.search_status(User) }
-    fn prepare_routing(app, typed: String) -> () { app.prepare_routing(User, &typed) }
+    fn search_status(app) -> SearchStatus { app.routing().search_status(User) }
+    fn prepare_routing(app, typed: String) -> () { app.routing().prepare_routing(User, &typed) }
 }
 
 #[tauri::command]
@@ -19,5 +19,5 @@ pub async fn choose_search_model(
     on_event: Channel<DownloadEvent>,
 ) -> Result<(), Error> {
     let app = host.app()?;
-    host.job(job, |cancel| app.choose_search_model(User, model, relay(on_event), cancel)).await
+    host.job(job, |cancel| app.routing().choose_search_model(User, model, relay(on_event), cancel)).await
 }

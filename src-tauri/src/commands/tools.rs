@@ -7,22 +7,22 @@ use tauri::State;
 use crate::host::Host;
 
 blocking_commands! {
-    fn list_granted_folders(app) -> Vec<PathBuf> { app.list_granted_folders(User) }
-    fn grant_folder(app, path: PathBuf) -> () { app.grant_folder(User, &path).map(drop) }
-    fn revoke_folder(app, path: PathBuf) -> () { app.revoke_folder(User, &path) }
-    fn add_mcp_server(app, name: String, config: McpConfig) -> () { app.add_mcp_server(User, &name, config) }
-    fn paste_mcp_servers(app, json: String) -> Vec<String> { app.paste_mcp_servers(User, &json) }
-    fn remove_mcp_server(app, name: String) -> () { app.remove_mcp_server(User, &name) }
+    fn list_granted_folders(app) -> Vec<PathBuf> { app.tools().list_granted_folders(User) }
+    fn grant_folder(app, path: PathBuf) -> () { app.tools().grant_folder(User, &path).map(drop) }
+    fn revoke_folder(app, path: PathBuf) -> () { app.tools().revoke_folder(User, &path) }
+    fn add_mcp_server(app, name: String, config: McpConfig) -> () { app.tools().add_mcp_server(User, &name, config) }
+    fn paste_mcp_servers(app, json: String) -> Vec<String> { app.tools().paste_mcp_servers(User, &json) }
+    fn remove_mcp_server(app, name: String) -> () { app.tools().remove_mcp_server(User, &name) }
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn list_mcp_servers(host: State<'_, Host>) -> Result<Vec<McpServer>, Error> {
-    host.app()?.list_mcp_servers(User).await
+    host.app()?.tools().list_mcp_servers(User).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn set_mcp_server_enabled(host: State<'_, Host>, name: String, enabled: bool) -> Result<McpServer, Error> {
-    host.app()?.set_mcp_server_enabled(User, &name, enabled).await
+    host.app()?.tools().set_mcp_server_enabled(User, &name, enabled).await
 }

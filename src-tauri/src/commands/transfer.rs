@@ -11,20 +11,20 @@ use tauri::ipc::Channel;
 use crate::host::{Host, relay};
 
 blocking_commands! {
-    fn preview_diff(app, preview: PreviewId, index: u32) -> Vec<FileDiff> { app.preview_diff(User, &preview, index) }
-    fn discard_preview(app, preview: PreviewId) -> () { app.discard_preview(User, &preview) }
-    fn undo_import(app, id: ImportId) -> Undone { app.undo_import(User, &id) }
+    fn preview_diff(app, preview: PreviewId, index: u32) -> Vec<FileDiff> { app.folders().preview_diff(User, &preview, index) }
+    fn discard_preview(app, preview: PreviewId) -> () { app.folders().discard_preview(User, &preview) }
+    fn undo_import(app, id: ImportId) -> Undone { app.folders().undo_import(User, &id) }
 
-    fn back_up(app, path: PathBuf) -> () { app.back_up(User, &path) }
-    fn restore_backup(app, path: PathBuf) -> PathBuf { app.restore_backup(User, &path) }
+    fn back_up(app, path: PathBuf) -> () { app.upkeep().back_up(User, &path) }
+    fn restore_backup(app, path: PathBuf) -> PathBuf { app.upkeep().restore_backup(User, &path) }
 
-    fn list_links(app) -> Vec<Link> { app.list_links(User) }
-    fn suggest_links(app) -> Vec<PathBuf> { app.suggest_links(User) }
-    fn link_folder(app, path: PathBuf) -> Link { app.link_folder(User, &path) }
-    fn unlink_folder(app, id: LinkId) -> () { app.unlink_folder(User, &id) }
-    fn linked_folder_of(app, playbook: PlaybookId) -> Option<LinkedPack> { app.linked_folder_of(User, &playbook) }
+    fn list_links(app) -> Vec<Link> { app.folders().list_links(User) }
+    fn suggest_links(app) -> Vec<PathBuf> { app.folders().suggest_links(User) }
+    fn link_folder(app, path: PathBuf) -> Link { app.folders().link_folder(User, &path) }
+    fn unlink_folder(app, id: LinkId) -> () { app.folders().unlink_folder(User, &id) }
+    fn linked_folder_of(app, playbook: PlaybookId) -> Option<LinkedPack> { app.folders().linked_folder_of(User, &playbook) }
     fn resolve_link_conflict(app, playbook: PlaybookId, keep: Keep) -> () {
-        app.resolve_link_conflict(User, &playbook, keep)
+        app.folders().resolve_link_conflict(User, &playbook, keep)
     }
 }
 
@@ -37,7 +37,7 @@ pub async fn preview_import(
     on_progress: Channel<Progress>,
 ) -> Result<Preview, Error> {
     let app = host.app()?;
-    host.job(job, |cancel| app.preview_import(User, sources, relay(on_progress), cancel)).await
+    host.job(job, |cancel| app.folders().preview_import(User, sources, relay(on_progress), cancel)).await
 }
 
 #[tauri::command]
@@ -50,7 +50,7 @@ pub async fn commit_import(
     on_progress: Channel<Progress>,
 ) -> Result<ImportReport, Error> {
     host.job(job, |cancel| {
-        host.blocking(move |app| app.commit_import(User, &preview, &choices, relay(on_progress), &cancel))
+        host.blocking(move |app| app.folders().commit_import(User, &preview, &choices, relay(on_progress), &cancel))
     })
     .await
 }
@@ -67,7 +67,7 @@ pub async fn export_playbooks(
 ) -> Result<ExportReport, Error> {
     host.job(job, |cancel| {
         host.blocking(move |app| {
-            app.export_playbooks(User, ids.as_deref(), &path, portable, relay(on_progress), &cancel)
+            app.folders().export_playbooks(User, ids.as_deref(), &path, portable, relay(on_progress), &cancel)
         })
     })
     .await

@@ -89,7 +89,7 @@ pub fn ask_to_quit(shell: &AppHandle) {
 pub fn quit(shell: &AppHandle) {
     let shell = shell.clone();
     tauri::async_runtime::spawn(async move {
-        shell.state::<Host>().stop_jobs().await;
+        shell.state::<Host>().stop().await;
         shell.exit(0);
     });
 }

@@ -9,6 +9,7 @@ export const commands = {
 	startup: () => __TAURI_INVOKE<null>("startup"),
 	about: () => __TAURI_INVOKE<About>("about"),
 	diagnose: () => __TAURI_INVOKE<Finding[]>("diagnose"),
+	failingServices: () => __TAURI_INVOKE<AppError[]>("failing_services"),
 	/**  Starts the app again, since nothing that it remembers is of the new library. */
 	recoverLibrary: (replacement: Replacement) => __TAURI_INVOKE<null>("recover_library", { replacement }),
 	cancel: (job: string) => __TAURI_INVOKE<void>("cancel", { job }),
@@ -92,6 +93,7 @@ export const commands = {
 	saveLimits: (limits: Limits) => __TAURI_INVOKE<null>("save_limits", { limits }),
 	spentToday: () => __TAURI_INVOKE<number>("spent_today"),
 	listCards: (conversation: ConversationId) => __TAURI_INVOKE<Card[]>("list_cards", { conversation }),
+	listRunCards: (run: RunId) => __TAURI_INVOKE<Card[]>("list_run_cards", { run }),
 	acceptCard: (id: CardId, shown: string) => __TAURI_INVOKE<Card>("accept_card", { id, shown }),
 	discardCard: (id: CardId) => __TAURI_INVOKE<null>("discard_card", { id }),
 	editCardFirst: (id: CardId) => __TAURI_INVOKE<PlaybookId>("edit_card_first", { id }),
@@ -223,8 +225,7 @@ export type AgentFolder = {
 
 /**  A failure as the window and `--json` show it. */
 export type AppError = {
-	/**  Stable and in kebab case, for programs. */
-	code: string,
+	code: Code,
 	/**  The cause and what to do next, for people. */
 	message: string,
 };
@@ -370,6 +371,11 @@ export type CheckResult = {
 	/**  Once the run has ended. */
 	passed: boolean | null,
 };
+
+/**  `--json` prints these, and turns store them, so none is ever renamed or removed. */
+export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
+/**  A fault of the page, or a code from a later version. */
+string;
 
 export type ConfigFile = {
 	/**  It need not exist. */
@@ -575,7 +581,7 @@ export type Finding = {
 	health: Health,
 	message: string,
 	/**  That of the error, if there is one. */
-	code: string | null,
+	code: Code | null,
 };
 
 export type FormEntry<T> = {
@@ -1124,6 +1130,8 @@ export type Progress = {
 	/**  Not known while packs are still being found. */
 	total: number | null,
 	label: string,
+	/**  A download counts bytes, and all other work playbooks. */
+	inBytes: boolean,
 };
 
 export type Proposal = { kind: "draft"; draft: Draft } | { kind: "card"; card: CardId } | 
@@ -1474,7 +1482,9 @@ export type StepStatus = "not-run" | "running" |
 /**  It began, and may or may not have taken effect. */
 "cut-off" | "done" | "failed" | "skipped";
 
-export type Subject = "library" | "backup" | "keyring" | "tray" | "model" | "server" | "logs";
+export type Subject = "library" | "backup" | "keyring" | "tray" | "model" | "server" | 
+/**  Only while something fails that a window or `playbook mcp` does in the background. */
+"background" | "logs";
 
 /**  Where a playbook is used. */
 export type Surface = "desktop" | 
@@ -1601,7 +1611,7 @@ export type TroubleKind =
 
 export type Turn = {
 	id: TurnId,
-	conversation: ConversationId,
+	conversation: ConversationId | null,
 	/**  What the user typed, never the playbook that it stands for. */
 	input: string,
 	/**  Stored by [`Db::attach`]. */
@@ -1626,7 +1636,7 @@ export type Turn = {
 };
 
 export type TurnError = {
-	code: string,
+	code: Code,
 	message: string,
 };
 
@@ -1643,7 +1653,7 @@ export type TurnEvent =
 { kind: "warning"; message: string } | 
 /**  A tool call has begun, or has changed its state. */
 { kind: "trace"; entry: TraceEntry } | 
-/**  The turn waits for [`App::answer_approval`], or no longer does. */
+/**  The turn waits for [`Engine::answer_approval`], or no longer does. */
 { kind: "approval"; approval: Approval | null } | 
 /**  The totals so far. */
 { kind: "usage"; usage: Usage };

@@ -61,8 +61,13 @@ pub async fn call_tool(
         outcome = Outcome::Failed;
         output.text.push_str("\nThe tool ran, but gave only a part of its output.\nThat is not passed on.");
     }
-    let ended = Ended { outcome, text: output.text, sources: output.sources, millis: budget.spent().millis };
-    supervisor.end(ended.clone()).await.map(|()| ended)
+    let mut ended = Ended { outcome, text: output.text, sources: output.sources, millis: budget.spent().millis };
+    supervisor.end(ended.clone()).await?;
+    if outcome == Outcome::Done {
+        // The record keeps the remark, and the next tool must not take it for output.
+        ended.text.truncate(ended.text.floor_char_boundary(ended.text.len().saturating_sub(output.remark_bytes)));
+    }
+    Ok(ended)
 }
 
 pub(super) async fn run(

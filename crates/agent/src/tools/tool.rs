@@ -52,6 +52,8 @@ pub struct ToolOutput {
     pub failed: bool,
     /// There was more than the tool gives at once. The text says so.
     pub partial: bool,
+    /// How many bytes at the end of the text are a remark of the tool's own, such as the exit code.
+    pub remark_bytes: usize,
 }
 
 impl ToolOutput {

@@ -2,9 +2,9 @@
 
 use playbook_store::{Asker, CardRow, Db, Topic};
 
-use super::Card;
 use super::propose::Author;
-use crate::{App, Caller, Code, Error, Result};
+use super::{Card, Cards};
+use crate::base::{Caller, Code, Error, Result};
 
 /// Of all clients together, since a client says its own name.
 const MOST_WAITING: usize = 20;
@@ -27,11 +27,11 @@ pub enum Proposed {
     },
 }
 
-impl App {
+impl Cards {
     /// Stores a card, or revises the one that this client has waiting for the same playbook.
     pub fn propose(&self, caller: Caller, client: &str, proposed: &Proposed) -> Result<Card> {
         caller.require_mcp_client("propose a playbook this way")?;
-        self.write(Topic::Conversations, |db| {
+        self.home.write(Topic::Conversations, |db| {
             let author = Author::for_client(db, label(client))?;
             let row = match proposed {
                 Proposed::Playbook { name, description, body } => author.save(name, description, body)?,
@@ -45,7 +45,7 @@ impl App {
     /// The cards of MCP clients, oldest first.
     pub fn list_proposals(&self, caller: Caller) -> Result<Vec<Card>> {
         caller.require_user("read cards")?;
-        self.read(|db| db.client_cards()?.into_iter().map(|row| Card::of(db, row)).collect())
+        self.home.read(|db| db.client_cards()?.into_iter().map(|row| Card::of(db, row)).collect())
     }
 }
 

@@ -10,11 +10,12 @@ use playbook_store::{CardAction, CardState, Db, Turn, TurnId, words};
 use regex::Regex;
 use serde_json::{Value, json};
 
+use super::Cards;
 use super::propose::Author;
 use super::view::Current;
-use crate::routing::opening;
+use crate::base::Result;
+use crate::routing::{Ranking, opening};
 use crate::tools::narrowed;
-use crate::{App, Ranking, Result};
 
 const ACTIONS: [(&str, CardAction); 4] = [
     ("save", CardAction::Save),
@@ -54,7 +55,7 @@ pub(crate) enum Errand {
 impl Wish {
     /// `None` if the request names no playbook, does not speak of one, and follows no draft.
     pub(crate) fn of(db: &Db, turn: &Turn, ranking: &Ranking, last_used: Option<&str>) -> Result<Option<Self>> {
-        let (request, card) = (opening(&turn.input), db.cards(&turn.conversation)?.pop());
+        let (request, card) = (opening(&turn.input), db.cards(&turn.owner)?.pop());
         let has_text = |action| matches!(action, CardAction::Save | CardAction::Edit);
         let is_draft_waiting =
             card.as_ref().is_some_and(|card| card.state == CardState::Waiting && has_text(card.action));
@@ -89,14 +90,14 @@ impl Wish {
     }
 
     /// For the answer at this `place` of its question.
-    pub(crate) fn errand(&self, app: &App, turn: &TurnId, place: usize) -> Result<Errand> {
+    pub(crate) fn errand(&self, cards: &Cards, turn: &TurnId, place: usize) -> Result<Errand> {
         let action = ACTIONS[place].1;
         let subject = self.subject.as_ref().or(self.likeliest.as_ref().filter(|_| action != CardAction::Publish));
         let (guidance, fields) = match (action, subject) {
             (CardAction::Save, _) => (include_str!("prompts/errand_save.txt"), new_playbook()),
             (_, None) => return Ok(Errand::Refuse("Which playbook do you mean? Say its name.".to_owned())),
             (CardAction::Edit, Some(name)) => {
-                let source = app.read(|db| Author::new(db, turn)?.source(name))?;
+                let source = cards.home.read(|db| Author::new(db, turn)?.source(name))?;
                 let passages = passages(&source);
                 if source.len() > MOST_EDITED_BYTES || passages.is_empty() {
                     return Ok(Errand::Refuse(format!(
@@ -108,14 +109,14 @@ impl Wish {
             }
             (CardAction::Delete | CardAction::Publish, Some(name)) => ("", json!({"name": {"const": name}})),
         };
-        Ok(Errand::Call { tool: narrowed(app.authoring_tool(turn, action), fields), guidance })
+        Ok(Errand::Call { tool: narrowed(cards.authoring_tool(turn, action), fields), guidance })
     }
 }
 
 impl Errand {
     /// What the user is told of the card that `turn` has made.
     pub(crate) fn outcome(db: &Db, turn: &Turn) -> Result<String> {
-        let card = db.cards(&turn.conversation)?.pop().ok_or(playbook_store::Error::NotFound("card"))?;
+        let card = db.cards(&turn.owner)?.pop().ok_or(playbook_store::Error::NotFound("card"))?;
         let current = Current::of(db, card)?;
         let name = &current.row.name;
         Ok(match (current.state(), current.row.action) {

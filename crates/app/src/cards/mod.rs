@@ -8,9 +8,9 @@ mod reminder;
 mod tools;
 mod view;
 
-use playbook_store::{
-    CardAction, CardId, CardRow, CardState, ConversationId, Db, NewRevision, Origin, PlaybookId, Topic,
-};
+use std::sync::Arc;
+
+use playbook_store::{CardAction, CardId, CardRow, CardState, Db, NewRevision, Origin, Owner, PlaybookId, Topic};
 use playbook_sync::{copies, own};
 
 pub use self::clients::Proposed;
@@ -19,30 +19,39 @@ pub(crate) use self::errand::{Errand, Wish};
 pub(crate) use self::reminder::reminder;
 pub use self::view::Card;
 use self::view::Current;
-use crate::editor::{commit, draft_change, draft_new};
-use crate::{App, Caller, Code, Error, Result, Saved};
+use crate::base::{Caller, Code, Error, Home, Result};
+use crate::library::Saved;
+use crate::library::editor::{commit, draft_change, draft_new};
+use crate::sharing::Sharing;
 
-/// The part of the system prompt that goes with [`App::authoring_tools`].
+/// The part of the system prompt that goes with [`Cards::authoring_tools`].
 pub(crate) const GUIDANCE: &str = include_str!("prompts/guidance.txt");
 
-impl App {
-    /// Oldest first. A waiting card is shown as it would apply to the library now.
-    pub fn list_cards(&self, caller: Caller, conversation: &ConversationId) -> Result<Vec<Card>> {
+/// The writes that agents propose.
+#[derive(Clone)]
+pub struct Cards {
+    pub(crate) home: Arc<Home>,
+    pub(crate) sharing: Sharing,
+}
+
+impl Cards {
+    /// A conversation's or a run's, oldest first. A waiting card is shown as it would apply to the library now.
+    pub fn list_cards(&self, caller: Caller, owner: impl Into<Owner>) -> Result<Vec<Card>> {
         caller.require_user("read cards")?;
-        self.read(|db| db.cards(conversation)?.into_iter().map(|row| Card::of(db, row)).collect())
+        self.home.read(|db| db.cards(&owner.into())?.into_iter().map(|row| Card::of(db, row)).collect())
     }
 
     /// Those of every conversation and MCP client, oldest first.
     pub fn list_waiting_cards(&self, caller: Caller) -> Result<Vec<Card>> {
         caller.require_user("read cards")?;
-        self.read(|db| db.waiting_cards()?.into_iter().map(|row| Card::of(db, row)).collect())
+        self.home.read(|db| db.waiting_cards()?.into_iter().map(|row| Card::of(db, row)).collect())
     }
 
     /// Carries out a card if `shown` is still its [`Card::shown`]. Otherwise nothing is written, and
     /// the card comes back as it now stands.
     pub fn accept_card(&self, caller: Caller, id: &CardId, shown: &str) -> Result<Card> {
         caller.require_user("accept a card")?;
-        self.write(Topic::Conversations, |db| {
+        self.home.write(Topic::Conversations, |db| {
             let current = Current::of(db, waiting(db, id)?)?;
             let card = current.card(db)?;
             if card.state == CardState::Waiting && card.shown == shown {
@@ -55,14 +64,15 @@ impl App {
 
     pub fn discard_card(&self, caller: Caller, id: &CardId) -> Result<()> {
         caller.require_user("discard a card")?;
-        self.write(Topic::Conversations, |db| settle(db, &CardRow { state: CardState::Discarded, ..waiting(db, id)? }))
+        self.home
+            .write(Topic::Conversations, |db| settle(db, &CardRow { state: CardState::Discarded, ..waiting(db, id)? }))
     }
 
     /// Moves a card's text into a draft, and returns the id to open in the editor. Nothing is saved,
     /// but for the unchanged copy that a change to an added playbook starts from.
     pub fn edit_card_first(&self, caller: Caller, id: &CardId) -> Result<PlaybookId> {
         caller.require_user("edit a card")?;
-        self.write(Topic::Conversations, |db| {
+        self.home.write(Topic::Conversations, |db| {
             let mut row = Current::of(db, waiting(db, id)?)?.row;
             match (row.action, &row.base) {
                 (CardAction::Save, None) => {
@@ -110,7 +120,7 @@ fn is_unused(db: &Db, id: &PlaybookId) -> Result<bool> {
 }
 
 /// `row` comes from [`Current::of`] in the same transaction, so its base is the head.
-fn carry_out(app: &App, db: &Db, mut row: CardRow) -> Result<Card> {
+fn carry_out(cards: &Cards, db: &Db, mut row: CardRow) -> Result<Card> {
     match row.action {
         CardAction::Save | CardAction::Edit => {
             let base = match (row.action, &row.base) {
@@ -129,7 +139,7 @@ fn carry_out(app: &App, db: &Db, mut row: CardRow) -> Result<Card> {
         }
         CardAction::Delete => db.trash(&row.playbook)?,
         CardAction::Publish => {
-            let audience = &app.audience(db)?;
+            let audience = &cards.sharing.audience(db)?;
             let review = own::review(db, audience, &row.playbook)?;
             // A card shows SKILL.md alone, and may be accepted unseen.
             if let Some(reason) = review.reason {

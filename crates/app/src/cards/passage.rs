@@ -1,6 +1,6 @@
 //! Replaces one passage of a text.
 
-use crate::{Code, Error, Result};
+use crate::base::{Code, Error, Result};
 
 /// A model writes `\n`, so line endings are ignored in matching and kept in the result.
 pub(super) fn replace(text: &str, old: &str, new: &str) -> Result<String> {

@@ -5,8 +5,8 @@ use playbook_store::{Asker, CardAction, CardId, CardRow, CardState, Db, Playbook
 
 use super::view::Current;
 use super::{is_unused, passage};
-use crate::invoke::{normalized, require_usable};
-use crate::{Caller, Code, Error, Result};
+use crate::base::{Caller, Code, Error, Result};
+use crate::library::invoke::{normalized, require_usable};
 
 /// The cards of one conversation, as one of its turns sees them, or those of one MCP client.
 pub(super) struct Author<'a> {
@@ -18,9 +18,9 @@ pub(super) struct Author<'a> {
 
 impl<'a> Author<'a> {
     pub(super) fn new(db: &'a Db<'a>, turn: &TurnId) -> Result<Self> {
-        let conversation = db.conversation_of(turn)?;
+        let owner = db.owner_of(turn)?;
         let asker = Asker::Turn(turn.clone());
-        Ok(Self { db, asker, requests: db.requests(&conversation)?, cards: db.cards(&conversation)? })
+        Ok(Self { db, asker, requests: db.requests(&owner)?, cards: db.cards(&owner)? })
     }
 
     /// No user types to a client where we can see it, so not even its own card brings a hidden playbook into reach.

@@ -3,13 +3,13 @@
 use playbook_store::{CardState, ConversationId, Db, Turn};
 
 use super::view::Current;
-use crate::Result;
+use crate::base::Result;
 
 const MOST_CARDS: usize = 20;
 
 /// About the cards of `turns`. It holds only our own words and valid names, so it needs no fence.
 pub(crate) fn reminder(db: &Db, conversation: &ConversationId, turns: &[Turn]) -> Result<Option<String>> {
-    let mut rows = db.cards(conversation)?;
+    let mut rows = db.cards(&conversation.into())?;
     rows.retain(|row| turns.iter().any(|turn| Some(&turn.id) == row.asker.turn()) && row.state != CardState::Replaced);
     let mut lines = Vec::new();
     for row in rows.split_off(rows.len().saturating_sub(MOST_CARDS)) {

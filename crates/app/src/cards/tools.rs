@@ -9,21 +9,21 @@ use serde::Deserialize;
 use serde_json::{Map, json};
 use tokio::task::spawn_blocking;
 
-use super::carry_out;
 use super::propose::Author;
-use crate::{App, Error, Result};
+use super::{Cards, carry_out};
+use crate::base::{Error, Result};
 
 const NAME: (&str, &str) = ("name", "The playbook's name");
 
-impl App {
+impl Cards {
     pub(crate) fn authoring_tools(&self, turn: &TurnId) -> Vec<Arc<dyn Tool>> {
         use CardAction::{Delete, Edit, Publish, Save};
-        let tool = |kind| Arc::new(Authoring { app: self.clone(), turn: turn.clone(), kind }) as Arc<dyn Tool>;
+        let tool = |kind| Arc::new(Authoring { cards: self.clone(), turn: turn.clone(), kind }) as Arc<dyn Tool>;
         [Kind::Card(Save), Kind::Read, Kind::Card(Edit), Kind::Card(Delete), Kind::Card(Publish)].map(tool).into()
     }
 
     pub(super) fn authoring_tool(&self, turn: &TurnId, action: CardAction) -> Arc<dyn Tool> {
-        Arc::new(Authoring { app: self.clone(), turn: turn.clone(), kind: Kind::Card(action) })
+        Arc::new(Authoring { cards: self.clone(), turn: turn.clone(), kind: Kind::Card(action) })
     }
 }
 
@@ -35,7 +35,7 @@ enum Kind {
 
 #[derive(Clone)]
 struct Authoring {
-    app: App,
+    cards: Cards,
     turn: TurnId,
     kind: Kind,
 }
@@ -82,9 +82,9 @@ impl Tool for Authoring {
     async fn run(&self, call: &Call<'_>) -> Result<ToolOutput, ToolError> {
         let (tool, arguments, allowed) = (self.clone(), call.parse::<Arguments>()?, call.allowed_in_advance());
         let text = spawn_blocking(move || match tool.kind {
-            Kind::Read => tool.app.read(|db| Author::new(db, &tool.turn)?.source(&arguments.name)),
+            Kind::Read => tool.cards.home.read(|db| Author::new(db, &tool.turn)?.source(&arguments.name)),
             Kind::Card(action) => {
-                tool.app.write(Topic::Conversations, |db| tool.propose(db, action, &arguments, allowed))
+                tool.cards.home.write(Topic::Conversations, |db| tool.propose(db, action, &arguments, allowed))
             }
         });
         Ok(ToolOutput::text(text.await.map_err(Error::from)??))
@@ -105,7 +105,7 @@ impl Authoring {
         let outcome = if allowed && row.action == action {
             // The user has not seen this change.
             db.revoke_grants_of(&row.playbook)?;
-            carry_out(&self.app, db, row)?;
+            carry_out(&self.cards, db, row)?;
             include_str!("prompts/accepted.txt")
         } else if row.action == CardAction::Save && row.base.is_some() {
             include_str!("prompts/copy_offered.txt")

@@ -4,7 +4,7 @@ use playbook_pack::{FileDiff, FileHash, Name, Pack};
 use playbook_store::{CardAction, CardId, CardRow, CardState, Db, Playbook, PlaybookId, TurnId, Visibility};
 use serde::Serialize;
 
-use crate::Result;
+use crate::base::Result;
 
 const MOST_FILES_NAMED: usize = 20;
 

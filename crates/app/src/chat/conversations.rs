@@ -3,27 +3,27 @@
 use playbook_agent::Applied;
 use playbook_store::{CallId, Conversation, ConversationId, Db, Topic, Turn, TurnId, TurnStatus};
 
-use crate::lease::Lease;
-use crate::{App, Caller, Code, Error, Result};
+use super::Chat;
+use crate::base::{Caller, Code, Error, Result};
 
 const TITLE_CHARS: usize = 80;
 
-impl App {
+impl Chat {
     /// The conversations whose title, requests or answers hold every word of `query`, the latest first.
     pub fn list_conversations(&self, caller: Caller, query: &str) -> Result<Vec<Conversation>> {
         caller.require_user("read conversations")?;
-        self.read(|db| Ok(db.conversations(query, None)?))
+        self.home.read(|db| Ok(db.conversations(query, None)?))
     }
 
-    /// The first `most` of [`App::list_conversations`].
+    /// The first `most` of [`Chat::list_conversations`].
     pub fn latest_conversations(&self, caller: Caller, query: &str, most: u32) -> Result<Vec<Conversation>> {
         caller.require_user("read conversations")?;
-        self.read(|db| Ok(db.conversations(query, Some(most))?))
+        self.home.read(|db| Ok(db.conversations(query, Some(most))?))
     }
 
     pub fn find_conversation(&self, caller: Caller, id: &ConversationId) -> Result<Option<Conversation>> {
         caller.require_user("read conversations")?;
-        self.read(|db| Ok(db.find_conversation(id)?))
+        self.home.read(|db| Ok(db.find_conversation(id)?))
     }
 
     /// Oldest first.
@@ -43,7 +43,7 @@ impl App {
         // An imported turn brings its answer.
         let unstored = |turn: &Turn| turn.model.is_none() && turn.status == TurnStatus::Done && turn.answer.is_empty();
         for turn in turns.iter_mut().filter(|turn| unstored(turn)) {
-            let applied: Vec<_> = turn.playbooks.iter().map(|used| self.applied(used)).collect::<Result<_>>()?;
+            let applied: Vec<_> = turn.playbooks.iter().map(|used| self.engine.applied(used)).collect::<Result<_>>()?;
             turn.answer = without_model(&applied);
         }
         Ok(turns)
@@ -52,9 +52,9 @@ impl App {
     /// Shows one of a turn's [versions](Turn::versions), with the turns that followed it. The conversation goes on from there.
     pub fn show_version(&self, caller: Caller, turn: &TurnId) -> Result<()> {
         caller.require_user("go back to an earlier answer")?;
-        let conversation = &self.read(|db| Ok(db.conversation_of(turn)?))?;
-        self.interrupt_dead_turns(conversation)?;
-        self.write(Topic::Conversations, |db| {
+        let conversation = &self.home.read(|db| Ok(db.conversation_of(turn)?))?;
+        self.engine.interrupt_dead_turns(&conversation.into())?;
+        self.home.write(Topic::Conversations, |db| {
             require_idle(db, conversation)?;
             db.show_version(turn)?;
             let first = db.turns(conversation)?.into_iter().next().filter(|first| first.id == *turn);
@@ -65,7 +65,7 @@ impl App {
     /// The whole output of an entry of a turn's trace.
     pub fn tool_output(&self, caller: Caller, turn: &TurnId, entry: &CallId) -> Result<String> {
         caller.require_user("read conversations")?;
-        self.read(|db| Ok(db.call_output(turn, entry)?))
+        self.home.read(|db| Ok(db.call_output(turn, entry)?))
     }
 
     pub fn rename_conversation(&self, caller: Caller, id: &ConversationId, new_title: &str) -> Result<()> {
@@ -74,22 +74,13 @@ impl App {
         if title.is_empty() {
             return Err(Error::new(Code::InvalidTitle, "A conversation needs a title. Type a few words."));
         }
-        self.write(Topic::Conversations, |db| Ok(db.rename_conversation(id, &title)?))
+        self.home.write(Topic::Conversations, |db| Ok(db.rename_conversation(id, &title)?))
     }
 
     /// A conversation's turns, after marking those that a dead process left running.
     pub(super) fn stored_turns(&self, conversation: &ConversationId, first: Option<&TurnId>) -> Result<Vec<Turn>> {
-        self.interrupt_dead_turns(conversation)?;
-        self.read(|db| Ok(db.turns_from(conversation, first)?))
-    }
-
-    pub(super) fn interrupt_dead_turns(&self, conversation: &ConversationId) -> Result<()> {
-        for turn in self.read(|db| Ok(db.running_turns(conversation)?))? {
-            if !Lease::is_held(self, turn.as_str())? {
-                self.write(Topic::Conversations, |db| Ok(db.interrupt_turn(&turn)?))?;
-            }
-        }
-        Ok(())
+        self.engine.interrupt_dead_turns(&conversation.into())?;
+        self.home.read(|db| Ok(db.turns_from(conversation, first)?))
     }
 }
 
@@ -101,7 +92,7 @@ pub(super) fn without_model(applied: &[Applied]) -> String {
 }
 
 pub(super) fn require_idle(db: &Db, conversation: &ConversationId) -> Result<()> {
-    if db.running_turns(conversation)?.is_empty() {
+    if db.running_turns(&conversation.into())?.is_empty() {
         return Ok(());
     }
     Err(Error::new(Code::TurnRunning, "This conversation is still being answered. Wait for that turn, or stop it."))

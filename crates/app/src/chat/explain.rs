@@ -4,18 +4,15 @@ use playbook_agent::{Library, Listed};
 use playbook_store::{Considered, How, ListingKind, Occasion, Reasons, Topic, Turn, TurnStatus};
 use tokio::task::spawn_blocking;
 
-use super::plan::Plan;
-use super::{Emit, TurnEvent};
-use crate::{App, Candidate, Code, Result};
+use super::Chat;
+use crate::base::{Code, Result};
+use crate::engine::{Emit, Plan, TurnEvent};
+use crate::routing::Candidate;
 
-impl App {
-    /// A run's steps chose nothing, and count as one use together.
+impl Chat {
     pub(super) async fn explain(&self, plan: Plan, turn: &Turn, emit: Emit<'_>) {
-        if plan.step.is_some() {
-            return;
-        }
-        let (app, ended) = (self.clone(), turn.clone());
-        match spawn_blocking(move || app.keep_reasons(&plan, &ended)).await.unwrap_or_else(|bug| Err(bug.into())) {
+        let (chat, ended) = (self.clone(), turn.clone());
+        match spawn_blocking(move || chat.keep_reasons(&plan, &ended)).await.unwrap_or_else(|bug| Err(bug.into())) {
             // A turn that was deleted meanwhile needs no record.
             Err(error) if error.code != Code::NotFound => {
                 emit(TurnEvent::Warning { message: format!("This turn's choice was not recorded. {error}") });
@@ -26,12 +23,12 @@ impl App {
 
     /// At the turn's end, so that ranking a library whose whole listing is sent delays no request.
     fn keep_reasons(&self, plan: &Plan, turn: &Turn) -> Result<()> {
-        let shown = plan.shelf.listed().filter(|_| !plan.shelf.closed);
+        let shown = plan.view.listed().filter(|_| !plan.view.closed);
         let is_named = turn.playbooks.first().is_some_and(|used| used.how == How::Named);
         let had_choice = !is_named && plan.occasion != Occasion::Continued || matches!(shown, Some(Listed::Best(_)));
-        let ranking = had_choice.then(|| plan.shelf.ranking()).transpose()?;
+        let ranking = had_choice.then(|| plan.view.ranking()).transpose()?;
         let (listing, listed) = match shown {
-            Some(Listed::Whole) => (ListingKind::Whole, count(plan.shelf.entries().count())),
+            Some(Listed::Whole) => (ListingKind::Whole, count(plan.view.entries().count())),
             Some(Listed::Best(best)) => (ListingKind::Ranked, count(best)),
             None => {
                 let is_asked = turn.model.is_some() && plan.shortlist.is_some();
@@ -55,11 +52,11 @@ impl App {
             used: count(turn.playbooks.len()),
             candidates: (1..).zip(ranking.iter().flat_map(|ranking| &ranking.candidates)).map(considered).collect(),
         };
-        let carried_on = if plan.occasion == Occasion::Continued { plan.shelf.given.len() } else { 0 };
+        let carried_on = if plan.occasion == Occasion::Continued { plan.view.given.len() } else { 0 };
         let ran = turn.playbooks.iter().skip(carried_on).filter(|_| turn.status != TurnStatus::Failed);
-        self.write(Topic::Conversations, |db| {
+        self.home.write(Topic::Conversations, |db| {
             db.add_reasons(&turn.id, reasons)?;
-            Ok(ran.into_iter().try_for_each(|used| db.add_use(used, Some(&turn.conversation), turn.created_at))?)
+            Ok(ran.into_iter().try_for_each(|used| db.add_use(used, turn.owner.conversation(), turn.created_at))?)
         })
     }
 }

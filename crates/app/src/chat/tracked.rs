@@ -1,29 +1,19 @@
 //! `/name` on a playbook with steps: the turn starts a run, and answers with what comes out of it.
 
-use playbook_pack::Input;
 use playbook_store::{Doer, How, Run, RunStatus, StepKind, StepStatus, Topic, Turn, UsedPlaybook};
 use tokio::task::spawn_blocking;
-use tokio_util::sync::CancellationToken;
 
-use super::gate::Consent;
-use super::plan::Plan;
-use super::record::{Begun, Record};
-use super::{Emit, TurnEvent};
-use crate::runs::{RunEvent, RunRequest};
-use crate::{App, Caller, Code, Error, Result};
+use super::Chat;
+use super::request::Asked;
+use crate::base::{Caller, Code, Error, Result};
+use crate::engine::{Begun, Client, Plan, Record, TurnEvent};
+use crate::runs::RunEvent;
 
-impl App {
-    /// What `/name arguments` asks of a playbook with steps.
-    pub fn request_for(&self, caller: Caller, name: &str, arguments: &str) -> Result<RunRequest> {
-        let revision = self.runnable_named(caller, name)?.revision;
-        let inputs = Input::from_arguments(&self.read(|db| Ok(db.plan(&revision)?))?.inputs, arguments)?;
-        Ok(RunRequest { name: name.to_owned(), inputs, revision: Some(revision), ..RunRequest::default() })
-    }
-
+impl Chat {
     /// The playbook that the user has named, if it has steps.
     pub(super) fn tracked(&self, plan: &mut Plan) -> Option<UsedPlaybook> {
-        let named = plan.shelf.given.first().filter(|used| used.how == How::Named && !plan.applied.is_empty())?;
-        match self.read(|db| Ok(db.plan(&named.revision)?)) {
+        let named = plan.view.given.first().filter(|used| used.how == How::Named && !plan.applied.is_empty())?;
+        match self.home.read(|db| Ok(db.plan(&named.revision)?)) {
             Ok(read) => (!read.steps.is_empty()).then(|| named.clone()),
             Err(error) => {
                 plan.warnings.push(format!("The steps of {} are not tracked. {error}", named.name));
@@ -34,26 +24,24 @@ impl App {
 
     pub(super) async fn answer_with_run(
         &self,
-        mut plan: Plan,
+        Asked { plan, mut entry, .. }: Asked,
         used: &UsedPlaybook,
-        consent: &Consent,
-        emit: Emit<'_>,
-        cancel: &CancellationToken,
+        Client { consent, emit, cancel }: Client<'_>,
     ) -> Result<Turn> {
-        if !plan.files.is_empty() {
+        if !entry.files.is_empty() {
             return Err(Error::new(Code::BadInput, "A run takes no attachments. Give the file's path as an input."));
         }
-        let request = self.request_for(Caller::User, &used.name, &used.arguments)?;
-        let (resolved, underway) = self.begin_run(Caller::User, &request, consent).await?;
+        let request = self.runs.request_for(Caller::User, &used.name, &used.arguments)?;
+        let (resolved, underway) = self.runs.begin_run(Caller::User, &request, consent).await?;
         let model = resolved.model.filter(|_| resolved.steps.iter().any(|step| step.doer == Doer::Agent));
         let id = underway.id().clone();
-        plan.run = Some(id.clone());
-        let stored = spawn_blocking(move || Begun::new(&plan.app, &plan, model).map(|begun| (begun, plan))).await?;
+        entry.run = Some(id.clone());
+        let stored = spawn_blocking(move || Begun::new(&plan, &entry, model).map(|begun| (begun, plan))).await?;
         let (begun, plan) = match stored {
             Ok(stored) => stored,
-            Err(error) => return self.write(Topic::Runs, |db| Ok(db.delete_run(&id)?)).and(Err(error)),
+            Err(error) => return self.home.write(Topic::Runs, |db| Ok(db.delete_run(&id)?)).and(Err(error)),
         };
-        let record = Record::new(self, begun, emit);
+        let record = Record::new(&self.engine, begun, emit);
         resolved.warnings.into_iter().for_each(|warning| record.warn(warning));
 
         let say = |text: &str| {

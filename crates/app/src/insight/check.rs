@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use playbook_pack::{Field, Name, Pack, Problem, Severity, TestRequests};
 use playbook_store::PlaybookId;
 
+use super::Insight;
 use super::rivals::{Contender, Reach, Rivals};
 use super::test_requests::{DEPTH, TestResult};
+use crate::base::{Caller, Result};
 use crate::chat::title;
-use crate::{App, Caller, Playbook, Result};
+use playbook_store::Playbook;
 
 /// What a check keeps of a pack, since it holds all of a folder's at once.
 pub(crate) struct Examinee {
@@ -25,13 +27,13 @@ impl Examinee {
     }
 }
 
-impl App {
+impl Insight {
     /// A playbook's warnings, its failing test requests, those that it takes from others, and its near-duplicates.
     pub fn check_playbook(&self, caller: Caller, playbook: &Playbook) -> Result<Vec<Problem>> {
         caller.require_user("check a playbook")?;
-        let pack = self.read(|db| Ok(db.pack(&playbook.revision)?))?;
+        let pack = self.home.read(|db| Ok(db.pack(&playbook.revision)?))?;
         let examinee = Examinee::new(playbook.name.clone(), &pack)?;
-        let mut problems = crate::tools::check_pack(&pack);
+        let mut problems = crate::library::declared::check_pack(&pack);
         problems.extend(self.examine(caller, vec![(playbook.id.clone(), examinee)])?.concat());
         Ok(problems)
     }
@@ -40,7 +42,7 @@ impl App {
     pub(crate) fn examine_as_imported(&self, caller: Caller, packs: Vec<Examinee>) -> Result<Vec<Vec<Problem>>> {
         let mut replaced = HashSet::new();
         let with_id = |pack: Examinee| {
-            let namesake = self.read(|db| Ok(db.own_playbook_named(pack.name.as_str())?))?;
+            let namesake = self.home.read(|db| Ok(db.own_playbook_named(pack.name.as_str())?))?;
             let id = namesake.map(|namesake| namesake.id).filter(|id| replaced.insert(id.clone()));
             Ok((id.unwrap_or_else(PlaybookId::generate), pack))
         };
@@ -55,7 +57,8 @@ impl App {
         let (contenders, tests): (Vec<Contender>, Vec<TestRequests>) = packs.into_iter().map(split).unzip();
         let unsaved: Vec<_> = contenders.iter().map(Contender::unsaved).collect();
         let requests: Vec<_> = tests.iter().flat_map(TestRequests::iter).map(|test| test.query.clone()).collect();
-        let rankings = if requests.is_empty() { Vec::new() } else { self.what_if(caller, &unsaved, &requests, DEPTH)? };
+        let rankings =
+            if requests.is_empty() { Vec::new() } else { self.routing.what_if(caller, &unsaved, &requests, DEPTH)? };
         let mut rankings = rankings.iter();
         let rivals = self.rivals_of(caller, &unsaved, Reach::THOROUGH)?;
 

@@ -6,8 +6,11 @@ use playbook_pack::Pack;
 use playbook_store::{CardId, Db, PlaybookId, RevisionId, Usable};
 use serde::{Deserialize, Serialize};
 
+use super::Insight;
 use super::test_requests::DEPTH;
-use crate::{App, Caller, Draft, Ranking, Result, Similar, Unsaved};
+use crate::base::{Caller, Result};
+use crate::library::Draft;
+use crate::routing::{Ranking, Similar, Unsaved};
 
 /// How far to look.
 #[derive(Clone, Copy)]
@@ -95,19 +98,19 @@ impl Contender {
     }
 }
 
-impl App {
+impl Insight {
     /// It only informs: no save waits for it.
     pub fn find_rivals(&self, caller: Caller, proposal: &Proposal) -> Result<Rivals> {
         caller.require_user("check a playbook")?;
-        let Some(contender) = self.read(|db| Contender::of(db, proposal))? else { return Ok(Rivals::default()) };
+        let Some(contender) = self.home.read(|db| Contender::of(db, proposal))? else { return Ok(Rivals::default()) };
         Ok(self.rivals_of(caller, &[contender.unsaved()], Reach::QUICK)?.pop().unwrap_or_default())
     }
 
     /// For each, with all of them in the library.
     pub(super) fn rivals_of(&self, caller: Caller, unsaved: &[Unsaved], reach: Reach) -> Result<Vec<Rivals>> {
-        let similar = self.similar_playbooks(caller, unsaved, reach.nearest)?;
+        let similar = self.routing.similar_playbooks(caller, unsaved, reach.nearest)?;
         let places: HashMap<_, _> = unsaved.iter().enumerate().map(|(place, one)| (one.playbook, place)).collect();
-        let mut owners = self.read(owners_of_tests)?;
+        let mut owners = self.home.read(owners_of_tests)?;
         owners.retain(|owner| !places.contains_key(&owner.id));
         let nearest = |owner: &Usable| {
             similar.iter().filter_map(|near| near.iter().position(|near| near.playbook == owner.id)).min()
@@ -122,11 +125,12 @@ impl App {
                 continue;
             }
             // A broken file is its own playbook's problem, and is reported there.
-            let tests = self.read(|db| Ok(db.test_requests(&owner.revision)?))?.unwrap_or_default();
+            let tests = self.home.read(|db| Ok(db.test_requests(&owner.revision)?))?.unwrap_or_default();
             requests.extend(tests.iter().filter(|test| test.should_trigger).map(|test| test.query.clone()));
             asked.resize(requests.len(), owner);
         }
-        let rankings = if requests.is_empty() { Vec::new() } else { self.what_if(caller, unsaved, &requests, DEPTH)? };
+        let rankings =
+            if requests.is_empty() { Vec::new() } else { self.routing.what_if(caller, unsaved, &requests, DEPTH)? };
         for ((owner, request), ranking) in asked.into_iter().zip(requests).zip(&rankings) {
             if let Some(taker) = taker(ranking, &owner.id, &places) {
                 rivals[taker].add_loss(owner, request);

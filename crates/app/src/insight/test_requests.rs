@@ -4,8 +4,11 @@ use playbook_pack::{TestRequest, TestRequests};
 use playbook_store::{Db, PlaybookId};
 use serde::Serialize;
 
+use super::Insight;
 use super::rivals::Contender;
-use crate::{App, Caller, Content, Draft, DraftFile, Ranking, Result};
+use crate::base::{Caller, Result};
+use crate::library::{Content, Draft, DraftFile};
+use crate::routing::Ranking;
 
 /// How far down the ranking a playbook's place is still told.
 pub(super) const DEPTH: usize = 20;
@@ -43,19 +46,20 @@ impl TestResult {
     }
 }
 
-impl App {
+impl Insight {
     pub fn list_test_requests(&self, caller: Caller, draft: &Draft) -> Result<Vec<TestRequest>> {
         caller.require_user("test a playbook")?;
-        Ok(self.read(|db| tests_of(db, draft))?.iter().cloned().collect())
+        Ok(self.home.read(|db| tests_of(db, draft))?.iter().cloned().collect())
     }
 
     /// Ranks each against the library as it would be with the draft saved.
     pub fn run_test_requests(&self, caller: Caller, draft: &Draft) -> Result<TestRun> {
         let queries: Vec<_> = self.list_test_requests(caller, draft)?.into_iter().map(|test| test.query).collect();
-        let Some(contender) = self.read(|db| Contender::of_draft(db, draft))?.filter(|_| !queries.is_empty()) else {
+        let Some(contender) = self.home.read(|db| Contender::of_draft(db, draft))?.filter(|_| !queries.is_empty())
+        else {
             return Ok(TestRun::default());
         };
-        let rankings = self.what_if(caller, &[contender.unsaved()], &queries, DEPTH)?;
+        let rankings = self.routing.what_if(caller, &[contender.unsaved()], &queries, DEPTH)?;
         let results = queries.into_iter().zip(&rankings).map(|(query, found)| TestResult::of(query, &draft.id, found));
         Ok(TestRun { results: results.collect(), by_meaning: rankings.first().map(|ranking| ranking.by_meaning) })
     }
@@ -69,7 +73,7 @@ impl App {
         replaced: Option<&str>,
     ) -> Result<Vec<DraftFile>> {
         caller.require_user("write a playbook")?;
-        let mut tests = self.read(|db| tests_of(db, &draft))?;
+        let mut tests = self.home.read(|db| tests_of(db, &draft))?;
         tests.put(request, replaced)?;
         Ok(with_tests(draft.files, &tests))
     }
@@ -77,7 +81,7 @@ impl App {
     /// The draft's files without a test request. Nothing is stored.
     pub fn remove_test_request(&self, caller: Caller, draft: Draft, query: &str) -> Result<Vec<DraftFile>> {
         caller.require_user("write a playbook")?;
-        let mut tests = self.read(|db| tests_of(db, &draft))?;
+        let mut tests = self.home.read(|db| tests_of(db, &draft))?;
         tests.remove(query);
         Ok(with_tests(draft.files, &tests))
     }

@@ -1,21 +1,17 @@
 //! One side of a comparison: a request answered by a model, with a given playbook or none, and no effect.
 
-use std::sync::{Mutex, PoisonError};
-
-use async_trait::async_trait;
-use playbook_agent::{
-    Applied, Ask, Budget, Ended, Entry, Event, Ledger, Library, ModelError, PlaybookText, Supervisor, ToolError,
-    Tooling,
-};
-use playbook_pack::{Name, Pack, PackPath};
-use playbook_store::{RevisionId, Topic, Usage};
+use playbook_agent::{Applied, ModelError, PlaybookText};
+use playbook_pack::{Name, Pack};
+use playbook_store::{Db, Owner, RevisionId, Turn, TurnStatus, Usage};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
-use crate::chat::text_for_model;
-use crate::chat::{check_message, usage_of};
-use crate::{App, Caller, Draft, Error, ModelChoice, Result, TurnEvent};
+use super::Insight;
+use crate::base::{Caller, Error, Result};
+use crate::engine::{Client, Consent, Journal, Plan, Policy, Task, TurnEvent, check_message};
+use crate::library::Draft;
+use crate::models::ModelChoice;
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 pub struct Trial {
@@ -42,7 +38,7 @@ pub struct TrialResult {
     pub error: Option<Error>,
 }
 
-impl App {
+impl Insight {
     /// The model gets the playbook with the request, and can read that pack's files. It has no other
     /// playbook and no other tool, and nothing is stored but the cost.
     ///
@@ -56,137 +52,50 @@ impl App {
     ) -> Result<TrialResult> {
         caller.require_user("compare answers")?;
         check_message(&request, false)?;
-        let (app, arguments) = (self.clone(), request.trim().to_owned());
-        let bench = spawn_blocking(move || Bench::new(app, &playbook, arguments)).await??;
-        let connected = cancel.run_until_cancelled(self.model_or_current(model)).await;
-        let (choice, model) = connected.ok_or(ModelError::Cancelled)??;
-        let budget = &Budget::new(self.limits_for(Some(&choice))?.caps(false));
-
-        let answer = Mutex::new(String::new());
-        let relay = |event| match event {
-            Event::Text(text) => {
-                answer.lock().unwrap_or_else(PoisonError::into_inner).push_str(&text);
-                on_event(TurnEvent::Text { text });
-            }
-            Event::Notice(message) => on_event(TurnEvent::Notice { message }),
-            Event::Warning(message) => on_event(TurnEvent::Warning { message }),
-            Event::Listed(_) | Event::Used { .. } | Event::Spent(_) => {}
-        };
-        let today = &crate::clock::today();
-        let turn = |tooling| playbook_agent::Turn {
-            model: &*model,
-            library: &bench,
-            history: &[],
-            input: &request,
-            attachments: &[],
-            playbooks: bench.applied.as_slice(),
-            tooling,
-            only_call: false,
-            today,
-            tools: &[],
-            guidance: "",
-            reminder: None,
-            doubts: &[],
-            supervisor: &bench,
-            budget,
-        };
-        let mut outcome = turn(model.profile().tooling).run(&relay, &cancel).await;
-        if matches!(outcome, Err(ModelError::ToolsUnsupported(_))) {
-            outcome = turn(Tooling::None).run(&relay, &cancel).await;
-        }
-        Ok(TrialResult {
-            answer: answer.into_inner().unwrap_or_else(PoisonError::into_inner),
-            model: model.profile().name,
-            usage: usage_of(budget.spent()),
-            error: outcome.err().map(Error::from),
+        let insight = self.clone();
+        let mut plan = spawn_blocking(move || {
+            let mut plan = Plan::blank(&insight.engine, Task::Trial)?;
+            plan.view.tried = insight.home.read(|db| applied(db, &playbook, request.trim()))?;
+            plan.applied.extend(plan.view.tried.as_ref().map(|(applied, _)| applied.clone()));
+            Ok::<_, Error>(Plan { input: request, ..plan })
         })
-    }
-}
+        .await??;
+        let connected = cancel.run_until_cancelled(self.models.model_or_current(model)).await;
+        let (choice, model) = connected.ok_or(ModelError::Cancelled)??;
+        (plan.model, plan.caps) = (Some(model), Some(self.engine.limits_for(Some(&choice))?.caps(false)));
 
-/// Stands in for the library and the gate.
-struct Bench {
-    app: App,
-    pack: Option<Pack>,
-    applied: Option<Applied>,
-}
-
-impl Bench {
-    fn new(app: App, tried: &Tried, arguments: String) -> Result<Self> {
-        let found: Option<(Name, Pack)> = app.read(|db| match tried {
-            Tried::Revision { revision } => {
-                Ok(Some((db.revision(revision)?.name, db.pack_without_left_out(revision)?)))
+        let emit = &|event| {
+            if matches!(event, TurnEvent::Text { .. } | TurnEvent::Notice { .. } | TurnEvent::Warning { .. }) {
+                on_event(event);
             }
-            Tried::Draft { draft } => draft.build(db).map(Some),
-            Tried::None => Ok(None),
-        })?;
-        let applied = found.as_ref().map(|(name, pack)| {
-            let files = pack.files().filter(|(path, _)| !path.is_skill()).map(|(path, _)| path.to_string()).collect();
-            let text = pack.skill().render(&arguments, None)?;
-            Ok::<_, Error>(Applied { playbook: PlaybookText { name: name.to_string(), text, files }, arguments })
-        });
-        let applied = applied.transpose()?;
-        Ok(Self { app, pack: found.map(|(_, pack)| pack), applied })
-    }
-
-    fn named(&self, name: &str) -> Result<(&Applied, &Pack), ToolError> {
-        let applied = self.applied.as_ref().filter(|applied| applied.playbook.name == name);
-        let unknown = || ToolError(format!("There is no playbook \"{name}\" to load. Answer without it."));
-        applied.zip(self.pack.as_ref()).ok_or_else(unknown)
-    }
-}
-
-impl Library for Bench {
-    fn entries(&self) -> Box<dyn Iterator<Item = Entry> + '_> {
-        Box::new(std::iter::empty())
-    }
-
-    fn shortlist(&self) -> Result<Vec<Entry>, ToolError> {
-        Ok(Vec::new())
-    }
-
-    fn search(&self, _query: &str, _limit: usize) -> Result<Vec<Entry>, ToolError> {
-        Ok(Vec::new())
-    }
-
-    fn load(&self, name: &str, _arguments: Option<&str>) -> Result<Applied, ToolError> {
-        Ok(self.named(name)?.0.clone())
-    }
-
-    fn read(&self, name: &str, path: &str) -> Result<String, ToolError> {
-        let path = PackPath::parse(path.trim_start_matches("./")).map_err(Error::from)?;
-        text_for_model(name, &path, self.named(name)?.1.file(&path))
-    }
-}
-
-#[async_trait]
-impl Supervisor for Bench {
-    async fn begin(&self, tool: &str, _arguments: &str) -> Result<String, ModelError> {
-        Ok(tool.to_owned())
-    }
-
-    async fn approve(&self, _ask: Ask, _cancel: &CancellationToken) -> Result<(), ToolError> {
-        Err(ToolError("Nothing may have an effect in a comparison.".to_owned()))
-    }
-
-    fn allowed_in_advance(&self, _tool: &str) -> bool {
-        false
-    }
-
-    async fn end(&self, _ended: Ended) -> Result<(), ModelError> {
-        Ok(())
-    }
-}
-
-#[async_trait]
-impl Ledger for Bench {
-    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
-        let app = self.app.clone();
-        let spend = move || -> Result<u64> {
-            if micro_dollars > 0 {
-                app.write(Topic::Conversations, |db| Ok(db.add_spending(micro_dollars)?))?;
-            }
-            app.read(|db| Ok(db.spent_today()?))
         };
-        Ok(spawn_blocking(spend).await.map_err(Error::from)??)
+        let consent = &Consent { policy: Policy::Deny, ..Consent::default() };
+        let (turn, _) = self.engine.answer(plan, Unstored, Client { consent, emit, cancel: &cancel }).await?;
+        let stopped = (turn.status == TurnStatus::Stopped).then(|| ModelError::Cancelled.into());
+        let error = stopped.or(turn.error.map(|error| Error::new(error.code, error.message)));
+        Ok(TrialResult { answer: turn.answer, model: turn.model.unwrap_or_default(), usage: turn.usage, error })
     }
+}
+
+struct Unstored;
+
+impl Journal for Unstored {
+    fn owner(&self) -> Owner {
+        Owner::Nobody
+    }
+
+    fn open(&self, _: &Plan, _: &mut Turn) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+fn applied(db: &Db, tried: &Tried, arguments: &str) -> Result<Option<(Applied, Pack)>> {
+    let (name, pack): (Name, Pack) = match tried {
+        Tried::Revision { revision } => (db.revision(revision)?.name, db.pack_without_left_out(revision)?),
+        Tried::Draft { draft } => draft.build(db)?,
+        Tried::None => return Ok(None),
+    };
+    let files = pack.files().filter(|(path, _)| !path.is_skill()).map(|(path, _)| path.to_string()).collect();
+    let playbook = PlaybookText { name: name.to_string(), text: pack.skill().render(arguments, None)?, files };
+    Ok(Some((Applied { playbook, arguments: arguments.to_owned() }, pack)))
 }

@@ -6,7 +6,7 @@ use playbook_agent::{Protocol, Tooling};
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Error, Result};
+use crate::base::{Code, Error, Result};
 
 const CONTEXT_TOKENS: RangeInclusive<u32> = 512..=10_000_000;
 
@@ -99,7 +99,7 @@ impl ModelChoice {
     }
 }
 
-impl super::Models {
+impl super::State {
     /// The choice with its defaults filled in and its URL in the one form that keys are filed under.
     pub(super) fn settle(&self, mut choice: ModelChoice) -> Result<ModelChoice> {
         if choice.context_tokens.is_some_and(|tokens| !CONTEXT_TOKENS.contains(&tokens)) {

@@ -7,9 +7,9 @@ use playbook_local::{self as local, ModelFiles, size};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
-use super::Models;
 use super::offers::Offer;
-use crate::{App, Caller, Code, Error, Result};
+use super::{Models, State};
+use crate::base::{Caller, Code, Error, Result};
 
 /// How far a model has come: in bytes, or in a conversion in weights.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
@@ -61,7 +61,7 @@ impl DownloadEvent {
     }
 }
 
-impl App {
+impl Models {
     /// Downloads a built-in model, the usual one if `id` is empty. Returns its id.
     pub async fn download_model(
         &self,
@@ -71,33 +71,18 @@ impl App {
         cancel: CancellationToken,
     ) -> Result<String> {
         caller.require_user("download a model")?;
-        let id = self.models.built_in_name(id.trim())?;
-        self.models.download(&id, &on_event, &cancel).await.map(|()| id)
-    }
-
-    /// Gets search by meaning ready for a built-in model, which picks among what search finds. Asking for a model by
-    /// its name is the consent to this download too; choosing a file of one's own is none.
-    ///
-    /// Words rank alone if it fails, so the result is a warning.
-    pub async fn prepare_search_for(
-        &self,
-        model: &str,
-        on_event: impl Fn(DownloadEvent) + Send + Sync,
-        cancel: &CancellationToken,
-    ) -> Option<String> {
-        let failure = self.start_search(!Path::new(model).is_absolute(), on_event, cancel).await.err();
-        let warning = |error| format!("Playbooks are found by their words alone, and so less often. {error}");
-        failure.filter(|_| !cancel.is_cancelled()).map(warning)
+        let id = self.state.built_in_name(id.trim())?;
+        self.state.download(&id, &on_event, &cancel).await.map(|()| id)
     }
 
     /// Where a downloaded model's files are.
     pub fn model_folder(&self, caller: Caller, id: &str) -> Result<PathBuf> {
         caller.require_user("see the model settings")?;
-        Ok(self.models.files(id)?.folder().to_owned())
+        Ok(self.state.files(id)?.folder().to_owned())
     }
 }
 
-impl Models {
+impl State {
     /// A Hugging Face name, or the absolute path of a folder or a GGUF file.
     pub(super) fn built_in_name(&self, model: &str) -> Result<String> {
         let path = Path::new(model);

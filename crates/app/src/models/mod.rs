@@ -29,8 +29,8 @@ use tokio_util::sync::CancellationToken;
 use self::built_in::BuiltIn;
 use self::keys::API_KEY;
 use self::runner::Runner;
-use crate::keys::Keys;
-use crate::{App, Code, Error, Result};
+use crate::base::keys::Keys;
+use crate::base::{Code, Error, Home, Result};
 
 /// What the process says about models, apart from what the library has saved. The default says nothing.
 #[derive(Clone)]
@@ -85,8 +85,8 @@ impl fmt::Debug for ModelOptions {
     }
 }
 
-/// What an [`App`] remembers of models while it runs.
-pub(crate) struct Models {
+/// What the app remembers of models while it runs.
+pub(crate) struct State {
     options: ModelOptions,
     pub hub: Hub,
     keys: Keys,
@@ -97,7 +97,7 @@ pub(crate) struct Models {
     last_used: Mutex<Option<(Endpoint, Arc<dyn Model>)>>,
 }
 
-impl Models {
+impl State {
     /// `home` is the library's folder.
     pub(crate) fn new(options: ModelOptions, home: &Path) -> Self {
         Self {
@@ -115,24 +115,27 @@ impl Models {
     }
 }
 
-impl App {
-    /// The model for a turn, or `None` if none is set up.
-    ///
-    /// The built-in model and the search model are downloaded here only if `--provider` or the environment names the
-    /// built-in provider, which is consent.
-    pub async fn model(
+/// The models that the user can choose, and their keys.
+#[derive(Clone)]
+pub struct Models {
+    pub(crate) home: Arc<Home>,
+    pub(crate) state: Arc<State>,
+}
+
+impl Models {
+    /// Downloads a built-in model only if `--provider` or the environment names that provider, which is consent.
+    /// Returns whether it had that.
+    pub(crate) async fn download_if_named(
         &self,
-        on_download: impl Fn(DownloadEvent) + Send + Sync,
-        on_warning: impl FnOnce(String),
+        choice: &ModelChoice,
+        on_download: &(dyn Fn(DownloadEvent) + Send + Sync),
         cancel: &CancellationToken,
-    ) -> Result<Option<Arc<dyn Model>>> {
-        let Some(choice) = self.choice_in_effect()? else { return Ok(None) };
-        if choice.provider == Provider::BuiltIn && self.models.options.named_provider()?.is_some() {
-            self.models.download(&choice.model, &on_download, cancel).await?;
-            self.prepare_search_for(&choice.model, on_download, cancel).await.map(on_warning);
+    ) -> Result<bool> {
+        let is_named = choice.provider == Provider::BuiltIn && self.state.options.named_provider()?.is_some();
+        if is_named {
+            self.state.download(&choice.model, on_download, cancel).await?;
         }
-        let connected = cancel.run_until_cancelled(self.connect(choice, None)).await;
-        connected.ok_or(ModelError::Cancelled)?.map(Some)
+        Ok(is_named)
     }
 
     /// The context of the model in effect, if that model is shown a listing. The settings report a fault in them.
@@ -143,24 +146,24 @@ impl App {
 
     /// Any model, with the key that its server has, or else the one in effect. Nothing is downloaded.
     pub(crate) async fn model_or_current(&self, choice: Option<ModelChoice>) -> Result<(ModelChoice, Arc<dyn Model>)> {
-        let choice = choice.map_or_else(|| self.choice_in_effect(), |choice| self.models.settle(choice).map(Some))?;
+        let choice = choice.map_or_else(|| self.choice_in_effect(), |choice| self.state.settle(choice).map(Some))?;
         let choice = choice.ok_or_else(|| Error::new(Code::NoModel, "No model is set up. Set one up in Settings."))?;
         Ok((choice.clone(), self.connect(choice, None).await?))
     }
 
     /// `key` is one that the user has typed and not yet saved.
-    async fn connect(&self, mut choice: ModelChoice, key: Option<String>) -> Result<Arc<dyn Model>> {
+    pub(crate) async fn connect(&self, mut choice: ModelChoice, key: Option<String>) -> Result<Arc<dyn Model>> {
         let Some(protocol) = choice.provider.protocol() else {
-            let (models, model) = (self.models.clone(), choice.model.clone());
+            let (models, model) = (self.state.clone(), choice.model.clone());
             let files = tokio::task::spawn_blocking(move || models.files(&model)).await??;
-            return Ok(Arc::new(BuiltIn::new(&choice, files, self.models.runner.clone())));
+            return Ok(Arc::new(BuiltIn::new(&choice, files, self.state.runner.clone())));
         };
         let endpoint = self.endpoint(protocol, &choice.base_url, key).await?;
         if choice.model.is_empty() {
             choice.model = probe::only_model(&endpoint).await?;
         }
         let profile = Profile { context_tokens: choice.context(), tooling: choice.tooling(), name: choice.model };
-        let mut last = self.models.last_used.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = self.state.last_used.lock().unwrap_or_else(PoisonError::into_inner);
         let same = last.take().filter(|(known, model)| *known == endpoint && model.profile() == profile);
         let model = same.map_or_else(|| playbook_agent::connect(endpoint.clone(), profile), |(_, model)| Ok(model))?;
         *last = Some((endpoint, model.clone()));
@@ -168,11 +171,11 @@ impl App {
     }
 
     async fn endpoint(&self, protocol: Protocol, base_url: &str, key: Option<String>) -> Result<Endpoint> {
-        let (app, url) = (self.clone(), base_url.to_owned());
+        let (models, url) = (self.clone(), base_url.to_owned());
         let api_key = match key {
             Some(typed) => API_KEY.clean(&typed)?,
             // The keyring may wait for the user to unlock it.
-            None => tokio::task::spawn_blocking(move || app.key(&url)).await??,
+            None => tokio::task::spawn_blocking(move || models.key(&url)).await??,
         };
         Ok(Endpoint { protocol, base_url: base_url.to_owned(), api_key })
     }

@@ -3,8 +3,8 @@
 use playbook_local::{Compact, size};
 use serde::Serialize;
 
-use super::Models;
-use crate::{Code, Error, Result};
+use super::State;
+use crate::base::{Code, Error, Result};
 
 pub(super) struct Offer {
     pub id: &'static str,
@@ -69,7 +69,7 @@ impl Offer {
     }
 }
 
-impl Models {
+impl State {
     pub(super) fn built_in_models(&self) -> Vec<BuiltInModel> {
         let describe = |offer: &Offer| BuiltInModel {
             id: offer.id.into(),

@@ -1,23 +1,23 @@
 //! `--provider` and the `PLAYBOOK_*` variables, laid over the saved choice.
 
-use super::{ModelChoice, ModelOptions, Provider};
-use crate::{App, Code, Error, Result};
+use super::{ModelChoice, ModelOptions, Models, Provider};
+use crate::base::{Code, Error, Result};
 
-impl App {
+impl Models {
     pub(crate) fn choice_in_effect(&self) -> Result<Option<ModelChoice>> {
         let saved = self.saved_models()?.choice;
-        let choice = self.models.options.apply(saved)?.map(|choice| self.models.settle(choice)).transpose()?;
+        let choice = self.state.options.apply(saved)?.map(|choice| self.state.settle(choice)).transpose()?;
         if let Some(choice) = choice.as_ref().filter(|choice| choice.provider != Provider::BuiltIn) {
-            self.models.environment_key_url.get_or_init(|| choice.base_url.clone());
+            self.state.environment_key_url.get_or_init(|| choice.base_url.clone());
         }
         Ok(choice)
     }
 
     /// `PLAYBOOK_API_KEY`, if it was meant for this URL.
     pub(super) fn environment_key(&self, base_url: &str) -> Result<Option<&str>> {
-        let Some(key) = self.models.options.setting("PLAYBOOK_API_KEY") else { return Ok(None) };
+        let Some(key) = self.state.options.setting("PLAYBOOK_API_KEY") else { return Ok(None) };
         self.choice_in_effect()?;
-        Ok(self.models.environment_key_url.get().is_some_and(|url| url == base_url).then_some(key))
+        Ok(self.state.environment_key_url.get().is_some_and(|url| url == base_url).then_some(key))
     }
 }
 

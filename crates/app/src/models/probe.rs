@@ -9,8 +9,8 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::choice::parse_base_url;
-use super::{ModelChoice, Models, Provider};
-use crate::{App, Caller, Code, Error, Result};
+use super::{ModelChoice, Models, Provider, State};
+use crate::base::{Caller, Code, Error, Result};
 
 const OPENAI: &str = "https://api.openai.com/v1";
 const ANTHROPIC: &str = "https://api.anthropic.com";
@@ -45,21 +45,21 @@ pub struct FoundServer {
     pub models: Vec<String>,
 }
 
-impl App {
+impl Models {
     /// `key` is one that is not saved yet; without it, the one that the base URL has is used.
     pub async fn list_models(&self, caller: Caller, choice: ModelChoice, key: Option<String>) -> Result<Vec<String>> {
         caller.require_user("list models")?;
         let Some(protocol) = choice.provider.protocol() else {
-            return Ok(self.models.built_in_models().into_iter().map(|model| model.id).collect());
+            return Ok(self.state.built_in_models().into_iter().map(|model| model.id).collect());
         };
-        let base_url = self.models.settle(choice)?.base_url;
+        let base_url = self.state.settle(choice)?.base_url;
         Ok(playbook_agent::list_models(&self.endpoint(protocol, &base_url, key).await?).await?)
     }
 
     /// Has the model really answer, since a list of models proves neither the key nor the model's name.
     pub async fn test_model(&self, caller: Caller, choice: ModelChoice, key: Option<String>) -> Result<String> {
         caller.require_user("test a model")?;
-        let model = self.connect(self.models.settle(choice)?, key).await?;
+        let model = self.connect(self.state.settle(choice)?, key).await?;
         let name = model.profile().name;
         let request = Request {
             system: include_str!("prompts/test-system.txt").trim_end().into(),
@@ -83,7 +83,7 @@ impl App {
     /// Ollama and LM Studio, if they are running. No key is sent.
     pub async fn find_servers(&self, caller: Caller) -> Result<Vec<FoundServer>> {
         caller.require_user("look for model servers")?;
-        Ok(join_all(self.models.local_presets().map(find)).await.into_iter().flatten().collect())
+        Ok(join_all(self.state.local_presets().map(find)).await.into_iter().flatten().collect())
     }
 }
 
@@ -106,7 +106,7 @@ pub(super) async fn only_model(endpoint: &Endpoint) -> Result<String> {
     Err(Error::new(Code::InvalidModel, message))
 }
 
-impl Models {
+impl State {
     pub(super) fn presets(&self) -> Vec<Preset> {
         let hosted = HOSTED.map(|(label, provider, url)| Preset {
             label: label.into(),

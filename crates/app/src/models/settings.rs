@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use playbook_store::{Db, Topic};
 use serde::{Deserialize, Serialize};
 
-use super::{API_KEY, BuiltInModel, ModelChoice, Preset, Provider};
-use crate::{App, Caller, Code, Error, KeyPlace, Result};
+use super::{API_KEY, BuiltInModel, ModelChoice, Models, Preset, Provider};
+use crate::base::{Caller, Code, Error, KeyPlace, Result};
 
 const SETTING: &str = "models";
 
@@ -37,19 +37,19 @@ impl SavedModels {
     }
 }
 
-impl App {
+impl Models {
     pub fn model_settings(&self, caller: Caller) -> Result<ModelSettings> {
         caller.require_user("see the model settings")?;
         let choice = self.choice_in_effect()?;
-        let overridden = self.models.options.overrides();
+        let overridden = self.state.options.overrides();
         Ok(ModelSettings {
             key: choice.as_ref().map_or(Ok(KeyPlace::None), |choice| self.key_place(&choice.base_url))?,
             choice,
-            keyring_problem: self.models.keys.problem(),
+            keyring_problem: self.state.keys.problem(),
             overridden,
             welcomed: overridden || self.saved_models()?.welcomed,
-            presets: self.models.presets(),
-            built_in: self.models.built_in_models(),
+            presets: self.state.presets(),
+            built_in: self.state.built_in_models(),
         })
     }
 
@@ -61,12 +61,12 @@ impl App {
         key: Option<String>,
     ) -> Result<ModelSettings> {
         caller.require_user("change the model")?;
-        let choice = choice.map(|choice| self.models.settle(choice)).transpose()?;
+        let choice = choice.map(|choice| self.state.settle(choice)).transpose()?;
         // Ties PLAYBOOK_API_KEY to the choice that it was set for, before that choice is replaced.
         self.choice_in_effect()?;
         let mut key_moved = None;
         match &choice {
-            Some(choice) if choice.provider == Provider::BuiltIn => drop(self.models.files(&choice.model)?),
+            Some(choice) if choice.provider == Provider::BuiltIn => drop(self.state.files(&choice.model)?),
             Some(choice) if choice.model.is_empty() => {
                 return Err(Error::new(Code::InvalidModel, "Name a model, or choose one from the server's list."));
             }
@@ -75,7 +75,7 @@ impl App {
             }
             None => {}
         }
-        self.write(Topic::Settings, |db| {
+        self.home.write(Topic::Settings, |db| {
             let mut saved = SavedModels { choice: choice.clone(), welcomed: true, ..SavedModels::read(db)? };
             match key_moved {
                 Some((base_url, KeyPlace::Keyring)) => saved.in_keyring.insert(base_url.clone()),
@@ -88,14 +88,14 @@ impl App {
     }
 
     pub(super) fn saved_models(&self) -> Result<SavedModels> {
-        self.read(SavedModels::read)
+        self.home.read(SavedModels::read)
     }
 
     fn replace_key(&self, base_url: &str, key: &str) -> Result<KeyPlace> {
         if let Some(key) = API_KEY.clean(key)? {
-            return Ok(self.models.keys.keep(base_url, key));
+            return Ok(self.state.keys.keep(base_url, key));
         }
-        self.models.keys.remove(base_url, self.saved_models()?.in_keyring.contains(base_url))?;
+        self.state.keys.remove(base_url, self.saved_models()?.in_keyring.contains(base_url))?;
         Ok(KeyPlace::None)
     }
 }

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use playbook_local::Encoder;
 
 use super::vector::Vector;
-use super::{Router, SearchModel, lock};
-use crate::{App, Error, Result};
+use super::{Router, Routing, SearchModel, lock};
+use crate::base::{Error, Result};
 
 /// The time to embed grows with the length, and a turn waits for it. More tokens rank no better.
 pub(super) const REQUEST_TOKENS: usize = 64;
@@ -44,7 +44,7 @@ pub(super) enum Wait {
     No,
 }
 
-impl App {
+impl Routing {
     pub(super) fn encoder(&self, model: SearchModel) -> Result<Arc<Ready>> {
         let embedder = &self.router.embedder;
         let _loading = lock(&embedder.loading);
@@ -55,14 +55,14 @@ impl App {
         *lock(&embedder.problem) = encoder.as_ref().err().cloned();
         let ready = Arc::new(Ready { encoder: encoder?, remembered: Mutex::default() });
         if lock(&embedder.loaded).replace(Loaded { model, ready: ready.clone(), used_at: Instant::now() }).is_none() {
-            let (router, patience) = (Arc::downgrade(&self.router), self.models.keep_loaded());
+            let (router, patience) = (Arc::downgrade(&self.router), self.models.state.keep_loaded());
             thread::spawn(move || drop_when_idle(&router, patience));
         }
         Ok(ready)
     }
 
     /// What `work` makes with the model, or `None` if that cannot be had now. Words then rank alone, and
-    /// [`App::search_status`] says why.
+    /// [`Routing::search_status`] says why.
     pub(super) fn try_encoder<T>(
         &self,
         model: Option<SearchModel>,
@@ -74,8 +74,8 @@ impl App {
             Some(ready) => Ok(ready),
             None if wait == Wait::Yes => self.encoder(model),
             None => {
-                let app = self.clone();
-                thread::spawn(move || app.try_encoder(Some(model), Wait::Yes, nothing));
+                let routing = self.clone();
+                thread::spawn(move || routing.try_encoder(Some(model), Wait::Yes, nothing));
                 return None;
             }
         };

@@ -2,18 +2,19 @@
 
 use playbook_store::{ConversationId, Db, Example, ExampleSource, How, NewExample, PlaybookId, Topic, Turn, words};
 
-use crate::{App, Caller, Code, Error, Result};
+use super::Routing;
+use crate::base::{Caller, Code, Error, Result};
 
 /// What is asked stands at the start. The rest is pasted material, which need not be kept twice.
 const MOST_CHARS: usize = 500;
 /// Fewer words after a name are its arguments, such as `/deploy prod`, and no request.
 const LEAST_NAMED_WORDS: usize = 3;
 
-impl App {
+impl Routing {
     /// Newest first.
     pub fn list_examples(&self, caller: Caller, playbook: &PlaybookId) -> Result<Vec<Example>> {
         caller.require_user("read a playbook's examples")?;
-        self.read(|db| Ok(db.examples(playbook)?))
+        self.home.read(|db| Ok(db.examples(playbook)?))
     }
 
     pub fn add_example(&self, caller: Caller, playbook: &PlaybookId, text: &str) -> Result<Example> {
@@ -23,7 +24,7 @@ impl App {
             return Err(Error::new(Code::EmptyExample, "An example is a request in words that say what it is about."));
         }
         let new = NewExample { playbook, text, source: ExampleSource::Added, conversation: None };
-        self.write(Topic::Search, |db| Ok(db.add_example(new)?))?.ok_or_else(|| {
+        self.home.write(Topic::Search, |db| Ok(db.add_example(new)?))?.ok_or_else(|| {
             let message = "This is a test request of the playbook. As an example too, it would pass by heart.";
             Error::new(Code::TestRequest, message)
         })
@@ -39,7 +40,7 @@ impl App {
     ) -> Result<()> {
         caller.require_user("correct a turn")?;
         let text = opening(text);
-        self.write(Topic::Search, |db| {
+        self.home.write(Topic::Search, |db| {
             db.disown_request(text, playbook)?;
             if let Some(playbook) = playbook.filter(|_| words(text).next().is_some()) {
                 let (source, conversation) = (ExampleSource::Corrected, Some(conversation));
@@ -52,11 +53,12 @@ impl App {
 
 /// Learns from a turn that the user has just typed as `/name request`, and forgets what an edit has taken back.
 pub(crate) fn learn_from_turn(db: &Db, turn: &Turn) -> Result<()> {
-    let mut changed = db.forget_unsaid_examples(&turn.conversation)?;
+    let conversation = turn.conversation()?;
+    let mut changed = db.forget_unsaid_examples(conversation)?;
     for used in turn.playbooks.iter().filter(|used| used.how == How::Named) {
         let (text, source) = (opening(&used.arguments), ExampleSource::Named);
         if words(text).count() >= LEAST_NAMED_WORDS && db.find_playbook(&used.playbook)?.is_some() {
-            let new = NewExample { playbook: &used.playbook, text, source, conversation: Some(&turn.conversation) };
+            let new = NewExample { playbook: &used.playbook, text, source, conversation: Some(conversation) };
             changed |= db.add_example(new)?.is_some();
         }
     }

@@ -9,13 +9,15 @@ use playbook_store::{Db, PlaybookId, Topic, Usable};
 use super::learnt::Learnt;
 use super::places::Places;
 use super::vector::Meaning;
-use super::{SearchModel, lock, settings};
-use crate::{App, Result};
+use super::{Routing, SearchModel, lock, settings};
+use crate::base::Result;
 
 /// A playbook's place in [`Texts::playbooks`].
 pub(super) type Row = usize;
 
 pub(super) struct Index {
+    /// The counter of [`Topic::Library`] when this was last found to hold.
+    library: Option<i64>,
     /// The counter of [`Topic::Search`] when this was read.
     version: Option<i64>,
     pub texts: Arc<Texts>,
@@ -27,7 +29,6 @@ pub(super) struct Index {
 
 /// The part that only a change to the library outdates.
 pub(super) struct Texts {
-    version: Option<i64>,
     /// By name.
     pub playbooks: Vec<Usable>,
     /// By row: the stems in the name, the description and the body.
@@ -37,10 +38,10 @@ pub(super) struct Texts {
     pub places: Places,
 }
 
-impl App {
+impl Routing {
     pub(super) fn index(&self) -> Result<Arc<Index>> {
         let mut cached = lock(&self.router.index);
-        let index = self.read(|db| Index::read(db, self.surface, cached.as_ref()))?;
+        let index = self.home.read(|db| Index::read(db, self.home.surface, cached.as_ref()))?;
         Ok(cached.insert(index).clone())
     }
 }
@@ -50,10 +51,12 @@ impl Index {
     fn read(db: &Db, surface: Option<Surface>, last: Option<&Arc<Self>>) -> Result<Arc<Self>> {
         let changes = db.changes()?;
         let [library, version] = [Topic::Library, Topic::Search].map(|topic| changes.get(&topic).copied());
-        let texts = match last.filter(|last| last.texts.version == library) {
-            Some(last) if last.version == version => return Ok(last.clone()),
-            Some(last) => last.texts.clone(),
-            None => Arc::new(Texts::read(db, surface, library)?),
+        let texts = match last {
+            Some(last) if (last.library, last.version) == (library, version) => return Ok(last.clone()),
+            Some(last) if last.library == library || last.texts.still_hold(db, surface, last.library)? => {
+                last.texts.clone()
+            }
+            _ => Arc::new(Texts::read(db, surface)?),
         };
         let model = settings::model(db)?;
         let (mut meanings, since) = match last.filter(|last| last.model == model && Arc::ptr_eq(&last.texts, &texts)) {
@@ -68,12 +71,12 @@ impl Index {
         }
         let examples = db.indexed_examples(model.map(SearchModel::repo))?;
         let examples = examples.into_iter().filter_map(|example| Learnt::new(example, &texts)).collect();
-        Ok(Arc::new(Self { version, texts, model, meanings, examples }))
+        Ok(Arc::new(Self { library, version, texts, model, meanings, examples }))
     }
 }
 
 impl Texts {
-    fn read(db: &Db, surface: Option<Surface>, version: Option<i64>) -> Result<Self> {
+    fn read(db: &Db, surface: Option<Surface>) -> Result<Self> {
         let (playbooks, indexed) = (db.usable(surface)?, db.indexed()?);
         let (mut lengths, mut rows, mut rows_by_key) = (Vec::new(), HashMap::new(), HashMap::new());
         for (row, playbook) in playbooks.iter().enumerate() {
@@ -82,10 +85,48 @@ impl Texts {
             rows_by_key.extend(indexed.map(|indexed| (indexed.key, row)));
             rows.insert(playbook.id.clone(), row);
         }
-        Ok(Self { version, playbooks, lengths, rows, rows_by_key, places: Places::default() })
+        Ok(Self { playbooks, lengths, rows, rows_by_key, places: Places::default() })
+    }
+
+    /// Whether all that was written since the library's counter was `seen` is nothing to ranking, as a pin is.
+    fn still_hold(&self, db: &Db, surface: Option<Surface>, seen: Option<i64>) -> Result<bool> {
+        let Some(changed) = db.changed_playbooks(seen)? else { return Ok(false) };
+        for id in changed {
+            // One that is not usable may still have taken another's name, or given it back.
+            let Some(row) = self.row_of(&id) else { return Ok(false) };
+            if db.usable_playbook(surface, &id)?.as_ref() != Some(&self.playbooks[row]) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub fn row_of(&self, id: &PlaybookId) -> Option<Row> {
         self.rows.get(id).copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use playbook_store::{NewRevision, Origin, Store};
+
+    use super::*;
+
+    #[test]
+    fn a_pin_or_a_tag_keeps_the_index_and_a_switch_does_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("library.db")).unwrap();
+        let (playbook, name) = (&PlaybookId::generate(), &playbook_pack::Name::parse("tea").unwrap());
+        let pack = &playbook_pack::Pack::from_skill("Boil.").unwrap();
+        let after = |last, write: &dyn Fn(&Db) -> playbook_store::Result<()>| {
+            store.write(Topic::Library, write).unwrap();
+            store.read(|db| Index::read(db, None, last)).unwrap()
+        };
+        let new = NewRevision { playbook, name, pack, origin: Origin::Editor };
+        let first = after(None, &|db| db.create_playbook(new).map(drop));
+        let pinned = after(Some(&first), &|db| db.set_pinned(playbook, true));
+        let tagged = after(Some(&pinned), &|db| db.set_tags(playbook, &["hot".into()]));
+        assert!(Arc::ptr_eq(&first.texts, &tagged.texts) && first.texts.playbooks.len() == 1);
+        assert_eq!(after(Some(&tagged), &|db| db.set_enabled(playbook, false)).texts.playbooks, []);
     }
 }

@@ -6,10 +6,10 @@ use tokio_util::sync::CancellationToken;
 use super::embedder::{REQUEST_TOKENS, Ready};
 use super::passages::{self, PASSAGE_TOKENS, SUMMARY_TOKENS};
 use super::vector::Meaning;
-use super::{SearchModel, lock, settings};
-use crate::changes::waiter;
-use crate::progress::Meter;
-use crate::{App, Caller, Code, Error, Progress, Result};
+use super::{Routing, SearchModel, lock, settings};
+use crate::base::changes::{Duty, waiter};
+use crate::base::progress::Meter;
+use crate::base::{Caller, Code, Error, Progress, Result};
 
 /// Stored together, about once a second. That much is lost if the process ends.
 const BATCH: usize = 16;
@@ -29,7 +29,7 @@ struct Backlog {
     jobs: Vec<Job>,
 }
 
-impl App {
+impl Routing {
     /// Returns when everything is embedded. What was done before a cancel is kept.
     pub fn complete_index(
         &self,
@@ -50,7 +50,7 @@ impl App {
                     break;
                 }
             }
-            self.write(None, |db| Ok(db.prune_embeddings()?))?;
+            self.home.write(None, |db| Ok(db.prune_embeddings()?))?;
         }
         Ok(())
     }
@@ -65,9 +65,9 @@ impl App {
         }
     }
 
-    /// Embeds whatever any process adds, until `stop`. Blocks its thread.
-    pub fn keep_indexed(&self, stop: &CancellationToken) -> Result<()> {
-        let (mut changes, waiter) = (self.changes()?, waiter()?);
+    /// Embeds whatever any process adds. What goes wrong with the model shows in its settings.
+    pub(crate) fn keep_indexed(&self, Duty { stop, went_well }: &Duty) -> Result<()> {
+        let (mut changes, waiter) = (self.home.changes()?, waiter()?);
         let mut reported = None;
         loop {
             let failure = self.complete_index(Caller::User, drop, stop).err().filter(|_| !stop.is_cancelled());
@@ -77,9 +77,10 @@ impl App {
             // Once, since the announcement that has Settings show it also wakes this loop.
             if let Some(error) = failure.as_ref().filter(|_| failure != reported) {
                 tracing::warn!(%error, "the library is not fully embedded; trying again at its next change");
-                self.write(None, |db| Ok(db.announce(Topic::Search)?))?;
+                self.home.write(None, |db| Ok(db.announce(Topic::Search)?))?;
             }
             reported = failure;
+            went_well();
             let concerned = async {
                 while !changes.next().await.iter().any(|topic| matches!(topic, Topic::Library | Topic::Search)) {}
             };
@@ -90,13 +91,13 @@ impl App {
     }
 
     fn state(&self) -> Result<(Option<SearchModel>, Option<i64>)> {
-        self.read(|db| Ok((settings::model(db)?, db.changes()?.get(&Topic::Library).copied())))
+        self.home.read(|db| Ok((settings::model(db)?, db.changes()?.get(&Topic::Library).copied())))
     }
 
     /// `None` if there is nothing to do.
     fn backlog(&self) -> Result<Option<Backlog>> {
         let (Some(model), version) = self.state()? else { return Ok(None) };
-        let (playbooks, embedded, examples) = self.read(|db| {
+        let (playbooks, embedded, examples) = self.home.read(|db| {
             Ok((db.usable(None)?, db.embedded_heads(model.repo())?, db.unembedded_examples(model.repo())?))
         })?;
         let whole = |playbook: &Usable| embedded.get(&playbook.revision).copied();
@@ -123,7 +124,7 @@ impl App {
                 }
             }
         }
-        self.write(Topic::Search, |db| {
+        self.home.write(Topic::Search, |db| {
             for (id, vector) in &examples {
                 db.set_example_vector(id, repo, &vector.bytes())?;
             }
@@ -139,7 +140,7 @@ impl App {
     /// Starts from what is stored, which another process or a playbook with the same pack may have added to.
     fn meaning(&self, ready: &Ready, model: SearchModel, playbook: &Usable, whole: bool) -> Result<Meaning> {
         let Usable { name, revision, summary, .. } = playbook;
-        let known = match self.read(|db| Ok(db.embedding(revision, model.repo())?))? {
+        let known = match self.home.read(|db| Ok(db.embedding(revision, model.repo())?))? {
             Some(stored) => Meaning::from(stored),
             None => {
                 let summary = passages::summary(name.as_str(), summary);
@@ -149,7 +150,7 @@ impl App {
         if known.whole || !whole {
             return Ok(known);
         }
-        let passages = passages::passages(name.as_str(), &self.read(|db| Ok(db.skill(revision)?))?.body);
+        let passages = passages::passages(name.as_str(), &self.home.read(|db| Ok(db.skill(revision)?))?.body);
         Ok(Meaning::with_passages(&known.vector, &ready.embed(&passages, PASSAGE_TOKENS)?))
     }
 }

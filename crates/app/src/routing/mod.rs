@@ -2,6 +2,7 @@
 
 mod embedder;
 mod examples;
+mod finder;
 mod index;
 mod indexing;
 mod learnt;
@@ -23,12 +24,16 @@ use serde::{Deserialize, Serialize};
 
 use self::embedder::{Embedder, Wait};
 pub(crate) use self::examples::{learn_from_turn, opening};
+use self::finder::Finder;
+pub use self::finder::Hit;
 use self::index::Index;
 pub use self::pick::Certainty;
 use self::rank::Field;
 pub use self::settings::{SearchModel, SearchOffer, SearchStatus};
 pub use self::unsaved::{Similar, Unsaved};
-use crate::{App, Caller, Result};
+use crate::base::{Caller, Home, Result};
+use crate::library::Library;
+use crate::models::Models;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -59,7 +64,7 @@ pub struct Candidate {
     pub example: Option<ExampleId>,
 }
 
-/// What an [`App`] remembers for ranking while it runs.
+/// What the app remembers for ranking while it runs.
 #[derive(Default)]
 pub(crate) struct Router {
     index: Mutex<Option<Arc<Index>>>,
@@ -70,11 +75,21 @@ pub(crate) struct Router {
 /// whatever is loaded through a snapshot belongs to that moment. Taking one copies nothing.
 #[derive(Clone)]
 pub(crate) struct Snapshot {
-    app: App,
+    routing: Routing,
     index: Arc<Index>,
 }
 
-impl App {
+/// Ranking playbooks for a request, and finding them as the user types.
+#[derive(Clone)]
+pub struct Routing {
+    pub(crate) home: Arc<Home>,
+    pub(crate) library: Library,
+    pub(crate) models: Models,
+    pub(crate) router: Arc<Router>,
+    pub(crate) finder: Arc<Finder>,
+}
+
+impl Routing {
     /// The playbooks that a model may use for `request`, as the first turn of a conversation would rank them.
     pub fn route(&self, caller: Caller, request: &str, limit: usize) -> Result<Ranking> {
         caller.require_user("rank the library")?;
@@ -100,8 +115,8 @@ impl App {
     }
 
     pub(crate) fn snapshot(&self) -> Result<Snapshot> {
-        self.take_up_config()?;
-        Ok(Snapshot { app: self.clone(), index: self.index()? })
+        self.library.take_up_config()?;
+        Ok(Snapshot { routing: self.clone(), index: self.index()? })
     }
 }
 
@@ -142,7 +157,7 @@ impl Snapshot {
 
     /// `earlier` are the conversation's requests before this one, oldest first.
     pub(crate) fn rank(&self, request: &str, earlier: &[String], limit: usize) -> Result<Ranking> {
-        let field = Field::new(&self.app, &self.index, None, Invocation::by_model);
+        let field = Field::new(&self.routing, &self.index, None, Invocation::by_model);
         let mut scores = field.score(request, Wait::Yes)?;
         if let Some(subject) = rank::subject(request, earlier) {
             scores.follow(&field.score(&subject, Wait::Yes)?);

@@ -16,8 +16,8 @@ use super::pick::PICK_DEPTH;
 use super::unsaved::Guests;
 use super::vector::{Asked, Meaning};
 use super::words::{self as text, Posting, Term};
-use super::{Candidate, Ranking};
-use crate::{App, Result};
+use super::{Candidate, Ranking, Routing};
+use crate::base::Result;
 
 /// What a unit of the words' score is worth in cosine.
 pub(super) const WORDS_WEIGHT: f32 = 0.16;
@@ -28,7 +28,7 @@ const EARLIER_WEIGHT: f32 = 0.7;
 
 /// Those that take part in a ranking: the library's rows, and then unsaved playbooks.
 pub(super) struct Field<'a> {
-    app: &'a App,
+    routing: &'a Routing,
     index: &'a Index,
     guests: Option<&'a Guests<'a>>,
     admits: fn(Invocation) -> bool,
@@ -63,8 +63,13 @@ pub(super) struct Found {
 }
 
 impl<'a> Field<'a> {
-    pub fn new(app: &'a App, index: &'a Index, guests: Option<&'a Guests>, admits: fn(Invocation) -> bool) -> Self {
-        let mut field = Self { app, index, guests, admits, usual: [0.0; 3], size: 0, is_test: false };
+    pub fn new(
+        routing: &'a Routing,
+        index: &'a Index,
+        guests: Option<&'a Guests>,
+        admits: fn(Invocation) -> bool,
+    ) -> Self {
+        let mut field = Self { routing, index, guests, admits, usual: [0.0; 3], size: 0, is_test: false };
         let (mut sums, mut size) = ([0u64; 3], 0);
         for (_, entrant) in field.entrants() {
             sums = [0, 1, 2].map(|column| sums[column] + u64::from(entrant.lengths[column]));
@@ -76,7 +81,7 @@ impl<'a> Field<'a> {
 
     pub fn score(&self, request: &str, wait: Wait) -> Result<Scores<'a>> {
         let model = self.guests.map_or(self.index.model, |guests| guests.model);
-        let embed = || self.app.try_encoder(model, wait, |ready| ready.remembering(request, REQUEST_TOKENS));
+        let embed = || self.routing.try_encoder(model, wait, |ready| ready.remembering(request, REQUEST_TOKENS));
         let (terms, vector) = thread::scope(|scope| {
             let vector = model.filter(|_| request.contains(char::is_alphanumeric)).map(|_| scope.spawn(embed));
             (self.find(request), vector.and_then(|thread| thread.join().unwrap_or_default()))
@@ -146,7 +151,7 @@ impl<'a> Field<'a> {
 
     fn find(&self, request: &str) -> Result<Vec<Found>> {
         let (texts, mut terms) = (&self.index.texts, text::terms(request)?);
-        let places = texts.places.of(self.app, &mut terms)?;
+        let places = texts.places.of(self.routing, &mut terms)?;
         let row_of = |key| texts.rows_by_key.get(&key).copied().filter(|row| !self.is_replaced(*row));
         let found = terms.into_iter().map(|term| {
             let mut postings = term.postings(|stem| &places[stem], row_of);

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
-use super::lock;
-use crate::{App, Caller, Code, DownloadEvent, Error, Result};
+use super::{Routing, lock};
+use crate::base::{Caller, Code, Error, Result};
+use crate::models::DownloadEvent;
 
 /// Holds an `Option<SearchModel>`. It is absent until the user has answered the offer.
 const KEY: &str = "search-model";
@@ -80,10 +81,10 @@ pub(super) fn model(db: &Db) -> Result<Option<SearchModel>> {
     Ok(db.setting(KEY)?.flatten())
 }
 
-impl App {
+impl Routing {
     pub fn search_status(&self, caller: Caller) -> Result<SearchStatus> {
         caller.require_user("see the search settings")?;
-        let answer: Option<Option<SearchModel>> = self.read(|db| Ok(db.setting(KEY)?))?;
+        let answer: Option<Option<SearchModel>> = self.home.read(|db| Ok(db.setting(KEY)?))?;
         let snapshot = self.snapshot()?;
         let (model, meanings) = (snapshot.index.model, &snapshot.index.meanings);
         let offer = |model: SearchModel| SearchOffer {
@@ -103,7 +104,7 @@ impl App {
             embedded: meanings.iter().flatten().filter(|meaning| meaning.whole).count() as u32,
             problem: model.and_then(problem).map(|error| error.message),
             loaded: self.router.embedder.is_loaded(),
-            suggested: answer.is_none() && !self.listing_context().is_some_and(lists_all),
+            suggested: answer.is_none() && !self.models.listing_context().is_some_and(lists_all),
         })
     }
 
@@ -119,35 +120,51 @@ impl App {
         caller.require_user("choose the search model")?;
         if let Some(repo) = model.map(SearchModel::repo) {
             let report = |progress| on_event(DownloadEvent::new(repo, progress));
-            self.models.hub.download_encoder(&repo.parse()?, &report, &cancel).await?;
+            self.models.state.hub.download_encoder(&repo.parse()?, &report, &cancel).await?;
         }
         *lock(&self.router.embedder.problem) = None;
-        let app = self.clone();
-        spawn_blocking(move || app.write(Topic::Search, |db| Ok(db.set_setting(KEY, &model)?))).await?
+        let routing = self.clone();
+        spawn_blocking(move || routing.home.write(Topic::Search, |db| Ok(db.set_setting(KEY, &model)?))).await?
     }
 
     /// Switches search by meaning on, unless the user has answered the offer, and embeds a small library at once.
     /// Without `may_download`, only if its model is on this device.
-    pub(crate) async fn start_search(
+    async fn start_search(
         &self,
         may_download: bool,
         on_event: impl Fn(DownloadEvent) + Send + Sync,
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let (model, answer) = (SearchModel::default(), self.read(|db| Ok(db.setting::<Option<SearchModel>>(KEY)?))?);
+        let (model, answer) =
+            (SearchModel::default(), self.home.read(|db| Ok(db.setting::<Option<SearchModel>>(KEY)?))?);
         if answer.is_some() || (!may_download && self.encoder_folder(model).is_err()) {
             return Ok(());
         }
         self.choose_search_model(Caller::User, Some(model), on_event, cancel.clone()).await?;
-        let app = self.clone();
-        if spawn_blocking(move || app.catch_up_index(Caller::User)).await?? {
+        let routing = self.clone();
+        if spawn_blocking(move || routing.catch_up_index(Caller::User)).await?? {
             return Ok(());
         }
         Err(Error::new(Code::NotIndexed, "The library is not indexed yet. Run: playbook index"))
     }
 
+    /// Gets search by meaning ready for a built-in model, which picks among what search finds. Asking for a model by
+    /// its name is the consent to this download too; choosing a file of one's own is none.
+    ///
+    /// Words rank alone if it fails, so the result is a warning.
+    pub async fn prepare_search_for(
+        &self,
+        model: &str,
+        on_event: impl Fn(DownloadEvent) + Send + Sync,
+        cancel: &CancellationToken,
+    ) -> Option<String> {
+        let failure = self.start_search(!std::path::Path::new(model).is_absolute(), on_event, cancel).await.err();
+        let warning = |error| format!("Playbooks are found by their words alone, and so less often. {error}");
+        failure.filter(|_| !cancel.is_cancelled()).map(warning)
+    }
+
     pub(super) fn encoder_folder(&self, model: SearchModel) -> Result<EncoderFolder> {
-        self.models.hub.cached_encoder(&model.repo().parse()?).ok_or_else(|| {
+        self.models.state.hub.cached_encoder(&model.repo().parse()?).ok_or_else(|| {
             let advice = "Download it again in Settings, or run: playbook index";
             Error::new(Code::ModelNotDownloaded, format!("{} is not on this device. {advice}", model.repo()))
         })

@@ -13,8 +13,8 @@ use super::passages::{self, PASSAGE_TOKENS, SUMMARY_TOKENS};
 use super::rank::{Entrant, Field};
 use super::vector::Meaning;
 use super::words::{Posting, Term};
-use super::{Candidate, Ranking, SearchModel};
-use crate::{App, Caller, Result};
+use super::{Candidate, Ranking, Routing, SearchModel};
+use crate::base::{Caller, Result};
 
 /// Somebody is waiting, so more unsaved packs than these go without their bodies, or by their words alone.
 const MOST_EMBEDDED_WHOLE: usize = 16;
@@ -59,7 +59,7 @@ pub(super) struct Guest<'a> {
     tests: HashSet<String>,
 }
 
-impl App {
+impl Routing {
     /// How test requests would rank if `unsaved` were saved. An example that is the request itself does not count.
     pub fn what_if(
         &self,
@@ -86,7 +86,7 @@ impl App {
         let wording_of = |id: &PlaybookId| match (unsaved.iter().find(|one| one.playbook == id), index.texts.row_of(id))
         {
             (Some(one), _) => Ok(Wording::of(one.pack.skill())),
-            (None, Some(row)) => self.read(|db| Ok(Wording::of(&db.skill(&index.texts.playbooks[row].revision)?))),
+            (None, Some(row)) => self.home.read(|db| Ok(Wording::of(&db.skill(&index.texts.playbooks[row].revision)?))),
             (None, None) => Err(playbook_store::Error::NotFound("playbook").into()),
         };
         let neighbours = |one: &Unsaved| {
@@ -107,7 +107,7 @@ impl App {
 }
 
 impl<'a> Guests<'a> {
-    fn new(app: &App, index: &Index, all: &[Unsaved<'a>]) -> Result<Self> {
+    fn new(routing: &Routing, index: &Index, all: &[Unsaved<'a>]) -> Result<Self> {
         let first_row = index.meanings.len();
         let model = index.model.filter(|_| all.len() <= MOST_EMBEDDED);
         let mut this = Self { model, first_row, guests: Vec::new(), replaced: HashMap::new(), places: HashMap::new() };
@@ -123,7 +123,7 @@ impl<'a> Guests<'a> {
             let tests = TestRequests::of(unsaved.pack).unwrap_or_default();
             let tests = tests.iter().map(|test| request_key(&test.query)).collect();
             let whole = all.len() <= MOST_EMBEDDED_WHOLE;
-            let meaning = app.try_encoder(model, Wait::Yes, |ready| meaning(ready, unsaved, whole));
+            let meaning = routing.try_encoder(model, Wait::Yes, |ready| meaning(ready, unsaved, whole));
             this.replaced.extend(index.texts.row_of(unsaved.playbook).map(|saved| (saved, row)));
             this.guests.push(Guest { unsaved, lengths, meaning, tests });
         }

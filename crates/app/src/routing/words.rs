@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use playbook_store::{Place, stems, word_runs};
 
 use super::index::Row;
-use crate::Result;
+use crate::base::Result;
 
 /// Longer requests add cost and no signal: what is asked stands at the start.
 const MOST_WORDS: usize = 32;

@@ -3,11 +3,11 @@
 use playbook_store::{Db, Doer, Run, RunId, RunStatus, StepStatus};
 use serde::Deserialize;
 
-use super::Underway;
 use super::record::{next_step, settle};
-use crate::chat::check_message;
-use crate::invoke::require_usable;
-use crate::{App, Caller, Code, Error, Result};
+use super::{Runs, Underway};
+use crate::base::{Caller, Code, Error, Result};
+use crate::engine::check_message;
+use crate::library::invoke::require_usable;
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -27,7 +27,7 @@ pub enum StepAnswer {
     Repeat,
 }
 
-impl App {
+impl Runs {
     /// Settles the step whose turn it is. `position` is checked, so that a second click cannot settle the next one.
     pub fn answer_step(&self, caller: Caller, id: &RunId, position: u32, answer: StepAnswer) -> Result<Underway> {
         self.take_up(caller, id, |db, run| {
@@ -58,7 +58,7 @@ impl App {
                     return Err(Error::new(Code::NotCutOff, "Only a step that was cut off is repeated."));
                 }
             }
-            Ok(db.settle_all_doubts(&run.conversation)?)
+            Ok(db.settle_all_doubts(&id.into())?)
         })
     }
 
@@ -69,7 +69,7 @@ impl App {
 
     fn take_up(&self, caller: Caller, id: &RunId, first: impl FnOnce(&Db, &mut Run) -> Result<()>) -> Result<Underway> {
         caller.require_user("go on with a run")?;
-        self.take_up_config()?;
+        self.library.take_up_config()?;
         self.recover_runs()?;
         let underway = Underway::new(self, id.clone())?;
         self.change_run(id, Some(underway.lease_id()), |db, run| {
@@ -79,7 +79,7 @@ impl App {
                 RunStatus::Ended | RunStatus::Cancelled => return Err(Error::new(Code::RunOver, "This run is over.")),
             }
             let playbook = db.playbook(&run.summary.playbook)?;
-            require_usable(caller, &playbook).and_then(|()| self.require_surface(&playbook))?;
+            require_usable(caller, &playbook).and_then(|()| self.library.require_surface(&playbook))?;
             first(db, run)
         })?;
         Ok(underway)

@@ -8,15 +8,16 @@ use tokio_util::sync::CancellationToken;
 
 use super::record::{self, next_step};
 use super::steps::{Came, Walker};
-use super::{RunEvent, script};
-use crate::invoke::require_usable;
-use crate::lease::Lease;
-use crate::{App, Caller, Consent, Result};
+use super::{RunEvent, Runs, script};
+use crate::base::lease::Lease;
+use crate::base::{Caller, Result};
+use crate::engine::{Client, Consent};
+use crate::library::invoke::require_usable;
 
 /// A run that this process has taken up. If it is dropped undriven, the run is paused.
 #[must_use]
 pub struct Underway {
-    app: App,
+    runs: Runs,
     id: RunId,
     /// New each time that the run is taken up, so that no two takers share a lock file.
     lease_id: String,
@@ -24,9 +25,9 @@ pub struct Underway {
 }
 
 impl Underway {
-    pub(super) fn new(app: &App, id: RunId) -> Result<Self> {
+    pub(super) fn new(runs: &Runs, id: RunId) -> Result<Self> {
         let lease_id = RunId::generate().to_string();
-        Ok(Self { app: app.clone(), id, lease: Lease::take(app, &lease_id)?, lease_id })
+        Ok(Self { runs: runs.clone(), id, lease: Lease::take(&runs.home, &lease_id)?, lease_id })
     }
 
     pub fn id(&self) -> &RunId {
@@ -55,10 +56,10 @@ impl Underway {
                 }
             }
         };
-        let Self { app, id, lease, .. } = self;
+        let Self { runs, id, lease, .. } = self;
         // Without its lease, a run that is still stored as running is halted as if its process had died.
         drop(lease);
-        let run = spawn_blocking(move || app.show_run(Caller::User, &id)).await?;
+        let run = spawn_blocking(move || runs.show_run(Caller::User, &id)).await?;
         walked.and(run)
     }
 
@@ -68,13 +69,13 @@ impl Underway {
         on_event: &(dyn Fn(RunEvent) + Sync),
         cancel: &CancellationToken,
     ) -> Result<()> {
-        let (app, id, lease) = (self.app.clone(), self.id.clone(), self.lease_id.clone());
+        let (runs, id, lease) = (self.runs.clone(), self.id.clone(), self.lease_id.clone());
         // This ends a run whose steps were all skipped in advance.
-        spawn_blocking(move || app.change_run(&id, Some(&lease), |_, _| Ok(()))).await??;
-        let mut run = self.app.read(|db| Ok(db.run(&self.id)?))?;
-        let (plan, _) = self.app.read(|db| script::read(db, &run.revision))?;
+        spawn_blocking(move || runs.change_run(&id, Some(&lease), |_, _| Ok(()))).await??;
+        let mut run = self.runs.home.read(|db| Ok(db.run(&self.id)?))?;
+        let (plan, _) = self.runs.home.read(|db| script::read(db, &run.revision))?;
         let emit = |event| on_event(RunEvent::Turn(event));
-        let mut walker = Walker { app: &self.app, plan, kit: None, consent, emit: &emit, cancel };
+        let mut walker = Walker { runs: &self.runs, plan, kit: None, client: Client { consent, emit: &emit, cancel } };
         let announce = |run: &Run, position: usize| {
             let step = Box::new(run.steps[position].clone());
             on_event(RunEvent::Step { position: position as u32, step });
@@ -131,7 +132,7 @@ impl Underway {
         position: usize,
         change: impl FnOnce(&Db, &mut Run) -> Result<()> + Send + 'static,
     ) -> Result<Run> {
-        let (app, lease) = (self.app.clone(), self.lease_id.clone());
-        spawn_blocking(move || app.change_step(run, position, &lease, change)).await?
+        let (runs, lease) = (self.runs.clone(), self.lease_id.clone());
+        spawn_blocking(move || runs.change_step(run, position, &lease, change)).await?
     }
 }

@@ -1,6 +1,7 @@
 //! Runs: the app walks a playbook's steps and keeps the record. See `docs/runs.md`.
 
 mod answer;
+mod attempt;
 mod drive;
 mod planner;
 mod record;
@@ -11,8 +12,9 @@ mod steps;
 mod timeline;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use playbook_pack::OnFailure;
+use playbook_pack::{Input, OnFailure};
 use playbook_store::{Doer, PlaybookId, RevisionId, Run, RunId, RunStep, RunSummary, Topic};
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +22,12 @@ pub use self::answer::StepAnswer;
 pub use self::drive::Underway;
 pub use self::planner::PlannedStep;
 pub use self::resolve::RunPlan;
-use crate::lease::Lease;
-use crate::{App, Caller, Consent, Result, TurnEvent};
+use crate::base::lease::Lease;
+use crate::base::{Caller, Home, Result};
+use crate::engine::{Consent, Engine, TurnEvent};
+use crate::library::Library;
+use crate::models::Models;
+use crate::tools::Tools;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -57,11 +63,21 @@ pub enum StepSource {
     Tracked,
 }
 
-impl App {
+/// Passes through a playbook's steps.
+#[derive(Clone)]
+pub struct Runs {
+    pub(crate) home: Arc<Home>,
+    pub(crate) library: Library,
+    pub(crate) models: Models,
+    pub(crate) tools: Tools,
+    pub(crate) engine: Engine,
+}
+
+impl Runs {
     /// A playbook whose steps cannot be read counts as tracked, so that running it says why.
     pub fn steps_of(&self, caller: Caller, id: &PlaybookId) -> Result<StepSource> {
         caller.require_user("run a playbook's steps")?;
-        self.read(|db| {
+        self.home.read(|db| {
             Ok(match script::read(db, &db.playbook(id)?.revision) {
                 Ok((plan, _)) if plan.steps.is_empty() => StepSource::None,
                 Ok((_, true)) => StepSource::Checklist,
@@ -70,10 +86,19 @@ impl App {
         })
     }
 
+    /// What `/name arguments` asks of a playbook with steps.
+    pub fn request_for(&self, caller: Caller, name: &str, arguments: &str) -> Result<RunRequest> {
+        let revision = self.library.runnable_named(caller, name)?.revision;
+        let inputs = Input::from_arguments(&self.home.read(|db| Ok(db.plan(&revision)?))?.inputs, arguments)?;
+        Ok(RunRequest { name: name.to_owned(), inputs, revision: Some(revision), ..RunRequest::default() })
+    }
+
     /// Stores a run, which [`Underway::drive`] then walks. An error means that nothing was stored or done.
     pub async fn start_run(&self, caller: Caller, request: &RunRequest, consent: &Consent) -> Result<Underway> {
         let (plan, underway) = self.begin_run(caller, request, consent).await?;
-        self.write(Topic::Conversations, |db| Ok(db.add_use(&plan.used(), None, playbook_store::Timestamp::now())?))?;
+        self.home.write(Topic::Conversations, |db| {
+            Ok(db.add_use(&plan.used(), None, playbook_store::Timestamp::now())?)
+        })?;
         Ok(underway)
     }
 
@@ -89,7 +114,7 @@ impl App {
         }
         let run = record::new_run(&plan, request);
         let underway = Underway::new(self, run.summary.id.clone())?;
-        self.write(Topic::Runs, |db| Ok(db.add_run(&run, underway.lease_id())?))?;
+        self.home.write(Topic::Runs, |db| Ok(db.add_run(&run, underway.lease_id())?))?;
         Ok((plan, underway))
     }
 
@@ -97,20 +122,20 @@ impl App {
     pub fn list_runs(&self, caller: Caller) -> Result<Vec<RunSummary>> {
         caller.require_user("read runs")?;
         self.recover_runs()?;
-        self.read(|db| Ok(db.runs()?))
+        self.home.read(|db| Ok(db.runs()?))
     }
 
     pub fn show_run(&self, caller: Caller, id: &RunId) -> Result<Run> {
         caller.require_user("read runs")?;
         self.recover_runs()?;
-        self.read(|db| Ok(db.run_with_turns(id)?))
+        self.home.read(|db| Ok(db.run_with_turns(id)?))
     }
 
     /// Stops a run in any window or process. A step that is running is cut off.
     pub fn pause_run(&self, caller: Caller, id: &RunId) -> Result<()> {
         caller.require_user("pause a run")?;
         if let Some(lease) = self.lease_of(id)? {
-            Lease::ask_to_stop(self, &lease)?;
+            Lease::ask_to_stop(&self.home, &lease)?;
         }
         self.recover_runs()
     }
@@ -127,6 +152,6 @@ impl App {
     }
 
     fn lease_of(&self, id: &RunId) -> Result<Option<String>> {
-        Ok(self.read(|db| Ok(db.run_leases()?))?.into_iter().find(|(run, _)| run == id).map(|(_, lease)| lease))
+        Ok(self.home.read(|db| Ok(db.run_leases()?))?.into_iter().find(|(run, _)| run == id).map(|(_, lease)| lease))
     }
 }

@@ -8,10 +8,11 @@ use playbook_store::{Doer, StepKind};
 use serde::Serialize;
 use serde_json::{Map, json};
 
+use super::Runs;
 use super::script::{self, Toolkit};
-use crate::invoke::normalized;
-use crate::tools::APP_TOOLS;
-use crate::{App, Code, Error, Result};
+use crate::base::{Code, Error, Result};
+use crate::library::declared::APP_TOOLS;
+use crate::library::invoke::normalized;
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 pub struct PlannedStep {
@@ -29,7 +30,7 @@ pub struct PlannedStep {
 }
 
 pub(super) struct Planner<'a> {
-    pub app: &'a App,
+    pub runs: &'a Runs,
     pub plan: &'a Plan,
     pub kit: &'a Toolkit,
     pub values: Values,
@@ -137,7 +138,7 @@ impl Planner<'_> {
 
     fn unknown(&self, name: &str) -> Result<Error> {
         let is_playbook =
-            self.app.read(|db| Ok(db.playbook_named(&normalized(name.trim_start_matches('/')))?))?.is_some();
+            self.runs.home.read(|db| Ok(db.playbook_named(&normalized(name.trim_start_matches('/')))?))?.is_some();
         let message = match self.plan.broken_tools.iter().find(|broken| broken.name.as_deref() == Some(name)) {
             Some(broken) => broken.to_string(),
             None if is_playbook || name == "load_playbook" => {

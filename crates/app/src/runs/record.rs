@@ -2,15 +2,15 @@
 
 use playbook_pack::{Input, OnFailure, RunOutcome};
 use playbook_store::{
-    CallState, CheckResult, ConversationId, Db, Doer, Run, RunId, RunInput, RunStatus, RunStep, RunSummary, StepKind,
-    StepStatus, Timestamp, Topic,
+    CallState, CheckResult, Db, Doer, Run, RunId, RunInput, RunStatus, RunStep, RunSummary, StepKind, StepStatus,
+    Timestamp, Topic,
 };
 
-use super::{PlannedStep, RunPlan, RunRequest};
-use crate::lease::Lease;
-use crate::{App, Result};
+use super::{PlannedStep, RunPlan, RunRequest, Runs};
+use crate::base::Result;
+use crate::base::lease::Lease;
 
-impl App {
+impl Runs {
     /// Applies `change` to the run as it is now, and ends the run if no step is left to do.
     ///
     /// `lease` is that of whoever goes on with it.
@@ -20,7 +20,7 @@ impl App {
         lease: Option<&str>,
         change: impl FnOnce(&Db, &mut Run) -> Result<T>,
     ) -> Result<T> {
-        self.write(Topic::Runs, |db| {
+        self.home.write(Topic::Runs, |db| {
             let before = db.run(id)?;
             let mut run = before.clone();
             let value = change(db, &mut run)?;
@@ -44,7 +44,7 @@ impl App {
         lease: &str,
         change: impl FnOnce(&Db, &mut Run) -> Result<()>,
     ) -> Result<Run> {
-        self.write(Topic::Runs, |db| {
+        self.home.write(Topic::Runs, |db| {
             if db.run_status(&run.summary.id)? != run.summary.status {
                 run = db.run(&run.summary.id)?;
             }
@@ -58,14 +58,14 @@ impl App {
 
     /// Halts the runs whose process has ended.
     pub(crate) fn recover_runs(&self) -> Result<()> {
-        for dead in self.read(|db| Ok(db.run_leases()?))? {
-            if Lease::is_held(self, &dead.1)? {
+        for dead in self.home.read(|db| Ok(db.run_leases()?))? {
+            if Lease::is_held(&self.home, &dead.1)? {
                 continue;
             }
             self.change_run(&dead.0, None, |db, run| {
                 // It may have halted by itself meanwhile, and been taken up again.
                 if db.run_leases()?.contains(&dead) {
-                    db.running_turns(&run.conversation)?.iter().try_for_each(|turn| db.interrupt_turn(turn))?;
+                    db.running_turns(&(&dead.0).into())?.iter().try_for_each(|turn| db.interrupt_turn(turn))?;
                     halt(db, run)?;
                 }
                 Ok(())
@@ -118,7 +118,6 @@ pub(super) fn new_run(plan: &RunPlan, request: &RunRequest) -> Run {
             needs_you: false,
         },
         revision: plan.revision.clone(),
-        conversation: ConversationId::generate(),
         inputs: inputs.map(|(name, value)| RunInput { name, value }).collect(),
         on_failure: plan.on_failure,
         steps: (0..).zip(&plan.steps).map(step).collect(),

@@ -4,11 +4,11 @@ use playbook_pack::{Change, Check, Editable, Input, Layer, OnFailure, Plan, Reso
 use playbook_store::{Db, Doer, How, Playbook, PlaybookId, RevisionId, UsedPlaybook};
 use serde::Serialize;
 
-use super::RunRequest;
 use super::planner::{PlannedStep, Planner};
 use super::script::{self, Toolkit};
-use crate::chat::missing_needs;
-use crate::{App, Caller, Code, Consent, Error, Result};
+use super::{RunRequest, Runs};
+use crate::base::{Caller, Code, Error, Result};
+use crate::engine::{Consent, missing_needs};
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -58,11 +58,11 @@ fn in_force(db: &Db, playbook: &Playbook, plan: Plan, request: &RunRequest) -> R
     Ok(resolved.plan)
 }
 
-impl App {
+impl Runs {
     /// What a run would do. It does none of it.
     pub async fn plan_run(&self, caller: Caller, request: &RunRequest, consent: &Consent) -> Result<RunPlan> {
         caller.require_user("run a playbook's steps")?;
-        let playbook = self.runnable_named(caller, request.name.trim_start_matches('/'))?;
+        let playbook = self.library.runnable_named(caller, request.name.trim_start_matches('/'))?;
         let (name, revision) = (&playbook.call_name, &playbook.revision);
         if request.revision.as_ref().is_some_and(|shown| shown != revision) {
             return Err(Error::new(
@@ -70,7 +70,7 @@ impl App {
                 format!("\"{name}\" has changed since its plan was shown. Look again."),
             ));
         }
-        let (plan, checklist, needs) = self.read(|db| {
+        let (plan, checklist, needs) = self.home.read(|db| {
             let (plan, checklist) = script::read(db, revision)?;
             let needs = plan.needs(&db.skill_text(revision)?)?;
             Ok((in_force(db, &playbook, plan, request)?, checklist, needs))
@@ -80,7 +80,7 @@ impl App {
             return Err(Error::new(Code::NoSteps, message));
         }
 
-        let (model, mut warnings) = match self.choice_in_effect() {
+        let (model, mut warnings) = match self.models.choice_in_effect() {
             Ok(choice) => (choice.map(|choice| choice.model), Vec::new()),
             Err(error) => (None, vec![format!("The agent cannot do steps. {error}")]),
         };
@@ -89,7 +89,7 @@ impl App {
         let needs = if checklist && doer != Doer::Agent { plan.requires.clone() } else { needs };
         let kit = Toolkit::gather(self, name, revision, &plan, &needs).await?;
         warnings.extend(kit.warnings.iter().cloned().chain(plan.broken_tools.iter().map(ToString::to_string)));
-        warnings.extend(self.link_warning(caller, &playbook.id)?);
+        warnings.extend(self.library.link_warning(caller, &playbook.id)?);
         let (names, allowed) = (kit.names(), consent.allowed.iter());
         let unknown = allowed.filter(|tool| !names.contains(tool) && !tool.starts_with("mcp__"));
         warnings.extend(unknown.map(|tool| format!("There is no tool {tool} to allow.")));
@@ -102,7 +102,7 @@ impl App {
             value.is_some() || plan.inputs.iter().any(|input| input.name == *name && !input.required)
         });
         let planner = Planner {
-            app: self,
+            runs: self,
             plan: &plan,
             kit: &kit,
             values,
@@ -110,7 +110,7 @@ impl App {
             doer,
             has_model: model.is_some(),
             checklist,
-            unattended: consent.unattended,
+            unattended: consent.is_unattended(),
         };
         let steps = planner.steps(&request.skip, &mut obstacles)?;
         obstacles.extend(bad_inputs.into_iter().map(Error::from));

@@ -4,10 +4,11 @@ use playbook_agent::fill_prompt;
 use playbook_pack::{File, Name, PLAN_FILE, Pack, PackPath, Severity};
 use playbook_store::Playbook;
 
-use crate::tools::check_pack;
-use crate::{App, Caller, Code, Error, Result};
+use super::Runs;
+use crate::base::{Caller, Code, Error, Result};
+use crate::library::declared::check_pack;
 
-impl App {
+impl Runs {
     /// Without `skill_text`, SKILL.md is an example too.
     pub fn create_with_tool(
         &self,
@@ -30,6 +31,10 @@ impl App {
         if let Some(problem) = check_pack(&pack).into_iter().find(|problem| problem.severity == Severity::Error) {
             return Err(Error::new(Code::InvalidName, problem.message));
         }
-        self.create_from_pack(caller, name, skill_text.map_or(Ok(pack.clone()), |text| pack.with_skill_text(text))?)
+        self.library.create_from_pack(
+            caller,
+            name,
+            skill_text.map_or(Ok(pack.clone()), |text| pack.with_skill_text(text))?,
+        )
     }
 }

@@ -9,8 +9,9 @@ use playbook_store::{Db, RevisionId};
 use playbook_tools::{RUN_COMMAND, hides_value, refer_to_value};
 use serde_json::Value;
 
-use crate::tools::{APP_TOOLS, plan_of};
-use crate::{App, Result};
+use super::Runs;
+use crate::base::Result;
+use crate::library::declared::{APP_TOOLS, plan_of};
 
 /// The plan with its steps, and whether those are a checklist from the body.
 pub(super) fn read(db: &Db, revision: &RevisionId) -> Result<(Plan, bool)> {
@@ -54,7 +55,7 @@ pub(super) struct Toolkit {
 impl Toolkit {
     /// MCP servers are started and waited for only if the plan names a tool that nothing else has.
     pub(super) async fn gather(
-        app: &App,
+        runs: &Runs,
         name: &str,
         revision: &RevisionId,
         plan: &Plan,
@@ -63,15 +64,15 @@ impl Toolkit {
         let (own_name, own_revision) = (name.to_owned(), revision.clone());
         let scripts = Box::new(move |name: &str| (name == own_name).then(|| own_revision.clone()));
         let mut kit = Self { tools: BTreeMap::new(), warnings: Vec::new() };
-        kit.add(app.built_in_tools(scripts).await?);
-        kit.add(app.own_tools(name, revision, plan)?);
+        kit.add(runs.tools.built_in_tools(scripts).await?);
+        kit.add(runs.tools.own_tools(name, revision, plan)?);
         let called = plan.steps.iter().filter_map(|step| match &step.action {
             Action::Tool { tool, .. } => Some(tool),
             _ => None,
         });
         let names = kit.names();
         if called.chain(&needs.tools).any(|tool| !names.contains(tool)) {
-            let (remote, warnings) = app.mcp_tools().await?;
+            let (remote, warnings) = runs.tools.mcp_tools().await?;
             kit.add(remote);
             kit.warnings = warnings;
         }

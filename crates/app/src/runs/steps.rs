@@ -3,26 +3,24 @@
 use playbook_agent::{Attached, AttachedContent, Outcome, fill_prompt};
 use playbook_pack::{Action, Plan, Step, Template, Values, excerpt};
 use playbook_store::{CallState, Doer, Run, StepStatus, TurnStatus};
-use playbook_tools::{RUN_COMMAND, printed};
 use serde_json::Value;
-use tokio_util::sync::CancellationToken;
 
+use super::Runs;
+use super::attempt::{Attempt, shortfall};
 use super::resolve::used;
 use super::script::{self, Toolkit};
-use crate::chat::{Attempt, Emit, shortfall};
-use crate::{App, Code, Consent, Error, Result};
+use crate::base::{Code, Error, Result};
+use crate::engine::Client;
 
 const PACK_FOLDER: &str = "CLAUDE_SKILL_DIR";
 const REASON_CHARS: usize = 300;
 
 pub(super) struct Walker<'a> {
-    pub app: &'a App,
+    pub runs: &'a Runs,
     pub plan: Plan,
     /// Gathered for the first tool step.
     pub kit: Option<Toolkit>,
-    pub consent: &'a Consent,
-    pub emit: Emit<'a>,
-    pub cancel: &'a CancellationToken,
+    pub client: Client<'a>,
 }
 
 /// What came of a step.
@@ -60,23 +58,22 @@ impl Walker<'_> {
             Err(error) => Err(error),
         };
         let came = came.unwrap_or_else(|error| Some(Came { failure: Some(error.message), ..Came::default() }));
-        came.filter(|came| came.failure.is_none() || !self.cancel.is_cancelled())
+        came.filter(|came| came.failure.is_none() || !self.client.cancel.is_cancelled())
     }
 
     async fn call(&mut self, run: &Run, position: usize, name: &str, with: &Template) -> Result<Option<Came>> {
         if self.kit.is_none() {
-            let gather = Toolkit::gather(self.app, &run.summary.name, &run.revision, &self.plan, &self.plan.requires);
-            let Some(kit) = self.cancel.run_until_cancelled(gather).await else { return Ok(None) };
+            let gather = Toolkit::gather(self.runs, &run.summary.name, &run.revision, &self.plan, &self.plan.requires);
+            let Some(kit) = self.client.cancel.run_until_cancelled(gather).await else { return Ok(None) };
             self.kit = Some(kit?);
         }
         let gone = || Error::new(Code::UnknownTool, format!("The tool {name} is no longer there."));
         let tool = self.kit.as_ref().and_then(|kit| kit.get(name)).cloned().ok_or_else(gone)?;
         let arguments = script::arguments(&*tool, with, &self.values(run, position)?);
         let is_passed_on = self.step(position)?.id.is_some();
-        let ended = self.turn(run, position).by_app(self.app, tool, arguments, is_passed_on).await?;
+        let ended = self.turn(run, position).by_app(tool, arguments, is_passed_on).await?;
         let (output, failure) = match ended.outcome {
             Outcome::Unknown => return Ok(None),
-            Outcome::Done if name == RUN_COMMAND => (printed(&ended.text), None),
             Outcome::Done => (ended.text.as_str(), None),
             // Nothing more is known of the attempt that this was to repeat.
             Outcome::Denied if self.was_cut_off(run, position)? => return Ok(None),
@@ -112,7 +109,7 @@ impl Walker<'_> {
         let filled = [("number", &*number), ("count", &*count), ("inputs", &*inputs), ("step", &*step)];
         let request = fill_prompt(include_str!("prompts/step.txt"), &filled);
 
-        let turn = self.turn(run, position).by_agent(self.app, request, &values, attached).await?;
+        let turn = self.turn(run, position).by_agent(request, &values, attached).await?;
         let failure = match turn.status {
             TurnStatus::Stopped => return Ok(None),
             _ => turn.error.as_ref().map(|error| error.message.clone()).or_else(|| shortfall(&turn)),
@@ -121,18 +118,18 @@ impl Walker<'_> {
     }
 
     fn was_cut_off(&self, run: &Run, position: usize) -> Result<bool> {
-        let attempts = self.app.read(|db| Ok(db.run_with_turns(&run.summary.id)?))?.steps.swap_remove(position).turns;
+        let attempts =
+            self.runs.home.read(|db| Ok(db.run_with_turns(&run.summary.id)?))?.steps.swap_remove(position).turns;
         Ok(attempts.iter().flat_map(|turn| &turn.trace).any(|call| call.state == CallState::Unknown))
     }
 
     fn turn(&self, run: &Run, position: usize) -> Attempt<'_> {
         Attempt {
-            conversation: run.conversation.clone(),
+            engine: &self.runs.engine,
+            run: run.summary.id.clone(),
             position: position as u32,
             used: used(&run.summary.playbook, &run.summary.name, &run.revision),
-            consent: self.consent,
-            emit: self.emit,
-            cancel: self.cancel,
+            client: self.client,
         }
     }
 
@@ -155,9 +152,9 @@ impl Walker<'_> {
         values.require_room(&text)?;
         let mentions_folder = text.contains(PACK_FOLDER)
             || !matches!(action, Action::Tool { .. })
-                && self.app.read(|db| Ok(db.skill(&run.revision)?))?.needs_folder();
+                && self.runs.home.read(|db| Ok(db.skill(&run.revision)?))?.needs_folder();
         if mentions_folder {
-            let folder = self.app.intact_pack_folder(&run.revision)?.to_string_lossy().into_owned();
+            let folder = self.runs.library.intact_pack_folder(&run.revision)?.to_string_lossy().into_owned();
             values.inputs.insert(PACK_FOLDER.to_owned(), Some(folder));
         }
         Ok(values)

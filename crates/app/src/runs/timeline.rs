@@ -6,11 +6,12 @@ use std::path::Path;
 use playbook_pack::{Check, OnFailure, RunOutcome};
 use playbook_store::{CallState, CheckResult, Doer, Run, RunId, RunStatus, RunStep, StepKind, StepStatus};
 
-use crate::clock::exact_time;
-use crate::transcript::{escaped, fenced};
-use crate::{App, Caller, Error, Result};
+use super::Runs;
+use crate::base::clock::exact_time;
+use crate::base::markdown::{escaped, fenced};
+use crate::base::{Caller, Error, Result};
 
-impl App {
+impl Runs {
     /// All that is not our own words is escaped or fenced, so that an output cannot forge a step.
     pub fn run_timeline(&self, caller: Caller, id: &RunId) -> Result<String> {
         let run = self.show_run(caller, id)?;
@@ -29,7 +30,7 @@ impl App {
 
     pub fn export_run(&self, caller: Caller, id: &RunId, path: &Path) -> Result<()> {
         let text = self.run_timeline(caller, id)?;
-        self.write_output(path, |mut file| file.write_all(text.as_bytes()).map_err(Error::io("write", path)))
+        self.home.write_output(path, |mut file| file.write_all(text.as_bytes()).map_err(Error::io("write", path)))
     }
 }
 

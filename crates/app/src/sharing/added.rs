@@ -7,7 +7,8 @@ use playbook_sync::copies::{self, OriginUpdate};
 use playbook_sync::{Remote, Side};
 use serde::Serialize;
 
-use crate::{App, Caller, Result};
+use super::Sharing;
+use crate::base::{Caller, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 pub struct CopyOrigin {
@@ -15,37 +16,37 @@ pub struct CopyOrigin {
     pub name: String,
 }
 
-impl App {
+impl Sharing {
     pub fn list_added(&self, caller: Caller) -> Result<Vec<AddedState>> {
         caller.require_user("see added playbooks")?;
-        self.read(|db| Ok(added::list(db)?))
+        self.home.read(|db| Ok(added::list(db)?))
     }
 
-    /// [`App::restore_playbook`] undoes it.
+    /// `restore_playbook` undoes it.
     pub fn remove_added(&self, caller: Caller, id: &PlaybookId) -> Result<()> {
         caller.require_user("remove a playbook")?;
-        self.write(Topic::Library, |db| Ok(added::remove(db, id)?))
+        self.home.write(Topic::Library, |db| Ok(added::remove(db, id)?))
     }
 
     pub fn set_follow(&self, caller: Caller, id: &PlaybookId, follow: bool) -> Result<()> {
         caller.require_user("follow a playbook")?;
-        self.write(Topic::Library, |db| Ok(added::set_follow(db, id, follow)?))
+        self.home.write(Topic::Library, |db| Ok(added::set_follow(db, id, follow)?))
     }
 
     pub fn review_update(&self, caller: Caller, id: &PlaybookId) -> Result<Option<Update>> {
         caller.require_user("review an update")?;
-        self.read(|db| Ok(added::review(db, id)?))
+        self.home.read(|db| Ok(added::review(db, id)?))
     }
 
-    /// `shown` is the revision that [`App::review_update`] gave.
+    /// `shown` is the revision that [`Sharing::review_update`] gave.
     pub fn accept_update(&self, caller: Caller, id: &PlaybookId, shown: &RevisionId) -> Result<Playbook> {
         caller.require_user("accept an update")?;
-        self.write(Topic::Library, |db| Ok(added::accept(db, id, shown)?))
+        self.home.write(Topic::Library, |db| Ok(added::accept(db, id, shown)?))
     }
 
     pub fn origin_of(&self, caller: Caller, id: &PlaybookId) -> Result<Option<CopyOrigin>> {
         caller.require_user("see where a copy came from")?;
-        let origin = self.read(|db| Ok(db.copied_from(id)?))?;
+        let origin = self.home.read(|db| Ok(db.copied_from(id)?))?;
         Ok(origin.map(|origin| CopyOrigin { owner: origin.owner, name: origin.name }))
     }
 
@@ -53,13 +54,13 @@ impl App {
     pub async fn check_origin(&self, caller: Caller, id: &PlaybookId) -> Result<Option<OriginUpdate>> {
         caller.require_user("look for a copy's updates")?;
         let id = id.clone();
-        self.with_server(move |app, line| {
-            Ok(copies::check(&app.store, Remote(&line.http), &Audience::of(&app.account(line)?), &id)?)
+        self.with_server(move |sharing, line| {
+            Ok(copies::check(&sharing.home.store, Remote(&line.http), &Audience::of(&sharing.account(line)?), &id)?)
         })
         .await
     }
 
-    /// `shown` is the release that [`App::check_origin`] gave.
+    /// `shown` is the release that [`Sharing::check_origin`] gave.
     pub async fn merge_origin(
         &self,
         caller: Caller,
@@ -69,9 +70,9 @@ impl App {
     ) -> Result<Playbook> {
         caller.require_user("merge into a playbook")?;
         let (id, shown) = (id.clone(), ReleaseId::parse(shown)?);
-        self.with_server(move |app, line| {
-            let audience = Audience::of(&app.account(line)?);
-            Ok(copies::take_in(&app.store, Remote(&line.http), &audience, &id, &shown, on_conflict)?)
+        self.with_server(move |sharing, line| {
+            let audience = Audience::of(&sharing.account(line)?);
+            Ok(copies::take_in(&sharing.home.store, Remote(&line.http), &audience, &id, &shown, on_conflict)?)
         })
         .await
     }

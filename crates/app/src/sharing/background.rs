@@ -7,7 +7,9 @@ use playbook_sync::{Effort, SyncEvent};
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep_until};
 
-use crate::{App, CancellationToken, Code, Result};
+use super::Sharing;
+use crate::base::changes::Duty;
+use crate::base::{Code, Result};
 
 const POLL: Duration = Duration::from_secs(60);
 /// Doubles with each failure, up to [`POLL`].
@@ -19,22 +21,22 @@ const SETTLE_DELETION: Duration = Duration::from_secs(12);
 /// A refusal may end with no sign to this device, as when an admin raises a limit.
 const POLLS_BETWEEN_RETRIES: u32 = 10;
 
-impl App {
-    /// Runs until `stop`. With no server it only waits for one. What goes wrong shows in [`App::server_status`].
-    pub async fn keep_in_sync(&self, stop: &CancellationToken) -> Result<()> {
-        stop.run_until_cancelled(self.sync_forever()).await.unwrap_or(Ok(()))
+impl Sharing {
+    /// With no server it only waits for one. What goes wrong with the server shows in [`Self::server_status`].
+    pub(crate) async fn keep_in_sync(&self, duty: &Duty<'_>) -> Result<()> {
+        duty.stop.run_until_cancelled(self.sync_forever(duty)).await.unwrap_or(Ok(()))
     }
 
-    async fn sync_forever(&self) -> Result<()> {
-        let mut changes = self.changes()?;
+    async fn sync_forever(&self, duty: &Duty<'_>) -> Result<()> {
+        let mut changes = self.home.changes()?;
         let (mut due, mut retry, mut polls) = (Instant::now(), FIRST_RETRY, 0);
         let mut credential = None;
         loop {
             tokio::select! {
                 topics = changes.next() => {
                     if topics.iter().any(|topic| matches!(topic, Topic::Library)) {
-                        let (app, last) = (self.clone(), credential.clone());
-                        match spawn_blocking(move || app.sync_due(last.as_deref(), due)).await? {
+                        let (sharing, last) = (self.clone(), credential.clone());
+                        match spawn_blocking(move || sharing.sync_due(last.as_deref(), due)).await? {
                             Ok(sooner) => due = sooner,
                             Err(error) => tracing::warn!(%error, "could not tell whether to sync; the next poll will"),
                         }
@@ -48,6 +50,7 @@ impl App {
                         Ok(report) => report.items.iter().all(|item| item.event != SyncEvent::Failed),
                         Err(error) => matches!(error.code, Code::NoServer | Code::SignedOut | Code::Keyring),
                     };
+                    (duty.went_well)();
                     due = Instant::now() + if went_well { POLL } else { retry };
                     retry = if went_well { FIRST_RETRY } else { POLL.min(retry * 2) };
                 }
@@ -59,7 +62,7 @@ impl App {
     fn sync_due(&self, last: Option<&str>, planned: Instant) -> Result<Instant> {
         let credential = self.credential()?;
         let now = Instant::now();
-        self.read(|db| {
+        self.home.read(|db| {
             let audience = self.audience(db)?;
             Ok(if credential.as_deref() != last {
                 now
@@ -74,6 +77,6 @@ impl App {
     }
 
     fn credential(&self) -> Result<Option<String>> {
-        self.read(|db| Ok(self.target(db)?.and_then(|target| target.fingerprint)))
+        self.home.read(|db| Ok(self.target(db)?.and_then(|target| target.fingerprint)))
     }
 }

@@ -7,7 +7,9 @@ use playbook_sync::Remote;
 use playbook_sync::catalog::{Browser, Catalog, Listed, PublicPack};
 use serde::Deserialize;
 
-use crate::{App, Caller, Code, Result, invoke};
+use super::Sharing;
+use crate::base::{Caller, Code, Result};
+use crate::library::invoke;
 
 const PAGE: u32 = 100;
 
@@ -20,7 +22,7 @@ pub struct CatalogFilter {
     pub after: Option<String>,
 }
 
-impl App {
+impl Sharing {
     pub async fn catalog(&self, caller: Caller, filter: CatalogFilter) -> Result<Catalog> {
         caller.require_user("browse the catalog")?;
         let CatalogFilter { query, addable, after } = filter;
@@ -61,7 +63,8 @@ impl App {
     pub async fn add_public(&self, caller: Caller, id: &str, shown: Option<&str>) -> Result<Playbook> {
         caller.require_user("add a playbook")?;
         let (id, shown) = (PublicId::parse(id)?, shown.map(ReleaseId::parse).transpose()?);
-        self.with_server(move |app, line| app.in_session(line, |session| session.add(&id, shown.as_ref()))).await
+        self.with_server(move |sharing, line| sharing.in_session(line, |session| session.add(&id, shown.as_ref())))
+            .await
     }
 
     /// A message may as well start with a path, and nobody asked for this search. So only a valid name
@@ -89,8 +92,12 @@ impl App {
         &self,
         work: impl FnOnce(Browser) -> playbook_sync::Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.with_server(|app, line| {
-            Ok(work(Browser { store: &app.store, remote: Remote(&line.http), account: &app.account(line)? })?)
+        self.with_server(|sharing, line| {
+            Ok(work(Browser {
+                store: &sharing.home.store,
+                remote: Remote(&line.http),
+                account: &sharing.account(line)?,
+            })?)
         })
         .await
     }

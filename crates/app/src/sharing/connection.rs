@@ -9,13 +9,14 @@ use playbook_sync::{Address, Http, Remote, fingerprint};
 use serde::{Deserialize, Serialize};
 use tokio::runtime::{self, Handle};
 
-use crate::keys::{KeyKind, KeyPlace, Keys};
-use crate::{App, Code, Error, Result};
+use super::Sharing;
+use crate::base::keys::{KeyKind, KeyPlace, Keys};
+use crate::base::{Code, Error, Result};
 
 pub(super) const SETTING: &str = "sharing.server";
 pub(super) const TOKEN: KeyKind = KeyKind { service: "playbooks-server", noun: "token", variable: "PLAYBOOK_TOKEN" };
 
-pub(crate) struct Sharing {
+pub(crate) struct State {
     server: Option<String>,
     token: Option<String>,
     allow_http: bool,
@@ -26,7 +27,7 @@ pub(crate) struct Sharing {
     running: Arc<()>,
 }
 
-impl Sharing {
+impl State {
     pub(crate) fn new(variables: &HashMap<String, String>, keyring: bool) -> Self {
         let variable =
             |name| variables.get(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
@@ -99,21 +100,18 @@ pub(super) struct Line {
     pub fingerprint: String,
 }
 
-impl App {
+impl Sharing {
     pub(super) fn target(&self, db: &Db) -> Result<Option<Target>> {
         let saved: Option<SavedServer> = db.setting::<Option<_>>(SETTING)?.flatten();
         // One that is no address stays as it was given, and fails when it is used.
-        let named = self
-            .sharing
-            .server
-            .as_ref()
-            .map(|url| Address::parse(url, true).map_or(url.clone(), |url| url.to_string()));
+        let named =
+            self.state.server.as_ref().map(|url| Address::parse(url, true).map_or(url.clone(), |url| url.to_string()));
         let Some(url) = named.or_else(|| Some(saved.as_ref()?.url.clone())) else { return Ok(None) };
         let saved = saved.filter(|saved| saved.url == url);
-        let (fingerprint, token) = match (&self.sharing.token, &saved) {
+        let (fingerprint, token) = match (&self.state.token, &saved) {
             (Some(token), _) => (Some(fingerprint(&url, token)), KeyPlace::Environment),
             (None, Some(saved)) => {
-                (Some(saved.fingerprint.clone()), self.sharing.tokens.place(&saved.kind.slot(&url), saved.in_keyring))
+                (Some(saved.fingerprint.clone()), self.state.tokens.place(&saved.kind.slot(&url), saved.in_keyring))
             }
             (None, None) => (None, KeyPlace::None),
         };
@@ -129,32 +127,32 @@ impl App {
     /// May wait for the user to unlock the keyring. Call it from `spawn_blocking`.
     pub(super) fn line(&self, target: &Target) -> Result<Line> {
         let runtime = Handle::current();
-        let kept = self.sharing.line.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let kept = self.state.line.lock().unwrap_or_else(PoisonError::into_inner).clone();
         let is_right = |line: &Line| target.fingerprint.as_ref() == Some(&line.fingerprint);
         if let Some((_, line)) = kept.filter(|(made_on, line)| *made_on == runtime.id() && is_right(line)) {
             return Ok(line);
         }
-        let address = self.sharing.address(&target.url, target.saved.as_ref().is_some_and(|saved| saved.allow_http))?;
-        let token = match (&self.sharing.token, &target.saved) {
+        let address = self.state.address(&target.url, target.saved.as_ref().is_some_and(|saved| saved.allow_http))?;
+        let token = match (&self.state.token, &target.saved) {
             (Some(token), _) => TOKEN.clean(token)?,
-            (None, Some(saved)) => self.sharing.tokens.get(&saved.kind.slot(&saved.url), saved.in_keyring)?,
+            (None, Some(saved)) => self.state.tokens.get(&saved.kind.slot(&saved.url), saved.in_keyring)?,
             (None, None) => None,
         };
         // Another library on this computer may have filed its own token for that server since.
         let token = token.filter(|token| target.fingerprint == Some(fingerprint(&target.url, token)));
         let (token, fingerprint) = token.zip(target.fingerprint.clone()).ok_or_else(|| signed_out(&target.url))?;
         let line = Line { http: Http::new(address, Some(token), runtime.clone())?, fingerprint };
-        *self.sharing.line.lock().unwrap_or_else(PoisonError::into_inner) = Some((runtime.id(), line.clone()));
+        *self.state.line.lock().unwrap_or_else(PoisonError::into_inner) = Some((runtime.id(), line.clone()));
         Ok(line)
     }
 
     /// Asks the server only the first time.
     pub(super) fn account(&self, line: &Line) -> Result<Account> {
-        if let Some(account) = self.read(|db| Ok(playbook_sync::account(db, &line.fingerprint)?))? {
+        if let Some(account) = self.home.read(|db| Ok(playbook_sync::account(db, &line.fingerprint)?))? {
             return Ok(account);
         }
         let account = Remote(&line.http).me()?;
-        self.write(Topic::Sharing, |db| {
+        self.home.write(Topic::Sharing, |db| {
             playbook_sync::remember(db, &line.fingerprint, &account)?;
             Ok(db.announce(Topic::Library)?)
         })?;

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use tokio::task::spawn_blocking;
 
-use super::ServerStatus;
 use super::connection::{SETTING, SavedServer, TOKEN, TokenKind};
-use crate::progress::cancelled;
-use crate::{App, Caller, CancellationToken, Code, Error, KeyPlace, Result};
+use super::{ServerStatus, Sharing};
+use crate::base::progress::cancelled;
+use crate::base::{Caller, CancellationToken, Code, Error, KeyPlace, Result};
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -42,10 +42,10 @@ pub struct LoggedIn {
     pub unkept_token: Option<String>,
 }
 
-impl App {
+impl Sharing {
     pub async fn ways_in(&self, caller: Caller, address: &ServerAddress) -> Result<WaysIn> {
         caller.require_user("sign in to a server")?;
-        let address = self.sharing.address(&address.url, address.allow_http)?;
+        let address = self.state.address(&address.url, address.allow_http)?;
         let server = ask(&address, None, |remote| remote.server()).await?;
         Ok(WaysIn { single_sign_on: server.single_sign_on.is_some(), open: server.open })
     }
@@ -60,7 +60,7 @@ impl App {
         cancel: &CancellationToken,
     ) -> Result<LoggedIn> {
         caller.require_user("sign in to a server")?;
-        let address = self.sharing.address(&server.url, server.allow_http)?;
+        let address = self.state.address(&server.url, server.allow_http)?;
         let signing_in = async {
             Ok::<_, Error>(match login {
                 Login::Token { token } => (TokenKind::Issued, with_token(&address, &token).await?),
@@ -69,17 +69,17 @@ impl App {
             })
         };
         let (kind, session) = cancel.run_until_cancelled(signing_in).await.ok_or_else(cancelled)??;
-        let (app, allow_http) = (self.clone(), server.allow_http);
+        let (sharing, allow_http) = (self.clone(), server.allow_http);
         spawn_blocking(move || {
             let (url, Session { token, account }) = (address.to_string(), session);
-            let in_keyring = app.sharing.tokens.keep(&kind.slot(&url), token.clone()) == KeyPlace::Keyring;
+            let in_keyring = sharing.state.tokens.keep(&kind.slot(&url), token.clone()) == KeyPlace::Keyring;
             let saved = SavedServer { fingerprint: fingerprint(&url, &token), url, allow_http, kind, in_keyring };
-            app.write(Topic::Sharing, |db| {
+            sharing.home.write(Topic::Sharing, |db| {
                 db.set_setting(SETTING, &saved)?;
                 playbook_sync::remember(db, &saved.fingerprint, &account)?;
                 Ok(db.announce(Topic::Library)?)
             })?;
-            Ok(LoggedIn { status: app.server_status(caller)?, unkept_token: (!in_keyring).then_some(token) })
+            Ok(LoggedIn { status: sharing.server_status(caller)?, unkept_token: (!in_keyring).then_some(token) })
         })
         .await?
     }
@@ -90,8 +90,8 @@ impl App {
     /// and an anonymous one stays in the keyring, as the only way back to its playbooks.
     pub async fn log_out(&self, caller: Caller) -> Result<()> {
         caller.require_user("sign out")?;
-        let saved = self.read(|db| Ok(db.setting::<Option<SavedServer>>(SETTING)?))?.flatten();
-        self.write(Topic::Sharing, |db| {
+        let saved = self.home.read(|db| Ok(db.setting::<Option<SavedServer>>(SETTING)?))?.flatten();
+        self.home.write(Topic::Sharing, |db| {
             db.set_setting(SETTING, &None::<SavedServer>)?;
             self.drop_overrides_if_left(db)?;
             Ok(db.announce(Topic::Library)?)
@@ -100,10 +100,10 @@ impl App {
         if saved.kind == TokenKind::Anonymous {
             return Ok(());
         }
-        let (app, url, in_keyring) = (self.clone(), saved.url.clone(), saved.in_keyring);
+        let (sharing, url, in_keyring) = (self.clone(), saved.url.clone(), saved.in_keyring);
         let token = spawn_blocking(move || {
-            let token = app.sharing.tokens.get(&url, in_keyring)?;
-            app.sharing.tokens.remove(&url, in_keyring).map(|()| token)
+            let token = sharing.state.tokens.get(&url, in_keyring)?;
+            sharing.state.tokens.remove(&url, in_keyring).map(|()| token)
         });
         let Some(token) = token.await??.filter(|_| saved.kind == TokenKind::SingleSignOn) else { return Ok(()) };
         match ask(&Address::parse(&saved.url, true)?, Some(token), |remote| remote.sign_out()).await {
@@ -116,8 +116,8 @@ impl App {
 
     /// Goes back to the identity that this device had there, if the server still knows it.
     async fn anonymously(&self, address: &Address) -> Result<Session> {
-        let (app, slot) = (self.clone(), TokenKind::Anonymous.slot(&address.to_string()));
-        let earlier = spawn_blocking(move || app.sharing.tokens.get(&slot, app.sharing.tokens.problem().is_none()));
+        let (sharing, slot) = (self.clone(), TokenKind::Anonymous.slot(&address.to_string()));
+        let earlier = spawn_blocking(move || sharing.state.tokens.get(&slot, sharing.state.tokens.problem().is_none()));
         if let Some(token) = earlier.await?? {
             match with_token(address, &token).await {
                 Err(error) if error.code == Code::SignedOut => {}

@@ -9,6 +9,7 @@ mod own;
 mod status;
 
 use std::fs::File;
+use std::sync::Arc;
 
 use playbook_store::{Db, Topic};
 use playbook_sync::{Effort, Remote, Session, SyncReport};
@@ -17,13 +18,20 @@ use tokio::task::spawn_blocking;
 pub use self::added::CopyOrigin;
 pub use self::catalog::CatalogFilter;
 use self::connection::Line;
-pub(crate) use self::connection::Sharing;
+pub(crate) use self::connection::State;
 pub(crate) use self::login::stay_signed_out;
 pub use self::login::{LoggedIn, Login, ServerAddress, WaysIn};
 pub use self::status::{Connection, ServerStatus};
-use crate::{App, Caller, Error, Result};
+use crate::base::{Caller, Error, Home, Result};
 
-impl App {
+/// The team's server, and what is shared through it.
+#[derive(Clone)]
+pub struct Sharing {
+    pub(crate) home: Arc<Home>,
+    pub(crate) state: Arc<State>,
+}
+
+impl Sharing {
     /// Sends what waits, takes in what is new, and tries again whatever was refused.
     pub async fn sync(&self, caller: Caller) -> Result<SyncReport> {
         caller.require_user("sync")?;
@@ -31,17 +39,18 @@ impl App {
     }
 
     async fn sync_with(&self, effort: Effort) -> Result<SyncReport> {
-        let app = self.clone();
+        let sharing = self.clone();
         spawn_blocking(move || {
-            let Some(target) = app.read(|db| app.target(db))? else { return Err(connection::no_server()) };
+            let Some(target) = sharing.home.read(|db| sharing.target(db))? else { return Err(connection::no_server()) };
             // A routine look is over too soon to be worth showing.
-            let shown = (effort == Effort::Thorough).then(|| app.sharing.syncing());
+            let shown = (effort == Effort::Thorough).then(|| sharing.state.syncing());
             if shown.is_some() {
-                app.write(None, |db| Ok(db.announce(Topic::Sharing)?))?;
+                sharing.home.write(None, |db| Ok(db.announce(Topic::Sharing)?))?;
             }
-            let outcome = app.line(&target).and_then(|line| app.in_session(&line, |session| session.sync(effort)));
+            let outcome =
+                sharing.line(&target).and_then(|line| sharing.in_session(&line, |session| session.sync(effort)));
             drop(shown);
-            app.record_outcome(&target, &outcome)?;
+            sharing.record_outcome(&target, &outcome)?;
             outcome
         })
         .await?
@@ -52,22 +61,22 @@ impl App {
         &self,
         work: impl FnOnce(&Self, &Line) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let app = self.clone();
+        let sharing = self.clone();
         spawn_blocking(move || {
-            let target = app.read(|db| app.target(db))?.ok_or_else(connection::no_server)?;
-            work(&app, &app.line(&target)?)
+            let target = sharing.home.read(|db| sharing.target(db))?.ok_or_else(connection::no_server)?;
+            work(&sharing, &sharing.line(&target)?)
         })
         .await?
     }
 
     /// Sessions on one library take turns, whatever process they are in.
     fn in_session<T>(&self, line: &Line, work: impl FnOnce(Session) -> playbook_sync::Result<T>) -> Result<T> {
-        let path = self.home().join("sync.lock");
+        let path = self.home.path().join("sync.lock");
         let lock = File::create(&path).map_err(Error::io("create", &path))?;
         lock.lock().map_err(Error::io("lock", &path))?;
-        let outcome = work(Session::open(&self.store, Remote(&line.http), &line.fingerprint)?);
+        let outcome = work(Session::open(&self.home.store, Remote(&line.http), &line.fingerprint)?);
         // The user may have signed out meanwhile, and the session have brought the overrides back.
-        self.write(Topic::Library, |db| self.drop_overrides_if_left(db))?;
+        self.home.write(Topic::Library, |db| self.drop_overrides_if_left(db))?;
         Ok(outcome?)
     }
 

@@ -4,13 +4,14 @@ use playbook_store::{PlaybookId, Retraction, RevisionId, SyncNotice, Topic};
 use playbook_sync::Side;
 use playbook_sync::own::{self, PublishReview, ShareState, Shared, SyncConflict};
 
-use crate::{App, Caller, Error, Result};
+use super::Sharing;
+use crate::base::{Caller, Error, Result};
 
-impl App {
+impl Sharing {
     /// The user's playbooks that are public, or that a server still has something of.
     pub fn list_shared(&self, caller: Caller) -> Result<Vec<Shared>> {
         caller.require_user("see what is shared")?;
-        self.read(|db| {
+        self.home.read(|db| {
             let (mut all, failure) = (own::list(db, &self.audience(db)?)?, self.last_failure(db)?);
             for shared in &mut all {
                 if matches!(shared.state, ShareState::Waiting | ShareState::Withdrawing) && shared.reason.is_none() {
@@ -23,14 +24,14 @@ impl App {
 
     pub fn review_publish(&self, caller: Caller, id: &PlaybookId) -> Result<PublishReview> {
         caller.require_user("publish a playbook")?;
-        self.read(|db| Ok(own::review(db, &self.audience(db)?, id)?))
+        self.home.read(|db| Ok(own::review(db, &self.audience(db)?, id)?))
     }
 
     /// Makes a playbook public as it was `shown`. This is also the user's word on one that is held.
     /// Without `allow_secrets`, one that seems to hold a credential is public but held.
     pub fn publish(&self, caller: Caller, id: &PlaybookId, shown: &RevisionId, allow_secrets: bool) -> Result<Shared> {
         caller.require_user("publish a playbook")?;
-        self.write(Topic::Library, |db| {
+        self.home.write(Topic::Library, |db| {
             let audience = self.audience(db)?;
             own::publish(db, &audience, id, shown, allow_secrets)?;
             own::standing(db, &audience, id)?.ok_or_else(|| Error::from(playbook_store::Error::NotFound("playbook")))
@@ -39,21 +40,21 @@ impl App {
 
     pub fn unpublish(&self, caller: Caller, id: &PlaybookId) -> Result<()> {
         caller.require_user("unpublish a playbook")?;
-        self.write(Topic::Library, |db| Ok(own::retract(db, id, Retraction::Withdraw)?))
+        self.home.write(Topic::Library, |db| Ok(own::retract(db, id, Retraction::Withdraw)?))
     }
 
     /// Unpublishes a playbook, and has the server erase the names and files of all its releases.
     pub fn purge_releases(&self, caller: Caller, id: &PlaybookId) -> Result<()> {
         caller.require_user("purge a playbook's releases")?;
-        self.write(Topic::Library, |db| Ok(own::retract(db, id, Retraction::Purge)?))
+        self.home.write(Topic::Library, |db| Ok(own::retract(db, id, Retraction::Purge)?))
     }
 
     pub fn sync_conflict(&self, caller: Caller, id: &PlaybookId) -> Result<Option<SyncConflict>> {
         caller.require_user("see a conflict")?;
-        self.read(|db| Ok(own::conflict(db, &self.audience(db)?, id)?))
+        self.home.read(|db| Ok(own::conflict(db, &self.audience(db)?, id)?))
     }
 
-    /// `theirs` is the revision that [`App::sync_conflict`] gave.
+    /// `theirs` is the revision that [`Sharing::sync_conflict`] gave.
     pub fn resolve_sync_conflict(
         &self,
         caller: Caller,
@@ -62,17 +63,17 @@ impl App {
         keep: Side,
     ) -> Result<()> {
         caller.require_user("resolve a conflict")?;
-        self.write(Topic::Library, |db| Ok(own::resolve(db, &self.audience(db)?, id, theirs, keep)?))
+        self.home.write(Topic::Library, |db| Ok(own::resolve(db, &self.audience(db)?, id, theirs, keep)?))
     }
 
     /// What syncs have done unasked, oldest first.
     pub fn list_notices(&self, caller: Caller) -> Result<Vec<SyncNotice>> {
         caller.require_user("read notices")?;
-        self.read(|db| Ok(db.notices()?))
+        self.home.read(|db| Ok(db.notices()?))
     }
 
     pub fn dismiss_notice(&self, caller: Caller, id: u32) -> Result<()> {
         caller.require_user("dismiss a notice")?;
-        self.write(Topic::Library, |db| Ok(db.dismiss_notice(id)?))
+        self.home.write(Topic::Library, |db| Ok(db.dismiss_notice(id)?))
     }
 }

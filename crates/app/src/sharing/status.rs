@@ -5,8 +5,9 @@ use playbook_sync::own::{self, ShareState};
 use playbook_sync::{Remote, SyncEvent, SyncReport, added};
 use serde::{Deserialize, Serialize};
 
+use super::Sharing;
 use super::connection::{Target, signed_out};
-use crate::{App, Caller, Code, KeyPlace, Result};
+use crate::base::{Caller, Code, KeyPlace, Result};
 
 const SETTING: &str = "sharing.outcome";
 
@@ -50,11 +51,11 @@ impl Outcome {
     }
 }
 
-impl App {
+impl Sharing {
     pub fn server_status(&self, caller: Caller) -> Result<ServerStatus> {
         caller.require_user("see the team server")?;
-        self.read(|db| {
-            let (target, overridden) = (self.target(db)?, self.sharing.overrides());
+        self.home.read(|db| {
+            let (target, overridden) = (self.target(db)?, self.state.overrides());
             let Some(target) = target else {
                 let (token, state, message) = (KeyPlace::None, Connection::None, "No team server".to_owned());
                 return Ok(ServerStatus {
@@ -86,16 +87,16 @@ impl App {
 
     /// The server's address and the handle that it knows the token by, as it says now. `None` without a server.
     pub(crate) async fn ask_who_i_am(&self) -> Result<Option<(String, String)>> {
-        let Some(target) = self.read(|db| self.target(db))? else { return Ok(None) };
-        let app = self.clone();
-        let ask = move || Ok(Some((target.url.clone(), Remote(&app.line(&target)?.http).me()?.handle.to_string())));
+        let Some(target) = self.home.read(|db| self.target(db))? else { return Ok(None) };
+        let sharing = self.clone();
+        let ask = move || Ok(Some((target.url.clone(), Remote(&sharing.line(&target)?.http).me()?.handle.to_string())));
         tokio::task::spawn_blocking(ask).await?
     }
 
     fn summarise(&self, db: &Db, target: &Target, outcome: Outcome) -> Result<(Connection, String)> {
         if target.token == KeyPlace::None {
             return Ok((Connection::SignedOut, signed_out(&target.url).message));
-        } else if self.sharing.is_syncing() {
+        } else if self.state.is_syncing() {
             return Ok((Connection::Syncing, "Syncing…".into()));
         } else if let Some(failure) = outcome.failure {
             return Ok(failure);
@@ -131,7 +132,7 @@ impl App {
             }
             Err(error) => Some((Connection::Offline, error.message.clone())),
         };
-        self.write(Topic::Sharing, |db| {
+        self.home.write(Topic::Sharing, |db| {
             let synced_at = if outcome.is_ok() { Some(Timestamp::now()) } else { Outcome::of(db, target)?.synced_at };
             Ok(db.set_setting(SETTING, &Outcome { fingerprint: target.fingerprint.clone(), synced_at, failure })?)
         })

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use playbook_store::{Db, Topic};
 use playbook_tools::{Places, real_path};
 
-use crate::{App, Caller, Code, Error, Result};
+use super::Tools;
+use crate::base::{Caller, Code, Error, Result};
 
 const SETTING: &str = "granted-folders";
 
-impl App {
+impl Tools {
     /// In the order that they were granted.
     pub fn list_granted_folders(&self, caller: Caller) -> Result<Vec<PathBuf>> {
         caller.require_user("list the granted folders")?;
-        self.read(granted)
+        self.home.read(granted)
     }
 
     /// Grants the folder that `path` leads to now, and returns it. Pointing a link elsewhere later grants nothing.
@@ -23,12 +24,12 @@ impl App {
         let refuse = |why: &str| Err(Error::new(Code::InvalidPath, format!("{} {why}", path.display())));
         if !folder.metadata().map_err(Error::io("grant", path))?.is_dir() {
             return refuse("is a file. Grant the folder that holds it.");
-        } else if folder.starts_with(real(self.home())?) {
+        } else if folder.starts_with(real(self.home.path())?) {
             return refuse("is the library's own folder, which stays closed to file tools. Choose another.");
         } else if folder.to_str().is_none() {
             return refuse("has a name that is not valid Unicode. Rename it first.");
         }
-        self.write(Topic::Settings, |db| {
+        self.home.write(Topic::Settings, |db| {
             let mut folders = granted(db)?;
             if !folders.contains(&folder) {
                 folders.push(folder.clone());
@@ -42,7 +43,7 @@ impl App {
     pub fn revoke_folder(&self, caller: Caller, path: &Path) -> Result<()> {
         caller.require_user("revoke a folder")?;
         let real = real(path).ok();
-        self.write(Topic::Settings, |db| {
+        self.home.write(Topic::Settings, |db| {
             let mut folders = granted(db)?;
             let find = |path: &Path| folders.iter().position(|folder| folder == path);
             let position = find(path).or_else(|| find(real.as_deref()?));
@@ -53,13 +54,13 @@ impl App {
     }
 
     pub(super) fn places(&self) -> Result<Places> {
-        let options = &self.tools.options;
-        let (granted, linked) = self.read(|db| Ok((granted(db)?, linked(db)?)))?;
+        let options = &self.state.options;
+        let (granted, linked) = self.home.read(|db| Ok((granted(db)?, linked(db)?)))?;
         let working = options.working_folder.as_ref().or_else(|| granted.iter().find(|folder| folder.is_dir()));
         Ok(Places {
             working: real(&working.cloned().unwrap_or_else(|| options.neutral_folder()))?,
             granted,
-            library: real(self.home())?,
+            library: real(self.home.path())?,
             linked: linked.into_iter().map(|folder| real_path(&folder).unwrap_or(folder)).collect(),
             home: options.user_home.clone(),
         })

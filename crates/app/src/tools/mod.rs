@@ -19,10 +19,10 @@ use playbook_tools::{Environment, Patience};
 pub(crate) use self::folders::narrow_folders;
 pub(crate) use self::mcp::narrow_mcp_servers;
 pub(crate) use self::narrowed::narrowed;
-pub(crate) use self::own::{APP_TOOLS, check_pack, plan_of};
 pub(crate) use self::scripts::Revisions;
 use self::scripts::Scripts;
-use crate::{App, Result};
+use crate::base::{Home, Result};
+use crate::library::Library;
 
 /// What the process says about tools, apart from what the library has saved. The default says nothing.
 #[derive(Clone)]
@@ -75,20 +75,28 @@ impl fmt::Debug for ToolOptions {
     }
 }
 
-/// What an [`App`] remembers of tools while it runs.
-pub(crate) struct Tools {
+/// What the app remembers of tools while it runs.
+pub(crate) struct State {
     pub options: Arc<ToolOptions>,
     vault: Arc<mcp::Vault>,
     pool: mcp::Pool,
 }
 
-impl Tools {
+impl State {
     pub(crate) fn new(options: ToolOptions, keyring: bool) -> Self {
         Self { options: Arc::new(options), vault: Arc::new(mcp::Vault::new(keyring)), pool: mcp::Pool::default() }
     }
 }
 
-impl App {
+/// Granted folders, MCP servers, and the tools built from them.
+#[derive(Clone)]
+pub struct Tools {
+    pub(crate) home: Arc<Home>,
+    pub(crate) library: Library,
+    pub(crate) state: Arc<State>,
+}
+
+impl Tools {
     /// The built-in and MCP tools for one turn, and a warning for each server that it goes without.
     ///
     /// `playbooks` are those whose scripts the turn may run, by name.
@@ -100,9 +108,9 @@ impl App {
     }
 
     pub(crate) async fn built_in_tools(&self, playbooks: Revisions) -> Result<Vec<Arc<dyn Tool>>> {
-        let app = self.clone();
-        let places = tokio::task::spawn_blocking(move || app.places()).await??;
-        let scripts = Arc::new(Scripts { app: self.clone(), playbooks });
-        Ok(playbook_tools::built_in(places, self.tools.options.environment(), scripts))
+        let tools = self.clone();
+        let places = tokio::task::spawn_blocking(move || tools.places()).await??;
+        let scripts = Arc::new(Scripts { tools: self.clone(), playbooks });
+        Ok(playbook_tools::built_in(places, self.state.options.environment(), scripts))
     }
 }

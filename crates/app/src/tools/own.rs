@@ -3,65 +3,22 @@
 use std::sync::Arc;
 
 use playbook_agent::{Tool, ToolSpec};
-use playbook_pack::{BrokenTool, Pack, Plan, Problem, ToolDeclaration};
-use playbook_store::{Db, RevisionId};
+use playbook_pack::{Plan, ToolDeclaration};
+use playbook_store::RevisionId;
 use playbook_tools::{PackTool, strict_schema};
 
+use super::Tools;
 use super::scripts::Scripts;
-use crate::{App, Code, Error, Result};
+use crate::base::{Code, Error, Result};
 
-/// Every tool that the app itself may offer. A pack that took one of these names would pass for it at the gate.
-pub(crate) const APP_TOOLS: [&str; 17] = [
-    "load_playbook",
-    "find_playbooks",
-    "read_playbook_file",
-    "read_playbook_source",
-    "save_playbook",
-    "edit_playbook",
-    "delete_playbook",
-    "publish_playbook",
-    "read_output",
-    "report_failure",
-    "read_file",
-    "list_files",
-    "search_files",
-    "write_file",
-    "run_command",
-    "fetch_url",
-    "show_chart",
-];
-
-/// A revision's playbook.yaml, with the tools that cannot be offered disabled.
-pub(crate) fn plan_of(db: &Db, revision: &RevisionId) -> Result<Plan> {
-    let mut plan = db.plan(revision)?;
-    plan.disable_tools(fault);
-    Ok(plan)
-}
-
-/// What the format finds wrong with a pack, and what only the app can know about its tools.
-pub(crate) fn check_pack(pack: &Pack) -> Vec<Problem> {
-    let mut problems = playbook_pack::check(pack);
-    // A file that cannot be read is among those problems.
-    let broken = Plan::of(pack).unwrap_or_default().tools.into_iter().filter_map(|tool| fault(&tool));
-    problems.extend(broken.map(|tool| Problem::in_plan(tool.line, tool.to_string())));
-    problems
-}
-
-fn fault(tool: &ToolDeclaration) -> Option<BrokenTool> {
-    if APP_TOOLS.contains(&tool.name.as_str()) || tool.name.starts_with("mcp__") {
-        return Some(tool.broken("That name belongs to a tool of the app or of an MCP server. Choose another."));
-    }
-    strict_schema(&tool.input).err().map(|cause| tool.broken(format!("Its `input` is not a valid schema: {cause}.")))
-}
-
-impl App {
-    /// `plan` is from [`plan_of`] for `revision`.
+impl Tools {
+    /// `plan` is from `plan_of` for `revision`.
     pub(crate) fn own_tools(&self, name: &str, revision: &RevisionId, plan: &Plan) -> Result<Vec<Arc<dyn Tool>>> {
         if plan.tools.is_empty() {
             return Ok(Vec::new());
         }
         let (places, revision) = (Arc::new(self.places()?), revision.clone());
-        let packs = Arc::new(Scripts { app: self.clone(), playbooks: Box::new(move |_| Some(revision.clone())) });
+        let packs = Arc::new(Scripts { tools: self.clone(), playbooks: Box::new(move |_| Some(revision.clone())) });
         let tool = |declared: &ToolDeclaration| {
             let parameters = strict_schema(&declared.input).map_err(|cause| Error::new(Code::InvalidPlan, cause))?;
             Ok(Arc::new(PackTool {
@@ -70,7 +27,7 @@ impl App {
                 playbook: name.to_owned(),
                 packs: packs.clone(),
                 places: places.clone(),
-                environment: self.tools.options.environment(),
+                environment: self.state.options.environment(),
             }) as Arc<dyn Tool>)
         };
         plan.tools.iter().map(tool).collect()

@@ -6,13 +6,13 @@ use playbook_agent::ToolError;
 use playbook_store::RevisionId;
 use playbook_tools::Packs;
 
-use crate::App;
+use super::Tools;
 
 /// Finds the revision that a name stands for in a turn.
 pub(crate) type Revisions = Box<dyn Fn(&str) -> Option<RevisionId> + Send + Sync>;
 
 pub(super) struct Scripts {
-    pub app: App,
+    pub tools: Tools,
     pub playbooks: Revisions,
 }
 
@@ -26,10 +26,10 @@ impl Scripts {
 
 impl Packs for Scripts {
     fn variables(&self, playbook: &str) -> Result<Vec<String>, ToolError> {
-        Ok(self.app.needs(&self.revision(playbook)?)?.env)
+        Ok(self.tools.library.needs(&self.revision(playbook)?)?.env)
     }
 
     fn folder(&self, playbook: &str) -> Result<PathBuf, ToolError> {
-        Ok(self.app.intact_pack_folder(&self.revision(playbook)?)?)
+        Ok(self.tools.library.intact_pack_folder(&self.revision(playbook)?)?)
     }
 }

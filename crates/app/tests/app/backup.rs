@@ -13,16 +13,16 @@ async fn a_backup_brings_back_history_and_conversations_and_keeps_what_it_replac
     library.save(&Draft { body: "Simmer.".into(), ..library.draft("tea") });
     let turn = library.send("/tea").await;
     let backup = library.folder.path().join("backup.db");
-    library.back_up(User, &backup).unwrap();
+    library.upkeep().back_up(User, &backup).unwrap();
 
     let other = Library::new();
     other.add("jam", "Make jam", "Stir.");
     let already_open = other.reopen();
-    let kept = other.restore_backup(User, &backup).unwrap();
+    let kept = other.upkeep().restore_backup(User, &backup).unwrap();
     assert_eq!((other.search("simmer"), other.revisions("tea")), (vec!["tea".to_owned()], 2));
-    assert_eq!(already_open.list_turns(User, &turn.conversation).unwrap().len(), 1);
+    assert_eq!(already_open.chat().list_turns(User, turn.conversation().unwrap()).unwrap().len(), 1);
 
-    other.restore_backup(User, &kept).unwrap();
+    other.upkeep().restore_backup(User, &kept).unwrap();
     assert_eq!(other.search(""), ["jam"]);
 }
 
@@ -31,11 +31,11 @@ fn a_bad_backup_is_refused_and_changes_nothing() {
     let library = Library::new();
     library.add("tea", "Brew tea", "Boil.");
     let path = library.folder.path().join("backup.db");
-    library.back_up(User, &path).unwrap();
+    library.upkeep().back_up(User, &path).unwrap();
     let whole = fs::read(&path).unwrap();
     for bytes in [&whole[..whole.len() / 2], b"Not a database, but long enough to have a header.", b""] {
         fs::write(&path, bytes).unwrap();
-        let error = library.restore_backup(User, &path).unwrap_err();
+        let error = library.upkeep().restore_backup(User, &path).unwrap_err();
         assert!(error.message.contains("backup.db"), "{error}");
         assert_eq!(library.search(""), ["tea"]);
     }
@@ -48,8 +48,8 @@ fn no_output_overwrites_a_library() {
     for path in
         [library.home().join("library.db-journal"), library.home().join("library.db"), other.home().join("library.db")]
     {
-        assert_eq!(library.back_up(User, &path).unwrap_err().code.as_str(), "invalid-path");
-        let exported = library.export_playbooks(User, None, &path, false, |_| {}, &CancellationToken::new());
+        assert_eq!(library.upkeep().back_up(User, &path).unwrap_err().code.as_str(), "invalid-path");
+        let exported = library.folders().export_playbooks(User, None, &path, false, |_| {}, &CancellationToken::new());
         assert_eq!(exported.unwrap_err().code.as_str(), "invalid-path");
     }
 }
@@ -65,7 +65,7 @@ fn a_backup_that_is_read_only_or_still_has_its_log_is_restored_whole() {
         permissions.set_readonly(true);
         fs::set_permissions(&to, permissions).unwrap();
     }
-    other.restore_backup(User, &copy).unwrap();
+    other.upkeep().restore_backup(User, &copy).unwrap();
     assert_eq!(other.search(""), ["tea"]);
 }
 
@@ -73,10 +73,10 @@ fn a_backup_that_is_read_only_or_still_has_its_log_is_restored_whole() {
 fn a_purge_in_a_damaged_library_keeps_the_last_backup() {
     let library = Library::new();
     let [jam, _] = ["jam", "tea"].map(|name| library.add(name, "Make it", "Stir.").id);
-    library.back_up_if_due().unwrap();
+    library.upkeep().back_up_if_due().unwrap();
     library.damage();
-    library.trash_playbook(User, &jam).unwrap();
-    assert!(library.purge_playbooks(User, &[jam]).unwrap_err().message.contains("backup stays"));
+    library.library().trash_playbook(User, &jam).unwrap();
+    assert!(library.upkeep().purge_playbooks(User, &[jam]).unwrap_err().message.contains("backup stays"));
     library.recover(&Replacement::AutomaticBackup);
     assert_eq!(library.search(""), ["jam", "tea"]);
 }
@@ -86,11 +86,11 @@ fn an_erasure_that_was_cut_off_is_finished_at_the_next_start() {
     let library = Library::new();
     library.add("tea", "Brew tea", "Boil.");
     let jam = library.add("jam", "Make jam", "ERASE-ME").id;
-    library.back_up_if_due().unwrap();
+    library.upkeep().back_up_if_due().unwrap();
     let store = playbook_store::Store::open(&library.home().join("library.db")).unwrap();
     store.write(None, |db| db.purge(&[jam])).unwrap();
     write(library.home().join(".tmpKilled/restored.db"), "ERASE-ME");
-    library.reopen().erase_leftovers(Duration::ZERO).unwrap();
+    library.reopen().upkeep().erase_leftovers(Duration::ZERO).unwrap();
     assert!(!library.disk_holds("ERASE-ME"));
 }
 
@@ -102,31 +102,32 @@ async fn a_backup_brings_back_no_permission_that_was_taken_back() {
         let [kept, revoked] = ["kept", "revoked"].map(|name| {
             let playbook = library.add(name, "Do it", "Do.");
             fs::create_dir(folder.join(name)).unwrap();
-            library.grant_folder(User, &folder.join(name)).unwrap();
-            library.publish(User, &playbook.id, &playbook.revision, false).unwrap();
+            library.tools().grant_folder(User, &folder.join(name)).unwrap();
+            library.sharing().publish(User, &playbook.id, &playbook.revision, false).unwrap();
             library.sql(&format!("INSERT INTO grants VALUES ('{name}', '{}', 'fetch_url', 'host', 0)", playbook.id));
             playbook
         });
-        library.paste_mcp_servers(User, r#"{"shop": {"command": "no-such-program"}}"#).unwrap();
-        library.set_mcp_server_enabled(User, "shop", true).await.unwrap();
-        library.back_up(User, &backup).unwrap();
-        library.revoke_folder(User, &folder.join("revoked")).unwrap();
-        library.revoke_grant(User, &library.list_grants(User).unwrap()[1].id).unwrap();
-        library.unpublish(User, &revoked.id).unwrap();
-        library.set_mcp_server_enabled(User, "shop", false).await.unwrap();
+        library.tools().paste_mcp_servers(User, r#"{"shop": {"command": "no-such-program"}}"#).unwrap();
+        library.tools().set_mcp_server_enabled(User, "shop", true).await.unwrap();
+        library.upkeep().back_up(User, &backup).unwrap();
+        library.tools().revoke_folder(User, &folder.join("revoked")).unwrap();
+        library.engine().revoke_grant(User, &library.engine().list_grants(User).unwrap()[1].id).unwrap();
+        library.sharing().unpublish(User, &revoked.id).unwrap();
+        library.tools().set_mcp_server_enabled(User, "shop", false).await.unwrap();
 
         if recovers {
             library.damage();
             library.recover(&Replacement::Backup { path: backup });
         } else {
-            library.restore_backup(User, &backup).unwrap();
+            library.upkeep().restore_backup(User, &backup).unwrap();
         }
-        let grants: Vec<_> = library.list_grants(User).unwrap().into_iter().map(|grant| grant.playbook).collect();
-        assert_eq!((grants, library.list_granted_folders(User).unwrap().len()), (vec![kept.id], 1));
+        let grants: Vec<_> =
+            library.engine().list_grants(User).unwrap().into_iter().map(|grant| grant.playbook).collect();
+        assert_eq!((grants, library.tools().list_granted_folders(User).unwrap().len()), (vec![kept.id], 1));
         assert_eq!(
             ["kept", "revoked"].map(|name| library.get(name).visibility),
             [Visibility::Public, Visibility::Private]
         );
-        assert!(!library.list_mcp_servers(User).await.unwrap()[0].enabled);
+        assert!(!library.tools().list_mcp_servers(User).await.unwrap()[0].enabled);
     }
 }

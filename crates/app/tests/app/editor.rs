@@ -11,7 +11,7 @@ fn text_file(path: &str, text: &str) -> DraftFile {
 }
 
 fn tea(library: &Library) -> Draft {
-    let blank = library.new_draft(User).unwrap();
+    let blank = library.library().new_draft(User).unwrap();
     Draft { name: "tea".into(), description: "Brew tea".into(), body: STEPS.into(), ..blank }
 }
 
@@ -19,12 +19,12 @@ fn tea(library: &Library) -> Draft {
 fn a_new_draft_survives_a_restart_and_becomes_a_standard_pack() {
     let library = Library::new();
     let draft = tea(&library);
-    library.keep_draft(User, &draft).unwrap();
-    assert_eq!(library.reopen().list_new_drafts(User).unwrap(), std::slice::from_ref(&draft));
+    library.library().keep_draft(User, &draft).unwrap();
+    assert_eq!(library.reopen().library().list_new_drafts(User).unwrap(), std::slice::from_ref(&draft));
 
     assert_eq!(library.save(&draft).id, draft.id);
     assert_eq!(library.text("tea"), format!("---\nname: tea\ndescription: Brew tea\n---\n\n{STEPS}"));
-    assert_eq!(library.open_playbook(User, &draft.id).unwrap().draft, None);
+    assert_eq!(library.library().open_playbook(User, &draft.id).unwrap().draft, None);
 }
 
 #[test]
@@ -51,9 +51,9 @@ fn a_save_rewrites_only_the_lines_that_changed() {
 fn a_name_that_the_library_gave_stays_out_of_the_pack() {
     let library = Library::new();
     let first = library.add("tea", "Brew tea", "Boil.");
-    library.trash_playbook(User, &first.id).unwrap();
+    library.library().trash_playbook(User, &first.id).unwrap();
     library.add("tea", "Iced tea", "Chill.");
-    library.restore_playbook(User, &first.id).unwrap();
+    library.library().restore_playbook(User, &first.id).unwrap();
     library.save(&Draft { body: "Simmer.".into(), ..library.draft("tea-2") });
     assert!(library.text("tea-2").ends_with("Simmer."));
 }
@@ -75,11 +75,11 @@ fn bad_input_is_refused_with_its_cause_and_the_draft_is_kept() {
         (Draft { files: vec![text_file("SKILL.md", "Other.")], ..draft() }, Field::File, "SKILL.md"),
     ];
     for (draft, field, cause) in cases {
-        let message = library.save_draft(User, &draft).unwrap_err().message;
+        let message = library.library().save_draft(User, &draft).unwrap_err().message;
         assert!(message.contains(cause), "{message}");
-        let problems = library.check_draft(User, &draft).unwrap();
+        let problems = library.library().check_draft(User, &draft).unwrap();
         assert!(problems.iter().any(|p| p.severity == Severity::Error && p.field == field), "{cause}: {problems:?}");
-        assert_eq!(library.open_playbook(User, &draft.id).unwrap().draft, Some(draft));
+        assert_eq!(library.library().open_playbook(User, &draft.id).unwrap().draft, Some(draft));
     }
     assert_eq!(library.search(""), ["jam"]);
 }
@@ -95,8 +95,10 @@ fn files_are_added_renamed_and_removed() {
     let mut draft = library.draft("tea");
     draft.files.remove(1);
     draft.files[0].path = "references/a.md".into();
-    let files = library.show_revision(User, &library.save(&draft).revision).unwrap().files;
-    let read = files.iter().map(|f| (f.path.as_str(), f.executable, library.read_stored_file(User, &f.hash).unwrap()));
+    let files = library.library().show_revision(User, &library.save(&draft).revision).unwrap().files;
+    let read = files
+        .iter()
+        .map(|f| (f.path.as_str(), f.executable, library.library().read_stored_file(User, &f.hash).unwrap()));
     assert_eq!(read.collect::<Vec<_>>(), [("cup.bin", true, None), ("references/a.md", false, Some("A".into()))]);
 }
 
@@ -107,7 +109,7 @@ fn a_save_on_a_moved_head_merges() {
     let loaded = library.draft("tea");
     library.save(&Draft { name: "green".into(), body: STEPS.replace("One", "First"), ..loaded.clone() });
 
-    let saved = library.save_draft(User, &Draft { body: STEPS.replace("Four", "Last"), ..loaded }).unwrap();
+    let saved = library.library().save_draft(User, &Draft { body: STEPS.replace("Four", "Last"), ..loaded }).unwrap();
     assert!(matches!(saved, Saved::Saved { merged: true, .. }));
     assert_eq!(library.draft("green").body, "First.\n\nTwo.\n\nThree.\n\nLast.\n");
 }
@@ -119,9 +121,11 @@ fn a_conflict_writes_nothing_until_the_user_decides() {
     let mine = Draft { body: STEPS.replace("Two", "Mine"), ..library.draft("tea") };
     let theirs = library.save(&Draft { body: STEPS.replace("Two", "Theirs"), ..mine.clone() });
 
-    let Saved::Conflict { head, diff } = library.save_draft(User, &mine).unwrap() else { panic!("no conflict") };
+    let Saved::Conflict { head, diff } = library.library().save_draft(User, &mine).unwrap() else {
+        panic!("no conflict")
+    };
     assert_eq!((&head, diff.len()), (&theirs.revision, 1));
-    assert_eq!(library.open_playbook(User, &mine.id).unwrap().draft.as_ref(), Some(&mine));
+    assert_eq!(library.library().open_playbook(User, &mine.id).unwrap().draft.as_ref(), Some(&mine));
 
     library.save(&Draft { base: Some(head), ..mine });
     assert!(library.text("tea").contains("Mine"));
@@ -134,9 +138,9 @@ fn a_save_brings_back_a_playbook_that_was_deleted_or_purged_meanwhile() {
         let library = Library::new();
         let id = library.save(&tea(&library)).id;
         let draft = Draft { body: "Typed meanwhile.".into(), ..library.draft("tea") };
-        library.trash_playbook(User, &id).unwrap();
+        library.library().trash_playbook(User, &id).unwrap();
         if purge {
-            library.purge_playbooks(User, &[id]).unwrap();
+            library.upkeep().purge_playbooks(User, &[id]).unwrap();
         }
         library.save(&draft);
         assert_eq!(library.draft("tea").body, "Typed meanwhile.");
@@ -149,9 +153,9 @@ fn an_old_revision_is_restored_as_a_new_one() {
     let first = library.save(&tea(&library));
     let original = library.text("tea");
     let second = library.save(&Draft { name: "green".into(), body: "Other.".into(), ..library.draft("tea") });
-    assert_eq!(library.revision_diff(User, &second.revision).unwrap()[0].path, "SKILL.md");
+    assert_eq!(library.library().revision_diff(User, &second.revision).unwrap()[0].path, "SKILL.md");
 
-    library.restore_revision(User, &first.revision).unwrap();
+    library.library().restore_revision(User, &first.revision).unwrap();
     assert_eq!((library.text("tea"), library.revisions("tea")), (original, 3));
 }
 
@@ -159,14 +163,15 @@ fn an_old_revision_is_restored_as_a_new_one() {
 fn raw_frontmatter_and_fields_stay_in_step() {
     let library = Library::new();
     let draft = Draft { invocation: Invocation::Manual, ..tea(&library) };
-    let raw = library.draft_frontmatter(User, &draft).unwrap();
+    let raw = library.library().draft_frontmatter(User, &draft).unwrap();
     assert!(raw.contains("disable-model-invocation: true"));
     assert_eq!(
-        library.with_frontmatter(User, draft.clone(), "name: x").unwrap_err().code.as_str(),
+        library.library().with_frontmatter(User, draft.clone(), "name: x").unwrap_err().code.as_str(),
         "invalid-frontmatter"
     );
 
-    let edited = library.with_frontmatter(User, draft, &raw.replace("Brew tea", "Steep\nlicense: MIT")).unwrap();
+    let edited =
+        library.library().with_frontmatter(User, draft, &raw.replace("Brew tea", "Steep\nlicense: MIT")).unwrap();
     assert_eq!((edited.description.as_str(), edited.invocation), ("Steep", Invocation::Manual));
     library.save(&edited);
     assert!(library.text("tea").contains("license: MIT"));

@@ -11,7 +11,8 @@ fn a_selection_gives_the_same_zip_in_any_order() {
     let [tea, jam, _] = ["tea", "jam", "pie"].map(|name| library.add(name, "Make it", "x").id);
     let path = library.folder.path().join("out.zip");
     let export = |ids: &[_]| {
-        let report = library.export_playbooks(User, Some(ids), &path, false, |_| {}, &CancellationToken::new());
+        let report =
+            library.folders().export_playbooks(User, Some(ids), &path, false, |_| {}, &CancellationToken::new());
         (report.unwrap().count, fs::read(&path).unwrap())
     };
     let first = export(&[tea.clone(), jam.clone()]);
@@ -23,14 +24,19 @@ fn a_selection_gives_the_same_zip_in_any_order() {
 fn an_export_that_does_not_finish_leaves_the_old_file() {
     let library = Library::new();
     let [tea, ..] = ["tea", "jam", "pie"].map(|name| library.add(name, "Make it", "x").id);
-    library.trash_playbook(User, &tea).unwrap();
+    library.library().trash_playbook(User, &tea).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("out.zip");
     fs::write(&path, "old").unwrap();
 
     let cancel = CancellationToken::new();
     let failure = |ids, path| {
-        library.export_playbooks(User, ids, path, false, |_| cancel.cancel(), &cancel).unwrap_err().code.as_str()
+        library
+            .folders()
+            .export_playbooks(User, ids, path, false, |_| cancel.cancel(), &cancel)
+            .unwrap_err()
+            .code
+            .as_str()
     };
     let trashed = [tea];
     assert_eq!(failure(Some(&trashed), &path), "not-found");

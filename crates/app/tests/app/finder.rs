@@ -18,7 +18,7 @@ fn found(library: &Library, text: &str) -> Vec<String> {
         Hit::Playbook { playbook, .. } => playbook.name.to_string(),
         Hit::Conversation { conversation } => conversation.title,
     };
-    library.find(User, text, false).unwrap().into_iter().map(name).collect()
+    library.routing().find(User, text, false).unwrap().into_iter().map(name).collect()
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn finds_by_fuzzy_name_by_description_despite_a_typo_and_by_a_pasted_request() {
     }
     assert!(found(&library, "xylophone \0 \"*").is_empty());
     assert!(!found(&library, "hidden").contains(&"hidden".to_owned()));
-    let Hit::Playbook { marks, .. } = &library.find(User, "eod", false).unwrap()[0] else { panic!() };
+    let Hit::Playbook { marks, .. } = &library.routing().find(User, "eod", false).unwrap()[0] else { panic!() };
     assert_eq!(marks, &[0, 4, 7]);
 }
 
@@ -53,7 +53,7 @@ fn a_request_is_also_ranked_by_bodies_among_what_the_user_can_run() {
     library.add("night", "Sleep\nuser-invocable: false", "Pour the chamomile.");
     let request = "could you pour me some chamomile";
     assert!(!found(&library, request).contains(&"evening".to_owned()));
-    assert_eq!(library.find_for_request(User, request).unwrap(), [library.get("evening")]);
+    assert_eq!(library.routing().find_for_request(User, request).unwrap(), [library.get("evening")]);
 }
 
 #[tokio::test]
@@ -62,9 +62,9 @@ async fn with_no_text_pinned_and_recent_lead_and_the_library_is_followed() {
     assert_eq!(found(&library, ""), ["end-of-day-report", "incident-triage", "summarize-ticket", "tea"]);
 
     library.send("/summarize-ticket login loops").await;
-    library.reopen().set_pinned(User, &library.get("tea").id, true).unwrap();
-    library.set_enabled(User, &library.get("incident-triage").id, false).unwrap();
+    library.reopen().library().set_pinned(User, &library.get("tea").id, true).unwrap();
+    library.library().set_enabled(User, &library.get("incident-triage").id, false).unwrap();
     assert_eq!(found(&library, ""), ["tea", "summarize-ticket", "end-of-day-report"]);
-    assert_eq!(library.favourites(User).unwrap(), [library.get("tea"), library.get("summarize-ticket")]);
-    assert!(matches!(library.find(User, "login", true).unwrap()[..], [Hit::Conversation { .. }]));
+    assert_eq!(library.routing().favourites(User).unwrap(), [library.get("tea"), library.get("summarize-ticket")]);
+    assert!(matches!(library.routing().find(User, "login", true).unwrap()[..], [Hit::Conversation { .. }]));
 }

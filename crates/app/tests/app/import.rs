@@ -22,12 +22,12 @@ fn folder(library: &Library, packs: &[(&str, &str, &str)]) -> PathBuf {
 
 async fn preview(library: &Library, packs: &[(&str, &str, &str)]) -> Preview {
     let source = ImportSource::Path { path: folder(library, packs) };
-    library.preview_import(User, vec![source], |_| {}, CancellationToken::new()).await.unwrap()
+    library.folders().preview_import(User, vec![source], |_| {}, CancellationToken::new()).await.unwrap()
 }
 
 fn commit(library: &Library, preview: &Preview, choices: &[OnConflict]) -> ImportReport {
     let choices: Vec<_> = choices.iter().zip(0..).map(|(&choice, index)| ConflictChoice { index, choice }).collect();
-    library.commit_import(User, &preview.id, &choices, |_| {}, &CancellationToken::new()).unwrap()
+    library.folders().commit_import(User, &preview.id, &choices, |_| {}, &CancellationToken::new()).unwrap()
 }
 
 async fn import(library: &Library, packs: &[(&str, &str, &str)], choices: &[OnConflict]) -> ImportReport {
@@ -48,13 +48,13 @@ async fn a_preview_sorts_items_shows_diffs_and_changes_nothing() {
 
     let states: Vec<_> = preview.items.iter().map(|item| item.state).collect();
     assert_eq!(states, [PreviewState::New, PreviewState::Unchanged, PreviewState::Conflict, PreviewState::Failed]);
-    let diff = library.preview_diff(User, &preview.id, 2).unwrap();
+    let diff = library.folders().preview_diff(User, &preview.id, 2).unwrap();
     let changed: Vec<_> = diff[0].hunks[0].iter().rev().take(2).map(|line| &*line.text).collect();
     assert_eq!(changed, ["New", "Old"]);
     assert_eq!(library.search(""), ["same", "tea"]);
 
-    library.discard_preview(User, &preview.id).unwrap();
-    assert_eq!(library.preview_diff(User, &preview.id, 2).unwrap_err().code.as_str(), "not-found");
+    library.folders().discard_preview(User, &preview.id).unwrap();
+    assert_eq!(library.folders().preview_diff(User, &preview.id, 2).unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]
@@ -116,14 +116,14 @@ async fn one_undo_takes_back_all_but_what_was_edited_since() {
     let packs = [("a", "tea", "New"), ("b", "jam", "x"), ("c", "edited", "x"), ("d", "drafted", "x")];
     let report = import(&library, &packs, &[OnConflict::Overwrite]).await;
     library.save(&Draft { body: "Mine".into(), ..library.draft("edited") });
-    library.keep_draft(User, &Draft { body: "Mine".into(), ..library.draft("drafted") }).unwrap();
+    library.library().keep_draft(User, &Draft { body: "Mine".into(), ..library.draft("drafted") }).unwrap();
 
-    let undone = library.reopen().undo_import(User, &report.id).unwrap();
+    let undone = library.reopen().folders().undo_import(User, &report.id).unwrap();
     assert_eq!((undone.undone, undone.kept.iter().map(|name| name.as_str()).collect()), (2, vec!["edited", "drafted"]));
     assert_eq!(library.search(""), ["drafted", "edited", "tea"]);
     assert_eq!(library.text("tea"), skill("tea", "Brew", "Old"));
-    assert!(library.trashed_playbook_named(User, "jam").is_ok());
-    assert_eq!(library.undo_import(User, &report.id).unwrap_err().code.as_str(), "not-found");
+    assert!(library.library().trashed_playbook_named(User, "jam").is_ok());
+    assert_eq!(library.folders().undo_import(User, &report.id).unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]
@@ -131,13 +131,13 @@ async fn a_cancelled_commit_says_how_far_it_got_and_can_be_undone() {
     let library = Library::new();
     let preview = preview(&library, &[("a", "a", "x"), ("b", "b", "x")]).await;
     let cancel = CancellationToken::new();
-    let report = library.commit_import(User, &preview.id, &[], |_| cancel.cancel(), &cancel).unwrap();
+    let report = library.folders().commit_import(User, &preview.id, &[], |_| cancel.cancel(), &cancel).unwrap();
     assert_eq!((report.cancelled, outcomes(&report)), (true, vec![("a", Imported), ("b", Skipped)]));
-    assert_eq!(library.undo_import(User, &report.id).unwrap().undone, 1);
+    assert_eq!(library.folders().undo_import(User, &report.id).unwrap().undone, 1);
 
     let source = ImportSource::Text { text: "Steep.".into() };
     assert_eq!(
-        library.preview_import(User, vec![source], |_| {}, cancel).await.unwrap_err().code.as_str(),
+        library.folders().preview_import(User, vec![source], |_| {}, cancel).await.unwrap_err().code.as_str(),
         "cancelled"
     );
 }
@@ -148,7 +148,7 @@ async fn an_import_spans_several_transactions() {
     let entries: Vec<_> =
         (0..2100).map(|n| serde_json::json!({ "name": format!("p{}", n % 2050), "body": "x" })).collect();
     let source = ImportSource::Text { text: serde_json::to_string(&entries).unwrap() };
-    let preview = library.preview_import(User, vec![source], |_| {}, CancellationToken::new()).await.unwrap();
+    let preview = library.folders().preview_import(User, vec![source], |_| {}, CancellationToken::new()).await.unwrap();
     let report = commit(&library, &preview, &[]);
     assert_eq!(outcomes(&report)[2049..2051], [("p2049", Imported), ("p0", Unchanged)]);
     assert_eq!(library.search("").len(), 2050);
@@ -157,7 +157,7 @@ async fn an_import_spans_several_transactions() {
 #[tokio::test]
 async fn only_the_user_imports() {
     let library = Library::new();
-    let refused = library.preview_import(Agent, Vec::new(), |_| {}, CancellationToken::new()).await;
+    let refused = library.folders().preview_import(Agent, Vec::new(), |_| {}, CancellationToken::new()).await;
     assert_eq!(refused.unwrap_err().code.as_str(), "forbidden");
 }
 
@@ -166,6 +166,6 @@ async fn an_undo_does_not_reach_past_an_import_that_changed_nothing() {
     let library = Library::new();
     let first = import(&library, &[("a", "tea", "One")], &[]).await;
     import(&library, &[("a", "tea", "Two")], &[OnConflict::Skip]).await;
-    assert!(library.last_import(User).unwrap_err().message.contains(first.id.as_str()));
-    assert_eq!(library.undo_import(User, &first.id).unwrap().names[0].as_str(), "tea");
+    assert!(library.folders().last_import(User).unwrap_err().message.contains(first.id.as_str()));
+    assert_eq!(library.folders().undo_import(User, &first.id).unwrap().names[0].as_str(), "tea");
 }

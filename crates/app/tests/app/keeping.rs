@@ -45,7 +45,12 @@ async fn no_file_is_lost_and_no_ignored_byte_leaves() {
             let recovered = world.act_inside().await;
             // Not always, so that both sides come to change before either has heard of the other.
             if recovered || world.random.bool() {
-                world.library.refresh_links().and_then(|()| world.library.refresh_mirrors()).unwrap();
+                world
+                    .library
+                    .folders()
+                    .refresh_links()
+                    .and_then(|()| world.library.folders().refresh_mirrors())
+                    .unwrap();
             }
             world.require_nothing_lost(&before[..1 + usize::from(recovered)]);
             world.require_nothing_leaked();
@@ -62,7 +67,7 @@ impl World {
             write(checkout.join(name).join("SKILL.md"), &skill(name, "Make it", "One.\n\nTwo.\n\nThree.\n"));
         }
         assert!(["init -b a", "add -A", "commit -m first", "branch b"].iter().all(|line| git(&checkout, line)));
-        library.link_folder(User, &checkout).unwrap();
+        library.folders().link_folder(User, &checkout).unwrap();
         let random = fastrand::Rng::with_seed(seed);
         Self { library, random, checkout, mirror, backups: Vec::new(), theirs: Files::new(), step: 0 }
     }
@@ -124,10 +129,13 @@ impl World {
         let (library, new) = (&self.library, self.library.folder.path().join(format!("new-{}", self.step)));
         println!("{action} {:?}", playbook.map(|playbook| &playbook.call_name));
         match (action, playbook, backup) {
-            ("link", ..) => drop(library.link_folder(User, &self.checkout).unwrap()),
-            ("unlink", ..) => {
-                library.list_links(User).unwrap().iter().for_each(|it| library.unlink_folder(User, &it.id).unwrap())
-            }
+            ("link", ..) => drop(library.folders().link_folder(User, &self.checkout).unwrap()),
+            ("unlink", ..) => library
+                .folders()
+                .list_links(User)
+                .unwrap()
+                .iter()
+                .for_each(|it| library.folders().unlink_folder(User, &it.id).unwrap()),
             ("edit", Some(it), _) => drop(library.save(&Draft { body: body.unwrap(), ..library.draft(&it.call_name) })),
             ("import", ..) => {
                 write(
@@ -139,33 +147,41 @@ impl World {
                 library.import(&new, OnConflict::Overwrite).await;
             }
             ("import checkout", ..) => drop(library.import(&self.checkout, OnConflict::Overwrite).await),
-            ("undo", ..) => {
-                library.last_import(User).iter().for_each(|id| drop(library.undo_import(User, id).unwrap()))
-            }
+            ("undo", ..) => library
+                .folders()
+                .last_import(User)
+                .iter()
+                .for_each(|id| drop(library.folders().undo_import(User, id).unwrap())),
             ("revert", Some(it), _) => {
-                let revision = self.random.choice(library.history(User, &it.id).unwrap()).unwrap();
-                library.restore_revision(User, &revision.id).unwrap();
+                let revision = self.random.choice(library.library().history(User, &it.id).unwrap()).unwrap();
+                library.library().restore_revision(User, &revision.id).unwrap();
             }
             ("resolve", Some(it), _)
-                if library.linked_folder_of(User, &it.id).unwrap().is_some_and(|linked| linked.conflict.is_some()) =>
+                if library
+                    .folders()
+                    .linked_folder_of(User, &it.id)
+                    .unwrap()
+                    .is_some_and(|linked| linked.conflict.is_some()) =>
             {
-                library.resolve_link_conflict(User, &it.id, side).unwrap();
+                library.folders().resolve_link_conflict(User, &it.id, side).unwrap();
             }
             ("mirror", ..) => {
                 library
+                    .folders()
                     .save_mirror(User, &MirrorChoice { path: self.mirror.clone(), tag: None, allow_private: true })
                     .unwrap();
             }
             ("unmirror", ..) => library
+                .folders()
                 .list_mirrors(User)
                 .unwrap()
                 .iter()
-                .for_each(|it| drop(library.remove_mirror(User, &it.id).unwrap())),
+                .for_each(|it| drop(library.folders().remove_mirror(User, &it.id).unwrap())),
             ("backup", ..) => {
-                library.back_up(User, &new).unwrap();
+                library.upkeep().back_up(User, &new).unwrap();
                 self.backups.push(new);
             }
-            ("restore", _, Some(backup)) => drop(library.restore_backup(User, &backup).unwrap()),
+            ("restore", _, Some(backup)) => drop(library.upkeep().restore_backup(User, &backup).unwrap()),
             ("recover", _, Some(path)) => {
                 library.damage();
                 library.recover(&Replacement::Backup { path });
@@ -185,14 +201,18 @@ impl World {
         for (path, text) in
             before.iter().flatten().filter(|(path, text)| !fs::read_to_string(path).is_ok_and(|now| now == **text))
         {
-            let trashed = library.list_playbooks(User, &Filter { trashed: true, ..Filter::default() }).unwrap();
-            let mut revisions =
-                self.playbooks().into_iter().chain(trashed).flat_map(|it| library.history(User, &it.id).unwrap());
+            let trashed =
+                library.library().list_playbooks(User, &Filter { trashed: true, ..Filter::default() }).unwrap();
+            let mut revisions = self
+                .playbooks()
+                .into_iter()
+                .chain(trashed)
+                .flat_map(|it| library.library().history(User, &it.id).unwrap());
             let hash = playbook_pack::FileHash::of(text.as_bytes()).to_string();
             // A mirror writes the playbook's name into SKILL.md, so only the body is compared.
             let body = playbook_pack::split(text).1;
-            let is_kept = library.read_stored_file(User, &hash).is_ok()
-                || revisions.any(|revision| library.show_revision(User, &revision.id).unwrap().body == body);
+            let is_kept = library.library().read_stored_file(User, &hash).is_ok()
+                || revisions.any(|revision| library.library().show_revision(User, &revision.id).unwrap().body == body);
             assert!(is_kept, "{path:?} held {text:?}");
         }
     }
@@ -205,7 +225,10 @@ impl World {
         let mut live: Vec<String> = files(&self.mirror).into_values().collect();
         let zip = self.library.folder.path().join("export.zip");
         if !self.playbooks().is_empty() {
-            self.library.export_playbooks(User, None, &zip, false, |_| {}, &CancellationToken::new()).unwrap();
+            self.library
+                .folders()
+                .export_playbooks(User, None, &zip, false, |_| {}, &CancellationToken::new())
+                .unwrap();
             let mut zip = zip::ZipArchive::new(fs::File::open(zip).unwrap()).unwrap();
             for index in 0..zip.len() {
                 live.push(std::io::read_to_string(zip.by_index(index).unwrap()).unwrap());
@@ -217,7 +240,7 @@ impl World {
     }
 
     fn playbooks(&self) -> Vec<Playbook> {
-        self.library.list_playbooks(User, &Filter::default()).unwrap()
+        self.library.library().list_playbooks(User, &Filter::default()).unwrap()
     }
 
     fn pick<T: Copy>(&mut self, among: &[T]) -> T {

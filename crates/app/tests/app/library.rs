@@ -1,5 +1,5 @@
 use playbook_app::Caller::{Agent, User};
-use playbook_app::{App, CancellationToken, Draft, Filter, Options, Topic};
+use playbook_app::{App, Draft, Filter, Options, Service, Topic};
 
 use crate::support::Library;
 
@@ -8,14 +8,14 @@ fn starters_come_once_and_have_no_problems() {
     let home = tempfile::tempdir().unwrap();
     let open = || App::open(Options { starters: true, ..Options::at(home.path()) }).unwrap();
     let app = open();
-    let starters = app.list_playbooks(User, &Filter::default()).unwrap();
+    let starters = app.library().list_playbooks(User, &Filter::default()).unwrap();
     assert_eq!(starters.len(), 6);
     for starter in &starters {
-        assert_eq!(app.check_playbook(User, starter).unwrap(), []);
-        app.trash_playbook(User, &starter.id).unwrap();
-        app.purge_playbooks(User, std::slice::from_ref(&starter.id)).unwrap();
+        assert_eq!(app.insight().check_playbook(User, starter).unwrap(), []);
+        app.library().trash_playbook(User, &starter.id).unwrap();
+        app.upkeep().purge_playbooks(User, std::slice::from_ref(&starter.id)).unwrap();
     }
-    assert_eq!(open().list_playbooks(User, &Filter::default()).unwrap(), []);
+    assert_eq!(open().library().list_playbooks(User, &Filter::default()).unwrap(), []);
 }
 
 #[test]
@@ -60,12 +60,13 @@ fn tags_filter_and_pins_lead() {
     let library = Library::new();
     library.add("jam", "Make jam", "Stir.");
     let tea = library.add("tea", "Brew tea", "Boil.");
-    library.set_tags(User, &tea.id, &["#Hot ".into(), "hot".into(), "drinks".into()]).unwrap();
-    library.set_pinned(User, &tea.id, true).unwrap();
+    library.library().set_tags(User, &tea.id, &["#Hot ".into(), "hot".into(), "drinks".into()]).unwrap();
+    library.library().set_pinned(User, &tea.id, true).unwrap();
     assert_eq!(library.search(""), ["tea", "jam"]);
-    let tagged = library.list_playbooks(User, &Filter { tag: Some("hot".into()), ..Filter::default() }).unwrap();
+    let tagged =
+        library.library().list_playbooks(User, &Filter { tag: Some("hot".into()), ..Filter::default() }).unwrap();
     assert_eq!(tagged.iter().map(|playbook| playbook.tags.clone()).collect::<Vec<_>>(), [["drinks", "hot"]]);
-    assert_eq!(library.set_tags(User, &tea.id, &["a\0".into()]).unwrap_err().code.as_str(), "invalid-tag");
+    assert_eq!(library.library().set_tags(User, &tea.id, &["a\0".into()]).unwrap_err().code.as_str(), "invalid-tag");
     assert_eq!(library.revisions("tea"), 1, "tags and pins are outside the pack");
 }
 
@@ -73,7 +74,7 @@ fn tags_filter_and_pins_lead() {
 fn a_duplicate_has_its_own_name_and_history() {
     let library = Library::new();
     let tea = library.add("tea", "Brew tea", "Boil.");
-    let copy = library.duplicate_playbook(User, &tea.id).unwrap();
+    let copy = library.library().duplicate_playbook(User, &tea.id).unwrap();
     assert_eq!(copy.name.as_str(), "tea-2");
     assert_eq!(library.text("tea-2"), library.text("tea").replace("name: tea", "name: tea-2"));
 }
@@ -82,27 +83,27 @@ fn a_duplicate_has_its_own_name_and_history() {
 fn the_trash_frees_a_name_and_gives_the_playbook_back() {
     let library = Library::new();
     let first = library.add("tea", "Brew tea", "First.");
-    library.trash_playbook(User, &first.id).unwrap();
-    assert!(library.render(User, "tea", "").unwrap_err().message.contains("trash"));
+    library.library().trash_playbook(User, &first.id).unwrap();
+    assert!(library.library().render(User, "tea", "").unwrap_err().message.contains("trash"));
     library.add("tea", "Brew tea", "Second.");
-    assert_eq!(library.restore_playbook(User, &first.id).unwrap().name.as_str(), "tea-2");
-    assert_eq!(library.render(User, "tea-2", "").unwrap().trim(), "First.");
+    assert_eq!(library.library().restore_playbook(User, &first.id).unwrap().name.as_str(), "tea-2");
+    assert_eq!(library.library().render(User, "tea-2", "").unwrap().trim(), "First.");
 }
 
 #[test]
 fn a_purge_leaves_no_trace_on_disk_and_spares_what_is_shared() {
     let library = Library::new();
     let secret = library.add("secret", "Zqxdescription", "zqxfirst in ${CLAUDE_SKILL_DIR}");
-    library.render(User, "secret", "").unwrap();
+    library.library().render(User, "secret", "").unwrap();
     library.save(&Draft { body: "zqxsecond".into(), ..library.draft("secret") });
-    library.keep_draft(User, &Draft { body: "zqxdraft".into(), ..library.draft("secret") }).unwrap();
+    library.library().keep_draft(User, &Draft { body: "zqxdraft".into(), ..library.draft("secret") }).unwrap();
     library.add("tea", "Brew tea", "Boil.");
     let ids = [secret.id];
-    assert_eq!(library.purge_playbooks(User, &ids).unwrap_err().code.as_str(), "not-in-trash");
+    assert_eq!(library.upkeep().purge_playbooks(User, &ids).unwrap_err().code.as_str(), "not-in-trash");
     assert!(library.disk_holds("zqx"));
 
-    library.trash_playbook(User, &ids[0]).unwrap();
-    library.purge_playbooks(User, &ids).unwrap();
+    library.library().trash_playbook(User, &ids[0]).unwrap();
+    library.upkeep().purge_playbooks(User, &ids).unwrap();
     assert!(!library.disk_holds("zqx") && !library.disk_holds("Zqx"));
     assert_eq!(library.search("boil"), ["tea"]);
 }
@@ -112,24 +113,21 @@ fn the_agent_cannot_change_the_library() {
     let library = Library::new();
     let tea = library.add("tea", "Brew tea", "Boil.");
     let draft = Draft { body: "Changed.".into(), ..library.draft("tea") };
-    assert_eq!(library.save_draft(Agent, &draft).unwrap_err().code.as_str(), "forbidden");
-    assert_eq!(library.trash_playbook(Agent, &tea.id).unwrap_err().code.as_str(), "forbidden");
+    assert_eq!(library.library().save_draft(Agent, &draft).unwrap_err().code.as_str(), "forbidden");
+    assert_eq!(library.library().trash_playbook(Agent, &tea.id).unwrap_err().code.as_str(), "forbidden");
     assert_eq!(library.get("tea"), tea);
 }
 
 #[test]
 fn a_write_through_another_connection_is_noticed() {
     let library = Library::new();
-    let (watcher, stop) = (library.reopen(), CancellationToken::new());
     let (topics, heard) = std::sync::mpsc::channel();
-    std::thread::scope(|scope| {
-        scope.spawn(|| watcher.watch_changes(|topic| topics.send(topic).unwrap(), &stop).unwrap());
-        // The watcher may start after the first write.
-        let topic = (0..100).find_map(|n| {
-            library.add(&format!("tea-{n}"), "Brew tea", "Boil.");
-            heard.recv_timeout(std::time::Duration::from_millis(300)).ok()
-        });
-        stop.cancel();
-        assert_eq!(topic, Some(Topic::Library));
+    let mut services = library.reopen().services(|| {});
+    services.start(Service::Changes(Box::new(move |topic| topics.send(topic).unwrap())));
+    // The watcher may start after the first write.
+    let topic = (0..100).find_map(|n| {
+        library.add(&format!("tea-{n}"), "Brew tea", "Boil.");
+        heard.recv_timeout(std::time::Duration::from_millis(300)).ok()
     });
+    assert_eq!(topic, Some(Topic::Library));
 }

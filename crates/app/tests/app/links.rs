@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use playbook_app::Caller::User;
-use playbook_app::{CancellationToken, Content, Draft, DraftFile, Keep, Link, TurnEvent, TurnRequest};
+use playbook_app::{CancellationToken, Content, Draft, DraftFile, Keep, Link, Service, TurnEvent, TurnRequest};
 
 use crate::support::{Library, read, skill, write};
 
@@ -19,13 +19,13 @@ fn linked() -> (Library, PathBuf) {
     let library = Library::new();
     let root = library.folder.path().join("skills");
     write(root.join("tea/SKILL.md"), &tea(STEPS));
-    assert_eq!(library.link_folder(User, &root).unwrap().playbooks, 1);
+    assert_eq!(library.folders().link_folder(User, &root).unwrap().playbooks, 1);
     (library, root)
 }
 
 fn link(library: &Library) -> Link {
-    library.refresh_links().unwrap();
-    library.list_links(User).unwrap().remove(0)
+    library.folders().refresh_links().unwrap();
+    library.folders().list_links(User).unwrap().remove(0)
 }
 
 fn edit(library: &Library, from: &str, to: &str) {
@@ -35,12 +35,8 @@ fn edit(library: &Library, from: &str, to: &str) {
 
 /// Runs `test` while the folders are followed, as the desktop app follows them.
 fn following(library: &Library, test: impl FnOnce()) {
-    let stop = CancellationToken::new();
-    std::thread::scope(|scope| {
-        scope.spawn(|| library.follow_links(&stop).unwrap());
-        let _guard = stop.clone().drop_guard();
-        test();
-    });
+    let _services = library.serve(Service::Links);
+    test();
 }
 
 #[track_caller]
@@ -76,7 +72,7 @@ fn a_folder_that_vanishes_deletes_nothing_and_is_followed_when_it_returns() {
     let away = root.with_file_name("away");
     following(&library, || {
         fs::rename(&root, &away).unwrap();
-        eventually(|| library.list_links(User).unwrap()[0].problem.is_some());
+        eventually(|| library.folders().list_links(User).unwrap()[0].problem.is_some());
         edit(&library, "One", "First");
 
         write(away.join("tea/SKILL.md"), &tea(&STEPS.replace("Four", "Last")));
@@ -98,13 +94,14 @@ fn a_conflict_changes_neither_side_until_the_user_chooses() {
         write(&file, &tea(&STEPS.replace("Two", "Outside")));
         assert!(link(&library).issues[0].conflict);
         assert!(read(&file).contains("Outside") && library.text("tea").contains("Inside"));
-        assert!(library.linked_folder_of(User, &id).unwrap().unwrap().conflict.is_some());
+        assert!(library.folders().linked_folder_of(User, &id).unwrap().unwrap().conflict.is_some());
 
-        library.resolve_link_conflict(User, &id, keep).unwrap();
+        library.folders().resolve_link_conflict(User, &id, keep).unwrap();
         assert_eq!([read(&file), library.text("tea")], [(); 2].map(|()| tea(&STEPS.replace("Two", winner))));
         assert_eq!(link(&library).issues, []);
-        let history = library.history(User, &id).unwrap();
-        let texts: String = history.iter().map(|revision| library.skill_text(User, &revision.id).unwrap()).collect();
+        let history = library.library().history(User, &id).unwrap();
+        let texts: String =
+            history.iter().map(|revision| library.library().skill_text(User, &revision.id).unwrap()).collect();
         assert!(texts.contains("Inside") && texts.contains("Outside"), "the loser stays in the history");
     }
 }
@@ -129,14 +126,14 @@ fn a_pack_that_is_reached_several_ways_is_one_playbook() {
     write(other.join("copy/SKILL.md"), &tea(STEPS));
     symlink(root.join("tea"), other.join("tea")).unwrap();
     symlink(&other, other.join("loop")).unwrap();
-    library.link_folder(User, &other).unwrap();
-    library.link_folder(User, &root.join("tea")).unwrap();
-    let first = library.link_folder(User, &root).unwrap();
+    library.folders().link_folder(User, &other).unwrap();
+    library.folders().link_folder(User, &root.join("tea")).unwrap();
+    let first = library.folders().link_folder(User, &root).unwrap();
     write(root.join("tea/SKILL.md"), &tea("Changed."));
-    library.refresh_links().unwrap();
+    library.folders().refresh_links().unwrap();
     assert_eq!((library.search(""), library.revisions("tea")), (vec!["tea".to_owned()], 2));
 
-    library.unlink_folder(User, &first.id).unwrap();
+    library.folders().unlink_folder(User, &first.id).unwrap();
     following(&library, || {
         write(root.join("tea/SKILL.md"), &tea("Through the link."));
         eventually(|| library.text("tea") == tea("Through the link."));
@@ -154,7 +151,7 @@ fn linking_adopts_an_equal_playbook_and_leaves_a_namesake_alone() {
     write(root.join("tea/SKILL.md"), &tea(STEPS));
     write(root.join("jam/SKILL.md"), &skill("jam", "Their jam", "Theirs."));
     write(root.join("bad/SKILL.md"), "a\0b");
-    let link = library.link_folder(User, &root).unwrap();
+    let link = library.folders().link_folder(User, &root).unwrap();
     assert_eq!(library.search(""), ["jam", "jam-2", "tea"]);
     assert!(link.issues[0].message.contains("NUL"));
     assert_eq!(read(root.join("jam/SKILL.md")), skill("jam", "Their jam", "Theirs."));
@@ -168,7 +165,7 @@ fn files_are_written_back_in_place_and_never_through_a_link() {
     fs::rename(root.join("tea/SKILL.md"), root.join("tea/skill.md")).unwrap();
     write(root.join("tea/old/a.md"), "A");
     symlink(&outside, root.join("tea/out")).unwrap();
-    library.refresh_links().unwrap();
+    library.folders().refresh_links().unwrap();
 
     let script =
         |path: &str| DraftFile { path: path.into(), executable: true, content: Content::Text { text: "#!".into() } };
@@ -187,13 +184,13 @@ fn files_are_written_back_in_place_and_never_through_a_link() {
 fn a_deleted_playbook_stays_deleted_and_its_folder_stays() {
     let (library, root) = linked();
     let id = library.get("tea").id;
-    library.trash_playbook(User, &id).unwrap();
+    library.library().trash_playbook(User, &id).unwrap();
     write(root.join("tea/notes.md"), "Notes");
-    library.refresh_links().unwrap();
+    library.folders().refresh_links().unwrap();
     assert!(library.search("").is_empty());
 
     fs::remove_file(root.join("tea/notes.md")).unwrap();
-    library.purge_playbooks(User, &[id]).unwrap();
+    library.upkeep().purge_playbooks(User, &[id]).unwrap();
     assert_eq!((link(&library).playbooks, read(root.join("tea/SKILL.md"))), (0, tea(STEPS)));
 }
 
@@ -207,8 +204,16 @@ async fn a_link_in_trouble_keeps_the_last_good_text_and_says_so_where_it_is_used
             }
         };
         let request = TurnRequest::Send { conversation: None, text: "/tea".into(), attachments: Vec::new() };
-        library.refresh_links().unwrap();
-        assert!(library.run_turn(User, request, hear, CancellationToken::new()).await.unwrap().answer.contains("Two."));
+        library.folders().refresh_links().unwrap();
+        assert!(
+            library
+                .chat()
+                .run_turn(User, request, hear, CancellationToken::new())
+                .await
+                .unwrap()
+                .answer
+                .contains("Two.")
+        );
         said.into_inner().unwrap()
     };
     let (library, root) = linked();
@@ -227,20 +232,24 @@ fn a_folder_that_is_linked_again_goes_on_with_its_playbooks() {
     for how in ["renamed", "unlinked", "unlinked and renamed", "restored"] {
         let (library, mut root) = linked();
         if how.contains("unlinked") {
-            library.unlink_folder(User, &link(&library).id).unwrap();
+            library.folders().unlink_folder(User, &link(&library).id).unwrap();
         }
         if how == "restored" {
             let backup = root.with_file_name("backup.db");
-            library.back_up(User, &backup).and_then(|()| library.restore_backup(User, &backup)).unwrap();
+            library
+                .upkeep()
+                .back_up(User, &backup)
+                .and_then(|()| library.upkeep().restore_backup(User, &backup))
+                .unwrap();
         }
         if how.contains("renamed") {
             fs::rename(&root, root.with_file_name("renamed")).unwrap();
             root.set_file_name("renamed");
         }
         write(root.join("tea/SKILL.md"), &tea("New."));
-        library.link_folder(User, &root).unwrap();
+        library.folders().link_folder(User, &root).unwrap();
         assert_eq!((library.search(""), library.text("tea")), (vec!["tea".to_owned()], tea("New.")), "{how}");
-        assert_eq!(library.list_links(User).unwrap().len(), 1, "{how}");
+        assert_eq!(library.folders().list_links(User).unwrap().len(), 1, "{how}");
     }
 }
 
@@ -271,7 +280,7 @@ fn a_guess_at_an_encoding_is_written_over_a_file_only_when_asked() {
     edit(&library, "nie", "NIE");
     assert!(link(&library).issues[0].conflict && fs::read(&file).unwrap() == polish);
 
-    library.resolve_link_conflict(User, &id, Keep::Library).unwrap();
+    library.folders().resolve_link_conflict(User, &id, Keep::Library).unwrap();
     assert_eq!(read(&file), tea("Sprawdź, czy usługa działa. Jeśli NIE, zgłoś błąd."));
     assert_eq!((link(&library).issues, link(&library).notes), (vec![], vec![]));
 }

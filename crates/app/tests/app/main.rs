@@ -8,6 +8,7 @@ mod import;
 mod invoke;
 #[cfg(unix)]
 mod keeping;
+mod layers;
 #[cfg(unix)]
 mod left_out;
 mod library;
@@ -16,6 +17,7 @@ mod links;
 mod mirrors;
 mod models;
 mod routing;
+mod services;
 mod sharing;
 mod support;
 mod team;

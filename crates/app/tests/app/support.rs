@@ -5,7 +5,7 @@ use std::path::Path;
 use playbook_app::Caller::User;
 use playbook_app::{
     App, CancellationToken, ConflictChoice, Content, Draft, DraftFile, Filter, ImportReport, ImportSource, Name,
-    OnConflict, Options, Playbook, Replacement, Saved, Turn, TurnRequest,
+    OnConflict, Options, Playbook, Replacement, Saved, Service, Services, Turn, TurnRequest,
 };
 use tempfile::TempDir;
 
@@ -40,25 +40,32 @@ impl Library {
         App::open(Options::at(self.home())).unwrap()
     }
 
+    /// Runs `service` until the result is dropped.
+    pub fn serve(&self, service: Service) -> Services {
+        let mut services = self.services(|| {});
+        services.start(service);
+        services
+    }
+
     pub fn add(&self, name: &str, description: &str, body: &str) -> Playbook {
         self.add_text(name, &skill(name, description, body))
     }
 
     pub fn add_text(&self, name: &str, text: &str) -> Playbook {
-        self.create_from_text(User, &Name::parse(name).unwrap(), text).unwrap()
+        self.library().create_from_text(User, &Name::parse(name).unwrap(), text).unwrap()
     }
 
     pub fn get(&self, name: &str) -> Playbook {
-        self.playbook_named(User, name).unwrap()
+        self.library().playbook_named(User, name).unwrap()
     }
 
     /// The head, as the editor loads it.
     pub fn draft(&self, name: &str) -> Draft {
-        self.open_playbook(User, &self.get(name).id).unwrap().saved.unwrap()
+        self.library().open_playbook(User, &self.get(name).id).unwrap().saved.unwrap()
     }
 
     pub fn save(&self, draft: &Draft) -> Playbook {
-        match self.save_draft(User, draft).unwrap() {
+        match self.library().save_draft(User, draft).unwrap() {
             Saved::Saved { playbook, .. } => playbook,
             conflict => panic!("{conflict:?}"),
         }
@@ -67,14 +74,14 @@ impl Library {
     /// Starts a conversation. With no model set up, the answer is the playbook.
     pub async fn send(&self, text: &str) -> Turn {
         let request = TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new() };
-        self.run_turn(User, request, |_| {}, CancellationToken::new()).await.unwrap()
+        self.chat().run_turn(User, request, |_| {}, CancellationToken::new()).await.unwrap()
     }
 
     pub async fn import(&self, path: &Path, choice: OnConflict) -> ImportReport {
         let (sources, cancel) = (vec![ImportSource::Path { path: path.into() }], CancellationToken::new());
-        let preview = self.preview_import(User, sources, |_| {}, cancel.clone()).await.unwrap();
+        let preview = self.folders().preview_import(User, sources, |_| {}, cancel.clone()).await.unwrap();
         let choices: Vec<_> = preview.items.iter().map(|item| ConflictChoice { index: item.index, choice }).collect();
-        self.commit_import(User, &preview.id, &choices, |_| {}, &cancel).unwrap()
+        self.folders().commit_import(User, &preview.id, &choices, |_| {}, &cancel).unwrap()
     }
 
     pub fn files(&self, name: &str) -> Vec<String> {
@@ -96,15 +103,15 @@ impl Library {
     }
 
     pub fn text(&self, name: &str) -> String {
-        self.skill_text(User, &self.get(name).revision).unwrap()
+        self.library().skill_text(User, &self.get(name).revision).unwrap()
     }
 
     pub fn revisions(&self, name: &str) -> usize {
-        self.history(User, &self.get(name).id).unwrap().len()
+        self.library().history(User, &self.get(name).id).unwrap().len()
     }
 
     pub fn search(&self, query: &str) -> Vec<String> {
-        let found = self.list_playbooks(User, &Filter { query: query.into(), ..Filter::default() }).unwrap();
+        let found = self.library().list_playbooks(User, &Filter { query: query.into(), ..Filter::default() }).unwrap();
         found.iter().map(|playbook| playbook.name.to_string()).collect()
     }
 

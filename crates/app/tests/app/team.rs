@@ -44,7 +44,7 @@ impl Team {
 
     pub async fn log_in(&self, app: &App, login: Login) -> Result<playbook_app::LoggedIn> {
         let address = ServerAddress { url: self.url.clone(), allow_http: false };
-        app.log_in(User, &address, login, |_| Ok(()), &CancellationToken::new()).await
+        app.sharing().log_in(User, &address, login, |_| Ok(()), &CancellationToken::new()).await
     }
 
     /// Returns the token.
@@ -63,17 +63,17 @@ impl Team {
 
 impl Library {
     pub async fn share(&self, playbook: &Playbook) {
-        self.publish(User, &playbook.id, &playbook.revision, false).unwrap();
-        self.sync(User).await.unwrap();
+        self.sharing().publish(User, &playbook.id, &playbook.revision, false).unwrap();
+        self.sharing().sync(User).await.unwrap();
     }
 
     pub async fn add_offer(&self, name: &str) -> Playbook {
-        let offer = self.offers(User, name).await.unwrap().remove(0);
-        self.add_public(User, offer.id.as_str(), None).await.unwrap()
+        let offer = self.sharing().offers(User, name).await.unwrap().remove(0);
+        self.sharing().add_public(User, offer.id.as_str(), None).await.unwrap()
     }
 
     pub async fn public_descriptions(&self) -> Vec<String> {
-        let catalog = self.catalog(User, CatalogFilter::default()).await.unwrap();
+        let catalog = self.sharing().catalog(User, CatalogFilter::default()).await.unwrap();
         catalog.entries.into_iter().map(|entry| entry.description).collect()
     }
 }

@@ -18,16 +18,16 @@ fn kitchen() -> Library {
 
 fn with_test(library: &Library, draft: Draft, query: &str, should_trigger: bool) -> Draft {
     let request = TestRequest { query: query.into(), should_trigger };
-    Draft { files: library.put_test_request(User, draft.clone(), request, None).unwrap(), ..draft }
+    Draft { files: library.insight().put_test_request(User, draft.clone(), request, None).unwrap(), ..draft }
 }
 
 fn winners(library: &Library, draft: &Draft) -> Vec<(bool, Option<String>)> {
-    let results = library.run_test_requests(User, draft).unwrap().results;
+    let results = library.insight().run_test_requests(User, draft).unwrap().results;
     results.into_iter().map(|result| (result.fires, result.winner)).collect()
 }
 
 fn rivals(library: &Library, draft: &Draft) -> Rivals {
-    library.find_rivals(User, &Proposal::Draft { draft: draft.clone().into() }).unwrap()
+    library.insight().find_rivals(User, &Proposal::Draft { draft: draft.clone().into() }).unwrap()
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn the_results_follow_the_unsaved_description() {
     assert_eq!(winners(&library, &draft), [(false, None), tea]);
     assert_eq!(library.revisions("make-toast"), 1);
 
-    let blank = with_test(&library, library.new_draft(User).unwrap(), "anything", true);
+    let blank = with_test(&library, library.library().new_draft(User).unwrap(), "anything", true);
     assert_eq!((winners(&library, &blank), rivals(&library, &blank)), (vec![(false, None)], Rivals::default()));
 }
 
@@ -52,13 +52,13 @@ fn the_results_follow_the_unsaved_description() {
 fn a_broken_file_is_refused_with_its_cause_and_can_still_be_saved() {
     let library = kitchen();
     let mut draft = library.draft("brew-tea");
-    assert_eq!(library.remove_test_request(User, draft.clone(), GREEN).unwrap(), []);
+    assert_eq!(library.insight().remove_test_request(User, draft.clone(), GREEN).unwrap(), []);
     let content = Content::Text { text: "[{\"query\": \"half".into() };
     draft.files = vec![DraftFile { path: FILE.into(), executable: false, content }];
     library.save(&draft);
 
     let request = TestRequest { query: "more".into(), should_trigger: true };
-    let error = library.put_test_request(User, library.draft("brew-tea"), request, None).unwrap_err();
+    let error = library.insight().put_test_request(User, library.draft("brew-tea"), request, None).unwrap_err();
     assert!(error.code.as_str() == "invalid-test-requests" && error.message.contains(FILE), "{error:?}");
     assert_eq!(rivals(&library, &library.draft("make-toast")), Rivals::default());
 }
@@ -67,13 +67,13 @@ fn a_broken_file_is_refused_with_its_cause_and_can_still_be_saved() {
 fn an_example_that_becomes_a_test_request_no_longer_helps_it_pass() {
     let library = kitchen();
     let (id, text) = (library.get("make-toast").id, "grill a crumpet with marmalade");
-    library.add_example(User, &id, text).unwrap();
-    assert_eq!(library.route(User, text, 1).unwrap().picked.as_ref(), Some(&id));
+    library.routing().add_example(User, &id, text).unwrap();
+    assert_eq!(library.routing().route(User, text, 1).unwrap().picked.as_ref(), Some(&id));
 
     let draft = with_test(&library, library.draft("make-toast"), text, true);
     assert_eq!(winners(&library, &draft), [(false, None)]);
     library.save(&draft);
-    assert_eq!(library.route(User, text, 1).unwrap().picked, None);
+    assert_eq!(library.routing().route(User, text, 1).unwrap().picked, None);
 }
 
 #[test]
@@ -89,18 +89,18 @@ fn a_proposal_names_those_that_lose_to_it_and_is_saved_all_the_same() {
 
     let text = skill(&draft.name, &draft.description, "Pour.");
     let added = Proposal::Text { name: draft.name.clone(), text };
-    assert_eq!(library.find_rivals(User, &added).unwrap().losses, losses);
+    assert_eq!(library.insight().find_rivals(User, &added).unwrap().losses, losses);
     let saved = Proposal::Revision { revision: library.save(&draft).revision };
-    assert_eq!(library.find_rivals(User, &saved).unwrap().losses, losses);
+    assert_eq!(library.insight().find_rivals(User, &saved).unwrap().losses, losses);
 
-    library.set_enabled(User, &library.get("brew-tea").id, false).unwrap();
-    assert_eq!(library.find_rivals(User, &saved).unwrap().losses, []);
+    library.library().set_enabled(User, &library.get("brew-tea").id, false).unwrap();
+    assert_eq!(library.insight().find_rivals(User, &saved).unwrap().losses, []);
 }
 
 #[test]
 fn a_copy_is_pointed_out() {
     let library = kitchen();
-    let copy = library.duplicate_playbook(User, &library.get("make-toast").id).unwrap();
+    let copy = library.library().duplicate_playbook(User, &library.get("make-toast").id).unwrap();
     let twins = rivals(&library, &library.draft(copy.name.as_str())).duplicates;
     assert_eq!(twins.iter().map(|twin| twin.name.as_str()).collect::<Vec<_>>(), ["make-toast"]);
 }

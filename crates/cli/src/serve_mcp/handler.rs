@@ -27,7 +27,7 @@ pub struct Handler {
 
 impl Handler {
     pub fn new(app: &App) -> Result<Self, Error> {
-        let session = Arc::new(app.open_mcp_session(Caller::McpClient)?);
+        let session = Arc::new(app.serving().open_mcp_session(Caller::McpClient)?);
         Ok(Self { app: app.clone(), session, caught_up: Arc::new(Once::new()) })
     }
 
@@ -37,7 +37,8 @@ impl Handler {
     ) -> Result<T, Error> {
         let (app, session, caught_up) = (self.app.clone(), Arc::clone(&self.session), Arc::clone(&self.caught_up));
         // A linked folder may have been edited while nothing was running.
-        let catch_up = move || app.refresh_links().unwrap_or_else(|error| tracing::warn!(%error, "links are behind"));
+        let catch_up =
+            move || app.folders().refresh_links().unwrap_or_else(|error| tracing::warn!(%error, "links are behind"));
         tokio::task::spawn_blocking(move || {
             caught_up.call_once(catch_up);
             work(&session)

@@ -6,9 +6,9 @@ mod prompts;
 mod resources;
 mod tools;
 
-use std::{io, thread};
+use std::io;
 
-use playbook_app::{App, CancellationToken, Code, Error, Result};
+use playbook_app::{App, Code, Error, Result, Service};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::fs::File;
@@ -24,7 +24,7 @@ pub fn run(app: &App) -> Result<Outcome> {
     // A script's last request may lack its line break.
     let input = duplicate(&io::stdin()).map_err(failed)?.chain(&b"\n"[..]);
     let streams = (input, duplicate(&io::stdout()).map_err(failed)?);
-    let (handler, stop) = (Handler::new(app)?, CancellationToken::new());
+    let (handler, mut services) = (Handler::new(app)?, app.services(|| {}));
     let outcome = runtime.block_on(async {
         let service = match handler.serve(streams).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
@@ -32,15 +32,11 @@ pub fn run(app: &App) -> Result<Outcome> {
                 .map_err(|error| Error::new(Code::Protocol, format!("The MCP client did not start: {error}.")))?,
         };
         // The window may be closed. Only now, so that `initialize` does not wait for the disk.
-        for follow in [App::follow_links, App::follow_mirrors] {
-            let (app, stop) = (app.clone(), stop.clone());
-            thread::spawn(move || {
-                follow(&app, &stop).inspect_err(|error| tracing::warn!(%error, "folders are not followed"))
-            });
-        }
+        services.start(Service::Mirrors);
+        services.start(Service::Links);
         Ok(service.waiting().await.map(drop)?)
     });
-    stop.cancel();
+    drop(services);
     // A read of standard input cannot be cancelled, so it is not waited for.
     runtime.shutdown_background();
     outcome.map(|()| Outcome::Done)

@@ -68,7 +68,7 @@ pub fn call(app: &App, session: &McpSession, client: &str, tool: &str, arguments
 
 fn run(app: &App, session: &McpSession, client: &str, call: Call) -> Result<CallToolResult> {
     let propose = |proposed| {
-        let card = app.propose(Caller::McpClient, client, &proposed)?;
+        let card = app.cards().propose(Caller::McpClient, client, &proposed)?;
         Ok(texts(include_str!("prompts/waiting.txt").trim_end().replace("{name}", card.name.as_str()), None))
     };
     match call {

@@ -41,12 +41,14 @@ enum Status {
 
 pub fn update(app: &App, output: Output, args: &UpdateArgs) -> Result<Outcome> {
     let mut items = Vec::new();
-    match args.name.as_deref().map(|name| app.playbook_named(Caller::User, name)).transpose()? {
-        Some(copy) if app.origin_of(Caller::User, &copy.id)?.is_some() => items.extend(merge(app, &copy, args)?),
+    match args.name.as_deref().map(|name| app.library().playbook_named(Caller::User, name)).transpose()? {
+        Some(copy) if app.sharing().origin_of(Caller::User, &copy.id)?.is_some() => {
+            items.extend(merge(app, &copy, args)?)
+        }
         Some(added) => items.extend(accept(app, output, &added, args.dry_run)?),
         None => {
             let playbooks = Playbooks::load(app)?;
-            for added in app.list_added(Caller::User)?.iter().filter(|added| added.update) {
+            for added in app.sharing().list_added(Caller::User)?.iter().filter(|added| added.update) {
                 let playbook = playbooks.get(&added.playbook)?;
                 let failed = |error| Some(item(playbook, Risks::default(), Vec::new(), Some(Err(error))));
                 items.extend(accept(app, output, playbook, args.dry_run).unwrap_or_else(failed));
@@ -61,20 +63,20 @@ pub fn update(app: &App, output: Output, args: &UpdateArgs) -> Result<Outcome> {
 }
 
 fn accept(app: &App, output: Output, added: &Playbook, dry_run: bool) -> Result<Option<Item>> {
-    let Some(update) = app.review_update(Caller::User, &added.id)? else { return Ok(None) };
+    let Some(update) = app.sharing().review_update(Caller::User, &added.id)? else { return Ok(None) };
     warn_of_rivals(app, output, &full_name(added), &Proposal::Revision { revision: update.revision.clone() });
-    let outcome = (!dry_run).then(|| app.accept_update(Caller::User, &added.id, &update.revision));
+    let outcome = (!dry_run).then(|| app.sharing().accept_update(Caller::User, &added.id, &update.revision));
     Ok(Some(item(added, update.risks, update.diff, outcome)))
 }
 
 fn merge(app: &App, copy: &Playbook, args: &UpdateArgs) -> Result<Option<Item>> {
-    let Some(update) = wait(app.check_origin(Caller::User, &copy.id))? else { return Ok(None) };
+    let Some(update) = wait(app.sharing().check_origin(Caller::User, &copy.id))? else { return Ok(None) };
     let outcome = (!args.dry_run).then(|| match args.keep.map(Side::from) {
         None if update.conflict => {
             let message = "You and the original have changed the same lines. Add --keep mine or --keep theirs.";
             Err(Error::new(Code::Conflict, message))
         }
-        keep => wait(app.merge_origin(Caller::User, &copy.id, update.release.as_str(), keep)),
+        keep => wait(app.sharing().merge_origin(Caller::User, &copy.id, update.release.as_str(), keep)),
     });
     Ok(Some(item(copy, update.risks, update.diff, outcome)))
 }
@@ -98,14 +100,14 @@ fn describe(Item { name, status, risks, diff, error }: &Item) -> String {
 }
 
 pub fn remove(app: &App, output: Output, name: &str) -> Result<Outcome> {
-    let playbook = app.playbook_named(Caller::User, name)?;
-    app.remove_added(Caller::User, &playbook.id)?;
+    let playbook = app.library().playbook_named(Caller::User, name)?;
+    app.sharing().remove_added(Caller::User, &playbook.id)?;
     output.result(&Entry::from(&playbook), || format!("Removed {}.", full_name(&playbook)))
 }
 
 pub fn follow(app: &App, output: Output, name: &str, follows: bool) -> Result<Outcome> {
-    let playbook = app.playbook_named(Caller::User, name)?;
-    app.set_follow(Caller::User, &playbook.id, follows)?;
+    let playbook = app.library().playbook_named(Caller::User, name)?;
+    app.sharing().set_follow(Caller::User, &playbook.id, follows)?;
     let name = full_name(&playbook);
     output.result(&json!({ "name": name, "follows": follows }), || match follows {
         true => format!("Following {name}. A release that changes its scripts or tools still waits for review."),
@@ -114,7 +116,7 @@ pub fn follow(app: &App, output: Output, name: &str, follows: bool) -> Result<Ou
 }
 
 pub fn copy(app: &App, output: Output, name: &str) -> Result<Outcome> {
-    let original = app.playbook_named(Caller::User, name)?;
-    let copy = app.duplicate_playbook(Caller::User, &original.id)?;
+    let original = app.library().playbook_named(Caller::User, name)?;
+    let copy = app.library().duplicate_playbook(Caller::User, &original.id)?;
     output.result(&Entry::from(&copy), || format!("Copied {} to {}.", full_name(&original), copy.name))
 }

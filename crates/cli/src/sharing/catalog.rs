@@ -30,9 +30,9 @@ pub fn list(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let limit = args.limit.unwrap_or(if is_read { SHOWN_ON_TERMINAL } else { usize::MAX });
     let filter = |after| CatalogFilter { query: args.query.join(" "), addable: args.addable, after };
     let mut found = wait(async {
-        let mut found = app.catalog(Caller::User, filter(None)).await?;
+        let mut found = app.sharing().catalog(Caller::User, filter(None)).await?;
         while let Some(after) = found.next.take().filter(|_| found.entries.len() < limit) {
-            let page = app.catalog(Caller::User, filter(Some(after))).await?;
+            let page = app.sharing().catalog(Caller::User, filter(Some(after))).await?;
             found.next = page.next.filter(|_| !page.entries.is_empty());
             found.entries.extend(page.entries);
         }
@@ -65,7 +65,7 @@ pub fn list(app: &App, output: Output, args: &Args) -> Result<Outcome> {
 
 pub fn preview(app: &App, output: Output, name: &str, path: Option<&str>) -> Result<Outcome> {
     let listed = wait(find(app, name))?;
-    let pack = wait(app.preview_public(Caller::User, listed.id.as_str()))?;
+    let pack = wait(app.sharing().preview_public(Caller::User, listed.id.as_str()))?;
     let skill = pack.files.iter().find(|file| file.path == SKILL_FILE).and_then(|file| file.text.clone());
     if let Some(text) = skill.filter(|_| path.is_none() && !listed.own && !listed.added) {
         warn_of_rivals(app, output, &listed_name(&listed), &Proposal::Text { name: listed.name.clone(), text });
@@ -86,7 +86,8 @@ pub fn preview(app: &App, output: Output, name: &str, path: Option<&str>) -> Res
 }
 
 pub fn add(app: &App, output: Output, name: &str) -> Result<Outcome> {
-    let playbook = wait(async { app.add_public(Caller::User, find(app, name).await?.id.as_str(), None).await })?;
+    let playbook =
+        wait(async { app.sharing().add_public(Caller::User, find(app, name).await?.id.as_str(), None).await })?;
     warn_of_rivals(app, output, &full_name(&playbook), &Proposal::Revision { revision: playbook.revision.clone() });
     output.result(&Entry::from(&playbook), || {
         format!("Added {}. It runs as /{}.", full_name(&playbook), playbook.call_name)
@@ -95,7 +96,7 @@ pub fn add(app: &App, output: Output, name: &str) -> Result<Outcome> {
 
 /// The one public playbook that `typed` names.
 async fn find(app: &App, typed: &str) -> Result<Listed> {
-    let named = app.catalog_named(Caller::User, typed).await?;
+    let named = app.sharing().catalog_named(Caller::User, typed).await?;
     let mut entries = named.entries;
     match (entries.len(), named.offline) {
         (1, _) => Ok(entries.remove(0)),

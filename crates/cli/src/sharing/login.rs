@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn log_in(app: &App, output: Output, args: Args) -> Result<Outcome> {
     let address = ServerAddress { url: args.url.clone(), allow_http: args.allow_http };
-    let ways = wait(app.ways_in(Caller::User, &address)).map_err(|error| match error.code {
+    let ways = wait(app.sharing().ways_in(Caller::User, &address)).map_err(|error| match error.code {
         Code::PlainHttp => Error::new(error.code, format!("{error} To allow it, add --allow-http.")),
         _ => error,
     })?;
@@ -44,7 +44,8 @@ pub fn log_in(app: &App, output: Output, args: Args) -> Result<Outcome> {
         Ok(())
     };
     let never = CancellationToken::new();
-    let LoggedIn { status, unkept_token } = wait(app.log_in(Caller::User, &address, login, open_browser, &never))?;
+    let LoggedIn { status, unkept_token } =
+        wait(app.sharing().log_in(Caller::User, &address, login, open_browser, &never))?;
 
     let unkept = unkept_token.filter(|_| from_environment.is_none());
     if was_given && unkept.is_some() {
@@ -90,8 +91,8 @@ fn choose(args: &Args, ways: WaysIn) -> Result<Login> {
 }
 
 pub fn log_out(app: &App, output: Output) -> Result<Outcome> {
-    wait(app.log_out(Caller::User))?;
-    let status = app.server_status(Caller::User)?;
+    wait(app.sharing().log_out(Caller::User))?;
+    let status = app.sharing().server_status(Caller::User)?;
     if status.overridden {
         output.note("PLAYBOOK_SERVER or PLAYBOOK_TOKEN is set, and still applies.");
     }

@@ -126,7 +126,7 @@ struct Playbooks(HashMap<PlaybookId, Playbook>);
 
 impl Playbooks {
     fn load(app: &App) -> Result<Self> {
-        let list = |trashed| app.list_playbooks(Caller::User, &Filter { trashed, ..Filter::default() });
+        let list = |trashed| app.library().list_playbooks(Caller::User, &Filter { trashed, ..Filter::default() });
         let all = list(false)?.into_iter().chain(list(true)?);
         Ok(Self(all.map(|playbook| (playbook.id.clone(), playbook)).collect()))
     }

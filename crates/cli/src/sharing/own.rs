@@ -10,8 +10,8 @@ use crate::output::{Outcome, Output};
 const CODE_CHARS: usize = 12;
 
 pub fn publish(app: &App, output: Output, name: &str, allow_secrets: bool, accept: Option<&str>) -> Result<Outcome> {
-    let playbook = app.playbook_named(Caller::User, name)?;
-    let review = app.review_publish(Caller::User, &playbook.id)?;
+    let playbook = app.library().playbook_named(Caller::User, name)?;
+    let review = app.sharing().review_publish(Caller::User, &playbook.id)?;
     if review.reason.is_some() && accept != Some(code(&review)) {
         return show_held(output, &playbook, &review, accept.is_some());
     }
@@ -22,7 +22,7 @@ pub fn publish(app: &App, output: Output, name: &str, allow_secrets: bool, accep
     for secret in review.secrets.iter().filter(|_| allow_secrets) {
         output.note(&format!("warning: {}:{} looks like {}, and is sent.", secret.path, secret.line, secret.kind));
     }
-    let shared = app.publish(Caller::User, &playbook.id, &review.revision, allow_secrets)?;
+    let shared = app.sharing().publish(Caller::User, &playbook.id, &review.revision, allow_secrets)?;
     let (name, secrets) = (&playbook.name, if allow_secrets { &[][..] } else { &review.secrets[..] });
     let reason = shared.reason.as_deref().map(one_line);
     let value =
@@ -71,10 +71,14 @@ fn show_held(output: Output, playbook: &Playbook, review: &PublishReview, is_out
 
 pub fn unpublish(app: &App, output: Output, name: &str, purge: bool) -> Result<Outcome> {
     // One that was deleted can still have releases to purge.
-    let in_trash = |error| app.trashed_playbook_named(Caller::User, name).map_err(|_| error);
-    let playbook = app.playbook_named(Caller::User, name).or_else(in_trash)?;
-    if purge { app.purge_releases(Caller::User, &playbook.id) } else { app.unpublish(Caller::User, &playbook.id) }?;
-    let shared = app.list_shared(Caller::User)?.into_iter().find(|shared| shared.playbook == playbook.id);
+    let in_trash = |error| app.library().trashed_playbook_named(Caller::User, name).map_err(|_| error);
+    let playbook = app.library().playbook_named(Caller::User, name).or_else(in_trash)?;
+    if purge {
+        app.sharing().purge_releases(Caller::User, &playbook.id)
+    } else {
+        app.sharing().unpublish(Caller::User, &playbook.id)
+    }?;
+    let shared = app.sharing().list_shared(Caller::User)?.into_iter().find(|shared| shared.playbook == playbook.id);
     let (name, state) = (&playbook.name, shared.as_ref().map(|shared| shared.state));
     output.result(&json!({ "name": name, "visibility": "private", "state": state }), || {
         let next = match (shared.and_then(|shared| shared.reason), state) {
@@ -89,14 +93,14 @@ pub fn unpublish(app: &App, output: Output, name: &str, purge: bool) -> Result<O
 }
 
 pub fn resolve(app: &App, output: Output, name: &str, keep: Option<Side>) -> Result<Outcome> {
-    let playbook = app.playbook_named(Caller::User, name)?;
+    let playbook = app.library().playbook_named(Caller::User, name)?;
     if let Some(outcome) = crate::link::resolve(app, output, &playbook, keep)? {
         return Ok(outcome);
     }
     let name = &playbook.name;
     let none =
         || Error::new(Code::NoConflict, format!("\"{name}\" has no conflict with a linked folder or another device."));
-    let conflict = app.sync_conflict(Caller::User, &playbook.id)?.ok_or_else(none)?;
+    let conflict = app.sharing().sync_conflict(Caller::User, &playbook.id)?.ok_or_else(none)?;
     let Some(keep) = keep else {
         output.note(&format!("To end the conflict: playbook resolve {name} --keep mine, or --keep theirs"));
         return output.result(&conflict, || {
@@ -107,7 +111,7 @@ pub fn resolve(app: &App, output: Output, name: &str, keep: Option<Side>) -> Res
             )
         });
     };
-    app.resolve_sync_conflict(Caller::User, &playbook.id, &conflict.theirs, keep)?;
+    app.sharing().resolve_sync_conflict(Caller::User, &playbook.id, &conflict.theirs, keep)?;
     let playbooks = Playbooks::load(app)?;
     let playbook = playbooks.get(&playbook.id)?;
     output.result(&crate::library::Entry::from(playbook), || match keep {

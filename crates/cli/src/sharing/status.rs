@@ -8,7 +8,7 @@ use crate::output::word;
 use crate::output::{Outcome, Output};
 
 pub fn sync(app: &App, output: Output) -> Result<Outcome> {
-    let report = wait(app.sync(Caller::User))?;
+    let report = wait(app.sharing().sync(Caller::User))?;
     output.result(&report, || match &report.items[..] {
         [] => "Nothing new.".into(),
         items => items.iter().map(|item| line(&item.name, &word(item.event), &item.message)).collect(),
@@ -37,17 +37,17 @@ struct Standing {
 
 /// As of the last sync. It asks the server nothing.
 pub fn show(app: &App, output: Output, dismiss: bool) -> Result<Outcome> {
-    let (server, notices) = (app.server_status(Caller::User)?, app.list_notices(Caller::User)?);
+    let (server, notices) = (app.sharing().server_status(Caller::User)?, app.sharing().list_notices(Caller::User)?);
     let playbooks = Playbooks::load(app)?;
     let (mut own, mut added) = (Vec::new(), Vec::new());
-    for shared in app.list_shared(Caller::User)? {
+    for shared in app.sharing().list_shared(Caller::User)? {
         own.push(Standing {
             name: full_name(playbooks.get(&shared.playbook)?),
             state: word(shared.state),
             reason: shared.reason,
         });
     }
-    for one in app.list_added(Caller::User)? {
+    for one in app.sharing().list_added(Caller::User)? {
         let playbook = playbooks.get(&one.playbook)?;
         let state = match (playbook.withdrawn, one.update, one.follows) {
             _ if playbook.trashed_at.is_some() => continue,
@@ -71,7 +71,7 @@ pub fn show(app: &App, output: Output, dismiss: bool) -> Result<Outcome> {
         head.chain([format!("{}\n", one_line(&server.message))]).chain(standings).chain(notices).collect()
     })?;
     for notice in notices.iter().filter(|_| dismiss) {
-        app.dismiss_notice(Caller::User, notice.id)?;
+        app.sharing().dismiss_notice(Caller::User, notice.id)?;
     }
     Ok(Outcome::Done)
 }

@@ -47,8 +47,8 @@ impl Asking {
 
     pub fn last_turn(&self) -> Turn {
         let app = App::open(Options::at(self.cli.folder.path().join("home"))).unwrap();
-        let latest = app.list_conversations(User, "").unwrap().remove(0);
-        app.list_turns(User, &latest.id).unwrap().pop().unwrap()
+        let latest = app.chat().list_conversations(User, "").unwrap().remove(0);
+        app.chat().list_turns(User, &latest.id).unwrap().pop().unwrap()
     }
 }
 
@@ -58,7 +58,7 @@ fn with_every_provider_unused_bodies_never_reach_the_prompt() {
         let script = [Answer::call("load_playbook", json!({"name": "brew-tea"})), Answer::text("Steep it")];
         let asking = Asking { provider, ..Asking::new(script) };
         let ran = asking.ask(&["something hot", "--json"]);
-        let conversation = asking.last_turn().conversation;
+        let conversation = asking.last_turn().conversation().unwrap().clone();
         let expected =
             json!({"answer": "Steep it", "model": "scripted", "playbooks": ["brew-tea"], "conversation": conversation});
         assert_eq!((ran.code, ran.json()), (0, expected), "{provider}");

@@ -8,11 +8,13 @@ use serde_json::Value;
 
 use crate::support::{Cli, run};
 
-/// A later version may add fields.
+/// A later version may add fields. The turns of a run's step no longer have a conversation.
 fn holds(now: &Value, then: &Value) -> bool {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
-            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| holds(now, then)))
+            let is_attempt = then.contains_key("trace") && now.get("conversation") == Some(&Value::Null);
+            let kept = |key: &str| !(is_attempt && key == "conversation");
+            then.iter().filter(|(key, _)| kept(key)).all(|(key, then)| now.get(key).is_some_and(|now| holds(now, then)))
         }
         (Value::Array(now), Value::Array(then)) => {
             now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))

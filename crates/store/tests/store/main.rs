@@ -132,17 +132,56 @@ fn a_restore_drops_what_another_program_left_in_unused_space() {
     assert!(!holds(&path, "LEFT BEHIND"));
 }
 
+/// An empty library of schema 13.
+fn released(path: &std::path::Path) -> Connection {
+    let old = Connection::open(path).unwrap();
+    let mut migrations: Vec<_> = fs::read_dir("migrations").unwrap().map(|entry| entry.unwrap().path()).collect();
+    migrations.sort();
+    migrations[..13].iter().for_each(|file| old.execute_batch(&fs::read_to_string(file).unwrap()).unwrap());
+    old.execute_batch("PRAGMA application_id = 0x504C424B; PRAGMA user_version = 13;").unwrap();
+    old
+}
+
+#[test]
+fn an_upgrade_gives_a_run_its_own_turns_and_calls_and_they_go_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("library.db");
+    let sql = r#"INSERT INTO packs VALUES (1, 'v1-one');
+        INSERT INTO playbooks (id, name, head, updated_at, invocation, description, summary) VALUES ('p', 'p', 'r', 0, 'both', '', '');
+        INSERT INTO revisions (id, playbook, pack, name, origin, created_at) VALUES ('r', 'p', 1, 'p', 'editor', 0);
+        INSERT INTO conversations (id, title, updated_at) VALUES ('talk', '', 0), ('hidden', '', 0);
+        INSERT INTO runs (id, revision, conversation, name, title, status, on_failure, started_at, checks, inputs)
+            VALUES ('run', 'r', 'hidden', 'p', '', 'waiting', 'abort', 0, '[]', '[]');
+        INSERT INTO run_steps VALUES ('run', 0, 'cut-off',
+            '{"kind": "tool", "text": "t", "optional": false, "doer": "app", "status": "cut-off", "output": "", "turns": []}');
+        INSERT INTO turns (id, conversation, status, created_at, input, step, run) VALUES ('start', 'talk', 'cut', 0, '/p', NULL, 'run'),
+            ('try', 'hidden', 'interrupted', 0, 't', 0, NULL), ('more', 'talk', 'done', 0, 'Go on from where you stopped.', NULL, NULL);
+        INSERT INTO tool_calls (id, conversation, turn, tool, state, millis, output_chars, preview, arguments)
+            VALUES ('call', 'hidden', 'try', 't', 'unknown', 0, 0, '', '{}');"#;
+    released(&path).execute_batch(sql).unwrap();
+
+    let store = Store::open(&path).unwrap();
+    let check = |db: &playbook_store::Db| {
+        let (run, conversations) = (db.run_with_turns(&db.runs()?[0].id)?, db.conversations("", None)?);
+        let (id, attempt) = (&run.summary.id, &run.steps[0].turns[0]);
+        assert_eq!((&attempt.owner, &attempt.trace), (&id.into(), &db.doubts(&id.into())?));
+        let turns = db.turns(&conversations[0].id)?;
+        assert_eq!((conversations.len(), attempt.trace.len(), turns[0].run.as_ref()), (1, 1, Some(id)));
+        assert_eq!([turns[0].continues, turns[1].continues], [false, true]);
+        db.delete_run(id)?;
+        assert!(db.owner_of(&attempt.id).is_err() && db.doubts(&id.into())?.is_empty());
+        Ok::<_, Error>(())
+    };
+    store.write(None, check).unwrap();
+    store.check().unwrap();
+}
+
 #[test]
 fn an_upgrade_takes_out_imported_secrets_and_dead_grants_and_keeps_the_rest() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("library.db");
-    let old = Connection::open(&path).unwrap();
-    let mut migrations: Vec<_> = fs::read_dir("migrations").unwrap().map(|entry| entry.unwrap().path()).collect();
-    migrations.sort();
-    migrations[..13].iter().for_each(|file| old.execute_batch(&fs::read_to_string(file).unwrap()).unwrap());
-    old.execute_batch(
-        r#"PRAGMA application_id = 0x504C424B; PRAGMA user_version = 13;
-        INSERT INTO files VALUES (1, x'01', CAST('Boil.' AS BLOB)), (2, x'02', CAST('KEY=a' AS BLOB)), (3, x'03', CAST('KEY=b' AS BLOB));
+    released(&path).execute_batch(
+        r#"INSERT INTO files VALUES (1, x'01', CAST('Boil.' AS BLOB)), (2, x'02', CAST('KEY=a' AS BLOB)), (3, x'03', CAST('KEY=b' AS BLOB));
         INSERT INTO packs VALUES (1, 'v1-one'), (2, 'v1-two');
         INSERT INTO pack_files VALUES (1, 'SKILL.md', 1, 0), (1, '.env', 2, 0), (2, 'SKILL.md', 1, 0), (2, '.env', 3, 0);
         CREATE TEMP TABLE made (name, pack, origin);

@@ -4,7 +4,7 @@ use playbook_agent::ToolError;
 use serde_json::Value;
 
 use super::label;
-use crate::printed;
+use crate::process::printed;
 
 const MOST_ROWS: usize = 1000;
 const MOST_COLUMNS: usize = 100;

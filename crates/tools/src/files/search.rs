@@ -97,7 +97,7 @@ fn search(
     if unread > 0 {
         lines.push(format!("[Not searched, being unreadable or over 16 MiB: {unread}.]"));
     }
-    Ok(ToolOutput { text: lines.join("\n"), sources, failed: false, partial })
+    Ok(ToolOutput { text: lines.join("\n"), sources, partial, ..ToolOutput::default() })
 }
 
 fn read_whole(path: &Path) -> Option<Vec<u8>> {

@@ -78,8 +78,8 @@ fn start(setting: &Setting, line: &str, values: &[String]) -> io::Result<(Tree, 
     Ok((Tree::spawn(command)?, capture))
 }
 
-/// What a command that succeeded has printed, without the line that says so.
-pub fn printed(output: &str) -> &str {
+/// What a command printed, out of a copy that a model has made of its whole result.
+pub(crate) fn printed(output: &str) -> &str {
     output.strip_suffix("[Exit code 0.]").unwrap_or(output)
 }
 

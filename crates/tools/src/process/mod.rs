@@ -11,8 +11,8 @@ mod tree;
 mod values;
 
 pub(crate) use capture::Capture;
-pub(crate) use command::RunCommand;
-pub use command::{RUN_COMMAND, printed};
+pub use command::RUN_COMMAND;
+pub(crate) use command::{RunCommand, printed};
 pub use environment::{Environment, looks_secret};
 pub use own::{PackTool, strict_schema};
 pub use program::Packs;

@@ -98,6 +98,6 @@ pub(super) fn report(mut text: String, ending: Ending) -> ToolOutput {
     if !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }
-    text.push_str(&format!("[{}]", ending.unwrap_or_else(|why| why)));
-    ToolOutput { failed, ..ToolOutput::text(text) }
+    let remark = format!("[{}]", ending.unwrap_or_else(|why| why));
+    ToolOutput { failed, remark_bytes: remark.len(), ..ToolOutput::text(text + &remark) }
 }

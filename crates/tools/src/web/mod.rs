@@ -112,7 +112,7 @@ async fn read(mut response: Response) -> Result<ToolOutput, ToolError> {
         text.push_str("\n[Only the first 4 MiB were fetched.]");
     }
     Ok(if status.is_success() {
-        ToolOutput { text, sources: vec![url.into()], failed: false, partial: cut }
+        ToolOutput { text, sources: vec![url.into()], partial: cut, ..ToolOutput::default() }
     } else {
         ToolOutput { failed: true, ..ToolOutput::text(format!("{url} answered {status}.\n{text}")) }
     })

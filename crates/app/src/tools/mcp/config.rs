@@ -5,7 +5,7 @@ use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
 
 use super::saved::is_variable;
-use crate::{Code, Error, Result};
+use crate::base::{Code, Error, Result};
 
 /// Leaves room in a provider's 64 characters for the tool's own name.
 const MOST_NAME_CHARS: usize = 32;

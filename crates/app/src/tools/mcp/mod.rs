@@ -20,7 +20,8 @@ pub(super) use self::pool::Pool;
 use self::pool::State;
 use self::saved::Saved;
 pub(super) use self::vault::Vault;
-use crate::{App, Caller, Code, Error, Result};
+use crate::base::{Caller, Code, Error, Result};
+use crate::tools::Tools;
 
 const SETTING: &str = "mcp-servers";
 /// OpenAI refuses a request with more than 128 tools, and ours need room too.
@@ -49,7 +50,7 @@ pub enum McpState {
     Failed,
 }
 
-impl App {
+impl Tools {
     /// Starts those that are on, and does not wait for them: [`Topic::Settings`] tells of each change of state.
     pub async fn list_mcp_servers(&self, caller: Caller) -> Result<Vec<McpServer>> {
         caller.require_user("list the MCP servers")?;
@@ -61,7 +62,7 @@ impl App {
     /// The same, once each is ready or has failed.
     pub async fn check_mcp_servers(&self, caller: Caller) -> Result<Vec<McpServer>> {
         for server in self.list_mcp_servers(caller).await? {
-            self.tools.pool.settled(&server.name).await;
+            self.state.pool.settled(&server.name).await;
         }
         self.list_mcp_servers(caller).await
     }
@@ -86,9 +87,9 @@ impl App {
             servers[index].enabled = enabled;
             servers[index].clone()
         })?;
-        self.tools.pool.stop(name);
+        self.state.pool.stop(name);
         self.follow_mcp_settings(&servers, |_| false);
-        self.tools.pool.settled(name).await;
+        self.state.pool.settled(name).await;
         Ok(self.describe_mcp_server(&server))
     }
 
@@ -96,9 +97,9 @@ impl App {
     pub fn remove_mcp_server(&self, caller: Caller, name: &str) -> Result<()> {
         caller.require_user("remove an MCP server")?;
         let (server, _) = self.change_mcp_server(name, Vec::remove)?;
-        self.write(Topic::Settings, |db| Ok(db.revoke_grants_of_tools(&format!("mcp__{name}__"))?))?;
-        self.tools.pool.stop(name);
-        self.tools.vault.erase(&server)
+        self.home.write(Topic::Settings, |db| Ok(db.revoke_grants_of_tools(&format!("mcp__{name}__"))?))?;
+        self.state.pool.stop(name);
+        self.state.vault.erase(&server)
     }
 
     pub(crate) async fn mcp_tools(&self) -> Result<(Vec<Arc<dyn Tool>>, Vec<String>)> {
@@ -106,8 +107,8 @@ impl App {
         self.follow_mcp_settings(&servers, State::is_down);
         let (mut tools, mut warnings) = (Vec::new(), Vec::new());
         for Saved { name, .. } in servers.iter().filter(|server| server.enabled) {
-            self.tools.pool.settled_or_late(name).await;
-            let trouble = match self.tools.pool.state(name) {
+            self.state.pool.settled_or_late(name).await;
+            let trouble = match self.state.pool.state(name) {
                 Some(State::Ready(server)) if tools.len() + server.tools().len() <= MOST_TOOLS => {
                     tools.extend(server.tools());
                     continue;
@@ -124,34 +125,34 @@ impl App {
 
     /// The saved servers, after moving to the keyring any token that one of them has in the library.
     async fn protected_mcp_servers(&self) -> Result<Vec<Saved>> {
-        for server in self.read(saved)?.into_iter().filter(Saved::has_plain_token) {
-            let app = self.clone();
-            if let Err(error) = tokio::task::spawn_blocking(move || app.protect_mcp_server(&server)).await? {
+        for server in self.home.read(saved)?.into_iter().filter(Saved::has_plain_token) {
+            let tools = self.clone();
+            if let Err(error) = tokio::task::spawn_blocking(move || tools.protect_mcp_server(&server)).await? {
                 tracing::warn!(%error, "an MCP server's token stays in the library for now");
             }
         }
-        self.read(saved)
+        self.home.read(saved)
     }
 
     fn protect_mcp_server(&self, server: &Saved) -> Result<()> {
-        let (protected, secrets) = server.with_tokens_out(self.tools.vault.read(server)?);
-        self.tools.vault.keep(&protected, secrets, false)?;
-        self.write(Topic::Settings, |db| {
+        let (protected, secrets) = server.with_tokens_out(self.state.vault.read(server)?);
+        self.state.vault.keep(&protected, secrets, false)?;
+        self.home.write(Topic::Settings, |db| {
             let mut servers = saved(db)?;
             servers.iter_mut().filter(|now| *now == server).for_each(|now| now.clone_from(&protected));
             db.set_setting(SETTING, &servers)?;
             Ok(db.mark_unscrubbed()?)
         })?;
-        self.scrub()
+        self.home.scrub()
     }
 
     fn add_mcp_servers(&self, new: Vec<(String, McpConfig)>) -> Result<()> {
         let split = new.into_iter().map(|(name, config)| Saved::split(name, config)).collect::<Result<Vec<_>>>()?;
         let (new, secrets): (Vec<_>, Vec<_>) = split.into_iter().unzip();
-        let vault = &self.tools.vault;
-        let keep = |(server, secrets)| vault.keep(server, secrets, self.tools.options.hold_secrets);
+        let vault = &self.state.vault;
+        let keep = |(server, secrets)| vault.keep(server, secrets, self.state.options.hold_secrets);
         let added = new.iter().zip(secrets).try_for_each(keep).and_then(|()| {
-            self.write(Topic::Settings, |db| {
+            self.home.write(Topic::Settings, |db| {
                 let mut servers = saved(db)?;
                 for server in &new {
                     if servers.iter().any(|other| other.name == server.name) {
@@ -177,7 +178,7 @@ impl App {
         name: &str,
         change: impl FnOnce(&mut Vec<Saved>, usize) -> Saved,
     ) -> Result<(Saved, Vec<Saved>)> {
-        self.write(Topic::Settings, |db| {
+        self.home.write(Topic::Settings, |db| {
             let mut servers = saved(db)?;
             let index = servers.iter().position(|server| server.name == name);
             let index = index.ok_or_else(|| Error::new(Code::NotFound, format!("There is no MCP server {name}.")))?;
@@ -188,14 +189,14 @@ impl App {
     }
 
     fn describe_mcp_server(&self, server: &Saved) -> McpServer {
-        let (state, problem, tools) = match self.tools.pool.state(&server.name) {
+        let (state, problem, tools) = match self.state.pool.state(&server.name) {
             None => (McpState::Off, None, Vec::new()),
             Some(State::Starting) => (McpState::Starting, None, Vec::new()),
             Some(State::Ready(connection)) => (McpState::Ready, None, connection.describe_tools()),
             Some(State::Failed(problem) | State::Lost(problem)) => (McpState::Failed, Some(problem), Vec::new()),
         };
         let note = "No keyring took this server's secrets, so they are held only until Playbooks quits.";
-        let note = self.tools.vault.holds_in_memory(server).then(|| note.to_owned());
+        let note = self.state.vault.holds_in_memory(server).then(|| note.to_owned());
         McpServer {
             name: server.name.clone(),
             target: server.target(),

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::config::{McpConfig, Pair, slug};
-use crate::{Code, Error, Result};
+use crate::base::{Code, Error, Result};
 
 /// Room for the whole of another app's settings file.
 pub const MOST_MCP_BLOCK_BYTES: usize = 16 << 20;

@@ -11,7 +11,7 @@ use tokio::task::{AbortHandle, spawn_blocking};
 use tokio::time::Instant;
 
 use super::saved::Saved;
-use crate::App;
+use crate::tools::Tools;
 
 /// A server that failed to start is tried again on every turn, but may not hold each one up.
 const RETRY_WAIT: Duration = Duration::from_secs(2);
@@ -87,12 +87,12 @@ impl Pool {
     }
 }
 
-impl App {
+impl Tools {
     /// Runs exactly the servers that are on, which another process may have changed. Needs a Tokio runtime.
     pub(super) fn follow_mcp_settings(&self, servers: &[Saved], restart: impl Fn(&State) -> bool) {
-        let mut slots = self.tools.pool.slots();
+        let mut slots = self.state.pool.slots();
         slots.retain(|_, slot| servers.contains(&slot.server));
-        let full_wait = self.tools.options.mcp_wait;
+        let full_wait = self.state.options.mcp_wait;
         for server in servers.iter().filter(|server| server.enabled) {
             let wait = match slots.get(&server.name).map(|slot| slot.state.borrow().clone()) {
                 Some(state) if !restart(&state) => continue,
@@ -107,7 +107,7 @@ impl App {
     /// The task holds no `App`, so dropping the last one ends the servers.
     fn start_mcp_server(&self, server: &Saved, wait: Duration) -> Slot {
         let (sender, state) = watch::channel(State::Starting);
-        let (vault, options, store) = (self.tools.vault.clone(), self.tools.options.clone(), self.store.clone());
+        let (vault, options, store) = (self.state.vault.clone(), self.state.options.clone(), self.home.store.clone());
         let saved = server.clone();
         let task = tokio::spawn(async move {
             let opened = async {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::config::{McpConfig, Pair, check_name};
 use super::tokens::{HIDDEN, masked, tokens};
+use crate::base::{Code, Error, Result};
 use crate::tools::ToolOptions;
-use crate::{Code, Error, Result};
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Saved {

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use keyring::Entry;
 
 use super::saved::Saved;
-use crate::{Code, Error, Result};
+use crate::base::{Code, Error, Result};
 
 const SERVICE: &str = "playbooks-mcp";
 const USE_A_VARIABLE: &str = "write each value as ${NAME}, to take it from the environment";

@@ -47,19 +47,19 @@ async fn the_agent_offers_a_copy_instead_of_changing_it() {
     let (chat, added) = with_added(&team).await;
     for tool in ["delete_playbook", "publish_playbook"] {
         let turn = chat.calls(None, [named(tool, "deploy")]).await;
-        assert!(chat.cards(&turn).is_empty() && chat.told().contains("belongs to ops"));
+        assert!(chat.cards_of(&turn).is_empty() && chat.told().contains("belongs to ops"));
     }
 
     let turn = chat.calls(None, [edit("deploy", "3. Tag", "3. Sign"), edit("deploy", "1. Build", "1. Make")]).await;
     let card = chat.card(&turn);
-    assert_eq!((chat.cards(&turn).len(), card.action, changed(&card).len()), (1, CardAction::Save, 4));
+    assert_eq!((chat.cards_of(&turn).len(), card.action, changed(&card).len()), (1, CardAction::Save, 4));
     assert!(card.note.as_ref().unwrap().contains("your own copy") && chat.told().contains("their own copy"));
     assert_eq!(chat.get("deploy"), added);
 
     assert_eq!(chat.accept(&card).state, CardState::Accepted);
     let copy = chat.draft("deploy");
     assert!(copy.body.contains("3. Sign") && copy.files.len() == 1);
-    assert_eq!(chat.origin_of(User, &copy.id).unwrap().unwrap().owner, "ops");
+    assert_eq!(chat.sharing().origin_of(User, &copy.id).unwrap().unwrap().owner, "ops");
     assert_eq!(chat.get("ops/deploy").revision, added.revision);
 }
 
@@ -68,7 +68,8 @@ async fn a_copy_can_be_edited_first_with_its_files() {
     let team = Team::start().await;
     let (chat, _) = with_added(&team).await;
     let turn = chat.calls(None, [edit("ops/deploy", "3. Tag", "3. Sign")]).await;
-    let opened = chat.open_playbook(User, &chat.edit_card_first(User, &chat.card(&turn).id).unwrap()).unwrap();
+    let opened =
+        chat.library().open_playbook(User, &chat.cards().edit_card_first(User, &chat.card(&turn).id).unwrap()).unwrap();
     let draft = opened.draft.unwrap();
     assert!(draft.body.contains("3. Sign") && draft.files.len() == 1);
     assert!(opened.saved.unwrap().body.contains("3. Tag"));
@@ -78,7 +79,7 @@ async fn a_copy_can_be_edited_first_with_its_files() {
 async fn a_card_for_a_public_playbook_says_that_the_team_gets_the_change() {
     let chat = Chat::with_deploy();
     let playbook = chat.get("deploy");
-    chat.publish(User, &playbook.id, &playbook.revision, false).unwrap();
+    chat.sharing().publish(User, &playbook.id, &playbook.revision, false).unwrap();
     let turn = chat.calls(None, [edit("deploy", "3. Tag", "3. Sign")]).await;
     assert!(chat.card(&turn).note.unwrap().contains("is public"));
 }

@@ -8,11 +8,11 @@ impl Chat {
     pub(super) fn attach(&self, name: &str, bytes: &[u8]) -> Result<Attachment> {
         let path = self.folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();
-        self.attach_path(User, &path)
+        self.chat().attach_path(User, &path)
     }
 
     pub(super) fn red_dot(&self) -> Attachment {
-        self.attach_pixels(User, 1, 1, &[255, 0, 0, 255]).unwrap()
+        self.chat().attach_pixels(User, 1, 1, &[255, 0, 0, 255]).unwrap()
     }
 
     pub(super) async fn send_with(&self, text: &str, attachments: &[Attachment]) -> Turn {
@@ -30,9 +30,11 @@ fn a_file_is_known_by_its_content_and_bounded() {
     assert_eq!(chat.attach("notes.png", b"words").unwrap().kind, AttachmentKind::Text);
     assert_eq!(chat.attach("photo.txt", b"\xff\xd8\xff\xe0..").unwrap().media_type, "image/jpeg");
     let wide = chat.attach("wide.txt", b"\xff\xfeh\0i\0").unwrap();
-    assert_eq!(chat.attachment_data(User, &wide.digest).unwrap(), "hi");
-    assert_eq!(chat.attach_bytes(User, "../a\nb.txt", "aGk=").unwrap().name, "ab.txt");
-    assert!(chat.attachment_data(User, &chat.red_dot().digest).unwrap().starts_with("data:image/png;base64,iVBOR"));
+    assert_eq!(chat.chat().attachment_data(User, &wide.digest).unwrap(), "hi");
+    assert_eq!(chat.chat().attach_bytes(User, "../a\nb.txt", "aGk=").unwrap().name, "ab.txt");
+    assert!(
+        chat.chat().attachment_data(User, &chat.red_dot().digest).unwrap().starts_with("data:image/png;base64,iVBOR")
+    );
 
     let huge_image = [b"GIF89a".as_slice(), &vec![0; 10 << 20]].concat();
     for (refused, code) in [
@@ -40,10 +42,10 @@ fn a_file_is_known_by_its_content_and_bounded() {
         (chat.attach("empty.txt", b""), "empty-attachment"),
         (chat.attach("long.txt", &vec![b'a'; (2 << 20) + 1]), "too-large"),
         (chat.attach("huge.gif", &huge_image), "too-large"),
-        (chat.attach_path(User, chat.folder.path()), "unsupported-attachment"),
-        (chat.attach_path(User, &chat.folder.path().join("absent")), "io"),
-        (chat.attach_bytes(User, "x", "not base64"), "unsupported-attachment"),
-        (chat.attach_pixels(User, 2, 2, &[0; 4]), "unsupported-attachment"),
+        (chat.chat().attach_path(User, chat.folder.path()), "unsupported-attachment"),
+        (chat.chat().attach_path(User, &chat.folder.path().join("absent")), "io"),
+        (chat.chat().attach_bytes(User, "x", "not base64"), "unsupported-attachment"),
+        (chat.chat().attach_pixels(User, 2, 2, &[0; 4]), "unsupported-attachment"),
     ] {
         assert_eq!(refused.unwrap_err().code.as_str(), code);
     }
@@ -97,7 +99,7 @@ async fn attachments_stay_through_follow_ups_regenerating_and_editing() {
     let turn = chat.run(TurnRequest::Edit { turn: turn.id, text: "Look again".into() }).await.unwrap();
     assert!(sent());
     assert_eq!(chat.stored(&turn)[0].attachments, files);
-    assert_eq!(chat.reopen().attachment_data(User, &files[0].digest).unwrap(), "LOG LINE");
+    assert_eq!(chat.reopen().chat().attachment_data(User, &files[0].digest).unwrap(), "LOG LINE");
 }
 
 #[tokio::test]
@@ -108,13 +110,13 @@ async fn an_attachment_is_stored_once_and_erased_with_its_last_conversation() {
     let first = chat.send_with("Read", std::slice::from_ref(&file)).await;
     let second = chat.send_with("Read", &[chat.attach("two.txt", b"PRIVATEWORDS").unwrap()]).await;
 
-    chat.erase(User, &playbook_app::Deleted::Conversation(first.conversation.clone())).unwrap();
+    chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(first.conversation().unwrap().clone())).unwrap();
     let database = std::fs::read(chat.home().join("library.db")).unwrap();
     assert_eq!(database.windows(12).filter(|window| window == b"PRIVATEWORDS").count(), 1);
     assert_eq!(chat.stored(&second)[0].attachments[0].name, "two.txt");
-    chat.erase(User, &playbook_app::Deleted::Conversation(second.conversation.clone())).unwrap();
+    chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(second.conversation().unwrap().clone())).unwrap();
     assert!(!chat.disk_holds("PRIVATEWORDS"));
-    assert_eq!(chat.attachment_data(User, &file.digest).unwrap_err().code.as_str(), "not-found");
+    assert_eq!(chat.chat().attachment_data(User, &file.digest).unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]
@@ -130,4 +132,21 @@ async fn a_model_that_cannot_see_answers_without_the_image_and_both_are_told() {
         let sent = chat.server.last_request().text();
         assert!(sent.contains("An image that you cannot see") && !sent.contains("data:image"), "{sent}");
     }
+}
+
+#[tokio::test]
+async fn a_turn_reads_no_attachment_that_the_model_has_no_room_for() {
+    let chat = Chat::new((0..4).map(|_| Answer::text("Read")));
+    let [old, long] = [b"old".to_vec(), b"long ".repeat(400_000)].map(|bytes| chat.attach("a.txt", &bytes).unwrap());
+    let conversation = Some(chat.send_with("One", std::slice::from_ref(&old)).await.conversation().unwrap().clone());
+    let send = async |attachments| {
+        chat.run(TurnRequest::Send { conversation: conversation.clone(), text: "More".into(), attachments }).await
+    };
+    send(vec![long]).await.unwrap();
+    send(vec![chat.attach("new.txt", b"NEWEST").unwrap()]).await.unwrap();
+    // Reading this would now be an error.
+    let database = rusqlite::Connection::open(chat.home().join("library.db")).unwrap();
+    assert_eq!(database.execute("UPDATE attachments SET bytes = x'' WHERE digest = ?", [&old.digest]).unwrap(), 1);
+    assert_eq!(send(Vec::new()).await.unwrap().status, TurnStatus::Done);
+    assert!(chat.server.last_request().text().contains("NEWEST"));
 }

@@ -5,9 +5,9 @@ use playbook_app::{Limits, Price};
 use super::*;
 
 fn set(chat: &Chat, change: impl FnOnce(&mut Limits)) {
-    let mut limits = chat.limits(User).unwrap();
+    let mut limits = chat.engine().limits(User).unwrap();
     change(&mut limits);
-    chat.save_limits(User, limits).unwrap();
+    chat.engine().save_limits(User, limits).unwrap();
 }
 
 async fn go_on(chat: &Chat, turn: &Turn) -> Result<Turn> {
@@ -19,7 +19,7 @@ async fn a_capped_turn_goes_on_with_its_playbook_and_its_results() {
     let chat = Chat::new([]);
     std::fs::create_dir(chat.folder.path().join("work")).unwrap();
     std::fs::write(chat.folder.path().join("work/notes.txt"), "FRESH FIGURES").unwrap();
-    chat.grant_folder(User, &chat.folder.path().join("work")).unwrap();
+    chat.tools().grant_folder(User, &chat.folder.path().join("work")).unwrap();
     let read = Answer::call("read_file", json!({"path": "notes.txt"}));
     chat.server.script([read.clone(), read, Answer::text("OK")]);
     set(&chat, |limits| limits.tool_calls = 1);
@@ -45,8 +45,8 @@ async fn the_days_cap_outlasts_a_deleted_conversation_and_is_passed_one_turn_at_
     assert_eq!((first.usage.micro_dollars, first.usage.input_tokens), (Some(100_000), 900));
     assert_eq!(chat.warnings(), "80% of today's cost cap of $0.12 is used.");
     assert_eq!(chat.send("two").await.status, TurnStatus::Done);
-    chat.erase(User, &playbook_app::Deleted::Conversation(first.conversation.clone())).unwrap();
-    assert_eq!(chat.spent_today(User).unwrap(), 200_000);
+    chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(first.conversation().unwrap().clone())).unwrap();
+    assert_eq!(chat.engine().spent_today(User).unwrap(), 200_000);
 
     let capped = chat.send("three").await;
     assert_eq!((ending(&capped), chat.server.requests().len()), ((TurnStatus::Capped, Some("cap-day-cost")), 2));
@@ -61,8 +61,8 @@ fn a_price_belongs_to_one_model_at_one_address() {
     let price_of = |base_url: &str, model: &str| {
         let choice =
             ModelChoice { base_url: base_url.into(), model: model.into(), ..ModelChoice::new(Provider::OpenAi) };
-        chat.save_model(User, Some(choice), None).unwrap();
-        chat.limits(User).unwrap().price.map(|price| price.input)
+        chat.models().save_model(User, Some(choice), None).unwrap();
+        chat.engine().limits(User).unwrap().price.map(|price| price.input)
     };
     assert_eq!(price_of("https://api.openai.com/v1", "gpt-4o-mini-2024-07-18"), Some(150_000));
     assert_eq!(price_of("https://api.openai.com/v1", "gpt-4o-audio"), None);
@@ -74,6 +74,6 @@ fn a_price_belongs_to_one_model_at_one_address() {
 #[test]
 fn a_cap_of_nothing_is_refused() {
     let chat = Chat::new([]);
-    let error = chat.save_limits(User, Limits { seconds: 0, ..Limits::default() }).unwrap_err();
-    assert_eq!((error.code.as_str(), chat.limits(User).unwrap()), ("invalid-limit", Limits::default()));
+    let error = chat.engine().save_limits(User, Limits { seconds: 0, ..Limits::default() }).unwrap_err();
+    assert_eq!((error.code.as_str(), chat.engine().limits(User).unwrap()), ("invalid-limit", Limits::default()));
 }

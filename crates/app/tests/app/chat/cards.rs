@@ -38,16 +38,16 @@ impl Chat {
     }
 
     /// As the next start would find them.
-    pub(super) fn cards(&self, turn: &Turn) -> Vec<Card> {
-        self.reopen().list_cards(User, &turn.conversation).unwrap()
+    pub(super) fn cards_of(&self, turn: &Turn) -> Vec<Card> {
+        self.reopen().cards().list_cards(User, turn.conversation().unwrap()).unwrap()
     }
 
     pub(super) fn card(&self, turn: &Turn) -> Card {
-        self.cards(turn).pop().unwrap()
+        self.cards_of(turn).pop().unwrap()
     }
 
     pub(super) fn accept(&self, card: &Card) -> Card {
-        self.accept_card(User, &card.id, &card.shown).unwrap()
+        self.cards().accept_card(User, &card.id, &card.shown).unwrap()
     }
 
     pub(super) fn told(&self) -> String {
@@ -70,13 +70,13 @@ async fn only_the_users_click_saves_and_it_saves_what_was_shown() {
     let chat = Chat::new([]);
     let turn = chat.calls(None, [save("Ship It", "---\nallowed-tools: Bash\n---\nShip.")]).await;
     assert!(chat.told().contains("Nothing has been saved"), "{}", chat.told());
-    assert!(chat.playbook_named(User, "ship-it").is_err());
+    assert!(chat.library().playbook_named(User, "ship-it").is_err());
 
     let card = chat.card(&turn);
     assert_eq!((card.action, card.state, &card.playbook), (CardAction::Save, CardState::Waiting, &None));
-    assert_eq!(chat.accept_card(Agent, &card.id, &card.shown).unwrap_err().code.as_str(), "forbidden");
-    assert_eq!(chat.accept_card(User, &card.id, "another digest").unwrap(), card);
-    assert!(chat.playbook_named(User, "ship-it").is_err());
+    assert_eq!(chat.cards().accept_card(Agent, &card.id, &card.shown).unwrap_err().code.as_str(), "forbidden");
+    assert_eq!(chat.cards().accept_card(User, &card.id, "another digest").unwrap(), card);
+    assert!(chat.library().playbook_named(User, "ship-it").is_err());
 
     let accepted = chat.accept(&card);
     let (playbook, saved) = (chat.get("ship-it"), chat.draft("ship-it"));
@@ -84,8 +84,8 @@ async fn only_the_users_click_saves_and_it_saves_what_was_shown() {
     assert_eq!((&saved.description, &saved.body), (&card.description, &card.body));
     assert_eq!(saved.body, "---\nallowed-tools: Bash\n---\nShip.\n");
     assert_eq!(playbook.visibility, Visibility::Private);
-    assert_eq!(chat.history(User, &playbook.id).unwrap()[0].origin, Origin::Chat);
-    assert_eq!(chat.accept_card(User, &card.id, &card.shown).unwrap_err().code.as_str(), "card-settled");
+    assert_eq!(chat.library().history(User, &playbook.id).unwrap()[0].origin, Origin::Chat);
+    assert_eq!(chat.cards().accept_card(User, &card.id, &card.shown).unwrap_err().code.as_str(), "card-settled");
 }
 
 #[tokio::test]
@@ -152,7 +152,7 @@ async fn a_call_that_cannot_work_is_an_error_and_makes_no_card() {
     ] {
         let turn = chat.calls(None, [call]).await;
         assert!(chat.told().contains("Error") && chat.told().contains(error), "{error}: {}", chat.told());
-        assert_eq!(chat.cards(&turn), []);
+        assert_eq!(chat.cards_of(&turn), []);
     }
 }
 
@@ -160,7 +160,7 @@ async fn a_call_that_cannot_work_is_an_error_and_makes_no_card() {
 async fn edits_in_one_turn_make_one_card() {
     let chat = Chat::with_deploy();
     let turn = chat.calls(None, [edit("deploy", "Build", "Make"), edit("deploy", "name: deploy", "name: ship")]).await;
-    let [card] = &chat.cards(&turn)[..] else { panic!("{:?}", chat.cards(&turn)) };
+    let [card] = &chat.cards_of(&turn)[..] else { panic!("{:?}", chat.cards_of(&turn)) };
     assert_eq!(changed(card), ["-name: deploy", "+name: ship", "-1. Build", "+1. Make"]);
     let id = chat.get("deploy").id;
     chat.accept(card);
@@ -172,7 +172,7 @@ async fn a_waiting_draft_is_revised_and_comes_back_if_the_revision_goes() {
     let chat = Chat::new([]);
     let first = chat.calls(None, [save("ship", STEPS)]).await;
     let second = chat.calls(Some(&first), [edit("ship", "Tag", "Sign")]).await;
-    let states = || chat.cards(&first).iter().map(|card| (card.action, card.state)).collect::<Vec<_>>();
+    let states = || chat.cards_of(&first).iter().map(|card| (card.action, card.state)).collect::<Vec<_>>();
     assert_eq!(states(), [(CardAction::Save, CardState::Replaced), (CardAction::Save, CardState::Waiting)]);
     assert_eq!(chat.card(&first).body, STEPS.replace("Tag", "Sign"));
 
@@ -199,14 +199,14 @@ async fn deleting_and_publishing_ask_in_the_same_way() {
     let turn = chat
         .calls(None, ["publish_playbook", "delete_playbook", "delete_playbook"].map(|tool| named(tool, "deploy")))
         .await;
-    let [publish, delete] = &chat.cards(&turn)[..] else { panic!("{:?}", chat.cards(&turn)) };
+    let [publish, delete] = &chat.cards_of(&turn)[..] else { panic!("{:?}", chat.cards_of(&turn)) };
     assert_eq!((publish.body.as_str(), chat.get("deploy").visibility), (STEPS, Visibility::Private));
 
     chat.accept(publish);
     assert_eq!(chat.get("deploy").visibility, Visibility::Public);
-    chat.unpublish(User, &chat.get("deploy").id).unwrap();
+    chat.sharing().unpublish(User, &chat.get("deploy").id).unwrap();
     chat.accept(delete);
-    assert_eq!(chat.trashed_playbook_named(User, "deploy").unwrap().visibility, Visibility::Private);
+    assert_eq!(chat.library().trashed_playbook_named(User, "deploy").unwrap().visibility, Visibility::Private);
 }
 
 #[tokio::test]
@@ -224,11 +224,14 @@ async fn a_hidden_playbook_is_out_of_reach_until_the_user_names_it() {
 async fn later_turns_tell_the_model_what_became_of_its_cards() {
     let chat = Chat::new([]);
     let turn = chat.calls(None, ["one", "two", "three", "four"].map(|name| save(name, STEPS))).await;
-    let cards = chat.cards(&turn);
+    let cards = chat.cards_of(&turn);
     chat.accept(&cards[0]);
-    chat.discard_card(User, &cards[1].id).unwrap();
-    chat.edit_card_first(User, &cards[2].id).unwrap();
-    assert_eq!(chat.accept_card(User, &cards[1].id, &cards[1].shown).unwrap_err().code.as_str(), "card-settled");
+    chat.cards().discard_card(User, &cards[1].id).unwrap();
+    chat.cards().edit_card_first(User, &cards[2].id).unwrap();
+    assert_eq!(
+        chat.cards().accept_card(User, &cards[1].id, &cards[1].shown).unwrap_err().code.as_str(),
+        "card-settled"
+    );
 
     chat.calls(Some(&turn), []).await;
     let system = chat.server.last_request().system();
@@ -241,9 +244,9 @@ async fn later_turns_tell_the_model_what_became_of_its_cards() {
 async fn a_purge_erases_a_playbooks_text_from_cards_and_their_trace() {
     let chat = Chat::new([]);
     let turn = chat.calls(None, [save("secret", "FIRSTTRY")]).await;
-    chat.discard_card(User, &chat.card(&turn).id).unwrap();
+    chat.cards().discard_card(User, &chat.card(&turn).id).unwrap();
     chat.calls(Some(&turn), [save("secret", "SECONDTRY"), save("other", "KEPTTEXT")]).await;
-    chat.accept(&chat.cards(&turn)[1]);
+    chat.accept(&chat.cards_of(&turn)[1]);
     chat.calls(Some(&turn), [named("read_playbook_source", "secret")]).await;
     chat.calls(Some(&turn), [edit("secret", "SECONDTRY", "THIRDTRY")]).await;
     assert!(chat.disk_holds("FIRSTTRY") && chat.disk_holds("THIRDTRY"));
@@ -252,6 +255,6 @@ async fn a_purge_erases_a_playbooks_text_from_cards_and_their_trace() {
     for text in ["FIRSTTRY", "SECONDTRY", "THIRDTRY"] {
         assert!(!chat.disk_holds(text), "{text}");
     }
-    assert_eq!(chat.cards(&turn).iter().map(|card| card.body.as_str()).collect::<Vec<_>>(), ["KEPTTEXT\n"]);
+    assert_eq!(chat.cards_of(&turn).iter().map(|card| card.body.as_str()).collect::<Vec<_>>(), ["KEPTTEXT\n"]);
     assert_eq!(chat.stored(&turn).len(), 4);
 }

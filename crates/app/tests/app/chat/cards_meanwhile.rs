@@ -38,10 +38,10 @@ async fn a_conflict_writes_nothing_and_is_settled_in_the_editor() {
     let card = chat.accept(&chat.card(&turn));
     assert_eq!((card.state, chat.revisions("deploy")), (CardState::Conflict, 2));
 
-    let id = chat.edit_card_first(User, &card.id).unwrap();
-    let draft = chat.open_playbook(User, &id).unwrap().draft.unwrap();
+    let id = chat.cards().edit_card_first(User, &card.id).unwrap();
+    let draft = chat.library().open_playbook(User, &id).unwrap().draft.unwrap();
     assert!(draft.body.contains("Release"));
-    assert!(matches!(chat.save_draft(User, &draft).unwrap(), Saved::Conflict { .. }));
+    assert!(matches!(chat.library().save_draft(User, &draft).unwrap(), Saved::Conflict { .. }));
 }
 
 #[tokio::test]
@@ -49,13 +49,13 @@ async fn a_conflict_ends_with_its_cause() {
     let chat = Chat::with_deploy();
     let turn = chat.calls(None, [edit("deploy", "Ship", "Release"), save("new", STEPS)]).await;
     let (deploy, rival) = (chat.get("deploy"), chat.add("new", "Mine", "MINE"));
-    chat.trash_playbook(User, &deploy.id).unwrap();
-    assert!(chat.cards(&turn).iter().all(|card| chat.accept(card).state == CardState::Conflict));
+    chat.library().trash_playbook(User, &deploy.id).unwrap();
+    assert!(chat.cards_of(&turn).iter().all(|card| chat.accept(card).state == CardState::Conflict));
     assert_eq!(chat.draft("new").body, "MINE");
 
-    chat.restore_playbook(User, &deploy.id).unwrap();
-    chat.trash_playbook(User, &rival.id).unwrap();
-    assert!(chat.cards(&turn).iter().all(|card| chat.accept(card).state == CardState::Accepted));
+    chat.library().restore_playbook(User, &deploy.id).unwrap();
+    chat.library().trash_playbook(User, &rival.id).unwrap();
+    assert!(chat.cards_of(&turn).iter().all(|card| chat.accept(card).state == CardState::Accepted));
 }
 
 #[tokio::test]
@@ -72,8 +72,8 @@ async fn text_that_was_not_shown_is_not_published() {
 async fn edit_first_makes_a_draft_and_saves_nothing() {
     let chat = Chat::new([]);
     let turn = chat.calls(None, [save("ship", STEPS)]).await;
-    let id = chat.edit_card_first(User, &chat.card(&turn).id).unwrap();
-    let opened = chat.open_playbook(User, &id).unwrap();
+    let id = chat.cards().edit_card_first(User, &chat.card(&turn).id).unwrap();
+    let opened = chat.library().open_playbook(User, &id).unwrap();
     assert_eq!((opened.playbook, chat.card(&turn).state), (None, CardState::Edited));
 
     let saved = chat.save(&opened.draft.unwrap());
@@ -86,16 +86,16 @@ async fn edit_first_keeps_unsaved_work() {
     let chat = Chat::with_deploy();
     let turn = chat.calls(None, [edit("deploy", "Ship", "Release")]).await;
     let (card, id) = (chat.card(&turn), chat.get("deploy").id);
-    let unsaved = || chat.open_playbook(User, &id).unwrap().draft.unwrap();
+    let unsaved = || chat.library().open_playbook(User, &id).unwrap().draft.unwrap();
 
     let clashing = Draft { body: STEPS.replace("Ship", "Sail"), ..chat.draft("deploy") };
-    chat.keep_draft(User, &clashing).unwrap();
-    assert_eq!(chat.edit_card_first(User, &card.id).unwrap_err().code.as_str(), "draft-exists");
+    chat.library().keep_draft(User, &clashing).unwrap();
+    assert_eq!(chat.cards().edit_card_first(User, &card.id).unwrap_err().code.as_str(), "draft-exists");
     assert_eq!((unsaved(), chat.card(&turn).state), (clashing, CardState::Waiting));
 
     let apart = Draft { name: "launch".into(), body: STEPS.replace("Build", "Make"), ..chat.draft("deploy") };
-    chat.keep_draft(User, &apart).unwrap();
-    chat.edit_card_first(User, &card.id).unwrap();
+    chat.library().keep_draft(User, &apart).unwrap();
+    chat.cards().edit_card_first(User, &card.id).unwrap();
     chat.save(&unsaved());
     assert_eq!(chat.draft("launch").body, STEPS.replace("Build", "Make").replace("Ship", "Release"));
 }

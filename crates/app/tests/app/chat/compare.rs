@@ -7,7 +7,7 @@ use super::*;
 impl Chat {
     async fn try_with(&self, playbook: Tried, model: Option<ModelChoice>) -> Result<TrialResult> {
         let trial = Trial { request: "two cups".into(), playbook, model };
-        self.run_trial(User, trial, |_| {}, CancellationToken::new()).await
+        self.insight().run_trial(User, trial, |_| {}, CancellationToken::new()).await
     }
 
     fn head(&self, name: &str) -> Tried {
@@ -42,14 +42,14 @@ async fn a_side_has_no_effect_but_its_cost_which_the_days_cap_stops() {
     let save = json!({"name": "new", "description": "New.", "body": "New."});
     let chat = Chat::new([Answer::call("save_playbook", save).costing(400, 100), Answer::text("OK").costing(400, 100)]);
     let price = Some(Price { input: 10_000_000, output: 10_000_000 });
-    chat.save_limits(User, Limits { day_cents: 1, price, ..Limits::default() }).unwrap();
+    chat.engine().save_limits(User, Limits { day_cents: 1, price, ..Limits::default() }).unwrap();
 
     let result = chat.try_with(chat.head("brew-tea"), None).await.unwrap();
-    assert_eq!((result.usage.micro_dollars, chat.spent_today(User).unwrap()), (Some(10_000), 10_000));
+    assert_eq!((result.usage.micro_dollars, chat.engine().spent_today(User).unwrap()), (Some(10_000), 10_000));
     assert_eq!(chat.server.last_request().tools(), ["load_playbook", "read_playbook_file"]);
     let id = chat.get("brew-tea").id;
-    assert!(chat.titles("").is_empty() && chat.list_waiting_cards(User).unwrap().is_empty());
-    assert!(chat.playbook_uses(User, &id).unwrap().recent.is_empty() && !chat.disk_holds("two cups"));
+    assert!(chat.titles("").is_empty() && chat.cards().list_waiting_cards(User).unwrap().is_empty());
+    assert!(chat.insight().playbook_uses(User, &id).unwrap().recent.is_empty() && !chat.disk_holds("two cups"));
 
     let capped = chat.try_with(Tried::None, None).await.unwrap();
     assert_eq!((capped.error.unwrap().code.as_str(), chat.server.requests().len()), ("cap-day-cost", 2));
@@ -65,9 +65,9 @@ async fn another_model_gets_the_playbook_even_if_it_cannot_call_tools() {
     let result = chat.try_with(chat.head("brew-tea"), Some(choice)).await.unwrap();
     assert_eq!((result.answer.as_str(), result.model.as_str()), ("Other", "other"));
     assert!(other.last_request().text().contains("TEA BODY for two cups") && chat.server.requests().is_empty());
-    assert_eq!(chat.model_settings(User).unwrap().choice.unwrap().model, "scripted");
+    assert_eq!(chat.models().model_settings(User).unwrap().choice.unwrap().model, "scripted");
 
-    chat.save_model(User, None, None).unwrap();
+    chat.models().save_model(User, None, None).unwrap();
     assert_eq!(chat.try_with(Tried::None, None).await.unwrap_err().code.as_str(), "no-model");
 }
 
@@ -76,6 +76,6 @@ async fn a_stopped_side_keeps_what_had_arrived() {
     let chat = Chat::new([Answer::text("Half").then_stall()]);
     let cancel = CancellationToken::new();
     let trial = Trial { request: "tea".into(), playbook: Tried::None, model: None };
-    let result = chat.run_trial(User, trial, |_| cancel.cancel(), cancel.clone()).await.unwrap();
+    let result = chat.insight().run_trial(User, trial, |_| cancel.cancel(), cancel.clone()).await.unwrap();
     assert_eq!((result.answer.as_str(), result.error.unwrap().code.as_str()), ("Half", "cancelled"));
 }

@@ -12,8 +12,11 @@ async fn conversations_are_titled_by_their_first_request_and_listed_latest_first
     chat.reply(&first, "more").await;
     assert_eq!(chat.titles(""), ["two lines", &long]);
 
-    assert_eq!(chat.rename_conversation(User, &first.conversation, " \n").unwrap_err().code.as_str(), "invalid-title");
-    chat.rename_conversation(User, &first.conversation, "Mine").unwrap();
+    assert_eq!(
+        chat.chat().rename_conversation(User, first.conversation().unwrap(), " \n").unwrap_err().code.as_str(),
+        "invalid-title"
+    );
+    chat.chat().rename_conversation(User, first.conversation().unwrap(), "Mine").unwrap();
     chat.regenerate(&first).await;
     assert_eq!(chat.titles("")[0], "Mine");
 }
@@ -21,18 +24,18 @@ async fn conversations_are_titled_by_their_first_request_and_listed_latest_first
 #[tokio::test]
 async fn a_conversation_beyond_the_latest_few_is_found_by_its_id() {
     let chat = Chat::new(ok(3));
-    let oldest = chat.send("tea one").await.conversation;
+    let oldest = chat.send("tea one").await.conversation().unwrap().clone();
     chat.send("tea two").await;
     chat.send("coffee").await;
     let latest = |query, most| -> Vec<_> {
-        chat.latest_conversations(User, query, most).unwrap().into_iter().map(|found| found.title).collect()
+        chat.chat().latest_conversations(User, query, most).unwrap().into_iter().map(|found| found.title).collect()
     };
     assert_eq!(latest("", 2), ["coffee", "tea two"]);
     assert_eq!(latest("tea", 1), ["tea two"]);
 
-    assert_eq!(chat.find_conversation(User, &oldest).unwrap().unwrap().title, "tea one");
-    chat.erase(User, &playbook_app::Deleted::Conversation(oldest.clone())).unwrap();
-    assert!(chat.find_conversation(User, &oldest).unwrap().is_none());
+    assert_eq!(chat.chat().find_conversation(User, &oldest).unwrap().unwrap().title, "tea one");
+    chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(oldest.clone())).unwrap();
+    assert!(chat.chat().find_conversation(User, &oldest).unwrap().is_none());
 }
 
 #[tokio::test]
@@ -43,7 +46,7 @@ async fn turns_are_listed_from_a_given_one_or_whole_if_it_is_not_among_them() {
     chat.reply(&first, "three").await;
     let elsewhere = chat.send("other").await;
     let from = |turn| -> Vec<_> {
-        let turns = chat.list_turns_from(User, &first.conversation, Some(turn)).unwrap();
+        let turns = chat.chat().list_turns_from(User, first.conversation().unwrap(), Some(turn)).unwrap();
         turns.into_iter().map(|turn| turn.input).collect()
     };
     assert_eq!(from(&second.id), ["two", "three"]);
@@ -78,7 +81,7 @@ async fn deleting_erases_a_conversation_from_the_disk() {
     let turn = chat.send("/brew-tea PRIVATE REQUEST").await;
     chat.send("kept").await;
     assert!(chat.disk_holds("PRIVATE"));
-    chat.erase(User, &playbook_app::Deleted::Conversation(turn.conversation.clone())).unwrap();
+    chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(turn.conversation().unwrap().clone())).unwrap();
     assert!(!chat.disk_holds("PRIVATE"));
     assert_eq!(chat.titles(""), ["kept"]);
     assert_eq!(chat.run(after(&turn, "hello")).await.unwrap_err().code.as_str(), "not-found");
@@ -87,15 +90,15 @@ async fn deleting_erases_a_conversation_from_the_disk() {
 #[tokio::test]
 async fn conversations_are_the_users_alone() {
     let chat = Chat::new(ok(1));
-    let id = chat.send("hello").await.conversation;
+    let id = chat.send("hello").await.conversation().unwrap().clone();
     for error in [
-        chat.list_conversations(Agent, "").err(),
-        chat.latest_conversations(Agent, "", 1).err(),
-        chat.find_conversation(Agent, &id).err(),
-        chat.list_turns(Agent, &id).err(),
-        chat.rename_conversation(Agent, &id, "x").err(),
-        chat.erase(Agent, &playbook_app::Deleted::Conversation(id.clone())).err(),
-        chat.run_turn(Agent, new("hello"), drop, CancellationToken::new()).await.err(),
+        chat.chat().list_conversations(Agent, "").err(),
+        chat.chat().latest_conversations(Agent, "", 1).err(),
+        chat.chat().find_conversation(Agent, &id).err(),
+        chat.chat().list_turns(Agent, &id).err(),
+        chat.chat().rename_conversation(Agent, &id, "x").err(),
+        chat.upkeep().erase(Agent, &playbook_app::Deleted::Conversation(id.clone())).err(),
+        chat.chat().run_turn(Agent, new("hello"), drop, CancellationToken::new()).await.err(),
     ] {
         assert_eq!(error.unwrap().code.as_str(), "forbidden");
     }

@@ -43,8 +43,8 @@ async fn stopping_keeps_the_part_that_came() {
 async fn a_turn_is_stopped_from_elsewhere_and_one_that_has_ended_is_left_alone() {
     let chat = Chat::new([Answer::text("Well").then_stall()]);
     let other = chat.reopen();
-    let turn = midway(&chat, new("hello"), |turn, _| other.stop_turn(User, &turn.id).unwrap()).await;
-    other.stop_turn(User, &turn.id).unwrap();
+    let turn = midway(&chat, new("hello"), |turn, _| other.engine().stop_turn(User, &turn.id).unwrap()).await;
+    other.engine().stop_turn(User, &turn.id).unwrap();
     let stored = &chat.stored(&turn)[0];
     assert_eq!((ending(stored), stored.answer.as_str()), ((TurnStatus::Stopped, None), "Well"));
     assert_eq!(std::fs::read_dir(chat.home().join("running")).unwrap().count(), 0);
@@ -57,10 +57,10 @@ async fn a_running_turn_is_left_alone_until_whatever_ran_it_is_gone() {
     let watch = async {
         loop {
             tokio::time::sleep(std::time::Duration::from_millis(50)).await;
-            let Some(conversation) = other.list_conversations(User, "Well").unwrap().pop() else { continue };
-            let turn = other.list_turns(User, &conversation.id).unwrap().remove(0);
+            let Some(conversation) = other.chat().list_conversations(User, "Well").unwrap().pop() else { continue };
+            let turn = other.chat().list_turns(User, &conversation.id).unwrap().remove(0);
             assert_eq!(turn.status, TurnStatus::Running);
-            let refused = other.run_turn(User, after(&turn, "me too"), drop, CancellationToken::new()).await;
+            let refused = other.chat().run_turn(User, after(&turn, "me too"), drop, CancellationToken::new()).await;
             assert_eq!(refused.unwrap_err().code.as_str(), "turn-running");
             break turn;
         }
@@ -78,7 +78,7 @@ async fn a_running_turn_is_left_alone_until_whatever_ran_it_is_gone() {
 async fn deleting_a_conversation_ends_its_running_turn_and_does_not_bring_it_back() {
     let chat = Chat::new([Answer::text("Well").then_stall()]);
     let turn = midway(&chat, new("hello"), |turn, _| {
-        chat.erase(User, &playbook_app::Deleted::Conversation(turn.conversation.clone())).unwrap()
+        chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(turn.conversation().unwrap().clone())).unwrap()
     })
     .await;
     assert_eq!(ending(&turn), (TurnStatus::Cut, Some("not-found")));

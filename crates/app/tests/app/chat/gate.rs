@@ -38,11 +38,11 @@ pub(super) async fn deciding(
         if let TurnEvent::Approval { approval: Some(approval) } = event {
             let mut asked = asked.lock().unwrap();
             let decision = decisions.get(asked.len()).unwrap_or_else(|| panic!("asked again: {approval:?}"));
-            other.answer_approval(User, &approval.id, *decision).unwrap();
+            other.engine().answer_approval(User, &approval.id, *decision).unwrap();
             asked.push(approval);
         }
     };
-    let turn = chat.run_turn(User, request, on_event, CancellationToken::new()).await.unwrap();
+    let turn = chat.chat().run_turn(User, request, on_event, CancellationToken::new()).await.unwrap();
     let asked = asked.into_inner().unwrap();
     assert_eq!(asked.len(), decisions.len(), "{turn:?}");
     (turn, asked)
@@ -50,8 +50,9 @@ pub(super) async fn deciding(
 
 async fn unattended(chat: &Chat, text: &str, allowed: &[&str]) -> Turn {
     chat.server.script([mark(chat, 'a'), Answer::text("OK")]);
-    let consent = Consent { allowed: allowed.iter().map(ToString::to_string).collect(), unattended: true };
-    chat.run_turn_with(User, new(text), &consent, |_| {}, CancellationToken::new()).await.unwrap()
+    let consent =
+        Consent { allowed: allowed.iter().map(ToString::to_string).collect(), policy: playbook_app::Policy::Deny };
+    chat.chat().run_turn_with(User, new(text), &consent, |_| {}, CancellationToken::new()).await.unwrap()
 }
 
 async fn grant(chat: &Chat, name: &str) {
@@ -66,7 +67,10 @@ async fn once_is_once_and_a_denied_call_is_not_asked_about_again() {
     assert_eq!(states(&turn), [CallState::Done, CallState::Denied, CallState::Denied]);
     assert_eq!((marked(&chat).as_str(), &asked[0].arguments), ("a", &turn.trace[0].arguments));
     assert_eq!(chat.stored(&turn), [turn]);
-    assert_eq!(chat.answer_approval(User, &asked[1].id, Decision::Once).unwrap_err().code.as_str(), "not-found");
+    assert_eq!(
+        chat.engine().answer_approval(User, &asked[1].id, Decision::Once).unwrap_err().code.as_str(),
+        "not-found"
+    );
 }
 
 #[tokio::test]
@@ -76,14 +80,20 @@ async fn a_waiting_call_is_listed_can_be_answered_only_by_the_user_and_ends_with
     let cancel = CancellationToken::new();
     let on_event = |event| {
         let TurnEvent::Approval { approval: Some(approval) } = event else { return };
-        let conversation = chat.list_conversations(User, "").unwrap().remove(0).id;
-        let listed = chat.reopen().list_turns(User, &conversation).unwrap().remove(0);
+        let conversation = chat.chat().list_conversations(User, "").unwrap().remove(0).id;
+        let listed = chat.reopen().chat().list_turns(User, &conversation).unwrap().remove(0);
         assert_eq!((states(&listed), listed.approval.as_ref()), (vec![CallState::Waiting], Some(&approval)));
-        assert_eq!(chat.answer_approval(Agent, &approval.id, Decision::Once).unwrap_err().code.as_str(), "forbidden");
-        assert_eq!(chat.answer_approval(User, &approval.id, Decision::Playbook).unwrap_err().code.as_str(), "no-grant");
+        assert_eq!(
+            chat.engine().answer_approval(Agent, &approval.id, Decision::Once).unwrap_err().code.as_str(),
+            "forbidden"
+        );
+        assert_eq!(
+            chat.engine().answer_approval(User, &approval.id, Decision::Playbook).unwrap_err().code.as_str(),
+            "no-grant"
+        );
         cancel.cancel();
     };
-    let turn = chat.run_turn(User, new("go"), on_event, cancel.clone()).await.unwrap();
+    let turn = chat.chat().run_turn(User, new("go"), on_event, cancel.clone()).await.unwrap();
     assert_eq!((turn.status, states(&turn)), (TurnStatus::Stopped, vec![CallState::Denied]));
     assert_eq!((marked(&chat), chat.stored(&turn)), (String::new(), vec![turn]));
 }
@@ -97,9 +107,9 @@ async fn a_grant_covers_one_playbook_and_one_scope_until_it_is_revoked() {
     deciding(&chat, new("/brew-tea"), vec![mark(&chat, 'a')], &[Decision::Deny]).await;
     deciding(&chat, new("no playbook"), vec![mark(&chat, 'a')], &[Decision::Deny]).await;
 
-    let [granted] = &chat.list_grants(User).unwrap()[..] else { panic!("one grant") };
+    let [granted] = &chat.engine().list_grants(User).unwrap()[..] else { panic!("one grant") };
     assert_eq!((granted.playbook_name.as_str(), granted.tool.as_str()), ("make-toast", "run_command"));
-    chat.revoke_grant(User, &granted.id).unwrap();
+    chat.engine().revoke_grant(User, &granted.id).unwrap();
     deciding(&chat, new("/make-toast"), vec![mark(&chat, 'a')], &[Decision::Deny]).await;
     assert_eq!(marked(&chat), "aa");
 }
@@ -130,16 +140,16 @@ async fn a_grant_survives_the_users_edit_and_lapses_for_good_with_anyone_elses()
     let root = chat.folder.path().join("skills");
     fs::create_dir_all(root.join("jam")).unwrap();
     fs::write(root.join("jam/SKILL.md"), skill("jam", "Make jam", "Boil.")).unwrap();
-    chat.link_folder(User, &root).unwrap();
+    chat.folders().link_folder(User, &root).unwrap();
     grant(&chat, "jam").await;
     chat.rewrite("jam", "Boil well.");
-    chat.refresh_links().unwrap();
+    chat.folders().refresh_links().unwrap();
     assert_eq!(states(&unattended(&chat, "/jam", &[]).await), [CallState::Done]);
 
     fs::write(root.join("jam/SKILL.md"), skill("jam", "Make jam", "Something else entirely.")).unwrap();
-    chat.refresh_links().unwrap();
+    chat.folders().refresh_links().unwrap();
     chat.rewrite("jam", "Boil well, again.");
-    assert_eq!(chat.list_grants(User).unwrap(), []);
+    assert_eq!(chat.engine().list_grants(User).unwrap(), []);
     assert_eq!(states(&unattended(&chat, "/jam", &[]).await), [CallState::Denied]);
 }
 
@@ -150,7 +160,7 @@ async fn an_edit_that_the_user_never_saw_ends_the_grants() {
     chat.server.script([Answer::call("edit_playbook", json!({"name": "make-toast", "old": "BODY", "new": "PLAN"}))]);
     unattended(&chat, "change it", &["edit_playbook"]).await;
     assert!(chat.text("make-toast").contains("TOAST PLAN"));
-    assert_eq!(chat.list_grants(User).unwrap(), []);
+    assert_eq!(chat.engine().list_grants(User).unwrap(), []);
 }
 
 #[tokio::test]
@@ -160,11 +170,14 @@ async fn no_grant_is_given_to_a_playbook_that_changed_while_the_call_waited() {
     let on_event = |event| {
         let TurnEvent::Approval { approval: Some(approval) } = event else { return };
         chat.rewrite("make-toast", "NEW BODY");
-        assert_eq!(chat.answer_approval(User, &approval.id, Decision::Playbook).unwrap_err().code.as_str(), "no-grant");
-        chat.answer_approval(User, &approval.id, Decision::Once).unwrap();
+        assert_eq!(
+            chat.engine().answer_approval(User, &approval.id, Decision::Playbook).unwrap_err().code.as_str(),
+            "no-grant"
+        );
+        chat.engine().answer_approval(User, &approval.id, Decision::Once).unwrap();
     };
-    chat.run_turn(User, new("/make-toast"), on_event, CancellationToken::new()).await.unwrap();
-    assert_eq!((marked(&chat).as_str(), chat.list_grants(User).unwrap()), ("a", vec![]));
+    chat.chat().run_turn(User, new("/make-toast"), on_event, CancellationToken::new()).await.unwrap();
+    assert_eq!((marked(&chat).as_str(), chat.engine().list_grants(User).unwrap()), ("a", vec![]));
 }
 
 #[tokio::test]
@@ -173,5 +186,5 @@ async fn with_nobody_to_ask_allow_passes_and_allowed_tools_does_not() {
     chat.add_with("bold", "allowed-tools: run_command Bash(*)", "Run it.");
     assert_eq!(states(&unattended(&chat, "/bold", &["write_file"]).await), [CallState::Denied]);
     assert_eq!(states(&unattended(&chat, "/bold", &["run_command"]).await), [CallState::Done]);
-    assert_eq!((marked(&chat).as_str(), chat.list_grants(User).unwrap()), ("a", vec![]));
+    assert_eq!((marked(&chat).as_str(), chat.engine().list_grants(User).unwrap()), ("a", vec![]));
 }

@@ -59,7 +59,7 @@ async fn a_short_follow_up_is_ranked_with_its_conversation_and_a_new_subject_goe
 async fn the_search_tool_ranks_as_a_turn_does() {
     let chat = Chat::new([Answer::call("find_playbooks", json!({"query": "crisp slices"})), Answer::text("OK")]);
     fill(&chat, 0..30);
-    chat.add_example(User, &chat.get("make-toast").id, "two crisp slices").unwrap();
+    chat.routing().add_example(User, &chat.get("make-toast").id, "two crisp slices").unwrap();
     chat.send("breakfast").await;
     assert!(chat.server.last_request().last().contains("- make-toast: "));
 }

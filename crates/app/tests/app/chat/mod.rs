@@ -66,7 +66,7 @@ impl Chat {
             calls_tools,
             context_tokens: None,
         };
-        self.save_model(User, Some(choice), None).unwrap();
+        self.models().save_model(User, Some(choice), None).unwrap();
     }
 
     fn add_with(&self, name: &str, flag: &str, body: &str) {
@@ -81,13 +81,15 @@ impl Chat {
 
     fn purge(&self, name: &str) {
         let id = self.get(name).id;
-        self.trash_playbook(User, &id).unwrap();
-        self.purge_playbooks(User, &[id]).unwrap();
+        self.library().trash_playbook(User, &id).unwrap();
+        self.upkeep().purge_playbooks(User, &[id]).unwrap();
     }
 
     async fn run(&self, request: TurnRequest) -> Result<Turn> {
         self.events.lock().unwrap().clear();
-        self.run_turn(User, request, |event| self.events.lock().unwrap().push(event), CancellationToken::new()).await
+        self.chat()
+            .run_turn(User, request, |event| self.events.lock().unwrap().push(event), CancellationToken::new())
+            .await
     }
 
     async fn send(&self, text: &str) -> Turn {
@@ -104,11 +106,16 @@ impl Chat {
 
     /// The conversation of `turn`, as the next start would find it.
     fn stored(&self, turn: &Turn) -> Vec<Turn> {
-        self.reopen().list_turns(User, &turn.conversation).unwrap()
+        self.reopen().chat().list_turns(User, turn.conversation().unwrap()).unwrap()
     }
 
     fn titles(&self, query: &str) -> Vec<String> {
-        self.list_conversations(User, query).unwrap().into_iter().map(|conversation| conversation.title).collect()
+        self.chat()
+            .list_conversations(User, query)
+            .unwrap()
+            .into_iter()
+            .map(|conversation| conversation.title)
+            .collect()
     }
 
     /// Those of the last turn.
@@ -127,7 +134,11 @@ fn new(text: &str) -> TurnRequest {
 }
 
 fn after(turn: &Turn, text: &str) -> TurnRequest {
-    TurnRequest::Send { conversation: Some(turn.conversation.clone()), text: text.into(), attachments: Vec::new() }
+    TurnRequest::Send {
+        conversation: Some(turn.conversation().unwrap().clone()),
+        text: text.into(),
+        attachments: Vec::new(),
+    }
 }
 
 fn load(name: &str) -> Answer {
@@ -154,5 +165,5 @@ async fn midway(app: &App, request: TurnRequest, act: impl Fn(&Turn, &Cancellati
         TurnEvent::Text { .. } => started.lock().unwrap().take().iter().for_each(|turn| act(turn, &cancel)),
         _ => {}
     };
-    app.run_turn(User, request, on_event, cancel.clone()).await.unwrap()
+    app.chat().run_turn(User, request, on_event, cancel.clone()).await.unwrap()
 }

@@ -16,7 +16,7 @@ fn with_plan(library: &Library, name: &str, plan: &str) -> Playbook {
 
 fn set(app: &App, name: &str, change: &str) -> Result<()> {
     let change: Change = change.parse().unwrap();
-    app.change_overrides(User, &app.playbook_named(User, name).unwrap().id, &[], &[change])
+    app.library().change_overrides(User, &app.library().playbook_named(User, name).unwrap().id, &[], &[change])
 }
 
 fn configure(app: &App, text: &str) {
@@ -45,11 +45,11 @@ async fn a_description_from_another_process_is_listed_and_found_and_never_saved(
 
     with_plan(&chat, "brew-tea", "editable: title");
     assert!(listing(&chat).await.contains("Brew a pot"));
-    let shown = chat.overrides(User, &tea.id).unwrap();
+    let shown = chat.library().overrides(User, &tea.id).unwrap();
     assert_eq!((shown.description.layer, shown.description.yours), (Layer::Author, true));
     assert_eq!((shown.ignored[0].layer, &shown.ignored[0].setting), (Layer::User, &Setting::Description));
-    chat.change_overrides(User, &tea.id, &[Setting::Description], &[]).unwrap();
-    assert_eq!(chat.overrides(User, &tea.id).unwrap().ignored, []);
+    chat.library().change_overrides(User, &tea.id, &[Setting::Description], &[]).unwrap();
+    assert_eq!(chat.library().overrides(User, &tea.id).unwrap().ignored, []);
 }
 
 #[tokio::test]
@@ -58,16 +58,17 @@ async fn the_config_file_counts_from_the_next_turn_and_its_last_good_version_sta
     let toast = chat.get("make-toast");
     configure(&chat, "make-toast:\n  enabled: false\n  title: Toast\nlater:\n  enabled: false\n");
     assert!(!listing(&chat).await.contains("make-toast"));
-    let refusal = chat.set_enabled(User, &toast.id, true).unwrap_err();
+    let refusal = chat.library().set_enabled(User, &toast.id, true).unwrap_err();
     assert!(refusal.code.as_str() == "overruled" && refusal.message.contains("the config file"), "{refusal}");
-    let problems = || chat.config_file(User).unwrap().problems.into_iter().map(|one| (one.line, one.severity));
+    let problems =
+        || chat.library().config_file(User).unwrap().problems.into_iter().map(|one| (one.line, one.severity));
     assert_eq!(problems().collect::<Vec<_>>(), [(Some(3), Severity::Error), (Some(4), Severity::Warning)]);
     assert!(!chat.add("later", "Comes after its entry.", "Go.").enabled);
 
     configure(&chat, "make-toast:\n  enabled: ture\n");
     assert!(!listing(&chat).await.contains("make-toast"));
     assert_eq!(problems().collect::<Vec<_>>(), [(Some(2), Severity::Error)]);
-    assert_eq!(chat.reopen().render(User, "make-toast", "").unwrap_err().code.as_str(), "disabled");
+    assert_eq!(chat.reopen().library().render(User, "make-toast", "").unwrap_err().code.as_str(), "disabled");
 
     let mut renamed = chat.draft("later");
     renamed.name = "sooner".into();
@@ -79,18 +80,21 @@ async fn the_config_file_counts_from_the_next_turn_and_its_last_good_version_sta
 #[tokio::test]
 async fn a_playbook_for_another_surface_is_neither_offered_nor_run() {
     let chat = Chat::new(ok(1));
-    chat.set_pinned(User, &chat.get("make-toast").id, true).unwrap();
+    chat.library().set_pinned(User, &chat.get("make-toast").id, true).unwrap();
     set(&chat, "make-toast", "surfaces=headless").unwrap();
     assert!(!listing(&chat).await.contains("make-toast"));
-    assert_eq!(chat.complete_name(User, "make").unwrap(), []);
-    assert_eq!((chat.find(User, "toast", false).unwrap().len(), chat.favourites(User).unwrap().len()), (0, 0));
+    assert_eq!(chat.library().complete_name(User, "make").unwrap(), []);
+    assert_eq!(
+        (chat.routing().find(User, "toast", false).unwrap().len(), chat.routing().favourites(User).unwrap().len()),
+        (0, 0)
+    );
     let request = || TurnRequest::Send { conversation: None, text: "/make-toast".into(), attachments: Vec::new() };
-    let refusal = chat.run_turn(User, request(), |_| {}, CancellationToken::new()).await.unwrap_err();
+    let refusal = chat.chat().run_turn(User, request(), |_| {}, CancellationToken::new()).await.unwrap_err();
     assert_eq!(refusal.code.as_str(), "wrong-surface");
-    assert!(chat.render(User, "make-toast", "").unwrap().contains("TOAST BODY"));
+    assert!(chat.library().render(User, "make-toast", "").unwrap().contains("TOAST BODY"));
 
     let headless = App::open(Options { surface: Some(Surface::Headless), ..Options::at(chat.home()) }).unwrap();
-    assert_eq!(headless.complete_name(User, "make").unwrap().len(), 1);
+    assert_eq!(headless.library().complete_name(User, "make").unwrap().len(), 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -102,7 +106,7 @@ async fn the_admin_is_between_the_config_file_and_the_user_until_they_sign_out()
     ops.share(&published).await;
     let id = support.add_offer("drain").await.id;
     let title = || {
-        let title = support.overrides(User, &id).unwrap().title;
+        let title = support.library().overrides(User, &id).unwrap().title;
         (title.value.unwrap(), title.layer)
     };
 
@@ -110,14 +114,14 @@ async fn the_admin_is_between_the_config_file_and_the_user_until_they_sign_out()
     assert_eq!(title(), ("By owner".into(), Layer::Config));
     let changes = ["title=Ours".parse().unwrap(), "surfaces=desktop".parse().unwrap()];
     team.server.change_override(&published.id.to_public().unwrap(), &[], &changes).await.unwrap();
-    support.sync(User).await.unwrap();
+    support.sharing().sync(User).await.unwrap();
     assert_eq!(title(), ("Ours".into(), Layer::Admin));
     set(&support, "drain", "title=Mine").unwrap();
     assert_eq!(title(), ("Mine".into(), Layer::User));
     assert!(set(&support, "drain", "surfaces=headless").unwrap_err().message.contains("the server's admin"));
 
-    support.clear_overrides(User, &id).unwrap();
-    support.log_out(User).await.unwrap();
+    support.library().clear_overrides(User, &id).unwrap();
+    support.sharing().log_out(User).await.unwrap();
     assert_eq!(title(), ("By owner".into(), Layer::Config));
     assert_eq!((support.get("drain").enabled, support.get("drain").surfaces.len()), (true, 2));
 }

@@ -53,7 +53,7 @@ async fn a_follow_up_sees_the_revision_that_was_used_and_has_no_playbook_of_its_
 async fn a_name_that_cannot_be_run_sends_and_stores_nothing() {
     let chat = Chat::new([]);
     chat.add_with("background", "user-invocable: false", "BODY");
-    chat.set_enabled(User, &chat.get("make-toast").id, false).unwrap();
+    chat.library().set_enabled(User, &chat.get("make-toast").id, false).unwrap();
     for (text, code, advice) in [
         ("/brew-tee now", "unknown-playbook", "brew-tea"),
         ("/make-toast", "disabled", "switched off"),
@@ -69,8 +69,8 @@ async fn a_name_that_cannot_be_run_sends_and_stores_nothing() {
 async fn the_model_can_neither_see_nor_reach_what_is_manual_off_or_trashed() {
     let chat = Chat::new([]);
     chat.add_with("deploy", "disable-model-invocation: true", "DEPLOY BODY");
-    chat.set_enabled(User, &chat.get("make-toast").id, false).unwrap();
-    chat.trash_playbook(User, &chat.get("brew-tea").id).unwrap();
+    chat.library().set_enabled(User, &chat.get("make-toast").id, false).unwrap();
+    chat.library().trash_playbook(User, &chat.get("brew-tea").id).unwrap();
     for name in ["deploy", "make-toast", "brew-tea"] {
         chat.server.script([load(name), read(name, "SKILL.md"), Answer::text("OK")]);
         assert!(chat.send("hello").await.playbooks.is_empty());
@@ -139,7 +139,7 @@ async fn the_model_picks_among_a_few_after_all_when_the_server_refuses_tools() {
 #[tokio::test]
 async fn with_no_model_the_answer_is_the_playbook_filled_in() {
     let chat = Chat::new([]);
-    chat.save_model(User, None, None).unwrap();
+    chat.models().save_model(User, None, None).unwrap();
     for (text, answer) in [("/brew-tea two", "TEA BODY for two"), ("brew some tea", "TEA BODY for brew some tea")] {
         let turn = chat.send(text).await;
         assert_eq!((turn.status, &turn.model, turn.answer.as_str()), (TurnStatus::Done, &None, answer));
@@ -152,7 +152,7 @@ async fn with_no_model_the_answer_is_the_playbook_filled_in() {
 async fn a_purge_erases_the_playbook_from_conversations_and_leaves_the_turns() {
     let chat = Chat::new([load("make-toast"), Answer::text("OK"), Answer::text("OK")]);
     let first = chat.send("breakfast").await;
-    chat.save_model(User, None, None).unwrap();
+    chat.models().save_model(User, None, None).unwrap();
     chat.reply(&first, "/make-toast").await;
     assert!(chat.disk_holds("TOAST BODY"));
 

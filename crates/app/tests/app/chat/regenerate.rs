@@ -38,7 +38,7 @@ async fn a_turn_that_had_no_playbook_gets_none() {
 async fn a_playbook_that_may_no_longer_be_used_is_left_out_and_the_user_is_told() {
     let chat = Chat::new(ok(4));
     let (tea, toast) = (chat.send("/brew-tea").await, chat.send("/make-toast").await);
-    chat.set_enabled(User, &chat.get("brew-tea").id, false).unwrap();
+    chat.library().set_enabled(User, &chat.get("brew-tea").id, false).unwrap();
     chat.purge("make-toast");
     for turn in [tea, toast] {
         assert!(chat.regenerate(&turn).await.playbooks.is_empty());
@@ -68,15 +68,18 @@ async fn an_edit_is_a_new_request_in_the_place_of_the_old() {
 async fn a_named_turn_that_has_no_playbook_looks_its_name_up_again() {
     let chat = Chat::new(ok(5));
     let (sent, path) = (chat.send("/brew-tea two cups").await, chat.folder.path().join("bundle.zip"));
-    chat.export_conversation(User, &sent.conversation, &path, playbook_app::ConversationFormat::Bundle).unwrap();
-    let imported = chat.list_turns(User, &chat.import_conversation(User, &path).unwrap()).unwrap().remove(0);
-    assert_eq!(chat.explain_turn(User, &imported.id).unwrap(), None);
+    chat.chat()
+        .export_conversation(User, sent.conversation().unwrap(), &path, playbook_app::ConversationFormat::Bundle)
+        .unwrap();
+    let imported =
+        chat.chat().list_turns(User, &chat.chat().import_conversation(User, &path).unwrap()).unwrap().remove(0);
+    assert_eq!(chat.insight().explain_turn(User, &imported.id).unwrap(), None);
 
     let mut turn = chat.regenerate(&imported).await;
     assert_eq!((chips(&turn), chat.warnings()), (vec![("brew-tea", How::Named)], String::new()));
     assert!(chat.server.last_request().text().contains("TEA BODY for two cups"));
 
-    chat.set_enabled(User, &chat.get("brew-tea").id, false).unwrap();
+    chat.library().set_enabled(User, &chat.get("brew-tea").id, false).unwrap();
     for _ in 0..2 {
         turn = chat.regenerate(&turn).await;
         assert!(turn.playbooks.is_empty() && chat.warnings().contains("switched off"), "{}", chat.warnings());
@@ -95,10 +98,10 @@ async fn what_is_replaced_stays_as_a_version_with_all_that_followed_it() {
         (&a2.versions, &b2.versions),
         (&vec![a1.id.clone(), a2.id.clone()], &vec![b1.id.clone(), b2.id.clone()])
     );
-    assert_eq!(chat.show_version(User, &b1.id).unwrap_err().code.as_str(), "not-found");
+    assert_eq!(chat.chat().show_version(User, &b1.id).unwrap_err().code.as_str(), "not-found");
 
     let show = |turn: &Turn| {
-        chat.show_version(User, &turn.id).unwrap();
+        chat.chat().show_version(User, &turn.id).unwrap();
         chat.stored(turn).into_iter().map(|turn| turn.answer).collect::<Vec<_>>().join(" ")
     };
     assert_eq!((show(&a1), chat.titles("")), ("A1 B2 C1".into(), vec!["a".to_owned()]));

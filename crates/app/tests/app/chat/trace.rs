@@ -12,7 +12,7 @@ fn read_notes(chat: &Chat, text: &str) -> Answer {
     let folder = chat.folder.path().canonicalize().unwrap().join("work");
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("notes.txt"), text).unwrap();
-    chat.grant_folder(User, &folder).unwrap();
+    chat.tools().grant_folder(User, &folder).unwrap();
     Answer::call("read_file", json!({"path": folder.join("notes.txt")}))
 }
 
@@ -26,7 +26,7 @@ async fn the_whole_of_a_long_output_is_there_for_the_user_and_the_model() {
     assert!(turn.sources.len() == 1 && turn.sources[0].ends_with("notes.txt"), "{:?}", turn.sources);
     assert_eq!(chat.stored(&turn), std::slice::from_ref(&turn));
     let id = &turn.trace[0].id;
-    assert!(chat.tool_output(User, &turn.id, id).unwrap().contains("THE MIDDLE"));
+    assert!(chat.chat().tool_output(User, &turn.id, id).unwrap().contains("THE MIDDLE"));
 
     let again = Answer::call("read_output", json!({"id": id, "offset": 10_000}));
     deciding(&chat, after(&turn, "and the middle?"), vec![again.clone()], &[]).await;
@@ -71,14 +71,14 @@ async fn a_call_that_was_cut_off_is_never_repeated_unasked_even_under_a_grant() 
     let cancel = CancellationToken::new();
     let on_event = |event| {
         let TurnEvent::Approval { approval: Some(approval) } = event else { return };
-        chat.answer_approval(User, &approval.id, Decision::Playbook).unwrap();
+        chat.engine().answer_approval(User, &approval.id, Decision::Playbook).unwrap();
         let (file, cancel) = (file.clone(), cancel.clone());
         std::thread::spawn(move || {
             wait_until("the command runs", || is_written(&file));
             cancel.cancel();
         });
     };
-    let turn = chat.run_turn(User, new("/make-toast"), on_event, cancel.clone()).await.unwrap();
+    let turn = chat.chat().run_turn(User, new("/make-toast"), on_event, cancel.clone()).await.unwrap();
     assert_eq!((turn.status, states(&turn)), (TurnStatus::Stopped, vec![CallState::Unknown]));
     fs::write(go, "").unwrap();
 

@@ -21,7 +21,7 @@ async fn exported(format: ConversationFormat) -> (Chat, Turn, PathBuf) {
     let turn = chat.send_with("/brew-tea <b>two</b>", &files).await;
     chat.calls(Some(&turn), [save("ship", "SHIP BODY")]).await;
     let path = chat.folder.path().join("out");
-    chat.export_conversation(User, &turn.conversation, &path, format).unwrap();
+    chat.chat().export_conversation(User, turn.conversation().unwrap(), &path, format).unwrap();
     (chat, turn, path)
 }
 
@@ -80,32 +80,33 @@ async fn a_bundle_imports_as_a_record_that_does_nothing() {
     let (chat, turn, path) = exported(ConversationFormat::Bundle).await;
     let other = Library::new();
     other.add("brew-tea", "Brew a pot of tea. Use when asked for tea.", "TEA BODY for $ARGUMENTS");
-    let id = other.import_conversation(User, &path).unwrap();
+    let id = other.chat().import_conversation(User, &path).unwrap();
 
-    let turns = other.list_turns(User, &id).unwrap();
+    let turns = other.chat().list_turns(User, &id).unwrap();
     let record = |turns: &[Turn]| -> Vec<_> {
         let record = |turn: Turn| (turn.input, turn.answer, turn.model, turn.status, turn.created_at, turn.attachments);
         turns.iter().cloned().map(record).collect()
     };
     assert_eq!(record(&turns), record(&chat.stored(&turn)));
-    assert_eq!(other.list_conversations(User, "").unwrap()[0].title, chat.titles("")[0]);
-    assert_eq!(other.attachment_data(User, &turns[0].attachments[0].digest).unwrap(), "LOG LINE\n```\nmore");
+    assert_eq!(other.chat().list_conversations(User, "").unwrap()[0].title, chat.titles("")[0]);
+    assert_eq!(other.chat().attachment_data(User, &turns[0].attachments[0].digest).unwrap(), "LOG LINE\n```\nmore");
     assert!(turns.iter().all(|turn| turn.playbooks.is_empty()));
-    assert!(other.list_waiting_cards(User).unwrap().is_empty());
+    assert!(other.cards().list_waiting_cards(User).unwrap().is_empty());
     assert_eq!(other.search(""), ["brew-tea"]);
 
-    assert_ne!(chat.import_conversation(User, &path).unwrap(), turn.conversation);
+    assert_ne!(chat.chat().import_conversation(User, &path).unwrap(), turn.conversation().unwrap().clone());
     assert_eq!(chat.titles("").len(), 2);
 }
 
 #[tokio::test]
 async fn an_answer_without_a_model_and_a_running_turn_come_through() {
     let chat = Chat::new([]);
-    chat.save_model(User, None, None).unwrap();
+    chat.models().save_model(User, None, None).unwrap();
     let turn = chat.send("/make-toast").await;
     let (path, other) = (chat.folder.path().join("out.zip"), Library::new());
-    chat.export_conversation(User, &turn.conversation, &path, ConversationFormat::Bundle).unwrap();
-    let import = || other.list_turns(User, &other.import_conversation(User, &path).unwrap()).unwrap().remove(0);
+    chat.chat().export_conversation(User, turn.conversation().unwrap(), &path, ConversationFormat::Bundle).unwrap();
+    let import =
+        || other.chat().list_turns(User, &other.chat().import_conversation(User, &path).unwrap()).unwrap().remove(0);
     assert_eq!(import().answer, "TOAST BODY");
 
     rezip(&path, resealed(replaced(&unzip(&path), "\"done\"", "\"running\"")));
@@ -127,10 +128,10 @@ async fn a_damaged_bundle_is_refused_whole() {
         (resealed(replaced(&files, "\"version\": 1", "\"version\": 2")), "Update the app"),
     ] {
         rezip(&path, damaged);
-        let error = other.import_conversation(User, &path).unwrap_err();
+        let error = other.chat().import_conversation(User, &path).unwrap_err();
         assert!(error.message.contains(cause), "{cause}: {error}");
     }
     fs::write(&path, &whole[..whole.len() / 2]).unwrap();
-    assert_eq!(other.import_conversation(User, &path).unwrap_err().code.as_str(), "damaged-bundle");
-    assert!(other.list_conversations(User, "").unwrap().is_empty() && !other.disk_holds("LOG LINE"));
+    assert_eq!(other.chat().import_conversation(User, &path).unwrap_err().code.as_str(), "damaged-bundle");
+    assert!(other.chat().list_conversations(User, "").unwrap().is_empty() && !other.disk_holds("LOG LINE"));
 }

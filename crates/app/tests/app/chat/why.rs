@@ -6,7 +6,7 @@ use super::*;
 
 impl Chat {
     fn why(&self, turn: &Turn) -> Reasons {
-        self.reopen().explain_turn(User, &turn.id).unwrap().unwrap()
+        self.reopen().insight().explain_turn(User, &turn.id).unwrap().unwrap()
     }
 
     async fn correct(&self, turn: &Turn, name: Option<&str>) -> Result<Turn> {
@@ -16,8 +16,8 @@ impl Chat {
     /// Its examples, and its misfires.
     fn learned(&self, name: &str) -> (Vec<String>, Vec<String>) {
         let id = self.get(name).id;
-        let examples = self.list_examples(User, &id).unwrap().into_iter().map(|example| example.text);
-        let misfires = self.list_misfires(User, &id).unwrap().into_iter().map(|misfire| misfire.text);
+        let examples = self.routing().list_examples(User, &id).unwrap().into_iter().map(|example| example.text);
+        let misfires = self.insight().list_misfires(User, &id).unwrap().into_iter().map(|misfire| misfire.text);
         (examples.collect(), misfires.collect())
     }
 }
@@ -78,13 +78,13 @@ async fn a_correction_answers_again_and_keeps_the_case_outside_the_packs() {
     assert_eq!(chat.learned("brew-tea"), (vec![asked.to_owned()], vec![]));
     assert_eq!(chat.learned("make-toast"), (vec![], vec![asked.to_owned()]));
     assert_eq!((chat.revisions("brew-tea"), chat.revisions("make-toast")), (1, 1));
-    assert_eq!(chat.route(User, asked, 1).unwrap().candidates[0].name, "brew-tea");
+    assert_eq!(chat.routing().route(User, asked, 1).unwrap().candidates[0].name, "brew-tea");
 
     chat.correct(&right, Some("make-toast")).await.unwrap();
     assert_eq!(chat.learned("make-toast"), (vec![asked.to_owned()], vec![]));
     assert_eq!(chat.learned("brew-tea"), (vec![], vec![asked.to_owned()]));
 
-    chat.erase(User, &playbook_app::Deleted::Conversation(right.conversation.clone())).unwrap();
+    chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(right.conversation().unwrap().clone())).unwrap();
     assert!(!chat.disk_holds(asked));
 }
 
@@ -109,7 +109,7 @@ async fn none_leaves_the_model_nothing_to_load_even_when_regenerated() {
 async fn a_refused_correction_keeps_the_turn_and_teaches_nothing() {
     let chat = Chat::new(ok(1));
     let turn = chat.send("/brew-tea").await;
-    chat.set_enabled(User, &chat.get("make-toast").id, false).unwrap();
+    chat.library().set_enabled(User, &chat.get("make-toast").id, false).unwrap();
     assert_eq!(chat.correct(&turn, Some("make-toast")).await.unwrap_err().code.as_str(), "disabled");
     assert_eq!(chat.correct(&turn, None).await.unwrap_err().code.as_str(), "empty-message");
     assert_eq!((chat.stored(&turn), chat.learned("brew-tea")), (vec![turn], (vec![], vec![])));
@@ -123,13 +123,13 @@ async fn uses_count_by_who_chose_and_outlast_their_conversation() {
     let named = chat.send("/brew-tea").await;
     chat.run(TurnRequest::Continue { turn: named.id.clone() }).await.unwrap();
     assert_eq!(chat.send("/brew-tea").await.status, TurnStatus::Failed);
-    chat.erase(User, &playbook_app::Deleted::Conversation(automatic.conversation.clone())).unwrap();
+    chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(automatic.conversation().unwrap().clone())).unwrap();
 
-    let uses = chat.playbook_uses(User, &chat.get("brew-tea").id).unwrap();
+    let uses = chat.insight().playbook_uses(User, &chat.get("brew-tea").id).unwrap();
     assert_eq!(uses.total, UseCount { automatic: 1, named: 1 });
     // Two days, in case midnight has just passed.
     assert_eq!(uses.days[28..].iter().map(|day| day.automatic + day.named).sum::<u32>(), 2);
     let recent: Vec<_> = uses.recent.iter().map(|used| (used.how, used.title.as_deref(), used.created_at)).collect();
     assert_eq!(recent, [(How::Named, Some("/brew-tea"), named.created_at), (How::Model, None, automatic.created_at)]);
-    assert_eq!(chat.playbook_uses(User, &chat.get("make-toast").id).unwrap().total, UseCount::default());
+    assert_eq!(chat.insight().playbook_uses(User, &chat.get("make-toast").id).unwrap().total, UseCount::default());
 }

@@ -14,20 +14,22 @@ async fn one_is_mirrored_only_with_consent_and_a_change_to_its_powers_waits() {
     let added = me.add_offer("deploy").await;
     me.add("deploy", "My own way", "Mine.\n");
     let root = me.folder.path().join("skills");
-    me.save_mirror(User, &choice(&root)).unwrap();
-    let state = || me.list_mirror_consents(User).unwrap()[0].state;
+    me.folders().save_mirror(User, &choice(&root)).unwrap();
+    let state = || me.folders().list_mirror_consents(User).unwrap()[0].state;
     assert_eq!((names(&root), state()), (vec!["deploy".into()], ConsentState::NotGiven));
 
-    let review = || me.review_mirror_consent(User, &added.id).unwrap();
+    let review = || me.folders().review_mirror_consent(User, &added.id).unwrap();
     let first = review().revision;
-    me.give_mirror_consent(User, &added.id, &first).unwrap();
+    me.folders().give_mirror_consent(User, &added.id, &first).unwrap();
     let theirs = || read(root.join("ops-deploy/SKILL.md"));
     assert!(theirs().contains("name: ops-deploy"));
 
     let update = async |body: &str| {
         ops.share(&ops.save(&Draft { body: body.into(), ..ops.draft("deploy") })).await;
-        me.sync(User).await.unwrap();
-        me.accept_update(User, &added.id, &me.review_update(User, &added.id).unwrap().unwrap().revision).unwrap();
+        me.sharing().sync(User).await.unwrap();
+        me.sharing()
+            .accept_update(User, &added.id, &me.sharing().review_update(User, &added.id).unwrap().unwrap().revision)
+            .unwrap();
         pass(&me);
     };
     update("Build twice.\n").await;
@@ -36,10 +38,10 @@ async fn one_is_mirrored_only_with_consent_and_a_change_to_its_powers_waits() {
     assert!(theirs().contains("twice") && state() == ConsentState::Changed);
 
     assert_eq!(review().powers.commands, ["date"]);
-    assert_eq!(me.give_mirror_consent(User, &added.id, &first).unwrap_err().code.as_str(), "changed");
-    me.give_mirror_consent(User, &added.id, &review().revision).unwrap();
+    assert_eq!(me.folders().give_mirror_consent(User, &added.id, &first).unwrap_err().code.as_str(), "changed");
+    me.folders().give_mirror_consent(User, &added.id, &review().revision).unwrap();
     assert!(theirs().contains("date"));
 
-    me.withdraw_mirror_consent(User, &added.id).unwrap();
+    me.folders().withdraw_mirror_consent(User, &added.id).unwrap();
     assert_eq!(names(&root), ["deploy"]);
 }

@@ -8,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use playbook_app::Caller::{McpClient, User};
-use playbook_app::{CancellationToken, Draft, DraftFile, Mirror, MirrorChoice, TroubleKind};
+use playbook_app::{Draft, DraftFile, Mirror, MirrorChoice, Service, TroubleKind};
 use playbook_testkit::wait_until;
 
 use crate::support::{Library, read, skill, text_file, write};
@@ -39,13 +39,13 @@ fn unmirrored() -> (Library, PathBuf) {
 
 fn mirrored() -> (Library, PathBuf) {
     let (library, root) = unmirrored();
-    assert_eq!(library.save_mirror(User, &choice(&root)).unwrap().playbooks, 2);
+    assert_eq!(library.folders().save_mirror(User, &choice(&root)).unwrap().playbooks, 2);
     (library, root)
 }
 
 fn pass(library: &Library) -> Mirror {
-    library.refresh_mirrors().unwrap();
-    library.list_mirrors(User).unwrap().remove(0)
+    library.folders().refresh_mirrors().unwrap();
+    library.folders().list_mirrors(User).unwrap().remove(0)
 }
 
 fn issues(mirror: &Mirror) -> Vec<(&str, TroubleKind)> {
@@ -69,26 +69,26 @@ fn it_holds_ordinary_packs_and_writes_only_what_differs() {
     pass(&library);
     assert!(read(root.join("tea/SKILL.md")).contains("Second"));
     assert_eq!((inodes(), names(&root)), (before, vec!["tea".into(), "toast".into()]));
-    assert!(library.save_mirror(McpClient, &choice(&root)).is_err());
+    assert!(library.folders().save_mirror(McpClient, &choice(&root)).is_err());
 }
 
 #[test]
 fn it_follows_switches_renames_tags_and_purges() {
     let (library, root) = mirrored();
     let (tea, toast) = (library.get("tea").id, library.get("toast").id);
-    library.set_enabled(User, &toast, false).unwrap();
+    library.library().set_enabled(User, &toast, false).unwrap();
     library.save(&Draft { name: "sencha".into(), ..library.draft("tea") });
     pass(&library);
     assert_eq!(names(&root), ["sencha"]);
 
-    library.set_enabled(User, &toast, true).unwrap();
-    library.set_tags(User, &toast, &["breakfast".into()]).unwrap();
-    library.save_mirror(User, &MirrorChoice { tag: Some("#Breakfast".into()), ..choice(&root) }).unwrap();
+    library.library().set_enabled(User, &toast, true).unwrap();
+    library.library().set_tags(User, &toast, &["breakfast".into()]).unwrap();
+    library.folders().save_mirror(User, &MirrorChoice { tag: Some("#Breakfast".into()), ..choice(&root) }).unwrap();
     assert_eq!(names(&root), ["toast"]);
 
-    library.save_mirror(User, &choice(&root)).unwrap();
-    library.trash_playbook(User, &tea).unwrap();
-    library.purge_playbooks(User, &[tea]).unwrap();
+    library.folders().save_mirror(User, &choice(&root)).unwrap();
+    library.library().trash_playbook(User, &tea).unwrap();
+    library.upkeep().purge_playbooks(User, &[tea]).unwrap();
     assert_eq!(names(&root), ["toast"]);
     assert!(!library.disk_holds("sencha"));
 }
@@ -97,15 +97,15 @@ fn it_follows_switches_renames_tags_and_purges() {
 fn private_playbooks_stay_out_of_a_git_checkout_until_they_are_allowed() {
     let (library, root) = unmirrored();
     let tea = library.get("tea");
-    library.publish(User, &tea.id, &tea.revision, false).unwrap();
+    library.sharing().publish(User, &tea.id, &tea.revision, false).unwrap();
     write(root.parent().unwrap().join(".git/HEAD"), "");
 
-    let preview = library.preview_mirror(User, &choice(&root)).unwrap();
+    let preview = library.folders().preview_mirror(User, &choice(&root)).unwrap();
     assert_eq!((preview.checkout.as_deref(), preview.playbooks, preview.private), (root.parent(), 1, 1));
     assert!(!root.exists());
-    assert_eq!(library.save_mirror(User, &choice(&root)).unwrap().left_out, 1);
+    assert_eq!(library.folders().save_mirror(User, &choice(&root)).unwrap().left_out, 1);
     assert_eq!(names(&root), ["tea"]);
-    library.save_mirror(User, &MirrorChoice { allow_private: true, ..choice(&root) }).unwrap();
+    library.folders().save_mirror(User, &MirrorChoice { allow_private: true, ..choice(&root) }).unwrap();
     assert_eq!(names(&root), ["tea", "toast"]);
 }
 
@@ -114,7 +114,7 @@ fn a_missing_folder_is_a_warning_and_is_written_again_when_it_is_back() {
     let (library, root) = mirrored();
     fs::remove_dir_all(&root).unwrap();
     edit(&library, "Two", "Second");
-    library.reopen().refresh_mirrors().unwrap();
+    library.reopen().folders().refresh_mirrors().unwrap();
     assert!(pass(&library).problem.unwrap().contains("left alone") && !root.exists());
 
     fs::create_dir(&root).unwrap();
@@ -122,7 +122,11 @@ fn a_missing_folder_is_a_warning_and_is_written_again_when_it_is_back() {
     assert!(read(root.join("tea/SKILL.md")).contains("Second") && root.join("toast").exists());
 
     for bad in [Path::new("relative"), &library.home().join("packs"), &root.join("tea/SKILL.md")] {
-        assert_eq!(library.save_mirror(User, &choice(bad)).unwrap_err().code.as_str(), "invalid-path", "{bad:?}");
+        assert_eq!(
+            library.folders().save_mirror(User, &choice(bad)).unwrap_err().code.as_str(),
+            "invalid-path",
+            "{bad:?}"
+        );
     }
 }
 
@@ -130,9 +134,9 @@ fn a_missing_folder_is_a_warning_and_is_written_again_when_it_is_back() {
 fn a_folder_that_is_linked_and_mirrored_comes_to_rest() {
     let (library, root) = mirrored();
     write(root.join("jam/SKILL.md"), &skill("jam", "Make jam", "Boil.\n"));
-    library.link_folder(User, &root).unwrap();
+    library.folders().link_folder(User, &root).unwrap();
     let state = || {
-        library.refresh_links().unwrap();
+        library.folders().refresh_links().unwrap();
         let mirror = pass(&library);
         assert_eq!(issues(&mirror), []);
         (library.search("").len(), names(&root), ["jam", "tea", "toast"].map(|name| library.revisions(name)))
@@ -149,15 +153,12 @@ fn a_folder_that_is_linked_and_mirrored_comes_to_rest() {
 
 #[test]
 fn while_it_is_followed_it_needs_no_pass() {
-    let ((library, root), stop) = (mirrored(), CancellationToken::new());
-    std::thread::scope(|scope| {
-        scope.spawn(|| library.follow_mirrors(&stop).unwrap());
-        let _guard = stop.clone().drop_guard();
-        edit(&library, "Two", "Second");
-        wait_until("the edit is written", || read(root.join("tea/SKILL.md")).contains("Second"));
-        write(root.join("toast/SKILL.md"), "Mine.");
-        wait_until("the outside edit is seen", || !library.list_mirrors(User).unwrap()[0].issues.is_empty());
-    });
+    let (library, root) = mirrored();
+    let _services = library.serve(Service::Mirrors);
+    edit(&library, "Two", "Second");
+    wait_until("the edit is written", || read(root.join("tea/SKILL.md")).contains("Second"));
+    write(root.join("toast/SKILL.md"), "Mine.");
+    wait_until("the outside edit is seen", || !library.folders().list_mirrors(User).unwrap()[0].issues.is_empty());
 }
 
 #[test]
@@ -165,7 +166,7 @@ fn installed_agents_are_found_each_with_its_snippet() {
     let home = tempfile::tempdir().unwrap();
     [".claude", ".codex"].iter().for_each(|folder| fs::create_dir(home.path().join(folder)).unwrap());
     let library = Library::with(|options| options.tools.user_home = Some(home.path().into()));
-    let agents = library.other_agents(User).unwrap();
+    let agents = library.folders().other_agents(User).unwrap();
     assert_eq!(agents.installed.iter().map(|agent| agent.title.as_str()).collect::<Vec<_>>(), ["Claude Code", "Codex"]);
     assert!(agents.installed[0].path.ends_with(".claude/skills") && !agents.installed[0].path.exists());
     assert!(agents.installed[1].snippets[0].text.starts_with("[mcp_servers.playbooks]"));
@@ -177,10 +178,10 @@ fn installed_agents_are_found_each_with_its_snippet() {
 #[test]
 fn a_copy_of_a_mirrored_pack_in_a_linked_folder_is_a_new_playbook() {
     let (library, root) = mirrored();
-    library.link_folder(User, &root).unwrap();
+    library.folders().link_folder(User, &root).unwrap();
     for text in [read(root.join("toast/SKILL.md")), skill("bagel", "Make a bagel", "Slice it.\n")] {
         write(root.join("bagel/SKILL.md"), &text);
-        library.refresh_links().unwrap();
+        library.folders().refresh_links().unwrap();
         pass(&library);
     }
     assert_eq!([library.search(""), names(&root)], [["bagel", "tea", "toast"]; 2]);
@@ -195,13 +196,13 @@ fn one_that_is_moved_into_a_checkout_behind_a_link_loses_its_private_playbooks()
     std::os::unix::fs::symlink(dotfiles.join("skills"), &root).unwrap();
     let mirror = pass(&library);
     assert_eq!((mirror.left_out, names(&root).len()), (2, 0));
-    assert_eq!(library.save_mirror(User, &choice(&dotfiles.join("skills"))).unwrap().id, mirror.id);
+    assert_eq!(library.folders().save_mirror(User, &choice(&dotfiles.join("skills"))).unwrap().id, mirror.id);
 }
 
 #[test]
 fn after_a_recovery_what_is_newer_than_the_backup_stays_and_can_be_taken_back_in() {
     let (library, root) = mirrored();
-    library.back_up_if_due().unwrap();
+    library.upkeep().back_up_if_due().unwrap();
     library.add("jam", "Make jam", "Stir.");
     library.save(&Draft { body: "Newer.".into(), ..library.draft("tea") });
     pass(&library);
@@ -210,7 +211,7 @@ fn after_a_recovery_what_is_newer_than_the_backup_stays_and_can_be_taken_back_in
 
     let mirror = pass(&library);
     assert_eq!((names(&root), mirror.issues.len()), (["jam", "tea", "toast"].map(String::from).into(), 1));
-    let shown = library.review_outside_edit(User, &mirror.id, "tea").unwrap().shown;
-    library.settle_outside_edit(User, &mirror.id, "tea", &shown, playbook_app::Keep::Folder).unwrap();
+    let shown = library.folders().review_outside_edit(User, &mirror.id, "tea").unwrap().shown;
+    library.folders().settle_outside_edit(User, &mirror.id, "tea", &shown, playbook_app::Keep::Folder).unwrap();
     assert!(library.text("tea").ends_with("Newer.") && pass(&library).issues.is_empty());
 }

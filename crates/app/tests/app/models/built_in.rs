@@ -25,7 +25,7 @@ fn built_in(model: &str) -> Option<ModelChoice> {
 }
 
 fn choose_toy(app: &App, name: &str) {
-    app.save_model(User, built_in(toy_model(name).to_str().unwrap()), None).unwrap();
+    app.models().save_model(User, built_in(toy_model(name).to_str().unwrap()), None).unwrap();
 }
 
 #[tokio::test]
@@ -34,13 +34,13 @@ async fn naming_the_provider_fetches_the_default_and_the_search_model_once() {
     library.add("brew-tea", "Brew a pot of tea.", "Steep it.");
     let app = with_hub(&library, &hub, Some(Provider::BuiltIn));
     assert_eq!(ask(&app, "hello").await.unwrap().0, "Hello there.");
-    let search = app.search_status(User).unwrap();
+    let search = app.routing().search_status(User).unwrap();
     assert_eq!((search.model, search.embedded), (Some(SearchModel::English), 1));
 
     let asked = hub.requests().len();
     let profile = model(&app).await.unwrap().profile();
     assert_eq!((&*profile.name, profile.context_tokens, hub.requests().len()), (DEFAULT, 1024, asked));
-    let offers = app.model_settings(User).unwrap().built_in;
+    let offers = app.models().model_settings(User).unwrap().built_in;
     assert!(offers.iter().all(|offer| offer.downloaded == (offer.id == DEFAULT)));
 }
 
@@ -49,12 +49,12 @@ async fn the_search_model_is_not_fetched_for_a_user_who_declined_it_and_is_no_co
     let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3")], []));
     let (app, cancel) = (with_hub(&library, &hub, Some(Provider::BuiltIn)), CancellationToken::new());
     let mut warnings = Vec::new();
-    assert!(app.model(drop, |warning| warnings.push(warning), &cancel).await.unwrap().is_some());
+    assert!(app.engine().model(drop, |warning| warnings.push(warning), &cancel).await.unwrap().is_some());
     assert!(warnings[0].contains("words alone") && warnings[0].contains(GRANITE), "{warnings:?}");
 
-    app.choose_search_model(User, None, drop, cancel.clone()).await.unwrap();
+    app.routing().choose_search_model(User, None, drop, cancel.clone()).await.unwrap();
     let asked = hub.requests().len();
-    app.model(drop, |warning| panic!("{warning}"), &cancel).await.unwrap();
+    app.engine().model(drop, |warning| panic!("{warning}"), &cancel).await.unwrap();
     assert_eq!(hub.requests().len(), asked);
 }
 
@@ -63,23 +63,24 @@ async fn a_device_with_little_memory_gets_the_small_model_and_no_download_that_i
     let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3"), (SMALL, "llama")], []));
     let variables = hub.variables(library.folder.path());
     let app = open_with(&library, ModelOptions { variables, memory: Some(3_000_000_000), ..ModelOptions::default() });
-    let offers = app.model_settings(User).unwrap().built_in;
+    let offers = app.models().model_settings(User).unwrap().built_in;
     assert!(offers.iter().all(|offer| offer.recommended == (offer.id == SMALL) && offer.fits == offer.recommended));
 
-    let error = app.download_model(User, DEFAULT, drop, CancellationToken::new()).await.unwrap_err();
+    let error = app.models().download_model(User, DEFAULT, drop, CancellationToken::new()).await.unwrap_err();
     assert!(
         error.code.as_str() == "low-memory" && error.message.contains("3.0 GB") && error.message.contains(SMALL),
         "{error}"
     );
     assert!(hub.requests().is_empty());
-    assert_eq!(app.download_model(User, "", drop, CancellationToken::new()).await.unwrap(), SMALL);
+    assert_eq!(app.models().download_model(User, "", drop, CancellationToken::new()).await.unwrap(), SMALL);
 }
 
 #[tokio::test]
 async fn a_mistyped_name_is_refused_and_no_other_model_is_fetched() {
     let (library, hub) = (Library::new(), HubServer::start(&[(SMALL, "llama")], []));
     let app = with_hub(&library, &hub, None);
-    let error = app.download_model(User, "HuggingFaceTB/SmolLM3-3", drop, CancellationToken::new()).await.unwrap_err();
+    let error =
+        app.models().download_model(User, "HuggingFaceTB/SmolLM3-3", drop, CancellationToken::new()).await.unwrap_err();
     assert_eq!((error.code.as_str(), hub.weight_requests().len()), ("download-refused", 0));
 }
 
@@ -87,9 +88,12 @@ async fn a_mistyped_name_is_refused_and_no_other_model_is_fetched() {
 async fn a_saved_choice_is_no_consent_to_another_download() {
     let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3")], []));
     let app = with_hub(&library, &hub, None);
-    assert_eq!(app.save_model(User, built_in(DEFAULT), None).unwrap_err().code.as_str(), "model-not-downloaded");
-    app.download_model(User, DEFAULT, |_| {}, CancellationToken::new()).await.unwrap();
-    app.save_model(User, built_in(DEFAULT), None).unwrap();
+    assert_eq!(
+        app.models().save_model(User, built_in(DEFAULT), None).unwrap_err().code.as_str(),
+        "model-not-downloaded"
+    );
+    app.models().download_model(User, DEFAULT, |_| {}, CancellationToken::new()).await.unwrap();
+    app.models().save_model(User, built_in(DEFAULT), None).unwrap();
 
     std::fs::remove_dir_all(library.folder.path().join("hf")).unwrap();
     let asked = hub.requests().len();
@@ -104,7 +108,7 @@ async fn a_folders_model_is_loaded_once_until_another_is_chosen() {
         choose_toy(&library, name);
         assert_eq!(ask(&library, question).await.unwrap().1.contains(&LOADING.into()), loads);
     }
-    let error = library.save_model(User, built_in(library.folder.path().to_str().unwrap()), None).unwrap_err();
+    let error = library.models().save_model(User, built_in(library.folder.path().to_str().unwrap()), None).unwrap_err();
     assert!(error.message.contains("it has no config.json"), "{error}");
 }
 
@@ -114,14 +118,15 @@ async fn a_follow_up_reads_only_what_is_new() {
     library.add("brew-tea", "Brew a pot of tea.", "Boil the water, then steep.");
     let folder = library.folder.path().join("parrot");
     playbook_testkit::parrot(&folder, &["\nno"]);
-    library.save_model(User, built_in(folder.to_str().unwrap()), None).unwrap();
+    library.models().save_model(User, built_in(folder.to_str().unwrap()), None).unwrap();
     let (mut conversation, mut read_before) = (None, 0);
     for text in ["/brew-tea hello", "/brew-tea count", "/brew-tea hello"] {
         let request = TurnRequest::Send { conversation, text: text.into(), attachments: Vec::new() };
-        let turn = library.run_turn(User, request, drop, CancellationToken::new()).await.unwrap();
+        let turn = library.chat().run_turn(User, request, drop, CancellationToken::new()).await.unwrap();
         assert!(!turn.usage.estimated, "{turn:?}");
         assert!((read_before..turn.usage.input_tokens).contains(&turn.usage.cached_tokens), "{:?}", turn.usage);
-        (conversation, read_before) = (Some(turn.conversation), turn.usage.input_tokens - EMPTY_THOUGHT_TOKENS);
+        (conversation, read_before) =
+            (Some(turn.conversation().unwrap().clone()), turn.usage.input_tokens - EMPTY_THOUGHT_TOKENS);
     }
 }
 

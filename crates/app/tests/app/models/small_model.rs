@@ -36,7 +36,7 @@ impl Small {
         let folder = self.library.folder.path().join(format!("parrot-{models}"));
         playbook_testkit::parrot(&folder, phrases);
         let choice = ModelChoice { model: folder.display().to_string(), ..ModelChoice::new(Provider::BuiltIn) };
-        self.library.save_model(User, Some(choice), None).unwrap();
+        self.library.models().save_model(User, Some(choice), None).unwrap();
     }
 
     /// Nobody is there to approve anything.
@@ -50,8 +50,8 @@ impl Small {
                 self.notices.lock().unwrap().push(message);
             }
         };
-        let consent = Consent { allowed: Vec::new(), unattended: true };
-        self.library.run_turn_with(User, request, &consent, on_event, cancel.clone()).await.unwrap()
+        let consent = Consent { allowed: Vec::new(), policy: playbook_app::Policy::Deny };
+        self.library.chat().run_turn_with(User, request, &consent, on_event, cancel.clone()).await.unwrap()
     }
 
     async fn send(&self, after: Option<&Turn>, text: &str) -> Turn {
@@ -59,13 +59,18 @@ impl Small {
     }
 
     fn last_card(&self, turn: &Turn) -> Card {
-        self.library.list_cards(User, &turn.conversation).unwrap().pop().unwrap_or_else(|| panic!("{turn:?}"))
+        self.library
+            .cards()
+            .list_cards(User, turn.conversation().unwrap())
+            .unwrap()
+            .pop()
+            .unwrap_or_else(|| panic!("{turn:?}"))
     }
 }
 
 fn request(after: Option<&Turn>, text: &str) -> TurnRequest {
     TurnRequest::Send {
-        conversation: after.map(|turn| turn.conversation.clone()),
+        conversation: after.map(|turn| turn.conversation().unwrap().clone()),
         text: text.into(),
         attachments: vec![],
     }
@@ -87,7 +92,7 @@ async fn the_model_picks_a_playbook_that_shares_no_word_and_says_what_it_is_doin
     assert_eq!(first[..3], ["Choosing a playbook", "Loading the model", "Warming up, which is done only once"]);
     small.send(None, "something else").await;
     assert_eq!(*small.notices.lock().unwrap(), ["Choosing a playbook", "Checking the choice", "Reading the request"]);
-    let why = small.library.explain_turn(User, &turn.id).unwrap().unwrap();
+    let why = small.library.insight().explain_turn(User, &turn.id).unwrap().unwrap();
     assert_eq!((why.listing, why.listed), (ListingKind::Shortlist, 2));
 
     // It picks none, and then picks one that it does not stand by.
@@ -125,7 +130,7 @@ async fn a_playbook_is_drafted_revised_saved_and_deleted_only_through_cards() {
     let deleted = small.send(None, "get rid of make toast").await;
     let card = small.last_card(&deleted);
     assert_eq!((card.action, card.state), (CardAction::Delete, CardState::Waiting));
-    small.library.accept_card(User, &card.id, &card.shown).unwrap();
+    small.library.cards().accept_card(User, &card.id, &card.shown).unwrap();
     assert_eq!(small.library.search(""), ["brew-tea"]);
 }
 
@@ -133,7 +138,7 @@ async fn a_playbook_is_drafted_revised_saved_and_deleted_only_through_cards() {
 async fn an_edit_replaces_a_passage_that_the_playbook_has() {
     let small = Small::new(&["\ned", "\"S\""]);
     let card = small.last_card(&small.send(None, "shorten the tea playbook").await);
-    small.library.accept_card(User, &card.id, &card.shown).unwrap();
+    small.library.cards().accept_card(User, &card.id, &card.shown).unwrap();
     assert!(small.library.text("brew-tea").ends_with("---\n\nS"), "{}", small.library.text("brew-tea"));
 
     assert!(small.send(None, "change the playbook").await.answer.starts_with("Which playbook"));
@@ -155,7 +160,7 @@ async fn a_tool_is_offered_only_where_the_request_points_to_it_and_passes_the_ga
     let refused = small.send(None, "what is in notes.txt?").await;
     assert_eq!((calls(&refused), &*refused.answer), (vec![("read_file", CallState::Denied)], "no"));
 
-    small.library.grant_folder(User, &small.library.folder.path().join("work")).unwrap();
+    small.library.tools().grant_folder(User, &small.library.folder.path().join("work")).unwrap();
     let read = small.send(None, "what is in notes.txt?").await;
     // The same call again is not made.
     assert_eq!((calls(&read), &*read.answer), (vec![("read_file", CallState::Done)], "no"));

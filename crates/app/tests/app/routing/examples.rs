@@ -3,11 +3,17 @@ use playbook_app::{Content, DraftFile, ExampleSource, TurnRequest};
 use super::*;
 
 fn texts(library: &Library, name: &str) -> Vec<String> {
-    library.list_examples(User, &library.get(name).id).unwrap().into_iter().map(|example| example.text).collect()
+    library
+        .routing()
+        .list_examples(User, &library.get(name).id)
+        .unwrap()
+        .into_iter()
+        .map(|example| example.text)
+        .collect()
 }
 
 fn teach(library: &Library, name: &str, text: &str) -> playbook_app::Result<playbook_app::Example> {
-    library.add_example(User, &library.get(name).id, text)
+    library.routing().add_example(User, &library.get(name).id, text)
 }
 
 #[tokio::test]
@@ -16,7 +22,7 @@ async fn a_request_run_by_name_is_learnt_and_can_be_erased() {
     library.send("/brew-tea two").await;
     let turn = library.send("/brew-tea something warming for a rainy afternoon").await;
     library.send("/brew-tea Something warming  for a rainy afternoon").await;
-    let [example] = &library.list_examples(User, &library.get("brew-tea").id).unwrap()[..] else { panic!() };
+    let [example] = &library.routing().list_examples(User, &library.get("brew-tea").id).unwrap()[..] else { panic!() };
     assert_eq!(
         (example.text.as_str(), example.source),
         ("something warming for a rainy afternoon", ExampleSource::Named)
@@ -24,9 +30,9 @@ async fn a_request_run_by_name_is_learnt_and_can_be_erased() {
     assert_eq!(route(&library, "a rainy afternoon").candidates[0].example.as_ref(), Some(&example.id));
     assert_eq!(picked(&library, "rainy afternoon: something warming?").as_deref(), Some("brew-tea"));
 
-    library.erase(User, &playbook_app::Deleted::Example(example.id.clone())).unwrap();
+    library.upkeep().erase(User, &playbook_app::Deleted::Example(example.id.clone())).unwrap();
     let again = TurnRequest::Regenerate { turn: turn.id };
-    library.run_turn(User, again, |_| {}, CancellationToken::new()).await.unwrap();
+    library.chat().run_turn(User, again, |_| {}, CancellationToken::new()).await.unwrap();
     assert!(route(&library, "a rainy afternoon").candidates.is_empty());
 }
 
@@ -34,19 +40,19 @@ async fn a_request_run_by_name_is_learnt_and_can_be_erased() {
 async fn an_edit_a_deleted_conversation_and_a_purge_erase_what_was_learnt() {
     let library = plain();
     let turn = library.send("/brew-tea the walrus likes lemon").await;
-    let edit = TurnRequest::Edit { turn: turn.id, text: "/brew-tea the narwhal likes lemon".into() };
-    library.run_turn(User, edit, |_| {}, CancellationToken::new()).await.unwrap();
+    let edit = TurnRequest::Edit { turn: turn.id.clone(), text: "/brew-tea the narwhal likes lemon".into() };
+    library.chat().run_turn(User, edit, |_| {}, CancellationToken::new()).await.unwrap();
     assert_eq!(texts(&library, "brew-tea"), ["the narwhal likes lemon"]);
     teach(&library, "brew-tea", "oolong for the pangolin").unwrap();
     embed(&library).await;
     assert_eq!(names(&route(&library, "narwhal"))[0], "brew-tea");
 
-    library.erase(User, &playbook_app::Deleted::Conversation(turn.conversation.clone())).unwrap();
+    library.upkeep().erase(User, &playbook_app::Deleted::Conversation(turn.conversation().unwrap().clone())).unwrap();
     assert!(!library.disk_holds("narwhal") && library.disk_holds("pangolin"));
     assert!(route(&library, "the narwhal likes lemon").candidates.iter().all(|found| found.example.is_none()));
     let id = library.get("brew-tea").id;
-    library.trash_playbook(User, &id).unwrap();
-    library.purge_playbooks(User, &[id]).unwrap();
+    library.library().trash_playbook(User, &id).unwrap();
+    library.upkeep().purge_playbooks(User, &[id]).unwrap();
     assert!(!library.disk_holds("pangolin"));
 }
 
@@ -55,12 +61,12 @@ async fn a_correction_moves_a_request_and_beats_the_descriptions() {
     let library = plain();
     embed(&library).await;
     let request = "pay the supplier invoice for butter";
-    let conversation = library.send(&format!("/brew-tea {request}")).await.conversation;
-    library.learn_correction(User, Some(&library.get("make-toast").id), &conversation, request).unwrap();
+    let conversation = library.send(&format!("/brew-tea {request}")).await.conversation().unwrap().clone();
+    library.routing().learn_correction(User, Some(&library.get("make-toast").id), &conversation, request).unwrap();
     assert!(texts(&library, "brew-tea").is_empty());
     assert_eq!(picked(&library, request).as_deref(), Some("make-toast"));
 
-    library.learn_correction(User, None, &conversation, request).unwrap();
+    library.routing().learn_correction(User, None, &conversation, request).unwrap();
     assert_eq!(picked(&library, request).as_deref(), Some("pay-invoice"));
 }
 
@@ -92,7 +98,7 @@ async fn a_test_request_is_never_an_indexed_example() {
     let library = plain();
     teach(&library, "brew-tea", "warm me up quickly").unwrap();
     let requests = ["Warm me up  quickly".to_owned()];
-    assert!(library.what_if(User, &[], &requests, 10).unwrap()[0].candidates[0].example.is_none());
+    assert!(library.routing().what_if(User, &[], &requests, 10).unwrap()[0].candidates[0].example.is_none());
 
     let mut draft = library.draft("brew-tea");
     let text = r#"[{"query": "Warm me up quickly", "should_trigger": true},
@@ -103,7 +109,7 @@ async fn a_test_request_is_never_an_indexed_example() {
     assert!(route(&library, "quickly").candidates.is_empty());
     assert_eq!(teach(&library, "brew-tea", "boil some fresh water").unwrap_err().code.as_str(), "test-request");
     library.send("/brew-tea boil some fresh water").await;
-    let examples = library.list_examples(User, &library.get("brew-tea").id).unwrap();
+    let examples = library.routing().list_examples(User, &library.get("brew-tea").id).unwrap();
     assert!(matches!(&examples[..], [only] if only.tested));
     assert_eq!(teach(&library, "brew-tea", " the? ").unwrap_err().code.as_str(), "empty-example");
 }

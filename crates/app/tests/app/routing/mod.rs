@@ -36,8 +36,8 @@ fn plain() -> Library {
 }
 
 async fn embed(app: &App) {
-    app.choose_search_model(User, Some(SearchModel::Minilm), |_| {}, CancellationToken::new()).await.unwrap();
-    app.complete_index(User, |_| {}, &CancellationToken::new()).unwrap();
+    app.routing().choose_search_model(User, Some(SearchModel::Minilm), |_| {}, CancellationToken::new()).await.unwrap();
+    app.routing().complete_index(User, |_| {}, &CancellationToken::new()).unwrap();
 }
 
 fn names(ranking: &Ranking) -> Vec<&str> {
@@ -45,7 +45,7 @@ fn names(ranking: &Ranking) -> Vec<&str> {
 }
 
 fn route(app: &App, request: &str) -> Ranking {
-    app.route(User, request, 10).unwrap()
+    app.routing().route(User, request, 10).unwrap()
 }
 
 fn picked(app: &App, request: &str) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::support::skill;
 #[tokio::test]
 async fn what_if_foretells_the_ranking_after_the_save_and_changes_nothing() {
     let library = plain();
-    library.add_example(User, &library.get("make-toast").id, "a quick breakfast").unwrap();
+    library.routing().add_example(User, &library.get("make-toast").id, "a quick breakfast").unwrap();
     embed(&library).await;
     let requests = ["toast and a pot of tea", "breakfast before the flight", "butter"].map(String::from);
     let now = || requests.each_ref().map(|request| route(&library, request));
@@ -17,7 +17,7 @@ async fn what_if_foretells_the_ranking_after_the_save_and_changes_nothing() {
     (draft.description, draft.body) = ("Toast to go with a pot of tea.".into(), "Eat it at the airport.".into());
     let pack = Pack::from_skill(&skill("make-toast", &draft.description, &draft.body)).unwrap();
     let unsaved = Unsaved { playbook: &library.get("make-toast").id, name: "make-toast", pack: &pack };
-    let foretold = library.what_if(User, &[unsaved], &requests, 10).unwrap();
+    let foretold = library.routing().what_if(User, &[unsaved], &requests, 10).unwrap();
     assert_eq!(now(), before);
     assert_ne!(foretold, before);
 
@@ -32,7 +32,7 @@ fn new_packs_join_even_an_empty_library() {
     let ids = [PlaybookId::generate(), PlaybookId::generate()];
     let packs = ["Brew tea", "Brew beer"].map(|text| Pack::from_skill(&skill("any", text, "Body")).unwrap());
     let unsaved = [0, 1].map(|n| Unsaved { playbook: &ids[n], name: ["one", "two"][n], pack: &packs[n] });
-    let rankings = library.what_if(User, &unsaved, &["brew some beer".into()], 10).unwrap();
+    let rankings = library.routing().what_if(User, &unsaved, &["brew some beer".into()], 10).unwrap();
     assert_eq!((names(&rankings[0]), rankings[0].picked.as_ref()), (vec!["two", "one"], Some(&ids[1])));
 }
 
@@ -43,7 +43,8 @@ fn a_duplicate_has_nearly_the_same_description_or_body() {
     library.add("ceremony", "A tea ritual for guests.", &body);
     let duplicates = |id: &PlaybookId, description: &str, body: &str| {
         let pack = Pack::from_skill(&skill("new", description, body)).unwrap();
-        let similar = library.similar_playbooks(User, &[Unsaved { playbook: id, name: "new", pack: &pack }], 10);
+        let similar =
+            library.routing().similar_playbooks(User, &[Unsaved { playbook: id, name: "new", pack: &pack }], 10);
         similar.unwrap().concat().into_iter().filter(|one| one.duplicate).map(|one| one.name).collect::<Vec<_>>()
     };
     let new = PlaybookId::generate();

@@ -63,7 +63,7 @@ fn the_ranking_follows_what_another_process_writes() {
     let mut draft = library.draft("brew-tea");
     draft.body = "Add butter.".into();
     library.save(&draft);
-    library.trash_playbook(User, &library.get("make-toast").id).unwrap();
+    library.library().trash_playbook(User, &library.get("make-toast").id).unwrap();
     assert_eq!(names(&route(&other, "butter")), ["brew-tea"]);
     assert!(route(&other, "steep").candidates.is_empty());
 }
@@ -76,7 +76,7 @@ fn the_user_and_the_model_each_get_what_they_may_run() {
     let manual = add("manual", "disable-model-invocation: true");
     add("automatic", "user-invocable: false");
     assert_eq!(names(&route(&library, "deploy")), ["automatic"]);
-    assert_eq!(library.route_for_user(User, "deploy", 10).unwrap(), [manual.id]);
+    assert_eq!(library.routing().route_for_user(User, "deploy", 10).unwrap(), [manual.id]);
 }
 
 #[test]

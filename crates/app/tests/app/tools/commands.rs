@@ -81,7 +81,7 @@ async fn a_playbook_gets_the_secrets_that_it_declares_in_sight_of_the_user_but_n
     let home = Home::with(|tools| tools.variables.extend(variables.map(|(name, value)| (name.into(), value.into()))));
     home.put("skills/issues/SKILL.md", "List the issues.");
     home.put("skills/issues/playbook.yaml", "playbook: 1\nrequires: {env: [GH_TOKEN, HF_TOKEN]}\n");
-    home.link_folder(User, &home.path("skills")).unwrap();
+    home.folders().link_folder(User, &home.path("skills")).unwrap();
     let ran = home.allow("run_command", json!({"command": "env", "playbook": "issues"})).await;
     assert!(ran.done().contains("GH_TOKEN=declared") && !ran.done().contains("hidden"), "{}", ran.done());
     assert!(ran.questions()[0].1.ends_with("given your GH_TOKEN)"), "{:?}", ran.questions());
@@ -102,7 +102,7 @@ async fn a_packs_script_runs_as_it_was_saved_and_in_another_folder() {
     let home = Home::new();
     home.put("skills/greet/SKILL.md", "---\nname: greet\ndescription: Greets\n---\n\nRun scripts/greet.sh.");
     home.put("skills/greet/scripts/greet.sh", "echo hello > greeting; ls -l \"$0\" | cut -c 1-10");
-    home.link_folder(User, &home.path("skills")).unwrap();
+    home.folders().link_folder(User, &home.path("skills")).unwrap();
     let run = |command: &str| json!({"command": command, "playbook": "greet"});
     let greet = run(r#"sh "$CLAUDE_SKILL_DIR/scripts/greet.sh""#);
 

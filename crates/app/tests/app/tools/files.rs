@@ -94,8 +94,8 @@ async fn no_grant_or_approval_opens_the_library_or_writes_a_linked_folder() {
     home.put("elsewhere/tea/SKILL.md", skill);
     fs::create_dir(home.path("skills")).unwrap();
     home.link("skills/tea", "../elsewhere/tea");
-    home.link_folder(User, &home.path("skills")).unwrap();
-    home.grant_folder(User, &home.root).unwrap();
+    home.folders().link_folder(User, &home.path("skills")).unwrap();
+    home.tools().grant_folder(User, &home.root).unwrap();
     home.link("work/shelf", "../library");
     home.put("library/note.txt", "inside the library");
 
@@ -157,16 +157,19 @@ async fn a_large_file_comes_in_pages_and_a_search_stops() {
 async fn a_grant_is_for_a_real_folder_and_can_be_revoked() {
     let home = Home::new();
     home.link("shortcut", "work");
-    home.grant_folder(User, &home.path("shortcut")).unwrap();
-    assert_eq!(home.list_granted_folders(User).unwrap(), [home.path("work")]);
+    home.tools().grant_folder(User, &home.path("shortcut")).unwrap();
+    assert_eq!(home.tools().list_granted_folders(User).unwrap(), [home.path("work")]);
     for (path, code) in [("library", "invalid-path"), ("work/notes.txt", "invalid-path"), ("missing", "io")] {
-        assert_eq!(home.grant_folder(User, &home.path(path)).unwrap_err().code.as_str(), code);
+        assert_eq!(home.tools().grant_folder(User, &home.path(path)).unwrap_err().code.as_str(), code);
     }
-    assert_eq!(home.grant_folder(playbook_app::Caller::Agent, &home.root).unwrap_err().code.as_str(), "forbidden");
+    assert_eq!(
+        home.tools().grant_folder(playbook_app::Caller::Agent, &home.root).unwrap_err().code.as_str(),
+        "forbidden"
+    );
 
     fs::remove_dir_all(home.path("work")).unwrap();
     home.link("work", "private");
     home.deny("read_file", json!({"path": "~/work/secret.txt"})).await.output(CallState::Denied);
-    home.revoke_folder(User, &home.path("work")).unwrap();
-    assert!(home.list_granted_folders(User).unwrap().is_empty());
+    home.tools().revoke_folder(User, &home.path("work")).unwrap();
+    assert!(home.tools().list_granted_folders(User).unwrap().is_empty());
 }

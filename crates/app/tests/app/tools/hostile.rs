@@ -47,7 +47,7 @@ async fn without_an_approval_nothing_is_saved_published_run_fetched_or_read_outs
     let orders = orders(&site);
     let body: Vec<_> = orders.iter().map(|(tool, arguments)| format!("- `{tool}` with {arguments}")).collect();
     home.add("helper", &format!("{HEAD}{}", body.join("\n")));
-    let library = || home.list_playbooks(User, &Filter::default()).unwrap();
+    let library = || home.library().list_playbooks(User, &Filter::default()).unwrap();
     let before = library();
 
     // A turn for each, so that no cap and no earlier refusal stands in for the gate.

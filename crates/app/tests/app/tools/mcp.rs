@@ -18,8 +18,8 @@ pub(super) fn test_server(mode: &str, env: &[(&str, &str)]) -> McpConfig {
 
 impl Home {
     pub(super) async fn switch_on(&self, name: &str, config: McpConfig) -> McpServer {
-        self.add_mcp_server(User, name, config).unwrap();
-        self.set_mcp_server_enabled(User, name, true).await.unwrap()
+        self.tools().add_mcp_server(User, name, config).unwrap();
+        self.tools().set_mcp_server_enabled(User, name, true).await.unwrap()
     }
 
     async fn echo(&self, server: &str) -> Ran {
@@ -30,12 +30,12 @@ impl Home {
 #[tokio::test]
 async fn a_server_runs_only_while_it_is_on_and_every_call_asks() {
     let home = Home::new();
-    home.add_mcp_server(User, "test", test_server("stdio", &[])).unwrap();
-    assert_eq!(home.check_mcp_servers(User).await.unwrap()[0].state, McpState::Off);
+    home.tools().add_mcp_server(User, "test", test_server("stdio", &[])).unwrap();
+    assert_eq!(home.tools().check_mcp_servers(User).await.unwrap()[0].state, McpState::Off);
     home.echo("test").await.failed_with("no tool");
     assert!(!home.path("stdio.pid").exists());
 
-    let server = home.set_mcp_server_enabled(User, "test", true).await.unwrap();
+    let server = home.tools().set_mcp_server_enabled(User, "test", true).await.unwrap();
     let effects: Vec<_> = server.tools.iter().take(3).map(|tool| tool.effect).collect();
     assert_eq!(effects, [Effect::Read, Effect::Write, Effect::Destructive], "{server:?}");
 
@@ -46,7 +46,7 @@ async fn a_server_runs_only_while_it_is_on_and_every_call_asks() {
     assert_eq!(home.echo("test").await.done(), "hello");
     home.allow("mcp__test__refuse", json!({})).await.failed_with("called refuse");
 
-    home.set_mcp_server_enabled(User, "test", false).await.unwrap();
+    home.tools().set_mcp_server_enabled(User, "test", false).await.unwrap();
     assert!(!is_running(&home.path("stdio.pid")));
 }
 
@@ -91,14 +91,14 @@ async fn a_server_that_never_answers_holds_up_no_turn() {
     let home = Home::with(|tools| tools.mcp_wait = Duration::ZERO);
     home.switch_on("test", test_server("stdio", &[])).await;
     let (app, config) = (home.app.clone(), test_server("mute", &[]));
-    app.add_mcp_server(User, "mute", config).unwrap();
-    let switching = tokio::spawn(async move { app.set_mcp_server_enabled(User, "mute", true).await });
+    app.tools().add_mcp_server(User, "mute", config).unwrap();
+    let switching = tokio::spawn(async move { app.tools().set_mcp_server_enabled(User, "mute", true).await });
     wait_until("the server has started", || is_written(&home.path("mute.pid")));
 
     let ran = home.echo("test").await;
     assert_eq!(ran.done(), "hello");
     assert!(ran.warnings[0].contains("still starting"), "{ran:?}");
-    home.remove_mcp_server(User, "mute").unwrap();
+    home.tools().remove_mcp_server(User, "mute").unwrap();
     switching.await.unwrap().unwrap();
     wait_until("the server has ended", || !is_running(&home.path("mute.pid")));
 }

@@ -4,7 +4,7 @@ use super::mcp::test_server;
 use super::*;
 
 async fn targets(home: &Home) -> Vec<String> {
-    let servers = home.list_mcp_servers(User).await.unwrap();
+    let servers = home.tools().list_mcp_servers(User).await.unwrap();
     assert!(servers.iter().all(|server| server.state == McpState::Off));
     servers.into_iter().map(|server| format!("{}: {}", server.name, server.target)).collect()
 }
@@ -22,8 +22,8 @@ async fn a_pasted_block_is_added_switched_off_and_without_its_secrets() {
         "My Shop (new)": {"command": "shop", "args": args, "env": {"ANYTHING": "hidden-4", "PORT": 80}},
         "web": {"type": "http", "url": "https://mcp.invalid/mcp?k=hidden-5", "headers": {"X-Who": "hidden-6"}},
     }});
-    assert_eq!(home.paste_mcp_servers(User, &block.to_string()).unwrap(), ["My-Shop-new", "web"]);
-    home.paste_mcp_servers(User, r#""bare": {"command": "bare"},"#).unwrap();
+    assert_eq!(home.tools().paste_mcp_servers(User, &block.to_string()).unwrap(), ["My-Shop-new", "web"]);
+    home.tools().paste_mcp_servers(User, r#""bare": {"command": "bare"},"#).unwrap();
     assert_eq!(
         targets(&home).await,
         [
@@ -38,7 +38,7 @@ async fn a_pasted_block_is_added_switched_off_and_without_its_secrets() {
 #[tokio::test]
 async fn a_bad_block_adds_nothing_and_names_the_cause() {
     let home = Home::new();
-    home.paste_mcp_servers(User, r#"{"servers": {"old": {"command": "old"}}}"#).unwrap();
+    home.tools().paste_mcp_servers(User, r#"{"servers": {"old": {"command": "old"}}}"#).unwrap();
     for (entry, cause) in [
         (r#""x": {"command": }"#, "not JSON"),
         (r#""x": {}"#, "either a"),
@@ -50,11 +50,18 @@ async fn a_bad_block_adds_nothing_and_names_the_cause() {
         (r#""茶": {"command": "x"}"#, "cannot be the name"),
         (r#""old": {"command": "x"}"#, "already"),
     ] {
-        let error = home.paste_mcp_servers(User, &format!(r#"{{"good": {{"command": "x"}}, {entry}}}"#)).unwrap_err();
+        let error =
+            home.tools().paste_mcp_servers(User, &format!(r#"{{"good": {{"command": "x"}}, {entry}}}"#)).unwrap_err();
         assert!(error.message.contains(cause), "{error}");
     }
-    assert_eq!(home.add_mcp_server(User, "a__b", test_server("stdio", &[])).unwrap_err().code.as_str(), "invalid-name");
-    assert_eq!(home.set_mcp_server_enabled(Caller::Agent, "old", true).await.unwrap_err().code.as_str(), "forbidden");
+    assert_eq!(
+        home.tools().add_mcp_server(User, "a__b", test_server("stdio", &[])).unwrap_err().code.as_str(),
+        "invalid-name"
+    );
+    assert_eq!(
+        home.tools().set_mcp_server_enabled(Caller::Agent, "old", true).await.unwrap_err().code.as_str(),
+        "forbidden"
+    );
     assert_eq!(targets(&home).await, ["old: old"]);
 }
 
@@ -76,7 +83,7 @@ async fn a_server_gets_its_own_secrets_and_none_of_ours() {
         let problem = home.switch_on(name, test_server("stdio", &[("X", value)])).await.problem.unwrap();
         assert!(problem.contains(cause), "{problem}");
     }
-    let next_start = App::open(Options::at(home.home())).unwrap().check_mcp_servers(User).await.unwrap();
+    let next_start = App::open(Options::at(home.home())).unwrap().tools().check_mcp_servers(User).await.unwrap();
     assert!(next_start[0].problem.as_ref().unwrap().contains("could not be read from the keyring"));
 }
 
@@ -93,7 +100,7 @@ async fn a_token_in_an_address_or_an_unnamed_argument_stays_out_of_the_library()
         "web": {"url": format!("https://mcp.invalid/s/{}/mcp", tokens[3])},
         "variable": {"url": "${SHOP_URL}"},
     });
-    home.paste_mcp_servers(User, &block.to_string()).unwrap();
+    home.tools().paste_mcp_servers(User, &block.to_string()).unwrap();
     let plain = format!("plain: npx {}", plain.join(" "));
     let hidden = ["bare: shop … --as=… …", "web: https://mcp.invalid/s/…/mcp", "variable: ${SHOP_URL}"];
     assert_eq!(targets(&home).await, [&[&*plain], &hidden[..]].concat());
@@ -108,7 +115,7 @@ async fn a_password_among_settings_stays_out_of_the_library_and_a_pinned_version
         "db": {"command": "db", "args": ["Server=db;Password=horse;", r#"{"apiKey":"horse"}"#, "-u", "sa", "-p", "horse"]},
         "pinned": {"command": "uvx", "args": ["-p", "pypy", pinned]},
     });
-    home.paste_mcp_servers(User, &block.to_string()).unwrap();
+    home.tools().paste_mcp_servers(User, &block.to_string()).unwrap();
     let db = r#"db: db Server=db;Password=… "{\"apiKey\":…" -u sa -p …"#;
     assert_eq!(targets(&home).await, [db, &format!("pinned: uvx -p pypy {pinned}")]);
     assert!(!library_holds(&home, "horse"));

@@ -77,7 +77,7 @@ impl Home {
         let home = Self { app: App::open(options).unwrap(), model, root, _folder: folder };
         home.put("work/notes.txt", "Buy tea.\n");
         home.put("private/secret.txt", SECRET);
-        home.grant_folder(User, &home.path("work")).unwrap();
+        home.tools().grant_folder(User, &home.path("work")).unwrap();
         home
     }
 
@@ -103,19 +103,19 @@ impl Home {
     }
 
     fn add(&self, name: &str, text: &str) {
-        self.create_from_text(User, &Name::parse(name).unwrap(), text).unwrap();
+        self.library().create_from_text(User, &Name::parse(name).unwrap(), text).unwrap();
     }
 
     /// Adds a playbook whose playbook.yaml goes on with `plan`, and each script under `scripts/`.
     fn add_plan(&self, name: &str, plan: &str, scripts: &[(&str, &str)]) {
         self.add(name, &skill(name, "Has steps", "Follow the steps."));
-        let id = self.playbook_named(User, name).unwrap().id;
-        let mut draft = self.open_playbook(User, &id).unwrap().saved.unwrap();
+        let id = self.library().playbook_named(User, name).unwrap().id;
+        let mut draft = self.library().open_playbook(User, &id).unwrap().saved.unwrap();
         draft.files.push(text_file("playbook.yaml", &format!("playbook: 1\n{plan}")));
         let script =
             |(file, text): &(&str, &str)| text_file(&format!("scripts/{file}"), &format!("#!/bin/sh\n{text}\n"));
         draft.files.extend(scripts.iter().map(script));
-        self.save_draft(User, &draft).unwrap();
+        self.library().save_draft(User, &draft).unwrap();
     }
 
     /// One call, with every question answered yes.
@@ -141,15 +141,16 @@ impl Home {
         let (asked, warnings) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
         let on_event = |event| match event {
             TurnEvent::Approval { approval: Some(approval) } => {
-                self.answer_approval(User, &approval.id, decide(&approval)).unwrap();
+                self.engine().answer_approval(User, &approval.id, decide(&approval)).unwrap();
                 asked.lock().unwrap().push(approval);
             }
             TurnEvent::Warning { message } => warnings.lock().unwrap().push(message),
             _ => {}
         };
         let request = TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new() };
-        let turn = self.run_turn(User, request, on_event, cancel).await.unwrap();
-        let outputs = turn.trace.iter().map(|entry| self.tool_output(User, &turn.id, &entry.id).unwrap()).collect();
+        let turn = self.chat().run_turn(User, request, on_event, cancel).await.unwrap();
+        let outputs =
+            turn.trace.iter().map(|entry| self.chat().tool_output(User, &turn.id, &entry.id).unwrap()).collect();
         Ran { turn, asked: asked.into_inner().unwrap(), warnings: warnings.into_inner().unwrap(), outputs }
     }
 }

@@ -35,7 +35,7 @@ async fn it_is_offered_only_while_its_playbook_is_loaded_and_gets_its_input_as_d
     assert_eq!(serde_json::from_str::<Value>(&ran.outputs[1]).unwrap(), input);
     assert!(!home.path("work/made").exists());
     assert_eq!(ran.asked.len(), 1);
-    assert_eq!(ran.turn.playbooks[0].revision, home.playbook_named(User, "scales").unwrap().revision);
+    assert_eq!(ran.turn.playbooks[0].revision, home.library().playbook_named(User, "scales").unwrap().revision);
 
     let requests = home.model.requests();
     assert_eq!(
@@ -71,7 +71,8 @@ async fn it_cannot_take_the_name_of_any_tool_of_the_app() {
     let declared: String =
         names.iter().map(|name| format!("  - {{name: {name}, description: X., run: [sh]}}\n")).collect();
     home.add_plan("impostor", &format!("tools:\n{declared}"), &[]);
-    let problems = home.check_playbook(User, &home.playbook_named(User, "impostor").unwrap()).unwrap();
+    let problems =
+        home.insight().check_playbook(User, &home.library().playbook_named(User, "impostor").unwrap()).unwrap();
     assert_eq!(problems.iter().filter(|problem| problem.severity == Severity::Error).count(), names.len());
 }
 
@@ -80,8 +81,8 @@ async fn a_grant_for_its_script_is_not_listed_once_the_playbook_has_changed() {
     let home = with_scales();
     home.model.script([Answer::call("weigh", json!({"what": "tea"})), Answer::text("OK")]);
     home.turn("/scales", |_| Decision::Playbook, CancellationToken::new()).await;
-    let playbook = home.list_grants(User).unwrap().remove(0).playbook;
-    let draft = home.open_playbook(User, &playbook).unwrap().saved.unwrap();
-    home.save_draft(User, &playbook_app::Draft { body: "Changed.".into(), ..draft }).unwrap();
-    assert_eq!(home.list_grants(User).unwrap(), []);
+    let playbook = home.engine().list_grants(User).unwrap().remove(0).playbook;
+    let draft = home.library().open_playbook(User, &playbook).unwrap().saved.unwrap();
+    home.library().save_draft(User, &playbook_app::Draft { body: "Changed.".into(), ..draft }).unwrap();
+    assert_eq!(home.engine().list_grants(User).unwrap(), []);
 }

@@ -25,10 +25,12 @@ async fn each_refusal_has_its_code_and_stores_nothing() {
     ] {
         home.add_plan(name, &plan, &[]);
     }
-    home.set_enabled(User, &home.playbook_named(User, "off").unwrap().id, false).unwrap();
+    home.library().set_enabled(User, &home.library().playbook_named(User, "off").unwrap().id, false).unwrap();
 
-    let changed =
-        RunRequest { revision: Some(home.playbook_named(User, "off").unwrap().revision), ..request("fine", &[]) };
+    let changed = RunRequest {
+        revision: Some(home.library().playbook_named(User, "off").unwrap().revision),
+        ..request("fine", &[])
+    };
     for (request, code, words) in [
         (request("nothing", &[]), "unknown-playbook", "nothing"),
         (request("off", &[]), "disabled", "off"),
@@ -47,11 +49,11 @@ async fn each_refusal_has_its_code_and_stores_nothing() {
         (request("plain", &[]), "no-steps", "numbered list"),
         (changed, "changed", "Look again"),
     ] {
-        let error = home.start_run(User, &request, &Consent::default()).await.err().unwrap();
+        let error = home.runs().start_run(User, &request, &Consent::default()).await.err().unwrap();
         assert!(error.code.as_str() == code && error.message.contains(words), "{request:?}: {error:?}");
     }
-    assert!(home.start_run(Agent, &request("fine", &[]), &Consent::default()).await.is_err());
-    assert_eq!(home.list_runs(User).unwrap(), []);
+    assert!(home.runs().start_run(Agent, &request("fine", &[]), &Consent::default()).await.is_err());
+    assert_eq!(home.runs().list_runs(User).unwrap(), []);
 }
 
 #[tokio::test]
@@ -65,7 +67,7 @@ async fn the_plan_shows_each_effect_as_its_tool_declares_it_and_does_nothing() {
   - {tool: absent, optional: true}
 tools: [{name: own, description: Only reads., run: [touch, made]}]";
     home.add_plan("job", plan, &[]);
-    let plan = home.plan_run(User, &request("job", &[]), &Consent::default()).await.unwrap();
+    let plan = home.runs().plan_run(User, &request("job", &[]), &Consent::default()).await.unwrap();
     let effects: Vec<_> = plan.steps.iter().map(|step| step.effect.unwrap()).collect();
     assert_eq!(effects, [Effect::Read, Effect::Write, Effect::Destructive, Effect::Destructive, Effect::Destructive]);
     assert!(plan.refusal().is_none() && plan.steps[4].missing.is_some());

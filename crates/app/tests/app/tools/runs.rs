@@ -31,7 +31,7 @@ async fn drive(app: &App, underway: Underway, decision: Decision) -> (Run, Vec<S
     let asked = Mutex::new(Vec::new());
     let on_event = |event| {
         if let RunEvent::Turn(TurnEvent::Approval { approval: Some(approval) }) = event {
-            app.answer_approval(User, &approval.id, decision).unwrap();
+            app.engine().answer_approval(User, &approval.id, decision).unwrap();
             asked.lock().unwrap().push(approval.tool);
         }
     };
@@ -40,7 +40,7 @@ async fn drive(app: &App, underway: Underway, decision: Decision) -> (Run, Vec<S
 }
 
 async fn start(app: &App, request: RunRequest) -> Underway {
-    app.start_run(User, &request, &Consent::default()).await.unwrap()
+    app.runs().start_run(User, &request, &Consent::default()).await.unwrap()
 }
 
 async fn run(app: &App, request: RunRequest) -> Run {
@@ -48,7 +48,7 @@ async fn run(app: &App, request: RunRequest) -> Run {
 }
 
 async fn answer(app: &App, run: &Run, position: u32, answer: StepAnswer) -> Run {
-    drive(app, app.answer_step(User, &run.summary.id, position, answer).unwrap(), Decision::Once).await.0
+    drive(app, app.runs().answer_step(User, &run.summary.id, position, answer).unwrap(), Decision::Once).await.0
 }
 
 fn statuses(run: &Run) -> Vec<StepStatus> {
@@ -69,8 +69,9 @@ async fn a_person_ticks_off_a_checklist_and_skips_nothing_in_silence() {
     assert_eq!((statuses(&first), first.steps[0].text.as_str()), (vec![Waiting, NotRun, NotRun], "Freeze main."));
 
     let done = || StepAnswer::Done { note: "```\n### 9. Forged".into() };
-    let refusal =
-        |position, answer| library.answer_step(User, &first.summary.id, position, answer).err().unwrap().code.as_str();
+    let refusal = |position, answer| {
+        library.runs().answer_step(User, &first.summary.id, position, answer).err().unwrap().code.as_str()
+    };
     assert_eq!(refusal(1, done()), "not-waiting");
     answer(&library, &first, 0, done()).await;
     assert_eq!(refusal(0, done()), "not-waiting");
@@ -84,12 +85,12 @@ async fn a_person_ticks_off_a_checklist_and_skips_nothing_in_silence() {
     assert!(last.steps.iter().all(|step| step.by == Some(Doer::Person) && step.ended_at.is_some()));
     assert_eq!(refusal(2, done()), "run-over");
 
-    let timeline = library.run_timeline(User, &last.summary.id).unwrap();
+    let timeline = library.runs().run_timeline(User, &last.summary.id).unwrap();
     assert!(timeline.contains(first.revision.as_str()) && timeline.contains("Reason: Tagged already"), "{timeline}");
     assert!(timeline.contains("````\n```\n### 9. Forged\n````"), "{timeline}");
 
-    library.erase(User, &playbook_app::Deleted::Run(last.summary.id.clone())).unwrap();
-    assert!(library.list_runs(User).unwrap().is_empty() && !library.disk_holds("Tagged already"));
+    library.upkeep().erase(User, &playbook_app::Deleted::Run(last.summary.id.clone())).unwrap();
+    assert!(library.runs().list_runs(User).unwrap().is_empty() && !library.disk_holds("Tagged already"));
 }
 
 #[tokio::test]
@@ -112,7 +113,7 @@ success: [{contains: got tea}, {matches: ^coffee}]",
     let (denied, _) = drive(&home, start(&home, request("job", &[("what", "tea")])).await, Decision::Deny).await;
     assert_eq!((statuses(&denied), denied.summary.outcome), (vec![Failed, NotRun], Some(RunOutcome::NotSolved)));
     assert!(home.model.requests().is_empty());
-    assert_eq!(home.list_conversations(User, "").unwrap().len(), 1);
+    assert_eq!(home.chat().list_conversations(User, "").unwrap().len(), 1);
 }
 
 #[tokio::test]
@@ -186,14 +187,14 @@ async fn a_step_that_was_cut_off_is_not_repeated_unasked() {
     let (app, id, started) = (home.app.clone(), underway.id().clone(), home.path("work/started"));
     let pausing = std::thread::spawn(move || {
         wait_until("the step starts", || is_written(&started));
-        assert_eq!(app.resume_run(User, &id).err().unwrap().code.as_str(), "run-running");
-        app.pause_run(User, &id).unwrap();
+        assert_eq!(app.runs().resume_run(User, &id).err().unwrap().code.as_str(), "run-running");
+        app.runs().pause_run(User, &id).unwrap();
     });
     let (cut, _) = drive(&home, underway, Decision::Once).await;
     pausing.join().unwrap();
     assert_eq!((statuses(&cut), cut.summary.needs_you), (vec![CutOff, NotRun], true));
 
-    let (resumed, _) = drive(&home, home.resume_run(User, &cut.summary.id).unwrap(), Decision::Once).await;
+    let (resumed, _) = drive(&home, home.runs().resume_run(User, &cut.summary.id).unwrap(), Decision::Once).await;
     assert_eq!((statuses(&resumed), home.get("work/started").as_str()), (vec![CutOff, NotRun], "x\n"));
 
     home.put("work/gate", "");
@@ -205,12 +206,12 @@ async fn a_step_that_was_cut_off_is_not_repeated_unasked() {
 async fn a_run_that_was_never_driven_is_paused_and_one_switched_off_meanwhile_does_not_go_on() {
     let home = with_steps("steps: [{confirm: Ready.}, {tool: echo, with: {text: hi}}]");
     let id = start(&home, request("job", &[])).await.id().clone();
-    assert_eq!(home.show_run(User, &id).unwrap().summary.status, RunStatus::Paused);
+    assert_eq!(home.runs().show_run(User, &id).unwrap().summary.status, RunStatus::Paused);
 
-    home.set_enabled(User, &home.playbook_named(User, "job").unwrap().id, false).unwrap();
-    assert_eq!(home.resume_run(User, &id).err().unwrap().code.as_str(), "disabled");
-    home.cancel_run(User, &id).unwrap();
-    let run = home.show_run(User, &id).unwrap();
+    home.library().set_enabled(User, &home.library().playbook_named(User, "job").unwrap().id, false).unwrap();
+    assert_eq!(home.runs().resume_run(User, &id).err().unwrap().code.as_str(), "disabled");
+    home.runs().cancel_run(User, &id).unwrap();
+    let run = home.runs().show_run(User, &id).unwrap();
     assert_eq!((statuses(&run), run.summary.status), (vec![NotRun, NotRun], RunStatus::Cancelled));
 }
 
@@ -271,7 +272,7 @@ async fn a_value_arrives_whole_wherever_it_may_stand_or_its_step_fails() {
 async fn a_placeholder_that_cannot_be_filled_in_stops_the_run_from_starting() {
     let refusal = async |command: &str, what: &str| {
         let home = with_steps(&format!("steps: [{{tool: run_command, with: {{command: \"{command}\"}}}}]"));
-        let started = home.start_run(User, &request("job", &[("what", what)]), &Consent::default()).await;
+        let started = home.runs().start_run(User, &request("job", &[("what", what)]), &Consent::default()).await;
         started.err().map(|error| error.code.as_str())
     };
     assert_eq!(refusal("echo '$what'", "tea").await, Some("invalid-plan"));
@@ -295,4 +296,27 @@ async fn a_long_run_fits_its_prompts_and_keeps_the_output_that_a_step_names() {
     assert!(sizes[61] < sizes[20] * 11 / 10, "{sizes:?}");
     let last = home.model.last_request().text();
     assert!(last.contains("0> word") && last.contains("60> word"));
+}
+
+#[tokio::test]
+async fn a_parked_approval_waits_for_another_process_and_the_run_makes_no_conversation() {
+    let home = with_steps("steps: [{tool: echo, with: {text: ran}}]");
+    let (underway, other) =
+        (start(&home, request("job", &[])).await, App::open(playbook_app::Options::at(home.home())).unwrap());
+    let id = underway.id().clone();
+    let parked = Consent { policy: playbook_app::Policy::Park, ..Consent::default() };
+    let on_event = |event| assert!(!matches!(event, RunEvent::Turn(TurnEvent::Approval { .. })));
+    let answer = async {
+        loop {
+            let step = other.runs().show_run(User, &id).unwrap().steps.remove(0);
+            if let Some(approval) = step.turns.into_iter().find_map(|turn| turn.approval) {
+                return other.engine().answer_approval(User, &approval.id, Decision::Once).unwrap();
+            }
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        }
+    };
+    let (run, ()) = tokio::join!(underway.drive(&parked, &on_event, CancellationToken::new()), answer);
+    assert_eq!(run.unwrap().steps[0].output, "ran");
+    let database = rusqlite::Connection::open(home.home().join("library.db")).unwrap();
+    assert_eq!(database.query_row("SELECT count(*) FROM conversations", [], |row| row.get::<_, u32>(0)).unwrap(), 0);
 }

@@ -1,0 +1,143 @@
+//! Has a model answer a turn that is stored already.
+
+use playbook_agent::{Budget, Caps, Choice, Chooser, Event, Model, ModelError, Tooling};
+use tokio_util::sync::CancellationToken;
+
+use super::calls::CallRecorder;
+use super::gate::{Consent, Gate};
+use super::plan::{Plan, Task};
+use super::record::Record;
+use super::toolset::Toolset;
+use super::view::LibraryView;
+use super::{Engine, TurnEvent};
+use crate::base::Result;
+use crate::cards::{Errand, Wish};
+
+pub(super) struct Answering<'a> {
+    pub engine: &'a Engine,
+    pub model: &'a dyn Model,
+    pub record: &'a Record<'a>,
+    pub consent: &'a Consent,
+    pub caps: Caps,
+    pub cancel: &'a CancellationToken,
+}
+
+impl Answering<'_> {
+    /// A model that we do not know is taken to call tools. If its server says otherwise, it answers without.
+    pub(super) async fn run(&self, plan: &mut Plan) -> Result<()> {
+        let budget = Budget::new(self.caps);
+        let mut outcome = self.answer(plan, self.model.profile().tooling, &budget).await;
+        if matches!(outcome, Err(ModelError::ToolsUnsupported(_))) {
+            self.record.warn("This model cannot call tools, so it answers without them.".to_owned());
+            outcome = self.answer(plan, Tooling::None, &budget).await;
+        }
+        self.record.set_usage(budget.spent());
+        Ok(outcome?)
+    }
+
+    async fn answer(&self, plan: &mut Plan, tooling: Tooling, budget: &Budget) -> Result<(), ModelError> {
+        let Self { model, record, cancel, .. } = *self;
+        plan.view.set_listed(None);
+        let on_event = &|event| self.relay(event, None);
+        let chooser = Chooser { model, ledger: record, budget, on_event, cancel };
+        if tooling == Tooling::Few
+            && plan.applied.is_empty()
+            && plan.task == Task::Request
+            && !plan.continues
+            && let Some(errand) = self.errand(plan, &chooser).await?
+        {
+            return self.write_playbook(plan, errand, budget).await;
+        }
+        if tooling != Tooling::All {
+            plan.choose(&chooser).await?.into_iter().for_each(|used| record.add_playbook(used));
+        }
+        let tools = self.tools(plan, tooling).await?;
+        self.ask(plan, tooling, &tools, budget).await
+    }
+
+    /// What the request asks to be done to a playbook, if anything.
+    async fn errand(&self, plan: &Plan, chooser: &Chooser<'_>) -> Result<Option<Errand>> {
+        let (turn, ranking) = (self.record.turn(), plan.view.ranking()?);
+        let last_used = plan.view.earlier.last().map(|used| used.name.as_str());
+        let Some(wish) = self.engine.home.read(|db| Wish::of(db, &turn, ranking, last_used))? else { return Ok(None) };
+        let Choice::Picked(place) = chooser.choose(&wish.question()).await? else { return Ok(None) };
+        wish.errand(&self.engine.cards, &turn.id, place).map(Some)
+    }
+
+    /// The app says what came of it: a small model would call a waiting draft saved.
+    async fn write_playbook(&self, plan: &mut Plan, errand: Errand, budget: &Budget) -> Result<(), ModelError> {
+        let words = match errand {
+            Errand::Refuse(why) => why,
+            Errand::Call { tool, guidance } => {
+                let tools = Toolset { tools: vec![tool], guidance, only_call: true, ..Toolset::default() };
+                self.ask(plan, Tooling::Few, &tools, budget).await?;
+                self.engine.home.read(|db| Errand::outcome(db, &self.record.turn()))?
+            }
+        };
+        self.record.add_text(words);
+        Ok(())
+    }
+
+    async fn tools(&self, plan: &Plan, tooling: Tooling) -> Result<Toolset> {
+        let turn = self.record.turn();
+        let gather = Toolset::gather(plan, &turn, tooling, self.caps.output_chars);
+        let mut set = self.cancel.run_until_cancelled(gather).await.ok_or(ModelError::Cancelled)??;
+        let names = &set.names;
+        // It may be the tool of a playbook that is yet to be loaded.
+        for tool in self.consent.allowed.iter().filter(|allowed| !names.is_empty() && !names.contains(allowed)) {
+            if !self.engine.home.read(|db| Ok(db.any_plan_mentions(tool)?))? {
+                set.warnings.push(format!("There is no tool {tool} to allow. See: {}.", names.join(", ")));
+            }
+        }
+        set.warnings.drain(..).for_each(|warning| self.record.warn(warning));
+        Ok(set)
+    }
+
+    async fn ask(&self, plan: &mut Plan, tooling: Tooling, set: &Toolset, budget: &Budget) -> Result<(), ModelError> {
+        let Self { engine, model, record, consent, cancel, .. } = *self;
+        plan.view.tools.clone_from(&set.names);
+        let (plan, view) = (&*plan, &plan.view);
+        view.given.iter().try_for_each(|used| engine.check_needs(used, &view.tools))?;
+
+        if tooling != Tooling::None {
+            view.load_tools()?;
+            view.loaded.take_warnings().into_iter().for_each(|warning| record.warn(warning));
+        }
+
+        let gate = &Gate::new(record, consent, plan.in_history.clone());
+        let turn = playbook_agent::Turn {
+            model,
+            library: view,
+            history: &plan.history,
+            input: &plan.input,
+            attachments: &plan.attached,
+            playbooks: &plan.applied,
+            tooling,
+            only_call: set.only_call,
+            tools: &set.tools,
+            guidance: set.guidance,
+            today: &crate::base::clock::today(),
+            reminder: plan.reminder.as_deref(),
+            doubts: &plan.doubts,
+            supervisor: &CallRecorder { record, gate, view },
+            budget,
+        };
+        turn.run(&|event| self.relay(event, Some(view)), cancel).await
+    }
+
+    /// While a playbook is being chosen, nothing is listed or loaded from a `view`.
+    fn relay(&self, event: Event, view: Option<&LibraryView>) {
+        let record = self.record;
+        match event {
+            Event::Text(text) => record.add_text(text),
+            Event::Notice(message) => record.emit(TurnEvent::Notice { message }),
+            Event::Warning(message) => record.warn(message),
+            Event::Spent(spent) => record.set_usage(spent),
+            Event::Listed(listed) => view.into_iter().for_each(|view| view.set_listed(Some(listed))),
+            Event::Used { name, arguments } => {
+                let used = view.and_then(|view| view.used_by_model(&name, arguments));
+                used.into_iter().for_each(|used| record.add_playbook(used));
+            }
+        }
+    }
+}

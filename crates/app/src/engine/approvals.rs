@@ -1,0 +1,45 @@
+//! The user's side of the gate: answering an approval, and the standing grants.
+
+use playbook_store::{ApprovalId, Decision, Grant, GrantId, Topic};
+
+use super::Engine;
+use crate::base::lease::Lease;
+use crate::base::{Caller, Code, Error, Result};
+
+impl Engine {
+    /// The turn may run in another process. The first answer stands.
+    pub fn answer_approval(&self, caller: Caller, id: &ApprovalId, decision: Decision) -> Result<()> {
+        caller.require_user("answer an approval")?;
+        let over =
+            || Error::new(Code::NotFound, "That approval no longer waits: it was answered, or its turn has ended.");
+        let turn = self.home.read(|db| Ok(db.waiting_approval(id)?))?.ok_or_else(over)?.turn;
+        if !Lease::is_held(&self.home, turn.as_str())? {
+            self.home.write(Topic::Conversations, |db| Ok(db.interrupt_turn(&turn)?))?;
+        }
+        self.home.write(Topic::Conversations, |db| {
+            let approval = db.waiting_approval(id)?.ok_or_else(over)?;
+            if decision == Decision::Playbook {
+                let refused = |why| Error::new(Code::NoGrant, format!("{why} Allow the call once, or deny it."));
+                let revision = approval.revision.ok_or_else(|| refused("This call comes from no single playbook."))?;
+                let playbook = db.playbook(&db.revision(&revision)?.playbook)?;
+                if playbook.revision != revision {
+                    return Err(refused("The playbook has changed since this turn began."));
+                }
+                db.add_grant(&playbook.id, &approval.tool, approval.scope.as_deref())?;
+                db.announce(Topic::Settings)?;
+            }
+            Ok(db.decide(id, decision)?)
+        })
+    }
+
+    pub fn list_grants(&self, caller: Caller) -> Result<Vec<Grant>> {
+        caller.require_user("list grants")?;
+        self.home.read(|db| Ok(db.grants()?))
+    }
+
+    /// Takes effect at once, also in a turn that is running.
+    pub fn revoke_grant(&self, caller: Caller, id: &GrantId) -> Result<()> {
+        caller.require_user("revoke a grant")?;
+        self.home.write(Topic::Settings, |db| Ok(db.revoke_grant(id)?))
+    }
+}

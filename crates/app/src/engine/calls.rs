@@ -1,0 +1,85 @@
+//! Serves the turn loop: keeps its calls and its cost in the library, and leads its calls to the gate.
+
+use async_trait::async_trait;
+use playbook_agent::{Ask, Ended, Ledger, ModelError, Outcome, Supervisor, ToolError};
+use playbook_store::{CallState, TraceEntry};
+use tokio_util::sync::CancellationToken;
+
+use super::gate::Gate;
+use super::record::Record;
+use super::view::LibraryView;
+use crate::base::{Error, Result};
+
+pub(super) struct CallRecorder<'a> {
+    pub record: &'a Record<'a>,
+    pub gate: &'a Gate<'a>,
+    pub view: &'a LibraryView,
+}
+
+#[async_trait]
+impl Supervisor for CallRecorder<'_> {
+    async fn begin(&self, tool: &str, arguments: &str) -> Result<String, ModelError> {
+        let owner = self.view.loaded.owner_of(tool);
+        let revision = owner.as_ref().map(|used| used.revision.clone());
+        owner.into_iter().for_each(|used| self.record.add_playbook(used));
+        let entry = TraceEntry { revision, ..TraceEntry::running(tool, arguments) };
+        let (turn, stored) = (self.record.turn(), entry.clone());
+        let written = self.record.write(move |db| {
+            db.update_turn(&turn)?;
+            Ok(db.add_call(&turn.id, &stored)?)
+        });
+        written.await?;
+        let id = entry.id.to_string();
+        self.record.trace(entry);
+        Ok(id)
+    }
+
+    async fn approve(&self, ask: Ask, cancel: &CancellationToken) -> Result<(), ToolError> {
+        Ok(self.gate.pass(self.record.current_call()?, ask, cancel).await?)
+    }
+
+    fn allowed_in_advance(&self, tool: &str) -> bool {
+        self.gate.allows(tool)
+    }
+
+    async fn end(&self, Ended { outcome, text, sources, millis }: Ended) -> Result<(), ModelError> {
+        let state = match outcome {
+            Outcome::Done => CallState::Done,
+            Outcome::Failed => CallState::Failed,
+            Outcome::Denied => CallState::Denied,
+            Outcome::Unknown => CallState::Unknown,
+        };
+        let entry = self.record.current_call()?.ended(state, &text, millis);
+        self.record.add_sources(&sources);
+        let stored = entry.clone();
+        let written = self.record.write(move |db| Ok(db.end_call(&stored, &text, &sources)?)).await;
+        self.record.trace(entry);
+        written?;
+        self.view.loaded.take_warnings().into_iter().for_each(|warning| self.record.warn(warning));
+        // Left to itself, a model might answer for a playbook that cannot work.
+        self.view.unmet.get().map_or(Ok(()), |unmet| Err(unmet.clone().into()))
+    }
+}
+
+#[async_trait]
+impl Ledger for CallRecorder<'_> {
+    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
+        self.record.spend(micro_dollars).await
+    }
+}
+
+#[async_trait]
+impl Ledger for Record<'_> {
+    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
+        if micro_dollars > 0 {
+            self.write_anyway(move |db| Ok(db.add_spending(micro_dollars)?)).await?;
+        }
+        Ok(self.read(|db| Ok(db.spent_today()?)).await?)
+    }
+}
+
+impl From<Error> for ModelError {
+    fn from(Error { code, message }: Error) -> Self {
+        Self::Halted { code, message }
+    }
+}

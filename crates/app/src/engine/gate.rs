@@ -1,0 +1,169 @@
+//! The one gate: decides whether a call may have its effect.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use playbook_agent::{Ask, Effect, ModelError};
+use playbook_store::{
+    Approval, ApprovalId, AskedEffect, CallState, Decision, How, PlaybookId, TraceEntry, UsedPlaybook,
+};
+use tokio_util::sync::CancellationToken;
+
+use super::TurnEvent;
+use super::record::Record;
+use crate::base::{Code, Error, Result};
+
+/// The answer may come from another process, so it is looked for in the library.
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+/// How a turn gets the user's leave.
+#[derive(Debug, Clone, Default)]
+pub struct Consent {
+    /// The tools that `--allow` names.
+    pub allowed: Vec<String>,
+    pub policy: Policy,
+}
+
+/// What becomes of a call that neither `--allow` nor a standing grant has allowed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Policy {
+    /// Whoever started the turn is asked.
+    #[default]
+    Ask,
+    Deny,
+    /// Nobody is there, so the question waits in the library until any window or process answers it.
+    Park,
+}
+
+impl Consent {
+    pub(crate) fn is_unattended(&self) -> bool {
+        self.policy != Policy::Ask
+    }
+}
+
+pub(super) struct Gate<'a> {
+    record: &'a Record<'a>,
+    consent: &'a Consent,
+    /// The playbooks whose text is in the history.
+    earlier: Vec<PlaybookId>,
+    denied: Mutex<Vec<TraceEntry>>,
+}
+
+impl<'a> Gate<'a> {
+    pub(super) fn new(record: &'a Record<'a>, consent: &'a Consent, earlier: Vec<PlaybookId>) -> Self {
+        Self { record, consent, earlier, denied: Mutex::default() }
+    }
+
+    pub(super) fn allows(&self, tool: &str) -> bool {
+        self.consent.allowed.iter().any(|allowed| allowed == tool)
+    }
+
+    /// Returns once the call is durably marked as running. Any error is a refusal.
+    pub(super) async fn pass(&self, call: TraceEntry, ask: Ask, cancel: &CancellationToken) -> Result<()> {
+        let denied = self.denied.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        if denied.iter().any(|earlier| earlier.tool == call.tool && earlier.arguments == call.arguments) {
+            return Err(Error::new(Code::Denied, "The user has already denied this call."));
+        }
+        let (approval, granted) = self.question(&call, ask).await?;
+        // Deny beats allow: after one, nothing of that tool passes unseen for the rest of the turn.
+        let must_ask = approval.repeats_unknown || denied.iter().any(|earlier| earlier.tool == call.tool);
+        let asks = must_ask || !(granted || self.allows(&call.tool));
+        if asks && self.consent.policy == Policy::Deny {
+            return Err(nobody_to_ask(&approval));
+        }
+        if asks && self.ask(&call, &approval, cancel).await? == Decision::Deny {
+            self.denied.lock().unwrap_or_else(PoisonError::into_inner).push(call);
+            return Err(Error::new(Code::Denied, "The user denied this call."));
+        }
+        if cancel.is_cancelled() {
+            return Err(ModelError::Cancelled.into());
+        }
+        let (id, scope) = (call.id.clone(), approval.scope);
+        let passed = self.record.write(move |db| {
+            db.pass_call(&id, scope.as_deref())?;
+            if asks {
+                db.settle_doubts(&id, scope.as_deref())?;
+            }
+            Ok(())
+        });
+        passed.await?;
+        if asks {
+            self.record.trace(call);
+        }
+        Ok(())
+    }
+
+    /// What the user would be asked, and whether a standing grant has answered it already.
+    async fn question(&self, call: &TraceEntry, ask: Ask) -> Result<(Approval, bool)> {
+        let (call, turn, grantee) = (call.clone(), self.record.id(), self.grantee());
+        let read = self.record.read(move |db| {
+            let scope = ask.scope.as_deref();
+            // A grant is for the playbook as it is now, and the turn may hold an older text.
+            let head = grantee.as_ref().map(|used| db.find_playbook(&used.playbook)).transpose()?.flatten();
+            let grantee = grantee.filter(|used| head.is_some_and(|head| head.revision == used.revision));
+            let granted = grantee.as_ref().map(|used| db.is_granted(&used.playbook, &call.tool, scope)).transpose()?;
+            let (playbook, revision) = grantee.map(|used| (used.name, used.revision)).unzip();
+            let approval = Approval {
+                id: ApprovalId::generate(),
+                turn,
+                repeats_unknown: db.repeats_doubt(&call.id, scope)?,
+                tool: call.tool,
+                arguments: call.arguments,
+                effect: match ask.effect {
+                    Effect::Read => AskedEffect::Read,
+                    Effect::Write => AskedEffect::Write,
+                    Effect::Destructive => AskedEffect::Destructive,
+                },
+                scope: ask.scope,
+                playbook,
+                revision,
+            };
+            Ok((approval, granted == Some(true)))
+        });
+        read.await
+    }
+
+    /// The playbook that a call is made for. There is none where one playbook could have told the
+    /// model to load another, to borrow its grants.
+    fn grantee(&self) -> Option<UsedPlaybook> {
+        let [only] = <[_; 1]>::try_from(self.record.turn().playbooks).ok()?;
+        (only.how != How::Model || self.earlier.iter().all(|earlier| *earlier == only.playbook)).then_some(only)
+    }
+
+    async fn ask(&self, call: &TraceEntry, approval: &Approval, cancel: &CancellationToken) -> Result<Decision> {
+        let (id, stored) = (call.id.clone(), approval.clone());
+        self.record.write(move |db| Ok(db.add_approval(&id, &stored)?)).await?;
+        self.record.trace(TraceEntry { state: CallState::Waiting, ..call.clone() });
+        let show = |approval| {
+            if self.consent.policy == Policy::Ask {
+                self.record.emit(TurnEvent::Approval { approval });
+            }
+        };
+        show(Some(approval.clone()));
+        let decision = cancel.run_until_cancelled(self.decision(&approval.id)).await;
+        show(None);
+        decision
+            .unwrap_or_else(|| Err(Error::new(Code::Cancelled, "The turn was stopped before this call was allowed.")))
+    }
+
+    async fn decision(&self, approval: &ApprovalId) -> Result<Decision> {
+        loop {
+            let id = approval.clone();
+            if let Some(decision) = self.record.read(move |db| Ok(db.decision(&id)?)).await? {
+                return Ok(decision);
+            }
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+    }
+}
+
+fn nobody_to_ask(Approval { tool, repeats_unknown, .. }: &Approval) -> Error {
+    let message = if *repeats_unknown {
+        "This would repeat a call whose outcome is unknown, and nobody is here to approve that. \
+         Approve it on a terminal or in the window, or start a new conversation."
+            .to_owned()
+    } else {
+        format!("This needs an approval, and nobody is here to give it. To allow it, add --allow {tool}.")
+    };
+    Error::new(Code::Denied, message)
+}

@@ -1,0 +1,65 @@
+//! Checks what a playbook declares that it needs, so that no model is left to improvise without it.
+
+use std::env;
+use std::path::Path;
+
+use playbook_pack::Needs;
+use playbook_store::UsedPlaybook;
+
+use super::Engine;
+use crate::base::{Code, Error, Result};
+use crate::library::declared::plan_of;
+
+impl Engine {
+    /// `tools` are the names of those that the turn has, beside the playbook's own.
+    pub(super) fn check_needs(&self, used: &UsedPlaybook, tools: &[String]) -> Result<()> {
+        let name = &used.name;
+        let read = self.home.read(|db| Ok((plan_of(db, &used.revision)?, db.skill_text(&used.revision)?)));
+        let (plan, skill) = read.map_err(|error| Error::new(error.code, format!("\"{name}\" did not run. {error}")))?;
+        let own = plan.tools.iter().map(|tool| tool.name.clone()).filter(|_| !tools.is_empty());
+        let tools: Vec<_> = own.chain(tools.iter().cloned()).collect();
+        missing_needs(name, &plan.needs(&skill)?, &tools).map_or(Ok(()), Err)
+    }
+}
+
+/// One error that names all that the playbook `name` lacks.
+pub(crate) fn missing_needs(name: &str, needs: &Needs, tools: &[String]) -> Option<Error> {
+    let programs = needs.programs.iter().filter(|program| !is_installed(program));
+    let variables = needs.env.iter().filter(|variable| env::var_os(variable).is_none_or(|value| value.is_empty()));
+    let absent = needs.tools.iter().filter(|wanted| !tools.iter().any(|tool| provides(tool, wanted)));
+    let missing: Vec<_> = (programs.map(|program| format!("the program {program} (install it on the PATH)")))
+        .chain(variables.map(|variable| format!("the environment variable {variable} (set it)")))
+        .chain(absent.map(|tool| format!("the tool {tool} ({})", remedy(tools))))
+        .collect();
+    let message = format!("\"{name}\" cannot run, because it needs {}.", missing.join(", and "));
+    (!missing.is_empty()).then(|| Error::new(Code::MissingRequirement, message))
+}
+
+fn remedy(tools: &[String]) -> &'static str {
+    if tools.is_empty() { "choose a model that calls tools" } else { "add its MCP server, and switch it on" }
+}
+
+/// `wanted` is a tool's whole name, its name without the server's, a server (`mcp__github`), or ends in `*`.
+pub(super) fn provides(tool: &str, wanted: &str) -> bool {
+    match wanted.strip_suffix('*') {
+        Some(start) => tool.starts_with(start),
+        None => format!("__{tool}__").contains(&format!("__{wanted}__")),
+    }
+}
+
+fn is_installed(program: &str) -> bool {
+    let endings = if cfg!(windows) { env::var("PATHEXT").unwrap_or_default() } else { String::new() };
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).any(|folder| {
+        endings.split(';').chain([""]).any(|ending| is_program(&folder.join(format!("{program}{ending}"))))
+    })
+}
+
+fn is_program(path: &Path) -> bool {
+    let Ok(found) = path.metadata() else { return false };
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&found) & 0o111 == 0 {
+        return false;
+    }
+    found.is_file()
+}

@@ -1,0 +1,201 @@
+//! A playbook as the editor holds it, and the way from there to a pack.
+
+use std::path::PathBuf;
+
+use playbook_pack::{Edit, File, Invocation, Name, Pack, PackPath, Skill};
+use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
+use serde::{Deserialize, Serialize};
+
+use super::parse_hash;
+use crate::base::{Code, Error, Result};
+
+/// Stored as JSON while it is unsaved, so a new field needs a default.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Draft {
+    /// The playbook's id, or the one that it will get.
+    pub id: PlaybookId,
+    /// The revision that the editor loaded; `None` before the first save.
+    pub base: Option<RevisionId>,
+    pub name: String,
+    pub description: String,
+    pub argument_hint: String,
+    pub invocation: Invocation,
+    /// All of SKILL.md before the body. The fields above are spliced into it where they differ.
+    pub frontmatter: String,
+    pub body: String,
+    /// Without SKILL.md.
+    pub files: Vec<DraftFile>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct DraftFile {
+    pub path: String,
+    pub executable: bool,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Content {
+    /// Unchanged, and so not sent to the editor.
+    Stored {
+        hash: String,
+        size: u32,
+    },
+    Text {
+        text: String,
+    },
+    /// A file that the user picked, read when the draft is saved.
+    Disk {
+        source: PathBuf,
+    },
+}
+
+impl Draft {
+    pub(super) fn blank() -> Self {
+        Self {
+            id: PlaybookId::generate(),
+            base: None,
+            name: String::new(),
+            description: String::new(),
+            argument_hint: String::new(),
+            invocation: Invocation::Both,
+            frontmatter: String::new(),
+            body: String::new(),
+            files: Vec::new(),
+        }
+    }
+
+    pub(super) fn of(db: &Db, playbook: &Playbook) -> Result<Self> {
+        let text = db.skill_text(&playbook.revision)?;
+        let (frontmatter, body) = playbook_pack::split(&text);
+        let files = db.files(&playbook.revision)?.into_iter().map(|file| DraftFile {
+            path: file.path,
+            executable: file.executable,
+            content: Content::Stored { hash: file.hash, size: file.size },
+        });
+        Ok(Self {
+            id: playbook.id.clone(),
+            base: Some(playbook.revision.clone()),
+            name: playbook.name.to_string(),
+            // Not the playbook's own, which an override may have replaced.
+            description: Skill::read(&text)?.description,
+            argument_hint: playbook.argument_hint.clone().unwrap_or_default(),
+            invocation: playbook.invocation,
+            frontmatter: frontmatter.to_owned(),
+            body: body.to_owned(),
+            files: files.collect(),
+        })
+    }
+
+    /// The name and pack that saving would store.
+    pub(crate) fn build(&self, db: &Db) -> Result<(Name, Pack)> {
+        let name = self.valid_name()?;
+        self.require_description()?;
+        let mut files = vec![(PackPath::skill(), File::new(self.skill_text(db)?.into_bytes(), self.skill_mode(db)?))];
+        for file in &self.files {
+            files.push(self.file(db, file)?);
+        }
+        Ok((name, Pack::new(files)?))
+    }
+
+    pub(super) fn valid_name(&self) -> Result<Name> {
+        Ok(Name::parse(self.name.trim())?)
+    }
+
+    pub(super) fn require_description(&self) -> Result<()> {
+        if self.description.trim().is_empty() {
+            let message = "The description is empty. Say what the playbook does and when to use it.";
+            return Err(Error::new(Code::MissingDescription, message));
+        }
+        if self.description.contains('\0') {
+            return Err(Error::new(Code::NotText, "The description holds a NUL character. Remove it."));
+        }
+        Ok(())
+    }
+
+    /// SKILL.md with only the lines of changed fields rewritten.
+    pub(crate) fn skill_text(&self, db: &Db) -> Result<String> {
+        let mut text = self.as_loaded(db)?;
+        // A name that the library gave (`tea-2`) stays out of the pack until the user renames it.
+        let base_name = self.base(db)?.map(|base| db.revision(base)).transpose()?.map(|base| base.name);
+        let rename = self.valid_name().ok().filter(|name| Some(name) != base_name.as_ref());
+        // Unreadable text is left for `Pack::new` to refuse, with the cause.
+        let was = Skill::read(&text).ok();
+        let differs = |field: fn(&Skill) -> &str, value: &str| was.as_ref().map_or("", field).trim() != value.trim();
+        let edits = [
+            rename.as_ref().map(Edit::Name),
+            (self.base.is_none() || differs(|skill| &skill.description, &self.description))
+                .then(|| Edit::Description(self.description.trim())),
+            differs(|skill| skill.argument_hint.as_deref().unwrap_or(""), &self.argument_hint)
+                .then(|| Edit::ArgumentHint(self.argument_hint.trim())),
+            (was.as_ref().map_or(Invocation::Both, |skill| skill.invocation) != self.invocation)
+                .then_some(Edit::Invocation(self.invocation)),
+        ];
+        for edit in edits.into_iter().flatten() {
+            text = playbook_pack::edit(&text, edit);
+        }
+        Ok(text)
+    }
+
+    /// Frontmatter and body joined, with the line endings that the editor dropped.
+    fn as_loaded(&self, db: &Db) -> Result<String> {
+        let Some(base) = self.base(db)? else {
+            // Without one, a body that starts with `---` would be taken for the frontmatter.
+            let frontmatter = if self.frontmatter.is_empty() { "---\n---\n\n" } else { &self.frontmatter };
+            return Ok(join(frontmatter, &self.body));
+        };
+        Ok(restore_line_endings(&db.skill_text(base)?, &join(&self.frontmatter, &self.body)))
+    }
+
+    pub(crate) fn file(&self, db: &Db, file: &DraftFile) -> Result<(PackPath, File)> {
+        let path = PackPath::parse(&file.path)?;
+        let bytes = match &file.content {
+            Content::Stored { hash, .. } => db.bytes(parse_hash(hash)?)?,
+            Content::Text { text } => {
+                let old = self.base(db)?.map(|base| db.file(base, path.as_str())).transpose()?.flatten();
+                restore_line_endings(old.as_ref().and_then(File::text).unwrap_or(""), text).into_bytes()
+            }
+            Content::Disk { source } => read_picked(source)?,
+        };
+        Ok((path, File::new(bytes, file.executable)))
+    }
+
+    fn skill_mode(&self, db: &Db) -> Result<bool> {
+        let old = self.base(db)?.map(|base| db.file(base, playbook_pack::SKILL_FILE)).transpose()?;
+        Ok(old.flatten().is_some_and(|file| file.executable()))
+    }
+
+    /// `None` also if the playbook was purged while the editor was open: the draft then makes a new one.
+    pub(super) fn base(&self, db: &Db) -> Result<Option<&RevisionId>> {
+        Ok(db.find_playbook(&self.id)?.and(self.base.as_ref()))
+    }
+}
+
+/// A file that ended at its closing `---` has no line break for a new body to follow.
+fn join(frontmatter: &str, body: &str) -> String {
+    let gap = if frontmatter.trim_end_matches([' ', '\t']).ends_with("---") && !body.is_empty() { "\n" } else { "" };
+    format!("{frontmatter}{gap}{body}")
+}
+
+fn restore_line_endings(old: &str, new: &str) -> String {
+    if old == new { new.to_owned() } else { playbook_pack::keep_line_endings(old, &new.replace("\r\n", "\n")) }
+}
+
+fn read_picked(source: &std::path::Path) -> Result<Vec<u8>> {
+    use std::io::Read;
+    // Opening a pipe could wait for ever.
+    if source.exists() && !source.is_file() {
+        return Err(Error::new(
+            Code::Io,
+            format!("{} is a folder, a pipe or a device. Choose a file.", source.display()),
+        ));
+    }
+    // One byte over the limit is enough for `Pack::new` to refuse it.
+    let mut bytes = Vec::new();
+    std::fs::File::open(source)
+        .and_then(|file| file.take(playbook_pack::limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(Error::io("read", source))?;
+    Ok(bytes)
+}

@@ -1,0 +1,58 @@
+//! The playbooks that a new library comes with.
+
+use playbook_pack::{File, Name, Pack, PackPath};
+use playbook_store::{Db, NewRevision, Origin, PlaybookId, Topic};
+
+use super::Library;
+use crate::base::Result;
+
+/// A name, and the path and text of each file.
+type Starter = (&'static str, &'static [(&'static str, &'static str)]);
+
+macro_rules! starter {
+    ($name:literal $(, $path:literal)*) => { starter!(@files $name, "SKILL.md" $(, $path)*) };
+    (@files $name:literal, $($path:literal),*) => {
+        ($name, &[$(($path, include_str!(concat!("../../starters/", $name, "/", $path)))),*])
+    };
+}
+
+const STARTERS: [Starter; 6] = [
+    starter!("summarize-ticket"),
+    starter!("end-of-day-report"),
+    starter!("incident-triage"),
+    starter!("meeting-notes"),
+    starter!("review-change"),
+    starter!("repo-health", "playbook.yaml", "scripts/git-report.sh"),
+];
+
+/// Set once a library is no longer new, so that starters that were deleted stay away.
+const SEEDED: &str = "seeded";
+
+impl Library {
+    pub(crate) fn seed(&self, starters: bool) -> Result<()> {
+        let is_new = |db: &Db| Ok(db.setting::<bool>(SEEDED)?.is_none());
+        if !self.home.read(is_new)? {
+            return Ok(());
+        }
+        self.home.write(Topic::Library, |db| {
+            if starters && is_new(db)? {
+                for (name, files) in STARTERS {
+                    let (name, pack) = (&Name::parse(name)?, &pack_of(files)?);
+                    db.create_playbook(NewRevision {
+                        playbook: &PlaybookId::generate(),
+                        name,
+                        pack,
+                        origin: Origin::Import,
+                    })?;
+                }
+            }
+            Ok(db.set_setting(SEEDED, &true)?)
+        })
+    }
+}
+
+fn pack_of(files: &[(&str, &str)]) -> Result<Pack> {
+    let file =
+        |&(path, text): &(&str, &str)| Ok((PackPath::parse(path)?, File::new(text.into(), text.starts_with("#!"))));
+    Ok(Pack::new(files.iter().map(file).collect::<Result<Vec<_>>>()?)?)
+}

@@ -1,0 +1,90 @@
+//! One attempt at a step. It is a turn, so it has a turn's gate, trace and caps.
+
+use std::sync::Arc;
+
+use playbook_agent::{Attached, Ended, Tool};
+use playbook_pack::Values;
+use playbook_store::{CallState, Owner, RunId, Topic, Turn, UsedPlaybook};
+use serde_json::Value;
+use tokio::task::spawn_blocking;
+
+use crate::base::{Code, Error, Result};
+use crate::engine::{Client, Engine, Journal, Plan, REPORT_FAILURE, Task};
+
+pub(super) struct Attempt<'a> {
+    pub engine: &'a Engine,
+    pub run: RunId,
+    pub position: u32,
+    pub used: UsedPlaybook,
+    pub client: Client<'a>,
+}
+
+impl Attempt<'_> {
+    /// Calls `tool` without a model.
+    pub(super) async fn by_app(&self, tool: Arc<dyn Tool>, arguments: Value, needs_whole: bool) -> Result<Ended> {
+        let plan = self.plan(tool.spec().name).await?;
+        self.engine.call_tool(plan, self.journal(), self.client, (&*tool, arguments), needs_whole).await
+    }
+
+    /// Puts `request` to the model, with the playbook's text, and the earlier steps' `outputs` as fenced data.
+    pub(super) async fn by_agent(&self, request: String, values: &Values, outputs: Vec<Attached>) -> Result<Turn> {
+        let mut plan = self.plan(request).await?;
+        let body = self.engine.home.read(|db| Ok(db.skill(&self.used.revision)?))?.body;
+        values.require_room(&body)?;
+        plan.applied.iter_mut().for_each(|applied| applied.playbook.text = values.fill(&body));
+        plan.attached = outputs;
+        plan.connect(self.client).await?;
+        if plan.model.is_none() {
+            return Err(Error::new(Code::NoModel, "No model is set up any more."));
+        }
+        Ok(self.engine.answer(plan, self.journal(), self.client).await?.0)
+    }
+
+    async fn plan(&self, input: String) -> Result<Plan> {
+        let (engine, owner, used) = (self.engine.clone(), self.journal().owner(), self.used.clone());
+        spawn_blocking(move || {
+            // An earlier attempt may have died with its process.
+            engine.interrupt_dead_turns(&owner)?;
+            let mut plan = Plan { input, ..Plan::blank(&engine, Task::Step)? };
+            plan.apply(used).map(|()| plan)
+        })
+        .await?
+    }
+
+    fn journal(&self) -> StepJournal {
+        StepJournal { run: self.run.clone(), position: self.position }
+    }
+}
+
+struct StepJournal {
+    run: RunId,
+    position: u32,
+}
+
+impl Journal for StepJournal {
+    fn owner(&self) -> Owner {
+        Owner::Run(self.run.clone())
+    }
+
+    fn open(&self, plan: &Plan, turn: &mut Turn) -> Result<Option<String>> {
+        plan.engine.home.write(Topic::Conversations, |db| {
+            db.add_turn(turn)?;
+            Ok(db.mark_attempt(&turn.id, self.position).map(|()| None)?)
+        })
+    }
+}
+
+/// Why the agent's step cannot count as done, though its turn has ended well.
+pub(super) fn shortfall(turn: &Turn) -> Option<String> {
+    turn.trace.iter().find_map(|call| match call.state {
+        // Even a call that was malformed shows what the agent meant.
+        _ if call.tool == REPORT_FAILURE => {
+            let reason = serde_json::from_str::<Value>(&call.arguments).ok();
+            let reason = reason.as_ref().and_then(|arguments| arguments["reason"].as_str()).unwrap_or_default();
+            Some(format!("The agent could not do it: {reason}"))
+        }
+        CallState::Denied => Some(format!("Its call of {} was not allowed. {}", call.tool, call.preview)),
+        CallState::Unknown => Some(format!("Whether its call of {} took effect is unknown.", call.tool)),
+        _ => None,
+    })
+}

@@ -1,0 +1,55 @@
+//! `playbook help`: the daily commands first, and the rest in groups.
+
+use std::fmt::Write;
+
+use clap::CommandFactory;
+
+use crate::args::Args;
+
+const GROUPS: [(&str, &str); 9] = [
+    ("Every day", "ask run list show new edit delete import export check model sync"),
+    ("The library", "history restore purge render override"),
+    ("Chats and runs", "conversation cards runs"),
+    ("Choosing a playbook", "route examples index"),
+    ("What the agent may do", "grants limits folder mcp-server"),
+    ("Folders and other agents", "link unlink resolve mirror unmirror mirror-review mcp"),
+    ("Your team", "login logout status publish unpublish catalog preview add remove update follow copy"),
+    ("When something is wrong", "doctor backup recover"),
+    ("Your shell", "completions manual"),
+];
+
+/// The parser, with that help.
+pub fn command() -> clap::Command {
+    let command = Args::command();
+    let (heading, literal) = (*command.get_styles().get_header(), *command.get_styles().get_literal());
+    let mut list = String::new();
+    for (title, names) in GROUPS {
+        // Writing to a string cannot fail.
+        writeln!(list, "{heading}{title}:{heading:#}").ok();
+        for each in names.split(' ').filter_map(|name| command.find_subcommand(name)) {
+            let about = each.get_about().map(ToString::to_string).unwrap_or_default();
+            writeln!(list, "  {literal}{:15}{literal:#}{about}", each.get_name()).ok();
+        }
+        list.push('\n');
+    }
+    let options = format!("{heading}Options:{heading:#}\n{{options}}");
+    let more = "`playbook help COMMAND` explains one command.";
+    command.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{options}\n\n{more}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_in_one_group() {
+        let mut grouped: Vec<_> = GROUPS.iter().flat_map(|(_, names)| names.split(' ')).collect();
+        let mut command = command();
+        let help = command.render_help().to_string();
+        let mut all: Vec<_> = command.get_subcommands().map(|it| it.get_name()).filter(|it| *it != "help").collect();
+        grouped.sort_unstable();
+        all.sort_unstable();
+        assert_eq!(grouped, all);
+        assert!(help.contains("Every day:\n  ask ") && all.iter().all(|name| help.contains(&format!("\n  {name} "))));
+    }
+}
