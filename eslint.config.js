@@ -4,6 +4,26 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import ts from "typescript-eslint";
 
+const FEATURES = ["chat", "library", "quick", "runs", "settings", "transfer"];
+
+const onlyThroughApi = {
+  group: ["@tauri-apps/*", "**/api/*"],
+  message: "Reach the back end through ui/src/api/index.ts.",
+};
+
+/** What a file `depth` folders into `folder` may not import: another feature, or the shell. */
+function keptApart(folder, depth) {
+  const others = [...FEATURES, "shell"].filter((other) => other !== folder);
+  const apart = {
+    regex: `^(\\.\\./){${depth}}(${others.join("|")})/`,
+    message: "Features meet in shell/. Move what two of them need to shared/.",
+  };
+  return {
+    files: [`ui/src/${folder}/${"*/".repeat(depth - 1)}*.{ts,svelte}`],
+    rules: { "no-restricted-imports": ["error", { patterns: [onlyThroughApi, apart] }] },
+  };
+}
+
 export default defineConfig(
   globalIgnores(["target", "gen", "ui/dist", "ui/src/api/bindings.ts"]),
   js.configs.recommended,
@@ -20,18 +40,9 @@ export default defineConfig(
   {
     files: ["ui/src/**"],
     ignores: ["ui/src/api/**"],
-    rules: {
-      "no-restricted-imports": [
-        "error",
-        {
-          patterns: [
-            {
-              group: ["@tauri-apps/*", "**/api/*"],
-              message: "Reach the back end through ui/src/api/index.ts.",
-            },
-          ],
-        },
-      ],
-    },
+    rules: { "no-restricted-imports": ["error", { patterns: [onlyThroughApi] }] },
   },
+  [...FEATURES, "shared"].flatMap((folder) =>
+    [1, 2, 3, 4].map((depth) => keptApart(folder, depth)),
+  ),
 );

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdir, readFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { until, windowTest } from "./harness/index.ts";
 
@@ -17,6 +17,27 @@ windowTest("About reports on each part", { starters: true }, async (app) => {
   await page.click("About");
   await page.assertAccessible();
   await app.screenshot("about");
+});
+
+windowTest("background work that fails is shown until it works again", {}, async (app) => {
+  await app.writeFile("skills/tea/SKILL.md", "---\nname: tea\ndescription: Brews tea.\n---\nBoil.");
+  await app.cli("link", join(app.desktop.home, "skills"));
+  const lock = join(app.desktop.home, "library/folders.lock");
+  await rm(lock);
+  await mkdir(lock);
+  await app.launch();
+  const { page } = app;
+  await page.see("Linked folders are not being followed");
+  await page.click("Settings");
+  await page.click("About");
+  await page.click("Check everything");
+  await page.see("Background work");
+  await page.assertAccessible();
+  await app.screenshot("background-failure");
+
+  await page.click("Playbooks");
+  await rmdir(lock);
+  await page.seeNo("Linked folders are not being followed");
 });
 
 windowTest("a damaged library offers its automatic backup", {}, async (app) => {

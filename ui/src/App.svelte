@@ -1,13 +1,14 @@
 <script lang="ts">
   import DatabaseZap from "@lucide/svelte/icons/database-zap";
   import { SvelteSet } from "svelte/reactivity";
-  import { commands, errorOf, handleClosing, onChanged } from "./api";
+  import { commands, errorOf, handleClosing } from "./api";
   import { chat } from "./chat/chat.svelte";
   import ChatView from "./chat/ChatView.svelte";
   import Rail from "./Rail.svelte";
-  import { models } from "./settings/models.svelte";
+  import { models } from "./shared/models/models.svelte";
   import { FailureState, navigation, Toaster, type View } from "./shared";
   import Shell from "./shell/Shell.svelte";
+  import Trouble from "./shell/Trouble.svelte";
 
   // The window opens on chat, so the others are loaded when they are first shown.
   const views = {
@@ -24,7 +25,7 @@
   let welcomed = $state(true);
 
   $effect(handleClosing);
-  $effect(() => onChanged("settings", () => models.load()));
+  $effect(() => models.listen());
 
   async function start() {
     // Side by side, so that the first paint already has the conversations.
@@ -40,13 +41,16 @@
   {#await started then}
     {#if welcomed}
       <Rail />
-      <main>
-        {#each visited as view (view)}
-          <div class="view" hidden={navigation.view !== view}>
-            {#await views[view]() then { default: Shown }}<Shown />{/await}
-          </div>
-        {/each}
-      </main>
+      <div class="work">
+        <Trouble />
+        <main>
+          {#each visited as view (view)}
+            <div class="view" hidden={navigation.view !== view}>
+              {#await views[view]() then { default: Shown }}<Shown />{/await}
+            </div>
+          {/each}
+        </main>
+      </div>
     {:else}
       <main>
         {#await import("./settings/Welcome.svelte") then { default: Welcome }}<Welcome
@@ -63,7 +67,8 @@
         text={errorOf(thrown).message}
       >
         {#if errorOf(thrown).code === "damaged-library"}
-          {#await import("./about/Recovery.svelte") then { default: Recovery }}<Recovery />{/await}
+          {#await import("./settings/about/Recovery.svelte") then { default: Recovery }}<Recovery
+            />{/await}
         {/if}
       </FailureState>
     </main>
@@ -77,6 +82,7 @@
     height: 100%;
   }
 
+  .work,
   main,
   .view {
     display: flex;

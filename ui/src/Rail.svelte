@@ -4,11 +4,11 @@
   import MessageSquare from "@lucide/svelte/icons/message-square";
   import Search from "@lucide/svelte/icons/search";
   import Settings from "@lucide/svelte/icons/settings";
-  import { agents } from "./agents/agents.svelte";
+  import { agents } from "./shared/agents.svelte";
   import { runs } from "./runs/runs.svelte";
   import { isShortcut, navigation, Tooltip, type Icon, type View } from "./shared";
-  import { sharing } from "./sharing/sharing.svelte";
-  import { overlay } from "./shell/overlay.svelte";
+  import { sharing } from "./shared/team/sharing.svelte";
+  import { overlay } from "./shared/overlay.svelte";
 
   const places: { view: View; label: string; icon: Icon; shortcut: string }[] = [
     { view: "chat", label: "Chat", icon: MessageSquare, shortcut: "Mod+1" },

@@ -4,7 +4,7 @@
   import { onChanged } from "../api";
   import { IconButton, isShortcut, layout, navigation, Split, toasts } from "../shared";
   import { chat } from "./chat.svelte";
-  import { commandOf, withCommand } from "./command";
+  import { commandOf, withCommand } from "../shared/turn/command";
   import ConversationList from "./ConversationList.svelte";
   import ThreadView from "./ThreadView.svelte";
 

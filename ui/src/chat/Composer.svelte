@@ -2,14 +2,14 @@
 <script lang="ts">
   import { tick, type Snippet } from "svelte";
   import { errorOf, type AppError } from "../api";
-  import { starter } from "../runs/start/starter.svelte";
+  import { starter } from "../shared/run/starter.svelte";
   import { autosize, isComposing, navigation } from "../shared";
-  import OfferList from "../sharing/OfferList.svelte";
-  import { Offers } from "../sharing/offers.svelte";
-  import { sharing } from "../sharing/sharing.svelte";
+  import OfferList from "../shared/team/OfferList.svelte";
+  import { Offers } from "../shared/team/offers.svelte";
+  import { sharing } from "../shared/team/sharing.svelte";
   import Attachments from "./attachments/Attachments.svelte";
-  import type { Pending } from "./attachments/pending.svelte";
-  import { commandOf, isCalled, withCommand } from "./command";
+  import type { Pending } from "../shared/turn/pending.svelte";
+  import { commandOf, isCalled, withCommand } from "../shared/turn/command";
   import { Completion } from "./completion.svelte";
   import Refusal from "./Refusal.svelte";
   import SlashMenu from "./SlashMenu.svelte";

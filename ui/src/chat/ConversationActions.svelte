@@ -11,7 +11,7 @@
   import { chat } from "./chat.svelte";
   import { exportConversation } from "./files";
   import RenameDialog from "./RenameDialog.svelte";
-  import { describeUsage, totalOf } from "./trace/usage";
+  import { describeUsage, totalOf } from "../shared/turn/trace/usage";
   import turnIntoPlaybook from "./turn-into-playbook.txt?raw";
 
   let { conversation, onnew }: { conversation: Conversation; onnew: () => void } = $props();

@@ -1,22 +1,14 @@
 <!-- @component What a conversation shows before its first turn. -->
 <script lang="ts">
   import BookOpen from "@lucide/svelte/icons/book-open";
-  import { commands, onChanged, type Playbook } from "../api";
+  import { commands } from "../api";
   import logo from "../../../icons/icon.svg";
-  import { Button, Kbd, navigation } from "../shared";
+  import { Button, Kbd, navigation, watch } from "../shared";
 
   let { onpick }: { onpick: (name: string) => void } = $props();
 
-  let playbooks = $state.raw<Playbook[] | null>(null);
-
-  async function load() {
-    playbooks = (await commands.completeName("")).slice(0, 6);
-  }
-
-  $effect(() => {
-    void load();
-    return onChanged("library", load);
-  });
+  const named = watch(() => "", commands.completeName, { topics: ["library"] });
+  const playbooks = $derived(named.value?.slice(0, 6) ?? null);
 </script>
 
 <div class="opening">

@@ -2,9 +2,9 @@
 <script lang="ts">
   import BookOpen from "@lucide/svelte/icons/book-open";
   import type { UsedPlaybook } from "../api";
-  import { HOW } from "../insight/how";
-  import RevisionDialog from "../library/RevisionDialog.svelte";
-  import RunOffer from "../runs/start/RunOffer.svelte";
+  import { HOW } from "../shared/playbook/how";
+  import RevisionDialog from "../shared/playbook/RevisionDialog.svelte";
+  import RunOffer from "./RunOffer.svelte";
   import { Tooltip } from "../shared";
 
   /** `followed` says that the turn has ended, and was no run. */

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { commands, type AppError } from "../api";
   import { Button, Notice } from "../shared";
-  import NameRow from "./NameRow.svelte";
+  import NameRow from "../shared/turn/NameRow.svelte";
 
   interface Props {
     error: AppError;

@@ -5,16 +5,16 @@
   import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
   import Paperclip from "@lucide/svelte/icons/paperclip";
   import Square from "@lucide/svelte/icons/square";
-  import { download } from "../settings/download.svelte";
-  import { models } from "../settings/models.svelte";
-  import { search } from "../settings/search/search.svelte";
-  import SearchSuggestion from "../settings/search/SearchSuggestion.svelte";
+  import { download } from "../shared/models/download.svelte";
+  import { models } from "../shared/models/models.svelte";
+  import { search } from "../shared/models/search.svelte";
+  import SearchSuggestion from "./SearchSuggestion.svelte";
   import { EmptyState, FailureState, IconButton, navigation } from "../shared";
   import DropZone from "./attachments/DropZone.svelte";
-  import { commandOf, withCommand } from "./command";
+  import { commandOf, withCommand } from "../shared/turn/command";
   import Composer from "./Composer.svelte";
   import Opening from "./Opening.svelte";
-  import type { Thread } from "./thread.svelte";
+  import type { Thread } from "../shared/turn/thread.svelte";
 
   let { thread }: { thread: Thread } = $props();
 

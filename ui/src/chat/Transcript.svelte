@@ -2,10 +2,10 @@
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { flushSync, tick, untrack } from "svelte";
-  import WhyButton from "../insight/why/WhyButton.svelte";
+  import WhyButton from "./why/WhyButton.svelte";
   import { Button, IconButton, plural, toasts } from "../shared";
-  import CardView from "./cards/CardView.svelte";
-  import type { Thread } from "./thread.svelte";
+  import CardView from "../shared/turn/CardView.svelte";
+  import type { Thread } from "../shared/turn/thread.svelte";
   import TurnAnswer from "./TurnAnswer.svelte";
   import TurnInput from "./TurnInput.svelte";
   import Versions from "./Versions.svelte";

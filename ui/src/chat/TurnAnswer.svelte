@@ -4,17 +4,17 @@
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import type { Snippet } from "svelte";
   import type { Turn } from "../api";
-  import Charts from "../charts/Charts.svelte";
-  import CopyButton from "../markdown/CopyButton.svelte";
-  import Markdown from "../markdown/Markdown.svelte";
-  import RunCard from "../runs/RunCard.svelte";
+  import Charts from "../shared/charts/Charts.svelte";
+  import CopyButton from "../shared/markdown/CopyButton.svelte";
+  import Markdown from "../shared/markdown/Markdown.svelte";
+  import RunCard from "../shared/run/RunCard.svelte";
   import { Badge, Button, IconButton, navigation, Notice } from "../shared";
-  import ApprovalCard from "./ApprovalCard.svelte";
-  import Likeliest from "./Likeliest.svelte";
+  import ApprovalCard from "../shared/turn/ApprovalCard.svelte";
+  import Likeliest from "../shared/turn/Likeliest.svelte";
   import PlaybookChip from "./PlaybookChip.svelte";
-  import Sources from "./trace/Sources.svelte";
-  import Trace from "./trace/Trace.svelte";
-  import Working from "./Working.svelte";
+  import Sources from "../shared/turn/trace/Sources.svelte";
+  import Trace from "../shared/turn/trace/Trace.svelte";
+  import Working from "../shared/turn/Working.svelte";
 
   interface Props {
     turn: Turn;

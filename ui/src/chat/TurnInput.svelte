@@ -3,12 +3,12 @@
   import Pencil from "@lucide/svelte/icons/pencil";
   import { tick } from "svelte";
   import type { Turn } from "../api";
-  import CopyButton from "../markdown/CopyButton.svelte";
+  import CopyButton from "../shared/markdown/CopyButton.svelte";
   import { Button, IconButton } from "../shared";
   import Attachments from "./attachments/Attachments.svelte";
-  import { commandOf } from "./command";
+  import { commandOf } from "../shared/turn/command";
   import Composer from "./Composer.svelte";
-  import type { Thread } from "./thread.svelte";
+  import type { Thread } from "../shared/turn/thread.svelte";
 
   interface Props {
     turn: Turn;

@@ -1,6 +1,6 @@
 import { commands, errorOf, type AppError, type Conversation } from "../api";
 import { deleteWithUndo, toasts } from "../shared";
-import { Thread } from "./thread.svelte";
+import { Thread } from "../shared/turn/thread.svelte";
 
 /** Conversations that stay in memory after they were open. What was typed in one is kept elsewhere. */
 const MOST_KEPT = 8;

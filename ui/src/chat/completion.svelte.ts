@@ -1,6 +1,6 @@
 import { commands, type Playbook } from "../api";
 import { toasts } from "../shared";
-import { isCalled } from "./command";
+import { isCalled } from "../shared/turn/command";
 
 /** The playbooks that match the name being typed, and which of them is highlighted. */
 export class Completion {

@@ -1,14 +1,14 @@
 import { flushSync, mount, unmount } from "svelte";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { Turn } from "../api";
-import { toBlocks } from "../markdown/render";
-import { Thread } from "./thread.svelte";
+import { toBlocks } from "../shared/markdown/render";
+import { Thread } from "../shared/turn/thread.svelte";
 import Transcript from "./Transcript.svelte";
 
-vi.mock("../markdown/render", { spy: true });
+vi.mock("../shared/markdown/render", { spy: true });
 
 function turn(id: string, answer: string) {
-  const lists = { playbooks: [], attachments: [], trace: [], sources: [] };
+  const lists = { playbooks: [], attachments: [], trace: [], sources: [], versions: [] };
   return { id, input: "Hi", answer, status: "stopped", model: null, ...lists } as unknown as Turn;
 }
 

@@ -7,9 +7,9 @@
   import { beforeClose, onChanged } from "../api";
   import { Button, EmptyState, FailureState, isShortcut, layout, navigation } from "../shared";
   import { plural, Split, toasts } from "../shared";
-  import { Catalog } from "../sharing/catalog/catalog.svelte";
-  import { follow } from "../sharing/catalog/follow.svelte";
-  import PublicDetail from "../sharing/catalog/PublicDetail.svelte";
+  import { Catalog } from "./sharing/catalog/catalog.svelte";
+  import { follow } from "./sharing/catalog/follow.svelte";
+  import PublicDetail from "./sharing/catalog/PublicDetail.svelte";
   import Detail from "./detail/Detail.svelte";
   import { Library, UNFILTERED } from "./library.svelte";
   import ListPane from "./list/ListPane.svelte";

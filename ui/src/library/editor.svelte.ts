@@ -1,5 +1,5 @@
 import { commands, errorOf } from "../api";
-import type { Draft, Opened, Playbook, Problem, Saved } from "../api";
+import type { AppError, Draft, Opened, Playbook, Problem, Saved } from "../api";
 import { isBlank, sameContent } from "./drafts";
 import { coalesced, Queue } from "../shared";
 
@@ -20,7 +20,7 @@ export class Editor {
   draft: Draft;
   conflict = $state.raw<Conflict | null>(null);
   /** Why the draft could not be kept or saved. */
-  failure = $state<string | null>(null);
+  failure = $state.raw<AppError | null>(null);
   saving = $state(false);
   #problems = $state.raw<Problem[]>([]);
   #submitted = $state(false);
@@ -86,7 +86,7 @@ export class Editor {
         this.#kept = draft;
         return true;
       } catch (thrown) {
-        this.failure = errorOf(thrown).message;
+        this.failure = errorOf(thrown);
         return false;
       }
     });
@@ -100,7 +100,7 @@ export class Editor {
     try {
       return await queue.run(() => this.#save());
     } catch (thrown) {
-      this.failure = errorOf(thrown).message;
+      this.failure = errorOf(thrown);
       return null;
     } finally {
       await Promise.all([this.flush(), this.#check()]);
@@ -179,7 +179,7 @@ export class Editor {
     try {
       this.#problems = await commands.checkDraft(this.draft);
     } catch (thrown) {
-      this.failure = errorOf(thrown).message;
+      this.failure = errorOf(thrown);
     }
   });
 }

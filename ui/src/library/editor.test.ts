@@ -74,7 +74,7 @@ test("a draft that could not be kept says so, and is tried again", async () => {
   editor.change({ body: "Mine" });
 
   expect(await editor.flush()).toBe(false);
-  expect(editor.failure).toBe("The disk is full.");
+  expect(editor.failure?.message).toBe("The disk is full.");
   expect(await editor.flush()).toBe(true);
   expect(commands.keepDraft).toHaveBeenCalledTimes(2);
 });

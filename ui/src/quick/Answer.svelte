@@ -1,8 +1,8 @@
 <!-- @component A request's turn as it goes, and the keys for what to do with it. -->
 <script lang="ts">
   import { flushSync, onMount } from "svelte";
-  import ActionBar from "../finder/ActionBar.svelte";
-  import type { Action } from "../finder/actions";
+  import ActionBar from "../shared/finder/ActionBar.svelte";
+  import type { Action } from "../shared/finder/actions";
   import { isShortcut } from "../shared";
   import AnswerBody from "./AnswerBody.svelte";
   import { Copier } from "./copier.svelte";

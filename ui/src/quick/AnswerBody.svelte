@@ -1,11 +1,11 @@
 <!-- @component The answer or, if no model gives one, the playbook itself. -->
 <script lang="ts">
   import { commands, onChanged } from "../api";
-  import Charts from "../charts/Charts.svelte";
-  import ApprovalCard from "../chat/ApprovalCard.svelte";
-  import Likeliest from "../chat/Likeliest.svelte";
-  import Markdown from "../markdown/Markdown.svelte";
-  import RunCard from "../runs/RunCard.svelte";
+  import Charts from "../shared/charts/Charts.svelte";
+  import ApprovalCard from "../shared/turn/ApprovalCard.svelte";
+  import Likeliest from "../shared/turn/Likeliest.svelte";
+  import Markdown from "../shared/markdown/Markdown.svelte";
+  import RunCard from "../shared/run/RunCard.svelte";
   import { Button, Notice, plural, Spinner } from "../shared";
   import type { Request } from "./request.svelte";
 

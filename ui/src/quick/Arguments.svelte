@@ -2,8 +2,8 @@
 <script lang="ts">
   import { onMount } from "svelte";
   import { commands, type Playbook } from "../api";
-  import ActionBar from "../finder/ActionBar.svelte";
-  import type { Action } from "../finder/actions";
+  import ActionBar from "../shared/finder/ActionBar.svelte";
+  import type { Action } from "../shared/finder/actions";
   import { isShortcut, plural } from "../shared";
   import { Copier } from "./copier.svelte";
   import Heading from "./Heading.svelte";

@@ -1,7 +1,7 @@
 <!-- @component Takes the field's place once something is chosen. -->
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
-  import { oneLine } from "../finder/rows";
+  import { oneLine } from "../shared/finder/rows";
   import { Button } from "../shared";
 
   let { title, detail, onback }: { title: string; detail: string; onback: () => void } = $props();

@@ -4,9 +4,9 @@
   import X from "@lucide/svelte/icons/x";
   import { onMount } from "svelte";
   import { commands, onRequest } from "../api";
-  import Finder from "../finder/Finder.svelte";
+  import Finder from "../shared/finder/Finder.svelte";
   import { Button, EmptyState, isComposing, Notice, toasts } from "../shared";
-  import QuickOffers from "../sharing/QuickOffers.svelte";
+  import Offers from "./Offers.svelte";
   import Arguments from "./Arguments.svelte";
   import { Launcher } from "./launcher.svelte";
 
@@ -57,7 +57,7 @@
     {/await}
   {/if}
 
-  <QuickOffers {launcher} />
+  <Offers {launcher} />
   <div class="failures">
     {#each toasts.shown.filter(({ failure }) => failure) as toast (toast)}
       <Notice tone="danger">

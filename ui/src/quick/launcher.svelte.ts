@@ -1,8 +1,8 @@
 import CircleCheck from "@lucide/svelte/icons/circle-check";
 import CircleDashed from "@lucide/svelte/icons/circle-dashed";
 import { commands, type Playbook } from "../api";
-import { askRows, oneLine, playbookRows, type Row } from "../finder/rows";
-import { Search } from "../finder/search.svelte";
+import { askRows, oneLine, playbookRows, type Row } from "../shared/finder/rows";
+import { Search } from "../shared/finder/search.svelte";
 import { toasts } from "../shared";
 import { Request } from "./request.svelte";
 

@@ -1,6 +1,6 @@
 import { commands, errorOf, type AppError } from "../api";
-import { commandOf } from "../chat/command";
-import { Thread } from "../chat/thread.svelte";
+import { commandOf } from "../shared/turn/command";
+import { Thread } from "../shared/turn/thread.svelte";
 
 /** One message sent from the quick window, in a conversation of its own. It outlives its view. */
 export class Request {

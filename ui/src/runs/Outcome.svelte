@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { Run } from "../api";
   import CheckText from "./CheckText.svelte";
-  import Mark from "./Mark.svelte";
-  import { isOver, OUTCOMES, stateOf, STEP_STATES, tally } from "./words";
+  import Mark from "../shared/run/Mark.svelte";
+  import { isOver, OUTCOMES, stateOf, STEP_STATES, tally } from "../shared/run/words";
 
   let { run }: { run: Run } = $props();
   const id = $props.id();

@@ -9,10 +9,10 @@
   import Trash from "@lucide/svelte/icons/trash";
   import { commands, type Run } from "../api";
   import { Button, IconButton, layout, Menu, navigation, toasts, type MenuItem } from "../shared";
-  import Mark from "./Mark.svelte";
+  import Mark from "../shared/run/Mark.svelte";
   import { runs } from "./runs.svelte";
-  import { starter } from "./start/starter.svelte";
-  import { isOver, progressOf, stateOf } from "./words";
+  import { starter } from "../shared/run/starter.svelte";
+  import { isOver, progressOf, stateOf } from "../shared/run/words";
 
   let { run, onback }: { run: Run | undefined; onback: () => void } = $props();
 

@@ -1,15 +1,15 @@
 <!-- @component One run, live or afterwards. -->
 <script lang="ts">
   import BookOpen from "@lucide/svelte/icons/book-open";
-  import { formatDuration } from "../chat/trace/usage";
-  import RevisionDialog from "../library/RevisionDialog.svelte";
+  import { formatDuration } from "../shared/turn/trace/usage";
+  import RevisionDialog from "../shared/playbook/RevisionDialog.svelte";
   import { EmptyState, FailureState, formatTime, Tooltip, visible } from "../shared";
   import { isFree } from "./keys";
   import Outcome from "./Outcome.svelte";
   import RunBar from "./RunBar.svelte";
-  import Steps from "./steps/Steps.svelte";
-  import { watchRun } from "./watch";
-  import { isOver } from "./words";
+  import Steps from "../shared/run/steps/Steps.svelte";
+  import { watchRun } from "../shared/run/watch";
+  import { isOver } from "../shared/run/words";
 
   interface Props {
     id: string;

@@ -16,9 +16,9 @@
     VirtualList,
   } from "../shared";
   import { isFree } from "./keys";
-  import Mark from "./Mark.svelte";
+  import Mark from "../shared/run/Mark.svelte";
   import { runs } from "./runs.svelte";
-  import { isOver, progressOf, stateOf } from "./words";
+  import { isOver, progressOf, stateOf } from "../shared/run/words";
 
   let { onenter, onnew }: { onenter: (id: string) => void; onnew: () => void } = $props();
 

@@ -3,7 +3,7 @@
   import Play from "@lucide/svelte/icons/play";
   import { tick, untrack } from "svelte";
   import { Button, EmptyState, isShortcut, layout, navigation, Split } from "../shared";
-  import { overlay } from "../shell/overlay.svelte";
+  import { overlay } from "../shared/overlay.svelte";
   import { isFree } from "./keys";
   import RunDetail from "./RunDetail.svelte";
   import RunList from "./RunList.svelte";

@@ -1,39 +1,30 @@
-import { commands, errorOf, onChanged, type RunSummary } from "../api";
-import { coalesced, deleteWithUndo } from "../shared";
-import { isOver } from "./words";
+import { commands, type RunSummary } from "../api";
+import { deleteWithUndo, Live } from "../shared";
+import { isOver } from "../shared/run/words";
 
 /** Every run, for the Runs view and the mark on the rail. */
 class Runs {
-  failure = $state<string | null>(null);
   /** The id of the run that the detail pane shows. */
   selected = $state<string | null>(null);
 
-  #all = $state.raw<RunSummary[] | null>(null);
+  // An approval is its turn's, so only the turns' topic says that one has come or gone.
+  readonly #all = new Live(true, () => commands.listRuns(), {
+    topics: ["runs", "conversations"],
+    matters: (topic): boolean => topic === "runs" || this.#anyRunning,
+  });
+  readonly failure = $derived(this.#all.failure?.message);
 
   /** Those under way and then the rest, each newest first. Null until they have loaded. */
   readonly list = $derived(
-    this.#all?.toSorted((a, b) => Number(isOver(a)) - Number(isOver(b))) ?? null,
+    this.#all.value?.toSorted((a, b) => Number(isOver(a)) - Number(isOver(b))) ?? null,
   );
   readonly waiting = $derived(this.list?.filter(({ needsYou }) => needsYou).length ?? 0);
 
-  readonly refresh = coalesced(async () => {
-    try {
-      this.#all = await commands.listRuns();
-      this.failure = null;
-    } catch (thrown) {
-      this.failure = errorOf(thrown).message;
-    }
-  });
+  readonly refresh = this.#all.load;
 
   /** Keeps the list current. Returns the function that stops it. */
   watch(): () => void {
-    void this.refresh();
-    // An approval is its turn's, so only the conversation says that one has come or gone.
-    const stops = [
-      onChanged("runs", this.refresh),
-      onChanged("conversations", () => this.#anyRunning && this.refresh()),
-    ];
-    return () => stops.forEach((stop) => stop());
+    return this.#all.follow();
   }
 
   /** A run under way is paused meanwhile, so that Undo gives back one that can go on. */
@@ -52,7 +43,7 @@ class Runs {
   }
 
   get #anyRunning(): boolean {
-    return this.#all?.some(({ status }) => status === "running") ?? false;
+    return this.#all.value?.some(({ status }) => status === "running") ?? false;
   }
 }
 

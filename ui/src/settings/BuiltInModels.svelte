@@ -5,9 +5,9 @@
   import { commands, errorOf, type ModelSettings, type Pick } from "../api";
   import { Badge, Button, Notice } from "../shared";
   import BuiltInRow from "./BuiltInRow.svelte";
-  import { builtInChoice } from "./choice";
-  import { download } from "./download.svelte";
-  import { models } from "./models.svelte";
+  import { builtInChoice } from "../shared/models/choice";
+  import { download } from "../shared/models/download.svelte";
+  import { models } from "../shared/models/models.svelte";
   import OptionRow from "./OptionRow.svelte";
 
   let { settings, onsaved }: { settings: ModelSettings; onsaved?: () => void } = $props();

@@ -5,7 +5,7 @@
   import Download from "@lucide/svelte/icons/download";
   import type { BuiltInModel, DownloadEvent } from "../api";
   import { Badge, Button, formatBytes, ProgressBar } from "../shared";
-  import { download } from "./download.svelte";
+  import { download } from "../shared/models/download.svelte";
   import OptionRow from "./OptionRow.svelte";
 
   interface Props {

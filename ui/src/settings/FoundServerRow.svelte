@@ -3,7 +3,7 @@
   import Server from "@lucide/svelte/icons/server";
   import type { FoundServer, ModelChoice } from "../api";
   import { Button, plural, Select } from "../shared";
-  import { serverChoice } from "./choice";
+  import { serverChoice } from "../shared/models/choice";
   import OptionRow from "./OptionRow.svelte";
 
   let { server, onuse }: { server: FoundServer; onuse: (choice: ModelChoice) => void } = $props();

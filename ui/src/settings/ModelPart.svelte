@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Button, EmptyState, Notice } from "../shared";
-  import { models } from "./models.svelte";
+  import { models } from "../shared/models/models.svelte";
   import ModelSection from "./ModelSection.svelte";
 
   $effect(() => void models.load());

@@ -5,8 +5,8 @@
   import type { ModelSettings } from "../api";
   import { Badge, Button, Notice, Section, Segmented, type Option } from "../shared";
   import BuiltInModels from "./BuiltInModels.svelte";
-  import { download } from "./download.svelte";
-  import { models } from "./models.svelte";
+  import { download } from "../shared/models/download.svelte";
+  import { models } from "../shared/models/models.svelte";
   import OptionRow from "./OptionRow.svelte";
   import ServerForm from "./ServerForm.svelte";
 

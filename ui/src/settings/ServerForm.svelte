@@ -3,9 +3,9 @@
   import { untrack } from "svelte";
   import { commands, errorOf, type KeyPlace, type ModelChoice, type ModelSettings } from "../api";
   import { Button, Notice, Select, Switch, TextField } from "../shared";
-  import { OTHER, parseTokens, presetOf, sameServer, serverChoice } from "./choice";
-  import ModelField from "./ModelField.svelte";
-  import { models } from "./models.svelte";
+  import { OTHER, parseTokens, presetOf, sameServer, serverChoice } from "../shared/models/choice";
+  import ModelField from "../shared/models/ModelField.svelte";
+  import { models } from "../shared/models/models.svelte";
 
   interface Props {
     settings: ModelSettings;
@@ -53,7 +53,7 @@
   untrack(() => choosePreset(saved ? presetOf(saved, presets) : presets[0]));
 
   function choosePreset(chosen = OTHER) {
-    const isSaved = saved !== null && presetOf(saved, presets).label === chosen.label;
+    const isSaved = saved !== null && presetOf(saved, presets).baseUrl === chosen.baseUrl;
     preset = chosen;
     form = isSaved ? { ...saved } : serverChoice(chosen, "");
     tokens = form.contextTokens?.toString() ?? "";

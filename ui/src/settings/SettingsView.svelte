@@ -1,16 +1,16 @@
 <!-- @component All settings on one page, with an index beside it. -->
 <script lang="ts">
   import type { Component } from "svelte";
-  import AboutSection from "../about/AboutSection.svelte";
-  import { agents } from "../agents/agents.svelte";
-  import AgentsSection from "../agents/AgentsSection.svelte";
+  import AboutSection from "./about/AboutSection.svelte";
+  import { agents } from "../shared/agents.svelte";
+  import AgentsSection from "./other-agents/AgentsSection.svelte";
   import { navigation, type SettingsPart } from "../shared";
-  import SharingSection from "../sharing/settings/SharingSection.svelte";
-  import LibrarySettings from "../transfer/LibrarySettings.svelte";
+  import SharingSection from "./sharing/SharingSection.svelte";
+  import LibrarySettings from "./library/LibrarySettings.svelte";
   import AgentSettings from "./agent/AgentSettings.svelte";
   import DesktopSection from "./DesktopSection.svelte";
   import ModelPart from "./ModelPart.svelte";
-  import SearchSection from "./search/SearchSection.svelte";
+  import SearchSection from "./SearchSection.svelte";
 
   const PARTS: { part: SettingsPart; label: string; Content: Component }[] = [
     { part: "model", label: "Model", Content: ModelPart },

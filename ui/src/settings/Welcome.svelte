@@ -7,11 +7,11 @@
   import { Button, Notice, Spinner, Switch, toasts } from "../shared";
   import BuiltInModels from "./BuiltInModels.svelte";
   import BuiltInRow from "./BuiltInRow.svelte";
-  import { download } from "./download.svelte";
+  import { download } from "../shared/models/download.svelte";
   import FoundServerRow from "./FoundServerRow.svelte";
-  import { models } from "./models.svelte";
+  import { models } from "../shared/models/models.svelte";
   import OptionRow from "./OptionRow.svelte";
-  import { search } from "./search/search.svelte";
+  import { search } from "../shared/models/search.svelte";
   import ServerForm from "./ServerForm.svelte";
 
   let { ondone }: { ondone: () => void } = $props();

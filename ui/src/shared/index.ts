@@ -32,7 +32,7 @@ export { clip, formatAgo, formatBytes, formatTime, plural } from "./format";
 export { keyed } from "./keyed";
 export { isComposing, isShortcut, mac } from "./keys";
 export { layout } from "./layout";
-export { Live } from "./live.svelte";
+export { inSettings, Live, watch } from "./live.svelte";
 export { navigation, type SettingsPart, type View } from "./navigation.svelte";
 export { afterFirstPaint, awaitFirstPaint } from "./paint.svelte";
 export { coalesced, Queue } from "./sequence";

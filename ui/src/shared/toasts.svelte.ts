@@ -26,7 +26,8 @@ class Toasts {
   /** Says what went wrong. It stays until it is dismissed. */
   error(thrown: unknown): void {
     const { code, message: cause } = errorOf(thrown);
-    const message = code === "damaged-library" ? `${cause} To recover it, see About in Settings.` : cause;
+    const message =
+      code === "damaged-library" ? `${cause} To recover it, see About in Settings.` : cause;
     if (this.shown.some((toast) => toast.failure && toast.message === message)) return;
     this.#add({ message, failure: true });
   }

@@ -1,9 +1,9 @@
 <!-- @component The finder in the main window: playbooks, conversations and commands. -->
 <script lang="ts">
-  import Finder from "../finder/Finder.svelte";
-  import FinderDialog from "../finder/FinderDialog.svelte";
-  import { askRows, conversationRows, playbookRows, type Row } from "../finder/rows";
-  import { Search } from "../finder/search.svelte";
+  import Finder from "../shared/finder/Finder.svelte";
+  import FinderDialog from "../shared/finder/FinderDialog.svelte";
+  import { askRows, conversationRows, playbookRows, type Row } from "../shared/finder/rows";
+  import { Search } from "../shared/finder/search.svelte";
   import { navigation } from "../shared";
   import { commandRows } from "./commands";
 

@@ -2,16 +2,16 @@
 <script lang="ts">
   import { onMount } from "svelte";
   import { on } from "svelte/events";
-  import { agents } from "../agents/agents.svelte";
+  import { agents } from "../shared/agents.svelte";
   import { commands, onRequest, quit, type Place } from "../api";
   import { runs } from "../runs/runs.svelte";
-  import { starter } from "../runs/start/starter.svelte";
+  import { starter } from "../shared/run/starter.svelte";
   import { afterFirstPaint, awaitFirstPaint, isComposing, isShortcut, navigation } from "../shared";
-  import { sharing } from "../sharing/sharing.svelte";
+  import { sharing } from "../shared/team/sharing.svelte";
   import DropOverlay from "../transfer/DropOverlay.svelte";
-  import { exporter } from "../transfer/exporter.svelte";
-  import { importer } from "../transfer/importer.svelte";
-  import { overlay } from "./overlay.svelte";
+  import { exporter } from "../shared/transfer/exporter.svelte";
+  import { importer } from "../shared/transfer/importer.svelte";
+  import { overlay } from "../shared/overlay.svelte";
 
   /** The views are hidden by the welcome until `welcomed`, which going to one of them sets. */
   let { welcomed = $bindable() }: { welcomed: boolean } = $props();

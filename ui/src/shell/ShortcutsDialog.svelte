@@ -2,7 +2,7 @@
   import { commands } from "../api";
   import { toShortcut } from "../settings/accelerator";
   import { Dialog, Kbd, toasts } from "../shared";
-  import { sharing } from "../sharing/sharing.svelte";
+  import { sharing } from "../shared/team/sharing.svelte";
 
   let { onclose }: { onclose: () => void } = $props();
 

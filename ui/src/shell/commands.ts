@@ -16,13 +16,13 @@ import Settings from "@lucide/svelte/icons/settings";
 import SquarePen from "@lucide/svelte/icons/square-pen";
 import Upload from "@lucide/svelte/icons/upload";
 import { quit } from "../api";
-import type { Row } from "../finder/rows";
+import type { Row } from "../shared/finder/rows";
 import { navigation, type Icon } from "../shared";
-import { sharing } from "../sharing/sharing.svelte";
-import { exporter } from "../transfer/exporter.svelte";
-import { importer } from "../transfer/importer.svelte";
-import { linkFolder, pickFolder } from "../transfer/links";
-import { overlay } from "./overlay.svelte";
+import { sharing } from "../shared/team/sharing.svelte";
+import { exporter } from "../shared/transfer/exporter.svelte";
+import { importer } from "../shared/transfer/importer.svelte";
+import { linkFolder, pickFolder } from "../shared/transfer/links";
+import { overlay } from "../shared/overlay.svelte";
 
 type Command = [title: string, icon: Icon, run: () => unknown, shortcut?: string];
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Button, Dialog, plural, Switch } from "../shared";
-  import { exporter, type Chosen } from "./exporter.svelte";
+  import { exporter, type Chosen } from "../shared/transfer/exporter.svelte";
 
   let { chosen }: { chosen: Chosen } = $props();
   let portable = $state(false);

@@ -2,7 +2,7 @@
   import type { ExportReport } from "../api";
   import { Button, Dialog, Notice, plural } from "../shared";
   import Browser from "./Browser.svelte";
-  import { exporter } from "./exporter.svelte";
+  import { exporter } from "../shared/transfer/exporter.svelte";
 
   let { report }: { report: ExportReport } = $props();
 

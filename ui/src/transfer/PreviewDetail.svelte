@@ -1,7 +1,7 @@
 <script lang="ts">
   import { commands, errorOf, type OnConflict, type PreviewItem } from "../api";
   import { DiffView, EmptyState, Notice, Segmented } from "../shared";
-  import { CHOICES } from "./outcomes";
+  import { CHOICES } from "../shared/transfer/outcomes";
   import Remarks from "./Remarks.svelte";
 
   interface Props {

@@ -5,8 +5,8 @@
   import type { OnConflict, Preview, PreviewItem } from "../api";
   import { Badge, Button, clip, Dialog, plural, Segmented } from "../shared";
   import Browser from "./Browser.svelte";
-  import { importer } from "./importer.svelte";
-  import { CHOICES, sourceName, STATES, tally } from "./outcomes";
+  import { importer } from "../shared/transfer/importer.svelte";
+  import { CHOICES, sourceName, STATES, tally } from "../shared/transfer/outcomes";
   import PreviewDetail from "./PreviewDetail.svelte";
 
   let { preview }: { preview: Preview } = $props();

@@ -2,8 +2,8 @@
   import type { ImportReport } from "../api";
   import { Badge, Button, Dialog } from "../shared";
   import Browser from "./Browser.svelte";
-  import { importer } from "./importer.svelte";
-  import { headline, sourceName, STATUSES, tally, written } from "./outcomes";
+  import { importer } from "../shared/transfer/importer.svelte";
+  import { headline, sourceName, STATUSES, tally, written } from "../shared/transfer/outcomes";
   import Remarks from "./Remarks.svelte";
 
   let { report }: { report: ImportReport } = $props();

@@ -1,7 +1,7 @@
 <!-- @component Asks for pasted text or for an address to import. -->
 <script lang="ts">
   import { Button, Dialog, TextArea, TextField } from "../shared";
-  import { importer } from "./importer.svelte";
+  import { importer } from "../shared/transfer/importer.svelte";
 
   interface Props {
     kind: "text" | "url";

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { Button, Dialog, formatBytes, ProgressBar } from "../shared";
-  import type { Task } from "./task.svelte";
+  import type { Task } from "../shared/transfer/task.svelte";
 
   let { task }: { task: Task } = $props();
 
-  const { done, total, label } = $derived(task.progress ?? { done: 0, total: null, label: "" });
-  // A download counts bytes; all other work counts playbooks.
-  const amount = (count: number) =>
-    label.startsWith("Downloading") ? formatBytes(count) : count.toLocaleString("en");
+  const { done, total, label, inBytes } = $derived(
+    task.progress ?? { done: 0, total: null, label: "", inBytes: false },
+  );
+  const amount = (count: number) => (inBytes ? formatBytes(count) : count.toLocaleString("en"));
 </script>
 
 <Dialog title={task.title} onclose={() => task.cancel()}>

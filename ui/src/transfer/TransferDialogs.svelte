@@ -7,8 +7,8 @@
 <script lang="ts">
   import ExportDialog from "./ExportDialog.svelte";
   import ExportNotes from "./ExportNotes.svelte";
-  import { exporter } from "./exporter.svelte";
-  import { importer } from "./importer.svelte";
+  import { exporter } from "../shared/transfer/exporter.svelte";
+  import { importer } from "../shared/transfer/importer.svelte";
   import PreviewDialog from "./PreviewDialog.svelte";
   import ReportDialog from "./ReportDialog.svelte";
   import SourceDialog from "./SourceDialog.svelte";

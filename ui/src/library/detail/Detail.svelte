@@ -10,12 +10,12 @@
 <script lang="ts">
   import { tick } from "svelte";
   import type { Problem } from "../../api";
-  import CompareButton from "../../insight/compare/CompareButton.svelte";
-  import DraftRivals from "../../insight/DraftRivals.svelte";
-  import TestTab from "../../insight/test/TestTab.svelte";
-  import UsageTab from "../../insight/UsageTab.svelte";
-  import Markdown from "../../markdown/Markdown.svelte";
-  import OverridesTab from "../../overrides/OverridesTab.svelte";
+  import CompareButton from "../compare/CompareButton.svelte";
+  import DraftRivals from "./DraftRivals.svelte";
+  import TestTab from "../test/TestTab.svelte";
+  import UsageTab from "./UsageTab.svelte";
+  import Markdown from "../../shared/markdown/Markdown.svelte";
+  import OverridesTab from "../overrides/OverridesTab.svelte";
   import { isShortcut, Segmented, Tabs, type Option } from "../../shared";
   import { announce, duplicate, trash } from "../actions";
   import CodeEditor from "../code/CodeEditor.svelte";

@@ -2,9 +2,9 @@
   import ArchiveRestore from "@lucide/svelte/icons/archive-restore";
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import type { Problem } from "../../api";
+  import type { Code, Problem } from "../../api";
   import { Button, Notice, plural, Tooltip } from "../../shared";
-  import AddedActions from "../../sharing/detail/AddedActions.svelte";
+  import AddedActions from "../sharing/detail/AddedActions.svelte";
   import { discard, duplicate, restore } from "../actions";
   import type { Editor } from "../editor.svelte";
   import type { Library } from "../library.svelte";
@@ -21,18 +21,24 @@
   let { library, editor, onsave, ondelete, onproblem }: Props = $props();
   let listing = $state(false);
 
+  /** The failures that a field's own problem says already. */
+  const FAULTS: Partial<Record<Problem["field"], Code[]>> = {
+    name: ["invalid-name", "duplicate-name"],
+    description: ["missing-description", "not-text", "too-large"],
+  };
+
   const problems = $derived(editor.problems);
   const blocked = $derived(problems.some(({ severity }) => severity === "error"));
   const saidUnderField = $derived(
     problems.some(
-      ({ field, message }) =>
-        message === editor.failure && (field === "name" || field === "description"),
+      ({ field, severity }) =>
+        severity === "error" && FAULTS[field]?.some((code) => code === editor.failure?.code),
     ),
   );
 </script>
 
 {#if editor.failure && !saidUnderField}
-  <div class="notice"><Notice tone="danger">Not saved. {editor.failure}</Notice></div>
+  <div class="notice"><Notice tone="danger">Not saved. {editor.failure.message}</Notice></div>
 {:else if editor.outdated && editor.dirty}
   <div class="notice">
     <Notice tone="warning">

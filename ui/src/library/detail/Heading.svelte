@@ -1,9 +1,9 @@
 <!-- @component The name, description and tags, set as a document's head and edited in place. -->
 <script lang="ts">
-  import OverrideNotes from "../../overrides/OverrideNotes.svelte";
+  import OverrideNotes from "../overrides/OverrideNotes.svelte";
   import { autosize, isComposing, isShortcut } from "../../shared";
-  import SharingNotes from "../../sharing/detail/SharingNotes.svelte";
-  import LinkedFolderNote from "../../transfer/LinkedFolderNote.svelte";
+  import SharingNotes from "../sharing/detail/SharingNotes.svelte";
+  import LinkedFolderNote from "./LinkedFolderNote.svelte";
   import type { Editor } from "../editor.svelte";
   import type { Library } from "../library.svelte";
   import TagEditor from "./TagEditor.svelte";

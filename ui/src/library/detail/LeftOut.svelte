@@ -1,7 +1,7 @@
 <!-- @component The private files that a playbook goes without, each of which can be added all the same. -->
 <script lang="ts">
-  import { commands, onChanged, type DraftFile, type LeftOutFile } from "../../api";
-  import { Button, coalesced, Notice } from "../../shared";
+  import { commands, type DraftFile, type LeftOutFile } from "../../api";
+  import { Button, Notice, watch } from "../../shared";
   import type { Editor } from "../editor.svelte";
 
   let { editor, onadd }: { editor: Editor; onadd: (file: DraftFile) => void } = $props();
@@ -11,19 +11,9 @@
     "holds-secrets": "may hold passwords or keys",
   };
 
-  let leftOut = $state.raw<LeftOutFile[]>([]);
-
-  const load = coalesced(async () => {
-    leftOut = await commands.listLeftOut(editor.id);
-  });
-
-  $effect(() => {
-    void load();
-    return onChanged("library", load);
-  });
-
+  const leftOut = watch(() => editor.id, commands.listLeftOut, { topics: ["library"] });
   const files = $derived(
-    leftOut.filter(({ path }) => !editor.draft.files.some((it) => it.path === path)),
+    (leftOut.value ?? []).filter(({ path }) => !editor.draft.files.some((it) => it.path === path)),
   );
 </script>
 

@@ -3,7 +3,7 @@
   import { commands, type Revision } from "../../api";
   import { Badge, Button, DiffPane, formatTime, toasts, VirtualList } from "../../shared";
   import type { Editor } from "../editor.svelte";
-  import { ORIGINS } from "../origins";
+  import { ORIGINS } from "../../shared/playbook/origins";
   import SidePanes from "./SidePanes.svelte";
 
   let { editor, revisions, head }: { editor: Editor; revisions: Revision[]; head: string } =

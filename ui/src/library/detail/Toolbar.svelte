@@ -6,10 +6,10 @@
   import Pin from "@lucide/svelte/icons/pin";
   import Upload from "@lucide/svelte/icons/upload";
   import { commands } from "../../api";
-  import RunButton from "../../runs/start/RunButton.svelte";
+  import RunButton from "./RunButton.svelte";
   import { Button, formatAgo, IconButton, layout, Menu, navigation, Switch } from "../../shared";
-  import ShareMenu from "../../sharing/detail/ShareMenu.svelte";
-  import { exporter } from "../../transfer/exporter.svelte";
+  import ShareMenu from "../sharing/detail/ShareMenu.svelte";
+  import { exporter } from "../../shared/transfer/exporter.svelte";
   import { duplicate } from "../actions";
   import type { Editor } from "../editor.svelte";
   import type { Library } from "../library.svelte";

@@ -1,7 +1,7 @@
 <!-- @component The library's rows: the user's own playbooks, then those added from public. -->
 <script lang="ts">
   import { isShortcut, VirtualList } from "../../shared";
-  import { sharing } from "../../sharing/sharing.svelte";
+  import { sharing } from "../../shared/team/sharing.svelte";
   import { trash } from "../actions";
   import { isAdded, type Library, type Row } from "../library.svelte";
   import { everything, extended, only, toggled } from "../selection";

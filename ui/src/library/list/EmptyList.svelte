@@ -4,8 +4,8 @@
   import SearchX from "@lucide/svelte/icons/search-x";
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import { Button, EmptyState, FailureState } from "../../shared";
-  import { sharing } from "../../sharing/sharing.svelte";
-  import { importer } from "../../transfer/importer.svelte";
+  import { sharing } from "../../shared/team/sharing.svelte";
+  import { importer } from "../../shared/transfer/importer.svelte";
   import type { Library } from "../library.svelte";
 
   let { library, oncreate }: { library: Library; oncreate: () => void } = $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Pin from "@lucide/svelte/icons/pin";
   import { Badge, clip } from "../../shared";
-  import RowMarks from "../../sharing/RowMarks.svelte";
-  import { sharing } from "../../sharing/sharing.svelte";
-  import { needsUser } from "../../sharing/states";
+  import RowMarks from "../sharing/RowMarks.svelte";
+  import { sharing } from "../../shared/team/sharing.svelte";
+  import { needsUser } from "../../shared/team/states";
   import { isSaved, type Row } from "../library.svelte";
 
   const SEPARATOR = " · ";

@@ -3,7 +3,7 @@
   import Trash2 from "@lucide/svelte/icons/trash-2";
   import Upload from "@lucide/svelte/icons/upload";
   import { Button } from "../../shared";
-  import { exporter } from "../../transfer/exporter.svelte";
+  import { exporter } from "../../shared/transfer/exporter.svelte";
   import { restore, trash } from "../actions";
   import { isAdded, isSaved, type Library } from "../library.svelte";
 

@@ -1,7 +1,7 @@
 <!-- @component The keys of playbook.yaml that are about a run as a whole. -->
 <script lang="ts">
   import type { Editable, PlanForm, Surface } from "../../api";
-  import { POLICIES } from "../../runs/words";
+  import { POLICIES } from "../../shared/run/words";
   import { Section, Select, Switch, TextField, type Option } from "../../shared";
   import type { PlanFile } from "./file.svelte";
   import Problems from "./Problems.svelte";

@@ -5,8 +5,7 @@
   import ListOrdered from "@lucide/svelte/icons/list-ordered";
   import { untrack } from "svelte";
   import { commands, type PlanForm } from "../../api";
-  import { Watched } from "../../insight/watched.svelte";
-  import { Button, EmptyState, FailureState, Notice, plural } from "../../shared";
+  import { Button, EmptyState, FailureState, Notice, plural, watch } from "../../shared";
   import type { Editor } from "../editor.svelte";
   import Checks from "./Checks.svelte";
   import Conditions from "./Conditions.svelte";
@@ -36,7 +35,7 @@
     void untrack(plan.write);
   });
 
-  const checklist = new Watched(
+  const checklist = watch(
     () => (plan.form?.steps.length === 0 ? editor.draft : null),
     commands.draftChecklist,
     { delay: 300 },

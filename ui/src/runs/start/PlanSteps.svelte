@@ -2,11 +2,11 @@
 <script lang="ts">
   import Target from "@lucide/svelte/icons/target";
   import type { RunPlan } from "../../api";
-  import Arguments from "../../chat/trace/Arguments.svelte";
+  import Arguments from "../../shared/turn/trace/Arguments.svelte";
   import { EffectBadge, Switch } from "../../shared";
   import CheckText from "../CheckText.svelte";
-  import StepText from "../steps/StepText.svelte";
-  import { DOERS } from "../words";
+  import StepText from "../../shared/run/steps/StepText.svelte";
+  import { DOERS } from "../../shared/run/words";
 
   let { plan, skip = $bindable() }: { plan: RunPlan; skip: number[] } = $props();
 

@@ -3,12 +3,12 @@
   import ListOrdered from "@lucide/svelte/icons/list-ordered";
   import { SvelteMap } from "svelte/reactivity";
   import { commands, type Playbook } from "../../api";
-  import Finder from "../../finder/Finder.svelte";
-  import FinderDialog from "../../finder/FinderDialog.svelte";
-  import { playbookRows } from "../../finder/rows";
-  import { Search } from "../../finder/search.svelte";
+  import Finder from "../../shared/finder/Finder.svelte";
+  import FinderDialog from "../../shared/finder/FinderDialog.svelte";
+  import { playbookRows } from "../../shared/finder/rows";
+  import { Search } from "../../shared/finder/search.svelte";
   import { EmptyState, navigation } from "../../shared";
-  import { starter } from "./starter.svelte";
+  import { starter } from "../../shared/run/starter.svelte";
 
   let { onclose }: { onclose: () => void } = $props();
 

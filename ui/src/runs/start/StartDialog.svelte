@@ -4,7 +4,6 @@
   import Play from "@lucide/svelte/icons/play";
   import { onMount, tick } from "svelte";
   import { commands, errorOf, type OnFailure, type RunPlan, type RunRequest } from "../../api";
-  import { Watched } from "../../insight/watched.svelte";
   import {
     Button,
     Dialog,
@@ -17,10 +16,11 @@
     Segmented,
     TextArea,
     toasts,
+    watch,
   } from "../../shared";
-  import { POLICIES } from "../words";
+  import { POLICIES } from "../../shared/run/words";
   import PlanSteps from "./PlanSteps.svelte";
-  import type { Wanted } from "./starter.svelte";
+  import type { Wanted } from "../../shared/run/starter.svelte";
 
   let { wanted, onclose }: { wanted: Wanted; onclose: () => void } = $props();
   const id = $props.id();
@@ -45,7 +45,7 @@
       revision: null,
     },
   );
-  const planned = new Watched(() => request, commands.planRun, {
+  const planned = watch(() => request, commands.planRun, {
     delay: 120,
     topics: ["library", "settings"],
   });

@@ -2,9 +2,9 @@
   import FolderOpen from "@lucide/svelte/icons/folder-open";
   import FolderPlus from "@lucide/svelte/icons/folder-plus";
   import { commands } from "../../api";
-  import { Button, Live, Notice, Row, Rows, Section, toasts } from "../../shared";
+  import { Button, inSettings, Notice, Row, Rows, Section, toasts, watch } from "../../shared";
 
-  const folders = new Live(() => commands.listGrantedFolders(), "settings");
+  const folders = watch(inSettings, () => commands.listGrantedFolders(), { topics: ["settings"] });
 
   async function grant() {
     for (const path of await commands.pickPaths("folder")) await commands.grantFolder(path);
@@ -20,7 +20,7 @@
   title="Granted folders"
   description="The agent reads and searches these without asking. It still asks before it writes."
 >
-  {#if folders.failure}<Notice tone="danger">{folders.failure}</Notice>{/if}
+  {#if folders.failure}<Notice tone="danger">{folders.failure.message}</Notice>{/if}
   <Rows>
     {#each folders.value ?? [] as path (path)}
       <Row active icon={FolderOpen} title={path}>

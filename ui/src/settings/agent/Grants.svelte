@@ -1,16 +1,18 @@
 <script lang="ts">
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import { commands } from "../../api";
-  import { Button, Live, Notice, Row, Rows, Section, toasts } from "../../shared";
+  import { Button, inSettings, Notice, Row, Rows, Section, toasts, watch } from "../../shared";
 
-  const grants = new Live(() => commands.listGrants(), "settings", "library", "conversations");
+  const grants = watch(inSettings, () => commands.listGrants(), {
+    topics: ["settings", "library", "conversations"],
+  });
 </script>
 
 <Section
   title="Standing grants"
   description="What a playbook may do without asking. A grant lapses when anyone but you changes its playbook."
 >
-  {#if grants.failure}<Notice tone="danger">{grants.failure}</Notice>{/if}
+  {#if grants.failure}<Notice tone="danger">{grants.failure.message}</Notice>{/if}
   <Rows>
     {#each grants.value ?? [] as { id, playbookName, tool, scope } (id)}
       <Row

@@ -1,16 +1,16 @@
 <script lang="ts">
   import { commands, errorOf } from "../../api";
-  import { formatCost } from "../../chat/trace/usage";
-  import { Button, Live, Notice, Section, TextField, toasts } from "../../shared";
+  import { formatCost } from "../../shared/turn/trace/usage";
+  import { Button, inSettings, Notice, Section, TextField, toasts, watch } from "../../shared";
   import { formOf, LABELS, limitsOf, type LimitsForm } from "./limits";
 
-  const saved = new Live(() => commands.limits(), "settings");
-  const spent = new Live(() => commands.spentToday(), "conversations");
+  const saved = watch(inSettings, () => commands.limits(), { topics: ["settings"] });
+  const spent = watch(inSettings, () => commands.spentToday(), { topics: ["conversations"] });
   let changes = $state<Partial<LimitsForm>>({});
   let refusal = $state<string | null>(null);
 
   const form = $derived(saved.value && { ...formOf(saved.value), ...changes });
-  const failure = $derived(refusal ?? saved.failure ?? spent.failure);
+  const failure = $derived(refusal ?? saved.failure?.message ?? spent.failure?.message);
 
   async function save(event: SubmitEvent) {
     event.preventDefault();

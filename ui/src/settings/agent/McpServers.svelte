@@ -4,12 +4,12 @@
   import Trash from "@lucide/svelte/icons/trash";
   import { SvelteSet } from "svelte/reactivity";
   import { commands, type McpServer } from "../../api";
-  import Disclosure from "../../chat/trace/Disclosure.svelte";
+  import Disclosure from "../../shared/Disclosure.svelte";
   import {
     Badge,
     Button,
     EffectBadge,
-    Live,
+    inSettings,
     Menu,
     Notice,
     plural,
@@ -18,6 +18,7 @@
     Section,
     Switch,
     toasts,
+    watch,
     type Tone,
   } from "../../shared";
   import McpDialog from "./McpDialog.svelte";
@@ -29,7 +30,7 @@
     failed: { label: "Failed", tone: "danger" },
   };
 
-  const servers = new Live(() => commands.listMcpServers(), "settings");
+  const servers = watch(inSettings, () => commands.listMcpServers(), { topics: ["settings"] });
   const switching = new SvelteSet<string>();
   let adding = $state(false);
 
@@ -54,7 +55,7 @@
   title="MCP servers"
   description="More tools for the agent. A server is off until you switch it on, and its calls ask you first."
 >
-  {#if servers.failure}<Notice tone="danger">{servers.failure}</Notice>{/if}
+  {#if servers.failure}<Notice tone="danger">{servers.failure.message}</Notice>{/if}
   <Rows>
     {#each servers.value ?? [] as server (server.name)}
       {const { name, tools } = $derived(server)}

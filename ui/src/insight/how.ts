@@ -1,8 +1,0 @@
-import type { How } from "../api";
-
-export const HOW: Record<How, string> = {
-  named: "Named by you",
-  corrected: "Corrected by you",
-  model: "Chosen by the model",
-  search: "Matched to your request",
-};

@@ -1,0 +1,54 @@
+<!-- @component Where a public playbook stands with the server, why, and what to do about it. -->
+<script lang="ts">
+  import type { Playbook } from "../../../api";
+  import { Button, Notice } from "../../../shared";
+  import PublishDialog from "../review/PublishDialog.svelte";
+  import SyncConflictDialog from "../review/SyncConflictDialog.svelte";
+  import { sharing } from "../../../shared/team/sharing.svelte";
+  import { needsUser, STATES } from "../../../shared/team/states";
+  import Fact from "./Fact.svelte";
+
+  let { playbook, unsaved }: { playbook: Playbook; unsaved: boolean } = $props();
+
+  let dialog = $state<"publish" | "conflict" | null>(null);
+
+  const shared = $derived(sharing.shared.get(playbook.id));
+  const onclose = () => (dialog = null);
+</script>
+
+{#if shared && (shared.state !== "private" || shared.reason)}
+  {const { label, tone, icon } = $derived(STATES[shared.state])}
+  {#if needsUser(shared)}
+    <Notice {tone}>
+      <b>{label}.</b>
+      {shared.reason}
+      {#snippet actions()}
+        {#if shared.state === "held"}
+          <Button size="small" onclick={() => (dialog = "publish")}>Review</Button>
+        {:else if shared.state === "conflict"}
+          <Button size="small" onclick={() => (dialog = "conflict")}>Compare</Button>
+        {:else}
+          <Button size="small" busy={sharing.syncing} onclick={() => sharing.syncNow()}>
+            Try again
+          </Button>
+        {/if}
+      {/snippet}
+    </Notice>
+  {:else if shared.state === "synced"}
+    <Fact {icon}>Synced with {sharing.host}</Fact>
+  {:else}
+    <Fact {icon}>{label}. {shared.reason}</Fact>
+  {/if}
+{/if}
+
+{#if dialog === "publish"}
+  <PublishDialog {playbook} {unsaved} {onclose} />
+{:else if dialog === "conflict"}
+  <SyncConflictDialog {playbook} {onclose} />
+{/if}
+
+<style>
+  b {
+    font-weight: 550;
+  }
+</style>

@@ -1,0 +1,60 @@
+<!-- @component Who can see one of the user's own playbooks, and the ways to change that. -->
+<script lang="ts">
+  import Eraser from "@lucide/svelte/icons/eraser";
+  import Globe from "@lucide/svelte/icons/globe";
+  import Lock from "@lucide/svelte/icons/lock";
+  import { commands, type Playbook } from "../../../api";
+  import { Button, Menu, toasts, type MenuItem } from "../../../shared";
+  import PublishDialog from "../review/PublishDialog.svelte";
+  import PurgeReleasesDialog from "../review/PurgeReleasesDialog.svelte";
+  import { sharing } from "../../../shared/team/sharing.svelte";
+
+  let { playbook, unsaved }: { playbook: Playbook; unsaved: boolean } = $props();
+
+  let dialog = $state<"publish" | "purge" | null>(null);
+
+  const shared = $derived(sharing.shared.get(playbook.id));
+  const isPublic = $derived(playbook.visibility === "public");
+  const onclose = () => (dialog = null);
+
+  const items = $derived.by(() => {
+    const list: MenuItem[] = [];
+    if (sharing.hasServer && (!isPublic || shared?.state === "elsewhere")) {
+      const label = isPublic ? "Make public here…" : "Make public…";
+      list.push({ label, icon: Globe, onselect: () => (dialog = "publish") });
+    }
+    if (isPublic) list.push({ label: "Make private", icon: Lock, onselect: unpublish });
+    if (sharing.hasServer && shared) {
+      const label = "Erase releases from the server…";
+      list.push({ label, icon: Eraser, danger: true, onselect: () => (dialog = "purge") });
+    }
+    return list;
+  });
+
+  async function unpublish() {
+    const { id, name, revision } = playbook;
+    // Only what was sent already may go public again without a look at it.
+    const undo =
+      shared?.state === "synced" ? () => commands.publish(id, revision, false) : undefined;
+    await commands.unpublish(id);
+    toasts.show(`${name} is private again`, { undo });
+  }
+</script>
+
+{#if sharing.hasServer && !isPublic && !shared}
+  <Button variant="ghost" icon={Globe} onclick={() => (dialog = "publish")}>Make public…</Button>
+{:else if items.length > 0}
+  <Menu label="Sharing" {items}>
+    {#snippet trigger(props)}
+      <Button {...props} variant="ghost" icon={isPublic ? Globe : Lock}>
+        {isPublic ? "Public" : "Private"}
+      </Button>
+    {/snippet}
+  </Menu>
+{/if}
+
+{#if dialog === "publish"}
+  <PublishDialog {playbook} {unsaved} {onclose} />
+{:else if dialog === "purge"}
+  <PurgeReleasesDialog {playbook} {onclose} />
+{/if}

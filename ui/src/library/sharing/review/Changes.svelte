@@ -1,0 +1,17 @@
+<!-- @component What someone else changed in a playbook, with what is new for the agent to do on top. -->
+<script lang="ts">
+  import type { FileDiff, Risks } from "../../../api";
+  import { DiffView } from "../../../shared";
+  import RiskList from "../../../shared/team/RiskList.svelte";
+  import { revealed } from "../../../shared/team/diffs";
+
+  let { diff, risks }: { diff: FileDiff[]; risks: Risks } = $props();
+</script>
+
+<RiskList
+  {risks}
+  tone="warning"
+  title="New or changed in this release"
+  none="No new scripts, commands, hosts or tools were found."
+/>
+<DiffView files={revealed(diff)} />

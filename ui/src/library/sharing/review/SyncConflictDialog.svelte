@@ -1,0 +1,33 @@
+<script lang="ts">
+  import { commands, type Playbook, type SyncConflict } from "../../../api";
+  import { Notice } from "../../../shared";
+  import ReviewDialog, { type Choice } from "../../../shared/team/ReviewDialog.svelte";
+  import SideBySide from "./SideBySide.svelte";
+
+  let { playbook, onclose }: { playbook: Playbook; onclose: () => void } = $props();
+
+  function choices({ theirs }: SyncConflict): Choice[] {
+    const keep = (side: "mine" | "theirs") => () =>
+      commands.resolveSyncConflict(playbook.id, theirs, side);
+    return [
+      { label: "Keep the server's", run: keep("theirs") },
+      { label: "Keep this device's", run: keep("mine") },
+    ];
+  }
+</script>
+
+<ReviewDialog
+  size="wide"
+  title="{playbook.name} was changed on two devices"
+  description="The one that you keep becomes the public one. The other stays in the history."
+  load={() => commands.syncConflict(playbook.id)}
+  {choices}
+  {onclose}
+>
+  {#snippet children({ diff, theirName })}
+    {#if theirName !== playbook.name}<Notice>On the server it is named {theirName}.</Notice>{/if}
+    {#each diff as file (file)}
+      <SideBySide {file} left="On the server" right="On this device" />
+    {/each}
+  {/snippet}
+</ReviewDialog>

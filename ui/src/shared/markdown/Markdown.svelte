@@ -1,0 +1,38 @@
+<!-- @component Shows Markdown from a model or a playbook. It runs nothing and loads nothing. -->
+<script lang="ts">
+  import { commands } from "../../api";
+  import { toasts } from "../index";
+  import CodeBlock from "./CodeBlock.svelte";
+  import HtmlBlock from "./HtmlBlock.svelte";
+  import "./markdown.css";
+  import { toBlocks } from "./render";
+
+  interface Props {
+    text: string;
+    /** Whether a single newline breaks the line. */
+    breaks?: boolean;
+  }
+
+  let { text, breaks = false }: Props = $props();
+
+  const blocks = $derived(toBlocks(text, breaks));
+
+  /** Links go to the user's browser; the window itself never navigates. */
+  function openLink(event: MouseEvent) {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    const url = link?.getAttribute("href");
+    if (!url || event.button > 1) return;
+    event.preventDefault();
+    void toasts.attempt(() => commands.openUrl(url));
+  }
+</script>
+
+<div class="markdown" role="presentation" onclick={openLink} onauxclick={openLink}>
+  {#each blocks as block, index (index)}
+    {#if block.kind === "code"}
+      <CodeBlock code={block.code} language={block.language} />
+    {:else}
+      <HtmlBlock html={block.html} />
+    {/if}
+  {/each}
+</div>

@@ -1,0 +1,43 @@
+import type { BuiltInModel, ModelChoice, Preset } from "../../api";
+
+export const OTHER: Preset = {
+  label: "Other (OpenAI-compatible)",
+  provider: "openai",
+  baseUrl: "",
+  needsKey: false,
+};
+
+export function builtInChoice(model: string): ModelChoice {
+  return { provider: "built-in", baseUrl: "", model, callsTools: true, contextTokens: null };
+}
+
+export function serverChoice({ provider, baseUrl }: Preset, model: string): ModelChoice {
+  return { provider, baseUrl, model, callsTools: true, contextTokens: null };
+}
+
+type Server = Pick<ModelChoice, "provider" | "baseUrl">;
+
+export function sameServer(one: Server, other: Server): boolean {
+  const address = ({ baseUrl }: Server) => baseUrl.trim().replace(/\/+$/, "");
+  return one.provider === other.provider && address(one) === address(other);
+}
+
+/** The preset that a choice came from, even if its address was changed. */
+export function presetOf(choice: Server, presets: Preset[]): Preset {
+  const ofProtocol = presets.find(({ provider }) => provider === choice.provider);
+  const unlisted = choice.provider === OTHER.provider ? OTHER : (ofProtocol ?? OTHER);
+  return presets.find((preset) => sameServer(preset, choice)) ?? unlisted;
+}
+
+export function modelName({ provider, model }: ModelChoice, builtIn: BuiltInModel[]): string {
+  if (provider !== "built-in") return model;
+  const folderName = model.split(/[\\/]/).findLast(Boolean);
+  return builtIn.find(({ id }) => id === model)?.label ?? folderName ?? model;
+}
+
+/** Reads a context size as typed. Null is the default, and undefined is no size at all. */
+export function parseTokens(text: string): number | null | undefined {
+  const digits = text.replaceAll(/[\s,_]/g, "");
+  if (digits === "") return null;
+  return /^[1-9]\d{0,8}$/.test(digits) ? Number(digits) : undefined;
+}

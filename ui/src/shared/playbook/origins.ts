@@ -1,0 +1,12 @@
+import type { Revision } from "../../api";
+
+export const ORIGINS: Record<Revision["origin"], string> = {
+  editor: "Edited",
+  chat: "Saved from chat",
+  import: "Imported",
+  "linked-folder": "From a linked folder",
+  sync: "Synced",
+  privacy: "Private files taken out",
+  mirror: "Edited in a mirror",
+  "mcp-client": "Proposed by another agent",
+};

@@ -1,0 +1,76 @@
+<!-- @component A tool call waiting at the gate. It never takes the focus, so a stray Enter allows nothing. -->
+<script lang="ts">
+  import ShieldQuestion from "@lucide/svelte/icons/shield-question-mark";
+  import { commands, type Approval, type Decision } from "../../api";
+  import { Button, EffectBadge, Notice, toasts, visible } from "../index";
+  import Request from "./Request.svelte";
+  import { argumentsOf } from "./trace/arguments";
+  import Arguments from "./trace/Arguments.svelte";
+
+  let { approval }: { approval: Approval } = $props();
+
+  const TITLES: Partial<Record<string, string>> = {
+    run_command: "Run this command?",
+    write_file: "Write this file?",
+    read_file: "Read outside your granted folders?",
+    list_files: "List outside your granted folders?",
+    search_files: "Search outside your granted folders?",
+    fetch_url: "Fetch from this host?",
+  };
+
+  // A path may be a link and a URL may redirect, so what is really reached is said too. A command's
+  // scope is the command and then, in brackets, where it runs.
+  const reach = $derived.by(() => {
+    const scope = visible(approval.scope ?? "");
+    const given = argumentsOf(approval.arguments);
+    const command = given.find(({ name }) => name === "command")?.text;
+    if (command !== undefined && scope.startsWith(`${command} (`))
+      return { lead: "It runs", text: scope.slice(command.length + 2, -1) };
+    const isNews = scope && !given.some(({ text }) => text === scope);
+    // A pack's own tool has a command's scope.
+    const lead = scope.includes(' (in "') ? "It runs" : "It reaches";
+    return isNews ? { lead, text: scope } : null;
+  });
+
+  /** The approval that was answered, since the next one may take this card's place. */
+  let answered = $state<string | null>(null);
+
+  async function answer(decision: Decision) {
+    const { id } = approval;
+    if (answered === id) return;
+    answered = id;
+    await commands.answerApproval(id, decision).catch((thrown: unknown) => {
+      answered = null;
+      toasts.error(thrown);
+    });
+  }
+</script>
+
+<Request waiting icon={ShieldQuestion} title={TITLES[approval.tool] ?? `Use ${approval.tool}?`}>
+  {#snippet aside()}<EffectBadge effect={approval.effect} />{/snippet}
+  {#if approval.repeatsUnknown}
+    <Notice tone="warning">
+      This same call was cut off earlier, and may already have taken effect.
+    </Notice>
+  {/if}
+  <Arguments json={approval.arguments} />
+  {#if reach}<p class="muted">{reach.lead} <bdi>{reach.text}</bdi></p>{/if}
+  {#snippet actions()}
+    <Button variant="primary" onclick={() => answer("once")}>Allow once</Button>
+    {#if approval.playbook !== null}
+      <Button onclick={() => answer("playbook")}>Allow for {approval.playbook}</Button>
+    {/if}
+    <Button variant="ghost" onclick={() => answer("deny")}>Deny</Button>
+  {/snippet}
+</Request>
+
+<style>
+  p {
+    font-size: var(--text-sm);
+    overflow-wrap: anywhere;
+  }
+
+  bdi {
+    color: var(--text);
+  }
+</style>

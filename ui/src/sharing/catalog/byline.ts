@@ -1,7 +1,0 @@
-import type { Listed } from "../../api";
-import { formatAgo, plural } from "../../shared";
-
-/** "ops · 3 days ago · 12 users". */
-export function byline({ owner, releasedAt, users }: Listed): string {
-  return `${owner} · ${formatAgo(releasedAt)} · ${users > 0 ? plural(users, "user") : "no users yet"}`;
-}
