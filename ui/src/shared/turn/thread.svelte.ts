@@ -35,6 +35,7 @@ export class Thread {
   #unsent = $state("");
   /** Counts loads and runs, so that a slow load cannot undo what came after it. */
   #generation = 0;
+  #loading = Promise.resolve();
   /** Where the composer's text is kept. */
   readonly #storage: Storage;
 
@@ -84,10 +85,17 @@ export class Thread {
   async load(which: "all" | "latest" = "all"): Promise<void> {
     void this.loadCards();
     if (this.id === null || this.running) return;
+    let loading = (this.#loading = this.#read(this.id, which));
+    await loading;
+    // A later load takes this one's place, so the turns are here only once that has ended.
+    while (loading !== this.#loading) await (loading = this.#loading);
+  }
+
+  async #read(id: string, which: "all" | "latest"): Promise<void> {
     const generation = ++this.#generation;
     const first = (which === "latest" && this.turns.at(-LATEST)?.id) || null;
     try {
-      const turns = await commands.listTurns(this.id, first);
+      const turns = await commands.listTurns(id, first);
       if (generation !== this.#generation) return;
       this.#take(turns, turns[0]?.id === first ? this.turns.length - LATEST : 0);
       this.loadError = null;

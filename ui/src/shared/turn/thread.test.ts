@@ -111,6 +111,16 @@ test("a slow load does not undo a turn that started after it", async () => {
   expect(thread.turns).toHaveLength(1);
 });
 
+test("a load that a later one overtakes ends only when the turns are there", async () => {
+  const slow = new Promise<Turn[]>((resolve) => setTimeout(() => resolve([turn("1")]), 100));
+  vi.spyOn(commands, "listTurns").mockResolvedValueOnce([]).mockReturnValueOnce(slow);
+  const thread = new Thread("c");
+  const seen = thread.load().then(() => thread.turns.length);
+  void thread.load("latest");
+  await vi.runAllTimersAsync();
+  expect(await seen).toBe(1);
+});
+
 test("a long conversation is read again from near its end, or whole if that turn is gone", async () => {
   const turns = (count: number) => Array.from({ length: count }, (_, index) => turn(`t${index}`));
   vi.spyOn(commands, "listCards").mockResolvedValue([]);
