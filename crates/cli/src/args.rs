@@ -60,6 +60,8 @@ pub enum LibraryCommand {
     /// TEXT is the request, or `/name arguments` to run a playbook. Piped input is appended.
     Ask(crate::ask::Args),
     /// Walk through a playbook's steps, and keep the record
+    ///
+    /// NAME is the playbook. `playbook runs` lists the runs, and goes on with one that has halted.
     Run(crate::run::Args),
     /// List, show, resume, cancel or delete runs
     Runs {

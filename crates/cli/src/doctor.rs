@@ -21,7 +21,7 @@ pub fn doctor(options: &Options, output: Output) -> Result<Outcome> {
     let findings = crate::runtime()?.block_on(options.diagnose(Caller::User, App::open(options.clone())))?;
     let version = env!("CARGO_PKG_VERSION");
     output.result(&json!({"version": version, "findings": findings}), || {
-        let line = |it: &Finding| format!("{:9}{:8}{}\n", word(it.subject), word(it.health), it.message);
+        let line = |it: &Finding| format!("{:12}{:8}{}\n", word(it.subject), word(it.health), it.message);
         format!("Playbooks {version}\n{}", findings.iter().map(line).collect::<String>())
     })?;
     if findings.iter().any(|finding| finding.code == Some(Code::DamagedLibrary)) {

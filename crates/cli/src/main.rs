@@ -31,6 +31,7 @@ mod runs;
 mod serve_mcp;
 mod sharing;
 
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
@@ -46,7 +47,8 @@ const LONGEST_UNDO: std::time::Duration = std::time::Duration::from_secs(10 * 60
 fn main() -> ExitCode {
     let args = Args::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit());
     let filter = EnvFilter::try_from_env("PLAYBOOK_LOG").unwrap_or_else(|_| EnvFilter::new("off,playbook=warn"));
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time().init();
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).without_time();
+    log.with_ansi(std::io::stderr().is_terminal()).init();
 
     // An MCP server keeps even its last error off standard output.
     let serves = matches!(&args.command, Command::Library(command) if matches!(**command, LibraryCommand::Mcp));

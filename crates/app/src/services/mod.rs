@@ -21,7 +21,7 @@ use crate::upkeep::Upkeep;
 
 /// Doubles with each failure in a row.
 const FIRST_RESTART: Duration = Duration::from_secs(1);
-const LATEST_RESTART: Duration = Duration::from_secs(30);
+const LATEST_RESTART: Duration = Duration::from_secs(8);
 
 pub enum Service {
     /// Calls back for each topic that any process writes to.
@@ -94,8 +94,10 @@ impl Services {
             let duty = Duty { stop: &stop, went_well: &went_well };
             let crashed = |_| Err(Error::new(Code::Internal, "Playbooks hit a bug."));
             while let Err(error) = catch_unwind(AssertUnwindSafe(|| work(&duty))).unwrap_or_else(crashed) {
-                tracing::error!(%error, "{loss}");
                 let before = in_a_row.fetch_add(1, Ordering::Relaxed);
+                if before == 0 {
+                    tracing::error!(%error, "{loss}");
+                }
                 // A single failure, such as a moment's wait for the disk, is not worth the user's attention.
                 if before > 0 {
                     failures.set(loss, Some(Error::new(error.code, format!("{loss} {error} Playbooks keeps trying."))));
