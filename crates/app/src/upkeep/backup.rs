@@ -35,8 +35,9 @@ impl Upkeep {
 
     /// It also erases what was deleted before the process `started`, since that can no longer be undone.
     pub(crate) fn keep_backed_up(&self, started: Instant, duty: &Duty) -> Result<()> {
+        // After a failure it waits a whole round, since each try copies the library.
+        let mut pause = FIRST_LOOK.checked_sub(started.elapsed()).unwrap_or(LOOK_EVERY);
         let mut erased = self.erase_leftovers(started.elapsed());
-        let mut pause = FIRST_LOOK.saturating_sub(started.elapsed());
         while duty.rest(pause) {
             self.back_up_if_due().and(std::mem::replace(&mut erased, Ok(())))?;
             (duty.went_well)();
