@@ -63,9 +63,9 @@ windowTest("a key goes in the keyring, and nowhere else", { firstLaunch }, async
   await app.launch();
   await enterKey(app);
   app.model.script({ status: 401, message: "Incorrect API key" }, { text: "OK" });
-  await app.page.click("Test connection");
+  await app.page.click("Test this model");
   await app.page.see("key", "[role=alert]");
-  await app.page.click("Test connection");
+  await app.page.click("Test this model");
   await app.page.see("scripted answered in");
   assert.doesNotMatch((await app.page.texts("form")).join(), /in memory/);
   await app.page.click("Use this model");

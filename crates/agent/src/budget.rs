@@ -6,42 +6,46 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use playbook_code::Code;
-use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use crate::Tokens;
+use crate::{Tariff, Tokens};
 
 const WARN_AT_PERCENT: u64 = 80;
 const CLOCK_TICK: Duration = Duration::from_millis(100);
-
-/// Micro-dollars for a million tokens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
-pub struct Price {
-    pub input: u64,
-    pub output: u64,
-}
-
-impl Price {
-    /// Anthropic bills a read of its cache at a tenth of the input price, and a write at five quarters.
-    fn of(self, tokens: Tokens) -> u64 {
-        let Tokens { input, output, cache_read, cache_write } = tokens;
-        let input = u128::from(input) + u128::from(cache_read) / 10 + u128::from(cache_write) * 5 / 4;
-        let cost = input * u128::from(self.input) + u128::from(output) * u128::from(self.output);
-        cost.div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Caps {
     pub tool_calls: u32,
     pub seconds: u32,
-    pub turn_cents: u32,
-    /// `None` once the user has chosen to go past it.
-    pub day_cents: Option<u32>,
+    pub meter: Meter,
+    /// The user has chosen to go past the day's cap.
+    pub past_day_cap: bool,
     /// Longer output reaches the model as an excerpt.
     pub output_chars: usize,
-    /// Without a price nothing has a cost, and the caps on cost do not apply.
-    pub price: Option<Price>,
+}
+
+/// How a model's use is measured, with its caps for a turn and a day.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Meter {
+    Cents {
+        tariff: Tariff,
+        turn: u32,
+        day: u32,
+    },
+    /// For a server whose price is not known. Tokens that it reads from its cache do not count.
+    Tokens {
+        turn: u32,
+        day: u32,
+    },
+    Free,
+}
+
+/// What counts against a day's caps.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cost {
+    pub micro_dollars: u64,
+    /// Those with no known price.
+    pub tokens: u64,
 }
 
 /// One cap, with its size.
@@ -51,6 +55,8 @@ pub enum Cap {
     Seconds(u32),
     TurnCents(u32),
     DayCents(u32),
+    TurnTokens(u32),
+    DayTokens(u32),
 }
 
 impl Cap {
@@ -60,13 +66,15 @@ impl Cap {
             Self::Seconds(_) => Code::CapTime,
             Self::TurnCents(_) => Code::CapTurnCost,
             Self::DayCents(_) => Code::CapDayCost,
+            Self::TurnTokens(_) => Code::CapTurnTokens,
+            Self::DayTokens(_) => Code::CapDayTokens,
         }
     }
 
-    /// In calls, milliseconds or micro-dollars.
+    /// In calls, tokens, milliseconds or micro-dollars.
     fn size(self) -> u64 {
         match self {
-            Self::ToolCalls(calls) => calls.into(),
+            Self::ToolCalls(count) | Self::TurnTokens(count) | Self::DayTokens(count) => count.into(),
             Self::Seconds(seconds) => u64::from(seconds) * 1000,
             Self::TurnCents(cents) | Self::DayCents(cents) => u64::from(cents) * 10_000,
         }
@@ -81,6 +89,8 @@ impl fmt::Display for Cap {
             Self::Seconds(seconds) => write!(f, "this turn's time cap of {seconds} s"),
             Self::TurnCents(cents) => write!(f, "this turn's cost cap of ${}.{:02}", cents / 100, cents % 100),
             Self::DayCents(cents) => write!(f, "today's cost cap of ${}.{:02}", cents / 100, cents % 100),
+            Self::TurnTokens(tokens) => write!(f, "this turn's cap of {tokens} tokens for a model with no known price"),
+            Self::DayTokens(tokens) => write!(f, "today's cap of {tokens} tokens for models with no known price"),
         }
     }
 }
@@ -119,7 +129,7 @@ pub(crate) type Warn<'a> = &'a (dyn Fn(String) + Sync);
 impl Budget {
     /// Starts the clock.
     pub fn new(caps: Caps) -> Self {
-        let spent = Spent { micro_dollars: caps.price.map(|_| 0), ..Spent::default() };
+        let spent = Spent { micro_dollars: matches!(caps.meter, Meter::Cents { .. }).then_some(0), ..Spent::default() };
         let running_since = Some(Instant::now());
         let state = State { spent, calls: 0, banked: Duration::ZERO, running_since, warned: HashSet::new() };
         Self { caps, state: Mutex::new(state) }
@@ -132,14 +142,21 @@ impl Budget {
     }
 
     /// Counts one reply, and returns its cost.
-    pub(crate) fn add_reply(&self, tokens: Tokens, estimated: bool) -> u64 {
-        let cost = self.caps.price.map_or(0, |price| price.of(tokens));
+    pub(crate) fn add_reply(&self, tokens: Tokens, estimated: bool) -> Cost {
+        let cost = match self.caps.meter {
+            Meter::Cents { tariff, .. } => Cost { micro_dollars: tariff.of(tokens), tokens: 0 },
+            Meter::Tokens { .. } => {
+                let tokens = [tokens.input, tokens.cache_write, tokens.output].map(u64::from).iter().sum();
+                Cost { micro_dollars: 0, tokens }
+            }
+            Meter::Free => Cost::default(),
+        };
         let spent = &mut self.lock().spent;
         spent.input_tokens += [tokens.input, tokens.cache_read, tokens.cache_write].map(u64::from).iter().sum::<u64>();
         spent.cached_tokens += u64::from(tokens.cache_read);
         spent.output_tokens += u64::from(tokens.output);
         spent.estimated |= estimated;
-        spent.micro_dollars = spent.micro_dollars.map(|sum| sum.saturating_add(cost));
+        spent.micro_dollars = spent.micro_dollars.map(|sum| sum.saturating_add(cost.micro_dollars));
         cost
     }
 
@@ -155,10 +172,19 @@ impl Budget {
     }
 
     /// `today` is the cost of all of today's turns, this one included.
-    pub(crate) fn check_cost(&self, today: u64, warn: Warn) -> Result<(), Cap> {
-        let Some(turn) = self.spent().micro_dollars else { return Ok(()) };
-        self.caps.day_cents.map_or(Ok(()), |cents| self.check(Cap::DayCents(cents), today, warn))?;
-        self.check(Cap::TurnCents(self.caps.turn_cents), turn, warn)
+    pub(crate) fn check_cost(&self, today: Cost, warn: Warn) -> Result<(), Cap> {
+        let Spent { input_tokens, cached_tokens, output_tokens, micro_dollars, .. } = self.spent();
+        let caps = match self.caps.meter {
+            Meter::Cents { turn, day, .. } => {
+                [(Cap::DayCents(day), today.micro_dollars), (Cap::TurnCents(turn), micro_dollars.unwrap_or(0))]
+            }
+            Meter::Tokens { turn, day } => [
+                (Cap::DayTokens(day), today.tokens),
+                (Cap::TurnTokens(turn), input_tokens - cached_tokens + output_tokens),
+            ],
+            Meter::Free => return Ok(()),
+        };
+        caps.into_iter().skip(self.caps.past_day_cap.into()).try_for_each(|(cap, used)| self.check(cap, used, warn))
     }
 
     pub(crate) async fn time_runs_out(&self, warn: Warn<'_>) -> Cap {

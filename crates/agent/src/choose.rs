@@ -4,9 +4,12 @@ use std::ops::RangeInclusive;
 
 use tokio_util::sync::CancellationToken;
 
+use crate::fit::reply;
 use crate::spending::Spending;
+use crate::think_tags::ThinkTags;
 use crate::{
-    Budget, Delta, Entry, Event, Ledger, Message, Model, ModelError, Request, Shape, UserMessage, prompt, tokens,
+    Budget, Delta, Entry, Event, Finish, Ledger, Message, Model, ModelError, Profile, Request, Shape, UserMessage,
+    prompt, tokens,
 };
 
 const NONE: &str = "none";
@@ -18,8 +21,6 @@ const DESCRIPTION_CHARS: RangeInclusive<usize> = 120..=400;
 const EXAMPLE_CHARS: usize = 160;
 /// Asked whether a playbook fits, SmolLM3 leans to "no". The true noes lie far beyond this many logits.
 const FOR_YES: f32 = 2.5;
-/// One word is wanted, but a model may think first.
-const REPLY_TOKENS: u32 = 2048;
 
 pub struct Chooser<'a> {
     pub model: &'a dyn Model,
@@ -104,27 +105,27 @@ impl Question {
         Self { answers: vec![("yes".to_owned(), FOR_YES), ("no".to_owned(), 0.0)], ..question }
     }
 
-    fn request(&self, context_tokens: u32) -> Request {
+    /// One word is wanted, but a model may think first.
+    fn request(&self, profile: &Profile) -> Request {
         let mut parts = self.primer.split("\n---\n").map(str::trim).chain([self.asked.as_str()]);
         let system = parts.next().unwrap_or_default().to_owned();
         let message = |(place, text): (usize, &str)| match place % 2 {
             0 => Message::User(UserMessage::new(text)),
-            _ => Message::Assistant { text: text.to_owned(), calls: Vec::new() },
+            _ => Message::said(text),
         };
         let (messages, shape) = (parts.enumerate().map(message).collect(), Shape::OneOf(self.answers.clone()));
-        let max_tokens = REPLY_TOKENS.min(context_tokens / 4);
-        let mut request = Request { system, messages, shape, max_tokens, ..Request::default() };
+        let context = profile.context_tokens as usize;
+        let mut request = Request { system, messages, shape, ..Request::default() };
         // In a very small context, the examples give way.
-        while request.messages.len() > 1 && tokens::of_request(&request) + max_tokens as usize > context_tokens as usize
-        {
+        while request.messages.len() > 1 && tokens::of_request(&request) + reply::reserved(profile, context) > context {
             request.messages.drain(..2);
         }
+        request.max_tokens = reply::limit(profile, context, &request);
         request
     }
 
-    /// The place of the first answer that the reply names, after any thoughts.
-    fn read(&self, reply: &str) -> Option<usize> {
-        let said = reply.rsplit("</think>").next().unwrap_or(reply);
+    /// The place of the first answer that the reply names.
+    fn read(&self, said: &str) -> Option<usize> {
         let words = said.split(|c: char| !c.is_alphanumeric() && !"-_/@.".contains(c));
         let mut words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
         let place = |word: &str| {
@@ -140,7 +141,7 @@ impl Chooser<'_> {
         let spending = Spending { ledger, budget, on_event };
         spending.check().await?;
         on_event(Event::Notice(question.notice.to_owned()));
-        let request = question.request(model.profile().context_tokens);
+        let request = question.request(&model.profile());
         let mut is_overlaid = false;
         let mut sink = |delta| match delta {
             Delta::Notice(notice) => {
@@ -148,7 +149,7 @@ impl Chooser<'_> {
                 on_event(Event::Notice(notice));
             }
             Delta::Reading if std::mem::take(&mut is_overlaid) => on_event(Event::Notice(question.notice.to_owned())),
-            Delta::Reading | Delta::Text(_) => {}
+            Delta::Reading | Delta::Text(_) | Delta::Thought(_) => {}
         };
         let warn = |warning| on_event(Event::Warning(warning));
         let reply = tokio::select! {
@@ -156,7 +157,10 @@ impl Chooser<'_> {
             cap = budget.time_runs_out(&warn) => return Err(ModelError::Capped(cap)),
         };
         spending.count(&request, &reply.text, Some(&reply)).await?;
-        Ok(match question.read(&reply.text) {
+        let mut tags = ThinkTags::new(&model.profile().name);
+        tags.push(&reply.text);
+        tags.end(reply.finish == Finish::Complete);
+        Ok(match question.read(tags.answer()) {
             Some(place) if place + 1 < question.answers.len() => Choice::Picked(place),
             Some(_) => Choice::None,
             None => Choice::Unclear,

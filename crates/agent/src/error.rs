@@ -31,6 +31,8 @@ pub enum ModelError {
     Malformed(String),
     #[error("The model's reply went past the limit of {0}, so it was stopped. Try again, or try another model.")]
     TooLong(&'static str),
+    #[error("The model wrote a tool call that could not be read ({0}). Try again, or try another model.")]
+    MalformedCall(String),
     #[error("The model gave an empty answer. Try again, or try another model.")]
     Empty,
     #[error("Stopped at {0}. You can go on, or raise the cap in the settings.")]
@@ -59,7 +61,7 @@ impl ModelError {
             Self::ImagesRefused(_) => Code::RequestRejected,
             Self::ContextOverflow(_) => Code::ContextOverflow,
             Self::Cut(_) => Code::StreamCut,
-            Self::Malformed(_) => Code::MalformedReply,
+            Self::Malformed(_) | Self::MalformedCall(_) => Code::MalformedReply,
             Self::TooLong(_) => Code::ReplyTooLarge,
             Self::Empty => Code::EmptyAnswer,
             Self::Capped(cap) => cap.code(),

@@ -12,17 +12,22 @@ mod fit;
 mod library;
 mod listing;
 mod model;
+mod probe;
 mod prompt;
 mod provider;
+mod reasoning;
 mod run;
 mod spending;
 mod supervisor;
+mod tariff;
+mod think_tags;
 mod tokens;
 mod tools;
 mod turn;
+mod voice;
 
 pub use attached::{Attached, AttachedContent};
-pub use budget::{Budget, Cap, Caps, Price, Spent};
+pub use budget::{Budget, Cap, Caps, Cost, Meter, Spent};
 pub use choose::{Choice, Chooser, Contender, Question};
 pub use error::{ModelError, ToolError};
 pub use library::{Applied, Entry, Library};
@@ -31,9 +36,12 @@ pub use model::{
     Delta, Finish, Message, Model, PlaybookText, Profile, Reply, Request, Shape, Tokens, ToolCall, ToolResult,
     ToolSpec, Tooling, UserMessage,
 };
+pub use probe::{Probed, ToolRound, probe};
 pub use prompt::{escape as escape_for_prompt, fill as fill_prompt};
-pub use provider::{Endpoint, Protocol, connect, is_loopback, list_models};
+pub use provider::{Endpoint, Protocol, Service, connect, is_loopback, list_models};
+pub use reasoning::Reasoning;
 pub use supervisor::{Ended, Ledger, Outcome, PastCall, Supervisor};
+pub use tariff::{LongPrompts, Price, Tariff};
 pub use tools::tool::{Ask, Call, Effect, Gate, Tool, ToolOutput};
 pub use tools::{LIBRARY_TOOLS, call_tool, check_arguments};
-pub use turn::{Event, PastTurn, Turn};
+pub use turn::{Event, PastReasoning, PastTurn, Turn};

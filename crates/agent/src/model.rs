@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Attached, ModelError, prompt};
+use crate::{Attached, ModelError, Reasoning, prompt};
 
 /// A chat model: a provider's API, or one that runs in this process.
 #[async_trait]
@@ -28,6 +28,10 @@ pub struct Profile {
     pub name: String,
     /// The window that the prompt and the reply share.
     pub context_tokens: u32,
+    /// The most that it can write in one reply, reasoning included, if that is known.
+    pub reply_tokens: Option<u32>,
+    /// Whether it reasons without being asked to, if that is known.
+    pub thinks: Option<bool>,
     pub tooling: Tooling,
 }
 
@@ -65,7 +69,7 @@ pub struct Request {
     pub messages: Vec<Message>,
     pub tools: Vec<ToolSpec>,
     pub shape: Shape,
-    /// The room that was left for the reply when the prompt was fitted to the context.
+    /// The room that the prompt leaves for the reply, reasoning included.
     pub max_tokens: u32,
 }
 
@@ -82,8 +86,15 @@ impl Request {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Message {
     User(UserMessage),
-    Assistant { text: String, calls: Vec<ToolCall> },
+    Assistant { text: String, calls: Vec<ToolCall>, reasoning: Option<Reasoning> },
     Tool(ToolResult),
+}
+
+impl Message {
+    /// An assistant's message that is only text.
+    pub fn said(text: impl Into<String>) -> Self {
+        Self::Assistant { text: text.into(), calls: Vec::new(), reasoning: None }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -189,6 +200,8 @@ pub struct ToolResult {
 pub enum Delta {
     /// More of the answer.
     Text(String),
+    /// More of the reasoning, as people may read it.
+    Thought(String),
     /// Why the user is waiting, such as "Loading the model". No part of the answer.
     Notice(String),
     /// A model in this process has begun to read what is new in the prompt.
@@ -199,6 +212,8 @@ pub enum Delta {
 pub struct Reply {
     pub text: String,
     pub calls: Vec<ToolCall>,
+    /// If the provider wants it back.
+    pub reasoning: Option<Reasoning>,
     pub finish: Finish,
     /// As the provider counted them, if it did.
     pub tokens: Option<Tokens>,

@@ -8,11 +8,13 @@ use crate::listing::Listing;
 use crate::spending::Spending;
 use crate::tools::{Output, Toolbox};
 use crate::turn::{Round, in_use};
-use crate::{Delta, Event, Finish, Listed, ModelError, Outcome, Reply, Shape, ToolCall, Tooling, Turn, fit, tokens};
+use crate::voice::Voice;
+use crate::{Event, Finish, Listed, ModelError, Outcome, Reply, Request, Shape, ToolCall, Tooling, Turn, fit, tokens};
 
 const MOST_REFITS: usize = 4;
 /// A short prompt overflows through the room asked for the reply, which should not shrink to nothing at once.
 const SMALLEST_USUAL_CONTEXT: usize = 4096;
+const MOST_MALFORMED_CALLS: usize = 2;
 const MOST_TOOLS_NAMED: usize = 8;
 const MOST_TRIES_OF_ONLY_CALL: usize = 2;
 
@@ -28,7 +30,7 @@ pub(crate) struct Run<'a> {
     used: HashSet<String>,
     call_ids: HashSet<String>,
     warnings: HashSet<String>,
-    answered: bool,
+    voice: Voice<'a>,
     /// The model has refused images.
     blind: bool,
     shape: Shape,
@@ -47,7 +49,7 @@ impl<'a> Run<'a> {
             used: turn.playbooks.iter().map(|applied| applied.playbook.name.clone()).collect(),
             call_ids: HashSet::new(),
             warnings: HashSet::new(),
-            answered: false,
+            voice: Voice::new(on_event),
             blind: false,
             shape: if turn.only_call { Shape::Call } else { Shape::Any },
         }
@@ -59,7 +61,15 @@ impl<'a> Run<'a> {
         loop {
             self.spending().check().await?;
             let reply = self.ask().await?;
+            let lasting =
+                reply.reasoning.clone().filter(|reasoning| reasoning.lasts && reply.finish == Finish::Complete);
+            lasting.into_iter().for_each(|reasoning| (self.on_event)(Event::Reasoned(reasoning)));
             match reply.finish {
+                Finish::Length if !self.voice.has_answered() && reply.calls.is_empty() => {
+                    return Err(ModelError::Cut(
+                        "the model used up its length limit before it began to answer".to_owned(),
+                    ));
+                }
                 Finish::Length => return Err(ModelError::Cut("the model reached its length limit".to_owned())),
                 Finish::Filtered => return Err(ModelError::Cut("the provider's content filter ended it".to_owned())),
                 Finish::Complete if self.is_going_in_circles(&reply) => self.shape = Shape::Text,
@@ -70,7 +80,7 @@ impl<'a> Run<'a> {
                     }
                 }
                 // The answer is whole, so a cap that it passed has nothing left to stop. Nearing one is still said.
-                Finish::Complete if self.answered => match self.spending().check().await {
+                Finish::Complete if self.voice.has_answered() => match self.spending().check().await {
                     Err(ModelError::Capped(_)) => return Ok(()),
                     outcome => return outcome,
                 },
@@ -146,24 +156,20 @@ impl<'a> Run<'a> {
     /// prompt that overflows is sent again smaller, for as long as there is something to leave out.
     async fn ask(&mut self) -> Result<Reply, ModelError> {
         let mut fitted = self.fit();
-        let mut refits = 0;
+        let (mut refits, mut malformed) = (0, 0);
         loop {
             fitted.warnings.into_iter().for_each(|warning| self.warn(warning));
-            // Text from before a tool call is a paragraph of its own.
-            let mut gap = self.answered;
-            let mut streamed = String::new();
-            let mut sink = |delta| match delta {
-                Delta::Notice(notice) => (self.on_event)(Event::Notice(notice)),
-                Delta::Reading => (self.on_event)(Event::Notice("Reading the request".to_owned())),
-                Delta::Text(text) => {
-                    streamed.push_str(&text);
-                    self.answered |= !text.trim().is_empty();
-                    (self.on_event)(Event::Text(if std::mem::take(&mut gap) { format!("\n\n{text}") } else { text }));
-                }
-            };
-            let outcome = self.turn.model.complete(&fitted.request, &mut sink, self.cancel).await;
-            if outcome.is_ok() || !streamed.is_empty() {
-                self.spending().count(&fitted.request, &streamed, outcome.as_ref().ok()).await?;
+            let (outcome, came) = self.hear(&fitted.request).await?;
+            if matches!(outcome, Err(ModelError::MalformedCall(_))) && malformed < MOST_MALFORMED_CALLS {
+                malformed += 1;
+                (self.on_event)(Event::Notice("The model's tool call could not be read; trying again".to_owned()));
+                self.spending().check().await?;
+                fitted = self.fit();
+                let tail = fitted.request.system_tail.get_or_insert_default();
+                *tail = format!("{tail}\n\n{}", include_str!("../prompts/call_malformed.txt").trim_end());
+                continue;
+            }
+            if came {
                 return outcome;
             }
             if let Err(ModelError::ImagesRefused(cause)) = &outcome
@@ -190,9 +196,25 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Streams one reply and counts its cost. Also says whether any of it came.
+    async fn hear(&mut self, request: &Request) -> Result<(Result<Reply, ModelError>, bool), ModelError> {
+        let (spending, model) = (self.spending(), self.turn.model);
+        let mut hearing = self.voice.listen(&model.profile().name);
+        let mut outcome = model.complete(request, &mut |delta| hearing.hear(delta), self.cancel).await;
+        let text = hearing.end(outcome.as_ref().is_ok_and(|reply| reply.finish == Finish::Complete));
+        match &mut outcome {
+            Ok(reply) => reply.text = text,
+            Err(ModelError::MalformedCall(_)) => hearing.retract(),
+            Err(_) if hearing.streamed.is_empty() => return Ok((outcome, false)),
+            Err(_) => {}
+        }
+        spending.count(request, &hearing.streamed, outcome.as_ref().ok()).await?;
+        Ok((outcome, true))
+    }
+
     async fn call_tools(&mut self, reply: Reply) -> Result<(), ModelError> {
         let round = self.rounds.len();
-        self.rounds.push(Round { text: reply.text, calls: Vec::new() });
+        self.rounds.push(Round { text: reply.text, reasoning: reply.reasoning, calls: Vec::new() });
         for mut call in reply.calls {
             self.check_stopped()?;
             let warn = |warning| (self.on_event)(Event::Warning(warning));

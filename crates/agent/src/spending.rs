@@ -1,6 +1,6 @@
 //! Counts what each reply costs against the caps.
 
-use crate::{Budget, Event, Ledger, ModelError, Reply, Request, tokens};
+use crate::{Budget, Cost, Event, Ledger, ModelError, Reply, Request, tokens};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Spending<'a> {
@@ -11,7 +11,7 @@ pub(crate) struct Spending<'a> {
 
 impl Spending<'_> {
     pub(crate) async fn check(self) -> Result<(), ModelError> {
-        let today = self.ledger.spend(0).await?;
+        let today = self.ledger.spend(Cost::default()).await?;
         let warn = |warning| (self.on_event)(Event::Warning(warning));
         self.budget.check_cost(today, &warn).map_err(ModelError::Capped)
     }

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Ask, ModelError, ToolError};
+use crate::{Ask, Cost, ModelError, ToolError};
 
 /// Calls run one at a time, each from [`Supervisor::begin`] to [`Supervisor::end`].
 #[async_trait]
@@ -23,8 +23,8 @@ pub trait Supervisor: Ledger {
 
 #[async_trait]
 pub trait Ledger: Send + Sync {
-    /// Adds micro-dollars to today's cost, and returns the sum over all turns.
-    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError>;
+    /// Adds to today's cost, and returns the sum over all turns.
+    async fn spend(&self, cost: Cost) -> Result<Cost, ModelError>;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +43,7 @@ pub struct Ended {
     /// The whole output, or why there is none.
     pub text: String,
     pub sources: Vec<String>,
+    pub pictures: Vec<Vec<u8>>,
     pub millis: u64,
 }
 

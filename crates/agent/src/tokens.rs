@@ -3,7 +3,7 @@
 //! The estimate is on the high side for prose. Where it is too low, the provider says so and the
 //! turn fits its prompt again.
 
-use crate::{Message, Request, Tokens, ToolCall, ToolSpec, prompt};
+use crate::{Message, Reasoning, Request, Tokens, ToolCall, ToolSpec, prompt};
 
 /// What a chat template adds to each message, or a fence to its text.
 pub(crate) const FRAME: usize = 12;
@@ -34,8 +34,9 @@ pub(crate) fn of_tools(tools: &[ToolSpec]) -> usize {
 pub(crate) fn of_messages(messages: &[Message]) -> usize {
     let content = |message: &Message| match message {
         Message::User(user) => of_text(&user.joined()) + user.images().count() * IMAGE,
-        Message::Assistant { text, calls } => {
-            of_text(text) + calls.iter().map(|call| FRAME + of_text(&call.arguments)).sum::<usize>()
+        Message::Assistant { text, calls, reasoning } => {
+            let calls: usize = calls.iter().map(|call| FRAME + of_text(&call.arguments)).sum();
+            of_text(text) + calls + reasoning.as_ref().map_or(0, Reasoning::tokens)
         }
         Message::Tool(result) => of_text(&result.content),
     };

@@ -1,14 +1,17 @@
 //! One request, and everything that the agent does for it.
 
+use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
 
+use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use crate::run::Run;
-use crate::tools::Output;
+use crate::tools::{LOAD_PLAYBOOK, Output};
 use crate::{
-    Applied, Attached, Budget, Library, Listed, Model, ModelError, PastCall, Spent, Supervisor, Tool, ToolCall, Tooling,
+    Applied, Attached, Budget, Library, Listed, Model, ModelError, PastCall, Reasoning, Spent, Supervisor, Tool,
+    ToolCall, Tooling,
 };
 
 pub struct Turn<'a> {
@@ -50,6 +53,27 @@ pub struct PastTurn {
     pub loaded: Vec<Applied>,
     /// Its calls of [`Turn::tools`].
     pub calls: Vec<PastCall>,
+    pub reasoning: PastReasoning,
+}
+
+/// What a turn gave as [`Event::Reasoned`], by what followed.
+#[derive(Debug, Clone, Default)]
+pub struct PastReasoning {
+    /// By the name of the playbook that was loaded.
+    pub(crate) loads: HashMap<String, Reasoning>,
+    /// By the [id](PastCall::id) of the call.
+    pub(crate) calls: HashMap<String, Reasoning>,
+    pub answer: Option<Reasoning>,
+}
+
+impl PastReasoning {
+    pub fn add_call(&mut self, id: &str, tool: &str, arguments: &str, reasoning: Reasoning) {
+        let loaded = serde_json::from_str::<Value>(arguments).ok().filter(|_| tool == LOAD_PLAYBOOK);
+        match loaded.as_ref().and_then(|arguments| arguments["name"].as_str()) {
+            Some(name) => self.loads.entry(name.to_owned()).or_insert(reasoning),
+            None => self.calls.entry(id.to_owned()).or_insert(reasoning),
+        };
+    }
 }
 
 impl PastTurn {
@@ -58,10 +82,16 @@ impl PastTurn {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     /// More of the answer.
     Text(String),
+    /// The end of the text so far was no part of the answer. This is what remains.
+    Retracted { answer: String },
+    /// More of the reasoning, as people may read it.
+    Thought(String),
+    /// The reasoning behind the call that begins next, or else behind the answer. Later turns should be given it.
+    Reasoned(Reasoning),
     /// Why the user is waiting. It is out of date once text arrives.
     Notice(String),
     /// Something that may have made the answer worse.
@@ -77,6 +107,7 @@ pub enum Event {
 /// A reply that called tools, and what came of each call.
 pub(crate) struct Round {
     pub text: String,
+    pub reasoning: Option<Reasoning>,
     pub calls: Vec<(ToolCall, Output)>,
 }
 

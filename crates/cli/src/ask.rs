@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
 use playbook_app::{
     App, CallState, Caller, Code, Consent, Error, Result, TraceEntry, Turn, TurnError, TurnEvent, TurnRequest,
@@ -49,6 +49,7 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let consent = Consent { allowed: args.allow.clone(), policy: crate::approve::policy(asker.as_ref()) };
 
     let (write_failure, is_run) = (OnceLock::new(), OnceLock::new());
+    let thinks = Once::new();
     let turn = crate::block_on(async |cancel| {
         let on_event = |event| {
             if let (Some(asker), TurnEvent::Approval { approval }) = (&asker, &event) {
@@ -56,6 +57,9 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
             }
             if let TurnEvent::Started { turn } = &event {
                 is_run.get_or_init(|| turn.run.is_some());
+            }
+            if let TurnEvent::Thought { .. } = &event {
+                thinks.call_once(|| output.note("Thinking"));
             }
             if let Err(error) = show(output, event) {
                 write_failure.get_or_init(|| error);
@@ -120,13 +124,21 @@ fn show(output: Output, event: TurnEvent) -> Result<()> {
         TurnEvent::Notice { message } => output.note(&message),
         TurnEvent::Warning { message } => output.note(&format!("warning: {message}")),
         TurnEvent::Text { text } if !output.json => output.text(&text)?,
+        TurnEvent::Retracted { .. } if !output.json => {
+            output.text("\n\n")?;
+            output.note("The model's last words were no part of its answer. --json gives the answer without them.");
+        }
         TurnEvent::Trace { entry } => {
             trace_line(&entry).iter().for_each(|line| output.note(line));
             if let Some(table) = playbook_app::chart_table(&entry).filter(|_| !output.json) {
                 output.text(&format!("\n{table}\n\n"))?;
             }
         }
-        TurnEvent::Text { .. } | TurnEvent::Approval { .. } | TurnEvent::Usage { .. } => {}
+        TurnEvent::Text { .. }
+        | TurnEvent::Retracted { .. }
+        | TurnEvent::Thought { .. }
+        | TurnEvent::Approval { .. }
+        | TurnEvent::Usage { .. } => {}
     }
     Ok(())
 }
@@ -139,7 +151,8 @@ fn trace_line(entry: &TraceEntry) -> Option<String> {
     };
     let outcome = match entry.state {
         CallState::Waiting | CallState::Running => return None,
-        CallState::Done => "done".to_owned(),
+        CallState::Done if entry.pictures.is_empty() => "done".to_owned(),
+        CallState::Done => "done, with a picture. To see it, open this conversation in the app.".to_owned(),
         CallState::Failed => format!("failed. {}", start(entry.preview.lines().next().unwrap_or_default())),
         CallState::Denied => format!("not allowed. {}", start(&entry.preview)),
         CallState::Unknown => "cut off, and its outcome is unknown".to_owned(),
@@ -161,6 +174,9 @@ fn report(app: &App, output: Output, turn: Turn) -> Result<Outcome> {
     if !turn.answer.is_empty() || error.is_none() {
         let playbooks: Vec<_> = turn.playbooks.iter().map(|used| &used.name).collect();
         value = json!({"answer": turn.answer, "model": turn.model, "playbooks": playbooks, "conversation": turn.owner});
+    }
+    if !turn.reasoning.is_empty() {
+        value["reasoning"] = json!(turn.reasoning);
     }
     if let Some(run) = &turn.run {
         value["run"] = json!(run);

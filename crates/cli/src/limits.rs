@@ -1,7 +1,7 @@
 //! `playbook limits`: the caps on a turn and a day, and the model's price.
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Limits, Price, Result};
+use playbook_app::{App, Limits, Price, Result, SpentToday};
 use serde_json::json;
 
 use crate::output::{Outcome, Output};
@@ -22,6 +22,12 @@ pub struct Args {
     /// Cost of a day, in US cents
     #[arg(long)]
     day_cents: Option<u32>,
+    /// Tokens in a turn, for a model with no known price
+    #[arg(long)]
+    turn_tokens: Option<u32>,
+    /// Tokens in a day, for models with no known price
+    #[arg(long)]
+    day_tokens: Option<u32>,
     /// The model gets longer output as head, tail and failure lines
     #[arg(long)]
     output_chars: Option<u32>,
@@ -37,6 +43,8 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
         seconds: args.seconds.unwrap_or(old.seconds),
         turn_cents: args.turn_cents.unwrap_or(old.turn_cents),
         day_cents: args.day_cents.unwrap_or(old.day_cents),
+        turn_tokens: args.turn_tokens.unwrap_or(old.turn_tokens),
+        day_tokens: args.day_tokens.unwrap_or(old.day_tokens),
         output_chars: args.output_chars.unwrap_or(old.output_chars),
         price: args.price.or(old.price),
     };
@@ -44,19 +52,25 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
         app.engine().save_limits(User, limits)?;
     }
     let today = app.engine().spent_today(User)?;
-    output.result(&json!({"limits": limits, "spentToday": today}), || describe(limits, today))
+    output.result(&json!({"limits": limits, "spentToday": today.micro_dollars, "tokensToday": today.tokens}), || {
+        describe(limits, today)
+    })
 }
 
-fn describe(Limits { tool_calls, seconds, turn_cents, day_cents, output_chars, price }: Limits, today: u64) -> String {
+fn describe(limits: Limits, today: SpentToday) -> String {
+    let Limits { tool_calls, seconds, turn_cents, day_cents, turn_tokens, day_tokens, output_chars, price } = limits;
     let dollars = |micro: u64| micro as f64 / MICRO;
-    let (turn, day, today) = (f64::from(turn_cents) / 100.0, f64::from(day_cents) / 100.0, dollars(today));
+    let (turn, day, spent) =
+        (f64::from(turn_cents) / 100.0, f64::from(day_cents) / 100.0, dollars(today.micro_dollars));
     let price = price.map_or_else(
-        || "not known, so the caps on cost do not apply. Set it with --price".to_owned(),
+        || "not known, so the caps on tokens apply. Set it with --price".to_owned(),
         |price| format!("${} in and ${} out, for a million tokens", dollars(price.input), dollars(price.output)),
     );
     format!(
-        "A turn: {tool_calls} tool calls, {seconds} s, ${turn:.2}\nA day:  ${day:.2}, of which ${today:.2} is spent\n\
-         Output: {output_chars} characters\nPrice:  {price}"
+        "A turn: {tool_calls} tool calls, {seconds} s, ${turn:.2}\nA day:  ${day:.2}, of which ${spent:.2} is spent\n\
+         Tokens: {turn_tokens} a turn and {day_tokens} a day where no price is known, of which {} are used\n\
+         Output: {output_chars} characters\nPrice:  {price}",
+        today.tokens
     )
 }
 

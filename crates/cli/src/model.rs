@@ -1,8 +1,12 @@
 //! `playbook model`: which model answers.
 
 use std::io;
+use std::path::PathBuf;
 
-use playbook_app::{App, Caller, Code, DownloadEvent, Error, KeyPlace, ModelChoice, ModelSettings, Provider, Result};
+use playbook_app::{
+    App, Caller, Code, DownloadEvent, Error, KeyPlace, MOST_PRICE_LIST_BYTES, ModelChoice, ModelSettings, Provider,
+    Result, Verdict,
+};
 use serde_json::json;
 
 use crate::block_on;
@@ -19,8 +23,17 @@ pub enum Command {
     Clear,
     /// List the models that the provider offers
     List,
-    /// Check that the model answers
+    /// Check that the model answers, and that it can call a tool
     Test,
+    /// Print the list of prices and context sizes
+    Prices {
+        /// Fetch the newest list first
+        #[arg(long)]
+        refresh: bool,
+        /// Take the list from this copy of LiteLLM's model_prices_and_context_window.json first
+        #[arg(long, value_name = "FILE", conflicts_with = "refresh")]
+        from: Option<PathBuf>,
+    },
     /// Download a built-in model, and print its folder
     Download {
         /// A name on Hugging Face [default: HuggingFaceTB/SmolLM3-3B, unless memory is short or another that we offer is here]
@@ -59,8 +72,18 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             output.result(&models, || models.join("\n"))
         }
         Command::Test => {
-            let message = until_interrupted(app.models().test_model(Caller::User, chosen(app)?, None))?;
-            output.result(&json!({ "message": message }), || message.clone())
+            let test = until_interrupted(app.models().test_model(Caller::User, chosen(app)?, None))?;
+            output.result(&test, || test.message.clone())?;
+            Ok(if test.verdict == Verdict::Fails { Outcome::Failed } else { Outcome::Done })
+        }
+        Command::Prices { refresh, from } => {
+            let copy = from.map(|file| crate::input::read(output, &file, MOST_PRICE_LIST_BYTES)).transpose()?;
+            if !refresh && copy.is_none() {
+                let list = app.models().price_list(Caller::User)?;
+                return output.result(&list, || list.table.clone());
+            }
+            let list = until_interrupted(app.models().refresh_prices(Caller::User, copy))?;
+            output.result(&list, || format!("The list now has {} models.", list.models))
         }
         Command::Download { model } => {
             let model = download(app, output, &model.unwrap_or_default())?;

@@ -21,9 +21,11 @@ pub enum Code {
     Busy,
     Cancelled,
     CapDayCost,
+    CapDayTokens,
     CapTime,
     CapToolCalls,
     CapTurnCost,
+    CapTurnTokens,
     CardSettled,
     Changed,
     Clipboard,
@@ -64,6 +66,7 @@ pub enum Code {
     InvalidName,
     InvalidPath,
     InvalidPlan,
+    InvalidPriceList,
     InvalidServer,
     InvalidShortcut,
     InvalidSkill,
@@ -163,6 +166,11 @@ impl Code {
 
     /// Whether a turn has reached one of the user's limits.
     pub fn is_cap(self) -> bool {
-        matches!(self, Self::CapDayCost | Self::CapTime | Self::CapToolCalls | Self::CapTurnCost)
+        self.is_day_cap()
+            || matches!(self, Self::CapTime | Self::CapToolCalls | Self::CapTurnCost | Self::CapTurnTokens)
+    }
+
+    pub fn is_day_cap(self) -> bool {
+        matches!(self, Self::CapDayCost | Self::CapDayTokens)
     }
 }

@@ -23,6 +23,7 @@ mod overrides;
 mod owner;
 mod packs;
 mod playbooks;
+mod reasoning;
 mod reasons;
 mod restore;
 mod revisions;

@@ -24,6 +24,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0015_choosing.sql"),
     include_str!("../migrations/0016_keeping.sql"),
     include_str!("../migrations/0017_owners.sql"),
+    include_str!("../migrations/0018_reasoning.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.

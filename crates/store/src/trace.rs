@@ -5,7 +5,7 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
 use crate::values::{Word, id};
-use crate::{Db, Error, Owner, Result, RevisionId, TurnId};
+use crate::{Attachment, Db, Error, Owner, Result, RevisionId, TurnId};
 
 const PREVIEW_CHARS: usize = 300;
 const SELECT: &str = "SELECT id, tool, arguments, state, preview, output_chars, millis, revision FROM tool_calls";
@@ -31,6 +31,9 @@ pub struct TraceEntry {
     /// For a pack's own tool: the revision that declared it.
     #[serde(default)]
     pub revision: Option<RevisionId>,
+    /// Stored by [`Db::add_picture`].
+    #[serde(default)]
+    pub pictures: Vec<Attachment>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
@@ -66,7 +69,7 @@ impl TraceEntry {
     pub fn running(tool: &str, arguments: &str) -> Self {
         let (id, tool, arguments) = (CallId::generate(), tool.to_owned(), arguments.to_owned());
         let (state, preview) = (CallState::Running, String::new());
-        Self { id, tool, arguments, state, preview, output_chars: 0, millis: 0, revision: None }
+        Self { id, tool, arguments, state, preview, output_chars: 0, millis: 0, revision: None, pictures: Vec::new() }
     }
 
     pub fn ended(self, state: CallState, output: &str, millis: u64) -> Self {
@@ -85,7 +88,7 @@ impl TraceEntry {
 
 impl Db<'_> {
     pub fn add_call(&self, turn: &TurnId, entry: &TraceEntry) -> Result<()> {
-        let TraceEntry { id, tool, arguments, state, preview, output_chars, millis, revision } = entry;
+        let TraceEntry { id, tool, arguments, state, preview, output_chars, millis, revision, .. } = entry;
         let (owner, subject) = (self.owner_of(turn)?, entry.subject().map(|name| name.to_string()));
         self.execute(
             "INSERT INTO tool_calls (id, conversation, attempt_of, turn, tool, arguments, state, preview, output_chars, millis, subject, revision)
@@ -147,23 +150,25 @@ impl Db<'_> {
         self.execute("UPDATE tool_calls SET settled = 1 WHERE owner = ? AND state = 'unknown'", [owner.id()]).map(drop)
     }
 
-    /// In micro-dollars, since local midnight.
-    pub fn spent_today(&self) -> Result<u64> {
-        let sql = "SELECT micro_dollars FROM spending WHERE day = date('now', 'localtime')";
-        Ok(self.optional(sql, [], |row| row.get(0))?.map_or(0, i64::unsigned_abs))
+    /// Since local midnight: micro-dollars, and the tokens of models with no known price.
+    pub fn spent_today(&self) -> Result<(u64, u64)> {
+        let sql = "SELECT micro_dollars, tokens FROM spending WHERE day = date('now', 'localtime')";
+        let (micro_dollars, tokens): (i64, i64) = self.optional(sql, [], |row| row.try_into())?.unwrap_or_default();
+        Ok((micro_dollars.unsigned_abs(), tokens.unsigned_abs()))
     }
 
-    pub fn add_spending(&self, micro_dollars: u64) -> Result<()> {
+    pub fn add_spending(&self, micro_dollars: u64, tokens: u64) -> Result<()> {
         self.execute(
-            "INSERT INTO spending VALUES (date('now', 'localtime'), ?1)
-             ON CONFLICT DO UPDATE SET micro_dollars = micro_dollars + ?1",
-            [u32::try_from(micro_dollars).unwrap_or(u32::MAX)],
+            "INSERT INTO spending VALUES (date('now', 'localtime'), ?1, ?2)
+             ON CONFLICT DO UPDATE SET micro_dollars = micro_dollars + ?1, tokens = tokens + ?2",
+            [micro_dollars, tokens].map(|count| u32::try_from(count).unwrap_or(u32::MAX)),
         )
         .map(drop)
     }
 
     pub(crate) fn trace(&self, turn: &TurnId) -> Result<Vec<TraceEntry>> {
-        self.all(&format!("{SELECT} WHERE turn = ? ORDER BY key"), [turn], read)
+        let entries = self.all(&format!("{SELECT} WHERE turn = ? ORDER BY key"), [turn], read)?;
+        entries.into_iter().map(|entry| Ok(TraceEntry { pictures: self.pictures_of(&entry.id)?, ..entry })).collect()
     }
 
     /// Each once, in the order of their first reading.
@@ -198,5 +203,6 @@ fn read(row: &Row) -> rusqlite::Result<TraceEntry> {
         output_chars: row.get(5)?,
         millis: row.get(6)?,
         revision: row.get(7)?,
+        pictures: Vec::new(),
     })
 }

@@ -27,6 +27,8 @@ pub struct Turn {
     /// Stored by [`Db::attach`].
     pub attachments: Vec<Attachment>,
     pub answer: String,
+    /// What the model thought on its way to the answer, as far as its provider shows that.
+    pub reasoning: String,
     /// Without a model, the answer is the playbook with its arguments filled in.
     pub model: Option<String>,
     pub status: TurnStatus,
@@ -113,7 +115,7 @@ impl Db<'_> {
 
     pub(crate) fn turns_of(&self, owner: &Owner, first: Option<&TurnId>) -> Result<Vec<Turn>> {
         let mut turns = self.all(
-            "SELECT id, continues, input, answer, model, status, error_code, error_message, created_at, run
+            "SELECT id, continues, input, answer, model, status, error_code, error_message, created_at, run, reasoning
              FROM turns WHERE owner = ?1 AND shown = 1
                AND key >= coalesce((SELECT key FROM turns WHERE owner = ?1 AND id = ?2 AND shown), 0)
              ORDER BY key",
@@ -172,9 +174,18 @@ impl Db<'_> {
         let (code, message) = turn.error.as_ref().map(|error| (Word(error.code), &error.message)).unzip();
         let usage = serde_json::to_string(&turn.usage)?;
         let updated = self.execute(
-            "UPDATE turns SET answer = ?, status = ?, error_code = ?, error_message = ?, usage = ?
+            "UPDATE turns SET answer = ?, reasoning = ?, status = ?, error_code = ?, error_message = ?, usage = ?
              WHERE id = ? AND status = ?",
-            (&turn.answer, Word(turn.status), code, message, usage, &turn.id, Word(TurnStatus::Running)),
+            (
+                &turn.answer,
+                &turn.reasoning,
+                Word(turn.status),
+                code,
+                message,
+                usage,
+                &turn.id,
+                Word(TurnStatus::Running),
+            ),
         )?;
         if updated == 0 {
             return Err(Error::NotFound("turn"));
@@ -228,6 +239,7 @@ fn read(row: &Row, owner: &Owner) -> rusqlite::Result<Turn> {
         input: row.get(2)?,
         attachments: Vec::new(),
         answer: row.get(3)?,
+        reasoning: row.get(10)?,
         model: row.get(4)?,
         status: row.get::<_, Word<_>>(5)?.0,
         error: error.map(|(Word(code), message)| TurnError { code, message }),

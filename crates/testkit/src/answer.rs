@@ -7,17 +7,22 @@ pub struct Answer {
     pub(crate) headers: Vec<(String, String)>,
     pub(crate) body: Body,
     pub(crate) ending: Ending,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Reply {
+    pub thought: Option<String>,
+    pub text: String,
+    /// Each a tool's name, and its arguments as text.
+    pub calls: Vec<(String, String)>,
     /// Input and output.
-    pub(crate) tokens: Option<[u32; 2]>,
+    pub tokens: Option<[u32; 2]>,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) enum Body {
-    /// In the protocol of the request. A call is a tool's name and its arguments as text.
-    Reply {
-        text: String,
-        calls: Vec<(String, String)>,
-    },
+    /// In the protocol of the request.
+    Reply(Reply),
     Raw {
         content_type: String,
         text: String,
@@ -36,7 +41,7 @@ pub(crate) enum Ending {
 
 impl Answer {
     pub fn text(text: &str) -> Self {
-        Self::new(Body::Reply { text: text.to_owned(), calls: Vec::new() })
+        Self::new(Body::Reply(Reply { text: text.to_owned(), ..Reply::default() }))
     }
 
     pub fn call(tool: &str, arguments: Value) -> Self {
@@ -45,7 +50,11 @@ impl Answer {
 
     /// An error response with `message` in the usual JSON.
     pub fn status(status: u16, message: &str) -> Self {
-        Self { status, ..Self::raw("application/json", &json!({"error": {"message": message}}).to_string()) }
+        Self::error(status, json!({"message": message}))
+    }
+
+    pub fn error(status: u16, error: Value) -> Self {
+        Self { status, ..Self::raw("application/json", &json!({"error": error}).to_string()) }
     }
 
     /// These exact bytes, whatever the protocol.
@@ -55,8 +64,13 @@ impl Answer {
 
     /// Adds a tool call, whose arguments need not be JSON.
     pub fn and_call(mut self, tool: &str, arguments: &str) -> Self {
-        let Body::Reply { calls, .. } = &mut self.body else { panic!("a raw answer cannot call a tool") };
-        calls.push((tool.to_owned(), arguments.to_owned()));
+        self.reply().calls.push((tool.to_owned(), arguments.to_owned()));
+        self
+    }
+
+    /// Reasons first, in the manner of the service.
+    pub fn thinking(mut self, thought: &str) -> Self {
+        self.reply().thought = Some(thought.to_owned());
         self
     }
 
@@ -66,8 +80,9 @@ impl Answer {
     }
 
     /// Reports these token counts. Otherwise the server reports none.
-    pub fn costing(self, input: u32, output: u32) -> Self {
-        Self { tokens: Some([input, output]), ..self }
+    pub fn costing(mut self, input: u32, output: u32) -> Self {
+        self.reply().tokens = Some([input, output]);
+        self
     }
 
     /// Ends by saying that the model ran out of tokens.
@@ -96,6 +111,15 @@ impl Answer {
     }
 
     fn new(body: Body) -> Self {
-        Self { status: 200, headers: Vec::new(), body, ending: Ending::Whole, tokens: None }
+        Self { status: 200, headers: Vec::new(), body, ending: Ending::Whole }
+    }
+
+    fn reply(&mut self) -> &mut Reply {
+        let Body::Reply(reply) = &mut self.body else { panic!("a raw answer has no parts") };
+        reply
+    }
+
+    pub(crate) fn raw_text(&self) -> &str {
+        if let Body::Raw { text, .. } = &self.body { text } else { "" }
     }
 }

@@ -1,7 +1,7 @@
 //! A scripted model server for tests.
 //!
-//! It listens on loopback, speaks whichever of the three protocols a request's path asks for, gives
-//! the next [`Answer`] of its script, and records what it was sent. It runs on threads of its own,
+//! It listens on loopback, speaks whichever protocol a request's path asks for, refuses what the real
+//! [`Service`] would, gives the next [`Answer`] of its script, and records what it was sent. It runs on threads of its own,
 //! so synchronous and asynchronous tests use it alike.
 //!
 //! [`HubServer`], [`toy_model`] and [`parrot`] do the same for the built-in model and its download, and
@@ -13,6 +13,7 @@ mod parrot;
 mod processes;
 mod request;
 mod server;
+mod service;
 mod team;
 mod web;
 mod wire;
@@ -23,5 +24,6 @@ pub use parrot::parrot;
 pub use processes::{MCP_SERVER, is_running, is_written, wait_until};
 pub use request::Request;
 pub use server::ModelServer;
+pub use service::Service;
 pub use team::{Serving, Team};
 pub use web::WebServer;

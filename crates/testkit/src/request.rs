@@ -19,7 +19,10 @@ impl Request {
         let mut lines = reader.by_ref().lines();
         let first = lines.next().ok_or(io::ErrorKind::UnexpectedEof)??;
         let method = first.split(' ').next().unwrap_or_default().to_owned();
-        let path = first.split([' ', '?']).nth(1).unwrap_or_default().to_owned();
+        let path = first.split([' ', '?']).nth(1).unwrap_or_default();
+        // A proxy is given the whole address.
+        let path =
+            path.strip_prefix("http://").and_then(|rest| Some(&rest[rest.find('/')?..])).unwrap_or(path).to_owned();
         let mut headers = HashMap::new();
         for line in lines {
             let line = line?;
@@ -38,14 +41,14 @@ impl Request {
 
     /// The system prompt, wherever the protocol puts it.
     pub fn system(&self) -> String {
-        let first = &self.body["messages"][0];
-        content(if first["role"] == "system" { &first["content"] } else { &self.body["system"] })
+        let (first, apart) = (&self.body["messages"][0], self.body.get("instructions").unwrap_or(&self.body["system"]));
+        content(if first["role"] == "system" { &first["content"] } else { apart })
     }
 
     /// The content of the last message: the user's request, or a tool's result.
     pub fn last(&self) -> String {
-        let last = self.body["messages"].as_array().and_then(|messages| messages.last());
-        last.map(|message| content(&message["content"])).unwrap_or_default()
+        let last = self.body.get("input").unwrap_or(&self.body["messages"]).as_array().and_then(|all| all.last());
+        last.map(|message| content(message.get("output").unwrap_or(&message["content"]))).unwrap_or_default()
     }
 
     /// The names of the tools on offer.

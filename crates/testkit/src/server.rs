@@ -7,8 +7,8 @@ use std::thread;
 use serde_json::json;
 
 use crate::answer::{Body, Ending};
-use crate::wire::Protocol;
-use crate::{Answer, Request};
+use crate::wire::{Exchange, Issued, Protocol};
+use crate::{Answer, Request, Service};
 
 /// Small and odd, so that lines and characters arrive in parts.
 const CHUNK_BYTES: usize = 23;
@@ -23,6 +23,8 @@ pub struct ModelServer {
 struct State {
     script: VecDeque<Answer>,
     requests: Vec<Request>,
+    refusals: Vec<String>,
+    issued: Issued,
     dropped: bool,
 }
 
@@ -57,6 +59,11 @@ impl ModelServer {
         lock(&self.state).requests.clone()
     }
 
+    /// What it has refused by the service's rules, and not by its script.
+    pub fn refusals(&self) -> Vec<String> {
+        lock(&self.state).refusals.clone()
+    }
+
     pub fn last_request(&self) -> Request {
         self.requests().pop().expect("the model was never asked")
     }
@@ -67,6 +74,28 @@ impl Drop for ModelServer {
         lock(&self.state).dropped = true;
         // Wakes the listener, so that it ends.
         TcpStream::connect(self.address).ok();
+    }
+}
+
+impl State {
+    /// A refused request takes nothing from the script.
+    fn answer(&mut self, protocol: Protocol, request: Request) -> Answer {
+        let service = request.headers.get("host").and_then(|host| Service::at(host));
+        let mut exchange =
+            Exchange { request: &request, service, serial: self.requests.len(), issued: &mut self.issued };
+        let mut answer = match protocol.check(&exchange) {
+            Ok(()) => self.script.pop_front().unwrap_or_else(|| Answer::status(400, "the test's script has run out")),
+            Err(refusal) => {
+                self.refusals.push(refusal.raw_text().to_owned());
+                *refusal
+            }
+        };
+        if let Body::Reply(reply) = &answer.body {
+            let (content_type, text) = protocol.stream(&mut exchange, reply, answer.ending);
+            answer.body = Body::Raw { content_type: content_type.to_owned(), text };
+        }
+        self.requests.push(request);
+        answer
     }
 }
 
@@ -81,18 +110,10 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> io::Result<()> {
     let answer = match (request.path.as_str(), protocol) {
         ("/v1/models", _) => Answer::raw("application/json", &json!({"data": [{"id": "scripted"}]}).to_string()),
         ("/api/tags", _) => Answer::raw("application/json", &json!({"models": [{"name": "scripted"}]}).to_string()),
-        (_, Some(_)) => {
-            let mut state = lock(state);
-            state.requests.push(request);
-            state.script.pop_front().unwrap_or_else(|| Answer::status(400, "the test's script has run out"))
-        }
+        (_, Some(protocol)) => lock(state).answer(protocol, request),
         _ => Answer::status(404, "no such path"),
     };
-    let (content_type, body) = match (&answer.body, protocol) {
-        (Body::Raw { content_type, text }, _) => (content_type.as_str(), text.clone()),
-        (Body::Reply { text, calls }, Some(protocol)) => protocol.stream(text, calls, answer.ending, answer.tokens),
-        (Body::Reply { .. }, None) => unreachable!("only chat paths take from the script"),
-    };
+    let Body::Raw { content_type, text: body } = &answer.body else { unreachable!("a reply has been written out") };
 
     let headers: String = answer.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
     write!(stream, "HTTP/1.1 {} Scripted\r\n{headers}content-type: {content_type}\r\n", answer.status)?;

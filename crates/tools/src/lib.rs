@@ -5,6 +5,7 @@
 
 mod chart;
 mod files;
+mod images;
 mod mcp;
 mod process;
 mod support;
@@ -16,6 +17,7 @@ use playbook_agent::Tool;
 
 pub use chart::Chart;
 pub use files::{Places, real_path};
+pub use images::image_type;
 pub use mcp::{Connection, Launch, McpError, McpTool, Patience, Transport};
 pub use process::{
     Environment, PackTool, Packs, RUN_COMMAND, hides_value, looks_secret, refer_to_value, strict_schema,

@@ -1,5 +1,5 @@
 use playbook_app::Caller::User;
-use playbook_app::{ApprovalId, CallId, Chart, Decision, Grant, GrantId, Limits, TraceEntry, TurnId};
+use playbook_app::{ApprovalId, CallId, Chart, Decision, Grant, GrantId, Limits, SpentToday, TraceEntry, TurnId};
 
 blocking_commands! {
     fn answer_approval(app, id: ApprovalId, decision: Decision) -> () { app.engine().answer_approval(User, &id, decision) }
@@ -9,5 +9,5 @@ blocking_commands! {
     fn revoke_grant(app, id: GrantId) -> () { app.engine().revoke_grant(User, &id) }
     fn limits(app) -> Limits { app.engine().limits(User) }
     fn save_limits(app, limits: Limits) -> () { app.engine().save_limits(User, limits) }
-    fn spent_today(app) -> u64 { app.engine().spent_today(User) }
+    fn spent_today(app) -> SpentToday { app.engine().spent_today(User) }
 }

@@ -151,6 +151,8 @@ pub fn api() -> Builder<tauri::Wry> {
             models::save_model,
             models::list_models,
             models::test_model,
+            models::price_list,
+            models::refresh_prices,
             models::find_servers,
             models::download_model,
             overrides::overrides,

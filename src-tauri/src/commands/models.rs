@@ -1,5 +1,5 @@
 use playbook_app::Caller::User;
-use playbook_app::{DownloadEvent, Error, FoundServer, ModelChoice, ModelSettings};
+use playbook_app::{DownloadEvent, Error, FoundServer, ModelChoice, ModelSettings, ModelTest, PriceList};
 use tauri::State;
 use tauri::ipc::Channel;
 
@@ -7,6 +7,7 @@ use crate::host::{Host, relay};
 
 blocking_commands! {
     fn model_settings(app) -> ModelSettings { app.models().model_settings(User) }
+    fn price_list(app) -> PriceList { app.models().price_list(User) }
     fn save_model(app, choice: Option<ModelChoice>, key: Option<String>) -> ModelSettings {
         app.models().save_model(User, choice, key)
     }
@@ -24,8 +25,14 @@ pub async fn list_models(
 
 #[tauri::command]
 #[specta::specta]
-pub async fn test_model(host: State<'_, Host>, choice: ModelChoice, key: Option<String>) -> Result<String, Error> {
+pub async fn test_model(host: State<'_, Host>, choice: ModelChoice, key: Option<String>) -> Result<ModelTest, Error> {
     host.app()?.models().test_model(User, choice, key).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn refresh_prices(host: State<'_, Host>) -> Result<PriceList, Error> {
+    host.app()?.models().refresh_prices(User, None).await
 }
 
 #[tauri::command]

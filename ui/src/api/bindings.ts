@@ -91,7 +91,7 @@ export const commands = {
 	revokeGrant: (id: GrantId) => __TAURI_INVOKE<null>("revoke_grant", { id }),
 	limits: () => __TAURI_INVOKE<Limits>("limits"),
 	saveLimits: (limits: Limits) => __TAURI_INVOKE<null>("save_limits", { limits }),
-	spentToday: () => __TAURI_INVOKE<number>("spent_today"),
+	spentToday: () => __TAURI_INVOKE<SpentToday>("spent_today"),
 	listCards: (conversation: ConversationId) => __TAURI_INVOKE<Card[]>("list_cards", { conversation }),
 	listRunCards: (run: RunId) => __TAURI_INVOKE<Card[]>("list_run_cards", { run }),
 	acceptCard: (id: CardId, shown: string) => __TAURI_INVOKE<Card>("accept_card", { id, shown }),
@@ -117,7 +117,9 @@ export const commands = {
 	modelSettings: () => __TAURI_INVOKE<ModelSettings>("model_settings"),
 	saveModel: (choice: ModelChoice | null, key: string | null) => __TAURI_INVOKE<ModelSettings>("save_model", { choice, key }),
 	listModels: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<string[]>("list_models", { choice, key }),
-	testModel: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<string>("test_model", { choice, key }),
+	testModel: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<ModelTest>("test_model", { choice, key }),
+	priceList: () => __TAURI_INVOKE<PriceList>("price_list"),
+	refreshPrices: () => __TAURI_INVOKE<PriceList>("refresh_prices"),
 	findServers: () => __TAURI_INVOKE<FoundServer[]>("find_servers"),
 	downloadModel: (id: string, job: string, onEvent: Channel<DownloadEvent>) => __TAURI_INVOKE<string>("download_model", { id, job, onEvent }),
 	overrides: (id: PlaybookId) => __TAURI_INVOKE<Overrides>("overrides", { id }),
@@ -373,7 +375,7 @@ export type CheckResult = {
 };
 
 /**  `--json` prints these, and turns store them, so none is ever renamed or removed. */
-export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
+export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
 /**  A fault of the page, or a code from a later version. */
 string;
 
@@ -722,6 +724,9 @@ export type Limits = {
 	seconds: number,
 	turnCents: number,
 	dayCents: number,
+	/**  These two stand in for the caps on cost where no price is known. */
+	turnTokens: number,
+	dayTokens: number,
 	/**  Longer output reaches the model as head, tail and the lines that report failures. */
 	outputChars: number,
 	/**  Of the chosen model: the user's own, or else a known one. */
@@ -910,6 +915,11 @@ export type ModelSettings = {
 	welcomed: boolean,
 	presets: Preset[],
 	builtIn: BuiltInModel[],
+};
+
+export type ModelTest = {
+	verdict: Verdict,
+	message: string,
 };
 
 /**  A playbook's name: 1 to 64 lower-case letters of any script, digits and single inner hyphens. */
@@ -1112,6 +1122,12 @@ export type Price = {
 	output: number,
 };
 
+export type PriceList = {
+	/**  When it was fetched. */
+	date: string,
+	models: number,
+};
+
 export type Privacy = "ignored-by-git" | "holds-secrets";
 
 export type Problem = {
@@ -1141,7 +1157,7 @@ export type Proposal = { kind: "draft"; draft: Draft } | { kind: "card"; card: C
 { kind: "text"; name: string; text: string };
 
 export type Provider = 
-/**  Any server with OpenAI's chat completions. */
+/**  Any server with OpenAI's chat completions or its Responses API. */
 "openai" | "anthropic" | "ollama" | "built-in";
 
 export type PublicFile = {
@@ -1447,6 +1463,13 @@ export type Similar = {
 	duplicate: boolean,
 };
 
+/**  Since local midnight. */
+export type SpentToday = {
+	microDollars: number,
+	/**  Those of models with no known price. */
+	tokens: number,
+};
+
 export type StepAnswer = 
 /**  The note is the step's output. */
 { kind: "done"; note: string } | { kind: "failed"; reason: string } | 
@@ -1584,6 +1607,8 @@ export type TraceEntry = {
 	millis: number,
 	/**  For a pack's own tool: the revision that declared it. */
 	revision?: RevisionId | null,
+	/**  Stored by [`Db::add_picture`]. */
+	pictures?: Attachment[],
 };
 
 export type Trial = {
@@ -1617,6 +1642,8 @@ export type Turn = {
 	/**  Stored by [`Db::attach`]. */
 	attachments: Attachment[],
 	answer: string,
+	/**  What the model thought on its way to the answer, as far as its provider shows that. */
+	reasoning: string,
 	/**  Without a model, the answer is the playbook with its arguments filled in. */
 	model: string | null,
 	status: TurnStatus,
@@ -1645,6 +1672,10 @@ export type TurnEvent =
 { kind: "started"; turn: Turn } | 
 /**  More of the answer. */
 { kind: "text"; text: string } | 
+/**  The end of the text so far was no part of the answer. This is what remains. */
+{ kind: "retracted"; answer: string } | 
+/**  More of the model's reasoning. */
+{ kind: "thought"; text: string } | 
 /**  A playbook that the turn did not have when it started. */
 { kind: "playbook"; playbook: UsedPlaybook } | 
 /**  Why the user is waiting. It is out of date once text arrives. */
@@ -1752,6 +1783,12 @@ export type Uses = {
 	/**  The latest 20, newest first. */
 	recent: Use[],
 };
+
+export type Verdict = "works" | 
+/**  Nothing was refused, but the model did not do as it was asked. */
+"doubtful" | 
+/**  The server refuses what a turn needs. */
+"fails";
 
 export type Visibility = "private" | "public";
 

@@ -12,6 +12,8 @@
   import ApprovalCard from "../shared/turn/ApprovalCard.svelte";
   import Likeliest from "../shared/turn/Likeliest.svelte";
   import PlaybookChip from "./PlaybookChip.svelte";
+  import Pictures from "../shared/turn/Pictures.svelte";
+  import Reasoning from "../shared/turn/Reasoning.svelte";
   import Sources from "../shared/turn/trace/Sources.svelte";
   import Trace from "../shared/turn/trace/Trace.svelte";
   import Working from "../shared/turn/Working.svelte";
@@ -59,7 +61,9 @@
     />{/each}
   {#if turn.model !== null && !run}<Trace {turn} />{/if}
   {#each warnings as warning, index (index)}<Notice tone="warning">{warning}</Notice>{/each}
+  <Reasoning text={turn.reasoning} />
   <Charts {turn} />
+  <Pictures {turn} />
 
   {#if run}
     <RunCard id={run} onopen={() => navigation.openRun(run)} />

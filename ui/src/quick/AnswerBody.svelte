@@ -3,6 +3,8 @@
   import { commands, onChanged } from "../api";
   import Charts from "../shared/charts/Charts.svelte";
   import ApprovalCard from "../shared/turn/ApprovalCard.svelte";
+  import Pictures from "../shared/turn/Pictures.svelte";
+  import Reasoning from "../shared/turn/Reasoning.svelte";
   import Likeliest from "../shared/turn/Likeliest.svelte";
   import Markdown from "../shared/markdown/Markdown.svelte";
   import RunCard from "../shared/run/RunCard.svelte";
@@ -56,7 +58,11 @@
   </Notice>
 {/if}
 
-{#if turn}<Charts {turn} />{/if}
+{#if turn}
+  <Reasoning text={turn.reasoning} />
+  <Charts {turn} />
+  <Pictures {turn} />
+{/if}
 {#if turn?.run}
   {const id = $derived(turn.run)}
   <RunCard {id} onopen={() => commands.openMain({ kind: "run", id })} />

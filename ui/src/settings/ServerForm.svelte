@@ -1,9 +1,23 @@
 <!-- @component A model behind an address: a provider's API, or a server of the user's. -->
 <script lang="ts">
   import { untrack } from "svelte";
-  import { commands, errorOf, type KeyPlace, type ModelChoice, type ModelSettings } from "../api";
+  import {
+    commands,
+    errorOf,
+    type KeyPlace,
+    type ModelChoice,
+    type ModelSettings,
+    type Verdict,
+  } from "../api";
   import { Button, Notice, Select, Switch, TextField } from "../shared";
-  import { OTHER, parseTokens, presetOf, sameServer, serverChoice } from "../shared/models/choice";
+  import {
+    isAzure,
+    OTHER,
+    parseTokens,
+    presetOf,
+    sameServer,
+    serverChoice,
+  } from "../shared/models/choice";
   import ModelField from "../shared/models/ModelField.svelte";
   import { models } from "../shared/models/models.svelte";
 
@@ -16,6 +30,12 @@
 
   let { settings, brief = false, onsaved }: Props = $props();
 
+  interface Outcome {
+    tone: (typeof TONES)[Verdict];
+    message: string;
+  }
+
+  const TONES = { works: "success", doubtful: "warning", fails: "danger" } as const;
   const KEPT: Record<KeyPlace, string | undefined> = {
     none: undefined,
     keyring: "Saved in the system keyring",
@@ -31,9 +51,7 @@
   let tokens = $state("");
   let key = $state("");
   let working = $state<"test" | "save" | null>(null);
-  let outcome = $state.raw<{ of: string; tone: "success" | "danger"; message: string } | null>(
-    null,
-  );
+  let outcome = $state.raw<(Outcome & { of: string }) | null>(null);
 
   const contextTokens = $derived(parseTokens(tokens));
   const choice: ModelChoice = $derived({
@@ -61,13 +79,12 @@
     key = "";
   }
 
-  async function attempt(what: "test" | "save", work: () => Promise<string>) {
+  async function attempt(what: "test" | "save", work: () => Promise<Outcome>) {
     working = what;
     outcome = null;
     const of = contents;
     try {
-      const message = await work();
-      outcome = { of: what === "save" ? contents : of, tone: "success", message };
+      outcome = { ...(await work()), of: what === "save" ? contents : of };
     } catch (thrown) {
       outcome = { of, tone: "danger", message: errorOf(thrown).message };
     } finally {
@@ -75,16 +92,21 @@
     }
   }
 
-  async function save() {
+  async function test(): Promise<Outcome> {
+    const { verdict, message } = await commands.testModel(choice, typedKey);
+    return { tone: TONES[verdict], message };
+  }
+
+  async function save(): Promise<Outcome> {
     await models.save(choice, typedKey);
     key = "";
     onsaved?.();
-    return `Saved. New turns use ${models.name}.`;
+    return { tone: "success", message: `Saved. New turns use ${models.name}.` };
   }
 
-  async function removeKey() {
+  async function removeKey(): Promise<Outcome> {
     await models.save(saved, "");
-    return "The key was removed.";
+    return { tone: "success", message: "The key was removed." };
   }
 </script>
 
@@ -103,6 +125,12 @@
     />
     <TextField label="Address" placeholder="https://" bind:value={form.baseUrl} />
   </div>
+
+  {#if isAzure(choice)}
+    <p class="muted">
+      Paste your resource's endpoint as the address. As the model, type the name of your deployment.
+    </p>
+  {/if}
 
   <div class="key">
     <TextField
@@ -147,12 +175,8 @@
   {#if outcome?.of === contents}<Notice tone={outcome.tone}>{outcome.message}</Notice>{/if}
 
   <div class="buttons">
-    <Button
-      disabled={!complete}
-      busy={working === "test"}
-      onclick={() => attempt("test", () => commands.testModel(choice, typedKey))}
-    >
-      Test connection
+    <Button disabled={!complete} busy={working === "test"} onclick={() => attempt("test", test)}>
+      Test this model
     </Button>
     <Button type="submit" variant="primary" disabled={!complete} busy={working === "save"}>
       Use this model

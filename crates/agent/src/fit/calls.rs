@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Cutter;
 use crate::tools::{Excerpt, Output};
-use crate::{Message, Outcome, PastCall, ToolCall, ToolResult, prompt, tokens};
+use crate::{Message, Outcome, PastCall, PastReasoning, Reasoning, ToolCall, ToolResult, prompt, tokens};
 
 /// Of an earlier call's arguments, enough to tell which call it was.
 const PAST_ARGUMENT_TOKENS: usize = 100;
@@ -43,7 +43,13 @@ fn verdict(outcome: Outcome) -> &'static str {
 }
 
 /// The calls of the turn at `index` of the history. The tighter the limit, the fewer, the oldest going first.
-pub(super) fn past(calls: &[PastCall], index: usize, limit: usize, output_chars: usize) -> Vec<Message> {
+pub(super) fn past(
+    calls: &[PastCall],
+    reasoning: &PastReasoning,
+    index: usize,
+    limit: usize,
+    output_chars: usize,
+) -> Vec<Message> {
     let most = MOST_PAST_CALLS.min(limit / super::LEAST_PIECE_TOKENS);
     let pair = |(number, past): (usize, &PastCall)| {
         let (id, tool) = (format!("c{index:05}{number:03}"), past.tool.clone());
@@ -54,11 +60,27 @@ pub(super) fn past(calls: &[PastCall], index: usize, limit: usize, output_chars:
                 &[("verdict", verdict(past.outcome)), ("id", &past.id)],
             ),
         };
-        let call = ToolCall { id: id.clone(), name: tool.clone(), arguments: brief(&past.arguments), extra: None };
-        let result = ToolResult { call_id: id, tool, content, failed: past.outcome != Outcome::Done };
-        [Message::Assistant { text: String::new(), calls: vec![call] }, Message::Tool(result)]
+        let call = ToolCall { id, name: tool, arguments: brief(&past.arguments), extra: None };
+        replayed(call, reasoning.calls.get(&past.id), content, past.outcome != Outcome::Done)
     };
     calls[calls.len().saturating_sub(most)..].iter().enumerate().flat_map(pair).collect()
+}
+
+/// A call of an earlier turn, and its result.
+pub(super) fn replayed(
+    mut call: ToolCall,
+    reasoning: Option<&Reasoning>,
+    content: String,
+    failed: bool,
+) -> [Message; 2] {
+    if let Some(id) = reasoning.and_then(|reasoning| reasoning.call_id.as_ref()) {
+        call.id.clone_from(id);
+    }
+    let result = ToolResult { call_id: call.id.clone(), tool: call.name.clone(), content, failed };
+    [
+        Message::Assistant { text: String::new(), calls: vec![call], reasoning: reasoning.cloned() },
+        Message::Tool(result),
+    ]
 }
 
 /// For the system prompt, since the turn that made these calls may be gone, or may not fit.

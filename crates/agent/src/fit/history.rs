@@ -1,7 +1,7 @@
 //! Chooses what a model sees of earlier turns.
 //!
 //! First the last turn, since "make it shorter" is about that. Then the playbooks of all earlier
-//! turns. Then those turns themselves, newest first.
+//! turns. Then those turns themselves, newest first. Their reasoning comes only if all else has.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{Cutter, calls, widest_limit};
 use crate::tools::LOAD_PLAYBOOK;
 use crate::turn::{self, Round};
-use crate::{Applied, Message, PlaybookText, ToolCall, ToolResult, Tooling, Turn, UserMessage, prompt, tokens};
+use crate::{Applied, Message, PastReasoning, PlaybookText, ToolCall, Tooling, Turn, UserMessage, prompt, tokens};
 
 const EARLIER: &str = include_str!("../../prompts/earlier.txt");
 
@@ -24,7 +24,11 @@ pub(super) struct History {
 
 pub(super) fn fit(turn: &Turn, rounds: &[Round], room: usize) -> History {
     let Some((last, older)) = turn.history.split_last() else { return History::default() };
-    let build = |index: usize, limit| messages(turn, index, &mut Cutter::new(limit, turn.tooling));
+    if let Some(messages) = with_reasoning(turn, room) {
+        return History { messages, ..History::default() };
+    }
+    let none = PastReasoning::default();
+    let build = |index: usize, limit| messages(turn, index, &none, &mut Cutter::new(limit, turn.tooling));
 
     let Some(limit) = widest_limit(room, |limit| tokens::of_messages(&build(older.len(), limit)) <= room) else {
         return History { incomplete: true, ..History::default() };
@@ -69,13 +73,24 @@ pub(super) fn fit(turn: &Turn, rounds: &[Round], room: usize) -> History {
     }
 }
 
+/// The whole history, if it fits.
+fn with_reasoning(turn: &Turn, mut room: usize) -> Option<Vec<Message>> {
+    let mut all = Vec::new();
+    for (index, past) in turn.history.iter().enumerate().rev() {
+        let whole = messages(turn, index, &past.reasoning, &mut Cutter::new(usize::MAX, turn.tooling));
+        room = room.checked_sub(tokens::of_messages(&whole))?;
+        all.push(whole);
+    }
+    Some(all.into_iter().rev().flatten().collect())
+}
+
 fn cost(playbook: &PlaybookText) -> usize {
     tokens::of_text(&playbook.fenced()) + 1
 }
 
 /// A playbook that the model loaded is shown as that tool call again, or the history would teach the
 /// model that playbooks arrive by themselves.
-fn messages(turn: &Turn, index: usize, cutter: &mut Cutter) -> Vec<Message> {
+fn messages(turn: &Turn, index: usize, reasoning: &PastReasoning, cutter: &mut Cutter) -> Vec<Message> {
     let past = &turn.history[index];
     let (attached, loaded): (Vec<&Applied>, &[Applied]) = if cutter.tooling == Tooling::All {
         (past.given.iter().collect(), &past.loaded)
@@ -93,16 +108,16 @@ fn messages(turn: &Turn, index: usize, cutter: &mut Cutter) -> Vec<Message> {
             extra: None,
         };
         let content = cutter.playbook(applied, &past.input).fenced();
-        let result = ToolResult { call_id: call.id.clone(), tool: call.name.clone(), content, failed: false };
-        messages.extend([Message::Assistant { text: String::new(), calls: vec![call] }, Message::Tool(result)]);
+        messages.extend(calls::replayed(call, reasoning.loads.get(&applied.playbook.name), content, false));
     }
     // A small model is shown earlier calls only where it goes on with them.
     let has_outputs = past.calls.iter().any(|call| call.output.is_some());
     if cutter.tooling == Tooling::All || (cutter.tooling == Tooling::Few && has_outputs) {
-        messages.extend(calls::past(&past.calls, index, cutter.limit, turn.budget.caps.output_chars));
+        messages.extend(calls::past(&past.calls, reasoning, index, cutter.limit, turn.budget.caps.output_chars));
     }
     // Providers refuse an empty message, and some chat templates two in a row from the user.
     let answer = if past.answer.trim().is_empty() { "(no answer)" } else { &past.answer };
-    messages.push(Message::Assistant { text: tokens::cut(answer, cutter.limit), calls: Vec::new() });
+    let (text, reasoning) = (tokens::cut(answer, cutter.limit), reasoning.answer.clone());
+    messages.push(Message::Assistant { text, calls: Vec::new(), reasoning });
     messages
 }

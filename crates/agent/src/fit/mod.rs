@@ -5,6 +5,7 @@
 
 mod calls;
 mod history;
+pub(crate) mod reply;
 
 use std::ops::Range;
 
@@ -15,7 +16,6 @@ use crate::{
     tokens,
 };
 
-const MOST_REPLY_TOKENS: usize = 8192;
 /// Cutting a text shorter than this would leave nothing of use.
 const LEAST_PIECE_TOKENS: usize = 64;
 /// The first attachments are left out rather than have all cut shorter than this.
@@ -37,12 +37,12 @@ pub(crate) fn fit(
     rounds: &[Round],
     context: usize,
 ) -> Fitted {
-    let reply = (context / 4).min(MOST_REPLY_TOKENS);
+    let profile = turn.model.profile();
     let (system, ranked) = system_prompt(listing, turn);
     let today = Some(turn.today.to_owned());
     let system_tail = paragraphs([today, ranked, calls::doubts(turn.doubts), turn.reminder.map(str::to_owned)]);
-    let mut request = Request { system, system_tail, tools, max_tokens: reply as u32, ..Request::default() };
-    let room = (context - reply).saturating_sub(tokens::of_request(&request));
+    let mut request = Request { system, system_tail, tools, ..Request::default() };
+    let room = (context - reply::reserved(&profile, context)).saturating_sub(tokens::of_request(&request));
 
     let cutter = |limit, dropped| Cutter { dropped, ..Cutter::new(limit, turn.tooling) };
     let fits = |limit, dropped| tokens::of_messages(&current(turn, rounds, &mut cutter(limit, dropped))) <= room;
@@ -63,6 +63,7 @@ pub(crate) fn fit(
     }
     request.system_tail = paragraphs([past.carried, request.system_tail]);
     request.messages = past.messages.into_iter().chain(current).collect();
+    request.max_tokens = reply::limit(&profile, context, &request);
     Fitted { request, warnings }
 }
 
@@ -113,7 +114,8 @@ fn current(turn: &Turn, rounds: &[Round], cutter: &mut Cutter) -> Vec<Message> {
     let mut messages = vec![Message::User(UserMessage { text: turn.input.to_owned(), playbooks, attachments })];
     for round in rounds {
         let calls = round.calls.iter().map(|(call, _)| call.clone()).collect();
-        messages.push(Message::Assistant { text: round.text.clone(), calls });
+        let reasoning = round.reasoning.as_ref().map(|reasoning| reasoning.cut(cutter.limit));
+        messages.push(Message::Assistant { text: round.text.clone(), calls, reasoning });
         messages.extend(round.calls.iter().map(|(call, output)| calls::result(call, output, turn.input, cutter)));
     }
     messages

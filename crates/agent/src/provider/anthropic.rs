@@ -5,12 +5,28 @@ use reqwest::{RequestBuilder, Url};
 use serde_json::{Value, json};
 
 use super::assembly::{Assembly, CallPiece};
-use super::{Dialect, Framing, below};
-use crate::{Message, ModelError, Profile, Request};
+use super::{Asking, Dialect, Framing, below};
+use crate::reasoning::{Placed, in_order};
+use crate::{Message, ModelError};
+
+const BINDING_CONTROLS: &str = "thinking-binding-controls-2026-08-01";
 
 pub(super) struct Anthropic;
 
 impl Dialect for Anthropic {
+    fn name(&self) -> &'static str {
+        "anthropic"
+    }
+
+    /// A block holds only for the exact prompt that it followed, and earlier turns are shown in short.
+    fn wants_earlier_reasoning(&self) -> bool {
+        false
+    }
+
+    fn headers(&self, request: RequestBuilder, body: &Value) -> RequestBuilder {
+        if body["thinking"].is_null() { request } else { request.header("anthropic-beta", BINDING_CONTROLS) }
+    }
+
     fn framing(&self) -> Framing {
         Framing::ServerSentEvents
     }
@@ -34,7 +50,7 @@ impl Dialect for Anthropic {
 
     /// Sets two cache breakpoints: after the tools and the stable system prompt, which every
     /// conversation shares, and after the last message, for the next round or turn of this one.
-    fn body(&self, _: &Url, profile: &Profile, request: &Request) -> Result<Value, ModelError> {
+    fn body(&self, Asking { profile, request, manner, .. }: &Asking) -> Result<Value, ModelError> {
         let mut system: Vec<_> = text_block(&request.system).into_iter().collect();
         cache_up_to(system.last_mut());
         system.extend(request.system_tail.as_deref().and_then(text_block));
@@ -53,6 +69,14 @@ impl Dialect for Anthropic {
 
         let mut body =
             json!({"model": profile.name, "stream": true, "max_tokens": request.max_tokens, "messages": messages});
+        // Refitting the prompt or loading a playbook's tools unbinds the blocks, which by default fails the request.
+        let has_blocks = request.messages.iter().any(|it| matches!(it, Message::Assistant { reasoning: Some(_), .. }));
+        if manner.reasoning_options && (has_blocks || profile.thinks == Some(true)) {
+            body["thinking"] = json!({"type": "adaptive", "block_binding": {"prefix_mismatch_behavior": "drop_block"}});
+            if profile.thinks == Some(true) {
+                body["thinking"]["display"] = "summarized".into();
+            }
+        }
         if !system.is_empty() {
             body["system"] = system.into();
         }
@@ -85,12 +109,18 @@ impl Dialect for Anthropic {
                     extra: none,
                 });
             }
+            Some("content_block_start") if block["type"] == "thinking" || block["type"] == "redacted_thinking" => {
+                reply.thought(&block["thinking"]);
+                reply.seal(block.clone());
+            }
             Some("content_block_start") => reply.text(&block["text"]),
             Some("content_block_delta") if delta["type"] == "input_json_delta" => {
                 reply.call(CallPiece { index, id: none, name: none, arguments: &delta["partial_json"], extra: none });
             }
             Some("content_block_delta") => {
                 reply.thought(&delta["thinking"]);
+                reply.extend_sealed("thinking", &delta["thinking"]);
+                reply.extend_sealed("signature", &delta["signature"]);
                 reply.text(&delta["text"]);
             }
             Some("message_delta") => reply.finish(&delta["stop_reason"]),
@@ -119,10 +149,16 @@ fn blocks(message: &Message) -> (&'static str, Vec<Value>) {
             });
             ("user", images.chain(text_block(&user.joined())).collect())
         }
-        Message::Assistant { text, calls } => {
-            let calls = (calls.iter())
-                .map(|call| json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.well_formed()}));
-            ("assistant", text_block(text).into_iter().chain(calls).collect())
+        Message::Assistant { text, calls, reasoning } => {
+            let block = |part| match part {
+                Placed::Sealed(block) => block.clone(),
+                Placed::Text { text, .. } => json!({"type": "text", "text": text}),
+                Placed::Call(call) => {
+                    json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.well_formed()})
+                }
+            };
+            let form = reasoning.as_ref().map(|reasoning| &reasoning.form);
+            ("assistant", in_order(form, text, calls).into_iter().map(block).collect())
         }
         Message::Tool(result) => {
             let block = json!({

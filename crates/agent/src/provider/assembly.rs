@@ -3,19 +3,26 @@
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::{Delta, Finish, ModelError, Reply, Tokens, ToolCall};
+use crate::reasoning::{Form, Part};
+use crate::{Delta, Finish, ModelError, Reasoning, Reply, Tokens, ToolCall};
 
 /// Many times what a request's own limit on tokens allows, for a server that ignores that.
 const MOST_BYTES: usize = 2 << 20;
 const MOST_CALLS: usize = 1000;
 
+type MakeForm = fn(String) -> Form;
+
 pub(super) struct Assembly<'a> {
     sink: &'a mut (dyn FnMut(Delta) + Send),
     text: String,
     calls: Vec<(Option<u64>, ToolCall)>,
-    finish: Option<Finish>,
+    /// Unless it is a failure.
+    finish: Option<Result<Finish, String>>,
     tokens: Tokens,
-    thinking: bool,
+    /// The order of its texts, calls and sealed reasoning.
+    parts: Vec<Part>,
+    /// Reasoning that goes back as text, and in which form.
+    returned: Option<(MakeForm, String)>,
     /// Of its text, its reasoning and its calls so far.
     bytes: usize,
     /// The server has said that nothing more will come.
@@ -40,7 +47,8 @@ impl<'a> Assembly<'a> {
             calls: Vec::new(),
             finish: None,
             tokens: Tokens::default(),
-            thinking: false,
+            parts: Vec::new(),
+            returned: None,
             bytes: 0,
             closed: false,
         }
@@ -50,15 +58,59 @@ impl<'a> Assembly<'a> {
         self.bytes += filled(text).map_or(0, str::len);
         if let Some(text) = filled(text).filter(|_| self.bytes <= MOST_BYTES) {
             self.text.push_str(text);
+            match self.parts.last_mut() {
+                Some(Part::Text { bytes, .. }) => *bytes += text.len(),
+                _ => self.parts.push(Part::Text { bytes: text.len(), phase: None }),
+            }
             (self.sink)(Delta::Text(text.to_owned()));
         }
     }
 
-    /// Reasoning is not shown, but it explains the wait.
+    /// For a protocol whose reply may have several messages.
+    pub(super) fn begin_text(&mut self, phase: &Value) {
+        self.bytes += size_of::<Part>();
+        self.parts.push(Part::Text { bytes: 0, phase: None });
+        self.set_phase(phase);
+    }
+
+    pub(super) fn set_phase(&mut self, said: &Value) {
+        if let (Some(Part::Text { phase, .. }), Some(said)) = (self.parts.last_mut(), filled(said)) {
+            *phase = Some(said.to_owned());
+        }
+    }
+
+    /// Reasoning for people to read.
     pub(super) fn thought(&mut self, text: &Value) {
         self.bytes += filled(text).map_or(0, str::len);
-        if filled(text).is_some() && !std::mem::replace(&mut self.thinking, true) {
-            (self.sink)(Delta::Notice("Thinking".to_owned()));
+        if let Some(text) = filled(text).filter(|_| self.bytes <= MOST_BYTES) {
+            (self.sink)(Delta::Thought(text.to_owned()));
+        }
+    }
+
+    /// The same, where the server wants it back. It may want even an empty one.
+    pub(super) fn returned_thought(&mut self, form: MakeForm, text: &Value) {
+        self.thought(text);
+        if let Some(text) = text.as_str() {
+            self.returned.get_or_insert((form, String::new())).1.push_str(text);
+        }
+    }
+
+    pub(super) fn seal(&mut self, sealed: Value) {
+        self.bytes += sealed.to_string().len();
+        self.parts.push(Part::Sealed(sealed));
+    }
+
+    pub(super) fn last_sealed(&mut self) -> Option<&mut Value> {
+        if let Part::Sealed(sealed) = self.parts.last_mut()? { Some(sealed) } else { None }
+    }
+
+    pub(super) fn extend_sealed(&mut self, field: &str, more: &Value) {
+        let Some(more) = filled(more) else { return };
+        self.bytes += more.len();
+        match self.last_sealed().map(|sealed| &mut sealed[field]) {
+            Some(Value::String(text)) => text.push_str(more),
+            Some(other) => *other = more.into(),
+            None => {}
         }
     }
 
@@ -76,6 +128,7 @@ impl<'a> Assembly<'a> {
         }
         let at = self.continued(piece.index, id, name, &arguments).unwrap_or_else(|| {
             self.calls.push((piece.index, ToolCall::default()));
+            self.parts.push(Part::Call);
             self.calls.len() - 1
         });
         let call = &mut self.calls[at].1;
@@ -112,12 +165,14 @@ impl<'a> Assembly<'a> {
 
     /// Whether tools run depends on the calls alone, since servers end them with any reason.
     pub(super) fn finish(&mut self, reason: &Value) {
-        self.finish = match filled(reason) {
-            None => return,
-            Some("length" | "max_tokens" | "model_context_window_exceeded") => Some(Finish::Length),
-            Some("content_filter" | "refusal") => Some(Finish::Filtered),
-            Some(_) => Some(Finish::Complete),
-        };
+        let Some(reason) = filled(reason).filter(|_| self.failure().is_none()) else { return };
+        let has = |words: &[&str]| words.iter().any(|word| reason.to_lowercase().contains(word));
+        self.finish = Some(match () {
+            () if has(&["error", "abort", "malformed", "insufficient", "fail"]) => Err(reason.to_owned()),
+            () if has(&["length", "max_tokens", "max_output_tokens", "context_window"]) => Ok(Finish::Length),
+            () if has(&["content_filter", "refusal", "safety", "recitation", "prohibited"]) => Ok(Finish::Filtered),
+            () => Ok(Finish::Complete),
+        });
     }
 
     /// Takes a running total, if `value` is one.
@@ -127,8 +182,19 @@ impl<'a> Assembly<'a> {
         }
     }
 
+    /// For a count that includes what was read from a cache or written to one.
+    pub(super) fn count_prompt(&mut self, total: &Value, details: &Value) {
+        if total.is_u64() {
+            self.count(|tokens| &mut tokens.input, total);
+            self.count(|tokens| &mut tokens.cache_read, &details["cached_tokens"]);
+            self.count(|tokens| &mut tokens.cache_write, &details["cache_write_tokens"]);
+            let Tokens { input, cache_read, cache_write, .. } = &mut self.tokens;
+            *input = input.saturating_sub(*cache_read).saturating_sub(*cache_write);
+        }
+    }
+
     pub(super) fn close(&mut self) {
-        self.finish.get_or_insert_default();
+        self.finish.get_or_insert(Ok(Finish::Complete));
         self.closed = true;
     }
 
@@ -144,6 +210,11 @@ impl<'a> Assembly<'a> {
 
     pub(super) fn finished(&self) -> bool {
         self.finish.is_some()
+    }
+
+    /// The reason that the server gave for a reply that failed midway.
+    pub(super) fn failure(&self) -> Option<&str> {
+        self.finish.as_ref()?.as_ref().err().map(String::as_str)
     }
 
     pub(super) fn has_text(&self) -> bool {
@@ -163,12 +234,21 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    pub(super) fn into_reply(self) -> Result<Reply, ModelError> {
-        let finish = self.finish.ok_or_else(|| ModelError::Cut("the stream ended early".to_owned()))?;
-        let calls = self.calls.into_iter().map(|(_, call)| call).filter(|call| !call.name.is_empty()).collect();
+    /// `source` and `lasts` are those of its [`Reasoning`].
+    pub(super) fn into_reply(self, source: String, lasts: bool) -> Result<Reply, ModelError> {
+        let finish =
+            self.finish.and_then(Result::ok).ok_or_else(|| ModelError::Cut("the stream ended early".to_owned()))?;
+        let calls: Vec<_> = self.calls.into_iter().map(|(_, call)| call).filter(|call| !call.name.is_empty()).collect();
+        let is_wanted_back = |part: &Part| matches!(part, Part::Sealed(_) | Part::Text { phase: Some(_), .. });
+        let reasoning = if self.parts.iter().any(is_wanted_back) {
+            let call_id = calls.first().map(|call| call.id.clone()).filter(|id| !id.is_empty());
+            Some(Reasoning { source, form: Form::Parts(self.parts), call_id, lasts })
+        } else {
+            self.returned.map(|(form, text)| Reasoning { source, form: form(text), call_id: None, lasts })
+        };
         // Some servers send zeros for counts that they do not keep.
         let tokens = Some(self.tokens).filter(|tokens| tokens.output > 0);
-        Ok(Reply { text: self.text, calls, finish, tokens })
+        Ok(Reply { text: self.text, calls, reasoning, finish, tokens })
     }
 }
 

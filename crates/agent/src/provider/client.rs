@@ -20,7 +20,6 @@ pub(super) struct Client {
     http: reqwest::Client,
     key: Option<String>,
     pub base: Url,
-    pub dialect: &'static dyn Dialect,
     pub reporter: Reporter,
 }
 
@@ -54,22 +53,22 @@ impl Client {
         }
         let reporter = Reporter::new(&base, key.clone());
         let http = builder.build().map_err(|error| reporter.transport(&error).error)?;
-        Ok(Self { http, key, base, dialect: endpoint.protocol.dialect(), reporter })
+        Ok(Self { http, key, base, reporter })
     }
 
-    pub(super) async fn chat(&self, body: &Value) -> Result<Response, Fault> {
-        self.send(self.http.post(self.dialect.chat_url(&self.base)).json(body)).await
+    pub(super) async fn chat(&self, dialect: &dyn Dialect, body: &Value) -> Result<Response, Fault> {
+        self.send(dialect, dialect.headers(self.http.post(dialect.chat_url(&self.base)).json(body), body)).await
     }
 
-    pub(super) async fn models(&self) -> Result<Value, ModelError> {
-        let request = self.http.get(self.dialect.models_url(&self.base)).timeout(LIST_TIMEOUT);
-        let response = self.send(request).await.map_err(|fault| fault.error)?;
+    pub(super) async fn models(&self, dialect: &dyn Dialect) -> Result<Value, ModelError> {
+        let request = self.http.get(dialect.models_url(&self.base)).timeout(LIST_TIMEOUT);
+        let response = self.send(dialect, request).await.map_err(|fault| fault.error)?;
         let text: String = super::frames::lines(response).try_collect().await.map_err(ModelError::Malformed)?;
         serde_json::from_str(&text).map_err(|_| ModelError::Malformed(self.reporter.excerpt(&text)))
     }
 
-    async fn send(&self, request: RequestBuilder) -> Result<Response, Fault> {
-        let request = self.dialect.authorize(request, self.key.as_deref());
+    async fn send(&self, dialect: &dyn Dialect, request: RequestBuilder) -> Result<Response, Fault> {
+        let request = dialect.authorize(request, self.key.as_deref());
         let response = request.send().await.map_err(|error| self.reporter.transport(&error))?;
         if response.status().is_success() { Ok(response) } else { Err(self.reporter.refusal(response).await) }
     }

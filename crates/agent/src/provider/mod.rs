@@ -5,34 +5,31 @@ mod assembly;
 mod client;
 mod fault;
 mod frames;
+mod manner;
 mod ollama;
 mod openai;
+mod remote;
+mod responses;
+mod service;
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
 
-use async_trait::async_trait;
-use backon::{BackoffBuilder, ExponentialBuilder};
-use futures_util::StreamExt;
 use reqwest::{RequestBuilder, Url};
 use serde_json::Value;
-use tokio_util::sync::CancellationToken;
 
 use self::assembly::Assembly;
 use self::client::Client;
 pub use self::client::is_loopback;
-use self::fault::Fault;
 use self::frames::Framing;
-use crate::{Delta, Model, ModelError, Profile, Reply, Request};
-
-const RETRIES: usize = 3;
-const FIRST_DELAY: Duration = Duration::from_millis(500);
-/// A server that asks for a longer wait gets its message shown instead.
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+use self::manner::Manner;
+use self::remote::Remote;
+pub use self::service::Service;
+use crate::{Model, ModelError, Profile, Request};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Protocol {
+    /// Chat completions, or the Responses API where the address or the server calls for it.
     OpenAi,
     Anthropic,
     Ollama,
@@ -56,13 +53,13 @@ impl fmt::Debug for Endpoint {
 
 /// Checks the endpoint's form. Nothing is sent until the model is asked something.
 pub fn connect(endpoint: Endpoint, profile: Profile) -> Result<Arc<dyn Model>, ModelError> {
-    Ok(Arc::new(Remote { client: Client::new(&endpoint)?, profile }))
+    Ok(Arc::new(Remote::new(endpoint.protocol, Client::new(&endpoint)?, profile)))
 }
 
 /// The names of the models that a server offers, sorted.
 pub async fn list_models(endpoint: &Endpoint) -> Result<Vec<String>, ModelError> {
     let client = Client::new(endpoint)?;
-    let list = client.models().await?;
+    let list = client.models(Manner::new(endpoint.protocol, &client.base).dialect()).await?;
     let models = (list["data"].as_array().or(list["models"].as_array()).or(list.as_array()))
         .ok_or_else(|| ModelError::Malformed("it is not a list of models".to_owned()))?;
     let mut names: Vec<_> =
@@ -73,6 +70,13 @@ pub async fn list_models(endpoint: &Endpoint) -> Result<Vec<String>, ModelError>
 
 /// What differs between the protocols.
 trait Dialect: Send + Sync {
+    /// It is stored with reasoning.
+    fn name(&self) -> &'static str;
+
+    fn wants_earlier_reasoning(&self) -> bool {
+        true
+    }
+
     fn framing(&self) -> Framing;
 
     fn chat_url(&self, base: &Url) -> Url;
@@ -86,20 +90,28 @@ trait Dialect: Send + Sync {
         }
     }
 
-    fn body(&self, base: &Url, profile: &Profile, request: &Request) -> Result<Value, ModelError>;
+    /// Those that `body` needs.
+    fn headers(&self, request: RequestBuilder, _body: &Value) -> RequestBuilder {
+        request
+    }
 
-    /// Adds one event of the stream to the reply. Error events never get here.
+    fn body(&self, asking: &Asking) -> Result<Value, ModelError>;
+
+    /// The error that an event reports, if it does.
+    fn fault<'e>(&self, event: &'e Value) -> Option<&'e Value> {
+        Some(&event["error"]).filter(|error| !error.is_null())
+    }
+
+    /// Adds one of the other events to the reply.
     fn decode(&self, event: &Value, reply: &mut Assembly);
 }
 
-impl Protocol {
-    fn dialect(self) -> &'static dyn Dialect {
-        match self {
-            Self::OpenAi => &openai::OpenAi,
-            Self::Anthropic => &anthropic::Anthropic,
-            Self::Ollama => &ollama::Ollama,
-        }
-    }
+struct Asking<'a> {
+    service: Option<Service>,
+    profile: &'a Profile,
+    /// With only the reasoning that may go back.
+    request: Request,
+    manner: Manner,
 }
 
 /// `path` below `base`, without the `optional` last segment that people add or leave out.
@@ -108,79 +120,4 @@ fn below(base: &Url, optional: &str, path: &str) -> Url {
     let mut url = base.clone();
     url.set_path(&format!("{}/{path}", folder.strip_suffix(optional).unwrap_or(folder)));
     url
-}
-
-struct Remote {
-    client: Client,
-    profile: Profile,
-}
-
-#[async_trait]
-impl Model for Remote {
-    fn profile(&self) -> Profile {
-        self.profile.clone()
-    }
-
-    async fn complete(
-        &self,
-        request: &Request,
-        sink: &mut (dyn FnMut(Delta) + Send),
-        cancel: &CancellationToken,
-    ) -> Result<Reply, ModelError> {
-        let body = self.client.dialect.body(&self.client.base, &self.profile, request)?;
-        cancel.run_until_cancelled(self.with_retries(&body, sink)).await.unwrap_or(Err(ModelError::Cancelled))
-    }
-}
-
-impl Remote {
-    async fn with_retries(&self, body: &Value, sink: &mut (dyn FnMut(Delta) + Send)) -> Result<Reply, ModelError> {
-        let mut delays =
-            ExponentialBuilder::new().with_min_delay(FIRST_DELAY).with_max_times(RETRIES).with_jitter().build();
-        loop {
-            let fault = match self.attempt(body, sink).await {
-                Ok(reply) => return Ok(reply),
-                Err(fault) => fault,
-            };
-            let wait = delays.next().map(|backoff| fault.retry_after.unwrap_or(backoff));
-            let Some(wait) = wait.filter(|wait| fault.transient && *wait <= LONGEST_WAIT) else {
-                return Err(fault.error);
-            };
-            tracing::debug!(error = %fault.error, ?wait, "retrying");
-            let cause = if matches!(fault.error, ModelError::RateLimited { .. }) {
-                "Rate limited"
-            } else {
-                "The server failed"
-            };
-            sink(Delta::Notice(format!("{cause}; trying again in {} s", wait.as_secs_f32().ceil())));
-            tokio::time::sleep(wait).await;
-        }
-    }
-
-    async fn attempt(&self, body: &Value, sink: &mut (dyn FnMut(Delta) + Send)) -> Result<Reply, Fault> {
-        let response = self.client.chat(body).await?;
-        let mut frames = frames::read(response, self.client.dialect.framing())?;
-        let mut reply = Assembly::new(sink);
-        while !reply.closed {
-            let frame = match frames.next().await {
-                Some(Ok(frame)) => frame,
-                Some(Err(cause)) if !reply.finished() => return Err(ModelError::Cut(cause).into()),
-                Some(Err(_)) | None => break,
-            };
-            if frame.trim() == "[DONE]" {
-                reply.close();
-                break;
-            }
-            let Ok(event) = serde_json::from_str::<Value>(&frame) else {
-                return Err(reply.broken(ModelError::Malformed(self.client.reporter.excerpt(&frame))).into());
-            };
-            if !event["error"].is_null() {
-                let fault = self.client.reporter.in_stream(&event);
-                // Text that the user has seen must not be streamed a second time.
-                return Err(if reply.has_text() { reply.broken(fault.error).into() } else { fault });
-            }
-            self.client.dialect.decode(&event, &mut reply);
-            reply.require_room()?;
-        }
-        Ok(reply.into_reply()?)
-    }
 }

@@ -4,12 +4,22 @@ use reqwest::Url;
 use serde_json::{Value, json};
 
 use super::assembly::{Assembly, CallPiece};
-use super::{Dialect, Framing, below, openai};
-use crate::{Message, ModelError, Profile, Request, tokens};
+use super::{Asking, Dialect, Framing, below, openai};
+use crate::reasoning::Form;
+use crate::{Message, ModelError, tokens};
 
 pub(super) struct Ollama;
 
 impl Dialect for Ollama {
+    fn name(&self) -> &'static str {
+        "ollama"
+    }
+
+    /// Its models' templates leave out the reasoning of earlier turns.
+    fn wants_earlier_reasoning(&self) -> bool {
+        false
+    }
+
     fn framing(&self) -> Framing {
         Framing::JsonLines
     }
@@ -22,7 +32,7 @@ impl Dialect for Ollama {
         below(base, "/v1", "api/tags")
     }
 
-    fn body(&self, _: &Url, profile: &Profile, request: &Request) -> Result<Value, ModelError> {
+    fn body(&self, Asking { profile, request, .. }: &Asking) -> Result<Value, ModelError> {
         // Ollama cuts a long prompt without a word. Newer versions obey `truncate`; this is for the older.
         let (needed, context) = (tokens::of_request(request), profile.context_tokens);
         if needed > context as usize {
@@ -45,7 +55,7 @@ impl Dialect for Ollama {
 
     fn decode(&self, event: &Value, reply: &mut Assembly) {
         let message = &event["message"];
-        reply.thought(&message["thinking"]);
+        reply.returned_thought(Form::Text, &message["thinking"]);
         reply.text(&message["content"]);
         for call in message["tool_calls"].as_array().into_iter().flatten() {
             let function = &call["function"];
@@ -73,10 +83,14 @@ fn message(message: &Message) -> Value {
             let images: Value = user.images().map(|(_, data)| data).collect();
             json!({"role": "user", "content": user.joined(), "images": images})
         }
-        Message::Assistant { text, calls } => {
+        Message::Assistant { text, calls, reasoning } => {
             let calls =
                 calls.iter().map(|call| json!({"function": {"name": call.name, "arguments": call.well_formed()}}));
-            json!({"role": "assistant", "content": text, "tool_calls": calls.collect::<Value>()})
+            let mut message = json!({"role": "assistant", "content": text, "tool_calls": calls.collect::<Value>()});
+            if let Some(Form::Text(thought)) = reasoning.as_ref().map(|reasoning| &reasoning.form) {
+                message["thinking"] = json!(thought);
+            }
+            message
         }
         Message::Tool(result) => json!({"role": "tool", "tool_name": result.tool, "content": result.content}),
     }

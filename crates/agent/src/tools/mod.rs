@@ -1,6 +1,7 @@
 //! What a model can call, and the one place where its calls are run.
 
 mod excerpt;
+pub(crate) mod offered;
 mod outside;
 mod playbooks;
 mod schema;
@@ -12,12 +13,15 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::excerpt::Excerpt;
+use self::offered::Offered;
 pub use self::outside::call_tool;
 pub use self::playbooks::LIBRARY_TOOLS;
 pub(crate) use self::playbooks::LOAD_PLAYBOOK;
 use self::playbooks::LibraryTool;
 pub use self::schema::check_arguments;
-use crate::{Applied, Ended, ModelError, Outcome, Tool, ToolCall, ToolError, ToolSpec, Tooling, Turn, tokens};
+use crate::{
+    Applied, Ended, ModelError, Outcome, Tool, ToolCall, ToolError, ToolOutput, ToolSpec, Tooling, Turn, tokens,
+};
 
 /// A call's result. It is fenced only when the prompt is built, so that cutting it to fit the
 /// context cannot cut the fence.
@@ -55,7 +59,7 @@ enum Runner {
 pub(crate) struct Toolbox<'a> {
     turn: &'a Turn<'a>,
     with_search: bool,
-    tools: Vec<(ToolSpec, Runner)>,
+    tools: Vec<(Offered, Runner)>,
 }
 
 impl<'a> Toolbox<'a> {
@@ -70,9 +74,9 @@ impl<'a> Toolbox<'a> {
             Tooling::Few => &[],
             Tooling::None => return Self { turn, with_search, tools: Vec::new() },
         };
-        let own = own.iter().map(|tool| (tool.spec(), Runner::Library(*tool)));
+        let own = own.iter().map(|tool| (Offered::new(tool.spec()), Runner::Library(*tool)));
         let others = turn.tools.iter().cloned().chain(if turn.only_call { Vec::new() } else { turn.library.tools() });
-        let others = others.map(|tool| (tool.spec(), Runner::Outside(tool)));
+        let others = others.map(|tool| (Offered::new(tool.spec()), Runner::Outside(tool)));
         Self { turn, with_search, tools: own.chain(others).collect() }
     }
 
@@ -86,9 +90,9 @@ impl<'a> Toolbox<'a> {
     pub(crate) fn offer(&self, mut room: usize, wanted: impl Fn(&str) -> bool) -> (Vec<ToolSpec>, Vec<&str>) {
         let is_outside = |runner: &Runner| matches!(runner, Runner::Outside(_));
         let mut ranked: Vec<_> = self.tools.iter().collect();
-        ranked.sort_by_cached_key(|(spec, runner)| (is_outside(runner), !wanted(&spec.name)));
+        ranked.sort_by_cached_key(|(Offered { spec, .. }, runner)| (is_outside(runner), !wanted(&spec.name)));
         let mut left_out = Vec::new();
-        for (spec, runner) in ranked {
+        for (Offered { spec, .. }, runner) in ranked {
             let cost = tokens::of_tools(std::slice::from_ref(spec));
             if cost > room && is_outside(runner) {
                 left_out.push(spec.name.as_str());
@@ -96,7 +100,8 @@ impl<'a> Toolbox<'a> {
                 room = room.saturating_sub(cost);
             }
         }
-        let offered = self.tools.iter().map(|(spec, _)| spec).filter(|spec| !left_out.contains(&spec.name.as_str()));
+        let offered =
+            self.tools.iter().map(|(tool, _)| &tool.spec).filter(|spec| !left_out.contains(&spec.name.as_str()));
         (offered.cloned().collect(), left_out)
     }
 
@@ -108,27 +113,27 @@ impl<'a> Toolbox<'a> {
         let shown = checked.as_ref().map_or_else(|_| call.arguments.clone(), |(_, arguments)| arguments.to_string());
         let id = supervisor.begin(&call.name, &shown).await?;
         let began = budget.spent().millis;
-        let refused = |error: ToolError| (Outcome::Failed, error.0.clone(), Vec::new(), Output::Refused(error));
-        let (outcome, text, sources, output) = match checked {
+        let refused = |error: ToolError| (Outcome::Failed, ToolOutput::text(&error.0), Output::Refused(error));
+        let (outcome, ToolOutput { text, sources, pictures, .. }, output) = match checked {
             Err(error) => refused(error),
             Ok((Runner::Library(tool), arguments)) => (tool.run(library, &arguments))
-                .map_or_else(refused, |(output, text)| (Outcome::Done, text, Vec::new(), output)),
+                .map_or_else(refused, |(output, text)| (Outcome::Done, ToolOutput::text(text), output)),
             Ok((Runner::Outside(tool), arguments)) => {
                 let (outcome, whole) = outside::run(supervisor, budget, &**tool, &call.name, &arguments, cancel).await;
                 let excerpt = Excerpt::new(&id, &whole.text, budget.caps.output_chars);
-                (outcome, whole.text, whole.sources, Output::Outside(outcome, excerpt))
+                (outcome, whole, Output::Outside(outcome, excerpt))
             }
         };
-        supervisor.end(Ended { outcome, text, sources, millis: budget.spent().millis - began }).await?;
+        supervisor.end(Ended { outcome, text, sources, pictures, millis: budget.spent().millis - began }).await?;
         Ok(output)
     }
 
     fn check(&self, call: &ToolCall) -> Result<(&Runner, Value), ToolError> {
-        let Some((spec, runner)) = self.tools.iter().find(|(spec, _)| spec.name == call.name) else {
-            let known: Vec<_> = self.tools.iter().map(|(spec, _)| spec.name.as_str()).collect();
+        let Some((tool, runner)) = self.tools.iter().find(|(tool, _)| tool.spec.name == call.name) else {
+            let known: Vec<_> = self.tools.iter().map(|(tool, _)| tool.spec.name.as_str()).collect();
             return Err(ToolError(format!("There is no tool {:?}. The tools are: {}.", call.name, known.join(", "))));
         };
-        Ok((runner, check_arguments(Value::Object(call.parse().map_err(malformed)?), &spec.parameters)?))
+        Ok((runner, tool.arguments(Value::Object(call.parse().map_err(malformed)?))?))
     }
 }
 

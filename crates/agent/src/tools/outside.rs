@@ -61,7 +61,8 @@ pub async fn call_tool(
         outcome = Outcome::Failed;
         output.text.push_str("\nThe tool ran, but gave only a part of its output.\nThat is not passed on.");
     }
-    let mut ended = Ended { outcome, text: output.text, sources: output.sources, millis: budget.spent().millis };
+    let ToolOutput { text, sources, pictures, .. } = output;
+    let mut ended = Ended { outcome, text, sources, pictures, millis: budget.spent().millis };
     supervisor.end(ended.clone()).await?;
     if outcome == Outcome::Done {
         // The record keeps the remark, and the next tool must not take it for output.

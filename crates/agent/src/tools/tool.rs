@@ -48,6 +48,8 @@ pub struct ToolOutput {
     pub text: String,
     /// The files and pages that were read.
     pub sources: Vec<String>,
+    /// Image files, for the user. The text names them.
+    pub pictures: Vec<Vec<u8>>,
     /// The tool ran and reports a failure, such as a command's exit status.
     pub failed: bool,
     /// There was more than the tool gives at once. The text says so.

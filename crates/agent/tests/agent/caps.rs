@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use playbook_agent::{Cap, ModelError, Outcome, Price, Protocol};
+use playbook_agent::{Cap, LongPrompts, Meter, ModelError, Outcome, Price, Protocol, Tariff};
 use playbook_testkit::Answer;
 use serde_json::json;
 
@@ -10,13 +10,19 @@ use crate::overseer::{Probe, probe};
 use crate::support::{PROTOCOLS, Scene, load};
 
 /// A thousand input tokens cost a cent.
-const PRICE: Option<Price> = Some(Price { input: 10_000_000, output: 20_000_000 });
+const TARIFF: Tariff = Tariff {
+    price: Price { input: 10_000_000, output: 20_000_000 },
+    cache_read: 1_000_000,
+    cache_write: 12_500_000,
+    long: Some(LongPrompts { above: 100_000, price: Price { input: 20_000_000, output: 30_000_000 } }),
+};
+const PRICE: Meter = Meter::Cents { tariff: TARIFF, turn: 100, day: 1000 };
 
 #[tokio::test]
 async fn the_providers_counts_are_summed_and_priced() {
     for protocol in PROTOCOLS {
         let mut scene = Scene::new(protocol, [load("tea").costing(100, 10), Answer::text("Done").costing(200, 20)]);
-        scene.caps.price = PRICE;
+        scene.caps.meter = PRICE;
         let spent = scene.ask("tea").await.spent;
         assert_eq!((spent.input_tokens, spent.output_tokens, spent.estimated), (300, 30, false), "{protocol:?}");
         assert_eq!(spent.micro_dollars, Some(3600));
@@ -33,7 +39,7 @@ async fn cached_tokens_are_counted_in_full_and_billed_at_their_own_rates() {
     ];
     let body: String = events.iter().map(|event| format!("data: {event}\n\n")).collect();
     let mut scene = Scene::new(Protocol::Anthropic, [Answer::raw("text/event-stream", &body)]);
-    scene.caps.price = PRICE;
+    scene.caps.meter = PRICE;
     let spent = scene.ask("hi").await.spent;
     assert_eq!((spent.input_tokens, spent.micro_dollars), (1410, Some((10 + 100 + 500) * 10 + 5 * 20)));
 }
@@ -61,7 +67,7 @@ async fn a_model_that_never_stops_calling_is_warned_of_once_and_stopped() {
 async fn no_request_follows_the_one_that_reaches_a_cap_on_cost() {
     for (earlier_today, cap) in [(0, Cap::TurnCents(100)), (9_500_000, Cap::DayCents(1000))] {
         let mut scene = Scene::openai(vec![load("tea").costing(40_000, 1); 9]);
-        (scene.caps.price, scene.overseer.today) = (PRICE, earlier_today.into());
+        (scene.caps.meter, scene.overseer.today) = (PRICE, earlier_today.into());
         let ran = scene.ask("tea").await;
         assert_eq!(ran.error(), &ModelError::Capped(cap));
         assert_eq!(scene.server.requests().len(), if earlier_today == 0 { 3 } else { 2 });
@@ -89,4 +95,14 @@ async fn waiting_for_the_user_is_no_part_of_the_time() {
     let began = Instant::now();
     let counted = Duration::from_millis(scene.ask("go").await.spent.millis);
     assert!(counted + wait <= began.elapsed());
+}
+
+#[tokio::test]
+async fn a_long_prompt_has_its_own_price_and_reasoning_counted_only_in_the_total_is_paid_for() {
+    let details = json!({"cached_tokens": 100_000});
+    let usage = json!({"prompt_tokens": 100_010, "prompt_tokens_details": details, "completion_tokens": 5, "total_tokens": 100_110});
+    let body = json!({"choices": [{"message": {"content": "Hi"}}], "usage": usage});
+    let mut scene = Scene::openai([Answer::raw("application/json", &body.to_string())]);
+    scene.caps.meter = PRICE;
+    assert_eq!(scene.ask("hi").await.spent.micro_dollars, Some(10 * 20 + 100_000 * 2 + 100 * 30));
 }

@@ -7,6 +7,8 @@ mod outside_tools;
 mod overseer;
 mod prompts;
 mod providers;
+mod reasoning;
+mod schemas;
 mod support;
 mod tool_calls;
 mod turns;

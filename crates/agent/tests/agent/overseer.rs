@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use playbook_agent::{
-    Ask, Call, Effect, Ended, ModelError, Outcome, Supervisor, Tool, ToolError, ToolOutput, ToolSpec,
+    Ask, Call, Cost, Effect, Ended, ModelError, Outcome, Supervisor, Tool, ToolError, ToolOutput, ToolSpec,
 };
 use playbook_testkit::Answer;
 use serde_json::{Value, json};
@@ -52,8 +52,9 @@ impl Supervisor for Overseer {
 
 #[async_trait]
 impl playbook_agent::Ledger for Overseer {
-    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
-        Ok(self.today.fetch_add(micro_dollars, Relaxed) + micro_dollars)
+    async fn spend(&self, cost: Cost) -> Result<Cost, ModelError> {
+        let micro_dollars = self.today.fetch_add(cost.micro_dollars, Relaxed) + cost.micro_dollars;
+        Ok(Cost { micro_dollars, tokens: 0 })
     }
 }
 

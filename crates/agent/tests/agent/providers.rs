@@ -87,16 +87,6 @@ async fn unusual_but_whole_streams_are_read() {
     }
 }
 
-#[tokio::test]
-async fn reasoning_is_a_notice_and_no_part_of_the_answer() {
-    let thought = r#"data: {"choices":[{"delta":{"reasoning_content":"Hmm"}}]}"#;
-    let text = r#"data: {"choices":[{"delta":{"content":"Hi"},"finish_reason":"stop"}]}"#;
-    let answer = Answer::raw("text/event-stream", &format!("{thought}\n\n{thought}\n\n{text}\n\n"));
-    let ran = Scene::openai([answer]).ask("hello").await;
-    assert_eq!(ran.answer, "Hi");
-    assert_eq!(ran.notices, ["Thinking"]);
-}
-
 #[test]
 fn debug_output_hides_the_key() {
     assert!(!format!("{:?}", Scene::openai([]).endpoint).contains(KEY));

@@ -1,8 +1,8 @@
 use std::sync::{Arc, Mutex};
 
 use playbook_agent::{
-    Applied, Budget, Caps, Endpoint, Entry, Event, Library, ModelError, PastTurn, PlaybookText, Profile, Protocol,
-    Spent, Tool, ToolError, Tooling, Turn, connect,
+    Applied, Budget, Caps, Endpoint, Entry, Event, Library, Meter, ModelError, PastTurn, PlaybookText, Profile,
+    Protocol, Spent, Tool, ToolError, Tooling, Turn, connect,
 };
 use playbook_testkit::{Answer, ModelServer};
 use serde_json::json;
@@ -73,6 +73,7 @@ impl Library for Shelf {
 pub struct Scene {
     pub server: ModelServer,
     pub endpoint: Endpoint,
+    pub model: &'static str,
     pub shelf: Shelf,
     pub history: Vec<PastTurn>,
     pub given: Vec<Applied>,
@@ -87,6 +88,7 @@ pub struct Scene {
 pub struct Ran {
     pub outcome: Result<(), ModelError>,
     pub answer: String,
+    pub reasoning: String,
     pub notices: Vec<String>,
     pub warnings: Vec<String>,
     pub used: Vec<String>,
@@ -109,6 +111,7 @@ impl Scene {
         Self {
             server,
             endpoint: Endpoint { protocol, base_url, api_key: Some(KEY.to_owned()) },
+            model: "scripted",
             shelf,
             history: Vec::new(),
             given: Vec::new(),
@@ -117,14 +120,7 @@ impl Scene {
             stop_at_first_event: false,
             tools: Vec::new(),
             overseer: Overseer::default(),
-            caps: Caps {
-                tool_calls: 10,
-                seconds: 3600,
-                turn_cents: 100,
-                day_cents: Some(1000),
-                output_chars: 12_000,
-                price: None,
-            },
+            caps: Caps { tool_calls: 10, seconds: 3600, meter: Meter::Free, past_day_cap: false, output_chars: 12_000 },
         }
     }
 
@@ -133,7 +129,8 @@ impl Scene {
     }
 
     pub async fn ask(&self, input: &str) -> Ran {
-        let profile = Profile { name: "scripted".into(), context_tokens: self.context_tokens, tooling: self.tooling };
+        let (context_tokens, tooling) = (self.context_tokens, self.tooling);
+        let profile = Profile { name: self.model.into(), context_tokens, reply_tokens: None, thinks: None, tooling };
         let model = connect(self.endpoint.clone(), profile).unwrap();
         let budget = Budget::new(self.caps);
         let turn = Turn {
@@ -163,15 +160,18 @@ impl Scene {
         };
         let outcome = turn.run(&on_event, &cancel).await;
         let (mut answer, mut notices, mut warnings, mut used) = (String::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut reasoning = String::new();
         for event in events.into_inner().unwrap() {
             match event {
                 Event::Text(text) => answer.push_str(&text),
+                Event::Retracted { answer: rest } => answer = rest,
+                Event::Thought(text) => reasoning.push_str(&text),
                 Event::Notice(notice) => notices.push(notice),
                 Event::Warning(warning) => warnings.push(warning),
                 Event::Used { name, .. } => used.push(name),
-                Event::Listed(_) | Event::Spent(_) => {}
+                Event::Listed(_) | Event::Spent(_) | Event::Reasoned(_) => {}
             }
         }
-        Ran { outcome, answer, notices, warnings, used, spent: budget.spent() }
+        Ran { outcome, answer, reasoning, notices, warnings, used, spent: budget.spent() }
     }
 }

@@ -1,6 +1,6 @@
 //! Turns what the user asks in a conversation into a plan for the engine.
 
-use playbook_agent::{Attached, AttachedContent, LIBRARY_TOOLS, Outcome, PastCall, PastTurn};
+use playbook_agent::{Attached, AttachedContent, LIBRARY_TOOLS, Outcome, PastCall, PastReasoning, PastTurn};
 use playbook_store::{
     Attachment, CallState, ConversationId, How, Occasion, Playbook, TraceEntry, Turn, TurnStatus, UsedPlaybook,
 };
@@ -164,7 +164,7 @@ impl Asked {
         if last.run.is_some() {
             return Err(Error::new(Code::NothingToContinue, "That turn started a run. Go on with the run itself."));
         }
-        self.plan.past_day_cap = last.error.as_ref().is_some_and(|error| error.code == Code::CapDayCost);
+        self.plan.past_day_cap = last.error.as_ref().is_some_and(|error| error.code.is_day_cap());
         self.plan.may_pick = false;
         self.plan.occasion = Occasion::Continued;
         self.plan.view.closed = self.was_declined(last)?;
@@ -181,8 +181,9 @@ impl Asked {
 
     /// Adds an earlier turn to the history, with the revisions that it used.
     fn remember(&mut self, turn: Turn, with_outputs: bool) -> Result<()> {
+        let reasoning = past_reasoning(&self.entry.chat, &turn)?;
         self.earlier_files.push(turn.attachments);
-        let mut past = PastTurn { input: turn.input, answer: turn.answer, ..PastTurn::default() };
+        let mut past = PastTurn { input: turn.input, answer: turn.answer, reasoning, ..PastTurn::default() };
         if turn.run.is_some() {
             // What tools printed is data, and must not pass for the model's own words.
             let printed = std::mem::replace(&mut past.answer, include_str!("prompts/ran.txt").trim_end().to_owned());
@@ -215,6 +216,17 @@ impl Asked {
 fn is_replayed(tool: &str) -> bool {
     let valid = tool.len() <= 64 && tool.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
     valid && !LIBRARY_TOOLS.contains(&tool)
+}
+
+fn past_reasoning(chat: &Chat, turn: &Turn) -> Result<PastReasoning> {
+    let mut past = PastReasoning::default();
+    for (call, reasoning) in chat.home.read(|db| Ok(db.kept_reasoning(&turn.id)?))? {
+        match call.and_then(|call| turn.trace.iter().find(|entry| entry.id == call)) {
+            Some(entry) => past.add_call(entry.id.as_str(), &entry.tool, &entry.arguments, reasoning),
+            None => past.answer = Some(reasoning),
+        }
+    }
+    Ok(past)
 }
 
 fn past_call(TraceEntry { id, tool, arguments, state, .. }: TraceEntry, output: Option<String>) -> PastCall {

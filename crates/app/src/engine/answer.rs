@@ -130,6 +130,9 @@ impl Answering<'_> {
         let record = self.record;
         match event {
             Event::Text(text) => record.add_text(text),
+            Event::Retracted { answer } => record.retract(answer),
+            Event::Thought(text) => record.add_thought(text),
+            Event::Reasoned(reasoning) => record.hold_reasoning(reasoning),
             Event::Notice(message) => record.emit(TurnEvent::Notice { message }),
             Event::Warning(message) => record.warn(message),
             Event::Spent(spent) => record.set_usage(spent),

@@ -1,8 +1,9 @@
 //! Serves the turn loop: keeps its calls and its cost in the library, and leads its calls to the gate.
 
 use async_trait::async_trait;
-use playbook_agent::{Ask, Ended, Ledger, ModelError, Outcome, Supervisor, ToolError};
-use playbook_store::{CallState, TraceEntry};
+use playbook_agent::{Ask, Cost, Ended, Ledger, ModelError, Outcome, Supervisor, ToolError};
+use playbook_pack::FileHash;
+use playbook_store::{Attachment, AttachmentKind, CallState, TraceEntry};
 use tokio_util::sync::CancellationToken;
 
 use super::gate::Gate;
@@ -24,9 +25,11 @@ impl Supervisor for CallRecorder<'_> {
         owner.into_iter().for_each(|used| self.record.add_playbook(used));
         let entry = TraceEntry { revision, ..TraceEntry::running(tool, arguments) };
         let (turn, stored) = (self.record.turn(), entry.clone());
+        let reasoning = self.record.take_reasoning();
         let written = self.record.write(move |db| {
             db.update_turn(&turn)?;
-            Ok(db.add_call(&turn.id, &stored)?)
+            db.add_call(&turn.id, &stored)?;
+            Ok(reasoning.iter().try_for_each(|reasoning| db.keep_reasoning(&turn.id, Some(&stored.id), reasoning))?)
         });
         written.await?;
         let id = entry.id.to_string();
@@ -42,17 +45,24 @@ impl Supervisor for CallRecorder<'_> {
         self.gate.allows(tool)
     }
 
-    async fn end(&self, Ended { outcome, text, sources, millis }: Ended) -> Result<(), ModelError> {
+    async fn end(&self, Ended { outcome, text, sources, pictures, millis }: Ended) -> Result<(), ModelError> {
         let state = match outcome {
             Outcome::Done => CallState::Done,
             Outcome::Failed => CallState::Failed,
             Outcome::Denied => CallState::Denied,
             Outcome::Unknown => CallState::Unknown,
         };
-        let entry = self.record.current_call()?.ended(state, &text, millis);
+        let mut entry = self.record.current_call()?.ended(state, &text, millis);
+        let pictures: Vec<_> =
+            pictures.into_iter().filter_map(|bytes| Some((picture(&entry.tool, &bytes)?, bytes))).collect();
+        entry.pictures = pictures.iter().map(|(picture, _)| picture.clone()).collect();
         self.record.add_sources(&sources);
         let stored = entry.clone();
-        let written = self.record.write(move |db| Ok(db.end_call(&stored, &text, &sources)?)).await;
+        let written = self.record.write(move |db| {
+            db.end_call(&stored, &text, &sources)?;
+            Ok(pictures.iter().try_for_each(|(picture, bytes)| db.add_picture(&stored.id, picture, bytes))?)
+        });
+        let written = written.await;
         self.record.trace(entry);
         written?;
         self.view.loaded.take_warnings().into_iter().for_each(|warning| self.record.warn(warning));
@@ -61,20 +71,31 @@ impl Supervisor for CallRecorder<'_> {
     }
 }
 
+fn picture(tool: &str, bytes: &[u8]) -> Option<Attachment> {
+    Some(Attachment {
+        name: format!("Picture from {tool}"),
+        digest: FileHash::of(bytes).to_string(),
+        kind: AttachmentKind::Image,
+        media_type: playbook_tools::image_type(bytes)?.to_owned(),
+        size: bytes.len().try_into().ok()?,
+    })
+}
+
 #[async_trait]
 impl Ledger for CallRecorder<'_> {
-    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
-        self.record.spend(micro_dollars).await
+    async fn spend(&self, cost: Cost) -> Result<Cost, ModelError> {
+        self.record.spend(cost).await
     }
 }
 
 #[async_trait]
 impl Ledger for Record<'_> {
-    async fn spend(&self, micro_dollars: u64) -> Result<u64, ModelError> {
-        if micro_dollars > 0 {
-            self.write_anyway(move |db| Ok(db.add_spending(micro_dollars)?)).await?;
+    async fn spend(&self, cost: Cost) -> Result<Cost, ModelError> {
+        if cost != Cost::default() {
+            self.write_anyway(move |db| Ok(db.add_spending(cost.micro_dollars, cost.tokens)?)).await?;
         }
-        Ok(self.read(|db| Ok(db.spent_today()?)).await?)
+        let (micro_dollars, tokens) = self.read(|db| Ok(db.spent_today()?)).await?;
+        Ok(Cost { micro_dollars, tokens })
     }
 }
 

@@ -32,7 +32,7 @@ use self::answer::Answering;
 use self::calls::CallRecorder;
 use self::gate::Gate;
 pub use self::gate::{Consent, Policy};
-pub use self::limits::Limits;
+pub use self::limits::{Limits, SpentToday};
 pub(crate) use self::needs::missing_needs;
 pub(crate) use self::plan::{Plan, Task, check_message};
 pub(crate) use self::record::{Begun, Journal, Record};
@@ -63,6 +63,10 @@ pub enum TurnEvent {
     Started { turn: Box<Turn> },
     /// More of the answer.
     Text { text: String },
+    /// The end of the text so far was no part of the answer. This is what remains.
+    Retracted { answer: String },
+    /// More of the model's reasoning.
+    Thought { text: String },
     /// A playbook that the turn did not have when it started.
     Playbook { playbook: UsedPlaybook },
     /// Why the user is waiting. It is out of date once text arrives.

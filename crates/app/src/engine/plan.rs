@@ -7,7 +7,7 @@ use playbook_store::{Occasion, PlaybookId, UsedPlaybook};
 
 use super::view::LibraryView;
 use super::{Client, Engine, TurnEvent};
-use crate::base::{Caller, Code, Error, Result};
+use crate::base::{Code, Error, Result};
 use crate::models::DownloadEvent;
 
 const MOST_INPUT_BYTES: usize = 2 * 1024 * 1024;
@@ -99,7 +99,8 @@ impl Plan {
     }
 
     pub(super) fn caps(&self) -> Result<Caps> {
-        self.caps.map_or_else(|| Ok(self.engine.limits(Caller::User)?.caps(self.past_day_cap)), Ok)
+        self.caps
+            .map_or_else(|| self.engine.caps(self.engine.models.choice_in_effect()?.as_ref(), self.past_day_cap), Ok)
     }
 }
 

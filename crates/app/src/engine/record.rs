@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use playbook_agent::Spent;
+use playbook_agent::{Reasoning, Spent};
 use playbook_store::{
     Db, Owner, Timestamp, Topic, TraceEntry, Turn, TurnError, TurnId, TurnStatus, Usage, UsedPlaybook,
 };
@@ -38,6 +38,8 @@ pub(crate) struct Record<'a> {
     engine: Engine,
     emit: Emit<'a>,
     turn: Mutex<Turn>,
+    /// It is stored with the call or the answer that it leads to.
+    reasoning: Mutex<Option<Reasoning>>,
     lease: Lease,
 }
 
@@ -62,6 +64,7 @@ impl Begun {
             continues: plan.continues,
             attachments: Vec::new(),
             answer: String::new(),
+            reasoning: String::new(),
             model,
             status: TurnStatus::Running,
             error: None,
@@ -84,7 +87,7 @@ impl<'a> Record<'a> {
     pub(crate) fn new(engine: &Engine, Begun { turn, lease, warning }: Begun, emit: Emit<'a>) -> Self {
         emit(TurnEvent::Started { turn: Box::new(turn.clone()) });
         warning.into_iter().for_each(|message| emit(TurnEvent::Warning { message }));
-        Self { engine: engine.clone(), emit, turn: Mutex::new(turn), lease }
+        Self { engine: engine.clone(), emit, turn: Mutex::new(turn), reasoning: Mutex::default(), lease }
     }
 
     pub(super) fn id(&self) -> TurnId {
@@ -110,6 +113,24 @@ impl<'a> Record<'a> {
     pub(crate) fn add_text(&self, text: String) {
         self.lock().answer.push_str(&text);
         self.emit(TurnEvent::Text { text });
+    }
+
+    pub(super) fn retract(&self, answer: String) {
+        self.lock().answer.clone_from(&answer);
+        self.emit(TurnEvent::Retracted { answer });
+    }
+
+    pub(super) fn add_thought(&self, text: String) {
+        self.lock().reasoning.push_str(&text);
+        self.emit(TurnEvent::Thought { text });
+    }
+
+    pub(super) fn hold_reasoning(&self, reasoning: Reasoning) {
+        *self.reasoning.lock().unwrap_or_else(PoisonError::into_inner) = Some(reasoning);
+    }
+
+    pub(super) fn take_reasoning(&self) -> Option<Reasoning> {
+        self.reasoning.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     pub(super) fn add_playbook(&self, playbook: UsedPlaybook) {
@@ -205,7 +226,12 @@ impl<'a> Record<'a> {
             }
             Err(error) => fail(&mut turn, error),
         }
-        if let Err(error) = self.save(turn.clone()).await {
+        let (ended, reasoning) = (turn.clone(), self.take_reasoning().filter(|_| turn.status == TurnStatus::Done));
+        let saved = self.write(move |db| {
+            db.update_turn(&ended)?;
+            Ok(reasoning.iter().try_for_each(|reasoning| db.keep_reasoning(&ended.id, None, reasoning))?)
+        });
+        if let Err(error) = saved.await {
             fail(&mut turn, Error::new(error.code, format!("This answer was not saved. {error}")));
         }
         turn

@@ -42,7 +42,7 @@ impl Insight {
     /// The model gets the playbook with the request, and can read that pack's files. It has no other
     /// playbook and no other tool, and nothing is stored but the cost.
     ///
-    /// The events are text, notices and warnings. An error means that nothing was sent.
+    /// The events are text, reasoning, notices and warnings. An error means that nothing was sent.
     pub async fn run_trial(
         &self,
         caller: Caller,
@@ -62,10 +62,17 @@ impl Insight {
         .await??;
         let connected = cancel.run_until_cancelled(self.models.model_or_current(model)).await;
         let (choice, model) = connected.ok_or(ModelError::Cancelled)??;
-        (plan.model, plan.caps) = (Some(model), Some(self.engine.limits_for(Some(&choice))?.caps(false)));
+        (plan.model, plan.caps) = (Some(model), Some(self.engine.caps(Some(&choice), false)?));
 
         let emit = &|event| {
-            if matches!(event, TurnEvent::Text { .. } | TurnEvent::Notice { .. } | TurnEvent::Warning { .. }) {
+            if matches!(
+                event,
+                TurnEvent::Text { .. }
+                    | TurnEvent::Retracted { .. }
+                    | TurnEvent::Thought { .. }
+                    | TurnEvent::Notice { .. }
+                    | TurnEvent::Warning { .. }
+            ) {
                 on_event(event);
             }
         };

@@ -18,12 +18,12 @@ pub(super) struct BuiltIn {
 
 impl BuiltIn {
     pub fn new(choice: &ModelChoice, files: ModelFiles, runner: Arc<Runner>) -> Self {
-        let context_tokens = choice.context().min(files.context_tokens().try_into().unwrap_or(u32::MAX));
-        Self {
-            profile: Profile { name: choice.model.clone(), context_tokens, tooling: choice.tooling() },
-            files,
-            runner,
-        }
+        let context_tokens = choice.context(None).min(files.context_tokens().try_into().unwrap_or(u32::MAX));
+        // It does not reason, and a small model that writes on and on has lost its way.
+        let (reply_tokens, thinks) = (Some(context_tokens / 4), Some(false));
+        let profile =
+            Profile { name: choice.model.clone(), context_tokens, reply_tokens, thinks, tooling: choice.tooling() };
+        Self { profile, files, runner }
     }
 }
 
@@ -82,7 +82,7 @@ fn reply(text: String, Answered { finish, call, reused, read, written }: Answere
     let tokens = Tokens { input: read as u32, cache_read: reused as u32, cache_write: 0, output: written as u32 };
     let calls =
         call.into_iter().map(|local::Call { name, arguments }| ToolCall { name, arguments, ..ToolCall::default() });
-    Ok(Reply { text, calls: calls.collect(), finish, tokens: Some(tokens) })
+    Ok(Reply { text, calls: calls.collect(), reasoning: None, finish, tokens: Some(tokens) })
 }
 
 fn failure(error: local::Error) -> ModelError {

@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use playbook_agent::{Protocol, Tooling};
+use playbook_agent::{Protocol, Service, Tooling};
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ const CONTEXT_TOKENS: RangeInclusive<u32> = 512..=10_000_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "kebab-case")]
 pub enum Provider {
-    /// Any server with OpenAI's chat completions.
+    /// Any server with OpenAI's chat completions or its Responses API.
     #[serde(rename = "openai")]
     OpenAi,
     Anthropic,
@@ -89,8 +89,8 @@ impl ModelChoice {
     }
 
     /// The window to fit prompts to. Too large a guess costs a retry, except with Ollama, where it costs memory.
-    pub(super) fn context(&self) -> u32 {
-        self.context_tokens.unwrap_or(match self.provider {
+    pub(super) fn context(&self, listed: Option<u32>) -> u32 {
+        self.context_tokens.or(listed).unwrap_or(match self.provider {
             Provider::Anthropic => 200_000,
             Provider::OpenAi if self.base_url.starts_with("https:") => 128_000,
             Provider::OpenAi => 32_768,
@@ -115,12 +115,38 @@ impl super::State {
                 ..ModelChoice::new(Provider::BuiltIn)
             });
         }
+        if choice.provider == Provider::OpenAi {
+            settle_azure(&mut choice)?;
+        }
         choice.base_url = match choice.base_url.trim() {
             "" => parse_base_url(&self.usual_base_url(choice.provider))?,
             url => parse_base_url(url)?,
         };
         Ok(choice)
     }
+}
+
+/// Azure's portal shows a resource's address in several forms. All stand for its `v1` API, in which the model is the
+/// name of a deployment.
+fn settle_azure(choice: &mut ModelChoice) -> Result<()> {
+    let Some(mut url) = Url::parse(choice.base_url.trim()).ok().filter(|url| Service::at(url) == Some(Service::Azure))
+    else {
+        return Ok(());
+    };
+    if url.host_str().is_some_and(|host| host.starts_with("your-resource.")) {
+        let message = "Put the name of your Azure resource in the place of YOUR-RESOURCE, or paste its endpoint.";
+        return Err(Error::new(Code::BadEndpoint, message));
+    }
+    match url.path().split('/').filter(|segment| !segment.is_empty()).collect::<Vec<_>>()[..] {
+        ["openai", "v1", "chat", "completions"] => return Ok(()),
+        ["openai", "deployments", name, ..] if choice.model.is_empty() => name.clone_into(&mut choice.model),
+        [] | ["openai", ..] | ["api", "projects", _] => {}
+        _ => return Ok(()),
+    }
+    url.set_path("/openai/v1");
+    url.set_query(None);
+    choice.base_url = url.into();
+    Ok(())
 }
 
 /// The messages do not quote the URL: what is wrong with it may be that it holds a secret.

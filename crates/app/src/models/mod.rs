@@ -6,10 +6,12 @@ mod downloads;
 mod keys;
 mod offers;
 mod overrides;
+mod prices;
 mod probe;
 mod render;
 mod runner;
 mod settings;
+mod test;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -22,12 +24,15 @@ pub use downloads::{DownloadEvent, DownloadStage};
 pub use offers::BuiltInModel;
 use playbook_agent::{Endpoint, Model, ModelError, Profile, Protocol, Tooling};
 use playbook_local::Hub;
+pub use prices::{MOST_PRICE_LIST_BYTES, PriceList};
 pub use probe::{FoundServer, Preset};
 pub use settings::ModelSettings;
+pub use test::{ModelTest, Verdict};
 use tokio_util::sync::CancellationToken;
 
 use self::built_in::BuiltIn;
 use self::keys::API_KEY;
+use self::prices::Facts;
 use self::runner::Runner;
 use crate::base::keys::Keys;
 use crate::base::{Code, Error, Home, Result};
@@ -141,7 +146,8 @@ impl Models {
     /// The context of the model in effect, if that model is shown a listing. The settings report a fault in them.
     pub(crate) fn listing_context(&self) -> Option<usize> {
         let choice = self.choice_in_effect().ok().flatten()?;
-        (choice.tooling() == Tooling::All).then(|| choice.context() as usize)
+        let listed = self.facts(&choice).ok()?.context_tokens;
+        (choice.tooling() == Tooling::All).then(|| choice.context(listed) as usize)
     }
 
     /// Any model, with the key that its server has, or else the one in effect. Nothing is downloaded.
@@ -162,7 +168,9 @@ impl Models {
         if choice.model.is_empty() {
             choice.model = probe::only_model(&endpoint).await?;
         }
-        let profile = Profile { context_tokens: choice.context(), tooling: choice.tooling(), name: choice.model };
+        let Facts { context_tokens, reply_tokens, thinks, .. } = self.facts(&choice)?;
+        let (context_tokens, tooling) = (choice.context(context_tokens), choice.tooling());
+        let profile = Profile { name: choice.model, context_tokens, reply_tokens, thinks, tooling };
         let mut last = self.state.last_used.lock().unwrap_or_else(PoisonError::into_inner);
         let same = last.take().filter(|(known, model)| *known == endpoint && model.profile() == profile);
         let model = same.map_or_else(|| playbook_agent::connect(endpoint.clone(), profile), |(_, model)| Ok(model))?;

@@ -1,12 +1,11 @@
-//! The servers that we know of, and asking one what it has and whether it works.
+//! The servers that we know of, and asking one what it has.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures_util::future::join_all;
-use playbook_agent::{Endpoint, Message, Request, UserMessage};
+use playbook_agent::Endpoint;
 use serde::Serialize;
 use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
 
 use super::choice::parse_base_url;
 use super::{ModelChoice, Models, Provider, State};
@@ -14,9 +13,10 @@ use crate::base::{Caller, Code, Error, Result};
 
 const OPENAI: &str = "https://api.openai.com/v1";
 const ANTHROPIC: &str = "https://api.anthropic.com";
-const HOSTED: [(&str, Provider, &str); 7] = [
+const HOSTED: [(&str, Provider, &str); 8] = [
     ("Anthropic", Provider::Anthropic, ANTHROPIC),
     ("OpenAI", Provider::OpenAi, OPENAI),
+    ("Azure OpenAI", Provider::OpenAi, "https://YOUR-RESOURCE.openai.azure.com/openai/v1"),
     ("Google Gemini", Provider::OpenAi, "https://generativelanguage.googleapis.com/v1beta/openai"),
     ("OpenRouter", Provider::OpenAi, "https://openrouter.ai/api/v1"),
     ("Mistral", Provider::OpenAi, "https://api.mistral.ai/v1"),
@@ -27,8 +27,6 @@ const LM_STUDIO: &str = "http://127.0.0.1:1234/v1";
 const OLLAMA_PORT: u16 = 11434;
 
 const FIND_TIMEOUT: Duration = Duration::from_secs(3);
-/// Long enough for a local server to load its model.
-const TEST_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -54,30 +52,6 @@ impl Models {
         };
         let base_url = self.state.settle(choice)?.base_url;
         Ok(playbook_agent::list_models(&self.endpoint(protocol, &base_url, key).await?).await?)
-    }
-
-    /// Has the model really answer, since a list of models proves neither the key nor the model's name.
-    pub async fn test_model(&self, caller: Caller, choice: ModelChoice, key: Option<String>) -> Result<String> {
-        caller.require_user("test a model")?;
-        let model = self.connect(self.state.settle(choice)?, key).await?;
-        let name = model.profile().name;
-        let request = Request {
-            system: include_str!("prompts/test-system.txt").trim_end().into(),
-            messages: vec![Message::User(UserMessage::new(include_str!("prompts/test-request.txt").trim_end()))],
-            max_tokens: 64,
-            ..Request::default()
-        };
-        let began = Instant::now();
-        timeout(TEST_TIMEOUT, model.complete(&request, &mut |_| {}, &CancellationToken::new())).await.map_err(
-            |_| {
-                let seconds = TEST_TIMEOUT.as_secs();
-                Error::new(
-                    Code::Unreachable,
-                    format!("{name} did not answer in {seconds} s. Try again, or try a smaller model."),
-                )
-            },
-        )??;
-        Ok(format!("{name} answered in {:.1} s.", began.elapsed().as_secs_f32()))
     }
 
     /// Ollama and LM Studio, if they are running. No key is sent.

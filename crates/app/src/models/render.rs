@@ -32,7 +32,7 @@ fn messages(request: &Request) -> Vec<ChatMessage> {
             Message::User(user) => {
                 messages.extend(asked(user).into_iter().map(|text| ChatMessage::new(Role::User, text)))
             }
-            Message::Assistant { text, calls } => {
+            Message::Assistant { text, calls, .. } => {
                 let call = |call: &ToolCall| Call { name: call.name.clone(), arguments: call.arguments.clone() };
                 messages.push(ChatMessage {
                     role: Role::Assistant,

@@ -19,6 +19,7 @@ mod released;
 mod route;
 #[cfg(unix)]
 mod run;
+mod services;
 mod sharing;
 mod support;
 mod tools;

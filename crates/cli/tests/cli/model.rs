@@ -42,7 +42,9 @@ fn choosing_the_built_in_model_downloads_it() {
         cli.json(&["model", "set", "built-in", own.to_str().unwrap()])["choice"]["model"],
         own.to_str().unwrap()
     );
-    assert!(cli.run(&["model", "test"]).stdout.contains("answered"));
+    let tested = cli.run(&["model", "test"]);
+    // The toy's weights are random, so the test can only find that it runs and talks nonsense.
+    assert!(tested.stderr.contains("kept repeating itself"), "{tested:?}");
 }
 
 #[test]

@@ -14,9 +14,11 @@ const CONTEXT_TOKENS: u32 = 2048;
 
 #[tokio::test]
 #[ignore = "needs llama.cpp: run scripts/test --peers"]
-async fn openai_with_llama_cpp() {
+async fn both_of_openais_apis_with_llama_cpp() {
     let server = Server::llama_cpp();
-    check_llama_cpp(Endpoint { protocol: Protocol::OpenAi, base_url: server.url() + "/v1", api_key: None }).await;
+    for path in ["/v1", "/v1/responses"] {
+        check_llama_cpp(Endpoint { protocol: Protocol::OpenAi, base_url: server.url() + path, api_key: None }).await;
+    }
 }
 
 #[tokio::test]
@@ -35,7 +37,9 @@ async fn ollama_by_its_own_protocol_and_by_openais() {
     let unknown = connect(endpoint, Profile { name: "unknown".into(), ..profile() }).unwrap();
     assert!(matches!(complete(&*unknown, &asking("Hello")).await, Err(ModelError::NotFound { .. })));
 
-    check(&Endpoint { protocol: Protocol::OpenAi, base_url: server.url() + "/v1", api_key: None }).await;
+    for path in ["/v1", "/v1/responses"] {
+        check(&Endpoint { protocol: Protocol::OpenAi, base_url: server.url() + path, api_key: None }).await;
+    }
 
     let tested = playbook(&[("OLLAMA_HOST", &server.url())], &["model", "test", "--provider", "ollama"]);
     assert!(tested["message"].as_str().unwrap().starts_with(MODEL), "{tested}");
@@ -76,7 +80,8 @@ async fn check(endpoint: &Endpoint) {
 }
 
 fn profile() -> Profile {
-    Profile { name: MODEL.into(), context_tokens: CONTEXT_TOKENS, tooling: playbook_agent::Tooling::All }
+    let tooling = playbook_agent::Tooling::All;
+    Profile { name: MODEL.into(), context_tokens: CONTEXT_TOKENS, reply_tokens: None, thinks: None, tooling }
 }
 
 fn asking(text: &str) -> Request {
@@ -94,7 +99,7 @@ fn weather_request() -> Request {
         request
             .messages
             .extend(called(ToolCall { id: id.into(), name: "get_weather".into(), arguments, extra: None }, weather));
-        request.messages.push(Message::Assistant { text: format!("It is {weather} in {city}."), calls: Vec::new() });
+        request.messages.push(Message::said(format!("It is {weather} in {city}.")));
         request.messages.push(Message::User(UserMessage::new(format!("What is the weather in {next}?"))));
     }
     request.tools.push(ToolSpec {
@@ -108,7 +113,7 @@ fn weather_request() -> Request {
 fn called(call: ToolCall, content: &str) -> [Message; 2] {
     let result =
         ToolResult { call_id: call.id.clone(), tool: call.name.clone(), content: content.into(), failed: false };
-    [Message::Assistant { text: String::new(), calls: vec![call] }, Message::Tool(result)]
+    [Message::Assistant { text: String::new(), calls: vec![call], reasoning: None }, Message::Tool(result)]
 }
 
 /// The reply, and its text in the pieces that were streamed.

@@ -1,4 +1,4 @@
-//! A server's tools in a form that every provider accepts. One that a provider refused would fail every turn.
+//! A server's tools as the agent's, under names that every provider accepts.
 
 use std::collections::HashSet;
 
@@ -71,38 +71,15 @@ fn effect(hints: &ToolAnnotations) -> Effect {
     }
 }
 
-/// Providers want a valid schema of a plain object. What is taken out here, the server still checks.
+/// Calls are checked against it, so a schema that is not valid gives only its names. The server still checks the rest.
 fn parameters(schema: &JsonObject) -> Value {
-    let mut schema = schema.clone();
-    schema.retain(|key, _| !matches!(key.as_str(), "$schema" | "oneOf" | "anyOf" | "allOf" | "enum" | "not"));
-    schema.insert("type".into(), "object".into());
-    schema.entry("properties").or_insert_with(|| json!({}));
-    let mut schema = Value::Object(schema);
-    give_arrays_items(&mut schema);
+    let schema = Value::Object(schema.clone());
     if jsonschema::validator_for(&schema).is_ok() {
         return schema;
     }
-    let names = schema["properties"].as_object().into_iter().flat_map(JsonObject::keys);
-    json!({"type": "object", "properties": names.map(|name| (name.clone(), json!({}))).collect::<JsonObject>()})
-}
-
-/// OpenAI refuses an array that says nothing of its items, though that is valid.
-fn give_arrays_items(schema: &mut Value) {
-    let Some(schema) = schema.as_object_mut() else { return };
-    if schema
-        .get("type")
-        .is_some_and(|kind| kind == "array" || kind.as_array().is_some_and(|any| any.contains(&json!("array"))))
-    {
-        schema.entry("items").or_insert_with(|| json!({}));
-    }
-    for (keyword, value) in schema {
-        match (keyword.as_str(), value) {
-            ("properties" | "$defs" | "definitions", Value::Object(named)) => {
-                named.values_mut().for_each(give_arrays_items)
-            }
-            ("anyOf" | "oneOf" | "allOf", Value::Array(choices)) => choices.iter_mut().for_each(give_arrays_items),
-            ("items" | "additionalProperties", inner) => give_arrays_items(inner),
-            _ => {}
-        }
-    }
+    let described = |(name, property): (&String, &Value)| {
+        (name.clone(), property["description"].as_str().map_or(json!({}), |text| json!({"description": text})))
+    };
+    let properties = schema["properties"].as_object().into_iter().flatten().map(described);
+    json!({"type": "object", "properties": properties.collect::<JsonObject>()})
 }

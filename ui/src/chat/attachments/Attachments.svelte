@@ -44,7 +44,7 @@
 {/if}
 
 {#if shown}
-  {#await import("./AttachmentDialog.svelte") then { default: AttachmentDialog }}
+  {#await import("../../shared/turn/AttachmentDialog.svelte") then { default: AttachmentDialog }}
     <AttachmentDialog {shown} onclose={() => (shown = null)} />
   {/await}
 {/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { describeUsage, formatDuration } from "../../shared/turn/trace/usage";
+  import Reasoning from "../../shared/turn/Reasoning.svelte";
   import Working from "../../shared/turn/Working.svelte";
   import CopyButton from "../../shared/markdown/CopyButton.svelte";
   import Markdown from "../../shared/markdown/Markdown.svelte";
@@ -16,6 +17,7 @@
 <section tabindex="0" aria-label={label} aria-busy={side?.running}>
   {#if side}
     {#each side.warnings as warning, index (index)}<Notice tone="warning">{warning}</Notice>{/each}
+    <Reasoning text={side.reasoning} />
     {#if side.answer}<Markdown breaks text={side.answer} />{/if}
     {#if side.running}
       <Working text={side.notice ?? (side.answer ? "Writing" : "Thinking")} since={side.began} />

@@ -7,6 +7,7 @@ const PAINT_MS = 40;
 /** One side of a comparison, which runs as soon as it is made. */
 export class Side {
   answer = $state("");
+  reasoning = $state("");
   notice = $state<string | null>(null);
   warnings = $state<string[]>([]);
   result = $state.raw<TrialResult | null>(null);
@@ -25,11 +26,14 @@ export class Side {
 
   async #run(trial: Trial): Promise<void> {
     let text = "";
-    const painter = setInterval(() => (this.answer = text), PAINT_MS);
+    let thought = "";
+    const painter = setInterval(() => ([this.answer, this.reasoning] = [text, thought]), PAINT_MS);
     const onEvent = (event: TurnEvent) => {
       this.notice = event.kind === "notice" ? event.message : null;
       if (event.kind === "warning") this.warnings.push(event.message);
       if (event.kind === "text") text += event.text;
+      if (event.kind === "retracted") text = event.answer;
+      if (event.kind === "thought") thought += event.text;
     };
     try {
       this.result = await commands.runTrial(trial, this.#job.id, channel(onEvent));
@@ -39,6 +43,7 @@ export class Side {
       this.error = errorOf(thrown);
     } finally {
       clearInterval(painter);
+      this.reasoning = thought;
       this.running = false;
     }
   }

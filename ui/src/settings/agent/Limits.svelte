@@ -1,16 +1,34 @@
 <script lang="ts">
   import { commands, errorOf } from "../../api";
   import { formatCost } from "../../shared/turn/trace/usage";
-  import { Button, inSettings, Notice, Section, TextField, toasts, watch } from "../../shared";
+  import {
+    Button,
+    inSettings,
+    Notice,
+    plural,
+    Section,
+    TextField,
+    toasts,
+    watch,
+  } from "../../shared";
   import { formOf, LABELS, limitsOf, type LimitsForm } from "./limits";
 
   const saved = watch(inSettings, () => commands.limits(), { topics: ["settings"] });
   const spent = watch(inSettings, () => commands.spentToday(), { topics: ["conversations"] });
+  const prices = watch(inSettings, () => commands.priceList(), { topics: ["settings"] });
+  let updating = $state(false);
   let changes = $state<Partial<LimitsForm>>({});
   let refusal = $state<string | null>(null);
 
   const form = $derived(saved.value && { ...formOf(saved.value), ...changes });
   const failure = $derived(refusal ?? saved.failure?.message ?? spent.failure?.message);
+
+  async function updatePrices() {
+    updating = true;
+    const list = await toasts.attempt(() => commands.refreshPrices());
+    if (list) toasts.show(`Updated the prices of ${plural(list.models, "model")}`);
+    updating = false;
+  }
 
   async function save(event: SubmitEvent) {
     event.preventDefault();
@@ -41,18 +59,28 @@
 
 <Section
   title="Limits"
-  description="A turn that reaches one stops, and offers to go on. Costs count only where the model's price is known."
+  description="A turn that reaches one stops, and offers to go on. A model is limited by its cost or, if its price is not known, by its tokens."
 >
   {#if form}
     <form onsubmit={save}>
       {@render fields(form, ["toolCalls", "seconds", "outputChars"])}
       {@render fields(form, ["turnCents", "dayCents"])}
+      {@render fields(form, ["turnTokens", "dayTokens"])}
       {@render fields(form, ["input", "output"])}
       <div class="foot">
         <Button type="submit" disabled={Object.keys(changes).length === 0}>Save limits</Button>
-        <span class="muted">Spent today: {formatCost(spent.value ?? 0)}</span>
+        <span class="muted">
+          Spent today: {formatCost(spent.value?.microDollars ?? 0)}
+          {#if spent.value?.tokens}and {plural(spent.value.tokens, "token")} with no known price{/if}
+        </span>
       </div>
     </form>
+  {/if}
+  {#if prices.value}
+    <div class="foot">
+      <Button busy={updating} onclick={updatePrices}>Update prices</Button>
+      <span class="muted">Prices are from LiteLLM's public list, as of {prices.value.date}.</span>
+    </div>
   {/if}
   {#if failure}<Notice tone="danger">{failure}</Notice>{/if}
 </Section>

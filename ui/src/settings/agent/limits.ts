@@ -7,6 +7,8 @@ export const LABELS = {
   outputChars: "Characters of tool output",
   turnCents: "Dollars a turn",
   dayCents: "Dollars a day",
+  turnTokens: "Tokens a turn",
+  dayTokens: "Tokens a day",
   input: "Dollars a million tokens in",
   output: "Dollars a million tokens out",
 };
@@ -20,6 +22,8 @@ const SCALES = {
   outputChars: 1,
   turnCents: 100,
   dayCents: 100,
+  turnTokens: 1,
+  dayTokens: 1,
   input: 1e6,
   output: 1e6,
 };
@@ -48,6 +52,8 @@ export function limitsOf(form: LimitsForm): Limits {
     outputChars: read("outputChars"),
     turnCents: read("turnCents"),
     dayCents: read("dayCents"),
+    turnTokens: read("turnTokens"),
+    dayTokens: read("dayTokens"),
     price: (form.input + form.output).trim()
       ? { input: read("input"), output: read("output") }
       : null,

@@ -22,11 +22,16 @@ export function sameServer(one: Server, other: Server): boolean {
   return one.provider === other.provider && address(one) === address(other);
 }
 
+export function isAzure({ baseUrl }: Server): boolean {
+  return /^https?:\/\/[^/]+\.azure\.com(\/|$)/i.test(baseUrl);
+}
+
 /** The preset that a choice came from, even if its address was changed. */
 export function presetOf(choice: Server, presets: Preset[]): Preset {
   const ofProtocol = presets.find(({ provider }) => provider === choice.provider);
   const unlisted = choice.provider === OTHER.provider ? OTHER : (ofProtocol ?? OTHER);
-  return presets.find((preset) => sameServer(preset, choice)) ?? unlisted;
+  const fits = (preset: Preset) => sameServer(preset, choice) || [preset, choice].every(isAzure);
+  return presets.find(fits) ?? unlisted;
 }
 
 export function modelName({ provider, model }: ModelChoice, builtIn: BuiltInModel[]): string {

@@ -142,7 +142,7 @@ export class Thread {
     this.#generation++;
     this.warnings = [];
 
-    let unpainted = "";
+    let unpainted = { text: "", thought: "" };
     let timer: ReturnType<typeof setTimeout> | undefined;
     const change = (changes: (turn: Turn) => Partial<Turn> | null) => {
       const turn = this.turns[index];
@@ -150,8 +150,9 @@ export class Thread {
       if (changed) this.turns = this.turns.with(index, { ...turn, ...changed });
     };
     const paint = () => {
-      change(({ answer }) => ({ answer: answer + unpainted }));
-      unpainted = "";
+      const { text, thought } = unpainted;
+      change((turn) => ({ answer: turn.answer + text, reasoning: turn.reasoning + thought }));
+      unpainted = { text: "", thought: "" };
       timer = undefined;
     };
     const place = (turn: Turn) => {
@@ -166,8 +167,9 @@ export class Thread {
       if (event.kind !== "usage") this.notice = event.kind === "notice" ? event.message : null;
       if (event.kind === "started") place(event.turn);
       change((turn) => changesBy(event, turn));
-      if (event.kind === "text") {
-        unpainted += event.text;
+      if (event.kind === "retracted") unpainted.text = "";
+      if (event.kind === "text" || event.kind === "thought") {
+        unpainted[event.kind] += event.text;
         timer ??= setTimeout(paint, PAINT_MS);
       }
     };
@@ -205,6 +207,7 @@ export class Thread {
 
 function changesBy(event: TurnEvent, { playbooks, trace }: Turn): Partial<Turn> | null {
   if (event.kind === "playbook") return { playbooks: [...playbooks, event.playbook] };
+  if (event.kind === "retracted") return { answer: event.answer };
   if (event.kind === "approval") return { approval: event.approval };
   if (event.kind === "usage") return { usage: event.usage };
   if (event.kind !== "trace") return null;

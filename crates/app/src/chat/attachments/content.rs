@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use playbook_agent::{Attached, AttachedContent};
 use playbook_pack::FileHash;
 use playbook_store::{Attachment, AttachmentKind};
+use playbook_tools::image_type;
 
 use crate::base::{Code, Error, Result};
 
@@ -79,17 +80,6 @@ pub(super) fn too_large(name: &str) -> Error {
         "{name} is too large. Text may have {text} MiB and an image {image} MiB. Attach the part that matters."
     );
     Error::new(Code::TooLarge, message)
-}
-
-/// The four formats that the providers take.
-fn image_type(bytes: &[u8]) -> Option<&'static str> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => Some("image/png"),
-        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
-        _ => None,
-    }
 }
 
 fn decode(name: &str, bytes: &[u8]) -> Result<String> {

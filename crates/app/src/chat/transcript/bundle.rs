@@ -40,7 +40,7 @@ pub(super) fn write(chat: &Chat, title: String, turns: Vec<Turn>, file: &File, p
     let turns = chat.home.read(|db| turns.into_iter().map(|turn| Record::of(db, turn)).collect::<Result<_>>())?;
     let manifest = Manifest { header: Header { format: FORMAT.to_owned(), version: VERSION }, title, turns };
     let json = serde_json::to_vec_pretty(&manifest).map_err(playbook_store::Error::from)?;
-    let mut attachments: Vec<_> = manifest.turns.iter().flat_map(|turn| &turn.attachments).collect();
+    let mut attachments: Vec<_> = manifest.turns.iter().flat_map(Record::files).collect();
     attachments.sort_by_key(|attachment| &attachment.digest);
     attachments.dedup_by_key(|attachment| &attachment.digest);
     if json.len() + attachments.iter().map(|attachment| attachment.size as usize).sum::<usize>() > MOST_BYTES {
@@ -106,7 +106,7 @@ fn read_attachments(
             return Err("a turn has too many attachments".to_owned());
         }
         let mut files = Vec::new();
-        for listed in &turn.attachments {
+        for listed in turn.files() {
             let loaded = match known.get(listed.digest.as_str()) {
                 Some(loaded) => loaded.named(&listed.name),
                 None => {

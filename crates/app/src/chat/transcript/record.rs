@@ -1,7 +1,8 @@
 //! A turn as a bundle holds it: what was said and done, with no id and nothing that could still act.
 
 use playbook_store::{
-    Attachment, CallState, ConversationId, Db, Timestamp, TraceEntry, Turn, TurnError, TurnId, TurnStatus, Usage,
+    Attachment, AttachmentKind, CallState, ConversationId, Db, Timestamp, TraceEntry, Turn, TurnError, TurnId,
+    TurnStatus, Usage,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,8 @@ pub(super) struct Record {
     input: String,
     pub attachments: Vec<Attachment>,
     answer: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    reasoning: String,
     model: Option<String>,
     status: TurnStatus,
     error: Option<TurnError>,
@@ -33,18 +36,21 @@ struct Call {
     state: CallState,
     output: String,
     millis: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pictures: Vec<Attachment>,
 }
 
 impl Record {
     pub(super) fn of(db: &Db, turn: Turn) -> Result<Self> {
-        let call = |TraceEntry { id, tool, arguments, state, millis, .. }| {
-            Ok(Call { tool, arguments, state, output: db.call_output(&turn.id, &id)?, millis })
+        let call = |TraceEntry { id, tool, arguments, state, millis, pictures, .. }| {
+            Ok(Call { tool, arguments, state, output: db.call_output(&turn.id, &id)?, millis, pictures })
         };
         Ok(Self {
             calls: turn.trace.into_iter().map(call).collect::<Result<_>>()?,
             input: turn.input,
             attachments: turn.attachments,
             answer: turn.answer,
+            reasoning: turn.reasoning,
             model: turn.model,
             status: turn.status,
             error: turn.error,
@@ -55,7 +61,12 @@ impl Record {
         })
     }
 
-    /// A turn that was exported while it ran ends as one whose process died.
+    /// Its attachments, and then the pictures of its calls.
+    pub(super) fn files(&self) -> impl Iterator<Item = &Attachment> {
+        self.attachments.iter().chain(self.calls.iter().flat_map(|call| &call.pictures))
+    }
+
+    /// `files` are those of [`Self::files`]. A turn that was exported while it ran ends as one whose process died.
     pub(super) fn store(self, db: &Db, conversation: &ConversationId, files: &[Loaded]) -> Result<()> {
         let mut turn = Turn {
             versions: Vec::new(),
@@ -66,6 +77,7 @@ impl Record {
             input: self.input,
             attachments: Vec::new(),
             answer: self.answer,
+            reasoning: self.reasoning,
             model: self.model,
             status: TurnStatus::Running,
             error: self.error,
@@ -78,13 +90,21 @@ impl Record {
             created_at: self.created_at.min(Timestamp::now()).max(Timestamp(0)),
         };
         db.add_turn(&turn)?;
-        files.iter().try_for_each(|file| db.attach(&turn.id, &file.attachment, &file.bytes))?;
+        let mut files = files.iter();
+        files
+            .by_ref()
+            .take(self.attachments.len())
+            .try_for_each(|file| db.attach(&turn.id, &file.attachment, &file.bytes))?;
         // The store keeps sources with calls, and lists them for the whole turn.
         let mut sources = self.sources;
-        for Call { tool, arguments, state, output, millis } in self.calls {
+        for Call { tool, arguments, state, output, millis, pictures } in self.calls {
             let entry = TraceEntry::running(&tool, &arguments).ended(state, &output, millis.into());
             db.add_call(&turn.id, &entry)?;
             db.end_call(&entry, &output, &std::mem::take(&mut sources))?;
+            for file in files.by_ref().take(pictures.len()).filter(|file| file.attachment.kind == AttachmentKind::Image)
+            {
+                db.add_picture(&entry.id, &file.attachment, &file.bytes)?;
+            }
         }
         // Ending the turn also closes the calls that were waiting or running.
         turn.status = if self.status == TurnStatus::Running { TurnStatus::Interrupted } else { self.status };

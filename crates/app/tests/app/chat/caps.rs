@@ -46,7 +46,7 @@ async fn the_days_cap_outlasts_a_deleted_conversation_and_is_passed_one_turn_at_
     assert_eq!(chat.warnings(), "80% of today's cost cap of $0.12 is used.");
     assert_eq!(chat.send("two").await.status, TurnStatus::Done);
     chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(first.conversation().unwrap().clone())).unwrap();
-    assert_eq!(chat.engine().spent_today(User).unwrap(), 200_000);
+    assert_eq!(chat.engine().spent_today(User).unwrap().micro_dollars, 200_000);
 
     let capped = chat.send("three").await;
     assert_eq!((ending(&capped), chat.server.requests().len()), ((TurnStatus::Capped, Some("cap-day-cost")), 2));

@@ -45,7 +45,10 @@ async fn a_side_has_no_effect_but_its_cost_which_the_days_cap_stops() {
     chat.engine().save_limits(User, Limits { day_cents: 1, price, ..Limits::default() }).unwrap();
 
     let result = chat.try_with(chat.head("brew-tea"), None).await.unwrap();
-    assert_eq!((result.usage.micro_dollars, chat.engine().spent_today(User).unwrap()), (Some(10_000), 10_000));
+    assert_eq!(
+        (result.usage.micro_dollars, chat.engine().spent_today(User).unwrap().micro_dollars),
+        (Some(10_000), 10_000)
+    );
     assert_eq!(chat.server.last_request().tools(), ["load_playbook", "read_playbook_file"]);
     let id = chat.get("brew-tea").id;
     assert!(chat.titles("").is_empty() && chat.cards().list_waiting_cards(User).unwrap().is_empty());

@@ -76,7 +76,7 @@ async fn a_choice_can_be_listed_and_tested_before_it_is_saved() {
     assert_eq!(library.models().list_models(User, served_by(&server), None).await.unwrap(), ["scripted"]);
     let test = || library.models().test_model(User, served_by(&server), Some(KEY.into()));
     assert_eq!(test().await.unwrap_err().code.as_str(), "unauthorized");
-    assert!(test().await.unwrap().starts_with("scripted answered"));
+    assert!(test().await.unwrap().message.starts_with("scripted answered"));
     assert_eq!(server.last_request().headers["authorization"], format!("Bearer {KEY}"));
     assert_eq!(library.models().model_settings(User).unwrap().choice, None);
 }

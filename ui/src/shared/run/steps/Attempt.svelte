@@ -5,6 +5,8 @@
   import ApprovalCard from "../../turn/ApprovalCard.svelte";
   import Arguments from "../../turn/trace/Arguments.svelte";
   import Disclosure from "../../Disclosure.svelte";
+  import Pictures from "../../turn/Pictures.svelte";
+  import Reasoning from "../../turn/Reasoning.svelte";
   import Sources from "../../turn/trace/Sources.svelte";
   import Trace from "../../turn/trace/Trace.svelte";
   import Working from "../../turn/Working.svelte";
@@ -33,6 +35,7 @@
 
 {#if step.kind !== "tool"}
   <Trace {turn} />
+  <Reasoning text={turn.reasoning} />
   {#if turn.answer}<div class="said"><Markdown breaks text={turn.answer} /></div>{/if}
   <Sources sources={turn.sources} />
 {:else}
@@ -47,6 +50,7 @@
   {#if output.trim() && !charted}<Output text={output} />{/if}
 {/if}
 <Charts {turn} />
+<Pictures {turn} />
 {#if turn.approval}
   <ApprovalCard approval={turn.approval} />
 {:else if turn.status === "running"}

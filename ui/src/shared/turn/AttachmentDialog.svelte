@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Attachment } from "../../api";
-  import { Dialog } from "../../shared";
+  import { Dialog } from "../index";
 
   let { shown, onclose }: { shown: Attachment & { data: string }; onclose: () => void } = $props();
 </script>
