@@ -2,12 +2,14 @@
 //
 // MODE is `stdio` (the default), `http` (it prints its address, and wants the token in $WANTED_TOKEN),
 // `mute` (it never answers) or `broken` (it fails at once). It writes its process id to ./MODE.pid,
+// has only the lifecycle of 2026-07-28 if $DISCOVER_ONLY is set,
 // adds each tool that is called to ./calls, and does not end when its input closes.
 import { appendFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 
 const mode = process.argv[2] ?? "stdio";
+const VERSION = "2026-07-28";
 const open = { type: "object" };
 const tools = [
   {
@@ -22,7 +24,7 @@ const tools = [
     annotations: { destructiveHint: false },
   },
   { name: "read_file", inputSchema: { anyOf: [open], properties: { path: { type: "text" } } } },
-  ...["notes.add", "notes/add", "long".repeat(30), "refuse", "hang", "crash"].map((name) => ({
+  ...["notes.add", "notes/add", "long".repeat(30), "refuse", "hang", "crash", "rich"].map((name) => ({
     name,
     inputSchema: open,
   })),
@@ -32,12 +34,33 @@ function call({ name, arguments: given }) {
   appendFileSync("calls", `${name}\n`);
   if (name === "hang") return undefined;
   if (name === "crash") process.exit(1);
+  if (name === "rich") return given;
   const text = name === "environment" ? JSON.stringify(process.env) : (given.text ?? `called ${name}`);
   return { content: [{ type: "text", text }], isError: name === "refuse" };
 }
 
-function answer({ id, method, params }) {
+function answer(request, headers) {
+  return process.env.DISCOVER_ONLY ? answerStateless(request, headers) : reply(request, {});
+}
+
+function answerStateless(request, headers) {
+  const { id, method, params } = request;
+  const meta = (name) => params?._meta?.[`io.modelcontextprotocol/${name}`];
+  const headed =
+    !headers || (headers["mcp-protocol-version"] === VERSION && headers["mcp-method"] === method);
+  if (meta("protocolVersion") === VERSION && meta("clientCapabilities") && headed) {
+    return reply(request, { resultType: "complete", ttlMs: 0, cacheScope: "private" });
+  }
+  const data = { supported: [VERSION], requested: params?.protocolVersion ?? "" };
+  const error = { code: -32022, message: "Unsupported protocol version", data };
+  return id !== undefined && JSON.stringify({ jsonrpc: "2.0", id, error });
+}
+
+function reply({ id, method, params }, more) {
   const results = {
+    ...(more.resultType && {
+      "server/discover": () => ({ supportedVersions: [VERSION], capabilities: { tools: {} } }),
+    }),
     initialize: () => ({
       protocolVersion: "2025-06-18",
       capabilities: { tools: {} },
@@ -48,7 +71,7 @@ function answer({ id, method, params }) {
     "tools/call": () => call(params),
   };
   const result = results[method]?.();
-  return result && JSON.stringify({ jsonrpc: "2.0", id, result });
+  return result && JSON.stringify({ jsonrpc: "2.0", id, result: { ...result, ...more } });
 }
 
 async function serve(request, response) {
@@ -58,8 +81,12 @@ async function serve(request, response) {
   if (request.method !== "POST") return response.writeHead(405).end();
   let body = "";
   for await (const chunk of request) body += chunk;
-  const reply = answer(JSON.parse(body));
+  const reply = answer(JSON.parse(body), request.headers);
   if (!reply) return response.writeHead(202).end();
+  if (process.env.DISCOVER_ONLY) {
+    const status = JSON.parse(reply).error ? 400 : 200;
+    return response.writeHead(status, { "content-type": "application/json" }).end(reply);
+  }
   response.writeHead(200, { "content-type": "text/event-stream", "mcp-session-id": "one" });
   response.end(`data: ${reply}\n\n`);
 }

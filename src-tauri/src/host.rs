@@ -25,7 +25,10 @@ pub struct Host {
 
 impl Host {
     pub fn open() -> Self {
-        let options = Options::from_env();
+        let options = Options::from_env().map(|mut options| {
+            options.tools.login_shell = true;
+            options
+        });
         let app = options.clone().and_then(App::open);
         Self {
             options,

@@ -73,6 +73,10 @@ async fn offer_quick(shell: AppHandle, main_shows: bool) {
         tracing::error!(%error, "there is no global shortcut");
     }
     windows::prepare_quick(&shell).await;
+    // So that the first turn need not wait for the login shell.
+    if let Ok(app) = shell.state::<Host>().app() {
+        tauri::async_runtime::spawn_blocking(move || drop(app.tools().environment()));
+    }
 }
 
 /// macOS sends events where other systems launch the app again.

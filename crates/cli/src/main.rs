@@ -4,6 +4,7 @@ mod approve;
 mod args;
 mod ask;
 mod backup;
+mod browser;
 mod cards;
 mod check;
 mod conversation;

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Code, Error, MOST_MCP_BLOCK_BYTES, McpConfig, McpServer, McpState, Pair, Result};
+use playbook_app::{
+    App, Code, Error, FoundMcpServer, MOST_MCP_BLOCK_BYTES, McpClient, McpConfig, McpServer, McpSignIn, McpState, Pair,
+    Result,
+};
 use serde_json::json;
 
 use crate::output::{Outcome, Output};
@@ -19,20 +22,48 @@ pub enum Command {
         /// The address of a streamable HTTP server
         #[arg(long, conflicts_with_all = ["command", "env"])]
         url: Option<String>,
-        /// NAME=VALUE; a value of ${NAME} is read from the environment when the server starts
+        /// NAME=VALUE; ${NAME} in any value is read from the environment when the server starts
         #[arg(long, value_parser = pair)]
         env: Vec<Pair>,
-        /// NAME=VALUE; a value of ${NAME} or Bearer ${NAME} is read likewise
+        /// NAME=VALUE, such as 'Authorization=Bearer ${TOKEN}'
         #[arg(long, value_parser = pair, conflicts_with = "command")]
         header: Vec<Pair>,
+        /// For signing in, if the server lets no app register by itself
+        #[arg(long, value_name = "ID", requires = "url")]
+        client_id: Option<String>,
+        /// That app's secret. Prefer ${NAME}: others can read a command line
+        #[arg(long, value_name = "SECRET", requires = "client_id")]
+        client_secret: Option<String>,
+        /// The port in that app's redirect address, http://127.0.0.1:PORT/callback
+        #[arg(long, value_name = "PORT", requires = "url")]
+        redirect_port: Option<u16>,
         #[arg(last = true, required_unless_present = "url")]
         command: Vec<String>,
     },
     /// Add the servers of an mcpServers block, switched off
     Import {
-        /// A JSON file, or - for standard input
+        /// A file of JSON or Codex's TOML, or - for standard input
         file: PathBuf,
     },
+    /// List the servers that other agents on this computer have
+    Find,
+    /// Add servers that `find` lists, switched off
+    Take {
+        #[arg(required_unless_present = "all")]
+        names: Vec<String>,
+        /// Add all that can be added
+        #[arg(long, conflicts_with = "names")]
+        all: bool,
+    },
+    /// Sign in to a remote server in the browser, and switch it on
+    SignIn {
+        name: String,
+        /// Only print the address of the sign-in page
+        #[arg(long)]
+        no_browser: bool,
+    },
+    /// Erase a server's sign-in from this computer
+    SignOut { name: String },
     /// Switch a server on, and check that it starts
     On { name: String },
     /// Switch a server off
@@ -47,11 +78,17 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             let servers = until_interrupted(app.tools().check_mcp_servers(User))?;
             output.result(&servers, || servers.iter().map(describe).collect())
         }
-        Command::Add { name, url, env, header, command } => {
+        Command::Add { name, url, env, header, client_id: id, client_secret: secret, redirect_port: port, command } => {
+            let client = (id.is_some() || port.is_some()).then_some(McpClient { id, secret, port });
             let mut words = command.into_iter();
             let config = match url {
-                Some(url) => McpConfig::Http { url, headers: header },
-                None => McpConfig::Stdio { command: words.next().unwrap_or_default(), args: words.collect(), env },
+                Some(url) => McpConfig::Http { url, headers: header, client },
+                None => McpConfig::Stdio {
+                    command: words.next().unwrap_or_default(),
+                    args: words.collect(),
+                    env,
+                    folder: None,
+                },
             };
             app.tools().add_mcp_server(User, &name, config)?;
             added(output, &[name])
@@ -60,6 +97,31 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             output,
             &app.tools().paste_mcp_servers(User, &crate::input::read(output, &file, MOST_MCP_BLOCK_BYTES)?)?,
         ),
+        Command::Find => {
+            let found = app.tools().find_mcp_servers(User)?;
+            output.result(&found, || describe_found(&found))
+        }
+        Command::Take { mut names, all } => {
+            if all {
+                let found = app.tools().find_mcp_servers(User)?;
+                for FoundMcpServer { name, problem, .. } in found {
+                    problem.map_or_else(
+                        || names.push(name.clone()),
+                        |why| output.note(&format!("warning: {name} is left out. {why}")),
+                    );
+                }
+            }
+            app.tools().take_mcp_servers(User, &names)?;
+            added(output, &names)
+        }
+        Command::SignIn { name, no_browser } => {
+            let open_browser = |page: &str| crate::browser::show_sign_in(output, page, no_browser);
+            report(output, &until_interrupted(app.tools().sign_in_to_mcp_server(User, &name, open_browser))?)
+        }
+        Command::SignOut { name } => {
+            app.tools().sign_out_of_mcp_server(User, &name)?;
+            output.result(&json!({"name": name}), || format!("Signed out of {name}."))
+        }
         Command::On { name } => switch(app, output, &name, true),
         Command::Off { name } => switch(app, output, &name, false),
         Command::Remove { name } => {
@@ -71,12 +133,16 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
 
 fn added(output: Output, names: &[String]) -> Result<Outcome> {
     let line = |name| format!("Added {name}. To use it: playbook mcp-server on {name}\n");
-    output.result(&json!({"added": names}), || names.iter().map(line).collect())
+    let lines = || if names.is_empty() { "There was nothing to add.".into() } else { names.iter().map(line).collect() };
+    output.result(&json!({"added": names}), lines)
 }
 
 fn switch(app: &App, output: Output, name: &str, on: bool) -> Result<Outcome> {
-    let server = until_interrupted(app.tools().set_mcp_server_enabled(User, name, on))?;
-    output.result(&server, || describe(&server))?;
+    report(output, &until_interrupted(app.tools().set_mcp_server_enabled(User, name, on))?)
+}
+
+fn report(output: Output, server: &McpServer) -> Result<Outcome> {
+    output.result(server, || describe(server))?;
     Ok(if server.state == McpState::Failed { Outcome::Failed } else { Outcome::Done })
 }
 
@@ -93,9 +159,24 @@ fn describe(server: &McpServer) -> String {
         McpState::Ready => "ready",
         McpState::Failed => "failed",
     };
-    let problem = server.problem.iter().flat_map(|problem| problem.lines());
+    let advice = (server.sign_in == Some(McpSignIn::Needed))
+        .then(|| format!("Run: playbook mcp-server sign-in {}", server.name));
+    let problem = server.problem.iter().chain(&advice).flat_map(|problem| problem.lines());
     let details = problem.chain(server.tools.iter().map(|tool| tool.name.as_str())).map(|line| format!("  {line}\n"));
     format!("{} ({state}): {}\n{}", server.name, server.target, details.collect::<String>())
+}
+
+fn describe_found(found: &[FoundMcpServer]) -> String {
+    if found.is_empty() {
+        return "No other agent on this computer has a server that is not here already.".into();
+    }
+    let lines = found.iter().map(|FoundMcpServer { name, agent, target, problem }| {
+        format!(
+            "{name} (from {agent}): {target}\n{}",
+            problem.iter().map(|why| format!("  {why}\n")).collect::<String>()
+        )
+    });
+    lines.chain(["To add them: playbook mcp-server take NAME, or --all".into()]).collect()
 }
 
 fn pair(text: &str) -> Result<Pair, &'static str> {

@@ -21,6 +21,9 @@ pub struct SingleSignOn {
     pub authorization_endpoint: String,
     pub client_id: String,
     pub scope: String,
+    /// The port of the redirect to loopback, for a provider that does not allow any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub redirect_port: Option<u16>,
 }
 
 /// `POST /sessions/sso`. The server redeems the code itself, so a client secret never leaves it.

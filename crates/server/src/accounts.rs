@@ -7,7 +7,7 @@ use crate::{
     Error, Result, Server,
     audit::{Action, Event},
     db::{Conn, now, params},
-    oidc::Identity,
+    oidc::{Admitted, Identity},
     random,
 };
 
@@ -68,11 +68,15 @@ impl Server {
     pub(crate) async fn sign_in(&self, grant: &SsoGrant) -> Result<Session> {
         let provider = self.parts.provider.as_ref().ok_or(Error::NoSingleSignOn)?;
         let identity = provider.redeem(grant).await?;
+        if identity.admitted == Admitted::No {
+            return Err(Error::NotAdmitted);
+        }
         let mut tx = self.db().write().await?;
         let sql = "SELECT key, handle, disabled FROM users WHERE issuer = $1 AND subject = $2";
         let (user, handle) = match tx.optional(sql, params![&*identity.issuer, &*identity.subject]).await? {
             Some((_, _, true)) => return Err(Error::Disabled),
             Some((user, handle, false)) => (user, handle),
+            None if identity.admitted == Admitted::IfKnown => return Err(Error::NoNewUsers),
             None => {
                 let stem = identity.names.iter().find_map(|name| handle_from(name));
                 let handle = tx.free_handle(stem.as_deref().unwrap_or("user")).await?;

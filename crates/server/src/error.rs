@@ -19,6 +19,14 @@ pub enum Error {
     NoSingleSignOn,
     #[error("The sign-in was refused: {0}. Sign in again.")]
     SignInRefused(String),
+    #[error(
+        "Your account is not in a domain or a group that may use this server, or your email address is not verified. Sign in with your work account, or ask an admin."
+    )]
+    NotAdmitted,
+    #[error(
+        "This server takes no new users yet. Ask an admin to say who may join, with --oidc-domains, --oidc-groups or --oidc-anyone."
+    )]
+    NoNewUsers,
     #[error("The identity provider cannot be used: {0}. Try again, or tell an admin.")]
     Provider(String),
     #[error("There is no such playbook, or it is not open to you.")]
@@ -78,7 +86,7 @@ impl Error {
             Self::Disabled => "disabled",
             Self::NotOpen => "not-open",
             Self::NoSingleSignOn => "no-single-sign-on",
-            Self::SignInRefused(_) => "sign-in-refused",
+            Self::SignInRefused(_) | Self::NotAdmitted | Self::NoNewUsers => "sign-in-refused",
             Self::Provider(_) => "identity-provider",
             Self::NoPlaybook | Self::NoRoute | Self::NoUser(_) | Self::NoToken(_) => code::NOT_FOUND,
             Self::WrongMethod => "wrong-method",

@@ -26,4 +26,4 @@ pub use audit::AuditEntry;
 pub use db::is_postgres;
 pub use error::{Error, Result};
 pub use server::Server;
-pub use settings::{OidcSettings, Settings};
+pub use settings::{Admission, OidcSettings, Settings};

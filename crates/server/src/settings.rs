@@ -45,4 +45,21 @@ pub struct OidcSettings {
     pub scope: String,
     /// How long a sign-in lasts, and so how long someone whom the provider has dropped keeps access.
     pub session_days: u32,
+    /// For a provider that matches the redirect's port exactly.
+    pub redirect_port: Option<u16>,
+    pub admission: Admission,
+}
+
+/// Which of the provider's accounts may sign in.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Admission {
+    /// All of them, unless the provider is known to give one to anyone. Then only those that are users here already.
+    Unstated,
+    Anyone,
+    /// Those in any of the domains or any of the groups.
+    Only {
+        domains: Vec<String>,
+        groups: Vec<String>,
+        groups_claim: String,
+    },
 }

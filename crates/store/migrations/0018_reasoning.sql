@@ -29,3 +29,19 @@ CREATE TRIGGER erase_pictures AFTER DELETE ON call_pictures BEGIN
         AND NOT EXISTS (SELECT 1 FROM turn_attachments WHERE digest = old.digest)
         AND NOT EXISTS (SELECT 1 FROM call_pictures WHERE digest = old.digest);
 END;
+
+-- An MCP server's value that was one variable becomes a text with variables in it.
+WITH RECURSIVE
+found AS (
+    SELECT row_number() OVER () AS number, node.fullkey AS place,
+        (node.value ->> 'prefix') || '${' || (node.value ->> 'name') || '}' AS text
+    FROM settings, json_tree(settings.value) node
+    WHERE settings.key = 'mcp-servers' AND iif(node.type = 'object', node.value ->> 'kind' = 'variable', 0)
+),
+changed (number, servers) AS (
+    SELECT 0, value FROM settings WHERE key = 'mcp-servers'
+    UNION ALL
+    SELECT found.number, json_set(servers, place, json_object('kind', 'template', 'text', text))
+    FROM changed JOIN found ON found.number = changed.number + 1
+)
+UPDATE settings SET value = (SELECT servers FROM changed ORDER BY number DESC LIMIT 1) WHERE key = 'mcp-servers';

@@ -11,7 +11,9 @@ interface Call {
 /** One scripted reply to a chat request. */
 export type Answer =
   /** Streams the text. With `hold` it then stays open, until it is released or the client leaves. */
-  { text: string; end?: "hold" | "cut" } | Call | { status: number; message: string };
+  | { text: string; thought?: string; end?: "hold" | "cut" }
+  | Call
+  | { status: number; message: string };
 
 export interface Recorded {
   path: string;
@@ -81,6 +83,7 @@ export class ModelServer {
       this.call(response, answer);
       return;
     }
+    if (answer.thought) send(response, { reasoning_content: answer.thought });
     for (const content of answer.text.split(/(?<=\s)/)) send(response, { content });
     if (answer.end === "hold") this.held = response;
     else if (answer.end === "cut") response.write("\n", () => response.destroy());

@@ -176,6 +176,10 @@ export const commands = {
 	addMcpServer: (name: string, config: McpConfig) => __TAURI_INVOKE<null>("add_mcp_server", { name, config }),
 	pasteMcpServers: (json: string) => __TAURI_INVOKE<string[]>("paste_mcp_servers", { json }),
 	setMcpServerEnabled: (name: string, enabled: boolean) => __TAURI_INVOKE<McpServer>("set_mcp_server_enabled", { name, enabled }),
+	findMcpServers: () => __TAURI_INVOKE<FoundMcpServer[]>("find_mcp_servers"),
+	takeMcpServers: (names: string[]) => __TAURI_INVOKE<null>("take_mcp_servers", { names }),
+	signInToMcpServer: (name: string, job: string) => __TAURI_INVOKE<McpServer>("sign_in_to_mcp_server", { name, job }),
+	signOutOfMcpServer: (name: string) => __TAURI_INVOKE<null>("sign_out_of_mcp_server", { name }),
 	removeMcpServer: (name: string) => __TAURI_INVOKE<null>("remove_mcp_server", { name }),
 	previewImport: (sources: ImportSource[], job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<Preview>("preview_import", { sources, job, onProgress }),
 	previewDiff: (preview: PreviewId, index: number) => __TAURI_INVOKE<FileDiff[]>("preview_diff", { preview, index }),
@@ -601,6 +605,16 @@ export type FormPart = {
 	index: number | null,
 };
 
+export type FoundMcpServer = {
+	/**  The one that it would have here. For a file that cannot be read, the file's. */
+	name: string,
+	agent: string,
+	/**  The command line or the address, without secrets. */
+	target: string,
+	/**  Why it cannot be added. */
+	problem: string | null,
+};
+
 export type FoundServer = {
 	preset: Preset,
 	models: string[],
@@ -797,8 +811,16 @@ export type Loss = {
 	requests: string[],
 };
 
+/**  For signing in to a server at which the user has registered an app. */
+export type McpClient = {
+	id: string | null,
+	secret: string | null,
+	/**  To which the browser comes back, if the server does not allow any. */
+	port: number | null,
+};
+
 /**  It holds secrets, and so has no `Debug`. */
-export type McpConfig = { kind: "stdio"; command: string; args: string[]; env: Pair[] } | { kind: "http"; url: string; headers: Pair[] };
+export type McpConfig = { kind: "stdio"; command: string; args: string[]; env: Pair[]; folder: string | null } | { kind: "http"; url: string; headers: Pair[]; client: McpClient | null };
 
 export type McpServer = {
 	name: string,
@@ -810,8 +832,14 @@ export type McpServer = {
 	problem: string | null,
 	/**  Worth knowing, though no failure. */
 	note: string | null,
+	/**  `None` for a server that takes none. */
+	signIn: McpSignIn | null,
 	tools: McpTool[],
 };
+
+export type McpSignIn = 
+/**  The server has not asked for one. */
+"possible" | "needed" | "done";
 
 /**  What makes one agent start `playbook mcp`. */
 export type McpSnippet = {

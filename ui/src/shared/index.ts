@@ -1,5 +1,6 @@
 export { default as Badge } from "./Badge.svelte";
 export { default as Button } from "./Button.svelte";
+export { default as Checkbox } from "./Checkbox.svelte";
 export { default as Dialog } from "./Dialog.svelte";
 export { default as DiffPane } from "./DiffPane.svelte";
 export { default as DiffView } from "./DiffView.svelte";

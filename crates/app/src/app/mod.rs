@@ -117,7 +117,7 @@ impl App {
         let (programs, user_home) = (programs.map(|(_, path)| path.clone()), options.tools.user_home.clone());
         let folders =
             Folders { home: home.clone(), library: library.clone(), previews: Default::default(), user_home, programs };
-        let tools = join!(Tools: home, library; state: tools::State::new(options.tools, keyring).into());
+        let tools = join!(Tools: home, library; state: tools::State::new(options.tools, keyring, home.path()).into());
         let routing = join!(Routing: home, library, models; router: Arc::default(), finder: Arc::default());
         let cards = join!(Cards: home, sharing);
         let engine = join!(Engine: home, library, models, tools, routing, cards);

@@ -1,10 +1,10 @@
 //! Checks what a playbook declares that it needs, so that no model is left to improvise without it.
 
-use std::env;
 use std::path::Path;
 
 use playbook_pack::Needs;
 use playbook_store::UsedPlaybook;
+use playbook_tools::Environment;
 
 use super::Engine;
 use crate::base::{Code, Error, Result};
@@ -18,14 +18,14 @@ impl Engine {
         let (plan, skill) = read.map_err(|error| Error::new(error.code, format!("\"{name}\" did not run. {error}")))?;
         let own = plan.tools.iter().map(|tool| tool.name.clone()).filter(|_| !tools.is_empty());
         let tools: Vec<_> = own.chain(tools.iter().cloned()).collect();
-        missing_needs(name, &plan.needs(&skill)?, &tools).map_or(Ok(()), Err)
+        missing_needs(name, &plan.needs(&skill)?, &tools, &self.tools.environment()).map_or(Ok(()), Err)
     }
 }
 
 /// One error that names all that the playbook `name` lacks.
-pub(crate) fn missing_needs(name: &str, needs: &Needs, tools: &[String]) -> Option<Error> {
-    let programs = needs.programs.iter().filter(|program| !is_installed(program));
-    let variables = needs.env.iter().filter(|variable| env::var_os(variable).is_none_or(|value| value.is_empty()));
+pub(crate) fn missing_needs(name: &str, needs: &Needs, tools: &[String], environment: &Environment) -> Option<Error> {
+    let programs = needs.programs.iter().filter(|program| environment.find(program, Path::new(".")).is_none());
+    let variables = needs.env.iter().filter(|variable| !environment.is_set(variable));
     let absent = needs.tools.iter().filter(|wanted| !tools.iter().any(|tool| provides(tool, wanted)));
     let missing: Vec<_> = (programs.map(|program| format!("the program {program} (install it on the PATH)")))
         .chain(variables.map(|variable| format!("the environment variable {variable} (set it)")))
@@ -45,21 +45,4 @@ pub(super) fn provides(tool: &str, wanted: &str) -> bool {
         Some(start) => tool.starts_with(start),
         None => format!("__{tool}__").contains(&format!("__{wanted}__")),
     }
-}
-
-fn is_installed(program: &str) -> bool {
-    let endings = if cfg!(windows) { env::var("PATHEXT").unwrap_or_default() } else { String::new() };
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path).any(|folder| {
-        endings.split(';').chain([""]).any(|ending| is_program(&folder.join(format!("{program}{ending}"))))
-    })
-}
-
-fn is_program(path: &Path) -> bool {
-    let Ok(found) = path.metadata() else { return false };
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::mode(&found) & 0o111 == 0 {
-        return false;
-    }
-    found.is_file()
 }

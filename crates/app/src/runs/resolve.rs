@@ -94,7 +94,8 @@ impl Runs {
         let unknown = allowed.filter(|tool| !names.contains(tool) && !tool.starts_with("mcp__"));
         warnings.extend(unknown.map(|tool| format!("There is no tool {tool} to allow.")));
 
-        let mut obstacles: Vec<Error> = missing_needs(name, &needs, &names).into_iter().collect();
+        let mut obstacles: Vec<Error> =
+            missing_needs(name, &needs, &names, &self.tools.environment()).into_iter().collect();
         let bad_inputs = Input::faults(&plan.inputs, &request.inputs);
         let mut values = script::values(&plan, &Input::values(&plan.inputs, &request.inputs));
         // The plan reads better with `$node` than with a hole, while the form is being filled in.

@@ -5,14 +5,15 @@ mod mcp;
 mod narrowed;
 mod own;
 mod scripts;
+mod variables;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt};
 
-pub use mcp::{MOST_MCP_BLOCK_BYTES, McpConfig, McpServer, McpState, Pair};
+pub use mcp::{FoundMcpServer, MOST_MCP_BLOCK_BYTES, McpClient, McpConfig, McpServer, McpSignIn, McpState, Pair};
 use playbook_agent::Tool;
 use playbook_tools::{Environment, Patience};
 
@@ -21,6 +22,7 @@ pub(crate) use self::mcp::narrow_mcp_servers;
 pub(crate) use self::narrowed::narrowed;
 pub(crate) use self::scripts::Revisions;
 use self::scripts::Scripts;
+use self::variables::Variables;
 use crate::base::{Home, Result};
 use crate::library::Library;
 
@@ -29,6 +31,8 @@ use crate::library::Library;
 pub struct ToolOptions {
     /// The environment. Commands and MCP servers inherit it, less its secrets.
     pub variables: Vec<(OsString, OsString)>,
+    /// Whether to add what the user's login shell sets, for a process that no shell has started.
+    pub login_shell: bool,
     /// The user's home folder, not the library's.
     pub user_home: Option<PathBuf>,
     /// Where commands run and relative paths start. By default the first granted folder, else `user_home`.
@@ -45,6 +49,7 @@ impl Default for ToolOptions {
     fn default() -> Self {
         Self {
             variables: Vec::new(),
+            login_shell: false,
             user_home: None,
             working_folder: None,
             hold_secrets: true,
@@ -57,10 +62,6 @@ impl Default for ToolOptions {
 impl ToolOptions {
     pub(crate) fn from_env() -> Self {
         Self { variables: env::vars_os().collect(), user_home: dirs::home_dir(), ..Self::default() }
-    }
-
-    fn environment(&self) -> Environment {
-        Environment::without_secrets(&self.variables)
     }
 
     fn neutral_folder(&self) -> PathBuf {
@@ -78,13 +79,16 @@ impl fmt::Debug for ToolOptions {
 /// What the app remembers of tools while it runs.
 pub(crate) struct State {
     pub options: Arc<ToolOptions>,
+    variables: Arc<Variables>,
     vault: Arc<mcp::Vault>,
     pool: mcp::Pool,
 }
 
 impl State {
-    pub(crate) fn new(options: ToolOptions, keyring: bool) -> Self {
-        Self { options: Arc::new(options), vault: Arc::new(mcp::Vault::new(keyring)), pool: mcp::Pool::default() }
+    pub(crate) fn new(options: ToolOptions, keyring: bool, home: &Path) -> Self {
+        let (variables, vault) =
+            (Arc::new(Variables::new(&options)), Arc::new(mcp::Vault::new(keyring, options.hold_secrets, home)));
+        Self { options: Arc::new(options), variables, vault, pool: mcp::Pool::default() }
     }
 }
 
@@ -109,8 +113,13 @@ impl Tools {
 
     pub(crate) async fn built_in_tools(&self, playbooks: Revisions) -> Result<Vec<Arc<dyn Tool>>> {
         let tools = self.clone();
-        let places = tokio::task::spawn_blocking(move || tools.places()).await??;
+        let (places, environment) = tokio::task::spawn_blocking(move || (tools.places(), tools.environment())).await?;
         let scripts = Arc::new(Scripts { tools: self.clone(), playbooks });
-        Ok(playbook_tools::built_in(places, self.state.options.environment(), scripts))
+        Ok(playbook_tools::built_in(places?, environment, scripts))
+    }
+
+    /// The first use may wait for the user's login shell.
+    pub fn environment(&self) -> Environment {
+        Environment::without_secrets(self.state.variables.all())
     }
 }

@@ -27,7 +27,7 @@ impl Tools {
                 playbook: name.to_owned(),
                 packs: packs.clone(),
                 places: places.clone(),
-                environment: self.state.options.environment(),
+                environment: self.environment(),
             }) as Arc<dyn Tool>)
         };
         plan.tools.iter().map(tool).collect()

@@ -42,4 +42,5 @@ tools:
         folder: { type: string, description: The repository's folder }
         months: { type: integer, minimum: 1, maximum: 120 }
       required: [section]
-    run: [scripts/git-report.sh]
+    # Git runs the script, with the shell that it has on every system, Windows included.
+    run: [git, -c, "alias.run-script=!sh", run-script, scripts/git-report.sh]

@@ -33,16 +33,7 @@ pub fn log_in(app: &App, output: Output, args: Args) -> Result<Outcome> {
     let login = from_environment.clone().map_or_else(|| choose(&args, ways), |token| Ok(Login::Token { token }))?;
     let was_given = matches!(login, Login::Token { .. });
 
-    let open_browser = |page: &str| {
-        output.note(&format!("Sign in at this address, in a browser on this computer:\n{page}"));
-        let opened = match std::env::var("BROWSER") {
-            _ if args.no_browser => Ok(()),
-            Ok(browser) if !browser.is_empty() => open::with_detached(page, browser),
-            _ => open::that_detached(page),
-        };
-        opened.unwrap_or_else(|error| output.note(&format!("warning: no browser could be opened: {error}.")));
-        Ok(())
-    };
+    let open_browser = |page: &str| crate::browser::show_sign_in(output, page, args.no_browser);
     let never = CancellationToken::new();
     let LoggedIn { status, unkept_token } =
         wait(app.sharing().log_in(Caller::User, &address, login, open_browser, &never))?;

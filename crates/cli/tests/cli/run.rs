@@ -88,6 +88,11 @@ fn the_starter_reports_on_a_repository_with_no_model() {
     assert_eq!(statuses(&result), ["done", "done", "done", "done", "skipped", "skipped"], "{ran:?}");
     assert_eq!((ran.code, &result["outcome"]), (0, &json!("solved")));
     assert!(result["steps"][3]["output"].as_str().unwrap().contains("1 README.md"));
+
+    std::fs::create_dir(cli.path("my repository/docs")).unwrap();
+    let mut from_inside =
+        cli.command(&["run", "repo-health", "--input", "folder=..", "--allow", "git_report", "--json"]);
+    assert_eq!(run(from_inside.current_dir(cli.path("my repository/docs")), b"").json()["outcome"], "solved");
 }
 
 #[test]

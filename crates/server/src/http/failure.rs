@@ -27,6 +27,8 @@ impl Error {
             | Self::NotOpen
             | Self::NoSingleSignOn
             | Self::SignInRefused(_)
+            | Self::NotAdmitted
+            | Self::NoNewUsers
             | Self::TakenDown(_)
             | Self::TooManyAdded(_)
             | Self::StorageFull(_) => StatusCode::FORBIDDEN,

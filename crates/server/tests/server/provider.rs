@@ -13,7 +13,7 @@ use axum::{
     routing::{get, post},
 };
 use jsonwebtoken::{Algorithm, EncodingKey, Header, jwk::Jwk};
-use playbook_server::{OidcSettings, Settings};
+use playbook_server::{Admission, OidcSettings, Settings};
 use serde_json::{Value, json};
 
 pub struct Key {
@@ -75,6 +75,7 @@ impl Provider {
         };
         let router = Router::new()
             .route("/.well-known/openid-configuration", serve(|script| script.metadata.clone()))
+            .route("/common/v2.0/.well-known/openid-configuration", serve(|script| script.metadata.clone()))
             .route("/keys", serve(|script| json!({ "keys": script.keys })))
             .route("/me", serve(|script| script.user_info.clone()))
             .route("/token", post(tokens))
@@ -90,6 +91,8 @@ impl Provider {
             client_secret: client_secret.map(String::from),
             scope: "openid profile".into(),
             session_days: 30,
+            redirect_port: None,
+            admission: Admission::Unstated,
         };
         Settings { oidc: Some(oidc), ..Settings::default() }
     }
@@ -108,6 +111,9 @@ impl Provider {
 
 async fn tokens(State(script): State<Shared>, headers: HeaderMap, form: String) -> Json<Value> {
     let mut script = script.lock().unwrap();
+    if headers.contains_key("authorization") && form.contains("client_id=") {
+        return Json(json!({ "error": "invalid_request", "error_description": "Two kinds of client credentials." }));
+    }
     script.asked = (headers.get("authorization").map(|value| value.to_str().unwrap().into()), form);
     Json(script.tokens.clone())
 }

@@ -1,6 +1,6 @@
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use jsonwebtoken::{EncodingKey, Header};
-use playbook_server::Server;
+use playbook_server::{Admission, Server};
 use serde_json::{Value, json};
 
 use crate::{
@@ -16,6 +16,8 @@ on_both!(
     a_new_key_works_at_once_and_a_retired_one_never,
     a_session_ends_and_a_disabled_user_gets_none,
     a_provider_that_cannot_be_trusted_leaves_the_other_ways_in,
+    only_the_named_domains_and_groups_get_in,
+    an_issuer_that_is_open_to_all_makes_no_account_until_the_admin_says_so,
 );
 
 fn grant() -> Value {
@@ -45,18 +47,21 @@ async fn the_server_redeems_the_code_with_its_own_secret(db: Database) {
         session["account"]
     );
     let form = "grant_type=authorization_code&code=a%26b%3Dc&code_verifier=v1\
-        &redirect_uri=http%3A%2F%2F127.0.0.1%3A5555%2Fcallback&client_id=playbooks";
+        &redirect_uri=http%3A%2F%2F127.0.0.1%3A5555%2Fcallback";
     let basic = format!("Basic {}", BASE64_STANDARD.encode("playbooks:s3%3Acret"));
     assert_eq!(provider.script.lock().unwrap().asked, (Some(basic), form.into()));
 
     provider.script.lock().unwrap().metadata["token_endpoint_auth_methods_supported"] = json!(["client_secret_post"]);
     sign_in(&db.open_with(provider.settings(Some("s3:cret"))).await, &provider, json!({})).await.ok();
-    assert_eq!(provider.script.lock().unwrap().asked, (None, format!("{form}&client_secret=s3%3Acret")));
+    assert_eq!(
+        provider.script.lock().unwrap().asked,
+        (None, format!("{form}&client_id=playbooks&client_secret=s3%3Acret"))
+    );
 
     redeem(&server, &provider, json!({ "error": "invalid_grant" })).await.refused(403, "sign-in-refused");
-    let message =
-        redeem(&server, &provider, json!({ "error": "invalid_client" })).await.refused(502, "identity-provider");
-    assert!(message.contains("invalid_client"));
+    let refusal = json!({ "error": "invalid_request", "error_description": "The secret has expired." });
+    let message = redeem(&server, &provider, refusal).await.refused(502, "identity-provider");
+    assert!(message.contains("The secret has expired"), "{message}");
     for (field, value) in [("redirectUri", "https://app.example/callback"), ("nonce", ""), ("codeVerifier", "")] {
         let mut grant = grant();
         grant[field] = value.into();
@@ -162,4 +167,50 @@ async fn a_provider_that_cannot_be_trusted_leaves_the_other_ways_in(db: Database
     let mut settings = Provider::start().await.settings(None);
     settings.oidc.as_mut().unwrap().issuer = "http://other.example".into();
     assert!(Server::open(&db.name, settings).await.err().unwrap().to_string().contains("https"));
+}
+
+async fn only_the_named_domains_and_groups_get_in(db: Database) {
+    let provider = Provider::start().await;
+    let mut settings = provider.settings(None);
+    let oidc = settings.oidc.as_mut().unwrap();
+    let (domains, groups) = (vec!["example.com".into()], vec!["support".into()]);
+    (oidc.admission, oidc.redirect_port) =
+        (Admission::Only { domains, groups, groups_claim: "realm.roles".into() }, Some(8765));
+    let server = db.open_with(settings).await;
+    assert_eq!(Client::stranger(&server).get("/server").await.ok()["singleSignOn"]["redirectPort"], 8765);
+    for (claims, is_admitted) in [
+        (json!({ "email": "a@example.com", "email_verified": false }), false),
+        (json!({ "email": "a@example.com", "email_verified": true }), true),
+        (json!({ "name": "a", "realm": { "roles": ["sales", "support"] } }), true),
+        (json!({ "name": "a", "realm": { "roles": ["sales"] }, "groups": ["support"] }), false),
+    ] {
+        assert_eq!(sign_in(&server, &provider, claims.clone()).await.status < 300, is_admitted, "{claims}");
+    }
+    let id_token = provider.key.sign(&provider.claims(json!({ "sub": "2", "email": "b@example.com" })));
+    for (email, is_admitted) in [("b@other.example", false), ("b@example.com", true)] {
+        provider.script.lock().unwrap().user_info = json!({ "sub": "2", "email": email, "email_verified": true });
+        let reply = redeem(&server, &provider, json!({ "id_token": id_token, "access_token": "a1" })).await;
+        assert_eq!(reply.status < 300, is_admitted, "{email}");
+    }
+}
+
+async fn an_issuer_that_is_open_to_all_makes_no_account_until_the_admin_says_so(db: Database) {
+    let provider = Provider::start().await;
+    let of_tenant = |tenant: &str| format!("{}/{tenant}/v2.0", provider.issuer);
+    provider.script.lock().unwrap().metadata["issuer"] = of_tenant("{tenantid}").into();
+    let open = async |admission| {
+        let mut settings = provider.settings(None);
+        let oidc = settings.oidc.as_mut().unwrap();
+        (oidc.issuer, oidc.admission) = (of_tenant("common"), admission);
+        db.open_with(settings).await
+    };
+    let (unstated, anyone) = (open(Admission::Unstated).await, open(Admission::Anyone).await);
+    let account = |tenant| json!({ "iss": of_tenant(tenant), "tid": tenant });
+    assert!(
+        sign_in(&unstated, &provider, account("t1")).await.refused(403, "sign-in-refused").contains("--oidc-domains")
+    );
+    sign_in(&anyone, &provider, account("t1")).await.ok();
+    sign_in(&unstated, &provider, account("t1")).await.ok();
+    sign_in(&unstated, &provider, account("t2")).await.refused(403, "sign-in-refused");
+    sign_in(&anyone, &provider, json!({ "iss": of_tenant("t1"), "tid": "t2" })).await.refused(403, "sign-in-refused");
 }

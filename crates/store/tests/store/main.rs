@@ -6,6 +6,7 @@ use std::path::Path;
 use playbook_pack::{Name, Pack};
 use playbook_store::{Error, NewRevision, Origin, PlaybookId, Store, Topic};
 use rusqlite::Connection;
+use serde_json::{Value, json};
 
 fn holds(path: &Path, text: &str) -> bool {
     String::from_utf8_lossy(&fs::read(path).unwrap()).contains(text)
@@ -207,4 +208,28 @@ fn an_upgrade_takes_out_imported_secrets_and_dead_grants_and_keeps_the_rest() {
         Ok::<_, Error>(())
     };
     Store::open(&path).unwrap().read(check).unwrap();
+}
+
+#[test]
+fn an_upgrade_keeps_the_limits_and_an_mcp_servers_variables() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("library.db");
+    let servers = |value: fn(&str, &str) -> Value| {
+        let literal = json!({"kind": "plain", "text": "${KEPT}/x"});
+        json!([
+            {"name": "a", "transport": {"kind": "stdio", "command": "x", "args": [literal, value("", "ROOT")]}},
+            {"name": "b", "transport": {"kind": "http", "url": literal, "headers": [["Authorization", value("Bearer ", "T")]]}},
+        ])
+    };
+    let old = servers(|prefix, name| json!({"kind": "variable", "prefix": prefix, "name": name}));
+    let sql = r#"INSERT INTO settings VALUES ('mcp-servers', ?), ('limits', '{"turnCents":7}')"#;
+    released(&path).execute(sql, [old.to_string()]).unwrap();
+
+    let store = Store::open(&path).unwrap();
+    let setting = |key| store.read(|db| db.setting::<Value>(key)).unwrap().unwrap();
+    assert_eq!(
+        setting("mcp-servers"),
+        servers(|prefix, name| json!({"kind": "template", "text": format!("{prefix}${{{name}}}")}))
+    );
+    assert_eq!(setting("limits"), json!({"turnCents": 7, "turnTokens": 500_000, "dayTokens": 5_000_000}));
 }

@@ -7,8 +7,12 @@ use playbook_sync::{Address, BrowserSignIn, Result};
 use reqwest::Url;
 
 async fn begin(endpoint: &str) -> Result<BrowserSignIn> {
-    let offer =
-        SingleSignOn { authorization_endpoint: endpoint.into(), client_id: "a&b".into(), scope: "openid".into() };
+    let offer = SingleSignOn {
+        authorization_endpoint: endpoint.into(),
+        client_id: "a&b".into(),
+        scope: "openid".into(),
+        redirect_port: None,
+    };
     BrowserSignIn::begin(&Address::parse("playbooks.test", false).unwrap(), &offer).await
 }
 

@@ -4,14 +4,18 @@ mod connection;
 mod content;
 mod error;
 mod offer;
+mod sign_in;
+mod start;
 mod tool;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use connection::Connection;
 pub use error::McpError;
 pub use offer::McpTool;
+pub use sign_in::{OAuthClient, SignIn, SignInStore};
 
 use crate::Environment;
 
@@ -27,9 +31,10 @@ pub struct Launch {
     pub patience: Patience,
 }
 
+#[derive(Clone)]
 pub enum Transport {
     Stdio { command: String, args: Vec<String>, inherited: Environment, env: Vec<(String, String)>, folder: PathBuf },
-    Http { url: String, headers: Vec<(String, String)> },
+    Http { url: String, headers: Vec<(String, String)>, sign_in: Option<Arc<dyn SignInStore>> },
 }
 
 /// How long a server may take.

@@ -38,7 +38,7 @@ impl Tool for RemoteTool {
             };
             ToolError(format!("The MCP server {} gave no result. {}", self.server.name, self.server.redact(why)))
         })?;
-        let text = self.server.redact(content::text(&result));
-        Ok(ToolOutput { failed: result.is_error == Some(true), ..ToolOutput::text(text) })
+        let output = content::output(&result);
+        Ok(ToolOutput { text: self.server.redact(output.text), ..output })
     }
 }

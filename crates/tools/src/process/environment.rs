@@ -1,4 +1,5 @@
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
 
@@ -47,9 +48,36 @@ impl Environment {
         names
     }
 
+    pub(crate) fn with(mut self, variables: Vec<(String, String)>) -> Self {
+        self.given.extend(variables.into_iter().map(|(name, value)| (name.into(), value.into())));
+        self
+    }
+
+    pub fn is_set(&self, variable: &str) -> bool {
+        self.given.iter().chain(&self.withheld).any(|(name, value)| is_named(name, variable) && !value.is_empty())
+    }
+
+    /// The program that a shell in `folder` would run, such as `npx.cmd` for `npx` on Windows.
+    pub fn find(&self, program: impl AsRef<OsStr>, folder: &Path) -> Option<PathBuf> {
+        let path = self.given.iter().rfind(|(name, _)| is_named(name, "PATH")).map(|(_, path)| path);
+        let on_path = |program: &OsStr| which::which_in(program, path, folder).ok();
+        // Windows has no shell for scripts, but Git brings one. It keeps that off the PATH, where `bash` starts Linux.
+        let gits = || {
+            let (git, shell) =
+                (on_path("git".as_ref())?, Path::new("bin").join(program.as_ref()).with_extension("exe"));
+            git.ancestors().skip(2).take(2).map(|root| root.join(&shell)).find(|shell| shell.is_file())
+        };
+        let is_shell = program.as_ref() == "sh" || program.as_ref() == "bash";
+        (cfg!(windows) && is_shell).then(gits).flatten().or_else(|| on_path(program.as_ref()))
+    }
+
     pub(crate) fn apply(&self, command: &mut Command) {
         command.env_clear().envs(self.given.iter().cloned());
     }
+}
+
+pub fn is_named(name: &OsStr, variable: &str) -> bool {
+    if cfg!(windows) { name.eq_ignore_ascii_case(variable) } else { name == variable }
 }
 
 /// Whether a variable, header or flag has a name such as `GH_TOKEN`, `PGPASSWORD` or `--api-key`.

@@ -3,6 +3,7 @@
 mod capture;
 mod command;
 mod environment;
+mod login;
 mod own;
 mod program;
 #[cfg(unix)]
@@ -13,7 +14,8 @@ mod values;
 pub(crate) use capture::Capture;
 pub use command::RUN_COMMAND;
 pub(crate) use command::{RunCommand, printed};
-pub use environment::{Environment, looks_secret};
+pub use environment::{Environment, is_named, looks_secret};
+pub use login::login_environment;
 pub use own::{PackTool, strict_schema};
 pub use program::Packs;
 pub(crate) use tree::Tree;

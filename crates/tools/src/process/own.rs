@@ -60,7 +60,8 @@ impl PackTool {
     fn start(&self, setting: &Setting, input: &Value) -> io::Result<(Tree, Capture, Capture)> {
         let words = words(&self.run, setting.pack.as_deref())?;
         let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let mut command = Command::new(program);
+        let mut command =
+            Command::new(setting.environment.find(program, &setting.folder).unwrap_or_else(|| program.into()));
         setting.apply(command.args(arguments));
         // A file, since a program that reads none of a long input would leave a pipe's writer waiting.
         let mut stdin = tempfile::tempfile()?;

@@ -30,7 +30,7 @@ pub trait Packs: Send + Sync {
 pub(super) struct Setting {
     pub folder: PathBuf,
     pub pack: Option<PathBuf>,
-    environment: Environment,
+    pub environment: Environment,
     /// The names of the user's secrets that the program gets.
     secrets: Vec<String>,
 }

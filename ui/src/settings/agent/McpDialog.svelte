@@ -1,6 +1,7 @@
 <script lang="ts">
-  import { commands, errorOf, type McpConfig, type Pair } from "../../api";
+  import { commands, errorOf, type McpClient, type McpConfig, type Pair } from "../../api";
   import { Button, Dialog, Notice, Segmented, TextArea, TextField } from "../../shared";
+  import Disclosure from "../../shared/Disclosure.svelte";
 
   let { onclose }: { onclose: () => void } = $props();
 
@@ -14,6 +15,9 @@
     env: "",
     url: "",
     headers: "",
+    clientId: "",
+    clientSecret: "",
+    port: "",
     json: "",
   });
   let failure = $state<string | null>(null);
@@ -34,11 +38,25 @@
     });
   }
 
+  function client(): McpClient | null {
+    const [id, secret] = [typed.clientId.trim() || null, typed.clientSecret.trim() || null];
+    const port = typed.port.trim() ? Number(typed.port) : null;
+    if (port !== null && !(Number.isInteger(port) && port >= 1 && port <= 65535))
+      throw new Error("The port must be a number from 1 to 65535.");
+    return (id ?? secret ?? port) === null ? null : { id, secret, port };
+  }
+
   function config(): McpConfig {
     const { command, args, env, url, headers } = typed;
     return way === "http"
-      ? { kind: "http", url: url.trim(), headers: pairs(headers, ":") }
-      : { kind: "stdio", command: command.trim(), args: lines(args), env: pairs(env, "=") };
+      ? { kind: "http", url: url.trim(), headers: pairs(headers, ":"), client: client() }
+      : {
+          kind: "stdio",
+          command: command.trim(),
+          args: lines(args),
+          env: pairs(env, "="),
+          folder: null,
+        };
   }
 
   async function add(event: SubmitEvent) {
@@ -74,7 +92,7 @@
         mono
         rows={9}
         label="Configuration"
-        hint="An mcpServers block, as other agents keep it."
+        hint="The block from a server's manual, or another agent's whole settings file."
         bind:value={typed.json}
       />
     {:else}
@@ -93,9 +111,22 @@
         <TextArea
           mono
           label="Headers"
-          hint="Name: value, one a line. {SECRET}"
+          hint="Name: value, one a line. Leave this empty to sign in with the browser. {SECRET}"
           bind:value={typed.headers}
         />
+        <Disclosure>
+          {#snippet line()}The server gave me a client ID{/snippet}
+          <div class="client">
+            <TextField label="Client ID" bind:value={typed.clientId} />
+            <TextField label="Client secret" type="password" bind:value={typed.clientSecret} />
+            <TextField
+              label="Port"
+              inputmode="numeric"
+              hint="Register http://127.0.0.1:PORT/callback there as the redirect address."
+              bind:value={typed.port}
+            />
+          </div>
+        </Disclosure>
       {/if}
     {/if}
     {#if failure}<Notice tone="danger">{failure}</Notice>{/if}
@@ -107,7 +138,8 @@
 </Dialog>
 
 <style>
-  form {
+  form,
+  .client {
     display: grid;
     gap: var(--space-3);
   }

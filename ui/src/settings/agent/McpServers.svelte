@@ -1,9 +1,12 @@
 <script lang="ts">
+  import LogIn from "@lucide/svelte/icons/log-in";
+  import LogOut from "@lucide/svelte/icons/log-out";
   import Plug from "@lucide/svelte/icons/plug";
   import Plus from "@lucide/svelte/icons/plus";
   import Trash from "@lucide/svelte/icons/trash";
+  import { onDestroy } from "svelte";
   import { SvelteSet } from "svelte/reactivity";
-  import { commands, type McpServer } from "../../api";
+  import { commands, errorOf, Job, type McpServer } from "../../api";
   import Disclosure from "../../shared/Disclosure.svelte";
   import {
     Badge,
@@ -21,6 +24,7 @@
     watch,
     type Tone,
   } from "../../shared";
+  import FoundMcpServers from "./FoundMcpServers.svelte";
   import McpDialog from "./McpDialog.svelte";
 
   const STATES: Record<McpServer["state"], { label: string; tone: Tone }> = {
@@ -33,6 +37,10 @@
   const servers = watch(inSettings, () => commands.listMcpServers(), { topics: ["settings"] });
   const switching = new SvelteSet<string>();
   let adding = $state(false);
+  /** The latest sign-in: its job while the browser is open, and then why it failed. */
+  let signingIn = $state.raw<{ name: string; job?: Job; failure?: string } | null>(null);
+
+  onDestroy(() => void signingIn?.job?.cancel());
 
   // A server's state lives in this process, so no write to the library announces it.
   $effect(() => {
@@ -48,6 +56,39 @@
     switching.delete(name);
   }
 
+  async function signIn(name: string) {
+    const [earlier, job] = [signingIn?.job, new Job()];
+    let failure: string | undefined;
+    signingIn = { name, job };
+    try {
+      await earlier?.cancel();
+      await commands.signInToMcpServer(name, job.id);
+    } catch (thrown) {
+      const { code, message } = errorOf(thrown);
+      if (code !== "cancelled") failure = message;
+    }
+    await servers.load();
+    if (signingIn.job === job) signingIn = failure ? { name, failure } : null;
+  }
+
+  function statusOf(server: McpServer): { label: string; tone: Tone } {
+    if (switching.has(server.name)) return STATES.starting;
+    return server.signIn === "needed"
+      ? { label: "Signed out", tone: "warning" }
+      : STATES[server.state];
+  }
+
+  function menuOf({ name, signIn: state }: McpServer) {
+    const signOut = () => toasts.attempt(() => commands.signOutOfMcpServer(name));
+    return [
+      ...(state === "possible"
+        ? [{ label: "Sign in", icon: LogIn, onselect: () => signIn(name) }]
+        : []),
+      ...(state === "done" ? [{ label: "Sign out", icon: LogOut, onselect: signOut }] : []),
+      { label: "Remove", icon: Trash, danger: true, onselect: () => remove(name) },
+    ];
+  }
+
   const remove = (name: string) => toasts.attempt(() => commands.removeMcpServer(name));
 </script>
 
@@ -59,7 +100,8 @@
   <Rows>
     {#each servers.value ?? [] as server (server.name)}
       {const { name, tools } = $derived(server)}
-      {const status = $derived(STATES[switching.has(name) ? "starting" : server.state])}
+      {const status = $derived(statusOf(server))}
+      {const attempt = $derived(signingIn?.name === name ? signingIn : null)}
       <Row icon={Plug} active={server.state === "ready"} title={name} note={server.target}>
         {#snippet actions()}
           <Badge tone={status.tone}>{status.label}</Badge>
@@ -69,13 +111,24 @@
             checked={server.enabled}
             onchange={(on) => turn(name, on)}
           />
-          <Menu
-            size="small"
-            label="Actions for {name}"
-            items={[{ label: "Remove", icon: Trash, danger: true, onselect: () => remove(name) }]}
-          />
+          <Menu size="small" label="Actions for {name}" items={menuOf(server)} />
         {/snippet}
-        {#if server.problem}
+        {#if attempt || server.signIn === "needed"}
+          <Notice tone={attempt?.failure ? "danger" : "accent"}>
+            {attempt?.job
+              ? "Finish signing in, in your browser."
+              : (attempt?.failure ?? server.problem)}
+            {#snippet actions()}
+              <!-- One button, so that the focus stays on it. -->
+              <Button
+                size="small"
+                onclick={() => (attempt?.job ? attempt.job.cancel() : signIn(name))}
+              >
+                {attempt?.job ? "Cancel" : "Sign in"}
+              </Button>
+            {/snippet}
+          </Notice>
+        {:else if server.problem}
           <Notice tone="danger">
             {server.problem}
             {#snippet actions()}
@@ -99,6 +152,7 @@
       </Row>
     {/each}
   </Rows>
+  <FoundMcpServers />
   <div><Button icon={Plus} onclick={() => (adding = true)}>Add a server…</Button></div>
 </Section>
 

@@ -18,4 +18,4 @@ tools:
         who:
           type: string
           description: Whom to greet
-    run: ["scripts/{tool}.sh"]
+    run: [{runner}"scripts/{tool}.{ending}"]

@@ -4,7 +4,7 @@ use reqwest::Url;
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
 
-use super::saved::is_variable;
+use super::template::is_template;
 use crate::base::{Code, Error, Result};
 
 /// Leaves room in a provider's 64 characters for the tool's own name.
@@ -14,8 +14,17 @@ const MOST_NAME_CHARS: usize = 32;
 #[derive(Clone, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum McpConfig {
-    Stdio { command: String, args: Vec<String>, env: Vec<Pair> },
-    Http { url: String, headers: Vec<Pair> },
+    Stdio { command: String, args: Vec<String>, env: Vec<Pair>, folder: Option<String> },
+    Http { url: String, headers: Vec<Pair>, client: Option<McpClient> },
+}
+
+/// For signing in to a server at which the user has registered an app.
+#[derive(Clone, Deserialize, specta::Type)]
+pub struct McpClient {
+    pub id: Option<String>,
+    pub secret: Option<String>,
+    /// To which the browser comes back, if the server does not allow any.
+    pub port: Option<u16>,
 }
 
 #[derive(Clone, Deserialize, specta::Type)]
@@ -29,7 +38,7 @@ impl McpConfig {
     pub(super) fn check(&self, server: &str) -> Result<()> {
         let refuse = |why: &str| Err(Error::new(Code::InvalidServer, format!("The MCP server {server} {why}")));
         match self {
-            Self::Stdio { command, args, env } => {
+            Self::Stdio { command, args, env, .. } => {
                 if command.trim().is_empty() {
                     return refuse("has no command. Give the program that starts it.");
                 }
@@ -40,10 +49,11 @@ impl McpConfig {
                     return refuse("has a NUL character in its command, arguments or variables.");
                 }
             }
-            Self::Http { url, headers } => {
-                if !is_variable(url.trim())
-                    && !Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
-                {
+            Self::Http { url, headers, client } => {
+                if client.as_ref().is_some_and(|client| client.id.is_none() && client.secret.is_some()) {
+                    return refuse("has a client secret but no client ID.");
+                }
+                if !is_template(url) && !Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
                     return refuse("needs an address that starts with https:// or http://.");
                 }
                 let valid = |Pair { name, value }: &Pair| {

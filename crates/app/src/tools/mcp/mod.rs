@@ -1,9 +1,12 @@
 //! The user's MCP servers. Adding one runs nothing: each is off until it is switched on.
 
 mod config;
+mod found;
 mod paste;
 mod pool;
 mod saved;
+mod sign_in;
+mod template;
 mod tokens;
 mod vault;
 
@@ -11,14 +14,16 @@ use std::sync::Arc;
 
 use playbook_agent::Tool;
 use playbook_store::{Db, Topic};
-use playbook_tools::McpTool;
+use playbook_tools::{McpError, McpTool};
 use serde::Serialize;
 
-pub use self::config::{McpConfig, Pair};
+pub use self::config::{McpClient, McpConfig, Pair};
+pub use self::found::FoundMcpServer;
 pub use self::paste::MOST_MCP_BLOCK_BYTES;
 pub(super) use self::pool::Pool;
 use self::pool::State;
 use self::saved::Saved;
+pub use self::sign_in::McpSignIn;
 pub(super) use self::vault::Vault;
 use crate::base::{Caller, Code, Error, Result};
 use crate::tools::Tools;
@@ -28,6 +33,7 @@ const SETTING: &str = "mcp-servers";
 const MOST_TOOLS: usize = 108;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
 pub struct McpServer {
     pub name: String,
     /// The command line or the address, without secrets.
@@ -38,6 +44,8 @@ pub struct McpServer {
     pub problem: Option<String>,
     /// Worth knowing, though no failure.
     pub note: Option<String>,
+    /// `None` for a server that takes none.
+    pub sign_in: Option<McpSignIn>,
     pub tools: Vec<McpTool>,
 }
 
@@ -106,7 +114,7 @@ impl Tools {
         let servers = self.protected_mcp_servers().await?;
         self.follow_mcp_settings(&servers, State::is_down);
         let (mut tools, mut warnings) = (Vec::new(), Vec::new());
-        for Saved { name, .. } in servers.iter().filter(|server| server.enabled) {
+        for saved @ Saved { name, .. } in servers.iter().filter(|server| server.enabled) {
             self.state.pool.settled_or_late(name).await;
             let trouble = match self.state.pool.state(name) {
                 Some(State::Ready(server)) if tools.len() + server.tools().len() <= MOST_TOOLS => {
@@ -114,7 +122,7 @@ impl Tools {
                     continue;
                 }
                 Some(State::Ready(_)) => format!("Together the servers that are on have over {MOST_TOOLS} tools."),
-                Some(State::Failed(problem) | State::Lost(problem)) => problem,
+                Some(State::Failed(problem) | State::Lost(problem)) => in_words(saved, problem),
                 Some(State::Starting) => "It is still starting.".to_owned(),
                 None => continue,
             };
@@ -136,7 +144,7 @@ impl Tools {
 
     fn protect_mcp_server(&self, server: &Saved) -> Result<()> {
         let (protected, secrets) = server.with_tokens_out(self.state.vault.read(server)?);
-        self.state.vault.keep(&protected, secrets, false)?;
+        self.state.vault.keep_in_keyring(&protected, &secrets)?;
         self.home.write(Topic::Settings, |db| {
             let mut servers = saved(db)?;
             servers.iter_mut().filter(|now| *now == server).for_each(|now| now.clone_from(&protected));
@@ -150,7 +158,7 @@ impl Tools {
         let split = new.into_iter().map(|(name, config)| Saved::split(name, config)).collect::<Result<Vec<_>>>()?;
         let (new, secrets): (Vec<_>, Vec<_>) = split.into_iter().unzip();
         let vault = &self.state.vault;
-        let keep = |(server, secrets)| vault.keep(server, secrets, self.state.options.hold_secrets);
+        let keep = |(server, secrets)| vault.keep(server, secrets);
         let added = new.iter().zip(secrets).try_for_each(keep).and_then(|()| {
             self.home.write(Topic::Settings, |db| {
                 let mut servers = saved(db)?;
@@ -180,8 +188,7 @@ impl Tools {
     ) -> Result<(Saved, Vec<Saved>)> {
         self.home.write(Topic::Settings, |db| {
             let mut servers = saved(db)?;
-            let index = servers.iter().position(|server| server.name == name);
-            let index = index.ok_or_else(|| Error::new(Code::NotFound, format!("There is no MCP server {name}.")))?;
+            let index = position(&servers, name)?;
             let changed = change(&mut servers, index);
             db.set_setting(SETTING, &servers)?;
             Ok((changed, servers))
@@ -197,13 +204,19 @@ impl Tools {
         };
         let note = "No keyring took this server's secrets, so they are held only until Playbooks quits.";
         let note = self.state.vault.holds_in_memory(server).then(|| note.to_owned());
+        let sign_in = server.can_sign_in().then(|| match (&problem, server.signed_in) {
+            (Some(McpError { wants_sign_in: true, .. }), _) => McpSignIn::Needed,
+            (_, Some(_)) => McpSignIn::Done,
+            (_, None) => McpSignIn::Possible,
+        });
         McpServer {
             name: server.name.clone(),
             target: server.target(),
             enabled: server.enabled,
             state,
-            problem,
+            problem: problem.map(|problem| in_words(server, problem)),
             note,
+            sign_in,
             tools,
         }
     }
@@ -217,6 +230,16 @@ pub(crate) fn narrow_mcp_servers(backup: &Db, current: Option<&Db>) -> playbook_
         server.enabled &= now.iter().any(|now| now.id == server.id && now.enabled);
     }
     backup.set_setting(SETTING, &servers)
+}
+
+fn in_words(server: &Saved, problem: McpError) -> String {
+    let refused = "It does not accept the token in its Authorization header. Add it again with a new one.";
+    if problem.wants_sign_in && !server.can_sign_in() { refused.into() } else { problem.message }
+}
+
+fn position(servers: &[Saved], name: &str) -> Result<usize> {
+    let index = servers.iter().position(|server| server.name == name);
+    index.ok_or_else(|| Error::new(Code::NotFound, format!("There is no MCP server {name}.")))
 }
 
 fn saved(db: &Db) -> Result<Vec<Saved>> {

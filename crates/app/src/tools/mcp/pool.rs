@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use playbook_store::{Store, Topic};
-use playbook_tools::Connection;
+use playbook_tools::{Connection, McpError};
 use tokio::sync::watch;
 use tokio::task::{AbortHandle, spawn_blocking};
 use tokio::time::Instant;
@@ -24,9 +24,9 @@ pub(super) enum State {
     Starting,
     Ready(Arc<Connection>),
     /// It did not start.
-    Failed(String),
+    Failed(McpError),
     /// It was ready, and went away.
-    Lost(String),
+    Lost(McpError),
 }
 
 struct Slot {
@@ -108,18 +108,21 @@ impl Tools {
     fn start_mcp_server(&self, server: &Saved, wait: Duration) -> Slot {
         let (sender, state) = watch::channel(State::Starting);
         let (vault, options, store) = (self.state.vault.clone(), self.state.options.clone(), self.home.store.clone());
-        let saved = server.clone();
+        let (saved, variables) = (server.clone(), self.state.variables.clone());
         let task = tokio::spawn(async move {
             let opened = async {
-                let launch = spawn_blocking(move || saved.launch(&vault.read(&saved)?, &options)).await;
+                let launch = spawn_blocking(move || {
+                    saved.launch(&vault.read(&saved)?, vault.sign_in(&saved), (&variables, &options))
+                })
+                .await;
                 let launch = launch.map_err(|error| error.to_string())?.map_err(|error| error.message)?;
-                Connection::open(launch).await.map_err(|error| error.0)
+                Connection::open(launch).await
             };
             let end = match opened.await.map(Arc::new) {
                 Err(problem) => State::Failed(problem),
                 Ok(connection) => {
                     publish(&sender, State::Ready(connection.clone()), &store);
-                    State::Lost(connection.lost().await.0)
+                    State::Lost(connection.lost().await)
                 }
             };
             publish(&sender, end, &store);

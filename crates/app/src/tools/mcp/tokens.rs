@@ -20,6 +20,8 @@ static KNOWN: LazyLock<Regex> = LazyLock::new(|| {
 /// The name of a setting in a connection string or in JSON, and what stands between it and its value.
 static SETTING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"([A-Za-z][\w.-]*)(?:\s*=|["']\s*:)\s*"#));
 
+static PASSWORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"://[^/:@]*:[^/@]+@"));
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is constant")
 }
@@ -27,11 +29,9 @@ fn pattern(text: &str) -> Regex {
 /// What to show for an argument that seems to be a secret: `--token X`, `API_KEY=X`, `Authorization: X`, an address
 /// or a list of settings with one, or a token by itself. `before` are the arguments that it follows.
 pub(super) fn masked(arg: &str, before: &[String]) -> Option<String> {
-    let is_name = |name: &str| looks_secret(name) && !name.contains(['/', ' ', '=', ':']);
     // Without a user, `-p` is more often a port or a package.
     let is_login = matches!(before, [.., user, _, flag] if matches!(&**user, "-u" | "-U" | "--user") && flag == "-p");
-    let is_flagged = before.last().is_some_and(|flag| flag.starts_with('-') && is_name(flag));
-    if is_flagged && !arg.starts_with("--") || is_login && arg.contains(char::is_alphabetic) {
+    if is_flagged(before) && !arg.starts_with("--") || is_login && arg.contains(char::is_alphabetic) {
         return Some(HIDDEN.into());
     }
     let named = arg.find(['=', ':']).filter(|&end| is_name(&arg[..end])).map(|end| format!("{}{HIDDEN}", &arg[..=end]));
@@ -40,6 +40,34 @@ pub(super) fn masked(arg: &str, before: &[String]) -> Option<String> {
     let text = shown.as_deref().unwrap_or(arg);
     let hidden = tokens(text).fold(text.to_owned(), |text, token| text.replace(token, HIDDEN));
     (hidden != arg).then_some(hidden)
+}
+
+/// Whether a text holds a secret even without its variables, as `own_text` is. `is_named` says that its name or its flag
+/// is that of a secret.
+pub(super) fn holds_secret(own_text: &str, is_named: bool) -> bool {
+    let is_filled = |value: &str| {
+        let is_scheme = |word: &&str| ["bearer", "basic", "token", "apikey"].contains(&&*word.to_lowercase());
+        let value = value.split(['&', ';', ',', '}']).next().unwrap_or_default();
+        value.split(|c: char| !c.is_alphanumeric()).filter(|word| !is_scheme(word)).any(|word| !word.is_empty())
+    };
+    let is_secret = |name: &str| looks_secret(name) || name.eq_ignore_ascii_case("pwd");
+    let mut settings = SETTING.captures_iter(own_text).filter(|setting| is_secret(&setting[1]));
+    is_named && is_filled(own_text)
+        || own_text
+            .split_once(':')
+            .is_some_and(|(name, value)| !name.contains('/') && is_secret(name) && is_filled(value))
+        || settings.any(|setting| is_filled(&own_text[setting.get_match().end()..]))
+        || PASSWORD.is_match(own_text)
+        || tokens(own_text).next().is_some()
+}
+
+/// Whether the arguments `before` say that a secret comes next.
+pub(super) fn is_flagged(before: &[String]) -> bool {
+    before.last().is_some_and(|flag| flag.starts_with('-') && is_name(flag))
+}
+
+fn is_name(name: &str) -> bool {
+    looks_secret(name) && !name.contains(['/', ' ', '=', ':'])
 }
 
 /// The words of `text` that a machine seems to have made up. A file's path has none, and a commit after `@` is none.

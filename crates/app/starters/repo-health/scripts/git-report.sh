@@ -2,6 +2,10 @@
 # Prints one section of the report.
 set -eu
 
+# Git starts an alias at the top of the repository that it is in, and tells it of that one.
+cd "./${GIT_PREFIX:-}"
+unset GIT_DIR GIT_WORK_TREE
+
 folder=${INPUT_FOLDER:-.}
 months=${INPUT_MONTHS:-12}
 case $folder in

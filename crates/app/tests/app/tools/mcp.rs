@@ -13,7 +13,12 @@ pub(super) fn pairs(pairs: &[(&str, &str)]) -> Vec<Pair> {
 }
 
 pub(super) fn test_server(mode: &str, env: &[(&str, &str)]) -> McpConfig {
-    McpConfig::Stdio { command: "node".into(), args: vec![MCP_SERVER.into(), mode.into()], env: pairs(env) }
+    McpConfig::Stdio {
+        command: "node".into(),
+        args: vec![MCP_SERVER.into(), mode.into()],
+        env: pairs(env),
+        folder: None,
+    }
 }
 
 impl Home {
@@ -77,7 +82,7 @@ async fn a_broken_server_says_why_and_harms_no_other() {
     let broken = home.switch_on("broken", test_server("broken", &[("API_TOKEN", "hidden-token")])).await;
     assert_eq!(broken.state, McpState::Failed);
     assert!(broken.problem.as_ref().unwrap().ends_with("no database for [secret]"), "{broken:?}");
-    let absent = McpConfig::Stdio { command: home.shown("absent"), args: vec![], env: vec![] };
+    let absent = McpConfig::Stdio { command: home.shown("absent"), args: vec![], env: vec![], folder: None };
     assert!(home.switch_on("absent", absent).await.problem.unwrap().starts_with("Could not start"));
 
     home.switch_on("test", test_server("stdio", &[])).await;
@@ -143,16 +148,67 @@ async fn an_http_server_gets_its_headers() {
     command.args([MCP_SERVER, "http"]).env("WANTED_TOKEN", "hidden-token").current_dir(&home.root);
     let mut process = Ended(command.stdout(Stdio::piped()).spawn().unwrap());
     let url = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let http =
-        |value| McpConfig::Http { url: format!("{url}?key=hidden"), headers: pairs(&[("Authorization", value)]) };
+    let http = |value| McpConfig::Http {
+        url: format!("{url}?key=hidden"),
+        headers: pairs(&[("Authorization", value)]),
+        client: None,
+    };
 
     let site = playbook_testkit::WebServer::start();
-    let page = McpConfig::Http { url: site.page("/", "text/html", "<p>Welcome"), headers: Vec::new() };
+    let page = McpConfig::Http { url: site.page("/", "text/html", "<p>Welcome"), headers: Vec::new(), client: None };
     assert!(home.switch_on("page", page).await.problem.unwrap().contains("text/html, and not with MCP"));
     let wrong = home.switch_on("wrong", http("Bearer another")).await;
-    assert!(wrong.problem.as_ref().unwrap().contains("credential"), "{wrong:?}");
+    assert!(wrong.problem.as_ref().unwrap().contains("Authorization header"), "{wrong:?}");
     for (name, value) in [("typed", "Bearer hidden-token"), ("variable", "Bearer ${MY_TOKEN}")] {
         assert_eq!(home.switch_on(name, http(value)).await.target, format!("{url}?…"));
         assert_eq!(home.echo(name).await.done(), "hello");
+    }
+}
+
+#[tokio::test]
+async fn a_server_that_has_only_the_stateless_lifecycle_works_over_both_transports() {
+    let home = Home::new();
+    let mut command = Command::new("node");
+    command.args([MCP_SERVER, "http"]).envs([("WANTED_TOKEN", "t"), ("DISCOVER_ONLY", "1")]).current_dir(&home.root);
+    let mut process = Ended(command.stdout(Stdio::piped()).spawn().unwrap());
+    let url = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let http = McpConfig::Http { url, headers: pairs(&[("Authorization", "Bearer t")]), client: None };
+    for (name, config) in [("program", test_server("stdio", &[("DISCOVER_ONLY", "1")])), ("remote", http)] {
+        assert_eq!(home.switch_on(name, config).await.problem, None, "{name}");
+        assert_eq!(home.echo(name).await.done(), "hello");
+    }
+}
+
+#[tokio::test]
+async fn a_structured_result_reaches_the_model_once() {
+    let home = Home::new();
+    home.switch_on("test", test_server("stdio", &[])).await;
+    for (text, structured, output) in [
+        ("Found 1.", json!({"items": ["sencha"]}), "Found 1.\n{\"items\":[\"sencha\"]}"),
+        ("{ \"n\": 1 }", json!({"n": 1}), "{ \"n\": 1 }"),
+        ("sencha", json!({"result": "sencha"}), "sencha"),
+    ] {
+        let result = json!({"content": [{"type": "text", "text": text}], "structuredContent": structured});
+        assert_eq!(home.allow("mcp__test__rich", result).await.done(), output);
+    }
+}
+
+#[tokio::test]
+async fn a_picture_is_kept_with_its_call_travels_in_a_bundle_and_goes_with_its_conversation() {
+    let (home, other) = (Home::new(), Home::new());
+    home.switch_on("test", test_server("stdio", &[])).await;
+    let image = |data| json!({"type": "image", "mimeType": "image/png", "data": data});
+    let ran = home.allow("mcp__test__rich", json!({"content": [image("iVBORw0KGgo="), image("PHN2Zy8+")]})).await;
+    assert!(ran.done().contains("the user is shown") && ran.done().contains("no PNG"), "{}", ran.done());
+
+    let (id, bundle) = (ran.turn.conversation().unwrap(), home.path("bundle.zip"));
+    home.chat().export_conversation(User, id, &bundle, playbook_app::ConversationFormat::Bundle).unwrap();
+    let imported = other.chat().import_conversation(User, &bundle).unwrap();
+    for (home, id) in [(&home, id.clone()), (&other, imported)] {
+        let turn = home.chat().list_turns(User, &id).unwrap().remove(0);
+        let [picture] = &turn.trace[0].pictures[..] else { panic!("{turn:?}") };
+        assert_eq!(home.chat().attachment_data(User, &picture.digest).unwrap(), "data:image/png;base64,iVBORw0KGgo=");
+        home.upkeep().erase(User, &playbook_app::Deleted::Conversation(id)).unwrap();
+        assert_eq!(home.chat().attachment_data(User, &picture.digest).unwrap_err().code.as_str(), "not-found");
     }
 }

@@ -7,6 +7,7 @@ mod commands;
 mod files;
 mod hostile;
 mod mcp;
+mod mcp_configs;
 mod mcp_settings;
 mod own;
 mod run_plans;

@@ -6,7 +6,7 @@ use std::{
 
 use clap::{Args, Parser, Subcommand, ValueEnum, builder::BoolishValueParser, value_parser};
 use playbook_protocol::{Handle, Invalid, PublicId};
-use playbook_server::{OidcSettings, Settings};
+use playbook_server::{Admission, OidcSettings, Settings};
 
 /// The team server for Playbooks. Admin commands work on the database, and running servers follow at once.
 #[derive(Parser)]
@@ -204,6 +204,24 @@ pub struct Serve {
     /// What to ask the provider for
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_SCOPE", value_name = "SCOPES", default_value = "openid profile email")]
     oidc_scope: String,
+    /// Only accounts in these email domains may sign in, or in --oidc-groups
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_DOMAINS", value_name = "DOMAINS", value_delimiter = ',')]
+    #[arg(requires = "oidc_issuer")]
+    oidc_domains: Vec<String>,
+    /// Only members of these groups may sign in, or accounts in --oidc-domains
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_GROUPS", value_name = "GROUPS", value_delimiter = ',')]
+    #[arg(requires = "oidc_issuer")]
+    oidc_groups: Vec<String>,
+    /// The claim that lists an account's groups
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_GROUPS_CLAIM", value_name = "CLAIM", default_value = "groups")]
+    oidc_groups_claim: String,
+    /// Let every account join, even at a provider that gives one to anyone, such as Google
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_ANYONE", value_parser = switch())]
+    oidc_anyone: bool,
+    /// The port to which the browser comes back, for a provider such as Okta that does not allow any
+    #[arg(long, env = "PLAYBOOK_SERVER_OIDC_REDIRECT_PORT", value_name = "PORT", requires = "oidc_issuer")]
+    #[arg(value_parser = value_parser!(u16).range(1024..))]
+    oidc_redirect_port: Option<u16>,
     /// How long a single sign-on lasts
     #[arg(long, env = "PLAYBOOK_SERVER_SESSION_DAYS", value_name = "DAYS", default_value_t = 30)]
     #[arg(value_parser = value_parser!(u32).range(1..=3650))]
@@ -212,12 +230,24 @@ pub struct Serve {
 
 impl Serve {
     pub fn into_settings(self) -> Settings {
+        let named = |all: Vec<String>| -> Vec<_> {
+            all.iter().map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
+        };
+        let admission = match (named(self.oidc_domains), named(self.oidc_groups)) {
+            (domains, groups) if domains.len() + groups.len() > 0 => {
+                Admission::Only { domains, groups, groups_claim: self.oidc_groups_claim }
+            }
+            _ if self.oidc_anyone => Admission::Anyone,
+            _ => Admission::Unstated,
+        };
         let oidc = self.oidc_issuer.zip(self.oidc_client_id).map(|(issuer, client_id)| OidcSettings {
             issuer,
             client_id,
             client_secret: self.oidc_client_secret,
             scope: self.oidc_scope,
             session_days: self.session_days,
+            redirect_port: self.oidc_redirect_port,
+            admission,
         });
         Settings {
             oidc,

@@ -1,5 +1,7 @@
 //! Redeems an authorization code at an OpenID Connect provider, and verifies whom it names.
 
+mod admission;
+
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -14,9 +16,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use playbook_protocol::{SingleSignOn, SsoGrant};
 use reqwest::{Client, RequestBuilder, Url, header::CONTENT_TYPE, redirect::Policy};
 use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
 use tokio::sync::Mutex;
 
-use crate::{Error, OidcSettings, Result, error::with_causes};
+pub(crate) use self::admission::Admitted;
+use self::admission::{ANY_TENANT, CONSUMERS};
+use crate::{Admission, Error, OidcSettings, Result, error::with_causes};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const METADATA_LIFE: Duration = Duration::from_secs(600);
@@ -40,6 +45,7 @@ pub(crate) struct Identity {
     pub issuer: String,
     pub subject: String,
     pub names: Vec<String>,
+    pub admitted: Admitted,
 }
 
 #[derive(Deserialize)]
@@ -57,28 +63,13 @@ struct Tokens {
     id_token: Option<String>,
     access_token: Option<String>,
     error: Option<String>,
+    error_description: Option<String>,
 }
 
 #[derive(Deserialize)]
 struct KeySet {
     /// Read one by one, so that a kind of key that we do not know spoils no other.
-    keys: Vec<serde_json::Value>,
-}
-
-#[derive(Deserialize)]
-struct Claims {
-    sub: String,
-    nonce: Option<String>,
-    azp: Option<String>,
-    preferred_username: Option<String>,
-    email: Option<String>,
-    name: Option<String>,
-}
-
-impl Claims {
-    fn names(self) -> Vec<String> {
-        [self.preferred_username, self.email, self.name].into_iter().flatten().collect()
-    }
+    keys: Vec<Value>,
 }
 
 impl Provider {
@@ -101,6 +92,7 @@ impl Provider {
             authorization_endpoint: self.metadata().await?.authorization_endpoint.clone(),
             client_id: self.settings.client_id.clone(),
             scope: self.settings.scope.clone(),
+            redirect_port: self.settings.redirect_port,
         })
     }
 
@@ -115,35 +107,53 @@ impl Provider {
         let metadata = self.metadata().await?;
         let reply = self.token_request(&metadata, grant).send().await.map_err(|error| unusable(&error))?;
         let tokens: Tokens = reply.json().await.map_err(|error| unusable(&error))?;
+        let said = tokens
+            .error_description
+            .map(|text| format!(" ({})", text.lines().next().unwrap_or_default()))
+            .unwrap_or_default();
         let id_token = match (tokens.id_token, tokens.error.as_deref()) {
             (Some(id_token), None) => id_token,
-            (_, Some("invalid_grant" | "invalid_request")) => {
-                return Err(refused("the identity provider does not accept the code"));
+            (_, Some("invalid_grant")) => {
+                return Err(refused(&format!("the identity provider does not accept the code{said}")));
             }
-            (_, Some(error)) => return Err(Error::Provider(format!("it answered {error:?}"))),
+            (_, Some(error)) => return Err(Error::Provider(format!("it answered {error:?}{said}"))),
             (None, None) => return Err(Error::Provider("it sent no ID token".into())),
         };
 
-        let claims = self.verify(&metadata, &id_token).await?;
-        if claims.nonce.as_ref() != Some(&grant.nonce) {
-            return Err(refused("the ID token is from another sign-in"));
-        }
-        if claims.azp.as_ref().is_some_and(|party| *party != self.settings.client_id) {
-            return Err(refused("the ID token was issued to another client"));
-        }
-        if !(1..=255).contains(&claims.sub.len()) || claims.sub.contains(char::is_control) {
-            return Err(refused("the ID token names no valid subject"));
-        }
-        let subject = claims.sub.clone();
-        let mut names = claims.names();
-        // A provider that follows the specification to the letter tells names only there.
-        if let (true, Some(url), Some(token)) = (names.is_empty(), &metadata.userinfo_endpoint, tokens.access_token) {
-            let info: Claims = fetch(self.client.get(url).bearer_auth(token)).await.map_err(Error::Provider)?;
-            if info.sub == subject {
-                names = info.names();
+        let mut claims = self.verify(&metadata, &id_token).await?;
+        let (issuer, subject) = self.owner(&metadata, &claims, &grant.nonce)?;
+        let admits = |claims: &Value| self.settings.admission.admits(&metadata.issuer, claims);
+        // A provider that follows the specification to the letter tells names, addresses and groups only there.
+        let is_thin = names(&claims).is_empty() || admits(&claims) == Admitted::No;
+        if let (true, Some(url), Some(token)) = (is_thin, &metadata.userinfo_endpoint, tokens.access_token) {
+            let info: Value = fetch(self.client.get(url).bearer_auth(token)).await.map_err(Error::Provider)?;
+            // Whether an address is verified is said of that address alone.
+            let is_same = info["sub"] == *subject && (claims["email"].is_null() || claims["email"] == info["email"]);
+            for (name, value) in info.as_object().into_iter().flatten().filter(|_| is_same) {
+                claims[name] = value.clone();
             }
         }
-        Ok(Identity { issuer: metadata.issuer.clone(), subject, names })
+        Ok(Identity { issuer, subject, names: names(&claims), admitted: admits(&claims) })
+    }
+
+    /// The issuer and the subject of a signed token, if it is for this sign-in.
+    fn owner(&self, metadata: &Metadata, claims: &Value, nonce: &str) -> Result<(String, String)> {
+        let issuer = metadata.issuer.replace(ANY_TENANT, claims["tid"].as_str().unwrap_or(ANY_TENANT));
+        // Google may leave the scheme out.
+        if claims["iss"] != *issuer
+            && (claims["iss"] != "accounts.google.com" || issuer != "https://accounts.google.com")
+        {
+            return Err(refused("the ID token is from another issuer"));
+        }
+        if claims["nonce"] != nonce {
+            return Err(refused("the ID token is from another sign-in"));
+        }
+        if !claims["azp"].is_null() && claims["azp"] != *self.settings.client_id {
+            return Err(refused("the ID token was issued to another client"));
+        }
+        let subject =
+            claims["sub"].as_str().filter(|sub| (1..=255).contains(&sub.len()) && !sub.contains(char::is_control));
+        Ok((issuer, subject.ok_or_else(|| refused("the ID token names no valid subject"))?.to_owned()))
     }
 
     fn token_request(&self, metadata: &Metadata, grant: &SsoGrant) -> RequestBuilder {
@@ -153,31 +163,32 @@ impl Provider {
             ("code", &grant.code),
             ("code_verifier", &grant.code_verifier),
             ("redirect_uri", &grant.redirect_uri),
-            ("client_id", &self.settings.client_id),
         ];
         let methods = metadata.token_endpoint_auth_methods_supported.as_ref();
         let takes_basic = methods.is_none_or(|methods| methods.iter().any(|method| method == "client_secret_basic"));
         let mut request = self.client.post(&metadata.token_endpoint);
         match &self.settings.client_secret {
+            // Okta refuses a client that names itself in the form as well.
             Some(secret) if takes_basic => {
                 request = request.basic_auth(escape(&self.settings.client_id), Some(escape(secret)));
             }
-            Some(secret) => form.push(("client_secret", secret)),
-            None => {}
+            secret => {
+                form.push(("client_id", &self.settings.client_id));
+                form.extend(secret.as_deref().map(|secret| ("client_secret", secret)));
+            }
         }
         let form: Vec<String> = form.iter().map(|(key, value)| format!("{key}={}", escape(value))).collect();
         request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form.join("&"))
     }
 
     /// The keys are fetched for each sign-in. Those are rare, and so a new key works at once and a retired one never.
-    async fn verify(&self, metadata: &Metadata, id_token: &str) -> Result<Claims> {
+    async fn verify(&self, metadata: &Metadata, id_token: &str) -> Result<Value> {
         let header =
             jsonwebtoken::decode_header(id_token).map_err(|_| refused("the ID token is not a signed token"))?;
         if header.alg.family() == AlgorithmFamily::Hmac {
             return Err(refused("the ID token is not signed with an asymmetric algorithm"));
         }
         let mut validation = Validation::new(header.alg);
-        validation.set_issuer(&[&metadata.issuer]);
         validation.set_audience(&[&self.settings.client_id]);
         validation.set_required_spec_claims(&["iss", "aud", "exp", "sub"]);
         validation.validate_nbf = true;
@@ -213,8 +224,16 @@ impl Provider {
     async fn discover(&self) -> Result<Metadata, String> {
         let issuer = self.settings.issuer.trim_end_matches('/');
         let found: Metadata = fetch(self.client.get(format!("{issuer}/.well-known/openid-configuration"))).await?;
-        if found.issuer.trim_end_matches('/') != issuer {
+        let aliases = [("/common/", ANY_TENANT), ("/organizations/", ANY_TENANT), ("/consumers/", CONSUMERS)];
+        let mut names =
+            aliases.iter().map(|(alias, tenant)| issuer.replace(alias, &format!("/{tenant}/"))).chain([issuer.into()]);
+        if !names.any(|name| name == found.issuer.trim_end_matches('/')) {
             return Err(format!("it calls itself {:?}, not {issuer:?}", found.issuer));
+        }
+        if self.settings.admission == Admission::Unstated && admission::is_open(&found.issuer) {
+            tracing::warn!(
+                "anyone can have an account at this issuer, so nobody new can join until you set --oidc-domains, --oidc-groups or --oidc-anyone"
+            );
         }
         let required = [&found.authorization_endpoint, &found.token_endpoint, &found.jwks_uri];
         for url in required.into_iter().chain(&found.userinfo_endpoint) {
@@ -222,6 +241,10 @@ impl Provider {
         }
         Ok(found)
     }
+}
+
+fn names(claims: &Value) -> Vec<String> {
+    ["preferred_username", "email", "name"].iter().filter_map(|claim| claims[claim].as_str()).map(Into::into).collect()
 }
 
 async fn fetch<T: DeserializeOwned>(request: RequestBuilder) -> Result<T, String> {
