@@ -12,7 +12,8 @@ use tracing_subscriber::{EnvFilter, fmt};
 const MOST_BYTES: u64 = 2 << 20;
 
 pub fn start(path: Option<&Path>) {
-    let filter = EnvFilter::try_from_env("PLAYBOOK_LOG").unwrap_or_else(|_| EnvFilter::new("warn"));
+    // rmcp's errors repeat a server's address, which may hold a key.
+    let filter = EnvFilter::try_from_env("PLAYBOOK_LOG").unwrap_or_else(|_| EnvFilter::new("warn,rmcp=off"));
     let (file, failure) = match path.map(open).transpose() {
         Ok(file) => (file, None),
         Err(error) => (None, Some(error)),

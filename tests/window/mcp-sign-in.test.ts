@@ -42,6 +42,7 @@ windowTest("an SDK server behind an OAuth provider is signed in to, and used", {
     await app.launch();
     const { page } = app;
     await page.click("Settings");
+    await page.click("Tools and limits");
     await page.click("Add a server…");
     await page.click("URL");
     await page.fill("Name", "shop");
@@ -133,6 +134,7 @@ windowTest("other agents' servers are offered, and found on the shell's PATH", {
   await app.launch({ dark: true });
   const { page } = app;
   await page.click("Settings");
+  await page.click("Tools and limits");
   await page.see("You have 2 more servers in Cursor.");
   await page.click("Choose servers…");
   await page.press(await page.find("li:nth-child(2) input[type=checkbox]"));

@@ -147,7 +147,8 @@ fn table(json: &[u8]) -> Result<String> {
         if let Some(service) = service.filter(|_| entry["mode"] == "chat" || entry["mode"] == "responses") {
             let model = name.strip_prefix(&format!("{service}/")).unwrap_or(name);
             // Azure's other entries are for regions, and no deployment has such a name.
-            if !model.contains(char::is_control) && !(service == "azure" && model.contains('/')) {
+            let is_regional = service == "azure" && model.contains('/');
+            if !is_regional && !model.contains(char::is_control) {
                 rows.insert(format!("{service}\t{model}"), row(service, entry));
             }
         }

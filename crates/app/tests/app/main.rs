@@ -12,6 +12,7 @@ mod layers;
 #[cfg(unix)]
 mod left_out;
 mod library;
+#[cfg(unix)]
 mod links;
 #[cfg(unix)]
 mod mirrors;
@@ -19,6 +20,7 @@ mod models;
 mod routing;
 mod services;
 mod sharing;
+#[cfg_attr(not(unix), allow(dead_code, reason = "some helpers serve only the tests for Unix"))]
 mod support;
 mod team;
 mod test_requests;

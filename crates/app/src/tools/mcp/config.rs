@@ -77,6 +77,12 @@ pub(super) fn check_name(name: &str) -> Result<()> {
     Err(Error::new(Code::InvalidName, format!("{name:?} cannot be the name of an MCP server. {rule}")))
 }
 
+/// `name`, or the first of `name-2`, `name-3` and so on that `fits`.
+pub(super) fn first_name(name: String, fits: impl Fn(&String) -> bool) -> String {
+    let stem: String = name.chars().take(MOST_NAME_CHARS - 8).collect();
+    [name].into_iter().chain((2..).map(|number| slug(&format!("{stem}-{number}")))).find(fits).unwrap_or(stem)
+}
+
 /// The nearest valid name, which may be empty.
 pub(super) fn slug(name: &str) -> String {
     let mut slug = String::new();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::config::{McpConfig, slug};
+use super::config::{McpConfig, first_name};
 use super::paste::{self, Entry, MOST_MCP_BLOCK_BYTES};
 use super::saved::Saved;
 use crate::base::{Caller, Code, Error, Result};
@@ -90,10 +90,8 @@ impl Tools {
                         continue;
                     }
                 };
-                let stem: String = own_name.chars().take(24).collect();
-                let mut names = [own_name].into_iter().chain((2..).map(|number| slug(&format!("{stem}-{number}"))));
                 let is_free_or_it = |name: &String| known.iter().all(|known| known.0 != *name || known.1 == target);
-                let server = (names.find(is_free_or_it).unwrap_or_default(), target);
+                let server = (first_name(own_name, is_free_or_it), target);
                 if !known.contains(&server) {
                     known.push(server.clone());
                     all.push((

@@ -17,6 +17,7 @@ use playbook_store::{Db, Topic};
 use playbook_tools::{McpError, McpTool};
 use serde::Serialize;
 
+use self::config::first_name;
 pub use self::config::{McpClient, McpConfig, Pair};
 pub use self::found::FoundMcpServer;
 pub use self::paste::MOST_MCP_BLOCK_BYTES;
@@ -80,10 +81,17 @@ impl Tools {
         self.add_mcp_servers(vec![(name.trim().to_owned(), config)])
     }
 
-    /// Adds every server of an `mcpServers` block, or none, and returns their names.
+    /// Adds every server of an `mcpServers` block, or none, and returns their names. One whose name another server
+    /// has gets a number.
     pub fn paste_mcp_servers(&self, caller: Caller, json: &str) -> Result<Vec<String>> {
         caller.require_user("add an MCP server")?;
-        let servers = paste::parse(json)?;
+        let (mut known, mut servers) = (self.home.read(saved)?, Vec::new());
+        for (name, config) in paste::parse(json)? {
+            let (new, _) = Saved::split(name.clone(), config.clone())?;
+            let name = first_name(name, |name| known.iter().all(|known| known.name != *name || known.is_like(&new)));
+            known.push(Saved::split(name.clone(), config.clone())?.0);
+            servers.push((name, config));
+        }
         let names = servers.iter().map(|(name, _)| name.clone()).collect();
         self.add_mcp_servers(servers).map(|()| names)
     }
@@ -204,7 +212,7 @@ impl Tools {
         };
         let note = "No keyring took this server's secrets, so they are held only until Playbooks quits.";
         let note = self.state.vault.holds_in_memory(server).then(|| note.to_owned());
-        let sign_in = server.can_sign_in().then(|| match (&problem, server.signed_in) {
+        let sign_in = server.can_sign_in().then_some(match (&problem, server.signed_in) {
             (Some(McpError { wants_sign_in: true, .. }), _) => McpSignIn::Needed,
             (_, Some(_)) => McpSignIn::Done,
             (_, None) => McpSignIn::Possible,

@@ -119,6 +119,11 @@ impl Saved {
         Ok((Self { name, id, enabled: false, secrets: secrets.len(), signed_in: None, transport }, secrets))
     }
 
+    /// Whether the two differ in no more than their names and their secrets.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.transport == other.transport
+    }
+
     pub(super) fn has_plain_token(&self) -> bool {
         !self.with_tokens_out(Vec::new()).1.is_empty()
     }

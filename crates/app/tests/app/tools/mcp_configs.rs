@@ -124,3 +124,11 @@ async fn a_desktop_launch_finds_the_programs_and_variables_of_the_login_shell() 
     home.tools().paste_mcp_servers(User, r#"{"tea": {"command": "our-npx", "env": {"A": "${REGION}"}}}"#).unwrap();
     assert_eq!(environment(&home, "tea").await["A"], "north");
 }
+
+#[test]
+fn another_server_of_the_same_name_gets_a_number_and_the_same_one_is_not_added_twice() {
+    let home = Home::new();
+    let paste = |command: &str| home.tools().paste_mcp_servers(User, &json!({"tea": {"command": command}}).to_string());
+    assert_eq!([paste("a").unwrap(), paste("b").unwrap()], [["tea"], ["tea-2"]]);
+    assert_eq!(paste("b").unwrap_err().code.as_str(), "duplicate-name");
+}
