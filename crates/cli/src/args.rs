@@ -8,7 +8,7 @@ pub struct Args {
     #[arg(long, global = true)]
     pub json: bool,
 
-    /// Use this provider instead of the saved one: openai, anthropic, ollama or built-in
+    /// Use this provider instead of the saved one: openai, openai-responses, anthropic, ollama or built-in
     #[arg(long, global = true)]
     pub provider: Option<playbook_app::Provider>,
 

@@ -43,7 +43,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct SetArgs {
-    /// openai (any compatible server), anthropic, ollama or built-in
+    /// openai (any compatible server), openai-responses, anthropic, ollama or built-in
     #[arg(value_name = "PROVIDER")]
     chosen: Provider,
     /// The model's name; for built-in, a name on Hugging Face, a folder or a GGUF file

@@ -13,6 +13,7 @@
   import {
     isAzure,
     OTHER,
+    OTHER_RESPONSES,
     parseTokens,
     presetOf,
     sameServer,
@@ -44,7 +45,7 @@
   };
 
   const saved = $derived(settings.choice?.provider === "built-in" ? null : settings.choice);
-  const presets = $derived([...settings.presets, OTHER]);
+  const presets = $derived([...settings.presets, OTHER, OTHER_RESPONSES]);
 
   let preset = $state.raw(OTHER);
   let form = $state(serverChoice(OTHER, ""));
@@ -71,7 +72,7 @@
   untrack(() => choosePreset(saved ? presetOf(saved, presets) : presets[0]));
 
   function choosePreset(chosen = OTHER) {
-    const isSaved = saved !== null && presetOf(saved, presets).baseUrl === chosen.baseUrl;
+    const isSaved = saved !== null && presetOf(saved, presets).label === chosen.label;
     preset = chosen;
     form = isSaved ? { ...saved } : serverChoice(chosen, "");
     tokens = form.contextTokens?.toString() ?? "";

@@ -29,10 +29,34 @@
   }
 
   input {
+    display: grid;
     flex: none;
+    place-content: center;
     width: 16px;
     height: 16px;
     margin: 0;
-    accent-color: var(--accent);
+    border: 1px solid var(--text-muted);
+    border-radius: 4px;
+    appearance: none;
+  }
+
+  input:disabled {
+    opacity: 0.45;
+  }
+
+  input:checked {
+    border-color: var(--accent);
+    background: var(--accent);
+  }
+
+  input:checked::before {
+    content: "";
+    width: 4px;
+    height: 8px;
+    border: solid var(--on-accent);
+    border-width: 0 2px 2px 0;
+    box-sizing: content-box;
+    rotate: 45deg;
+    translate: 0 -1px;
   }
 </style>

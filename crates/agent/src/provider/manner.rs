@@ -11,8 +11,6 @@ const LEAST_REPLY_TOKENS: u32 = 256;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Manner {
     pub protocol: Protocol,
-    /// OpenAI's Responses API, and not its chat completions.
-    pub responses: bool,
     /// OpenAI's reasoning models refuse `max_tokens`, and many other servers know only that.
     pub max_completion_tokens: bool,
     pub most_reply_tokens: u32,
@@ -37,9 +35,9 @@ impl Manner {
     pub(super) fn new(protocol: Protocol, base: &Url) -> Self {
         let (service, path) = (Service::at(base), base.path().trim_end_matches('/'));
         let is_openais = matches!(service, Some(Service::OpenAi | Service::Azure));
+        let has_responses = path.ends_with("/responses") || is_openais && path.ends_with("/v1");
         Self {
-            protocol,
-            responses: path.ends_with("/responses") || is_openais && path.ends_with("/v1"),
+            protocol: if protocol == Protocol::OpenAi && has_responses { Protocol::Responses } else { protocol },
             max_completion_tokens: is_openais,
             most_reply_tokens: u32::MAX,
             reasoning_content: service == Some(Service::DeepSeek),
@@ -51,7 +49,7 @@ impl Manner {
 
     pub(super) fn dialect(self) -> &'static dyn Dialect {
         match self.protocol {
-            Protocol::OpenAi if self.responses => &responses::Responses,
+            Protocol::Responses => &responses::Responses,
             Protocol::OpenAi => &openai::ChatCompletions,
             Protocol::Anthropic => &anthropic::Anthropic,
             Protocol::Ollama => &ollama::Ollama,
@@ -72,7 +70,8 @@ impl Manner {
             says(&["reasoning.summary", "reasoning summar", "'reasoning", "adaptive", "thinking.display"])
                 || says(&["block_binding", "anthropic-beta"]) && !says(&["signature"]);
         [
-            says(&["/v1/responses", "reasoning_effort"]).then_some(Self { responses: true, ..self }),
+            (self.protocol == Protocol::OpenAi && says(&["/v1/responses", "reasoning_effort"]))
+                .then_some(Self { protocol: Protocol::Responses, ..self }),
             (is_unwanted && says(&["max_completion_tokens"])).then_some(Self { max_completion_tokens: true, ..self }),
             limit.flatten().map(|most_reply_tokens| Self { most_reply_tokens, ..self }),
             (!is_unwanted && says(&["reasoning_content"])).then_some(Self { reasoning_content: true, ..self }),

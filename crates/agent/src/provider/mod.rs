@@ -31,6 +31,7 @@ use crate::{Model, ModelError, Profile, Request};
 pub enum Protocol {
     /// Chat completions, or the Responses API where the address or the server calls for it.
     OpenAi,
+    Responses,
     Anthropic,
     Ollama,
 }

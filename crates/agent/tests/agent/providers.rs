@@ -63,7 +63,11 @@ async fn ollama_is_told_the_context_size_and_not_to_truncate() {
 async fn models_are_listed_with_or_without_v1_and_a_last_slash() {
     for protocol in PROTOCOLS {
         let scene = Scene::new(protocol, []);
-        let endings: &[_] = if protocol == Protocol::OpenAi { &["/v1", "/v1/"] } else { &["", "/", "/v1"] };
+        let endings: &[_] = if matches!(protocol, Protocol::OpenAi | Protocol::Responses) {
+            &["/v1", "/v1/"]
+        } else {
+            &["", "/", "/v1"]
+        };
         for ending in endings {
             let endpoint = Endpoint { base_url: scene.server.url() + ending, ..scene.endpoint.clone() };
             assert_eq!(list_models(&endpoint).await.unwrap(), ["scripted"], "{protocol:?} at {ending:?}");

@@ -8,9 +8,7 @@ use crate::overseer::{Probe, probe};
 use crate::support::{PROTOCOLS, Scene, load};
 
 fn responses(script: impl IntoIterator<Item = Answer>) -> Scene {
-    let mut scene = Scene::openai(script);
-    scene.endpoint.base_url += "/responses";
-    scene
+    Scene::new(Protocol::Responses, script)
 }
 
 fn events(events: &[Value]) -> Answer {
@@ -25,7 +23,8 @@ async fn a_reply_gets_the_room_that_the_prompt_leaves() {
             scene.context_tokens = context;
             scene.ask("hello").await.outcome.unwrap();
             let body = scene.server.last_request().body;
-            let limit = body["max_tokens"].as_u64().or(body["options"]["num_predict"].as_u64()).unwrap();
+            let limits = [&body["max_tokens"], &body["max_output_tokens"], &body["options"]["num_predict"]];
+            let limit = limits.into_iter().find_map(Value::as_u64).unwrap();
             assert!((least..=most).contains(&limit), "{protocol:?}: {limit} of {context}");
         }
     }

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::overseer::Overseer;
 
-pub const PROTOCOLS: [Protocol; 3] = [Protocol::OpenAi, Protocol::Anthropic, Protocol::Ollama];
+pub const PROTOCOLS: [Protocol; 4] = [Protocol::OpenAi, Protocol::Responses, Protocol::Anthropic, Protocol::Ollama];
 pub const KEY: &str = "sk-test-0123456789";
 
 pub fn load(name: &str) -> Answer {
@@ -104,7 +104,8 @@ impl Ran {
 impl Scene {
     pub fn new(protocol: Protocol, script: impl IntoIterator<Item = Answer>) -> Self {
         let server = ModelServer::start(script);
-        let base_url = server.url() + if protocol == Protocol::OpenAi { "/v1" } else { "" };
+        let base_url =
+            server.url() + if matches!(protocol, Protocol::OpenAi | Protocol::Responses) { "/v1" } else { "" };
         let mut shelf = Shelf::default();
         shelf.add("toast", "Make toast", "TOAST BODY");
         shelf.add("tea", "Brew tea", "TEA BODY");

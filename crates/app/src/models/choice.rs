@@ -13,9 +13,11 @@ const CONTEXT_TOKENS: RangeInclusive<u32> = 512..=10_000_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "kebab-case")]
 pub enum Provider {
-    /// Any server with OpenAI's chat completions or its Responses API.
+    /// Any server with OpenAI's chat completions. At OpenAI's and Azure's addresses, the Responses API.
     #[serde(rename = "openai")]
     OpenAi,
+    #[serde(rename = "openai-responses")]
+    OpenAiResponses,
     Anthropic,
     Ollama,
     BuiltIn,
@@ -25,6 +27,7 @@ impl Provider {
     fn name(self) -> &'static str {
         match self {
             Self::OpenAi => "openai",
+            Self::OpenAiResponses => "openai-responses",
             Self::Anthropic => "anthropic",
             Self::Ollama => "ollama",
             Self::BuiltIn => "built-in",
@@ -35,6 +38,7 @@ impl Provider {
     pub(super) fn protocol(self) -> Option<Protocol> {
         match self {
             Self::OpenAi => Some(Protocol::OpenAi),
+            Self::OpenAiResponses => Some(Protocol::Responses),
             Self::Anthropic => Some(Protocol::Anthropic),
             Self::Ollama => Some(Protocol::Ollama),
             Self::BuiltIn => None,
@@ -52,7 +56,7 @@ impl FromStr for Provider {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let all = [Self::OpenAi, Self::Anthropic, Self::Ollama, Self::BuiltIn];
+        let all = [Self::OpenAi, Self::Anthropic, Self::Ollama, Self::BuiltIn, Self::OpenAiResponses];
         all.into_iter().find(|provider| provider.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
             let names = all.map(Self::name).join(", ");
             Error::new(Code::UnknownProvider, format!("“{text}” is not a provider. Choose one of: {names}."))
@@ -92,8 +96,8 @@ impl ModelChoice {
     pub(super) fn context(&self, listed: Option<u32>) -> u32 {
         self.context_tokens.or(listed).unwrap_or(match self.provider {
             Provider::Anthropic => 200_000,
-            Provider::OpenAi if self.base_url.starts_with("https:") => 128_000,
-            Provider::OpenAi => 32_768,
+            Provider::OpenAi | Provider::OpenAiResponses if self.base_url.starts_with("https:") => 128_000,
+            Provider::OpenAi | Provider::OpenAiResponses => 32_768,
             Provider::Ollama | Provider::BuiltIn => 8192,
         })
     }
@@ -115,7 +119,7 @@ impl super::State {
                 ..ModelChoice::new(Provider::BuiltIn)
             });
         }
-        if choice.provider == Provider::OpenAi {
+        if matches!(choice.provider, Provider::OpenAi | Provider::OpenAiResponses) {
             settle_azure(&mut choice)?;
         }
         choice.base_url = match choice.base_url.trim() {

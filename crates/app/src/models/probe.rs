@@ -93,7 +93,7 @@ impl State {
 
     pub(super) fn usual_base_url(&self, provider: Provider) -> String {
         match provider {
-            Provider::OpenAi => OPENAI.into(),
+            Provider::OpenAi | Provider::OpenAiResponses => OPENAI.into(),
             Provider::Anthropic => ANTHROPIC.into(),
             Provider::Ollama => ollama_url(self.options.variable("OLLAMA_HOST").unwrap_or_default()),
             Provider::BuiltIn => String::new(),

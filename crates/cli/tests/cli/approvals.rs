@@ -8,7 +8,6 @@ use playbook_testkit::{Answer, is_written, wait_until};
 use serde_json::json;
 
 use crate::ask::Asking;
-use crate::support::run;
 
 fn command(text: &str) -> [Answer; 2] {
     [Answer::call("run_command", json!({"command": text})), Answer::text("OK")]
@@ -35,7 +34,7 @@ fn on_terminal(asking: &Asking, typed: &str) -> String {
     let mut script = std::process::Command::new("script");
     script.args(["-qec", "\"$PLAYBOOK\" ask --provider openai /make-toast", "/dev/null"]).env_clear();
     script.envs(ask.get_envs().filter_map(|(name, value)| Some((name, value?)))).env("PLAYBOOK", ask.get_program());
-    let ran = run(script.current_dir(asking.cli.folder.path()), typed.as_bytes());
+    let ran = crate::support::run(script.current_dir(asking.cli.folder.path()), typed.as_bytes());
     assert_eq!(ran.code, 0, "{ran:?}");
     ran.stdout
 }

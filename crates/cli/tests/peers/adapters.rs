@@ -16,8 +16,8 @@ const CONTEXT_TOKENS: u32 = 2048;
 #[ignore = "needs llama.cpp: run scripts/test --peers"]
 async fn both_of_openais_apis_with_llama_cpp() {
     let server = Server::llama_cpp();
-    for path in ["/v1", "/v1/responses"] {
-        check_llama_cpp(Endpoint { protocol: Protocol::OpenAi, base_url: server.url() + path, api_key: None }).await;
+    for protocol in [Protocol::OpenAi, Protocol::Responses] {
+        check_llama_cpp(Endpoint { protocol, base_url: server.url() + "/v1", api_key: None }).await;
     }
 }
 
@@ -37,8 +37,8 @@ async fn ollama_by_its_own_protocol_and_by_openais() {
     let unknown = connect(endpoint, Profile { name: "unknown".into(), ..profile() }).unwrap();
     assert!(matches!(complete(&*unknown, &asking("Hello")).await, Err(ModelError::NotFound { .. })));
 
-    for path in ["/v1", "/v1/responses"] {
-        check(&Endpoint { protocol: Protocol::OpenAi, base_url: server.url() + path, api_key: None }).await;
+    for protocol in [Protocol::OpenAi, Protocol::Responses] {
+        check(&Endpoint { protocol, base_url: server.url() + "/v1", api_key: None }).await;
     }
 
     let tested = playbook(&[("OLLAMA_HOST", &server.url())], &["model", "test", "--provider", "ollama"]);

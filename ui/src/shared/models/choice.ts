@@ -7,6 +7,12 @@ export const OTHER: Preset = {
   needsKey: false,
 };
 
+export const OTHER_RESPONSES: Preset = {
+  ...OTHER,
+  label: "Other (OpenAI's Responses API)",
+  provider: "openai-responses",
+};
+
 export function builtInChoice(model: string): ModelChoice {
   return { provider: "built-in", baseUrl: "", model, callsTools: true, contextTokens: null };
 }
