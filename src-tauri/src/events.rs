@@ -44,10 +44,17 @@ pub fn start_services(shell: AppHandle, app: App) -> Services {
             tracing::warn!(%error, "the tray's menu is out of date");
         }
     };
-    let sync = Service::Sync(tauri::async_runtime::handle().inner().clone());
-    for service in
-        [Service::Changes(Box::new(announce)), Service::Backups, Service::Index, Service::Mirrors, Service::Links, sync]
-    {
+    let runtime = tauri::async_runtime::handle().inner().clone();
+    let (sources, sync) = (Service::Sources(runtime.clone()), Service::Sync(runtime));
+    for service in [
+        Service::Changes(Box::new(announce)),
+        Service::Backups,
+        Service::Index,
+        Service::Mirrors,
+        Service::Links,
+        sources,
+        sync,
+    ] {
         services.start(service);
     }
     services

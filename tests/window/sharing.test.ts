@@ -22,7 +22,9 @@ windowTest("one user publishes; another finds, adds, runs and updates", {}, asyn
 
   let page = await launch(app);
   await seeList(page, ["diary", "triage"]);
-  await page.seeNo("Add from public");
+  await page.click("Add from public");
+  await page.see("Install from a repository");
+  await page.seeNo("Your team");
   await page.click("Settings");
   await page.fill("Server address", server.url);
   await page.click("Connect");

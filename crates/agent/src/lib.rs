@@ -30,7 +30,7 @@ pub use attached::{Attached, AttachedContent};
 pub use budget::{Budget, Cap, Caps, Cost, Meter, Spent};
 pub use choose::{Choice, Chooser, Contender, Question};
 pub use error::{ModelError, ToolError};
-pub use library::{Applied, Entry, Library};
+pub use library::{Applied, Entry, InlineCall, Library};
 pub use listing::{Listed, MOST_LISTED, listing_fits};
 pub use model::{
     Delta, Finish, Message, Model, PlaybookText, Profile, Reply, Request, Shape, Tokens, ToolCall, ToolResult,

@@ -23,6 +23,11 @@ pub trait Library: Send + Sync {
     fn tools(&self) -> Vec<Arc<dyn Tool>> {
         Vec::new()
     }
+
+    /// The tool that runs [inline commands](Applied::commands), if this turn runs them.
+    fn shell(&self) -> Option<Arc<dyn Tool>> {
+        None
+    }
 }
 
 /// One line of the listing.
@@ -37,4 +42,14 @@ pub struct Entry {
 pub struct Applied {
     pub playbook: PlaybookText,
     pub arguments: String,
+    /// Those in its text that have not been run, in order.
+    pub commands: Vec<InlineCall>,
+}
+
+/// A command in a playbook's text, whose output is to take its place.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InlineCall {
+    pub span: std::ops::Range<usize>,
+    /// For the [shell](Library::shell), or why it cannot be run.
+    pub arguments: Result<serde_json::Value, String>,
 }

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::listing::Listing;
 use crate::spending::Spending;
-use crate::tools::{Output, Toolbox};
+use crate::tools::{Output, Toolbox, run_inline};
 use crate::turn::{Round, in_use};
 use crate::voice::Voice;
 use crate::{Event, Finish, Listed, ModelError, Outcome, Reply, Request, Shape, ToolCall, Tooling, Turn, fit, tokens};
@@ -232,7 +232,10 @@ impl<'a> Run<'a> {
                 // Told not to, a small model would try another way all the same.
                 self.shape = Shape::Text;
             }
-            let output = self.report(&call.name, output);
+            let mut output = self.report(&call.name, output);
+            if let Output::Playbook(applied) = &mut output {
+                run_inline(self.turn, applied, self.on_event, self.cancel).await?;
+            }
             self.rounds[round].calls.push((call, output));
         }
         self.check_stopped()

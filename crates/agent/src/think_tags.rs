@@ -112,7 +112,7 @@ impl ThinkTags {
             _ if self.in_code => self.say(tag, pieces),
             OPEN if is_first => self.place = Place::Thought,
             OPEN => self.place = Place::Doubtful { was_opened: true },
-            _ if self.has_thought && !is_first => self.say(tag, pieces),
+            _ if self.has_thought && !is_first || is_mid_sentence(&self.answer) => self.say(tag, pieces),
             _ => {
                 pieces.extend([Piece::Mistaken, Piece::Thought(std::mem::take(&mut self.answer))]);
                 self.has_thought = true;
@@ -134,6 +134,13 @@ impl ThinkTags {
     }
 }
 
+/// A thought ends after a sentence or a line. After a word and a space, or in quotes, the tag is being talked about.
+fn is_mid_sentence(before: &str) -> bool {
+    let after_word = before.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_alphanumeric));
+    let opens = before.strip_suffix(['"', '\'']).is_some_and(|before| before.ends_with([' ', '(', '=', '[']));
+    after_word || opens || before.ends_with(['(', '“']) || before.ends_with("\n    ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -148,6 +155,7 @@ mod tests {
             ("m", "<think>A <think> tag.</think>é <thin", "é <thin", "A <think> tag."),
             ("m", "Write `<think>` and\n```\n</think>\n```", "Write `<think>` and\n```\n</think>\n```", ""),
             ("m", "The <think> tag opens it.", "The <think> tag opens it.", ""),
+            ("m", "Split at </think> or s.split(\"</think>\")", "Split at </think> or s.split(\"</think>\")", ""),
             ("DeepSeek-R1", "Nine? No.</think>Three.", "Three.", "Nine? No."),
             ("DeepSeek-R1", "\n<think>No.</think>Three.", "Three.", "No."),
             ("DeepSeek-R1", "Three.", "Three.", ""),

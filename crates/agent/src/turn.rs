@@ -8,7 +8,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use crate::run::Run;
-use crate::tools::{LOAD_PLAYBOOK, Output};
+use crate::tools::{LOAD_PLAYBOOK, Output, run_inline};
 use crate::{
     Applied, Attached, Budget, Library, Listed, Model, ModelError, PastCall, Reasoning, Spent, Supervisor, Tool,
     ToolCall, Tooling,
@@ -125,7 +125,13 @@ impl Turn<'_> {
     pub async fn run(&self, on_event: &(dyn Fn(Event) + Sync), cancel: &CancellationToken) -> Result<(), ModelError> {
         let stop = cancel.child_token();
         let warn = |warning| on_event(Event::Warning(warning));
-        let mut run = pin!(Run::new(self, on_event, &stop).finish());
+        let mut run = pin!(async {
+            let mut playbooks = self.playbooks.to_vec();
+            for applied in &mut playbooks {
+                run_inline(self, applied, on_event, &stop).await?;
+            }
+            Run::new(&Turn { playbooks: &playbooks, ..*self }, on_event, &stop).finish().await
+        });
         let cap = tokio::select! {
             outcome = &mut run => return outcome,
             cap = self.budget.time_runs_out(&warn) => cap,

@@ -124,6 +124,9 @@ pub enum LibraryCommand {
     Mcp,
     /// Bring playbooks in from folders, zips, Markdown, JSON or the web
     Import(crate::import::Args),
+    /// Install playbooks from git repositories, and keep them up to date
+    #[command(subcommand)]
+    Source(crate::source::Command),
     /// Write playbooks to a zip
     Export(crate::export::Args),
     /// List the problems of a playbook, or of files before they are imported, and run their test requests
@@ -138,8 +141,8 @@ pub enum LibraryCommand {
 impl LibraryCommand {
     /// Whether it makes the automatic backup first. A command that only reads should not wait for that.
     pub fn backs_up(&self) -> bool {
-        use LibraryCommand::{Ask, Delete, Edit, Import, New, Run, Sharing};
-        matches!(self, New(_) | Edit(_) | Delete { .. } | Import(_) | Ask(_) | Run(_) | Sharing(_))
+        use LibraryCommand::{Ask, Delete, Edit, Import, New, Run, Sharing, Source};
+        matches!(self, New(_) | Edit(_) | Delete { .. } | Import(_) | Ask(_) | Run(_) | Sharing(_) | Source(_))
     }
 }
 

@@ -126,7 +126,9 @@ fn show(output: Output, event: TurnEvent) -> Result<()> {
         TurnEvent::Text { text } if !output.json => output.text(&text)?,
         TurnEvent::Retracted { .. } if !output.json => {
             output.text("\n\n")?;
-            output.note("The model's last words were no part of its answer. --json gives the answer without them.");
+            output.note(
+                "Some of the words above were no part of the model's answer. --json gives the answer without them.",
+            );
         }
         TurnEvent::Trace { entry } => {
             trace_line(&entry).iter().for_each(|line| output.note(line));

@@ -8,7 +8,7 @@ use crate::args::Args;
 
 const GROUPS: [(&str, &str); 9] = [
     ("Every day", "ask run list show new edit delete import export check model sync"),
-    ("The library", "history restore purge render override"),
+    ("The library", "source history restore purge render override"),
     ("Chats and runs", "conversation cards runs"),
     ("Choosing a playbook", "route examples index"),
     ("What the agent may do", "grants limits folder mcp-server"),

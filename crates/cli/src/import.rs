@@ -1,9 +1,11 @@
 //! `playbook import`.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 
 use playbook_app::{
-    App, Caller, ConflictChoice, ImportId, ImportSource, ImportStatus, ImportedItem, OnConflict, Result, limits,
+    App, Caller, CancellationToken, Code, Error, ImportId, ImportSource, ImportStatus, ImportedItem, ItemChoice, Name,
+    OnConflict, PassedOver, Plugin, Preview, PreviewItem, Result, limits,
 };
 
 use crate::input::{self, STDIN};
@@ -18,20 +20,32 @@ const STATUSES: [(ImportStatus, &str); 6] = [
     (ImportStatus::Failed, "failed"),
 ];
 
+/// A warning that more items have is said once, and so many of what was left out are named.
+const MOST_NAMED: usize = 3;
+
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders, zips, .skill, Markdown or JSON files, https addresses, or - for text on standard input
+    /// Folders, zips, Markdown, Word, PDF or HTML files, other tools' commands, https addresses, or - for text on standard input
     #[arg(value_name = "PATH", required_unless_present = "undo")]
     sources: Vec<OsString>,
+    #[command(flatten)]
+    options: Options,
+    /// Undo the last import instead, or the one with this id
+    #[arg(long, value_name = "ID", conflicts_with_all = ["sources", "only", "on_conflict", "dry_run"])]
+    undo: Option<Option<String>>,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Take only the playbook of this name, or a marketplace's plugin. Give it once for each
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
     /// What to do when the library has another playbook of the same name
     #[arg(long, value_enum, default_value = "skip")]
     on_conflict: Choice,
     /// Say what would happen, and change nothing
     #[arg(long)]
     dry_run: bool,
-    /// Undo the last import instead, or the one with this id
-    #[arg(long, value_name = "ID", conflicts_with_all = ["sources", "on_conflict", "dry_run"])]
-    undo: Option<Option<String>>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -48,44 +62,108 @@ pub fn run(app: &App, output: Output, args: Args) -> Result<Outcome> {
     if let Some(id) = args.undo {
         return undo(app, output, id);
     }
-    let choice = match args.on_conflict {
-        Choice::Skip => OnConflict::Skip,
-        Choice::Overwrite => OnConflict::Overwrite,
-        Choice::Rename => OnConflict::Rename,
-    };
     let sources = args.sources.into_iter().map(|argument| source(output, argument)).collect::<Result<Vec<_>>>()?;
-    let (items, cancelled) = crate::block_on(async |cancel| {
-        let preview = app.folders().preview_import(Caller::User, sources, |_| {}, cancel.clone()).await?;
-        let public = preview.items.iter().filter(|item| item.overwrites_public && choice == OnConflict::Overwrite);
-        for name in public.filter_map(|item| item.name.as_ref()) {
-            output.note(&format!("warning: {name} is public, so others will get this change."));
-        }
-        let choices: Vec<_> =
-            preview.items.into_iter().map(|item| ConflictChoice { index: item.index, choice }).collect();
-        if args.dry_run {
-            return Ok((app.folders().rehearse_import(Caller::User, &preview.id, &choices)?, false));
-        }
-        let report = app.folders().commit_import(Caller::User, &preview.id, &choices, |_| {}, &cancel)?;
-        Ok((report.items, report.cancelled))
-    })?;
+    import(app, output, sources, &args.options)
+}
 
+#[derive(serde::Serialize)]
+struct Printed {
+    items: Vec<ImportedItem>,
+    passed_over: Vec<PassedOver>,
+    /// Those of a marketplace that lie in other repositories, and were not asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    plugins: Vec<Plugin>,
+    dry_run: bool,
+    cancelled: bool,
+}
+
+pub fn import(app: &App, output: Output, sources: Vec<ImportSource>, options: &Options) -> Result<Outcome> {
+    let printed = crate::block_on(async |cancel| carry_out(app, output, sources, options, cancel).await)?;
     if !output.json {
-        remarks(&items).for_each(|remark| output.note(&remark));
+        remarks(&printed).iter().for_each(|remark| output.note(remark));
     }
-    #[derive(serde::Serialize)]
-    struct Printed<'a> {
-        items: &'a [ImportedItem],
-        dry_run: bool,
-        cancelled: bool,
-    }
-    output.result(&Printed { items: &items, dry_run: args.dry_run, cancelled }, || table(&items, args.dry_run))?;
-    let has = |status| items.iter().any(|item| item.status == status);
-    if cancelled {
+    output.result(&printed, || table(&printed.items, printed.dry_run))?;
+    let has = |status| printed.items.iter().any(|item| item.status == status);
+    if printed.cancelled {
         output.note("Cancelled. What was written stays; to take it back: playbook import --undo");
     } else if has(ImportStatus::Skipped) && !output.json {
         output.note("Skipped names are taken. Use --on-conflict overwrite, or rename to keep both.");
     }
-    Ok(if cancelled || has(ImportStatus::Failed) { Outcome::Failed } else { Outcome::Done })
+    Ok(if printed.cancelled || has(ImportStatus::Failed) { Outcome::Failed } else { Outcome::Done })
+}
+
+async fn carry_out(
+    app: &App,
+    output: Output,
+    sources: Vec<ImportSource>,
+    options: &Options,
+    cancel: CancellationToken,
+) -> Result<Printed> {
+    let choice = match options.on_conflict {
+        Choice::Skip => OnConflict::Skip,
+        Choice::Overwrite => OnConflict::Overwrite,
+        Choice::Rename => OnConflict::Rename,
+    };
+    let (preview, wanted) = select(app, sources, &options.only, &cancel).await?;
+    let chosen = || preview.items.iter().zip(&wanted);
+    let public =
+        chosen().filter(|(item, wanted)| **wanted && item.overwrites_public && choice == OnConflict::Overwrite);
+    for name in public.filter_map(|(item, _)| item.name.as_ref()) {
+        output.note(&format!("warning: {name} is public, so others will get this change."));
+    }
+    let choices: Vec<_> = chosen()
+        .map(|(item, wanted)| ItemChoice { index: item.index, choice, is_left_out: !wanted, name: None })
+        .collect();
+    let (items, cancelled) = if options.dry_run {
+        (app.folders().rehearse_import(Caller::User, &preview.id, &choices)?, false)
+    } else {
+        let report = app.folders().commit_import(Caller::User, &preview.id, &choices, |_| {}, &cancel)?;
+        (report.items, report.cancelled)
+    };
+    let items = items.into_iter().zip(wanted).filter_map(|(item, wanted)| wanted.then_some(item)).collect();
+    let Preview { passed_over, mut plugins, .. } = preview;
+    plugins.retain(|plugin| plugin.is_elsewhere && options.only.is_empty());
+    Ok(Printed { items, passed_over, plugins, dry_run: options.dry_run, cancelled })
+}
+
+/// The preview, and for each of its items whether `only` names it or its plugin.
+async fn select(
+    app: &App,
+    mut sources: Vec<ImportSource>,
+    only: &[String],
+    cancel: &CancellationToken,
+) -> Result<(Preview, Vec<bool>)> {
+    let look = async |sources| app.folders().preview_import(Caller::User, sources, |_| {}, cancel.clone()).await;
+    let is_named = |item: &PreviewItem, name: &String| item.name.is_some() && item.name == Name::slug(name);
+    let mut preview = look(sources.clone()).await?;
+    let (first_items, mut plugins) = (preview.items.len(), Vec::new());
+    for name in only {
+        match (&sources[..], preview.plugins.iter().any(|plugin| plugin.name == *name)) {
+            ([ImportSource::Repository { address }], true) => {
+                let mut address = address.clone();
+                address.plugin = Some(name.clone());
+                plugins.push(ImportSource::Repository { address });
+            }
+            _ if preview.items.iter().any(|item| is_named(item, name)) => {}
+            _ => {
+                let failure = preview.items.iter().find_map(|item| item.error.as_deref()).unwrap_or_default();
+                let message = format!("Nothing there is named \"{name}\". Try --dry-run without --only. {failure}");
+                return Err(Error::new(Code::NotFound, message.trim_end()));
+            }
+        }
+    }
+    let names: Vec<_> = only.iter().filter(|name| preview.plugins.iter().all(|it| it.name != **name)).collect();
+    let mut of_plugins = 0;
+    if !plugins.is_empty() {
+        // The plugins go first, since of two that are the same the first is taken.
+        sources.retain(|_| !names.is_empty());
+        let rest = if sources.is_empty() { 0 } else { first_items };
+        preview = look(plugins.into_iter().chain(sources).collect()).await?;
+        of_plugins = preview.items.len().saturating_sub(rest);
+    }
+    let is_wanted = |(at, item)| only.is_empty() || at < of_plugins || names.iter().any(|name| is_named(item, name));
+    let wanted = preview.items.iter().enumerate().map(is_wanted).collect();
+    Ok((preview, wanted))
 }
 
 fn source(output: Output, argument: OsString) -> Result<ImportSource> {
@@ -96,12 +174,37 @@ fn source(output: Output, argument: OsString) -> Result<ImportSource> {
     })
 }
 
-fn remarks(items: &[ImportedItem]) -> impl Iterator<Item = String> {
-    items.iter().flat_map(|item| {
-        let warnings = item.warnings.iter().map(|message| ("warning", message));
-        let errors = item.error.iter().map(|message| ("error", message));
-        warnings.chain(errors).map(|(kind, message)| format!("{kind}: {}: {message}", item.source))
-    })
+fn remarks(Printed { items, passed_over, plugins, .. }: &Printed) -> Vec<String> {
+    let mut sources: HashMap<&str, Vec<&str>> = HashMap::new();
+    for item in items {
+        item.warnings.iter().for_each(|warning| sources.entry(warning).or_default().push(&item.source));
+    }
+    let mut remarks = Vec::new();
+    for ImportedItem { source, warnings, error, .. } in items {
+        for warning in warnings {
+            remarks.extend(match &sources[warning.as_str()][..] {
+                few if few.len() <= MOST_NAMED => Some(format!("warning: {source}: {warning}")),
+                [first, others @ ..] if first == source => {
+                    Some(format!("warning: {source} and {} more: {warning}", others.len()))
+                }
+                _ => None,
+            });
+        }
+        remarks.extend(error.iter().map(|error| format!("error: {source}: {error}")));
+    }
+    for PassedOver { reason, count, sources } in passed_over {
+        let named = sources.iter().take(MOST_NAMED).map(|source| format!("\n  {source}")).collect::<String>();
+        let more = (*count as usize).checked_sub(MOST_NAMED).filter(|more| *more > 0);
+        remarks.push(format!(
+            "left out: {reason}{named}{}",
+            more.map(|it| format!("\n  and {it} more")).unwrap_or_default()
+        ));
+    }
+    if !plugins.is_empty() {
+        let names = plugins.iter().map(|plugin| plugin.name.as_str()).collect::<Vec<_>>().join(", ");
+        remarks.push(format!("These plugins lie in other repositories. To get one, add --only NAME: {names}."));
+    }
+    remarks
 }
 
 fn table(items: &[ImportedItem], dry_run: bool) -> String {
@@ -114,6 +217,7 @@ fn table(items: &[ImportedItem], dry_run: bool) -> String {
         }
         counts.extend((!group.is_empty()).then(|| format!("{} {word}", group.len())));
     }
+    counts.extend(items.is_empty().then(|| "Nothing was imported".to_owned()));
     format!("{text}{}.{}", counts.join(", "), if dry_run { " This was a dry run: nothing changed." } else { "" })
 }
 

@@ -31,6 +31,7 @@ mod run;
 mod runs;
 mod serve_mcp;
 mod sharing;
+mod source;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -140,6 +141,7 @@ fn dispatch(app: &App, output: Output, command: LibraryCommand) -> Result<Outcom
         LibraryCommand::MirrorReview { command } => mirror_review::run(app, output, command.unwrap_or_default()),
         LibraryCommand::Mcp => serve_mcp::run(app),
         LibraryCommand::Import(args) => import::run(app, output, args),
+        LibraryCommand::Source(command) => source::run(app, output, command),
         LibraryCommand::Export(args) => export::run(app, output, &args),
         LibraryCommand::Check(args) => check::run(app, output, &args),
         LibraryCommand::Sharing(command) => sharing::run(app, output, command),

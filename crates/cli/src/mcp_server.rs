@@ -82,8 +82,9 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             let client = (id.is_some() || port.is_some()).then_some(McpClient { id, secret, port });
             let mut words = command.into_iter();
             let config = match url {
-                Some(url) => McpConfig::Http { url, headers: header, client },
+                Some(url) => McpConfig::Http { filter: Default::default(), url, headers: header, client },
                 None => McpConfig::Stdio {
+                    filter: Default::default(),
                     command: words.next().unwrap_or_default(),
                     args: words.collect(),
                     env,
@@ -105,13 +106,15 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             if all {
                 let found = app.tools().find_mcp_servers(User)?;
                 for FoundMcpServer { name, problem, .. } in found {
-                    problem.map_or_else(
-                        || names.push(name.clone()),
-                        |why| output.note(&format!("warning: {name} is left out. {why}")),
-                    );
+                    let take = || app.tools().take_mcp_servers(User, std::slice::from_ref(&name)).err();
+                    match problem.or_else(|| take().map(|error| error.message)) {
+                        Some(why) => output.note(&format!("warning: {name} is left out. {why}")),
+                        None => names.push(name),
+                    }
                 }
+            } else {
+                app.tools().take_mcp_servers(User, &names)?;
             }
-            app.tools().take_mcp_servers(User, &names)?;
             added(output, &names)
         }
         Command::SignIn { name, no_browser } => {

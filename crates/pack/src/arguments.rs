@@ -1,24 +1,73 @@
 //! Fills a body's placeholders in one pass, so that an argument is never expanded itself.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use crate::markdown::{Part, classified_lines};
+use crate::markdown::{Part, classified_lines, inline_commands};
+use crate::words::shell_words;
 use crate::{Error, Result, limits};
 
-pub(crate) const FOLDER: &str = "${CLAUDE_SKILL_DIR}";
+/// What tools call the pack's folder, and its plugin's. True for the latter.
+const FOLDERS: [(&str, bool); 3] =
+    [("${CLAUDE_SKILL_DIR}", false), ("{baseDir}", false), ("${CLAUDE_PLUGIN_ROOT}", true)];
 /// Each `$` is tried against every name, so a pack must not declare thousands.
 pub(crate) const MOST_NAMES: usize = 64;
 const COPILOT_INPUT: &str = "${input:";
 
+/// Where a pack has been written out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub folder: String,
+    /// The folder that also holds its [outside files](crate::Layout).
+    pub root: String,
+}
+
+/// A body with its placeholders filled in.
+#[derive(Debug)]
+pub struct Filled {
+    pub text: String,
+    /// Those that the author wrote. What was typed never adds one.
+    pub commands: Vec<InlineCommand>,
+}
+
+/// A command whose output is to take its place.
+#[derive(Debug, PartialEq, Eq)]
+pub struct InlineCommand {
+    /// In the filled text, with the marks around it.
+    pub span: Range<usize>,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Piece {
+    /// The author's.
+    Code(String),
+    /// What was filled in, which must reach the command as data: whole, and word by word.
+    Value(String, Vec<String>),
+}
+
 enum Placeholder<'a> {
     All,
     Word(usize),
-    Folder,
+    Folder {
+        of_plugin: bool,
+    },
     /// Copilot's `${input:x}`.
     Input(&'a str),
 }
 
-pub(crate) fn render(body: &str, declared: &[String], arguments: &str, folder: Option<&str>) -> Result<String> {
+/// A placeholder's place in the body, and what stands for it.
+struct Fill<'a> {
+    span: Range<usize>,
+    value: &'a str,
+    is_all: bool,
+}
+
+pub(crate) fn mentions_folder(text: &str) -> bool {
+    FOLDERS.iter().any(|(name, _)| text.contains(name))
+}
+
+pub(crate) fn fill(body: &str, declared: &[String], arguments: &str, site: Option<&Site>) -> Result<Filled> {
     let arguments = arguments.trim();
     let words = shell_words(arguments);
     let found = placeholders(body, declared);
@@ -30,37 +79,70 @@ pub(crate) fn render(body: &str, declared: &[String], arguments: &str, folder: O
         }
     }
 
-    let mut taken = vec![false; words.len()];
-    let mut text = String::with_capacity(body.len() + arguments.len());
-    let mut copied = 0;
+    let (mut taken, mut fills, mut bytes) = (vec![false; words.len()], Vec::new(), 0);
     for (start, written, placeholder) in found {
         let mut take = |position: usize| {
             *taken.get_mut(position)? = true;
             Some(words[position].as_str())
         };
-        let value = match placeholder {
-            Placeholder::Folder => folder.unwrap_or(written),
-            Placeholder::Word(position) => take(position).unwrap_or_default(),
+        let (value, is_all) = match placeholder {
+            Placeholder::Folder { of_plugin } => {
+                (site.map_or(written, |site| if of_plugin { &site.root } else { &site.folder }), false)
+            }
+            Placeholder::Word(position) => (take(position).unwrap_or_default(), false),
             // An input without a value stays as written, which tells the model what to ask for.
-            Placeholder::Input(name) if inputs.len() > 1 || words.len() < 2 => take(inputs[name]).unwrap_or(written),
+            Placeholder::Input(name) if inputs.len() > 1 || words.len() < 2 => {
+                (take(inputs[name]).unwrap_or(written), false)
+            }
             Placeholder::All | Placeholder::Input(_) => {
                 taken.fill(true);
-                arguments
+                (arguments, true)
             }
         };
-        require_room(text.len() + value.len())?;
-        text.push_str(&body[copied..start]);
-        text.push_str(value);
-        copied = start + written.len();
+        bytes += value.len();
+        require_room(start + bytes)?;
+        fills.push(Fill { span: start..start + written.len(), value, is_all });
     }
-    text.push_str(&body[copied..]);
 
+    let mut filled = assemble(body, &fills, &words);
     let left: Vec<&str> = words.iter().zip(&taken).filter(|(_, taken)| !**taken).map(|(word, _)| &**word).collect();
-    Ok(match left.len() {
-        0 => text,
-        count if count == words.len() => format!("{}\n\nARGUMENTS: {arguments}", text.trim_end()),
-        _ => format!("{}\n\nARGUMENTS: {}", text.trim_end(), left.join(" ")),
-    })
+    if !left.is_empty() {
+        let rest = if left.len() == words.len() { arguments.to_owned() } else { left.join(" ") };
+        filled.text = format!("{}\n\nARGUMENTS: {rest}", filled.text.trim_end());
+    }
+    Ok(filled)
+}
+
+fn assemble(body: &str, fills: &[Fill], words: &[String]) -> Filled {
+    let (mut text, mut fills, mut copied) = (String::with_capacity(body.len()), fills.iter().peekable(), 0);
+    // Copies the body up to `end`, and says how long the text then is.
+    let mut copy = |end: usize, mut pieces: Option<&mut Vec<Piece>>| {
+        loop {
+            let fill = fills.next_if(|fill| fill.span.start < end);
+            let code = body.get(copied..fill.map_or(end, |fill| fill.span.start)).unwrap_or_default();
+            text.push_str(code);
+            pieces.iter_mut().for_each(|pieces| pieces.push(Piece::Code(code.to_owned())));
+            let Some(Fill { span, value, is_all }) = fill else {
+                copied = copied.max(end);
+                return text.len();
+            };
+            text.push_str(value);
+            if let Some(pieces) = &mut pieces {
+                let alone = || Vec::from_iter((!value.is_empty()).then(|| (*value).to_owned()));
+                pieces.push(Piece::Value((*value).to_owned(), if *is_all { words.to_vec() } else { alone() }));
+            }
+            copied = span.end;
+        }
+    };
+    let mut commands = Vec::new();
+    for (whole, inside) in inline_commands(body) {
+        let (start, mut pieces) = (copy(whole.start, None), Vec::new());
+        copy(inside.start, None);
+        copy(inside.end, Some(&mut pieces));
+        commands.push(InlineCommand { span: start..copy(whole.end, None), pieces });
+    }
+    copy(body.len(), None);
+    Filled { text, commands }
 }
 
 /// A long value in many places would otherwise fill the memory.
@@ -72,13 +154,13 @@ pub(crate) fn require_room(bytes: usize) -> Result<()> {
 /// Each placeholder with its offset and its text.
 fn placeholders<'a>(body: &'a str, declared: &[String]) -> Vec<(usize, &'a str, Placeholder<'a>)> {
     let mut found = Vec::new();
-    if !body.contains('$') {
+    if !body.contains('$') && !mentions_folder(body) {
         return found;
     }
     for (line, part) in classified_lines(body) {
         let prose = matches!(part, Part::Prose | Part::Comment);
         let mut free_from = 0;
-        for (at, _) in line.text.match_indices('$') {
+        for (at, _) in line.text.match_indices(['$', '{']) {
             let rest = &line.text[at..];
             if let Some((length, placeholder)) = (at >= free_from).then(|| parse(rest, declared, prose)).flatten() {
                 found.push((line.start + at, &rest[..length], placeholder));
@@ -90,8 +172,11 @@ fn placeholders<'a>(body: &'a str, declared: &[String]) -> Vec<(usize, &'a str, 
 }
 
 fn parse<'a>(text: &'a str, declared: &[String], prose: bool) -> Option<(usize, Placeholder<'a>)> {
-    if text.starts_with(FOLDER) {
-        return Some((FOLDER.len(), Placeholder::Folder));
+    if let Some((name, of_plugin)) = FOLDERS.into_iter().find(|(name, _)| text.starts_with(name)) {
+        return Some((name.len(), Placeholder::Folder { of_plugin }));
+    }
+    if !text.starts_with('$') {
+        return None;
     }
     if let Some(rest) = text.strip_prefix(COPILOT_INPUT) {
         // In a code block this is far more often an example of VS Code's settings.
@@ -130,34 +215,4 @@ pub(crate) fn reference(text: &str, name: &str) -> Option<usize> {
 /// ASCII only, since Chinese and Japanese put no space after a placeholder.
 pub(crate) fn continues_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
-}
-
-/// Splits as a shell would, but for text that people type into a chat: `#12` is no comment, and the
-/// apostrophe of `don't` opens no quotation. Libraries drop the first and refuse the second.
-pub(crate) fn shell_words(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    let mut word: Option<String> = None;
-    let mut quote = None;
-    let mut chars = text.chars();
-    while let Some(c) = chars.next() {
-        let rest = chars.as_str();
-        let apostrophe = c == '\'' && word.as_ref().is_some_and(|word| word.ends_with(char::is_alphanumeric));
-        match (quote, c) {
-            (Some(open), _) if c == open => quote = None,
-            (Some('"'), '\\') if rest.starts_with(['"', '\\', '$', '`']) => {
-                word.get_or_insert_default().extend(chars.next())
-            }
-            (None, '\\') if rest.starts_with(|c: char| !c.is_alphanumeric()) => {
-                word.get_or_insert_default().extend(chars.next());
-            }
-            (None, '"' | '\'') if !apostrophe && rest.contains(c) => {
-                word.get_or_insert_default();
-                quote = Some(c);
-            }
-            (None, _) if c.is_whitespace() => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(c),
-        }
-    }
-    words.extend(word);
-    words
 }

@@ -11,6 +11,7 @@ use crate::{
     lines::{line_at, lines},
     markdown::link_targets,
     path::is_device,
+    references::missing_outside,
     skill::Flag,
 };
 
@@ -141,7 +142,7 @@ pub(crate) fn frontmatter_problems(frontmatter: &Frontmatter) -> Vec<Problem> {
     match frontmatter.get(keys::DESCRIPTION).map(|entry| (entry.text.chars().count(), entry.line)) {
         None | Some((0, _)) => {
             let message =
-                "There is no description, so the first paragraph stands in. Say what it does and when to use it.";
+                "There is no description, so words from its text stand in. Say what it does and when to use it.";
             warn(Field::Description, None, message.into());
         }
         Some((length, line)) if length > PORTABLE_DESCRIPTION_CHARS => {
@@ -183,28 +184,20 @@ fn body_problems(pack: &Pack) -> Vec<Problem> {
     let first_line = line_at(pack.skill_text(), head.len());
     let mut problems = Vec::new();
     let mut links = link_targets(body).into_iter().filter(|(_, target)| is_missing(pack, target)).peekable();
+    let mut outside = missing_outside(pack).into_iter().peekable();
     for (index, line) in lines(body).enumerate() {
         let mut warn = |message: String| {
             let problem = Problem::warning(Field::Body, Some(first_line + index), message);
             problems.push(Problem { body_line: (index + 1).try_into().ok(), ..problem });
         };
-        if runs_command(line.text) {
-            warn("!`command` is never run here; the model sees it as text.".into());
+        while let Some((_, message)) = outside.next_if(|(at, _)| *at < line.end()) {
+            warn(message);
         }
         while let Some((_, target)) = links.next_if(|(at, _)| *at < line.end()) {
             warn(format!("The link to {target} leads to no file in the pack."));
         }
     }
     problems
-}
-
-/// Claude Code's `` !`date` `` and its fenced form, but not the `` `vec!` `` of prose about code.
-fn runs_command(line: &str) -> bool {
-    let starts_command = |(at, _)| {
-        let (before, after): (&str, &str) = (&line[..at], &line[at + 2..]);
-        before.matches('`').count() % 2 == 0 && !before.ends_with(char::is_alphanumeric) && after.contains('`')
-    };
-    line.trim() == "```!" || line.match_indices("!`").take(16).any(starts_command)
 }
 
 fn is_missing(pack: &Pack, target: &str) -> bool {

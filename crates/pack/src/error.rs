@@ -17,6 +17,12 @@ pub enum Error {
     Collision(String, String),
     #[error("There is no SKILL.md. A playbook is a folder that holds one.")]
     NoSkill,
+    #[error("Nothing in it can be a playbook. It has no SKILL.md, and no Markdown file, document or command.")]
+    NothingFound,
+    #[error(transparent)]
+    Document(#[from] playbook_document::Error),
+    #[error("This {0} cannot be read: {1}. Correct it, and import it again.")]
+    Command(&'static str, String),
     #[error("The playbook is empty. It needs instructions or a description.")]
     Empty,
     #[error("Line {line} holds a NUL character, which text cannot contain. Remove it, or save the file as UTF-8.")]
@@ -25,7 +31,7 @@ pub enum Error {
     NotText(#[from] playbook_disk::NotText),
     #[error("Line {line} of {path} starts a merge conflict (<<<<<<<). Keep one side, and remove the markers.")]
     ConflictMarkers { path: String, line: usize },
-    #[error("This is {0}, not a playbook. Use a Markdown file, a zip, a JSON backup or a folder.")]
+    #[error("This is {0}, not a playbook. Use a Markdown, Word or PDF file, a web page, a zip or a folder.")]
     WrongKind(&'static str),
     #[error("{what} is over the limit of {}. Make it smaller, or split it.", size(*limit))]
     TooLarge { what: String, limit: u64 },
@@ -62,7 +68,9 @@ impl Error {
             Self::InvalidName(_) => Code::InvalidName,
             Self::InvalidPath { .. } => Code::InvalidPath,
             Self::Collision(..) => Code::PathCollision,
-            Self::NoSkill => Code::NoPlaybook,
+            Self::NoSkill | Self::NothingFound => Code::NoPlaybook,
+            Self::Document(playbook_document::Error::TooLarge(..)) => Code::TooLarge,
+            Self::Document(_) | Self::Command(..) => Code::BadDocument,
             Self::Empty => Code::Empty,
             Self::Nul { .. } | Self::NotText(_) | Self::WrongKind(_) => Code::NotText,
             Self::ConflictMarkers { .. } => Code::ConflictMarkers,

@@ -4,10 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 
-use crate::{
-    limits::PORTABLE_DESCRIPTION_CHARS,
-    lines::{Line, first_chars, lines, lines_in, one_line},
-};
+use crate::lines::{Line, lines, lines_in};
 
 /// Each has the rest of the text parsed again.
 const MOST_LOOSE_BLOCKS: usize = 32;
@@ -46,7 +43,7 @@ pub(crate) fn classified_lines(body: &str) -> impl Iterator<Item = (Line<'_>, Pa
 
 /// The text for the parser, with every byte in its place. A prompt's tags, such as `<steps>`, become words,
 /// since CommonMark would take what follows one for HTML.
-fn prepared(body: &str) -> String {
+pub(crate) fn prepared(body: &str) -> String {
     let mut text = String::with_capacity(body.len());
     for line in lines(body) {
         let (margin, rest) = line.text.split_at(line.text.len() - line.text.trim_start().len());
@@ -114,27 +111,46 @@ fn unquoted(text: &str) -> &str {
     text.trim_start_matches([' ', '\t', '>'])
 }
 
-/// The first paragraph or list, or else the first heading, as one line.
-pub(crate) fn first_paragraph(body: &str) -> String {
-    let text = prepared(body);
-    let is_prose = |event: &Event| matches!(event, Event::Start(Tag::Paragraph | Tag::List(_)));
-    let first = Parser::new(&text).into_offset_iter().find(|(event, _)| is_prose(event));
-    let paragraph = first.map(|(_, range)| {
-        let lines = classified_lines(&body[range]).take_while(|(line, part)| *part == Part::Prose && !line.is_blank());
-        lines.map(|(line, _)| unquoted(line.text)).collect::<Vec<_>>().join(" ")
-    });
-    let text = paragraph.as_deref().or_else(|| heading(body, HeadingLevel::H6)).unwrap_or_default();
-    first_chars(&one_line(text), PORTABLE_DESCRIPTION_CHARS).trim_end().to_owned()
+/// Claude Code's `` !`date` `` and its fenced form, each with and without its marks. Not the `` `vec!` `` of prose
+/// about code, nor an example in a code block.
+pub(crate) fn inline_commands(body: &str) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut found = Vec::new();
+    if !body.contains("!`") && !body.contains("```!") {
+        return found;
+    }
+    let mut open = None;
+    for (line, part) in classified_lines(body) {
+        match (part, open) {
+            (Part::Fence, Some((start, inside))) => {
+                found.push((start..line.start + line.text.trim_end().len(), inside..line.start));
+                open = None;
+            }
+            (Part::Fence, None) if line.text.trim() == "```!" => open = Some((line.start, line.end())),
+            (Part::Prose, _) => {
+                open = None;
+                found.extend(commands_in(line));
+            }
+            _ => {}
+        }
+    }
+    found.retain(|(_, inside)| !body[inside.clone()].trim().is_empty());
+    found
+}
+
+fn commands_in(line: Line<'_>) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    // A span that opens with several backticks shows the marks, and runs nothing.
+    let mut ticks = line.text.match_indices('`').map(|(at, _)| at).filter(move |_| !line.text.contains("``"));
+    let spans = std::iter::from_fn(move || Some((ticks.next()?, ticks.next()?)));
+    spans.filter_map(move |(open, close)| {
+        let before = line.text[..open].strip_suffix('!')?;
+        let is_command = !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '\\');
+        is_command.then_some((line.start + open - 1..line.start + close + 1, line.start + open + 1..line.start + close))
+    })
 }
 
 pub(crate) fn first_heading(body: &str) -> Option<&str> {
-    heading(body, HeadingLevel::H1)
-}
-
-/// The text of the first heading that is no deeper than `deepest`.
-fn heading(body: &str, deepest: HeadingLevel) -> Option<&str> {
-    let is_wanted = |event: &Event| matches!(event, Event::Start(Tag::Heading { level, .. }) if *level <= deepest);
-    let (_, range) = Parser::new(&prepared(body)).into_offset_iter().find(|(event, _)| is_wanted(event))?;
+    let is_title = |event: &Event| matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }));
+    let (_, range) = Parser::new(&prepared(body)).into_offset_iter().find(|(event, _)| is_title(event))?;
     Some(lines_in(body, range).next()?.text.trim_start_matches('#').trim())
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::edit::{set, set_text};
-use crate::frontmatter::{BOM, Frontmatter, keys, scalar};
+use crate::frontmatter::{BOM, Entry, Frontmatter, keys, scalar};
 use crate::risks::TOOL_KEYS;
 use crate::{Error, Name, Pack, Result, Risks, Skill, portable};
 
@@ -27,7 +27,8 @@ impl Outward {
         let accept = |text: String| {
             let frontmatter = read_strictly(&text)?;
             let is_named = frontmatter.get(keys::NAME)?.as_str()? == name.as_str();
-            let is_described = !frontmatter.get(keys::DESCRIPTION)?.as_str()?.trim().is_empty();
+            let is_described =
+                !frontmatter.get(keys::DESCRIPTION)?.as_str()?.trim().is_empty() && !is_cut_by_comment(&text);
             let has_flags = flags(&skill).all(|(key, value)| frontmatter.get(key) == Some(&Value::Bool(value)));
             (is_named && is_described && has_flags).then_some(Self { text, frontmatter })
         };
@@ -71,6 +72,12 @@ pub fn same_powers(old: &Pack, new: &Pack, name: &Name) -> Result<bool> {
 fn flags(skill: &Skill) -> impl Iterator<Item = (&'static str, bool)> {
     let manual = (!skill.invocation.by_model()).then_some((keys::MANUAL_ONLY, true));
     manual.into_iter().chain((!skill.invocation.by_user()).then_some((keys::USER_INVOCABLE, false)))
+}
+
+/// We keep a `#` in free text, where others end the text.
+fn is_cut_by_comment(text: &str) -> bool {
+    let is_cut = |entry: &Entry| entry.cut_by_comment && keys::among(&entry.key, &keys::FREE_TEXT);
+    Frontmatter::read(text).is_ok_and(|read| read.entries.iter().any(is_cut))
 }
 
 /// Most invalid frontmatter is free text with a colon or a bracket in it.

@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt, path::Path, sync::Arc};
 
 use sha2::{Digest as _, Sha256};
 
-use crate::{Error, File, PackPath, Result, Skill, limits, path::Occupied};
+use crate::{CODEX_FILE, Error, File, PackPath, Result, Skill, limits, path::Occupied};
 
 const SCRIPT_ENDINGS: [&str; 16] =
     ["sh", "bash", "zsh", "fish", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php", "ps1", "bat", "cmd", "exe"];
@@ -64,7 +64,7 @@ impl Pack {
         }
         let bytes = sorted.get(&PackPath::skill()).ok_or(Error::NoSkill)?.bytes();
         let skill_text = std::str::from_utf8(bytes).map_err(|_| Error::WrongKind("a file that is not UTF-8 text"))?;
-        let skill = Skill::read(skill_text)?;
+        let skill = Skill::read(skill_text)?.beside(sorted.get(&PackPath::parse(CODEX_FILE)?));
         let skill_text = skill_text.to_owned();
         Ok(Self(Arc::new(Contents { digest: Digest::of(&sorted), files: sorted, skill_text, skill })))
     }
@@ -80,6 +80,13 @@ impl Pack {
             let file = if path.is_skill() { File::new(text.into(), file.executable()) } else { file.clone() };
             (path.clone(), file)
         }))
+    }
+
+    /// The same files, and these in addition or in their place.
+    pub fn with_files(&self, files: impl IntoIterator<Item = (PackPath, File)>) -> Result<Self> {
+        let mut all = self.0.files.clone();
+        all.extend(files);
+        Self::new(all)
     }
 
     /// Every file, SKILL.md included, sorted by path.
@@ -111,9 +118,13 @@ impl Pack {
 
 /// Zips made on Windows carry no executable bit, so the ending counts too.
 pub(crate) fn is_script(path: &PackPath, file: &File) -> bool {
-    let ending = Path::new(path.as_str()).extension().unwrap_or_default();
+    !path.is_skill() && could_run(path.as_str(), file)
+}
+
+pub(crate) fn could_run(path: &str, file: &File) -> bool {
+    let ending = Path::new(path).extension().unwrap_or_default();
     let is_named_so = SCRIPT_ENDINGS.iter().any(|script| ending.eq_ignore_ascii_case(script));
-    !path.is_skill() && (file.executable() || file.bytes().starts_with(b"#!") || is_named_so)
+    file.executable() || file.bytes().starts_with(b"#!") || is_named_so
 }
 
 impl PartialEq for Pack {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use unicode_normalization::char::is_combining_mark;
 
 use crate::{
-    Name, Pack, Result,
+    CODEX_FILE, File, Name, Pack, PackPath, Result, agreeing_on_invocation,
     frontmatter::{Entry, Frontmatter, Value, entry_line, keys},
     limits::PORTABLE_DESCRIPTION_CHARS,
     lines::{first_chars, usual_ending},
@@ -36,9 +36,10 @@ pub fn portable_name(name: &Name) -> Name {
 }
 
 /// Writes `name` and the specification's keys, and moves all others under `metadata`. The body and
-/// the other files stay as they are.
+/// the other files stay as they are, but for Codex's "manual only".
 pub fn portable(pack: &Pack, name: &Name) -> Result<Portable> {
-    let (text, skill) = (pack.skill_text(), pack.skill());
+    let (codex_path, skill) = (PackPath::parse(CODEX_FILE)?, pack.skill());
+    let (text, codex) = &agreeing_on_invocation(pack.skill_text(), pack.file(&codex_path))?;
     let frontmatter = Frontmatter::read(text)?;
     let mut notes = Vec::new();
     let mut metadata: Vec<(String, String)> = match frontmatter.get(keys::METADATA).map(|entry| &entry.value) {
@@ -84,13 +85,17 @@ pub fn portable(pack: &Pack, name: &Name) -> Result<Portable> {
         notes.push(format!("Other tools will no longer honour {}, now under metadata.", moved.join(", ")));
     }
     if !skill.invocation.by_model() {
-        notes.push("It is manual only here, but other tools will let their model start it.".into());
+        notes.push("It is manual only here and in Codex, but other tools will let their model start it.".into());
+    }
+    if pack.files().any(|(path, _)| crate::is_outside(path.as_str())) {
+        notes.push("The files from outside its folder are in .outside/files, where other tools do not look.".into());
     }
 
     // Other tools do not take a lone carriage return for the end of a line.
     let ending = if usual_ending(text) == "\r\n" { "\r\n" } else { "\n" };
     let text = format!("---{ending}{}{ending}---{ending}{ending}{}", head.join(ending), skill.body);
-    Ok(Portable { pack: pack.with_skill_text(&text)?, notes })
+    let codex = codex.clone().map(|settings| (codex_path, File::new(settings.into_bytes(), false)));
+    Ok(Portable { pack: pack.with_skill_text(&text)?.with_files(codex)?, notes })
 }
 
 fn flat(entry: &Entry) -> String {

@@ -1,11 +1,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Result, arguments,
+    Error, Filled, Result, Site, arguments,
+    describe::stand_in,
     frontmatter::{Frontmatter, Value, keys, split},
     limits,
-    lines::{line_at, one_line},
-    markdown::first_paragraph,
+    lines::{first_chars, line_at, one_line},
 };
 
 /// Who may start a playbook.
@@ -81,8 +81,9 @@ impl Flag {
 pub struct Skill {
     /// As written, so not always a valid [`Name`](crate::Name).
     pub name: Option<String>,
-    /// The body's first paragraph, if the frontmatter has none.
+    /// What the body says of itself, if the frontmatter has none.
     pub description: String,
+    pub has_own_description: bool,
     pub when_to_use: Option<String>,
     pub argument_hint: Option<String>,
     /// The names of the arguments, by position.
@@ -110,7 +111,10 @@ impl Skill {
             return Err(Error::Empty);
         }
         let own_text = |key| frontmatter.get(key).map(|entry| entry.text.clone()).filter(|text| !text.is_empty());
-        let description = own_text(keys::DESCRIPTION).unwrap_or_else(|| first_paragraph(body));
+        let summary = || own_text("summary").map(|text| first_chars(&text, limits::PORTABLE_DESCRIPTION_CHARS).into());
+        let description = own_text(keys::DESCRIPTION).or_else(summary);
+        let has_own_description = description.is_some();
+        let description = description.unwrap_or_else(|| stand_in(body, own_text("title").as_deref()));
         let when_to_use = frontmatter.text_or_metadata(keys::WHEN_TO_USE);
         for (what, text) in [("The description", Some(&description)), ("when_to_use", when_to_use.as_ref())] {
             if text.is_some_and(|text| text.chars().count() > limits::DESCRIPTION_CHARS) {
@@ -121,6 +125,7 @@ impl Skill {
         Ok(Self {
             name: own_text(keys::NAME),
             description,
+            has_own_description,
             when_to_use,
             argument_hint: frontmatter.text_or_metadata(keys::ARGUMENT_HINT),
             arguments: declared.or_else(|| frontmatter.metadata(keys::ARGUMENTS)).map(names).unwrap_or_default(),
@@ -134,14 +139,18 @@ impl Skill {
         one_line(&format!("{} {}", self.description, self.when_to_use.as_deref().unwrap_or_default()))
     }
 
-    /// The body with its placeholders filled in. `folder` is where the pack lies on disk.
-    pub fn render(&self, arguments: &str, folder: Option<&str>) -> Result<String> {
-        arguments::render(&self.body, &self.arguments, arguments, folder)
+    pub fn fill(&self, arguments: &str, site: Option<&Site>) -> Result<Filled> {
+        arguments::fill(&self.body, &self.arguments, arguments, site)
+    }
+
+    /// The text of [`Skill::fill`].
+    pub fn render(&self, arguments: &str, site: Option<&Site>) -> Result<String> {
+        Ok(self.fill(arguments, site)?.text)
     }
 
     /// Whether [`Skill::render`] needs the pack written out.
     pub fn needs_folder(&self) -> bool {
-        self.body.contains(arguments::FOLDER)
+        arguments::mentions_folder(&self.body)
     }
 }
 

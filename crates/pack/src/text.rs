@@ -5,13 +5,14 @@ use playbook_disk::Decoded;
 use crate::{Error, Result, lines::line_at};
 
 /// Files that people drop by mistake, by their first bytes.
-const SIGNATURES: [(&[u8], &str); 10] = [
+const SIGNATURES: [(&[u8], &str); 11] = [
     (b"%PDF-", "a PDF"),
     (b"\x7fELF", "a binary program"),
     (b"\x89PNG", "an image"),
     (b"\xff\xd8\xff", "an image"),
     (b"GIF89a", "an image"),
     (b"{\\rtf", "a rich text document"),
+    (b"\xd0\xcf\x11\xe0", "a spreadsheet or a presentation"),
     (b"PK\x03\x04", "a zip archive"),
     (b"\x1f\x8b", "a gzip archive (unpack it first)"),
     (b"7z\xbc\xaf", "a 7z archive (unpack it first)"),

@@ -8,7 +8,8 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 use zip::{CompressionMethod, DateTime, System, ZipWriter, write::SimpleFileOptions};
 
-use crate::{Error, Result, Server, db::params};
+use crate::db::{Conn, params};
+use crate::{Error, Result, Server};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 /// `skills` downloads every entry before it shows any.
@@ -85,6 +86,21 @@ impl Server {
     }
 }
 
+impl Conn {
+    /// Of every playbook that has files, also one that is taken down and may come back.
+    pub(crate) async fn digest_archives_again(&mut self) -> Result<()> {
+        let heads: Vec<(i64, i64)> =
+            self.all("SELECT key, head_position FROM playbooks WHERE name IS NOT NULL", params![]).await?;
+        for (key, position) in heads {
+            let (name, pack) = self.packed(key, position).await?.unpack().map_err(Error::internal)?;
+            let sql = "UPDATE playbooks SET archive_digest = $1, description = $2 WHERE key = $3";
+            self.execute(sql, params![archive_digest(&name, &pack)?.as_str(), pack.skill().summary().as_str(), key])
+                .await?;
+        }
+        Ok(())
+    }
+}
+
 /// `skills` skips a longer one, and counts in UTF-16.
 fn shorten(description: &str) -> String {
     let mut units = 0;
@@ -95,7 +111,7 @@ fn shorten(description: &str) -> String {
     description.chars().take_while(fits).collect()
 }
 
-/// It is stored with the release, so the bytes of an archive must never change with our version.
+/// It is stored with the release, so a change to the bytes of archives needs a migration.
 pub(crate) fn archive_digest(name: &Name, pack: &Pack) -> Result<String> {
     Ok(format!("sha256:{}", hex::encode(Sha256::digest(archive(name, pack)?))))
 }

@@ -25,12 +25,16 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0016_keeping.sql"),
     include_str!("../migrations/0017_owners.sql"),
     include_str!("../migrations/0018_reasoning.sql"),
+    include_str!("../migrations/0019_sources.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.
 const LEAVES_OUT_SECRETS: usize = 16;
 /// Before this one, not every connection had `secure_delete` on.
 const ZEROES_UNUSED_SPACE: usize = 16;
+
+/// Before this one, Codex's "manual only" was not read, and a first paragraph stood in for a description.
+const READS_CODEX_SETTINGS: usize = 19;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PLBK");
 
@@ -59,10 +63,13 @@ pub(crate) fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
     for migration in &MIGRATIONS[applied..] {
         transaction.execute_batch(migration)?;
     }
-    if applied < LEAVES_OUT_SECRETS {
+    if applied < READS_CODEX_SETTINGS {
         let plans = Default::default();
         let db = Db::new(&transaction, &plans);
-        db.leave_out_stored_secrets()?;
+        if applied < LEAVES_OUT_SECRETS {
+            db.leave_out_stored_secrets()?;
+        }
+        db.read_heads_again()?;
         db.write_index()?;
     }
     transaction.execute_batch(&format!(

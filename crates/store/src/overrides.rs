@@ -101,6 +101,17 @@ impl Db<'_> {
         self.write_resolved(id, &skill, &resolved)
     }
 
+    /// For when a SKILL.md has come to be read differently.
+    pub(crate) fn read_heads_again(&self) -> Result<()> {
+        for (id, head) in self.all("SELECT id, head FROM playbooks", [], |row| Ok((row.get(0)?, row.get(1)?)))? {
+            // One that is damaged must not keep the rest of the library from opening.
+            let Ok(skill) = self.skill(&head) else { continue };
+            self.execute("UPDATE playbooks SET invocation = ? WHERE id = ?", (Word(skill.invocation), &id))?;
+            self.resolve_again(&id)?;
+        }
+        Ok(())
+    }
+
     fn write_resolved(&self, id: &PlaybookId, skill: &Skill, resolved: &Resolved) -> Result<()> {
         let Resolved { plan, .. } = resolved;
         self.execute(

@@ -2,11 +2,13 @@
 
 use std::sync::Mutex;
 
-use playbook_pack::{Digest, File, FileHash, PLAN_FILE, Pack, PackPath, Plan, SKILL_FILE, Skill};
+use playbook_pack::{
+    CODEX_FILE, Digest, File, FileHash, Layout, PLACE_FILE, PLAN_FILE, Pack, PackPath, Plan, SKILL_FILE, Skill,
+};
 use serde::Serialize;
 
 use crate::store::lock;
-use crate::{Db, Error, Result, RevisionId};
+use crate::{Db, Error, PlaybookId, Result, RevisionId};
 
 const FILES_OF_REVISION: &str = "FROM revisions r JOIN pack_files p ON p.pack = r.pack JOIN files f ON f.key = p.file";
 
@@ -24,9 +26,14 @@ pub struct FileInfo {
 impl Db<'_> {
     /// Reads every file. Prefer [`Db::skill`] or [`Db::files`] where they do.
     pub fn pack(&self, revision: &RevisionId) -> Result<Pack> {
+        let key = self.optional("SELECT pack FROM revisions WHERE id = ?", [revision], |row| row.get(0))?;
+        self.pack_with_key(key.ok_or(Error::NotFound("revision"))?)
+    }
+
+    pub(crate) fn pack_with_key(&self, key: i64) -> Result<Pack> {
         let rows: Vec<(String, Vec<u8>, bool)> = self.all(
-            &format!("SELECT p.path, f.bytes, p.executable {FILES_OF_REVISION} WHERE r.id = ?"),
-            [revision],
+            "SELECT p.path, f.bytes, p.executable FROM pack_files p JOIN files f ON f.key = p.file WHERE p.pack = ?",
+            [key],
             |row| row.try_into(),
         )?;
         if rows.is_empty() {
@@ -50,7 +57,18 @@ impl Db<'_> {
     }
 
     pub fn skill(&self, revision: &RevisionId) -> Result<Skill> {
-        Ok(Skill::read(&self.skill_text(revision)?)?)
+        Ok(Skill::read(&self.skill_text(revision)?)?.beside(self.file(revision, CODEX_FILE)?.as_ref()))
+    }
+
+    pub fn layout(&self, revision: &RevisionId) -> Result<Layout> {
+        Ok(Layout::new(self.file(revision, PLACE_FILE)?.as_ref()))
+    }
+
+    /// Those whose head has files from outside its pack.
+    pub fn playbooks_with_outside_files(&self) -> Result<Vec<PlaybookId>> {
+        let sql = "SELECT b.id FROM playbooks b JOIN revisions r ON r.id = b.head
+                   JOIN pack_files p ON p.pack = r.pack AND p.path = ?";
+        self.all(sql, [PLACE_FILE], |row| row.get(0))
     }
 
     /// The default for a revision without a playbook.yaml of ours.
@@ -132,9 +150,10 @@ impl Db<'_> {
         Ok(self.connection.last_insert_rowid())
     }
 
-    /// Erases the packs and files that no revision holds any more.
+    /// Erases the packs and files that no revision and no waiting update holds any more.
     pub(crate) fn collect_garbage(&self) -> Result<()> {
-        self.execute("DELETE FROM packs WHERE key NOT IN (SELECT pack FROM revisions)", [])?;
+        let held = "SELECT pack FROM revisions UNION ALL SELECT waiting FROM installed WHERE waiting IS NOT NULL";
+        self.execute(&format!("DELETE FROM packs WHERE key NOT IN ({held})"), [])?;
         self.execute("DELETE FROM files WHERE key NOT IN (SELECT file FROM pack_files)", []).map(drop)
     }
 }

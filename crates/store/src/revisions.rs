@@ -22,6 +22,8 @@ pub enum Origin {
     /// A proposal that the user accepted.
     McpClient,
     Sync,
+    /// An update from the git repository that it was installed from.
+    Source,
     /// Private files were taken out of it.
     Privacy,
 }
@@ -121,6 +123,18 @@ impl Db<'_> {
                  AND (SELECT owner FROM playbooks p WHERE p.id = playbook) IS NULL ORDER BY key DESC"
         );
         self.all(&sql, [digest.as_str()], read)
+    }
+
+    /// The newest revision of this playbook that holds exactly this pack.
+    pub fn revision_holding(&self, playbook: &PlaybookId, digest: &Digest) -> Result<Option<Revision>> {
+        Ok(self.revisions_with(digest)?.into_iter().find(|revision| revision.playbook == *playbook))
+    }
+
+    /// Settles a conflict for the head: the history gets `theirs`, on top of `parent`, as merged and overruled.
+    pub fn overrule(&self, theirs: NewRevision, parent: Option<&RevisionId>) -> Result<RevisionId> {
+        let ours = &self.pack(&self.playbook(theirs.playbook)?.revision)?;
+        let side = self.add_side_revision(theirs, parent)?;
+        self.add_revision(NewRevision { pack: ours, origin: Origin::Editor, ..theirs }, Some(&side))
     }
 
     fn insert_revision(

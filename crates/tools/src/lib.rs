@@ -18,10 +18,12 @@ use playbook_agent::Tool;
 pub use chart::Chart;
 pub use files::{Places, real_path};
 pub use images::image_type;
-pub use mcp::{Connection, Launch, McpError, McpTool, OAuthClient, Patience, SignIn, SignInStore, Transport};
+pub use mcp::{
+    Connection, Launch, McpError, McpTool, OAuthClient, Patience, SignIn, SignInStore, ToolFilter, Transport,
+};
 pub use process::{
-    Environment, PackTool, Packs, RUN_COMMAND, hides_value, is_named, login_environment, looks_secret, refer_to_value,
-    strict_schema,
+    Environment, PackFolder, PackTool, Packs, RUN_COMMAND, hides_value, is_named, login_environment, looks_secret,
+    refer_to_value, strict_schema,
 };
 
 /// The file, command, web and chart tools for one turn.

@@ -56,6 +56,14 @@ pub(crate) fn text_of(bytes: Vec<u8>, declared: Option<&'static Encoding>) -> Op
     (!text.contains('\0')).then_some(text)
 }
 
+/// A document's text, with what was lost from it. Blocks.
+pub(crate) fn markdown_of(bytes: Vec<u8>, kind: playbook_document::Kind) -> Result<String, ToolError> {
+    match playbook_document::read(bytes, kind) {
+        Err(empty @ playbook_document::Error::Empty(_)) => Ok(format!("[{empty}]")),
+        read => read.map(playbook_document::Document::into_text).map_err(|error| ToolError(error.to_string())),
+    }
+}
+
 /// Cuts `bytes`, which are more than `most`, after a whole line, or else after a whole character of UTF-8.
 pub(crate) fn cut_text(bytes: &mut Vec<u8>, most: usize) {
     let line = bytes[most / 2..most].iter().rposition(|byte| *byte == b'\n').map(|at| most / 2 + at + 1);

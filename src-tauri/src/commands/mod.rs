@@ -20,6 +20,7 @@ mod approvals;
 mod authoring;
 mod chat;
 mod deletions;
+mod descriptions;
 mod desktop;
 mod insight;
 mod library;
@@ -28,6 +29,7 @@ mod overrides;
 mod runs;
 mod search;
 mod sharing;
+mod sources;
 mod system;
 mod tools;
 mod transfer;
@@ -213,8 +215,18 @@ pub fn api() -> Builder<tauri::Wry> {
             tools::sign_in_to_mcp_server,
             tools::sign_out_of_mcp_server,
             tools::remove_mcp_server,
+            descriptions::undescribed,
+            descriptions::propose_description,
+            descriptions::save_descriptions,
+            sources::list_sources,
+            sources::remove_source,
+            sources::checks_sources_daily,
+            sources::check_sources_daily,
+            sources::check_sources,
+            sources::review_source_update,
+            sources::accept_source_update,
             transfer::preview_import,
-            transfer::preview_diff,
+            transfer::review_item,
             transfer::discard_preview,
             transfer::commit_import,
             transfer::undo_import,

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use playbook_app::Caller::User;
 use playbook_app::{
-    ConflictChoice, Error, ExportReport, FileDiff, ImportId, ImportReport, ImportSource, Keep, Link, LinkId,
-    LinkedPack, PlaybookId, Preview, PreviewId, Progress, Undone,
+    Error, ExportReport, ImportId, ImportReport, ImportSource, ItemChoice, ItemReview, Keep, Link, LinkId, LinkedPack,
+    PlaybookId, Preview, PreviewId, Progress, Undone,
 };
 use tauri::State;
 use tauri::ipc::Channel;
@@ -11,7 +11,7 @@ use tauri::ipc::Channel;
 use crate::host::{Host, relay};
 
 blocking_commands! {
-    fn preview_diff(app, preview: PreviewId, index: u32) -> Vec<FileDiff> { app.folders().preview_diff(User, &preview, index) }
+    fn review_item(app, preview: PreviewId, index: u32) -> ItemReview { app.folders().review_item(User, &preview, index) }
     fn discard_preview(app, preview: PreviewId) -> () { app.folders().discard_preview(User, &preview) }
     fn undo_import(app, id: ImportId) -> Undone { app.folders().undo_import(User, &id) }
 
@@ -45,7 +45,7 @@ pub async fn preview_import(
 pub async fn commit_import(
     host: State<'_, Host>,
     preview: PreviewId,
-    choices: Vec<ConflictChoice>,
+    choices: Vec<ItemChoice>,
     job: String,
     on_progress: Channel<Progress>,
 ) -> Result<ImportReport, Error> {

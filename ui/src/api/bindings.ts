@@ -181,10 +181,20 @@ export const commands = {
 	signInToMcpServer: (name: string, job: string) => __TAURI_INVOKE<McpServer>("sign_in_to_mcp_server", { name, job }),
 	signOutOfMcpServer: (name: string) => __TAURI_INVOKE<null>("sign_out_of_mcp_server", { name }),
 	removeMcpServer: (name: string) => __TAURI_INVOKE<null>("remove_mcp_server", { name }),
+	undescribed: () => __TAURI_INVOKE<Described[]>("undescribed"),
+	proposeDescription: (revision: RevisionId, job: string) => __TAURI_INVOKE<string>("propose_description", { revision, job }),
+	saveDescriptions: (all: Described[]) => __TAURI_INVOKE<null>("save_descriptions", { all }),
+	listSources: () => __TAURI_INVOKE<Source[]>("list_sources"),
+	removeSource: (id: SourceId) => __TAURI_INVOKE<null>("remove_source", { id }),
+	checksSourcesDaily: () => __TAURI_INVOKE<boolean>("checks_sources_daily"),
+	checkSourcesDaily: (isOn: boolean) => __TAURI_INVOKE<null>("check_sources_daily", { isOn }),
+	checkSources: (ids: SourceId[], job: string) => __TAURI_INVOKE<UpdatedItem[]>("check_sources", { ids, job }),
+	reviewSourceUpdate: (playbook: PlaybookId) => __TAURI_INVOKE<SourceUpdate>("review_source_update", { playbook }),
+	acceptSourceUpdate: (playbook: PlaybookId, shown: string, onConflict: Side | null) => __TAURI_INVOKE<null>("accept_source_update", { playbook, shown, onConflict }),
 	previewImport: (sources: ImportSource[], job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<Preview>("preview_import", { sources, job, onProgress }),
-	previewDiff: (preview: PreviewId, index: number) => __TAURI_INVOKE<FileDiff[]>("preview_diff", { preview, index }),
+	reviewItem: (preview: PreviewId, index: number) => __TAURI_INVOKE<ItemReview>("review_item", { preview, index }),
 	discardPreview: (preview: PreviewId) => __TAURI_INVOKE<null>("discard_preview", { preview }),
-	commitImport: (preview: PreviewId, choices: ConflictChoice[], job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<ImportReport>("commit_import", { preview, choices, job, onProgress }),
+	commitImport: (preview: PreviewId, choices: ItemChoice[], job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<ImportReport>("commit_import", { preview, choices, job, onProgress }),
 	undoImport: (id: ImportId) => __TAURI_INVOKE<Undone>("undo_import", { id }),
 	exportPlaybooks: (ids: PlaybookId[] | null, path: string, portable: boolean, job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<ExportReport>("export_playbooks", { ids, path, portable, job, onProgress }),
 	backUp: (path: string) => __TAURI_INVOKE<null>("back_up", { path }),
@@ -379,7 +389,7 @@ export type CheckResult = {
 };
 
 /**  `--json` prints these, and turns store them, so none is ever renamed or removed. */
-export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
+export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
 /**  A fault of the page, or a code from a later version. */
 string;
 
@@ -396,11 +406,6 @@ export type ConfigProblem = {
 	line: number | null,
 	severity: Severity,
 	message: string,
-};
-
-export type ConflictChoice = {
-	index: number,
-	choice: OnConflict,
 };
 
 export type Connection = "none" | "signed-out" | "offline" | "syncing" | "waiting" | 
@@ -463,6 +468,12 @@ export type Decision = "once" |
 "playbook" | "deny";
 
 export type Deleted = { kind: "conversation"; id: ConversationId } | { kind: "run"; id: RunId } | { kind: "example"; id: ExampleId } | { kind: "misfire"; id: MisfireId };
+
+export type Described = {
+	name: string,
+	revision: RevisionId,
+	description: string,
+};
 
 export type DesktopSettings = {
 	shortcut: string,
@@ -668,7 +679,9 @@ export type ImportSource =
 /**  A folder, or a file of any kind. */
 { kind: "path"; path: string } | 
 /**  A pasted SKILL.md or JSON. */
-{ kind: "text"; text: string } | { kind: "url"; url: string };
+{ kind: "text"; text: string } | { kind: "url"; url: string } | 
+/**  What is taken from it gets its updates. The address may be as it was typed. */
+{ kind: "repository"; address: SourceAddress };
 
 export type ImportStatus = "imported" | "overwritten" | "renamed" | "unchanged" | "skipped" | "failed";
 
@@ -708,12 +721,37 @@ export type InputInForce = {
 	default: InForce<string | null>,
 };
 
+export type InstalledPlaybook = {
+	id: PlaybookId,
+	name: Name,
+	/**  The label of its source. */
+	source: string,
+	hasUpdate: boolean,
+	/**  Why it cannot be updated now. */
+	problem: string | null,
+};
+
 /**  Who may start a playbook. */
 export type Invocation = "both" | 
 /**  `disable-model-invocation: true`: only `/name`. */
 "manual" | 
 /**  `user-invocable: false`: only the model. */
 "automatic" | "neither";
+
+export type ItemChoice = {
+	index: number,
+	choice: OnConflict,
+	isLeftOut: boolean,
+	/**  In any spelling. Under another name, it is a new playbook. */
+	name: string | null,
+};
+
+/**  What one item would bring. */
+export type ItemReview = {
+	/**  From the playbook that it conflicts with; for a new one, all of its files. */
+	diff: FileDiff[],
+	risks: Risks,
+};
 
 /**  The side that wins a conflict. The other stays in the history. */
 export type Keep = "library" | "folder";
@@ -984,6 +1022,8 @@ export type Origin = "editor" | "chat" | "import" | "linked-folder" |
 "mirror" | 
 /**  A proposal that the user accepted. */
 "mcp-client" | "sync" | 
+/**  An update from the git repository that it was installed from. */
+"source" | 
 /**  Private files were taken out of it. */
 "privacy";
 
@@ -1028,6 +1068,14 @@ export type Overrides = {
 export type Pair = {
 	name: string,
 	value: string,
+};
+
+/**  The files that were left out for one reason. */
+export type PassedOver = {
+	reason: string,
+	count: number,
+	/**  The first of them. */
+	sources: string[],
 };
 
 export type Pick = "files" | "folder";
@@ -1112,6 +1160,15 @@ export type Playbook = {
 /**  Stays the same through every rename. */
 export type PlaybookId = string;
 
+export type Plugin = {
+	name: string,
+	description: string,
+	/**  It lies in another repository, which is fetched only when it is chosen. */
+	isElsewhere: boolean,
+	/**  Why it cannot be installed. */
+	problem: string | null,
+};
+
 export type Preset = {
 	label: string,
 	provider: Provider,
@@ -1122,6 +1179,9 @@ export type Preset = {
 export type Preview = {
 	id: PreviewId,
 	items: PreviewItem[],
+	passedOver: PassedOver[],
+	/**  Of a marketplace. */
+	plugins: Plugin[],
 };
 
 /**  An import that has been read and not yet committed. It lasts as long as its process. */
@@ -1138,6 +1198,8 @@ export type PreviewItem = {
 	warnings: string[],
 	error: string | null,
 	hasScripts: boolean,
+	/**  If not, words from its text stand in. */
+	hasOwnDescription: boolean,
 	/**  Whether others would get the change if this conflict were overwritten. */
 	overwritesPublic: boolean,
 };
@@ -1185,8 +1247,8 @@ export type Proposal = { kind: "draft"; draft: Draft } | { kind: "card"; card: C
 { kind: "text"; name: string; text: string };
 
 export type Provider = 
-/**  Any server with OpenAI's chat completions or its Responses API. */
-"openai" | "anthropic" | "ollama" | "built-in";
+/**  Any server with OpenAI's chat completions. At OpenAI's and Azure's addresses, the Responses API. */
+"openai" | "openai-responses" | "anthropic" | "ollama" | "built-in";
 
 export type PublicFile = {
 	path: string,
@@ -1491,6 +1553,39 @@ export type Similar = {
 	duplicate: boolean,
 };
 
+export type Source = {
+	id: SourceId,
+	label: string,
+	address: SourceAddress,
+	commit: string,
+	checkedAt: Timestamp,
+	/**  Why the last look for updates failed. */
+	problem: string | null,
+	playbooks: InstalledPlaybook[],
+};
+
+export type SourceAddress = {
+	url: string,
+	/**  A branch, a tag or a commit. `None` for the repository's own choice. */
+	ref: string | null,
+	/**  A folder in the repository. */
+	path: string | null,
+	/**  Of the marketplace that lies there. */
+	plugin: string | null,
+};
+
+export type SourceId = string;
+
+export type SourceUpdate = {
+	/**  What has changed in the source. */
+	diff: FileDiff[],
+	risks: Risks,
+	/**  Whether the user has changed the same lines. */
+	conflict: boolean,
+	/**  Accepting takes it back. */
+	shown: string,
+};
+
 /**  Since local midnight. */
 export type SpentToday = {
 	microDollars: number,
@@ -1767,6 +1862,15 @@ export type Update = {
 	diff: FileDiff[],
 	/**  Only what is new. */
 	risks: Risks,
+};
+
+export type UpdateStatus = "updated" | "unchanged" | "waiting" | "conflict" | "failed";
+
+export type UpdatedItem = {
+	name: Name,
+	status: UpdateStatus,
+	/**  Why it failed, or that it is gone from its source. */
+	note: string | null,
 };
 
 export type Usage = {

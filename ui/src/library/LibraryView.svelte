@@ -16,6 +16,8 @@
   import SelectionActions from "./list/SelectionActions.svelte";
   import PurgeDialog from "./PurgeDialog.svelte";
   import { takesShortcuts } from "./shortcuts";
+  import SourcePage from "./sources/SourcePage.svelte";
+  import { sources } from "./sources/sources.svelte";
 
   const library = new Library();
   const catalog = new Catalog();
@@ -29,6 +31,7 @@
 
   onMount(() => void library.refresh());
   onMount(() => onChanged("library", () => void library.refresh()));
+  onMount(() => sources.live.follow());
   onMount(() => beforeClose(keepBeforeClosing));
 
   $effect(() => {
@@ -51,6 +54,7 @@
     untrack(() => {
       void library.show({ ...UNFILTERED, query: wanted.query });
       library.tab = "public";
+      sources.chosen = "team";
       if (wanted.id) catalog.choose(wanted.id);
       void enterList("search");
     });
@@ -73,7 +77,8 @@
 
   async function enterDetail() {
     await library.settled();
-    library.detailShown = Boolean(library.tab === "public" ? catalog.current : library.editor);
+    const entry = sources.current === "team" && catalog.current;
+    library.detailShown = Boolean(library.tab === "public" ? entry : library.editor);
     await tick();
     (publicPane ?? detailPane)?.focus();
   }
@@ -102,7 +107,9 @@
   {/snippet}
   {#snippet detail()}
     {#if library.tab === "public"}
-      {#if catalog.current}
+      {#if sources.current !== "team"}
+        {#if !layout.narrow}<SourcePage source={sources.current} />{/if}
+      {:else if catalog.current}
         {#key `${catalog.current.id} ${catalog.current.releasedAt}`}
           <PublicDetail
             bind:this={publicPane}

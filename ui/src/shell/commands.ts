@@ -41,15 +41,13 @@ const COMMANDS: Command[] = [
   ["Link a folder", FolderSync, () => pickFolder(linkFolder)],
   ["Give playbooks to other agents", Bot, () => navigation.openSettings("agents")],
   ["Export all playbooks", Upload, () => exporter.begin(null)],
+  ["Add from public", Globe, () => navigation.browsePublic()],
   ["Keyboard shortcuts", Keyboard, () => (overlay.shown = "shortcuts"), "?"],
   ["About Playbooks", Info, () => navigation.openSettings("about")],
   ["Quit Playbooks", Power, quit, "Mod+Q"],
 ];
 
-const SIGNED_IN: Command[] = [
-  ["Add from public", Globe, () => navigation.browsePublic()],
-  ["Sync now", RefreshCw, () => sharing.syncNow()],
-];
+const SIGNED_IN: Command[] = [["Sync now", RefreshCw, () => sharing.syncNow()]];
 const SIGNED_OUT: Command[] = [
   ["Connect to a sharing server", Globe, () => navigation.openSettings("sharing")],
 ];

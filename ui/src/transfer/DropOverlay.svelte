@@ -19,7 +19,7 @@
     <div class="target">
       <span><Download size={24} /></span>
       <h2>Drop to import</h2>
-      <p>Zips, folders, Markdown files and backups. You see a preview first.</p>
+      <p>Folders, zips, notes, Word files, PDFs and web pages. You see a preview first.</p>
     </div>
   </div>
 {/if}

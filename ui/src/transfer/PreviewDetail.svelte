@@ -1,17 +1,21 @@
 <script lang="ts">
   import { commands, errorOf, type OnConflict, type PreviewItem } from "../api";
-  import { DiffView, EmptyState, Notice, Segmented } from "../shared";
+  import { DiffView, EmptyState, Notice, Segmented, TextField } from "../shared";
+  import { revealed } from "../shared/team/diffs";
+  import RiskList from "../shared/team/RiskList.svelte";
   import { CHOICES } from "../shared/transfer/outcomes";
+  import { canBeName, type Choices } from "./choices.svelte";
   import Remarks from "./Remarks.svelte";
 
   interface Props {
     preview: string;
     item: PreviewItem;
-    choice: OnConflict;
-    onchoose: (choice: OnConflict) => void;
+    /** Those that are not said above the whole list. */
+    warnings: string[];
+    choices: Choices;
   }
 
-  let { preview, item, choice, onchoose }: Props = $props();
+  let { preview, item, warnings, choices }: Props = $props();
 
   const EFFECTS: Record<OnConflict, string> = {
     skip: "Yours stays as it is.",
@@ -20,21 +24,31 @@
   };
 
   const index = $derived(item.index);
+  const choice = $derived(choices.onConflict(item));
 </script>
 
-<Remarks {item} />
+<Remarks item={{ ...item, warnings }} />
 {#if item.description}<p class="description" dir="auto">{item.description}</p>{/if}
-{#if item.hasScripts}
-  <Notice>It holds scripts. Importing runs none of them.</Notice>
+{#if choices.isTicked(item) !== null}
+  <TextField
+    label="Name"
+    warning={canBeName(choices.name(item)) ? null : `Without a new name, it is ${item.name}.`}
+    bind:value={() => choices.name(item), (name) => choices.rename(item, name)}
+  />
 {/if}
 
-{#if item.state === "conflict"}
+{#if choices.conflicts(item)}
   <div class="conflict">
     <div>
       <p class="question">You have a different playbook with this name</p>
       <p class="effect muted">{EFFECTS[choice]}</p>
     </div>
-    <Segmented label="For this conflict" value={choice} options={CHOICES} onchange={onchoose} />
+    <Segmented
+      label="For this conflict"
+      value={choice}
+      options={CHOICES}
+      onchange={(choice) => choices.choose(item, choice)}
+    />
   </div>
   {#if item.overwritesPublic}
     <Notice tone="warning">
@@ -42,14 +56,19 @@
     </Notice>
   {/if}
 {:else if item.state === "unchanged"}
-  <Notice>Exactly this is already in your library, or elsewhere in this import.</Notice>
+  <Notice>This is already in your library, or elsewhere in this import.</Notice>
 {/if}
 
 {#if item.state === "conflict" || item.state === "new"}
-  {#await commands.previewDiff(preview, index)}
+  {#await commands.reviewItem(preview, index)}
     <EmptyState loading title="Comparing" />
-  {:then files}
-    <DiffView {files} />
+  {:then { diff, risks }}
+    <RiskList
+      {risks}
+      tone="neutral"
+      title="What it can have the agent run. Importing runs nothing"
+    />
+    <DiffView files={revealed(diff)} />
   {:catch thrown}
     <Notice tone="danger">{errorOf(thrown).message}</Notice>
   {/await}

@@ -1,102 +1,115 @@
 <script lang="ts">
-  import SquareTerminal from "@lucide/svelte/icons/square-terminal";
-  import TriangleAlert from "@lucide/svelte/icons/triangle-alert";
-  import { SvelteMap } from "svelte/reactivity";
-  import type { OnConflict, Preview, PreviewItem } from "../api";
-  import { Badge, Button, clip, Dialog, plural, Segmented } from "../shared";
-  import Browser from "./Browser.svelte";
+  import type { OnConflict, Preview } from "../api";
+  import { Button, Checkbox, Dialog, plural, Segmented, Tabs, type Option } from "../shared";
   import { importer } from "../shared/transfer/importer.svelte";
-  import { CHOICES, sourceName, STATES, tally } from "../shared/transfer/outcomes";
-  import PreviewDetail from "./PreviewDetail.svelte";
+  import { CHOICES, STATES, tally } from "../shared/transfer/outcomes";
+  import { Choices } from "./choices.svelte";
+  import PassedOver from "./PassedOver.svelte";
+  import Plugins from "./Plugins.svelte";
+  import PreviewItems from "./PreviewItems.svelte";
 
   let { preview }: { preview: Preview } = $props();
 
-  let forAll = $state<OnConflict>("skip");
-  const exceptions = new SvelteMap<number, OnConflict>();
-  const choiceFor = ({ index }: PreviewItem) => exceptions.get(index) ?? forAll;
+  type Tab = "items" | "plugins" | "passed";
 
   const { sorted, summary } = $derived(tally(preview.items, (item) => item.state, STATES));
-  const conflicts = $derived(sorted.filter(({ state }) => state === "conflict"));
-  const choices = $derived(
-    conflicts.map((item) => ({ index: item.index, choice: choiceFor(item) })),
-  );
-  const shared = $derived(choices.every(({ choice }) => choice === choices[0]?.choice));
-  const count = $derived(
-    sorted.filter(({ state }) => state === "new").length +
-      choices.filter(({ choice }) => choice !== "skip").length,
-  );
+  const choices = $derived(new Choices(sorted));
+  const ticked = $derived(choices.ticked);
+  const conflicts = $derived(sorted.filter((item) => choices.conflicts(item)));
+  const forAll = $derived.by(() => {
+    const [first = null, ...others] = conflicts.map((item) => choices.onConflict(item));
+    return others.every((choice) => choice === first) ? first : null;
+  });
+  const undescribed = $derived(ticked.filter((item) => !item.hasOwnDescription).length);
+  let describe = $state(false);
+
+  const tabs = $derived.by(() => {
+    const passed = preview.passedOver.reduce((sum, { count }) => sum + count, 0);
+    const all: [Tab, string, number][] = [
+      ["items", "Playbooks", sorted.length],
+      ["plugins", "Plugins", preview.plugins.length],
+      ["passed", "Left out", passed],
+    ];
+    return all
+      .filter(([, , count]) => count > 0)
+      .map(([value, label, count]): Option<Tab> => ({ value, label, note: String(count) }));
+  });
+  let tab = $derived<Tab>(tabs[0]?.value ?? "items");
 
   function chooseForAll(choice: OnConflict) {
-    forAll = choice;
-    exceptions.clear();
+    for (const item of conflicts) choices.choose(item, choice);
   }
 </script>
 
+{#snippet panel()}
+  {#if tab === "items"}
+    <PreviewItems preview={preview.id} {choices} />
+  {:else if tab === "plugins"}
+    <Plugins plugins={preview.plugins} />
+  {:else}
+    <PassedOver groups={preview.passedOver} />
+  {/if}
+{/snippet}
+
 <Dialog
   title="Import playbooks"
-  description={summary}
+  description={summary || "Choose a plugin to see its playbooks"}
   size="large"
   onclose={() => importer.close()}
 >
-  <Browser
-    label="Playbooks to import"
-    items={sorted}
-    title={(item) => item.name ?? sourceName(item.source)}
-    subtitle={(item) => item.error ?? clip(item.description, 200)}
-  >
-    {#snippet marks(item)}
-      {const { label, tone } = $derived(STATES[item.state])}
-      {const choice = $derived(CHOICES.find(({ value }) => value === choiceFor(item)))}
-      {#if item.warnings.length > 0}
-        <TriangleAlert size={14} color="var(--warning)" role="img" aria-label="Has warnings" />
-      {/if}
-      {#if item.hasScripts}
-        <SquareTerminal size={14} color="var(--text-muted)" role="img" aria-label="Holds scripts" />
-      {/if}
-      {#if item.state === "conflict" && choice && choice.value !== "skip"}
-        <Badge tone="accent">{choice.label}</Badge>
-      {:else}
-        <Badge {tone}>{label}</Badge>
-      {/if}
-    {/snippet}
-    {#snippet detail(item)}
-      <PreviewDetail
-        preview={preview.id}
-        {item}
-        choice={choiceFor(item)}
-        onchoose={(choice) => exceptions.set(item.index, choice)}
-      />
-    {/snippet}
-  </Browser>
+  {#if tabs.length > 1}
+    <div class="tabbed">
+      <Tabs label="What was found" bind:value={tab} {tabs}>{@render panel()}</Tabs>
+    </div>
+  {:else}
+    {@render panel()}
+  {/if}
   {#snippet footer()}
     <div class="aside muted">
       {#if conflicts.length > 1}
         All conflicts
         <Segmented
           label="For all conflicts"
-          value={shared ? (choices[0]?.choice ?? null) : null}
+          value={forAll}
           options={CHOICES}
           onchange={chooseForAll}
         />
-      {:else}
+      {:else if undescribed === 0}
         New playbooks are private.
+      {/if}
+      {#if undescribed > 0}
+        <Checkbox
+          label="Then write {plural(undescribed, 'missing description')}"
+          checked={describe}
+          onchange={(checked) => (describe = checked)}
+        />
       {/if}
     </div>
     <Button onclick={() => importer.close()}>Cancel</Button>
     <Button
       variant="primary"
-      disabled={count === 0}
-      onclick={() => importer.commit(preview, choices)}
+      disabled={ticked.length === 0}
+      onclick={() => importer.commit(preview, choices.all, describe && undescribed > 0)}
     >
-      {count === 0 ? "Nothing to import" : `Import ${plural(count, "playbook")}`}
+      {ticked.length === 0 ? "Nothing to import" : `Import ${plural(ticked.length, "playbook")}`}
     </Button>
   {/snippet}
 </Dialog>
 
 <style>
+  .tabbed {
+    --gutter: 20px;
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+
   .aside {
     display: flex;
     flex: 1;
+    flex-wrap: wrap;
     align-items: center;
     gap: var(--space-2);
     font-size: var(--text-sm);

@@ -43,7 +43,7 @@
         label="URL"
         error={failure}
         placeholder="https://example.com/skills.zip"
-        hint="The https address of a zip. You see a preview first."
+        hint="The https address of a zip, a document or a git repository. You see a preview first."
         onfocus={(event) => event.currentTarget.select()}
         bind:value
       />

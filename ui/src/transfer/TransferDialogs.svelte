@@ -5,6 +5,7 @@
 </script>
 
 <script lang="ts">
+  import DescriptionsDialog from "./DescriptionsDialog.svelte";
   import ExportDialog from "./ExportDialog.svelte";
   import ExportNotes from "./ExportNotes.svelte";
   import { exporter } from "../shared/transfer/exporter.svelte";
@@ -21,6 +22,8 @@
   <TaskDialog task={importer.stage.task} />
 {:else if importer.stage.kind === "preview"}
   <PreviewDialog preview={importer.stage.preview} />
+{:else if importer.stage.kind === "descriptions"}
+  <DescriptionsDialog names={importer.stage.names} />
 {:else if importer.stage.kind === "report"}
   <ReportDialog report={importer.stage.report} />
 {/if}

@@ -179,7 +179,7 @@ impl Cutter {
         note.into_iter().chain(attachments.iter().map(cut)).collect()
     }
 
-    fn playbook(&mut self, Applied { playbook, arguments }: &Applied, request: &str) -> PlaybookText {
+    fn playbook(&mut self, Applied { playbook, arguments, .. }: &Applied, request: &str) -> PlaybookText {
         // A pasted log stands in the request and again in the body. Its copy goes before any instruction does.
         let repeats = tokens::of_text(arguments) > LEAST_PIECE_TOKENS && request.contains(arguments);
         let text = if repeats && tokens::of_text(&playbook.text) > self.limit {

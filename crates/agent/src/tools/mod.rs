@@ -1,6 +1,7 @@
 //! What a model can call, and the one place where its calls are run.
 
 mod excerpt;
+mod inline;
 pub(crate) mod offered;
 mod outside;
 mod playbooks;
@@ -13,6 +14,7 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::excerpt::Excerpt;
+pub(crate) use self::inline::run_inline;
 use self::offered::Offered;
 pub use self::outside::call_tool;
 pub use self::playbooks::LIBRARY_TOOLS;

@@ -19,7 +19,7 @@ pub fn load(name: &str) -> Answer {
 
 pub fn applied(name: &str, text: &str) -> Applied {
     let playbook = PlaybookText { name: name.to_owned(), text: text.to_owned(), files: Vec::new() };
-    Applied { playbook, arguments: String::new() }
+    Applied { playbook, arguments: String::new(), commands: Vec::new() }
 }
 
 pub fn past(input: &str, answer: &str) -> PastTurn {

@@ -96,6 +96,12 @@ impl Answering<'_> {
     async fn ask(&self, plan: &mut Plan, tooling: Tooling, set: &Toolset, budget: &Budget) -> Result<(), ModelError> {
         let Self { engine, model, record, consent, cancel, .. } = *self;
         plan.view.tools.clone_from(&set.names);
+        // A run gives its playbook to every step, and its commands are steps of their own.
+        let may_load = tooling == Tooling::All || plan.applied.iter().any(|applied| !applied.commands.is_empty());
+        if plan.task == Task::Request && may_load {
+            let tools = engine.tools.built_in_tools(plan.view.revisions()).await?;
+            plan.view.shell = tools.into_iter().find(|tool| tool.spec().name == playbook_tools::RUN_COMMAND);
+        }
         let (plan, view) = (&*plan, &plan.view);
         view.given.iter().try_for_each(|used| engine.check_needs(used, &view.tools))?;
 

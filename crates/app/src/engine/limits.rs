@@ -86,6 +86,7 @@ impl Engine {
         let Limits { tool_calls, seconds, turn_cents, day_cents, turn_tokens, day_tokens, output_chars, .. } =
             self.saved_limits()?;
         let meter = match self.tariff(choice)? {
+            Some(tariff) if tariff.price.input == 0 && tariff.price.output == 0 => Meter::Free,
             Some(tariff) => Meter::Cents { tariff, turn: turn_cents, day: day_cents },
             None if choice.is_none_or(|choice| choice.provider == Provider::BuiltIn) => Meter::Free,
             // Even a server on this device may pass requests on to a paid one.

@@ -3,6 +3,7 @@
 //! It is given a [`Plan`], a [`Journal`] and a [`Client`], and knows no conversation, run or window.
 
 mod answer;
+mod applied;
 mod approvals;
 mod calls;
 mod choosing;

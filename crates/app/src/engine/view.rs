@@ -2,10 +2,8 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use playbook_agent::{
-    Applied, Entry, Library, Listed, MOST_LISTED, PlaybookText, Profile, Tool, ToolError, Tooling, listing_fits,
-};
-use playbook_pack::{File, Pack, PackPath, read_text};
+use playbook_agent::{Applied, Entry, Library, Listed, MOST_LISTED, Profile, Tool, ToolError, Tooling, listing_fits};
+use playbook_pack::{File, Layout, Pack, PackPath, read_text};
 use playbook_store::{How, PlaybookId, Usable, UsedPlaybook};
 
 use super::Engine;
@@ -36,6 +34,8 @@ pub(crate) struct LibraryView {
     /// A pack that need not be saved, which a trial has come with.
     pub tried: Option<(Applied, Pack)>,
     pub(super) loaded: LoadedTools,
+    /// For the inline commands of the playbooks that this turn uses.
+    pub(super) shell: Option<Arc<dyn Tool>>,
     /// Why a playbook that the model asked for cannot work.
     pub unmet: OnceLock<Error>,
 }
@@ -56,6 +56,7 @@ impl LibraryView {
             tools: Vec::new(),
             tried: None,
             loaded: LoadedTools::default(),
+            shell: None,
             unmet: OnceLock::new(),
         })
     }
@@ -189,12 +190,18 @@ impl Library for LibraryView {
         self.loaded.tools()
     }
 
+    fn shell(&self) -> Option<Arc<dyn Tool>> {
+        self.shell.clone()
+    }
+
     fn read(&self, name: &str, path: &str) -> Result<String, ToolError> {
-        let path = PackPath::parse(path.trim_start_matches("./")).map_err(Error::from)?;
         if let Some((_, pack)) = self.tried(name) {
+            let path =
+                PackPath::parse(Layout::of(pack).stored(path).as_deref().unwrap_or(path)).map_err(Error::from)?;
             return text_for_model(name, &path, pack.file(&path));
         }
         let used = self.readable(name).ok_or_else(|| unknown(name))?;
+        let path = self.engine.library.path_in_pack(&used.revision, path)?;
         let file = self.engine.home.read(|db| {
             let is_private = db.is_left_out(&used.playbook, path.as_str())?;
             Ok(db.file(&used.revision, path.as_str())?.filter(|_| !is_private))
@@ -206,20 +213,12 @@ impl Library for LibraryView {
 /// The file at `path` of the playbook `name`.
 fn text_for_model(name: &str, path: &PackPath, file: Option<&File>) -> Result<String, ToolError> {
     let file = file.ok_or_else(|| ToolError(format!("\"{name}\" has no file {path}.")))?;
+    if let Some(kind) = playbook_document::Kind::of(file.bytes()) {
+        let read = playbook_document::read(file.bytes().to_vec(), kind);
+        return read.map(playbook_document::Document::into_text).map_err(|error| ToolError(error.to_string()));
+    }
     let decoded = read_text(file.bytes().to_vec()).map_err(|_| ToolError(format!("{path} is not a text file.")))?;
     Ok(decoded.warning(path.as_str()).map(|warning| format!("[{warning}]\n")).unwrap_or_default() + &decoded.text)
-}
-
-impl Engine {
-    /// The text that a model reads for a use of a playbook.
-    pub(crate) fn applied(&self, used: &UsedPlaybook) -> Result<Applied> {
-        let text = self.library.render_revision(&used.revision, &used.arguments)?;
-        let files = self.home.read(|db| Ok(db.files(&used.revision)?))?.into_iter().map(|file| file.path).collect();
-        Ok(Applied {
-            playbook: PlaybookText { name: used.name.clone(), text, files },
-            arguments: used.arguments.clone(),
-        })
-    }
 }
 
 impl From<Error> for ToolError {

@@ -1,11 +1,13 @@
 //! Packs on disk: read once, written once, or kept in step.
 
 mod agents;
+mod download;
 mod export;
 mod following;
 pub(crate) mod import;
 mod links;
 mod mirrors;
+mod sources;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -17,7 +19,7 @@ pub use self::agents::McpSnippet;
 pub use self::export::{ExportNote, ExportReport};
 use self::import::Previews;
 pub use self::import::{
-    ConflictChoice, ImportReport, ImportSource, ImportStatus, ImportedItem, OnConflict, Preview, PreviewItem,
+    ImportReport, ImportSource, ImportStatus, ImportedItem, ItemChoice, ItemReview, OnConflict, Preview, PreviewItem,
     PreviewState, Undone,
 };
 pub use self::links::{Link, LinkIssue, LinkNote, LinkedPack};
@@ -25,10 +27,11 @@ pub use self::mirrors::{
     AgentFolder, ConsentReview, ConsentState, Mirror, MirrorChoice, MirrorConsent, MirrorIssue, MirrorPreview,
     OtherAgents, OutsideEdit, Unmirrored,
 };
+pub use self::sources::{InstalledPlaybook, Merging, Plugin, Source, SourceUpdate, UpdateStatus, UpdatedItem};
 use crate::base::Home;
 use crate::library::Library;
 
-/// Import, export, linked folders and mirrors.
+/// Import, export, sources, linked folders and mirrors.
 #[derive(Clone)]
 pub struct Folders {
     pub(crate) home: Arc<Home>,

@@ -1,6 +1,7 @@
 //! Seeing why a playbook fired, and testing that the right one will.
 
 mod check;
+mod descriptions;
 mod on_disk;
 mod rivals;
 mod test_requests;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use playbook_store::{Misfire, PlaybookId, Reasons, TurnId, Uses};
 
+pub use self::descriptions::Described;
 pub use self::on_disk::Checked;
 pub use self::rivals::{Loss, Proposal, Rivals};
 pub use self::test_requests::{TestResult, TestRun};

@@ -1,7 +1,7 @@
 //! One side of a comparison: a request answered by a model, with a given playbook or none, and no effect.
 
-use playbook_agent::{Applied, ModelError, PlaybookText};
-use playbook_pack::{Name, Pack};
+use playbook_agent::{Applied, InlineCall, ModelError, PlaybookText};
+use playbook_pack::{Filled, InlineCommand, Name, Pack};
 use playbook_store::{Db, Owner, RevisionId, Turn, TurnStatus, Usage};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
@@ -103,6 +103,9 @@ fn applied(db: &Db, tried: &Tried, arguments: &str) -> Result<Option<(Applied, P
         Tried::None => return Ok(None),
     };
     let files = pack.files().filter(|(path, _)| !path.is_skill()).map(|(path, _)| path.to_string()).collect();
-    let playbook = PlaybookText { name: name.to_string(), text: pack.skill().render(arguments, None)?, files };
-    Ok(Some((Applied { playbook, arguments: arguments.to_owned() }, pack)))
+    let Filled { text, commands } = pack.skill().fill(arguments, None)?;
+    let not_run = |command: InlineCommand| InlineCall { span: command.span, arguments: Err(String::new()) };
+    let (playbook, commands) =
+        (PlaybookText { name: name.to_string(), text, files }, commands.into_iter().map(not_run));
+    Ok(Some((Applied { playbook, arguments: arguments.to_owned(), commands: commands.collect() }, pack)))
 }

@@ -2,7 +2,7 @@
 
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
-use playbook_pack::{Layer, Name};
+use playbook_pack::{Filled, Layer, Name, Site};
 use playbook_store::{Db, Playbook, RevisionId};
 
 use super::Library;
@@ -16,7 +16,7 @@ const NEAR: f64 = 0.8;
 /// Splits `/name args` or `/owner/name args`. Text that starts with a path, such as `/etc/hosts is empty`,
 /// is an ordinary request, so the part before a second slash must be an owner that this library has seen.
 pub(crate) fn parse_command<'a>(db: &Db, text: &'a str) -> Result<Option<(&'a str, &'a str)>> {
-    let Some(command) = text.trim_start().strip_prefix('/') else { return Ok(None) };
+    let Some(command) = text.trim_start().strip_prefix(['/', '／']) else { return Ok(None) };
     let (name, arguments) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
     let is_command = match name.split_once('/') {
         Some((owner, name)) => !name.contains('/') && db.knows_owner(&owner.to_lowercase())?,
@@ -90,9 +90,14 @@ impl Library {
     }
 
     pub(crate) fn render_revision(&self, revision: &RevisionId, arguments: &str) -> Result<String> {
+        Ok(self.fill_revision(revision, arguments)?.text)
+    }
+
+    pub(crate) fn fill_revision(&self, revision: &RevisionId, arguments: &str) -> Result<Filled> {
         let skill = self.home.read(|db| Ok(db.skill(revision)?))?;
         let folder = skill.needs_folder().then(|| self.pack_folder(revision)).transpose()?;
-        Ok(skill.render(arguments, folder.as_ref().map(|folder| folder.to_string_lossy()).as_deref())?)
+        let site = folder.map(|it| Site { folder: it.own.display().to_string(), root: it.root.display().to_string() });
+        Ok(skill.fill(arguments, site.as_ref())?)
     }
 
     /// The `/` menu for what has been typed after the slash: best match first, then pinned, then by name.
@@ -122,7 +127,8 @@ impl Library {
 }
 
 fn near(db: &Db, typed: &str) -> Result<Vec<String>> {
-    let typed = typed.to_lowercase();
+    // Other tools put a plugin's name before its command's.
+    let typed = normalized(typed.rsplit([':', '：']).next().unwrap_or(typed));
     let mut near: Vec<(f64, String)> = db
         .usable(None)?
         .into_iter()

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use playbook_pack::{FileHash, Invocation, Name, Outward, SKILL_FILE, portable_name};
+use playbook_pack::{
+    CODEX_FILE, FileHash, Invocation, Name, Outward, SKILL_FILE, agreeing_on_invocation, portable_name,
+};
 use playbook_store::{Db, FileInfo, RevisionId, Usable};
 
 use crate::base::Result;
@@ -27,21 +29,35 @@ pub struct OfferedPack {
     pub skill: Outward,
     /// By path, SKILL.md included.
     pub files: Vec<FileInfo>,
+    /// What Codex needs to be told, if its own file does not say that the playbook is manual only.
+    codex: Option<String>,
 }
 
 impl OfferedPack {
     pub(crate) fn of(db: &Db, revision: &RevisionId, name: &Name) -> Result<Self> {
-        let skill = Outward::of(&db.skill_text(revision)?, name)?;
+        let (text, codex) = agreeing_on_invocation(&db.skill_text(revision)?, db.file(revision, CODEX_FILE)?.as_ref())?;
+        let skill = Outward::of(&text, name)?;
         let mut files = db.files(revision)?;
-        files.push(FileInfo {
-            path: SKILL_FILE.to_owned(),
-            executable: false,
-            size: u32::try_from(skill.text.len()).unwrap_or(u32::MAX),
-            hash: FileHash::of(skill.text.as_bytes()).to_string(),
-        });
+        files.push(info(SKILL_FILE, &skill.text));
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Self { skill, files })
+        Ok(Self { skill, files, codex })
     }
+
+    /// For a mirror: its files, and the texts of those that are not as stored.
+    pub(crate) fn on_disk(mut self) -> (Vec<FileInfo>, Vec<(&'static str, String)>) {
+        let mut texts = vec![(SKILL_FILE, self.skill.text)];
+        if let Some(settings) = self.codex {
+            self.files.retain(|file| file.path != CODEX_FILE);
+            self.files.push(info(CODEX_FILE, &settings));
+            texts.push((CODEX_FILE, settings));
+        }
+        (self.files, texts)
+    }
+}
+
+fn info(path: &str, text: &str) -> FileInfo {
+    let (size, hash) = (u32::try_from(text.len()).unwrap_or(u32::MAX), FileHash::of(text.as_bytes()).to_string());
+    FileInfo { path: path.to_owned(), executable: false, size, hash }
 }
 
 /// By name.

@@ -5,31 +5,45 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use playbook_disk::Scratch;
-use playbook_pack::Pack;
+use playbook_pack::{Layout, Pack, PackPath};
 use playbook_store::RevisionId;
+use playbook_tools::PackFolder;
 
 use super::Library;
 use crate::base::{Error, Result};
 
 impl Library {
     /// The read-only folder that holds a revision's files.
-    pub(crate) fn pack_folder(&self, revision: &RevisionId) -> Result<PathBuf> {
-        let folder = self.packs_root().join(self.home.read(|db| Ok(db.digest(revision)?))?.as_str());
-        if !folder.is_dir() {
+    pub(crate) fn pack_folder(&self, revision: &RevisionId) -> Result<PackFolder> {
+        let (digest, layout) = self.home.read(|db| Ok((db.digest(revision)?, db.layout(revision)?)))?;
+        let root = self.packs_root().join(digest.as_str());
+        if !root.is_dir() {
             let pack = self.home.read(|db| Ok(db.pack(revision)?))?;
-            write_out(&pack, self.home.path(), &folder).map_err(Error::io("write", &folder))?;
+            write_out(&pack, self.home.path(), &root).map_err(Error::io("write", &root))?;
         }
-        Ok(folder)
+        Ok(PackFolder { own: layout.folder(&root), root })
     }
 
     /// For running its scripts. Read-only stops accidents, but an earlier command ran as the user and could
     /// change anything.
-    pub(crate) fn intact_pack_folder(&self, revision: &RevisionId) -> Result<PathBuf> {
-        let folder = self.pack_folder(revision)?;
-        if !is_intact(&folder, &self.home.read(|db| Ok(db.pack(revision)?))?) {
-            fs::remove_dir_all(&folder).map_err(Error::io("erase", &folder))?;
+    pub(crate) fn intact_pack_folder(&self, revision: &RevisionId) -> Result<PackFolder> {
+        let root = self.pack_folder(revision)?.root;
+        if !is_intact(&root, &self.home.read(|db| Ok(db.pack(revision)?))?) {
+            fs::remove_dir_all(&root).map_err(Error::io("erase", &root))?;
         }
         self.pack_folder(revision)
+    }
+
+    /// The pack's own path for a file as its instructions name it, with or without its folder filled in.
+    pub(crate) fn path_in_pack(&self, revision: &RevisionId, named: &str) -> Result<PackPath> {
+        let (digest, layout) = self.home.read(|db| Ok((db.digest(revision)?, db.layout(revision)?)))?;
+        let named = named.replace('\\', "/");
+        let from_root = named.split_once(&format!("/{digest}/")).or(named.split_once("${CLAUDE_PLUGIN_ROOT}/"));
+        let stored = match from_root {
+            Some((_, path)) => layout.stored_at_root(path),
+            None => layout.stored(named.trim_start_matches("${CLAUDE_SKILL_DIR}/")),
+        };
+        Ok(PackPath::parse(&stored.unwrap_or(named))?)
     }
 
     /// Removes the folders of packs that the library no longer holds.
@@ -58,8 +72,9 @@ fn write_out(pack: &Pack, library: &Path, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder.parent().unwrap_or(library))?;
     let scratch = Scratch::new(library)?;
     let partial = scratch.path().join("pack");
+    let layout = Layout::of(pack);
     for (path, file) in pack.files() {
-        let path = partial.join(path.as_str());
+        let path = partial.join(layout.at_root(path.as_str()));
         fs::create_dir_all(path.parent().unwrap_or(&partial))?;
         fs::write(&path, file.bytes())?;
         let mut permissions = fs::metadata(&path)?.permissions();
@@ -72,10 +87,10 @@ fn write_out(pack: &Pack, library: &Path, folder: &Path) -> io::Result<()> {
 }
 
 fn is_intact(folder: &Path, pack: &Pack) -> bool {
+    let layout = Layout::of(pack);
+    let read = |path: &PackPath| fs::read(folder.join(layout.at_root(path.as_str())));
     count_files(folder).is_ok_and(|count| count == pack.files().count())
-        && pack
-            .files()
-            .all(|(path, file)| fs::read(folder.join(path.as_str())).is_ok_and(|bytes| bytes == file.bytes()))
+        && pack.files().all(|(path, file)| read(path).is_ok_and(|bytes| bytes == file.bytes()))
 }
 
 fn count_files(folder: &Path) -> io::Result<usize> {

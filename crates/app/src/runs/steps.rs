@@ -13,6 +13,7 @@ use crate::base::{Code, Error, Result};
 use crate::engine::Client;
 
 const PACK_FOLDER: &str = "CLAUDE_SKILL_DIR";
+const PLUGIN_FOLDER: &str = "CLAUDE_PLUGIN_ROOT";
 const REASON_CHARS: usize = 300;
 
 pub(super) struct Walker<'a> {
@@ -151,11 +152,14 @@ impl Walker<'_> {
         }
         values.require_room(&text)?;
         let mentions_folder = text.contains(PACK_FOLDER)
+            || text.contains(PLUGIN_FOLDER)
             || !matches!(action, Action::Tool { .. })
                 && self.runs.home.read(|db| Ok(db.skill(&run.revision)?))?.needs_folder();
         if mentions_folder {
-            let folder = self.runs.library.intact_pack_folder(&run.revision)?.to_string_lossy().into_owned();
-            values.inputs.insert(PACK_FOLDER.to_owned(), Some(folder));
+            let folder = self.runs.library.intact_pack_folder(&run.revision)?;
+            for (name, path) in [(PACK_FOLDER, folder.own), (PLUGIN_FOLDER, folder.root)] {
+                values.inputs.insert(name.to_owned(), Some(path.display().to_string()));
+            }
         }
         Ok(values)
     }

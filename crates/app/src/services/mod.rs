@@ -32,6 +32,7 @@ pub enum Service {
     Links,
     /// With the runtime of the process's other requests, whose connection it shares.
     Sync(Handle),
+    Sources(Handle),
 }
 
 /// Dropping it stops the services, the last one first, and waits for what each is writing.
@@ -74,6 +75,9 @@ impl Services {
             Service::Links => {
                 self.supervise("Linked folders are not being followed.", move |duty| upkeep.folders.follow_links(duty))
             }
+            Service::Sources(runtime) => self.supervise("Sources are checked only when you ask.", move |duty| {
+                upkeep.folders.keep_checking_sources(&runtime, duty)
+            }),
             Service::Sync(runtime) => self.supervise("Playbooks sync only when you ask.", move |duty| {
                 runtime.block_on(sharing.keep_in_sync(duty))
             }),

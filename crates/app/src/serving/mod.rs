@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use playbook_pack::{File, Name, PackPath, Skill};
+use playbook_pack::{File, Name, Skill};
 use playbook_store::{PlaybookId, Topic};
 use tokio_util::sync::CancellationToken;
 
@@ -105,7 +105,7 @@ impl McpSession {
 
     /// A file as it is stored, which is what a proposed edit must match.
     pub fn file(&self, offered: &Offered, path: &str) -> Result<File> {
-        let path = PackPath::parse(path)?;
+        let path = self.serving.library.path_in_pack(&offered.playbook.revision, path)?;
         let file = self.serving.home.read(|db| Ok(db.file(&offered.playbook.revision, path.as_str())?))?;
         file.ok_or_else(|| Error::new(Code::NotFound, format!("\"{}\" has no file {path}.", offered.name)))
     }

@@ -1,10 +1,8 @@
 //! The folder that a pack's scripts are run from.
 
-use std::path::PathBuf;
-
 use playbook_agent::ToolError;
 use playbook_store::RevisionId;
-use playbook_tools::Packs;
+use playbook_tools::{PackFolder, Packs};
 
 use super::Tools;
 
@@ -29,7 +27,7 @@ impl Packs for Scripts {
         Ok(self.tools.library.needs(&self.revision(playbook)?)?.env)
     }
 
-    fn folder(&self, playbook: &str) -> Result<PathBuf, ToolError> {
+    fn folder(&self, playbook: &str) -> Result<PackFolder, ToolError> {
         Ok(self.tools.library.intact_pack_folder(&self.revision(playbook)?)?)
     }
 }

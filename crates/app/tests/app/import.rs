@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use playbook_app::Caller::{Agent, User};
 use playbook_app::ImportStatus::{Failed, Imported, Overwritten, Renamed, Skipped, Unchanged};
 use playbook_app::{
-    CancellationToken, ConflictChoice, Draft, ImportReport, ImportSource, ImportStatus, OnConflict, Preview,
-    PreviewState,
+    CancellationToken, Draft, ImportReport, ImportSource, ImportStatus, ItemChoice, OnConflict, Preview, PreviewState,
 };
 
 use crate::support::{Library, skill};
@@ -26,7 +25,8 @@ async fn preview(library: &Library, packs: &[(&str, &str, &str)]) -> Preview {
 }
 
 fn commit(library: &Library, preview: &Preview, choices: &[OnConflict]) -> ImportReport {
-    let choices: Vec<_> = choices.iter().zip(0..).map(|(&choice, index)| ConflictChoice { index, choice }).collect();
+    let choices: Vec<_> =
+        choices.iter().zip(0..).map(|(&choice, index)| ItemChoice { index, choice, ..ItemChoice::default() }).collect();
     library.folders().commit_import(User, &preview.id, &choices, |_| {}, &CancellationToken::new()).unwrap()
 }
 
@@ -48,13 +48,13 @@ async fn a_preview_sorts_items_shows_diffs_and_changes_nothing() {
 
     let states: Vec<_> = preview.items.iter().map(|item| item.state).collect();
     assert_eq!(states, [PreviewState::New, PreviewState::Unchanged, PreviewState::Conflict, PreviewState::Failed]);
-    let diff = library.folders().preview_diff(User, &preview.id, 2).unwrap();
+    let diff = library.folders().review_item(User, &preview.id, 2).unwrap().diff;
     let changed: Vec<_> = diff[0].hunks[0].iter().rev().take(2).map(|line| &*line.text).collect();
     assert_eq!(changed, ["New", "Old"]);
     assert_eq!(library.search(""), ["same", "tea"]);
 
     library.folders().discard_preview(User, &preview.id).unwrap();
-    assert_eq!(library.folders().preview_diff(User, &preview.id, 2).unwrap_err().code.as_str(), "not-found");
+    assert_eq!(library.folders().review_item(User, &preview.id, 2).unwrap_err().code.as_str(), "not-found");
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use playbook_app::Caller::User;
 use playbook_app::{
-    App, CancellationToken, ConflictChoice, Content, Draft, DraftFile, Filter, ImportReport, ImportSource, Name,
+    App, CancellationToken, Content, Draft, DraftFile, Filter, ImportReport, ImportSource, ItemChoice, Name,
     OnConflict, Options, Playbook, Replacement, Saved, Service, Services, Turn, TurnRequest,
 };
 use tempfile::TempDir;
@@ -31,6 +31,7 @@ impl Library {
     pub fn with(adjust: impl FnOnce(&mut Options)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut options = Options::at(folder.path().join("home"));
+        options.tools.variables.push(("PATH".into(), std::env::var_os("PATH").unwrap()));
         adjust(&mut options);
         Self { app: App::open(options).unwrap(), folder }
     }
@@ -80,7 +81,11 @@ impl Library {
     pub async fn import(&self, path: &Path, choice: OnConflict) -> ImportReport {
         let (sources, cancel) = (vec![ImportSource::Path { path: path.into() }], CancellationToken::new());
         let preview = self.folders().preview_import(User, sources, |_| {}, cancel.clone()).await.unwrap();
-        let choices: Vec<_> = preview.items.iter().map(|item| ConflictChoice { index: item.index, choice }).collect();
+        let choices: Vec<_> = preview
+            .items
+            .iter()
+            .map(|item| ItemChoice { index: item.index, choice, ..ItemChoice::default() })
+            .collect();
         self.folders().commit_import(User, &preview.id, &choices, |_| {}, &cancel).unwrap()
     }
 

@@ -104,7 +104,7 @@ pub fn get_skill(session: &McpSession, uri: &str) -> Result<GetSkillResult> {
 }
 
 fn skill(session: &McpSession, offered: &Offered) -> Result<Skill> {
-    let OfferedPack { skill, files } = session.pack(offered)?;
+    let OfferedPack { skill, files, .. } = session.pack(offered)?;
     let invalid =
         |cause: String| Error::new(Code::InvalidSkill, format!("\"{}\" is no valid skill: {cause}.", offered.name));
     let frontmatter =

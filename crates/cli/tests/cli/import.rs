@@ -136,7 +136,7 @@ fn check_gives_file_and_line_and_fails_on_errors() {
     assert!(failed.code == 1 && failed.stdout.contains("nul-in-body.md:6: error:"), "{failed:?}");
     assert_eq!(cli.json(&["list"]), json!([]));
 
-    cli.add("tea", "Brew", "Today is !`date`.");
+    cli.add("tea", "Brew", "See [it](../gone.md).");
     let problem = &cli.json(&["check", "tea"])["problems"][0];
     assert_eq!((&problem["file"], &problem["line"]), (&json!("tea/SKILL.md"), &json!(6)));
 }

@@ -2,6 +2,8 @@
 mod approvals;
 mod ask;
 mod authoring;
+#[cfg(unix)]
+mod brought_in;
 mod check;
 mod doctor;
 mod export;
@@ -21,5 +23,7 @@ mod route;
 mod run;
 mod services;
 mod sharing;
+#[cfg(unix)]
+mod sources;
 mod support;
 mod tools;

@@ -43,11 +43,11 @@ fn is_known_key(key: &str) -> bool {
 
 /// Reads invalid YAML an entry at a time, so that one bad value does not spoil the others.
 ///
-/// Also says whether the only fault was an `argument-hint: [a] [b]`, which is how Claude Code's own
-/// manual writes it and so deserves no warning.
+/// Also says whether its only faults deserve no warning: `argument-hint: [a] [b]` is how Claude Code's own manual
+/// writes it, `globs: **/*.ts` is how Cursor does, and nobody can see a no-break space.
 pub(super) fn read(lines: &[Line], reader: &mut Reader) -> Result<(Vec<Entry>, bool)> {
     let mut entries = Vec::new();
-    let (mut bad_hint, mut other_fault) = (false, false);
+    let (mut is_excused, mut other_fault) = (false, false);
     let margin = lines.iter().find(|line| key_of(line.text).is_some()).map(Line::indent);
     let mut at = 0;
     while let Some(line) = lines.get(at) {
@@ -66,13 +66,13 @@ pub(super) fn read(lines: &[Line], reader: &mut Reader) -> Result<(Vec<Entry>, b
             alone.push_str(&format!("  {:indent$}{text}\n", "", indent = indent.min(256)));
         }
         let node = reader.mapping(&alone)?.ok().and_then(|mut pairs| pairs.pop()).map(|pair| pair.node);
-        let is_hint = keys::same(key, keys::ARGUMENT_HINT);
-        bad_hint |= node.is_none() && is_hint;
-        other_fault |= node.is_none() && !is_hint || Some(line.indent()) != margin;
+        let is_usual = keys::among(key, &[keys::ARGUMENT_HINT, "globs"]);
+        is_excused |= node.is_none() && is_usual || line.text.contains(":\u{a0}");
+        other_fault |= node.is_none() && !is_usual || Some(line.indent()) != margin;
         entries.push(entry(key.to_owned(), node, at, own));
         at += own.len();
     }
-    Ok((entries, bad_hint && !other_fault))
+    Ok((entries, is_excused && !other_fault))
 }
 
 /// How many lines after the first belong to its value.

@@ -27,7 +27,8 @@ fn pattern(text: &str) -> Regex {
 impl Plan {
     /// This plan with the body's numbered items as its steps, and their placeholders as further inputs.
     pub fn with_checklist(mut self, skill: &Skill) -> Result<Self> {
-        let items = items(&skill.body);
+        // As pasted from a web page, a no-break space stands for a space.
+        let items = items(&skill.body.replace('\u{a0}', " "));
         if items.len() > limits::STEPS {
             return Err(Error::TooMany { what: "The checklist", limit: limits::STEPS, unit: "steps" });
         }

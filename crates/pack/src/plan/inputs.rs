@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::fields::{Faults, Fields, is_identifier, not_an_identifier};
-use crate::arguments::shell_words;
+use crate::words::shell_words;
 use crate::{Error, Result, limits};
 
 pub(super) const KEYS: [&str; 4] = ["name", "description", "required", "default"];

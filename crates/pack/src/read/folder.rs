@@ -7,34 +7,15 @@ use std::{
 
 use super::{
     Budget, Found,
+    disk::{list, skill_among},
     found::{Container, Member, Members},
     git::{Git, Rules},
-    tree::{list, skill_among, survey},
 };
 use crate::{
     Error, LeftOut, Privacy, Result, SKILL_FILE, conflict, limits,
     path::{is_clutter, is_skill_file},
     private::is_named_for_secrets,
 };
-
-/// Reads packs' folders one by one. It remembers what git ignores, so it serves one pass.
-#[derive(Default)]
-pub struct FolderReader(Git);
-
-impl FolderReader {
-    /// Every folder at or under `root` that holds a SKILL.md, each once, in a stable order.
-    ///
-    /// A folder that cannot be listed is included, so that [`FolderReader::read`] says what is wrong with it.
-    pub fn pack_folders(&mut self, root: &Path) -> Result<Vec<PathBuf>> {
-        Ok(survey(root, &mut Budget::default(), &mut self.0)?.packs)
-    }
-
-    /// The pack whose SKILL.md lies in `folder`, without the packs inside it. The files at the paths `added` are
-    /// read even if they would be left out as private.
-    pub fn read(&mut self, folder: &Path, added: &[String]) -> Result<Found> {
-        read(folder, added, &mut Budget::default(), &mut self.0)
-    }
-}
 
 pub(super) fn read(folder: &Path, added: &[String], budget: &mut Budget, git: &mut Git) -> Result<Found> {
     let root = &fs::canonicalize(folder).map_err(Error::io(folder))?;
@@ -44,7 +25,7 @@ pub(super) fn read(folder: &Path, added: &[String], budget: &mut Budget, git: &m
     let mut walk = Walk { root, rules, git, members: Members::with_added(added), visited: 0 };
     walk.visit(entries, &Within { prefix: String::new(), rules: rules.clone(), is_ignored: false, is_linked: false })?;
     let name = folder.file_name().or(root.file_name()).unwrap_or_default();
-    let found = walk.members.read(&mut Disk, &name.to_string_lossy(), budget)?;
+    let found = walk.members.read(&mut OnDisk, &name.to_string_lossy(), budget)?;
     let on_disk = |path: &str| if path == SKILL_FILE { skill.clone() } else { root.join(path) };
     conflict::find(&found.pack, |path| git.is_unmerged(rules, &on_disk(path.as_str()))).map_or(Ok(found), Err)
 }
@@ -149,18 +130,18 @@ impl Walk<'_> {
 }
 
 #[cfg(unix)]
-fn is_executable(metadata: &Metadata) -> bool {
+pub(super) fn is_executable(metadata: &Metadata) -> bool {
     std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
 }
 
 #[cfg(not(unix))]
-fn is_executable(_: &Metadata) -> bool {
+pub(super) fn is_executable(_: &Metadata) -> bool {
     false
 }
 
-struct Disk;
+struct OnDisk;
 
-impl Container for Disk {
+impl Container for OnDisk {
     type Handle = PathBuf;
 
     fn bytes(&mut self, member: &Member<PathBuf>, limit: u64, budget: &mut Budget) -> Result<Vec<u8>> {

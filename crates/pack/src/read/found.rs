@@ -6,10 +6,11 @@ use crate::{
     frontmatter::Frontmatter,
     holds_secrets, limits,
     lines::first_chars,
-    markdown::first_heading,
+    markdown::{first_heading, inline_commands},
     pack::Tally,
     path::{Occupied, is_device},
     read_text,
+    references::missing_outside,
 };
 
 /// An import keeps every pack's warnings in memory, so they are bounded too.
@@ -27,6 +28,8 @@ pub struct Found {
     pub left_out: Vec<LeftOut>,
     /// The warning that SKILL.md's encoding was guessed, if it was.
     pub guess: Option<String>,
+    /// Its SKILL.md is not the text of the file that it came from, so an edit cannot be written back.
+    pub is_converted: bool,
 }
 
 impl Found {
@@ -66,10 +69,31 @@ impl Found {
         if frontmatter.get("globs").or(frontmatter.get("alwaysApply")).or(frontmatter.get("applyTo")).is_some() {
             warnings.push("File patterns and alwaysApply are kept but not honoured: the description decides.".into());
         }
+        if !inline_commands(&skill.body).is_empty() {
+            warnings.push("It has commands that run when it is used. You are asked before each.".into());
+        }
         let more = warnings.len().saturating_sub(MOST_WARNINGS);
         let listed = warnings.iter().take(MOST_WARNINGS).map(|warning| first_chars(warning, WARNING_CHARS).to_owned());
         let warnings = listed.chain((more > 0).then(|| format!("There are {more} more warnings."))).collect();
-        Ok(Self { name, pack, warnings, left_out: Vec::new(), guess: None })
+        Ok(Self { name, pack, warnings, left_out: Vec::new(), guess: None, is_converted: false })
+    }
+
+    pub(super) fn converted(self) -> Self {
+        Self { is_converted: true, ..self }
+    }
+
+    /// Adds the files that it refers to, and says which are missing.
+    pub(super) fn with_referred(mut self, files: Vec<(PackPath, File)>) -> Self {
+        match (!files.is_empty()).then(|| self.pack.with_files(files)) {
+            Some(Ok(pack)) => self.pack = pack,
+            Some(Err(error)) => {
+                self.warnings.push(format!("The files that it refers to could not come along. {error}"))
+            }
+            None => {}
+        }
+        let missing = missing_outside(&self.pack).into_iter().take(MOST_WARNINGS);
+        self.warnings.extend(missing.map(|(_, message)| first_chars(&message, WARNING_CHARS).to_owned()));
+        self
     }
 }
 
@@ -80,6 +104,7 @@ pub(super) fn asks_for_public(visibility: &str) -> bool {
 }
 
 /// A file that has not been read yet. `handle` is how its folder or archive finds it again.
+#[derive(Clone)]
 pub(super) struct Member<H> {
     /// From the pack's root, as it was named.
     pub path: String,

@@ -1,6 +1,6 @@
 //! Archi's JSON backups and Open WebUI's prompt lists. Each entry becomes a SKILL.md.
 
-use std::{fmt, ops::ControlFlow, path::Path};
+use std::{fmt, ops::ControlFlow};
 
 use serde::{
     Deserialize, Deserializer,
@@ -20,12 +20,12 @@ use crate::{
 };
 
 /// Markdown may also start with a bracket, as in `[link](…)` or `{{name}}`.
-pub(super) fn is_json(text: &str, path: &Path) -> bool {
+pub(super) fn is_json(text: &str, path: &str) -> bool {
     let mut marks = text.trim_start_matches(BOM).chars().filter(|c| !c.is_whitespace());
     match (marks.next(), marks.next()) {
         (Some('{'), Some('"' | '}')) | (Some('['), Some('{')) => true,
         (Some('{' | '['), _) => {
-            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"))
+            path.to_lowercase().ends_with(".json")
                 || serde_json::from_str::<serde::de::IgnoredAny>(text.trim_start_matches(BOM)).is_ok()
         }
         _ => false,
@@ -38,7 +38,7 @@ pub(super) fn holds_playbook(text: &str) -> bool {
 }
 
 impl Reader<'_> {
-    pub(super) fn json(&mut self, source: &str, decoded: &super::loose::Document) -> ControlFlow<()> {
+    pub(super) fn json(&mut self, source: &str, decoded: &super::loose::Text) -> ControlFlow<()> {
         let entries = match entries(decoded.text.trim_start_matches(BOM).trim()) {
             Ok(entries) if entries.is_empty() => Err(Error::Json("holds no playbooks".into())),
             Ok(entries) => Ok(entries),

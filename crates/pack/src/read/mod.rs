@@ -1,14 +1,23 @@
-//! Finds packs in whatever people have: folders, zips, Markdown files and JSON.
+//! Finds playbooks in whatever people have: folders, zips, notes, documents, and other tools' commands.
 //!
 //! Packs are handed over one at a time, so an import of any size needs the memory of its largest pack.
 
 mod archive;
 mod budget;
+mod commands;
+mod copies;
+mod disk;
 mod folder;
 mod found;
 mod git;
 mod json;
+mod linked;
 mod loose;
+mod names;
+mod passed;
+mod positional;
+mod referred;
+mod sort;
 mod tree;
 
 use std::{
@@ -19,11 +28,15 @@ use std::{
 };
 
 use budget::Budget;
-pub use folder::FolderReader;
+use disk::{Disk, with_slashes};
 pub use found::Found;
 use git::Git;
+pub use linked::{FolderReader, Linkable};
+pub use passed::PassedOver;
+use referred::Gathering;
+use sort::Loose;
 
-use crate::{Error, PackPath, Result, limits, path::is_skill_file, read_text, text::refuse_known_kinds};
+use crate::{Error, PackPath, Result, limits, path::is_skill_file, text::refuse_known_kinds};
 
 /// One thing that looked like a playbook.
 #[derive(Debug)]
@@ -40,69 +53,76 @@ pub struct Item {
 pub struct Reader<'a> {
     sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
     budget: Budget,
-    git: Git,
+    passed: passed::Account,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>) -> Self {
-        Self { sink, budget: Budget::default(), git: Git::default() }
+        Self { sink, budget: Budget::default(), passed: passed::Account::default() }
+    }
+
+    /// The files of folders and zips that became no item, and no part of one.
+    pub fn passed_over(self) -> Vec<PassedOver> {
+        self.passed.into_groups()
     }
 
     /// A folder, or a file of any kind.
     pub fn path(&mut self, path: &Path) -> ControlFlow<()> {
         let source = path.display().to_string();
         match fs::metadata(path).map_err(Error::io(path)) {
-            Ok(metadata) if metadata.is_dir() => self.folder(path),
+            Ok(metadata) if metadata.is_dir() => self.folder(path, ""),
             // Opening a pipe or a device could wait for ever.
             Ok(metadata) if !metadata.is_file() => self.emit(source, Err(Error::WrongKind("a pipe or a device"))),
             Ok(_) => match fs::File::open(path) {
-                Ok(file) => self.contents(source, path, file),
+                Ok(file) => self.file(source, &std::path::absolute(path).unwrap_or(path.to_owned()), file, true),
                 Err(error) => self.emit(source, Err(Error::io(path)(error))),
             },
             Err(error) => self.emit(source, Err(error)),
         }
     }
 
+    /// What lies in the folder `part` of `root`, with the files anywhere in `root` that it refers to.
+    pub fn folder(&mut self, root: &Path, part: &str) -> ControlFlow<()> {
+        let mut git = Git::default();
+        match Disk::new(root, &mut git).and_then(|mut disk| Ok((disk.survey(&mut self.budget)?, disk))) {
+            Ok((contents, mut disk)) => self.tree(&mut disk, &contents, part, 0),
+            Err(error) => self.emit(root.display().to_string(), Err(error)),
+        }
+    }
+
     /// A file's contents, known by what they are and not by the ending of `path`, which only lends a name.
-    pub fn contents(&mut self, source: String, path: &Path, mut file: impl Read + Seek) -> ControlFlow<()> {
-        let mut start = Vec::new();
+    pub fn contents(&mut self, source: String, path: &Path, file: impl Read + Seek) -> ControlFlow<()> {
+        self.file(source, path, file, false)
+    }
+
+    fn file(&mut self, source: String, path: &Path, mut file: impl Read + Seek, is_on_disk: bool) -> ControlFlow<()> {
+        let (mut start, name) = (Vec::new(), with_slashes(path));
         if let Err(error) = file.by_ref().take(8).read_to_end(&mut start).and_then(|_| file.rewind()) {
             return self.emit(source, Err(Error::io(path)(error)));
         }
-        if archive::is_zip(&start) {
-            return self.archive(&source, path, BufReader::new(file));
+        if archive::is_zip(&start) && !archive::is_document(&mut file) {
+            return self.archive(&source, &name, BufReader::new(file), 0);
         }
-        match refuse_known_kinds(&start).and_then(|()| self.budget.read(file, "The file", limits::FILE_BYTES)) {
-            Ok(bytes) => self.document(source, path, bytes, None),
-            Err(error) => self.emit(source, Err(error)),
-        }
-    }
-
-    /// JSON or Markdown. `warning` is about its name.
-    fn document(&mut self, source: String, path: &Path, bytes: Vec<u8>, warning: Option<String>) -> ControlFlow<()> {
-        let mut decoded = match read_text(bytes) {
-            Ok(decoded) => loose::Document::unwrapped(decoded),
-            Err(error) => return self.emit(source, Err(error)),
+        let known = if playbook_document::may_be_document(&start) { Ok(()) } else { refuse_known_kinds(&start) };
+        let bytes = known.and_then(|()| self.budget.read(file, "The file", limits::FILE_BYTES));
+        let found = match bytes.and_then(|bytes| loose::read(&Loose::alone(&name), bytes)) {
+            Ok(loose::Read::Json(text)) => return self.json(&source, &text),
+            Ok(loose::Read::One(found)) if is_on_disk => Ok(self.with_pictures(*found, path)),
+            Ok(loose::Read::One(found)) => Ok(found.with_referred(Vec::new())),
+            Err(error) => Err(error),
         };
-        decoded.warnings.extend(warning);
-        if json::is_json(&decoded.text, path) {
-            return self.json(&source, &decoded);
-        }
-        let found = loose::markdown(path, decoded).map(|mut found| {
-            if path.file_name().and_then(|name| name.to_str()).is_some_and(is_skill_file) && has_companions(path) {
-                found.warnings.push("Only SKILL.md was taken. To get the files beside it, import its folder.".into());
-            }
-            found
-        });
         self.emit(source, found)
     }
 
-    /// A folder or a zip that gave no item is one itself, so that nothing is passed over in silence.
-    fn require_item(&mut self, packs_before: usize, source: &str) -> ControlFlow<()> {
-        if self.budget.packs() > packs_before {
-            return ControlFlow::Continue(());
+    /// The user chose one file and not its folder, so of all that it refers to, only the pictures beside it come along.
+    fn with_pictures(&mut self, mut found: Found, path: &Path) -> Found {
+        if path.file_name().and_then(|name| name.to_str()).is_some_and(is_skill_file) && has_companions(path) {
+            found.warnings.push("Only SKILL.md was taken. To get the files beside it, import its folder.".into());
         }
-        self.emit(source.to_owned(), Err(Error::NoSkill))
+        match Disk::new(path.parent().unwrap_or(path), &mut Git::default()) {
+            Ok(mut disk) => Gathering::new(&mut disk, &[]).for_file(found, "", true, &mut self.budget),
+            Err(_) => found,
+        }
     }
 
     fn emit(&mut self, source: String, found: Result<Found>) -> ControlFlow<()> {

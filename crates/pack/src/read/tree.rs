@@ -1,124 +1,160 @@
-//! Finds the packs in a tree of folders.
+//! Reads all that a folder or a zip holds, the same way for both.
 
-use std::{
-    collections::{HashSet, VecDeque},
-    fs::{self, DirEntry},
-    ops::ControlFlow,
-    path::{Path, PathBuf},
-};
+use std::collections::HashSet;
+use std::io::Cursor;
+use std::ops::ControlFlow;
 
-use super::{
-    Budget, Reader,
-    git::Git,
-    loose::{self, Claim, Trust},
-};
-use crate::{
-    Error, Result, limits,
-    path::{is_clutter, is_skill_file},
-};
+use super::copies::{Age, age, is_copy_of};
+use super::passed::Why;
+use super::referred::Gathering;
+use super::sort::{Kind, Loose, sort};
+use super::{Budget, Found, Reader, loose};
+use crate::outside::{below, parent_of};
+use crate::{Error, File, Name, Result, describe};
+
+/// Files and folders by their paths from a root, with `/`. The root itself is "".
+pub(super) trait Tree {
+    /// Where a path came from, for people.
+    fn source(&self, path: &str) -> String;
+
+    /// The pack in one of the folders that hold a SKILL.md.
+    fn pack(&mut self, folder: &str, budget: &mut Budget) -> Result<Found>;
+
+    /// A file that is to be a playbook.
+    fn bytes(&mut self, path: &str, budget: &mut Budget) -> Result<Vec<u8>>;
+
+    /// A file that a playbook refers to. `None` if there is none in the tree, or git keeps it private.
+    fn referred(&mut self, path: &str, budget: &mut Budget) -> Option<File>;
+
+    fn has(&self, path: &str) -> bool;
+
+    /// The files in a folder, at any depth, but no more than `most`.
+    fn files_under(&self, folder: &str, most: usize) -> Vec<String>;
+
+    /// What to tell of a file's name.
+    fn warning(&self, _path: &str) -> Option<String> {
+        None
+    }
+}
+
+/// What a tree holds.
+#[derive(Default)]
+pub(super) struct Contents {
+    /// The folders with a SKILL.md.
+    pub packs: Vec<String>,
+    /// The files outside those.
+    pub files: Vec<String>,
+    /// The path of the root, which may say what they are.
+    pub above: String,
+}
+
+enum Entry {
+    Pack(String),
+    Loose(Loose),
+}
+
+impl Entry {
+    fn path(&self) -> &str {
+        match self {
+            Self::Pack(path) | Self::Loose(Loose { path, .. }) => path,
+        }
+    }
+}
+
+/// The state of reading one tree.
+struct Walk<'a, T> {
+    gathering: Gathering<'a, T>,
+    names: HashSet<Name>,
+    passed: Vec<(Why, String)>,
+    depth: usize,
+}
 
 impl Reader<'_> {
-    pub(super) fn folder(&mut self, root: &Path) -> ControlFlow<()> {
-        let survey = match survey(root, &mut self.budget, &mut self.git) {
-            Ok(survey) => survey,
-            Err(error) => return self.emit(root.display().to_string(), Err(error)),
-        };
-        let files = loose::chosen(survey.files, !survey.packs.is_empty());
-        let before = self.budget.packs();
-        for folder in survey.packs {
-            let found = super::folder::read(&folder, &[], &mut self.budget, &mut self.git);
-            self.emit(folder.display().to_string(), found)?;
-        }
-        for (trust, file) in files {
-            let mut bytes =
-                || self.budget.read(fs::File::open(&file).map_err(Error::io(&file))?, "", limits::FILE_BYTES);
-            if trust == Trust::Full || bytes().is_ok_and(|bytes| loose::is_evident(&bytes)) {
-                self.path(&file)?;
+    /// Reads what lies in the folder `part`. What that refers to may lie anywhere in the tree.
+    pub(super) fn tree(&mut self, tree: &mut impl Tree, all: &Contents, part: &str, depth: usize) -> ControlFlow<()> {
+        let (before, source) = (self.budget.packs(), tree.source(part));
+        let (files, packs) = (inside(part, &all.files), inside(part, &all.packs));
+        let mut sorted = sort(&files, &packs, [&all.above, part].join("/").trim_end_matches('/'));
+        let whole = |path: &str| [part, path].join("/").trim_matches('/').to_owned();
+        sorted.loose.iter_mut().for_each(|file| file.path = whole(&file.path));
+        let passed = sorted.passed.into_iter().map(|(why, path)| (why, whole(&path))).collect();
+
+        let packs = packs.into_iter().map(|folder| Entry::Pack(whole(folder)));
+        let mut entries: Vec<_> = packs.chain(sorted.loose.into_iter().map(Entry::Loose)).collect();
+        let own_age = |entry: &Entry| age(below(part, entry.path()).unwrap_or_default());
+        entries.sort_by_cached_key(own_age);
+        let mut walk = Walk { gathering: Gathering::new(tree, &all.files), names: HashSet::new(), passed, depth };
+        let flow = entries.into_iter().try_for_each(|entry| match own_age(&entry) {
+            Age::Old => {
+                walk.passed.push((Why::OldCopy, entry.path().to_owned()));
+                ControlFlow::Continue(())
             }
+            _ => self.entry(&mut walk, &entry, part),
+        });
+        for (why, path) in walk.passed.iter().filter(|(_, path)| !walk.gathering.has_taken(path)) {
+            self.passed.add(*why, || walk.gathering.tree.source(path));
         }
-        self.require_item(before, &root.display().to_string())
+        flow?;
+        // A folder or a zip that gave no item is one itself.
+        if self.budget.packs() > before {
+            ControlFlow::Continue(())
+        } else {
+            self.emit(source, Err(Error::NothingFound))
+        }
     }
-}
 
-#[derive(Default)]
-pub(super) struct Survey {
-    pub packs: Vec<PathBuf>,
-    files: Vec<(Claim, PathBuf)>,
-}
-
-struct Place {
-    folder: PathBuf,
-    real: PathBuf,
-    in_pack: bool,
-    is_ignored: bool,
-}
-
-/// Folders that git ignores are searched last, the shallowest first, and only up to a limit of their own:
-/// they may hold skills, but a build's output must not sink the rest.
-pub(super) fn survey(root: &Path, budget: &mut Budget, git: &mut Git) -> Result<Survey> {
-    let real = fs::canonicalize(root).map_err(Error::io(root))?;
-    let (mut survey, mut seen, mut spare) = (Survey::default(), HashSet::new(), Budget::default());
-    let mut pending = vec![Place { folder: root.to_owned(), real, in_pack: false, is_ignored: false }];
-    // Links are followed only to what the walk has not reached by itself.
-    let (mut links, mut ignored) = (Vec::new(), VecDeque::new());
-    while let Some(place) = pending.pop().or_else(|| links.pop()).or_else(|| ignored.pop_front()) {
-        let Place { folder, real, in_pack, is_ignored } = place;
-        if !seen.insert(real.clone()) {
-            continue;
-        }
-        let entries = match list(&folder) {
-            Ok(entries) => entries,
-            Err(error) if folder == root => return Err(error),
-            Err(_) => {
-                survey.packs.extend((!is_ignored).then_some(folder));
-                continue;
-            }
+    fn entry(&mut self, walk: &mut Walk<impl Tree>, entry: &Entry, part: &str) -> ControlFlow<()> {
+        let (path, source) = (entry.path(), walk.gathering.tree.source(entry.path()));
+        let mut pass_over = |why| {
+            walk.passed.push((why, path.to_owned()));
+            ControlFlow::Continue(())
         };
-        if !is_ignored {
-            budget.entries(entries.len())?;
-        } else if spare.entries(entries.len()).is_err() {
-            break;
-        }
-        let is_pack = skill_among(&entries).is_some();
-        let (in_pack, mut ignored_here) = (in_pack || is_pack, Vec::new());
-        for entry in entries.iter().rev() {
-            let (path, inner) = (entry.path(), real.join(entry.file_name()));
-            let kind = entry.file_type().map_err(Error::io(&path))?;
-            if kind.is_dir() {
-                let is_ignored = is_ignored || git.rules_in(&real).ignores(&inner, true);
-                let queue = if is_ignored { &mut ignored_here } else { &mut pending };
-                queue.push(Place { folder: path, real: inner, in_pack, is_ignored });
-            } else if kind.is_symlink() && path.is_dir() {
-                if !in_pack && list(&path).is_ok_and(|entries| skill_among(&entries).is_some()) {
-                    let real = fs::canonicalize(&path).map_err(Error::io(&path))?;
-                    links.push(Place { folder: path, real, in_pack, is_ignored });
+        let found = match entry {
+            Entry::Pack(folder) => {
+                let found = walk.gathering.tree.pack(folder, &mut self.budget);
+                found.map(|found| walk.gathering.for_pack(found, folder, &mut self.budget))
+            }
+            Entry::Loose(file) if matches!(file.kind, Kind::Document | Kind::Zip) && walk.gathering.has_taken(path) => {
+                return ControlFlow::Continue(());
+            }
+            Entry::Loose(file) => match walk.gathering.tree.bytes(path, &mut self.budget) {
+                read if file.only_if_evident && !read.as_ref().is_ok_and(|bytes| loose::is_evident(bytes)) => {
+                    return pass_over(if file.kind == Kind::Data { Why::Other } else { Why::Documentation });
                 }
-            } else if let Some(claim) =
-                (!in_pack).then(|| loose::claim(&inner.to_string_lossy(), folder == root)).flatten()
-            {
-                // As in a pack, a link does not bring in a file from elsewhere.
-                survey.files.extend(kind.is_file().then_some((claim, path)));
-            }
+                Ok(bytes) if loose::is_archive(&bytes) => {
+                    return self.archive(&source, path, Cursor::new(bytes), walk.depth + 1);
+                }
+                read => match read.and_then(|bytes| loose::read(file, bytes)) {
+                    Ok(loose::Read::Json(text)) => return self.json(&source, &text),
+                    Ok(loose::Read::One(found)) if !is_contents(file, &found) => {
+                        let mut found = walk.gathering.for_file(*found, parent_of(path), false, &mut self.budget);
+                        found.warnings.extend(walk.gathering.tree.warning(path));
+                        Ok(found)
+                    }
+                    Ok(loose::Read::One(_)) => return pass_over(Why::Contents),
+                    Err(Error::Empty) if file.kind == Kind::Note => return pass_over(Why::Contents),
+                    Err(error) => Err(error),
+                },
+            },
+        };
+        if let Ok(Found { name, .. }) = &found
+            && !walk.names.insert(name.clone())
+            && is_copy_of(below(part, path).unwrap_or(path), name)
+        {
+            return pass_over(Why::OldCopy);
         }
-        ignored.extend(ignored_here.into_iter().rev());
-        if is_pack {
-            survey.packs.push(folder);
-        }
+        self.emit(source, found)
     }
-    survey.files.sort_by(|a, b| a.1.cmp(&b.1));
-    Ok(survey)
 }
 
-/// A folder's entries by name, without clutter.
-pub(super) fn list(folder: &Path) -> Result<Vec<DirEntry>> {
-    let entries = fs::read_dir(folder).map_err(Error::io(folder))?.take(limits::IMPORT_ENTRIES + 1);
-    let mut entries = entries.collect::<Result<Vec<_>, _>>().map_err(Error::io(folder))?;
-    entries.retain(|entry| !entry.file_name().to_str().is_some_and(is_clutter));
-    entries.sort_by_cached_key(DirEntry::file_name);
-    Ok(entries)
+fn inside<'a>(folder: &str, paths: &'a [String]) -> Vec<&'a str> {
+    paths.iter().filter_map(|path| below(folder, path)).collect()
 }
 
-pub(super) fn skill_among(entries: &[DirEntry]) -> Option<&DirEntry> {
-    let is_skill = |entry: &DirEntry| entry.file_name().to_str().is_some_and(is_skill_file);
-    entries.iter().find(|entry| is_skill(entry) && entry.file_type().is_ok_and(|kind| !kind.is_dir()))
+/// Whether this note has nothing to follow in it.
+pub(super) fn is_contents(file: &Loose, found: &Found) -> bool {
+    let body = &found.pack.skill().body;
+    file.kind == Kind::Note
+        && found.pack.skill().name.is_none()
+        && (body.trim().is_empty() || (file.is_index() || body.contains("](")) && describe::is_only_links(body))
 }

@@ -104,7 +104,7 @@ fn legacy_entry_names_are_decoded() {
         patch(&mut archive, &stand_in, NAME, &raw);
         let found = only(read_file("x.zip", archive));
         assert_eq!(paths(&found.pack), ["SKILL.md", name]);
-        assert_mentions(&found.warnings, "guessed");
+        assert_mentions(&found.warnings, "unknown encoding");
     }
 }
 
@@ -117,7 +117,7 @@ fn loose_files_count_when_their_place_says_so_or_nothing_else_does() {
         ("r/a.prompt.md", "x"),
         ("r/tea/SKILL.md", TEA),
     ];
-    assert_eq!(outcomes(&read_file("x.zip", zip(&repository))), ["tea", "fix", "a"]);
+    assert_eq!(outcomes(&read_file("x.zip", zip(&repository))), ["tea", "git-fix", "a"]);
     assert_eq!(outcomes(&read_file("x.zip", zip(&repository[..2]))), ["notes"]);
     assert_eq!(outcomes(&read_file("x.zip", zip(&repository[..1]))), ["!no-playbook"]);
 }
@@ -134,9 +134,9 @@ fn a_mix_of_kinds_loses_none_of_them() {
         ("mix/notes.md", text("x")),
         ("mix/named.md", text(TEA)),
     ];
-    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["a", "b", "saved", "notes", "tea"]);
+    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["a", "saved", "tea", "notes", "b"]);
     mix.extend([("mix/jam/SKILL.md", text("x")), ("mix/.claude/commands/SECURITY.md", text("x"))]);
-    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["jam", "a", "saved", "tea", "security"]);
+    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["jam", "security", "a", "saved", "tea"]);
     assert_eq!(outcomes(&read_file("x.zip", zip(&mix[3..4]))), ["!no-playbook"]);
 }
 

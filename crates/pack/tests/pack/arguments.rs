@@ -2,7 +2,7 @@ use playbook_pack::Skill;
 
 fn render(body: &str, arguments: &str) -> String {
     let skill = Skill::read(&format!("---\narguments: [leaf, leaf-size]\n---\n{body}")).unwrap();
-    skill.render(arguments, Some("/packs/tea")).unwrap()
+    skill.render(arguments, Some(&playbook_pack::Site { folder: "/packs/tea".into(), root: "/packs".into() })).unwrap()
 }
 
 #[test]

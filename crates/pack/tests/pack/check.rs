@@ -12,7 +12,7 @@ fn a_good_pack_has_no_problems() {
 
 #[test]
 fn problems_have_their_lines() {
-    let text = "\n---\nname: Tea\ndescription: a: b\nhooks:\n  Stop: x\n---\n\nToday is !`date`.\nSee [it](gone.md).\n";
+    let text = "\n---\nname: Tea\ndescription: a: b\nhooks:\n  Stop: x\n---\n\nRead ../rules.md.\nSee [it](gone.md).\n";
     let found = check(&Pack::from_skill(text).unwrap());
     let places: Vec<_> =
         found.iter().map(|problem| (problem.field, problem.line.unwrap(), problem.body_line)).collect();

@@ -35,7 +35,10 @@ pub fn edits(text: &str) {
     let opposite = Invocation::new(!was.invocation.by_model(), !was.invocation.by_user());
     for (edit, wanted) in [
         (Edit::Name(&name), Skill { name: Some("tea".into()), ..was.clone() }),
-        (Edit::Description("Jam: #1"), Skill { description: "Jam: #1".into(), ..was.clone() }),
+        (
+            Edit::Description("Jam: #1"),
+            Skill { description: "Jam: #1".into(), has_own_description: true, ..was.clone() },
+        ),
         (Edit::ArgumentHint(""), Skill { argument_hint: None, ..was.clone() }),
         (Edit::Invocation(opposite), Skill { invocation: opposite, ..was.clone() }),
     ] {
@@ -61,7 +64,9 @@ pub fn archive(bytes: &[u8]) {
 
 pub fn arguments(body: &str, typed: &str) {
     let with_body = |body: &str| Skill::read(&format!("---\narguments: [a, bc]\n---\n{body}"));
-    drop(with_body(body).map(|skill| skill.render(typed, Some("/packs/tea"))));
+    drop(with_body(body).map(|skill| {
+        skill.render(typed, Some(&playbook_pack::Site { folder: "/packs/tea".into(), root: "/packs".into() }))
+    }));
     assert_eq!(with_body("<$ARGUMENTS>").unwrap().render(typed, None).unwrap(), format!("<{}>", typed.trim()));
     let input = |name: &str| Input { name: name.into(), description: String::new(), required: true, default: None };
     drop(Input::from_arguments(&[input("a"), input("bc")], typed));

@@ -173,7 +173,7 @@ proptest! {
                 (Edit::Name(&new_name), "name: ")
             }
             "description" => {
-                expected.description = description.trim().into();
+                (expected.description, expected.has_own_description) = (description.trim().into(), true);
                 (Edit::Description(&description), "description: ")
             }
             "hint" => {

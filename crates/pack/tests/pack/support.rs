@@ -84,3 +84,29 @@ pub fn zip(entries: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
 pub fn assert_mentions(messages: &[String], words: &str) {
     assert!(messages.iter().any(|message| message.contains(words)), "{words:?} is not in {messages:#?}");
 }
+
+/// What a tree of files gives. It must give the same as a folder and as a zip.
+#[track_caller]
+pub fn read_tree(files: &[(&str, &str)]) -> Vec<Found> {
+    let (folder, zipped) = (crate::folders::tree(files), zip(files));
+    let found = |items: Vec<Item>| items.into_iter().map(|item| item.found.unwrap()).collect::<Vec<_>>();
+    let (mut from_folder, mut from_zip) = (found(read_path(folder.path())), found(read_file("all.zip", zipped)));
+    [&mut from_folder, &mut from_zip].into_iter().for_each(|all| all.sort_by(|a, b| a.name.cmp(&b.name)));
+    let shown = |all: &[Found]| all.iter().map(|it| (it.name.clone(), it.pack.clone())).collect::<Vec<_>>();
+    assert_eq!(shown(&from_folder), shown(&from_zip));
+    from_folder
+}
+
+pub fn names(found: &[Found]) -> Vec<&str> {
+    found.iter().map(|found| found.name.as_str()).collect()
+}
+
+/// The ends of the paths that a folder's import passes over, by the first word of the reason.
+pub fn passed_over(root: &Path) -> Vec<(String, Vec<String>)> {
+    let mut sink = |_| ControlFlow::Continue(());
+    let mut reader = Reader::new(&mut sink);
+    let _ = reader.path(root);
+    let inside = |path: &String| Path::new(path).strip_prefix(root).unwrap().display().to_string().replace('\\', "/");
+    let first_word = |reason: &str| reason.split([' ', ',']).next().unwrap().to_owned();
+    reader.passed_over().iter().map(|it| (first_word(&it.reason), it.sources.iter().map(inside).collect())).collect()
+}

@@ -17,7 +17,11 @@ const MIGRATIONS: &[Migration] = &[
         postgres: include_str!("migrations/0001_start.postgres.sql"),
     },
     Migration { both: include_str!("migrations/0002_overrides.sql"), sqlite: "", postgres: "" },
+    Migration { both: include_str!("migrations/0003_archives.sql"), sqlite: "", postgres: "" },
 ];
+
+/// Since this version, the discovery archives have the bytes that they have now.
+const ARCHIVES_SINCE: i64 = 3;
 
 const KNOWN: i64 = MIGRATIONS.len() as i64;
 
@@ -35,6 +39,9 @@ impl Database {
             })
             .await?;
             tx.execute("INSERT INTO migrations (version) VALUES ($1)", params![version]).await?;
+        }
+        if found < ARCHIVES_SINCE {
+            tx.digest_archives_again().await?;
         }
         if found == 0 {
             tx.execute("INSERT INTO server (id, read_only) VALUES ($1, FALSE)", params![random::hex::<16>()?]).await?;

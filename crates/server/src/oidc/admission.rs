@@ -31,16 +31,26 @@ impl Admission {
             Self::Only { domains, groups, groups_claim } => {
                 let is_named =
                     |own: &str| domains.iter().any(|named| named.trim_start_matches('@').eq_ignore_ascii_case(own));
-                // A claim's name may be a URL, or a path such as `realm_access.roles`.
-                let own = claims
-                    .get(groups_claim)
-                    .unwrap_or_else(|| groups_claim.split('.').fold(claims, |at, name| &at[name]));
+                let own = groups_of(claims, groups_claim);
                 let own = own.as_array().map_or(std::slice::from_ref(own), Vec::as_slice);
                 let is_member = own.iter().any(|own| groups.iter().any(|named| own == named));
                 if is_member || proven_domains(issuer, claims).any(is_named) { Admitted::Yes } else { Admitted::No }
             }
         }
     }
+
+    /// Tells the admin what a refused account had, so that a missing claim can be told from a wrong value.
+    pub(super) fn log_refusal(&self, issuer: &str, claims: &Value) {
+        if let Self::Only { groups_claim, .. } = self {
+            let (groups, domains) = (groups_of(claims, groups_claim), Vec::from_iter(proven_domains(issuer, claims)));
+            tracing::info!(%groups, ?domains, "a sign-in had none of the groups or verified domains that may join");
+        }
+    }
+}
+
+/// A claim's name may be a URL, or a path such as `realm_access.roles`.
+fn groups_of<'a>(claims: &'a Value, claim: &str) -> &'a Value {
+    claims.get(claim).unwrap_or_else(|| claim.split('.').fold(claims, |at, name| &at[name]))
 }
 
 pub(super) fn is_open(issuer: &str) -> bool {

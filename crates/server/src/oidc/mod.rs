@@ -133,7 +133,11 @@ impl Provider {
                 claims[name] = value.clone();
             }
         }
-        Ok(Identity { issuer, subject, names: names(&claims), admitted: admits(&claims) })
+        let admitted = admits(&claims);
+        if admitted == Admitted::No {
+            self.settings.admission.log_refusal(&metadata.issuer, &claims);
+        }
+        Ok(Identity { issuer, subject, names: names(&claims), admitted })
     }
 
     /// The issuer and the subject of a signed token, if it is for this sign-in.

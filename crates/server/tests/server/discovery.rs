@@ -77,7 +77,14 @@ async fn a_pack_that_other_tools_would_skip_is_rewritten(db: Database) {
     assert_eq!(entry["description"].as_str().unwrap().encode_utf16().count(), 1024);
     let text = skill_in(&mut zip);
     assert!(text.starts_with("---\ndisable-model-invocation: true\nname: tea\n") && text.ends_with("Steep."), "{text}");
-    assert_eq!(entry["digest"], "sha256:12b3051ec60dda112e89bac43dc19a75dde773f5638829ca5259a90e83659074");
+    assert_eq!(entry["digest"], "sha256:de4957911ebdf578559d963aba5a142098e33f25268d71b12c5718429ec62ead");
+
+    // As schema 2 left it.
+    let old = "sha256:12b3051ec60dda112e89bac43dc19a75dde773f5638829ca5259a90e83659074";
+    db.sql(&format!("UPDATE playbooks SET archive_digest = '{old}'")).await.unwrap();
+    db.sql("DELETE FROM migrations WHERE version = 3").await.unwrap();
+    let (upgraded, _) = download(&Client::stranger(&db.open_with(on()).await), INDEX).await;
+    assert_eq!(upgraded, entry);
 }
 
 async fn the_index_lists_one_live_playbook_a_name(db: Database) {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use encoding_rs::{Encoding, UTF_8};
 use playbook_agent::{Call, Effect, Tool, ToolError, ToolOutput, ToolSpec};
+use playbook_document::{Kind, may_be_document};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Places;
-use crate::support::{blocking, cut_text, io_failure, spec, text_of};
+use crate::support::{blocking, cut_text, io_failure, markdown_of, spec, text_of};
 
 const PAGE_BYTES: usize = 1024 * 1024;
 
@@ -53,11 +54,17 @@ fn page(path: &Path, offset: u64) -> Result<ToolOutput, ToolError> {
         return refuse("is a folder. Use list_files.");
     } else if !metadata.is_file() {
         return refuse("is a device, a pipe or a socket, not a file.");
-    } else if offset > size {
-        return refuse(&format!("has {size} bytes, so the offset is past its end."));
     }
 
-    let (mut bytes, encoding) = read_from(path, offset).map_err(io_failure("read", path))?;
+    let document = document_in(path)?;
+    let size = document.as_ref().map_or(size, |text| text.len() as u64);
+    if offset > size {
+        return refuse(&format!("has {size} bytes, so the offset is past its end."));
+    }
+    let (mut bytes, encoding) = match document {
+        Some(text) => (text.into_bytes().split_off(offset as usize), Some(UTF_8)),
+        None => read_from(path, offset).map_err(io_failure("read", path))?,
+    };
     let more = bytes.len() > PAGE_BYTES;
     if more && encoding.is_none_or(|encoding| encoding == UTF_8) {
         cut_text(&mut bytes, PAGE_BYTES);
@@ -69,6 +76,19 @@ fn page(path: &Path, offset: u64) -> Result<ToolOutput, ToolError> {
         text.push_str(&format!("\n[The file has {size} bytes. To read on, give the offset {next}.]"));
     }
     Ok(ToolOutput { partial: more, ..ToolOutput::text(text) })
+}
+
+/// The text of a PDF, a Word file or the like. HTML is read as it is, since it may be about to be edited.
+fn document_in(path: &Path) -> Result<Option<String>, ToolError> {
+    let read = |most: usize| {
+        let mut bytes = Vec::new();
+        File::open(path).and_then(|file| file.take(most as u64).read_to_end(&mut bytes)).map(|_| bytes)
+    };
+    if !may_be_document(&read(playbook_document::START_BYTES).map_err(io_failure("read", path))?) {
+        return Ok(None);
+    }
+    let bytes = read(playbook_document::MOST_BYTES + 1).map_err(io_failure("read", path))?;
+    Kind::of(&bytes).map(|kind| markdown_of(bytes, kind)).transpose()
 }
 
 /// A page and one byte more, and the encoding that the file's first bytes declare.

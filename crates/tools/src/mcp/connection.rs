@@ -31,7 +31,7 @@ pub struct Connection {
 
 impl Connection {
     pub async fn open(launch: Launch) -> Result<Self, McpError> {
-        let Launch { name, target, transport, secrets, patience } = launch;
+        let Launch { name, target, transport, secrets, patience, filter } = launch;
         let mut process = None;
         let started = timeout(patience.start, async {
             let service = serve(&transport, &mut process).await?;
@@ -45,7 +45,7 @@ impl Connection {
         });
         match started.await.unwrap_or_else(|_| Err(error::too_slow(patience.start).into())) {
             Ok((service, tools)) => {
-                let (offers, process) = (offers(&name, tools), Mutex::new(process));
+                let (offers, process) = (offers(&name, tools, &filter), Mutex::new(process));
                 let (call_patience, locked_out) = (patience.call, OnceLock::new());
                 Ok(Self { name, target, secrets, call_patience, transport, service, locked_out, offers, process })
             }

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 pub use connection::Connection;
 pub use error::McpError;
-pub use offer::McpTool;
+pub use offer::{McpTool, ToolFilter};
 pub use sign_in::{OAuthClient, SignIn, SignInStore};
 
 use crate::Environment;
@@ -29,6 +29,7 @@ pub struct Launch {
     /// Blanked out of whatever the server says, which is stored and shown.
     pub secrets: Vec<String>,
     pub patience: Patience,
+    pub filter: ToolFilter,
 }
 
 #[derive(Clone)]

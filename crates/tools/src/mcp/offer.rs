@@ -12,6 +12,8 @@ use crate::support::shorten;
 
 const MOST_NAME_BYTES: usize = 64;
 const MOST_DESCRIPTION_CHARS: usize = 1000;
+/// Of a schema with more, only the names are kept.
+const MOST_FAULTS: usize = 32;
 const HASH_BYTES: usize = 4;
 
 /// A tool as the settings list it.
@@ -36,7 +38,18 @@ impl Offer {
     }
 }
 
-pub(super) fn offers(server: &str, tools: Vec<rmcp::model::Tool>) -> Vec<Offer> {
+/// Which of a server's tools the user wants, by the server's own names for them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct ToolFilter {
+    pub only: Option<Vec<String>>,
+    pub never: Vec<String>,
+}
+
+pub(super) fn offers(server: &str, mut tools: Vec<rmcp::model::Tool>, filter: &ToolFilter) -> Vec<Offer> {
+    let is_among = |names: &[String], tool: &str| names.iter().any(|name| name == tool);
+    tools.retain(|tool| {
+        filter.only.as_ref().is_none_or(|only| is_among(only, &tool.name)) && !is_among(&filter.never, &tool.name)
+    });
     let offer = |tool: rmcp::model::Tool| Offer {
         spec: ToolSpec {
             name: local_name(server, &tool.name),
@@ -71,15 +84,40 @@ fn effect(hints: &ToolAnnotations) -> Effect {
     }
 }
 
-/// Calls are checked against it, so a schema that is not valid gives only its names. The server still checks the rest.
+/// Calls are checked against it, so what is not valid in it is left out. The server still checks that.
 fn parameters(schema: &JsonObject) -> Value {
-    let schema = Value::Object(schema.clone());
-    if jsonschema::validator_for(&schema).is_ok() {
-        return schema;
+    let mut schema = Value::Object(schema.clone());
+    for _ in 0..MOST_FAULTS {
+        let Err(fault) = jsonschema::validator_for(&schema) else { return schema };
+        let place = fault.instance_path().to_string();
+        let removed = place.rsplit_once('/').and_then(|(holder, keyword)| {
+            schema.pointer_mut(holder)?.as_object_mut()?.shift_remove(&keyword.replace("~1", "/").replace("~0", "~"))
+        });
+        if removed.is_none() {
+            break;
+        }
     }
     let described = |(name, property): (&String, &Value)| {
         (name.clone(), property["description"].as_str().map_or(json!({}), |text| json!({"description": text})))
     };
     let properties = schema["properties"].as_object().into_iter().flatten().map(described);
     json!({"type": "object", "properties": properties.collect::<JsonObject>()})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_keyword_that_is_not_valid_costs_a_schema_only_that_keyword() {
+        let odd = json!({"type": "object", "required": ["n"], "properties": {
+            "n": {"type": "number", "minimum": 0, "exclusiveMinimum": true},
+            "s": {"type": "string", "enum": ["a"], "pattern": "(", "required": true},
+        }});
+        let sound = json!({"type": "object", "required": ["n"], "properties": {
+            "n": {"type": "number", "minimum": 0},
+            "s": {"type": "string", "enum": ["a"]},
+        }});
+        assert_eq!(parameters(odd.as_object().unwrap()), sound);
+    }
 }

@@ -17,6 +17,6 @@ pub(crate) use command::{RunCommand, printed};
 pub use environment::{Environment, is_named, looks_secret};
 pub use login::login_environment;
 pub use own::{PackTool, strict_schema};
-pub use program::Packs;
+pub use program::{PackFolder, Packs};
 pub(crate) use tree::Tree;
 pub use values::{hides_value, refer_to_value};

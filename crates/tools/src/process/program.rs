@@ -14,22 +14,30 @@ use crate::support::blocking;
 
 const KEPT_BYTES_AT_EACH_END: usize = 2 * 1024 * 1024;
 const PACK_VARIABLE: &str = "CLAUDE_SKILL_DIR";
+const ROOT_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
 /// Nobody is there to page through output or to type a password.
 const UNATTENDED: [(&str, &str); 4] =
     [("NO_COLOR", "1"), ("TERM", "dumb"), ("PAGER", "cat"), ("GIT_TERMINAL_PROMPT", "0")];
 
 /// The playbooks whose scripts a turn may run.
 pub trait Packs: Send + Sync {
-    /// A folder that holds exactly the playbook's files, read-only. Its name changes when they do. May block.
-    fn folder(&self, playbook: &str) -> Result<PathBuf, ToolError>;
+    /// Where exactly the playbook's files lie, read-only. That changes when they do. May block.
+    fn folder(&self, playbook: &str) -> Result<PackFolder, ToolError>;
 
     /// The environment variables that the playbook declares that it needs. May block.
     fn variables(&self, playbook: &str) -> Result<Vec<String>, ToolError>;
 }
 
+pub struct PackFolder {
+    pub own: PathBuf,
+    /// It also holds the files from outside the pack, as its plugin's folder did.
+    pub root: PathBuf,
+}
+
 pub(super) struct Setting {
     pub folder: PathBuf,
     pub pack: Option<PathBuf>,
+    root: Option<PathBuf>,
     pub environment: Environment,
     /// The names of the user's secrets that the program gets.
     secrets: Vec<String>,
@@ -48,7 +56,8 @@ impl Setting {
             None => (None, Vec::new()),
         };
         let mut environment = environment.clone();
-        Ok(Self { folder, pack, secrets: environment.release(&declared), environment })
+        let (pack, root) = pack.map(|PackFolder { own, root }| (own, root)).unzip();
+        Ok(Self { folder, pack, root, secrets: environment.release(&declared), environment })
     }
 
     /// The same words do something else in another folder, or with another script behind them.
@@ -61,6 +70,7 @@ impl Setting {
     pub(super) fn apply(&self, command: &mut Command) {
         self.environment.apply(command);
         command.envs(UNATTENDED).envs(self.pack.iter().map(|pack| (PACK_VARIABLE, pack))).current_dir(&self.folder);
+        command.envs(self.root.iter().map(|root| (ROOT_VARIABLE, root)));
     }
 }
 

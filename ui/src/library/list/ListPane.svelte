@@ -11,6 +11,10 @@
   import { sharing } from "../../shared/team/sharing.svelte";
   import SyncButton from "../sharing/SyncButton.svelte";
   import SyncNotices from "../sharing/SyncNotices.svelte";
+  import SourceList from "../sources/SourceList.svelte";
+  import SourcePage from "../sources/SourcePage.svelte";
+  import { sources } from "../sources/sources.svelte";
+  import SourceTabs from "../sources/SourceTabs.svelte";
   import TransferMenu from "./TransferMenu.svelte";
   import { UNFILTERED, type Library } from "../library.svelte";
   import ActiveList from "./ActiveList.svelte";
@@ -32,6 +36,7 @@
   const { trashed, query } = $derived(library.filter);
   const list = $derived((addable ?? active)?.rows());
 
+  const teamCount = $derived(sources.current === "team" ? catalog.count : null);
   const counted = (label: string, count: number | null) =>
     count === null ? label : `${label} (${count.toLocaleString("en")})`;
   const tabs: Option<Library["tab"]>[] = $derived([
@@ -41,6 +46,11 @@
 
   export function focus(part: "search" | "rows"): void {
     (part === "rows" && list ? list : search).focus();
+  }
+
+  function showSources(chosen: string) {
+    sources.chosen = chosen;
+    library.tab = "public";
   }
 
   function onSearchKey(event: KeyboardEvent) {
@@ -64,12 +74,12 @@
     </Button>
   {:else}
     <h1>Playbooks</h1>
-    <TransferMenu />
+    <TransferMenu onsources={() => showSources("add")} />
     <IconButton icon={Plus} label="New playbook" shortcut="Mod+N" onclick={oncreate} />
   {/if}
 </div>
 
-<div class={["search", { tabbed: sharing.hasServer && !trashed }]}>
+<div class={["search", { tabbed: !trashed }]}>
   <SearchField
     bind:this={search}
     label={trashed ? "Search the trash" : "Search playbooks"}
@@ -78,11 +88,15 @@
   />
 </div>
 
-{#if sharing.hasServer && !trashed}
+{#if !trashed}
   <div class="tabbed-lists">
     <Tabs label="Which playbooks" bind:value={library.tab} {tabs}>
       <div class="gap"></div>
-      {#if library.tab === "public"}
+      {#if library.tab === "public"}<SourceTabs />{/if}
+      {#if library.tab === "public" && sources.current !== "team"}
+        {#if layout.narrow}<SourcePage source={sources.current} />{/if}
+        <SourceList source={sources.current} {query} />
+      {:else if library.tab === "public"}
         <CatalogList
           bind:this={addable}
           {catalog}
@@ -113,12 +127,18 @@
     <SelectionActions {library} />
   {:else}
     {const count = $derived(
-      library.tab === "public" ? catalog.count : library.listed && library.rows.length,
+      library.tab === "active" ? library.listed && library.rows.length : teamCount,
     )}
     {#if sharing.toReview.length > 0}
       <span>
         <Button size="small" onclick={() => sharing.reviewNext(library.selection.current)}>
           {sharing.toReview.length} to review
+        </Button>
+      </span>
+    {:else if sources.waiting.length > 0}
+      <span>
+        <Button size="small" onclick={() => showSources(sources.firstWaiting)}>
+          {plural(sources.waiting.length, "update")} to review
         </Button>
       </span>
     {:else}

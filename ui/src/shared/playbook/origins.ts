@@ -6,6 +6,7 @@ export const ORIGINS: Record<Revision["origin"], string> = {
   import: "Imported",
   "linked-folder": "From a linked folder",
   sync: "Synced",
+  source: "Updated from its source",
   privacy: "Private files taken out",
   mirror: "Edited in a mirror",
   "mcp-client": "Proposed by another agent",

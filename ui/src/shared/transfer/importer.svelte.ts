@@ -1,5 +1,5 @@
 import { commands } from "../../api";
-import type { ConflictChoice, ImportReport, ImportSource, Preview } from "../../api";
+import type { ImportReport, ImportSource, ItemChoice, Preview, SourceAddress } from "../../api";
 import { navigation, plural, toasts } from "../index";
 import { headline, written } from "./outcomes";
 import { Task } from "./task.svelte";
@@ -9,13 +9,17 @@ type Stage =
   | { kind: "text" | "url"; failure: string | null }
   | { kind: "working"; task: Task }
   | { kind: "preview"; preview: Preview; sources: ImportSource[] }
-  | { kind: "report"; report: ImportReport };
+  | { kind: "report"; report: ImportReport }
+  | { kind: "descriptions"; names: string[] | null };
 
 /** The way from a drop, a picked file, pasted text or an address to playbooks in the library. */
 class Importer {
   stage = $state.raw<Stage>({ kind: "idle" });
   /** The last import, if it wrote something, for as long as it has not been undone. */
   undoable = $state.raw<ImportReport | null>(null);
+
+  /** The playbooks whose descriptions are written once the report has been read. */
+  #toDescribe: string[] | null = null;
 
   ask(kind: "text" | "url"): void {
     this.stage = { kind, failure: null };
@@ -54,7 +58,20 @@ class Importer {
     }
   }
 
-  async commit(preview: Preview, choices: ConflictChoice[]): Promise<void> {
+  /** Goes from a marketplace's preview to that of one of its plugins. */
+  async openPlugin(plugin: string): Promise<void> {
+    const [source] = this.stage.kind === "preview" ? this.stage.sources : [];
+    const typed = source?.kind === "url" ? addressOf(source.url) : null;
+    const address = source?.kind === "repository" ? source.address : typed;
+    if (address) await this.preview([{ kind: "repository", address: { ...address, plugin } }]);
+  }
+
+  /** For the playbooks of these names, or for all. */
+  describe(names: string[] | null): void {
+    this.stage = { kind: "descriptions", names };
+  }
+
+  async commit(preview: Preview, choices: ItemChoice[], describe: boolean): Promise<void> {
     const report = await this.#work("Importing", (task) =>
       task.run((job, onProgress) => commands.commitImport(preview.id, choices, job, onProgress)),
     );
@@ -69,11 +86,17 @@ class Importer {
       report.items.some(({ status }) => status === "renamed");
     if (news || report.cancelled) this.stage = { kind: "report", report };
     else toasts.show(headline(report), this.undoable ? { undo: () => this.undo(report) } : {});
+    if (describe && !report.cancelled) {
+      const taken = report.items.filter(({ status }) => status !== "skipped");
+      this.#toDescribe = taken.flatMap(({ name }) => name ?? []);
+      if (!news) await this.close();
+    }
   }
 
   async undo(report: ImportReport): Promise<void> {
     const { undone, kept } = await commands.undoImport(report.id);
     if (this.undoable === report) this.undoable = null;
+    this.#toDescribe = null;
     if (this.stage.kind === "report") this.stage = { kind: "idle" };
     toasts.show(`Undid the import of ${plural(undone, "playbook")}`);
     if (kept.length > 0) toasts.error(`Not undone, because edited since: ${kept.join(", ")}`);
@@ -82,6 +105,8 @@ class Importer {
   async close(): Promise<void> {
     const { stage } = this;
     this.stage = { kind: "idle" };
+    if (this.#toDescribe) this.describe(this.#toDescribe);
+    this.#toDescribe = null;
     if (stage.kind === "preview") await commands.discardPreview(stage.preview.id);
   }
 
@@ -90,6 +115,10 @@ class Importer {
     this.stage = { kind: "working", task };
     return toasts.attempt(() => work(task));
   }
+}
+
+export function addressOf(url: string): SourceAddress {
+  return { url, ref: null, path: null, plugin: null };
 }
 
 export const importer = new Importer();

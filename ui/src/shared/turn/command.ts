@@ -8,7 +8,7 @@ export interface Command {
 }
 
 export function commandOf(text: string): Command | null {
-  const match = /^\s*\/([^\s/]*|[^\s/]+\/[\p{L}\p{M}\p{N}-]*)(?=\s|$)/u.exec(text);
+  const match = /^\s*[/／]([^\s/]*|[^\s/]+\/[\p{L}\p{M}\p{N}-]*)(?=\s|$)/u.exec(text);
   return match ? { name: match[1] ?? "", end: match[0].length } : null;
 }
 

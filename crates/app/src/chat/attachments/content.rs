@@ -33,13 +33,22 @@ impl Loaded {
             Some(media_type) => (AttachmentKind::Image, media_type, MOST_BYTES),
             None => (AttachmentKind::Text, "text/plain", MOST_TEXT_BYTES),
         };
-        // Before the size, since a smaller PDF would be refused too.
+        // Before the size, since a smaller one would be refused too.
         if kind == AttachmentKind::Text {
             decode(&name, &bytes)?;
         }
         let size = u32::try_from(bytes.len()).ok().filter(|_| bytes.len() <= most).ok_or_else(|| too_large(&name))?;
         let digest = FileHash::of(&bytes).to_string();
         Ok(Self { attachment: Attachment { name, digest, kind, media_type: media_type.to_owned(), size }, bytes })
+    }
+
+    /// A file as the user gave it. Of a PDF, a Word file or the like, the text is what is attached.
+    pub(super) fn of_file(name: &str, bytes: Vec<u8>) -> Result<Self> {
+        let Some(kind) = playbook_document::Kind::of(&bytes) else { return Self::new(name, bytes.into()) };
+        let document = playbook_document::read(bytes, kind).map_err(|error| {
+            Error::new(Code::UnsupportedAttachment, format!("{} cannot be attached. {error}", label(name)))
+        })?;
+        Self::new(name, document.into_text().into_bytes().into())
     }
 
     pub(crate) fn named(&self, name: &str) -> Self {
@@ -84,7 +93,9 @@ pub(super) fn too_large(name: &str) -> Error {
 
 fn decode(name: &str, bytes: &[u8]) -> Result<String> {
     let decoded = playbook_pack::read_text(bytes.to_vec()).map_err(|_| {
-        let message = format!("{name} is neither text nor a PNG, JPEG, GIF or WebP image. Convert it to one of those.");
+        let message = format!(
+            "{name} is not text, a PDF, a Word file, or a PNG, JPEG, GIF or WebP image. Convert it to one of those."
+        );
         Error::new(Code::UnsupportedAttachment, message)
     })?;
     Ok(decoded.text)

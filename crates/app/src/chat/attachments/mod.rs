@@ -61,20 +61,20 @@ impl Chat {
         }
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take(playbook_document::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(Error::io("read", path))?;
-        Ok(self.unsent.hold(Loaded::new(&path.to_string_lossy(), bytes.into())?))
+        Ok(self.unsent.hold(Loaded::of_file(&path.to_string_lossy(), bytes)?))
     }
 
     pub fn attach_bytes(&self, caller: Caller, name: &str, base64: &str) -> Result<Attachment> {
         caller.require_user("attach a file")?;
-        if base64.len() > MOST_BYTES.div_ceil(3) * 4 {
+        if base64.len() > playbook_document::MOST_BYTES.div_ceil(3) * 4 {
             return Err(too_large(name));
         }
         let bytes = BASE64_STANDARD.decode(base64).map_err(|error| {
             Error::new(Code::UnsupportedAttachment, format!("{name} did not arrive whole ({error}). Attach it again."))
         })?;
-        Ok(self.unsent.hold(Loaded::new(name, bytes.into())?))
+        Ok(self.unsent.hold(Loaded::of_file(name, bytes)?))
     }
 
     /// An image as a clipboard gives it: rows of 8-bit RGBA.

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use playbook_pack::{LeftOut, Name, Pack};
-use playbook_store::{Db, Head, ImportId, NewRevision, Origin, PlaybookId, PreviewId, Topic};
+use playbook_store::{Db, Head, ImportId, Installed, NewRevision, Origin, PlaybookId, PreviewId, Topic};
 
 use super::plan::Fate;
 use super::stage::{Planned, Staged, StagedItem};
-use super::{ConflictChoice, ImportReport, ImportStatus, ImportedItem, OnConflict, closed};
+use super::{ImportReport, ImportStatus, ImportedItem, ItemChoice, OnConflict, closed};
 use crate::base::progress::Meter;
 use crate::base::{Caller, CancellationToken, Progress, Result};
 use crate::folders::Folders;
@@ -26,18 +26,20 @@ impl Folders {
         &self,
         caller: Caller,
         preview: &PreviewId,
-        choices: &[ConflictChoice],
+        choices: &[ItemChoice],
         on_progress: impl Fn(Progress),
         cancel: &CancellationToken,
     ) -> Result<ImportReport> {
         caller.require_user("import playbooks")?;
+        let choices = by_index(choices)?;
         let staged = self.previews.take(preview).ok_or_else(closed)?;
-        let choices = by_index(choices);
         let wanted = staged.items.iter().enumerate().map(|(index, item)| {
             let planned = item.planned.as_ref().ok()?;
-            let skipped = choices.get(&index).is_none_or(|choice| *choice == OnConflict::Skip);
-            let written =
-                matches!(planned.fate, Fate::New) || matches!(planned.fate, Fate::Conflict { .. }) && !skipped;
+            let written = match choices.get(&index).unwrap_or(&Chosen::AsPlanned(OnConflict::Skip)) {
+                Chosen::LeftOut => false,
+                Chosen::AsPlanned(OnConflict::Skip) => matches!(planned.fate, Fate::New),
+                _ => matches!(planned.fate, Fate::New | Fate::Conflict { .. }),
+            };
             written.then_some(&planned.slot)
         });
         let report = staged.spool.reading_ahead(wanted, |packs| {
@@ -53,10 +55,10 @@ impl Folders {
         &self,
         caller: Caller,
         preview: &PreviewId,
-        choices: &[ConflictChoice],
+        choices: &[ItemChoice],
     ) -> Result<Vec<ImportedItem>> {
         caller.require_user("import playbooks")?;
-        let (staged, choices) = (self.previews.get(preview)?, by_index(choices));
+        let (staged, choices) = (self.previews.get(preview)?, by_index(choices)?);
         self.home.read(|db| {
             let mut items = Vec::new();
             for item in &staged.items {
@@ -69,7 +71,7 @@ impl Folders {
 
 struct Commit<'a, F> {
     staged: &'a Staged,
-    choices: &'a HashMap<usize, OnConflict>,
+    choices: &'a HashMap<usize, Chosen>,
     /// One for each item: its pack, if that has been read ahead.
     packs: &'a mut dyn Iterator<Item = Option<Result<Pack>>>,
     meter: Meter<F>,
@@ -122,10 +124,17 @@ impl<'a, F: Fn(Progress)> Commit<'a, F> {
                         }
                         let revision = if is_new { db.create_playbook(new) } else { db.add_revision(new, None) }?;
                         db.record_import(&self.report.id, &revision)?;
+                        record_source(db, item, playbook)?;
                     }
                     Err(error) => outcome = failed(item, &error.message),
                 }
                 bytes += slot.bytes();
+            }
+            if let (ImportStatus::Unchanged, Ok(Planned { fate: Fate::Unchanged(head), .. })) =
+                (outcome.status, &item.planned)
+                && db.installed_playbook(&head.playbook)?.is_none()
+            {
+                record_source(db, item, &head.playbook)?;
             }
             self.report.items.push(outcome);
             self.meter.tick(self.report.items.len() as u64, Some(self.staged.items.len() as u64), &item.source);
@@ -144,8 +153,37 @@ fn not_taken(db: &Db, playbook: &PlaybookId, pack: &Pack) -> Result<Vec<String>>
     Ok(private.iter().filter(is_met).map(LeftOut::to_string).collect())
 }
 
-fn by_index(choices: &[ConflictChoice]) -> HashMap<usize, OnConflict> {
-    choices.iter().map(|choice| (choice.index as usize, choice.choice)).collect()
+/// Has the playbook get its source's updates, if the item came from one.
+fn record_source(db: &Db, item: &StagedItem, playbook: &PlaybookId) -> Result<()> {
+    let Ok(Planned { upstream: Some(upstream), .. }) = &item.planned else { return Ok(()) };
+    let installed = Installed {
+        playbook: playbook.clone(),
+        source: db.add_source(&upstream.address, &upstream.commit)?,
+        place: upstream.place.clone(),
+        name: upstream.name.to_string(),
+        base: upstream.digest.clone(),
+        has_update: false,
+        problem: None,
+    };
+    Ok(db.put_installed(&installed, None)?)
+}
+
+enum Chosen {
+    LeftOut,
+    Named(Name),
+    AsPlanned(OnConflict),
+}
+
+fn by_index(choices: &[ItemChoice]) -> Result<HashMap<usize, Chosen>> {
+    let chosen = |ItemChoice { index, choice, is_left_out, name }: &ItemChoice| {
+        let chosen = match name {
+            _ if *is_left_out => Chosen::LeftOut,
+            Some(name) => Chosen::Named(Name::slug(name).map_or_else(|| Name::parse(name), Ok)?),
+            None => Chosen::AsPlanned(*choice),
+        };
+        Ok((*index as usize, chosen))
+    };
+    choices.iter().map(chosen).collect()
 }
 
 enum Target<'a> {
@@ -158,7 +196,7 @@ fn decide<'a>(
     db: &Db,
     item: &'a StagedItem,
     earlier: &[ImportedItem],
-    choices: &HashMap<usize, OnConflict>,
+    choices: &HashMap<usize, Chosen>,
 ) -> Result<(ImportedItem, Option<Target<'a>>)> {
     let Ok(planned) = &item.planned else { return Ok((reported(item, ImportStatus::Failed), None)) };
     let stands = |head: &Head| -> Result<bool> {
@@ -166,14 +204,22 @@ fn decide<'a>(
             .find_playbook(&head.playbook)?
             .is_some_and(|now| now.revision == head.revision && now.trashed_at.is_none()))
     };
-    let create = |wanted: &Name| -> Result<_> {
+    let create = |wanted: &Name, asked: &Name| -> Result<_> {
         let name = db.free_name(wanted)?;
-        let status = if name == planned.name { ImportStatus::Imported } else { ImportStatus::Renamed };
+        let status = if name == *asked { ImportStatus::Imported } else { ImportStatus::Renamed };
         Ok((ImportedItem { name: Some(name.clone()), ..reported(item, status) }, Some(Target::New(name))))
     };
-    Ok(match (&planned.fate, choices.get(&earlier.len()).copied().unwrap_or_default()) {
-        (Fate::New, _) => create(&planned.name)?,
-        (Fate::Conflict { spare, .. }, OnConflict::Rename) => create(spare)?,
+    let on_conflict = match choices.get(&earlier.len()) {
+        Some(Chosen::LeftOut) => {
+            return Ok((ImportedItem { warnings: Vec::new(), ..reported(item, ImportStatus::Skipped) }, None));
+        }
+        Some(Chosen::Named(name)) => return create(name, name),
+        Some(Chosen::AsPlanned(choice)) => *choice,
+        None => OnConflict::Skip,
+    };
+    Ok(match (&planned.fate, on_conflict) {
+        (Fate::New, _) => create(&planned.name, &planned.name)?,
+        (Fate::Conflict { spare, .. }, OnConflict::Rename) => create(spare, &planned.name)?,
         (Fate::Conflict { .. }, OnConflict::Skip) => (reported(item, ImportStatus::Skipped), None),
         (Fate::Conflict { head, .. } | Fate::Unchanged(head), _) if !stands(head)? => (failed(item, MOVED), None),
         (Fate::Conflict { head, .. }, OnConflict::Overwrite) => {

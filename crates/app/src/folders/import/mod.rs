@@ -2,7 +2,6 @@
 //! against the library, and a commit writes exactly those bytes.
 
 mod commit;
-mod download;
 mod plan;
 mod spool;
 mod stage;
@@ -12,15 +11,16 @@ mod undo;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use playbook_pack::FileDiff;
-use playbook_store::PreviewId;
+use playbook_pack::{Risks, diff, risks};
+use playbook_store::{PreviewId, SourceAddress};
 
 use self::plan::Fate;
 use self::stage::{Input, Staged};
 pub use self::types::*;
-use crate::base::progress::Meter;
+use crate::base::progress::{Meter, cancelled};
 use crate::base::{Caller, CancellationToken, Code, Error, Progress, Result};
-use crate::folders::Folders;
+use crate::folders::sources::{Checkout, is_repository_page};
+use crate::folders::{Folders, download};
 use crate::library::linked::keeping_linked_files;
 
 /// A window that reloads never discards its preview, so the oldest make way.
@@ -69,14 +69,8 @@ impl Folders {
         let mut meter = Meter::new(on_progress);
         let mut inputs = Vec::new();
         for source in sources {
-            inputs.push(match source {
-                ImportSource::Path { path } => Input::Path(path),
-                ImportSource::Text { text } => Input::Text(text),
-                ImportSource::Url { url } => {
-                    let fetch = download::fetch(url.trim(), self.home.path(), &mut meter);
-                    cancel.run_until_cancelled(fetch).await.ok_or_else(crate::base::progress::cancelled)?
-                }
-            });
+            let input = self.fetch(source, &mut meter);
+            inputs.push(cancel.run_until_cancelled(input).await.ok_or_else(cancelled)??);
         }
         let folders = self.clone();
         let staged = tokio::task::spawn_blocking(move || Staged::new(&folders, inputs, &mut meter, &cancel)).await??;
@@ -85,22 +79,41 @@ impl Folders {
         Ok(preview)
     }
 
-    /// From the playbook that an item conflicts with to the item; for a new one, all of its files.
-    pub fn preview_diff(&self, caller: Caller, preview: &PreviewId, index: u32) -> Result<Vec<FileDiff>> {
+    /// A download that fails is an input too, so that it fails as one item and the other sources go on.
+    async fn fetch(&self, source: ImportSource, meter: &mut Meter<impl Fn(Progress)>) -> Result<Input> {
+        let home = self.home.path();
+        Ok(match source {
+            ImportSource::Path { path } => Input::Path(path),
+            ImportSource::Text { text } => Input::Text(text),
+            ImportSource::Repository { address } => Input::Repository(Checkout::fetch(&address, home, meter).await?),
+            ImportSource::Url { url } if is_repository_page(url.trim()) => Input::Repository(
+                Checkout::fetch(&SourceAddress { url, ..SourceAddress::default() }, home, meter).await?,
+            ),
+            ImportSource::Url { url } => match download::fetch(url.trim(), home, meter).await {
+                (source, Ok(download)) => Input::Download { source, download },
+                (source, Err(error)) => Input::Failed { source, error },
+            },
+        })
+    }
+
+    pub fn review_item(&self, caller: Caller, preview: &PreviewId, index: u32) -> Result<ItemReview> {
         caller.require_user("import playbooks")?;
         let staged = self.previews.get(preview)?;
         let item = usize::try_from(index).ok().and_then(|index| staged.items.get(index));
         let planned = item.and_then(|item| item.planned.as_ref().ok());
         let planned = planned.ok_or_else(|| Error::new(Code::NotFound, "That item has no files to show."))?;
         let new = || staged.spool.load(&planned.slot);
-        match &planned.fate {
-            Fate::New => Ok(playbook_pack::diff(None, &new()?)),
+        let (old, new) = match &planned.fate {
+            Fate::New => (None, new()?),
             Fate::Conflict { head, .. } => self.home.read(|db| {
                 let new = keeping_linked_files(db, &db.playbook(&head.playbook)?, new()?)?;
-                Ok(playbook_pack::diff(Some(&db.pack(&head.revision)?), &new))
-            }),
-            Fate::Unchanged(_) | Fate::Repeat(_) => Ok(Vec::new()),
-        }
+                Ok((Some(db.pack(&head.revision)?), new))
+            })?,
+            Fate::Unchanged(_) | Fate::Repeat(_) => {
+                return Ok(ItemReview { diff: Vec::new(), risks: Risks::default() });
+            }
+        };
+        Ok(ItemReview { diff: diff(old.as_ref(), &new), risks: risks(old.as_ref(), &new) })
     }
 
     pub fn discard_preview(&self, caller: Caller, preview: &PreviewId) -> Result<()> {

@@ -68,7 +68,9 @@ pub(super) fn plan(db: &Db, candidates: &[Candidate]) -> Result<Vec<(Name, Fate)
             given.insert(at, head.name.clone());
         }
     }
-    for (at, candidate) in distinct() {
+    // Of two with one name, that which lies in a folder of the name has the better claim.
+    let is_at_home = |(_, it): &(usize, &Candidate)| it.folder.as_ref() == Some(&it.name);
+    for (at, candidate) in distinct().filter(is_at_home).chain(distinct()) {
         if let std::collections::hash_map::Entry::Vacant(entry) = given.entry(at) {
             entry.insert(names.give(db, candidate)?);
         }

@@ -1,41 +1,38 @@
 //! Reads the sources into the spool, and keeps only a few lines about each item in memory.
 
-use std::fs;
+use std::collections::HashMap;
 use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use playbook_pack::{Found, Item, Name, Reader};
-use playbook_store::{PreviewId, Visibility};
+use playbook_pack::{Digest, Found, Item, Name, PassedOver, Reader};
+use playbook_store::{Db, PreviewId, SourceAddress, Visibility};
 
 use super::plan::{self, Candidate, Fate};
 use super::spool::{Slot, Spool};
 use super::{Preview, PreviewItem, PreviewState};
 use crate::base::progress::{Meter, cancelled};
 use crate::base::{CancellationToken, Code, Error, Progress, Result};
-use crate::folders::Folders;
+use crate::folders::download::Download;
+use crate::folders::sources::Checkout;
+use crate::folders::{Folders, Plugin};
 
 const DESCRIPTION_CHARS: usize = 300;
 
 pub(super) enum Input {
     Path(PathBuf),
     Text(String),
-    /// `path` is the URL's, and only lends a name.
-    Download {
-        source: String,
-        path: PathBuf,
-        file: fs::File,
-    },
-    Failed {
-        source: String,
-        error: Error,
-    },
+    Repository(Checkout),
+    Download { source: String, download: Download },
+    Failed { source: String, error: Error },
 }
 
 pub(super) struct Staged {
     pub id: PreviewId,
     pub spool: Spool,
     pub items: Vec<StagedItem>,
+    passed_over: Vec<PassedOver>,
+    plugins: Vec<Plugin>,
 }
 
 pub(super) struct StagedItem {
@@ -49,8 +46,20 @@ pub(super) struct Planned {
     pub fate: Fate,
     pub slot: Slot,
     pub warnings: Vec<String>,
+    /// Where it lay in a repository, if it did.
+    pub upstream: Option<Upstream>,
     description: String,
+    has_own_description: bool,
     has_scripts: bool,
+}
+
+pub(super) struct Upstream {
+    pub address: SourceAddress,
+    pub commit: String,
+    pub place: String,
+    /// The one that it asks for.
+    pub name: Name,
+    pub digest: Digest,
 }
 
 impl Staged {
@@ -60,13 +69,14 @@ impl Staged {
         meter: &mut Meter<impl Fn(Progress)>,
         cancel: &CancellationToken,
     ) -> Result<Self> {
-        let mut staged = Self { id: PreviewId::generate(), spool: Spool::new(folders.home.path())?, items: Vec::new() };
-        let mut candidates = Vec::new();
-        let mut failed_inputs = Vec::new();
-        let mut stopped = None;
+        let (id, spool) = (PreviewId::generate(), Spool::new(folders.home.path())?);
+        let mut staged = Self { id, spool, items: Vec::new(), passed_over: Vec::new(), plugins: Vec::new() };
+        let checkouts: Vec<_> = inputs.iter().filter_map(Input::checkout).collect();
+        staged.plugins = checkouts.iter().flat_map(|checkout| checkout.plugins.clone()).collect();
+        let (mut candidates, mut failed_inputs, mut stopped) = (Vec::new(), Vec::new(), None);
         let mut sink = |item: Item| {
-            meter.tick(staged.items.len() as u64 + 1, None, &item.source);
-            match if cancel.is_cancelled() { Err(cancelled()) } else { staged.add(item) } {
+            meter.tick(staged.items.len() as u64 + 1, None, &shown(&checkouts, &item.source));
+            match if cancel.is_cancelled() { Err(cancelled()) } else { staged.add(item, &checkouts) } {
                 Ok(candidate) => candidates.extend(candidate),
                 Err(error) => stopped = Some(error),
             }
@@ -74,40 +84,96 @@ impl Staged {
         };
         let mut reader = Reader::new(&mut sink);
         let mut flow = ControlFlow::Continue(());
-        for input in inputs {
+        for input in &inputs {
+            let mut fail = |error| failed_inputs.push(StagedItem { source: input.source(), planned: Err(error) });
             match input {
-                Input::Failed { source, error } => failed_inputs.push(StagedItem { source, planned: Err(error) }),
-                _ if flow.is_break() => {
-                    failed_inputs.push(StagedItem { source: input.source(), planned: Err(unread()) })
+                Input::Failed { error, .. } => fail(error.clone()),
+                _ if flow.is_break() => fail(unread()),
+                Input::Path(path) => flow = reader.path(path),
+                Input::Text(text) => flow = reader.contents(input.source(), Path::new(""), Cursor::new(text)),
+                Input::Repository(checkout) => flow = checkout.read(&mut reader),
+                Input::Download { download, .. } => {
+                    flow = reader.contents(input.source(), &download.path, &download.file)
                 }
-                Input::Path(path) => flow = reader.path(&path),
-                Input::Text(ref text) => flow = reader.contents(input.source(), Path::new(""), Cursor::new(text)),
-                Input::Download { source, path, file } => flow = reader.contents(source, &path, file),
             }
         }
+        let mut passed_over = reader.passed_over();
+        passed_over.iter_mut().flat_map(|group| &mut group.sources).for_each(|it| *it = shown(&checkouts, it));
         if let Some(error) = stopped {
             return Err(error);
         }
-        let plans = folders.home.read(|db| plan::plan(db, &candidates))?;
-        staged.apply(candidates, plans);
+        folders.home.read(|db| {
+            let candidates = staged.without_installed(db, candidates)?;
+            let plans = plan::plan(db, &candidates)?;
+            staged.apply(candidates, plans);
+            Ok(())
+        })?;
         staged.items.extend(failed_inputs);
-        Ok(staged)
+        Ok(Self { passed_over, ..staged })
     }
 
-    fn add(&mut self, Item { source, found }: Item) -> Result<Option<Candidate>> {
+    fn add(&mut self, Item { source, found }: Item, checkouts: &[&Checkout]) -> Result<Option<Candidate>> {
         let (planned, candidate) = match found {
             Ok(Found { name, pack, warnings, .. }) => {
                 let folder = source.rsplit(['/', '\\']).next().and_then(|folder| Name::parse(folder).ok());
-                let candidate =
-                    Candidate { index: self.items.len(), name: name.clone(), folder, digest: pack.digest().clone() };
-                let description = pack.skill().summary().chars().take(DESCRIPTION_CHARS).collect();
-                let (slot, has_scripts) = (self.spool.store(&pack)?, pack.has_scripts());
-                (Ok(Planned { name, fate: Fate::New, slot, warnings, description, has_scripts }), Some(candidate))
+                let digest = pack.digest().clone();
+                let upstream = checkouts.iter().find_map(|checkout| {
+                    let (place, name, digest) = (checkout.place_of(&source)?, name.clone(), digest.clone());
+                    Some(Upstream {
+                        address: checkout.address.clone(),
+                        commit: checkout.commit.clone(),
+                        place,
+                        name,
+                        digest,
+                    })
+                });
+                let candidate = Candidate { index: self.items.len(), name: name.clone(), folder, digest };
+                let planned = Planned {
+                    name,
+                    fate: Fate::New,
+                    slot: self.spool.store(&pack)?,
+                    warnings,
+                    upstream,
+                    description: pack.skill().summary().chars().take(DESCRIPTION_CHARS).collect(),
+                    has_own_description: pack.skill().has_own_description,
+                    has_scripts: pack.has_scripts(),
+                };
+                (Ok(planned), Some(candidate))
             }
+            // A marketplace may hold nothing but its list.
+            Err(playbook_pack::Error::NothingFound) if !self.plugins.is_empty() => return Ok(None),
             Err(error) => (Err(error.into()), None),
         };
-        self.items.push(StagedItem { source, planned });
+        self.items.push(StagedItem { source: shown(checkouts, &source), planned });
         Ok(candidate)
+    }
+
+    /// What is installed already changes by its updates, which keep the user's edits, and not by being installed again.
+    fn without_installed(&mut self, db: &Db, mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>> {
+        let mut addresses: Vec<_> = self.upstreams().map(|upstream| upstream.address.clone()).collect();
+        addresses.dedup();
+        for address in addresses {
+            let Some(source) = db.source_at(&address)? else { continue };
+            let heads: HashMap<_, _> = db.heads()?.into_iter().map(|head| (head.playbook.clone(), head)).collect();
+            let installed: HashMap<_, _> =
+                db.installed(&source.id)?.into_iter().map(|it| (it.place, it.playbook)).collect();
+            candidates.retain(|candidate| {
+                let Ok(planned) = &mut self.items[candidate.index].planned else { return true };
+                let upstream = planned.upstream.as_ref().filter(|upstream| upstream.address == address);
+                let Some(head) = upstream.and_then(|upstream| heads.get(installed.get(&upstream.place)?)) else {
+                    return true;
+                };
+                (planned.name, planned.fate, planned.upstream) =
+                    (head.name.clone(), Fate::Unchanged(head.clone()), None);
+                planned.warnings.clear();
+                false
+            });
+        }
+        Ok(candidates)
+    }
+
+    fn upstreams(&self) -> impl Iterator<Item = &Upstream> {
+        self.items.iter().filter_map(|item| item.planned.as_ref().ok()?.upstream.as_ref())
     }
 
     fn apply(&mut self, candidates: Vec<Candidate>, plans: Vec<(Name, Fate)>) {
@@ -145,10 +211,12 @@ impl Staged {
                 warnings: planned.map(|planned| planned.warnings.clone()).unwrap_or_default(),
                 error: item.planned.as_ref().err().map(|error| error.message.clone()),
                 has_scripts: planned.is_some_and(|planned| planned.has_scripts),
+                has_own_description: planned.is_none_or(|planned| planned.has_own_description),
                 overwrites_public: matches!(fate, Some(Fate::Conflict { head, .. }) if head.visibility == Visibility::Public),
             }
         };
-        Preview { id: self.id.clone(), items: self.items.iter().zip(0..).map(item).collect() }
+        let items = self.items.iter().zip(0..).map(item).collect();
+        Preview { id: self.id.clone(), items, passed_over: self.passed_over.clone(), plugins: self.plugins.clone() }
     }
 }
 
@@ -157,9 +225,20 @@ impl Input {
         match self {
             Self::Path(path) => path.display().to_string(),
             Self::Text(_) => "Pasted text".into(),
+            Self::Repository(checkout) => checkout.name_of(""),
             Self::Download { source, .. } | Self::Failed { source, .. } => source.clone(),
         }
     }
+
+    fn checkout(&self) -> Option<&Checkout> {
+        if let Self::Repository(checkout) = self { Some(checkout) } else { None }
+    }
+}
+
+/// A path in a temporary checkout means nothing to the user.
+fn shown(checkouts: &[&Checkout], source: &str) -> String {
+    let named = checkouts.iter().find_map(|checkout| Some(checkout.name_of(&checkout.place_of(source)?)));
+    named.unwrap_or_else(|| source.to_owned())
 }
 
 fn unread() -> Error {

@@ -1,8 +1,10 @@
 use std::path::PathBuf;
 
-use playbook_pack::Name;
-use playbook_store::{ImportId, PreviewId};
+use playbook_pack::{FileDiff, Name, PassedOver, Risks};
+use playbook_store::{ImportId, PreviewId, SourceAddress};
 use serde::{Deserialize, Serialize};
+
+use crate::folders::Plugin;
 
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -18,12 +20,28 @@ pub enum ImportSource {
     Url {
         url: String,
     },
+    /// What is taken from it gets its updates. The address may be as it was typed.
+    Repository {
+        address: SourceAddress,
+    },
 }
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
 pub struct Preview {
     pub id: PreviewId,
     pub items: Vec<PreviewItem>,
+    pub passed_over: Vec<PassedOver>,
+    /// Of a marketplace.
+    pub plugins: Vec<Plugin>,
+}
+
+/// What one item would bring.
+#[derive(Debug, Clone, Serialize, specta::Type)]
+pub struct ItemReview {
+    /// From the playbook that it conflicts with; for a new one, all of its files.
+    pub diff: Vec<FileDiff>,
+    pub risks: Risks,
 }
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
@@ -39,6 +57,8 @@ pub struct PreviewItem {
     pub warnings: Vec<String>,
     pub error: Option<String>,
     pub has_scripts: bool,
+    /// If not, words from its text stand in.
+    pub has_own_description: bool,
     /// Whether others would get the change if this conflict were overwritten.
     pub overwrites_public: bool,
 }
@@ -63,10 +83,14 @@ pub enum OnConflict {
     Rename,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize, specta::Type)]
-pub struct ConflictChoice {
+#[derive(Debug, Clone, Default, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ItemChoice {
     pub index: u32,
     pub choice: OnConflict,
+    pub is_left_out: bool,
+    /// In any spelling. Under another name, it is a new playbook.
+    pub name: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, specta::Type)]

@@ -12,7 +12,7 @@ mod write_back;
 
 use std::path::{Path, PathBuf};
 
-use playbook_pack::{FileDiff, FolderReader, Pack};
+use playbook_pack::{FileDiff, FolderReader, Found, Pack};
 use playbook_store::{Db, LinkId, NewRevision, Origin, Pairing, PlaybookId, Topic};
 use serde::Serialize;
 
@@ -113,7 +113,7 @@ impl Folders {
         let pairing = self.home.read(|db| Ok(db.pairing_of(playbook)?))?.filter(|pairing| pairing.conflict);
         let pairing =
             pairing.ok_or_else(|| Error::new(Code::NotFound, "That playbook has no conflict with a folder."))?;
-        let pack = &self.read_linked(&pairing, &mut FolderReader::default())?.pack;
+        let Found { ref pack, is_converted, .. } = self.read_linked(&pairing, &mut FolderReader::default())?;
         let (link, folder) = (pairing.link.clone(), PathBuf::from(&pairing.folder));
         let write = self.home.write(Topic::Library, |db| {
             let head = db.playbook(playbook)?;
@@ -124,13 +124,11 @@ impl Folders {
             if keep == Keep::Folder {
                 return Ok(db.add_revision(theirs, None).map(|_| None)?);
             }
-            let side = db.add_side_revision(theirs, Some(&head.revision))?;
-            let ours = &db.pack(&head.revision)?;
-            let head = db.add_revision(NewRevision { pack: ours, origin: Origin::Editor, ..theirs }, Some(&side))?;
+            let (ours, head) = (db.pack(&head.revision)?, db.overrule(theirs, Some(&head.revision))?);
             // Files that only the folder has are not in dispute. They stay, and the pass below takes them in.
             let disputed = pack.files().filter(|(path, _)| ours.file(path).is_some());
             let on_disk = Pack::new(disputed.map(|(path, file)| (path.clone(), file.clone())))?;
-            Ok(Some(Write { pairing: settled, on_disk, head }))
+            Ok(Some(Write { pairing: settled, on_disk, is_converted, head }))
         })?;
         write.map_or(Ok(()), |write| self.write_to_folder(write))?;
         drop(turn);

@@ -1,14 +1,14 @@
 //! One look at a linked folder.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use playbook_pack::{FolderReader, Found};
+use playbook_pack::{FolderReader, Found, Linkable};
 use playbook_store::{LinkRow, Pairing, Topic};
 
 use super::missing::Missing;
 use super::reconcile::{Write, reconcile};
-use super::write_back::write_back;
+use super::write_back::{write_back, write_back_note};
 use crate::base::Result;
 use crate::folders::Folders;
 
@@ -37,7 +37,7 @@ impl Folders {
         }
         let _turn = self.take_folder_turn()?;
         let mut behind = self.home.read(|db| Ok(db.pairings_behind()?))?;
-        behind.retain(|pairing| Path::new(&pairing.folder).is_dir());
+        behind.retain(|pairing| Path::new(&pairing.folder).exists());
         self.visit(behind, &mut FolderReader::default(), &mut Missing::default())
     }
 
@@ -51,12 +51,21 @@ impl Folders {
         let Ok(folders) = folders else { return Ok(()) };
 
         let is_touched = touched_by(look);
-        let is_gone = |pairing: &Pairing| !folders.contains(&pairing.folder);
+        let present: HashSet<&str> = folders.iter().map(|(folder, _)| folder.as_str()).collect();
+        let is_gone = |pairing: &Pairing| !present.contains(pairing.folder.as_str());
         let (wanted, mut missing) = self.home.read(|db| {
             let (mut wanted, mut missing) = (Vec::new(), Missing::default());
-            for folder in &folders {
+            let reaching: HashSet<_> = db.playbooks_with_outside_files()?.into_iter().collect();
+            // A note's pictures lie around it, and a pack's outside files anywhere.
+            let is_stale = |known: &Pairing| {
+                let place = Path::new(&known.folder);
+                is_touched(place.parent().filter(|_| place.is_file()).unwrap_or(place))
+                    || known.playbook.as_ref().is_some_and(|playbook| reaching.contains(playbook))
+            };
+            for (folder, is_old) in &folders {
                 match db.pairing(folder)? {
-                    Some(known) if known.problem.is_none() && !is_touched(Path::new(folder)) => {}
+                    None if *is_old => {}
+                    Some(known) if known.problem.is_none() && !is_stale(&known) => {}
                     known => wanted.push(known.unwrap_or_else(|| unpaired(link, folder))),
                 }
             }
@@ -70,7 +79,7 @@ impl Folders {
 
         self.home.write(Topic::Library, |db| {
             for pairing in db.pairings(&link.id)?.into_iter().filter(is_gone) {
-                let gone = "Its SKILL.md is gone from the folder. The playbook stays in the library.";
+                let gone = "Its file is gone from the folder. The playbook stays in the library.";
                 let problem = pairing.playbook.as_ref().map(|_| gone.to_owned());
                 db.put_pairing(&Pairing { problem, ..pairing })?;
             }
@@ -78,24 +87,24 @@ impl Folders {
         })
     }
 
-    /// The real paths of the packs under `root`. Those that we wrote out are not among them, or a
-    /// folder that is both linked and mirrored would feed on itself.
-    fn pack_folders(&self, root: &Path, reader: &mut FolderReader) -> Result<BTreeSet<String>> {
+    /// The real paths of the packs and notes under `root`, and whether each is an old copy. Those that we wrote out
+    /// are not among them, or a folder that is both linked and mirrored would feed on itself.
+    fn pack_folders(&self, root: &Path, reader: &mut FolderReader) -> Result<Vec<(String, bool)>> {
         let home = self.home.real_path()?;
         let resolved = |folder: PathBuf| folder.canonicalize().unwrap_or(folder);
         let mirrored: HashSet<_> = self.home.read(|db| Ok(db.mirrored_paths()?))?.into_iter().map(resolved).collect();
-        let real = reader.pack_folders(root)?.into_iter().map(resolved);
-        let theirs = real.filter(|folder| !folder.starts_with(&home) && !mirrored.contains(folder));
-        Ok(theirs.map(|folder| folder.to_string_lossy().into()).collect())
+        let real = reader.playbooks(root)?.into_iter().map(|Linkable { path, is_old }| (resolved(path), is_old));
+        let theirs = real.filter(|(folder, _)| !folder.starts_with(&home) && !mirrored.contains(folder));
+        Ok(theirs.map(|(folder, is_old)| (folder.to_string_lossy().into(), is_old)).collect())
     }
 
     /// The pack on disk, with the private files that the user has added to its playbook.
     pub(super) fn read_linked(&self, pairing: &Pairing, reader: &mut FolderReader) -> Result<Found> {
-        let folder = Path::new(&pairing.folder);
-        let found = reader.read(folder, &[])?;
+        let (root, folder) = (self.home.read(|db| Ok(db.link(&pairing.link)?))?.path, Path::new(&pairing.folder));
+        let found = reader.read_under(&root, folder, &[])?;
         let Some(playbook) = pairing.playbook.as_ref().filter(|_| !found.left_out.is_empty()) else { return Ok(found) };
         let added = self.home.read(|db| Ok(db.added_by_user(playbook, &found.left_out)?))?;
-        Ok(if added.is_empty() { found } else { reader.read(folder, &added)? })
+        Ok(if added.is_empty() { found } else { reader.read_under(&root, folder, &added)? })
     }
 
     fn visit(&self, pairings: Vec<Pairing>, reader: &mut FolderReader, missing: &mut Missing) -> Result<()> {
@@ -126,9 +135,13 @@ impl Folders {
         Ok(())
     }
 
-    pub(super) fn write_to_folder(&self, Write { pairing, on_disk, head }: Write) -> Result<()> {
+    pub(super) fn write_to_folder(&self, Write { pairing, on_disk, is_converted, head }: Write) -> Result<()> {
         let head = self.home.read(|db| Ok(db.pack(&head)?))?;
-        let pairing = match write_back(Path::new(&pairing.folder), &on_disk, &head, self.home.path()) {
+        let written = match Path::new(&pairing.folder) {
+            file if file.is_file() => write_back_note(file, &on_disk, is_converted, &head, self.home.path()),
+            folder => write_back(folder, &on_disk, &head, self.home.path()),
+        };
+        let pairing = match written {
             Ok(()) => Pairing { digest: Some(head.digest().clone()), problem: None, ..pairing },
             Err(error) => Pairing { problem: Some(error.message), ..pairing },
         };

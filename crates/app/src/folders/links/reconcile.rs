@@ -10,7 +10,7 @@ use crate::base::Result;
 use crate::library::Saved;
 use crate::library::editor::commit;
 
-const NOT_WRITTEN: &str = "Your change is not written to the folder, because the encoding of its SKILL.md was a guess. \
+const NOT_WRITTEN: &str = "Your change is not written to the folder, because the encoding of its file was a guess. \
                            If the text reads right here, keep the library's version (`playbook resolve`), which saves \
                            the file as UTF-8.";
 
@@ -18,6 +18,8 @@ const NOT_WRITTEN: &str = "Your change is not written to the folder, because the
 pub(super) struct Write {
     pub pairing: Pairing,
     pub on_disk: Pack,
+    /// See [`Found::is_converted`].
+    pub is_converted: bool,
     pub head: RevisionId,
 }
 
@@ -55,7 +57,7 @@ pub(super) fn reconcile(db: &Db, mut pairing: Pairing, found: Found, missing: &m
         (pairing.conflict, pairing.problem, behind) = (true, Some(NOT_WRITTEN.to_owned()), None);
     }
     db.put_pairing(&pairing)?;
-    Ok(behind.map(|head| Write { pairing, on_disk: found.pack, head }))
+    Ok(behind.map(|head| Write { pairing, on_disk: found.pack, is_converted: found.is_converted, head }))
 }
 
 /// Finds or makes the playbook for a folder that has none, and sets the digest that both last held.
@@ -103,8 +105,7 @@ fn is_mirrored_beside(db: &Db, playbook: &PlaybookId, folder: &Path) -> Result<b
 
 /// Saves an outside edit on top of what both sides last held. Returns the head, or `None` for a conflict.
 fn take_in(db: &Db, pairing: &Pairing, playbook: Playbook, found: &Found) -> Result<Option<RevisionId>> {
-    let holders = pairing.digest.as_ref().map(|digest| db.revisions_with(digest)).transpose()?.unwrap_or_default();
-    let base = holders.into_iter().find(|revision| revision.playbook == playbook.id);
+    let base = pairing.digest.as_ref().map(|digest| db.revision_holding(&playbook.id, digest)).transpose()?.flatten();
     let name = &match &base {
         Some(base) if db.skill(&base.id)?.name != found.pack.skill().name => renamed(db, &playbook, &found.name)?,
         Some(base) => base.name.clone(),

@@ -8,9 +8,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use playbook_disk::{NewFile, Replaces};
-use playbook_pack::{File, Pack, PackPath, holds_secrets};
+use playbook_pack::{File, Layout, Pack, PackPath, SKILL_FILE, holds_secrets, is_outside};
 
-use crate::base::{Error, Result};
+use crate::base::{Code, Error, Result};
 
 /// Changes the files that differ between `on_disk`, as just read from `folder`, and `wanted`.
 pub(super) fn write_back(folder: &Path, on_disk: &Pack, wanted: &Pack, library: &Path) -> Result<()> {
@@ -20,11 +20,46 @@ pub(super) fn write_back(folder: &Path, on_disk: &Pack, wanted: &Pack, library: 
     paths.sort_by_key(|path| path.is_skill());
     for path in paths {
         let (old, new) = (on_disk.file(path), wanted.file(path));
-        if old != new {
+        if old != new && !is_outside(path.as_str()) {
             change(folder, path, old, new, library).map_err(Error::io("write", &folder.join(path.as_str())))?;
         }
     }
-    Ok(())
+    require_unchanged(on_disk, wanted, is_outside)
+}
+
+/// The same for a playbook that is one Markdown file.
+pub(super) fn write_back_note(
+    file: &Path,
+    on_disk: &Pack,
+    is_converted: bool,
+    wanted: &Pack,
+    library: &Path,
+) -> Result<()> {
+    if on_disk.skill_text() != wanted.skill_text() {
+        if is_converted {
+            let message = "Your change is not written to the file, which is in another tool's format. It stays in \
+                           the library. To change both, edit the file.";
+            return Err(Error::new(Code::Io, message));
+        }
+        let skill = PackPath::skill();
+        let is_unchanged = |bytes: &[u8]| on_disk.file(&skill).is_some_and(|old| holds(bytes, &skill, old));
+        let new = NewFile::new(file, Replaces::Unchanged(&is_unchanged), library);
+        new.and_then(|new| new.write(wanted.skill_text().as_bytes())).map_err(Error::io("write", file))?;
+    }
+    require_unchanged(on_disk, wanted, |path| path != SKILL_FILE)
+}
+
+/// A file that a playbook only refers to may be others' too, so it is never written or deleted from here.
+fn require_unchanged(on_disk: &Pack, wanted: &Pack, is_referred: impl Fn(&str) -> bool) -> Result<()> {
+    match wanted.files().find(|(path, file)| is_referred(path.as_str()) && on_disk.file(path) != Some(file)) {
+        Some((path, _)) => {
+            let path = Layout::of(wanted).as_referred(path.as_str());
+            let advice = "It stays in the library. To change both, edit it in the folder.";
+            let message = format!("{path} is not written to the folder, where it is no part of the playbook. {advice}");
+            Err(Error::new(Code::Io, message))
+        }
+        None => Ok(()),
+    }
 }
 
 fn change(folder: &Path, path: &PackPath, old: Option<&File>, new: Option<&File>, library: &Path) -> io::Result<()> {

@@ -131,11 +131,10 @@ impl Sides {
     }
 
     fn keep_in_history(&self, db: &Db) -> Result<()> {
-        let Playbook { id: playbook, name, owner, revision: head, .. } = &self.playbook;
+        let Playbook { id: playbook, name, owner, .. } = &self.playbook;
         if owner.is_none() {
             let theirs = NewRevision { playbook, name, pack: &self.edited, origin: Origin::Mirror };
-            let side = db.add_side_revision(theirs, self.base.as_ref())?;
-            db.add_revision(NewRevision { pack: &db.pack(head)?, origin: Origin::Editor, ..theirs }, Some(&side))?;
+            db.overrule(theirs, self.base.as_ref())?;
         }
         Ok(())
     }

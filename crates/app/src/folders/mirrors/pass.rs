@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use playbook_pack::SKILL_FILE;
 use playbook_store::{MirrorId, MirrorRow, Mirrored, Topic, Trouble, TroubleKind};
 
 use super::consent::follow_harmless_updates;
@@ -162,10 +161,10 @@ impl Pass<'_> {
     fn carry_out(&self, record: &mut Mirrored, action: &Action) -> Result<()> {
         let folder = self.mirror.path.join(&record.folder);
         match (action, &mut record.written, &record.writing) {
-            (Action::Write { skill }, written, Some(next)) => {
-                let bytes = |path: &str| match path {
-                    SKILL_FILE => Ok(skill.clone().into_bytes()),
-                    _ => self.folders.home.read(|db| {
+            (Action::Write { texts }, written, Some(next)) => {
+                let bytes = |path: &str| match texts.iter().find(|(own, _)| *own == path) {
+                    Some((_, text)) => Ok(text.clone().into_bytes()),
+                    None => self.folders.home.read(|db| {
                         let file = db.file(&next.revision, path)?.ok_or(playbook_store::Error::NotFound("file"))?;
                         Ok(file.bytes().to_vec())
                     }),

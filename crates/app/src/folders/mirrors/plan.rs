@@ -15,7 +15,7 @@ pub(super) enum Action {
     Nothing,
     /// What the entry's `writing` lists, with this SKILL.md.
     Write {
-        skill: String,
+        texts: Vec<(&'static str, String)>,
     },
     /// `purged` says that not even the folder's name is to be kept.
     Remove {
@@ -67,15 +67,15 @@ pub(super) fn plan(
         record.trouble = Some(Trouble { kind: TroubleKind::Clash, message });
         return Ok(Action::Nothing);
     }
-    let pack = OfferedPack::of(db, &wanted.revision, &wanted.name)?;
-    let files = pack.files.into_iter().map(|file| (file.path, Stamp { hash: file.hash, executable: file.executable }));
+    let (files, texts) = OfferedPack::of(db, &wanted.revision, &wanted.name)?.on_disk();
+    let files = files.into_iter().map(|file| (file.path, Stamp { hash: file.hash, executable: file.executable }));
     let next =
         Manifest { playbook: wanted.playbook.clone(), revision: wanted.revision.clone(), files: files.collect() };
     if is_whole && record.written.as_ref() == Some(&next) {
         return Ok(Action::Nothing);
     }
     record.writing = Some(next);
-    Ok(Action::Write { skill: pack.skill.text })
+    Ok(Action::Write { texts })
 }
 
 /// Works out how far an unfinished write got, and whether the folder is still ours.

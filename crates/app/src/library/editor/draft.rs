@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use playbook_pack::{Edit, File, Invocation, Name, Pack, PackPath, Skill};
+use playbook_pack::{CODEX_FILE, Edit, File, Invocation, Name, Pack, PackPath, Skill, codex_settings};
 use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +97,14 @@ impl Draft {
         for file in &self.files {
             files.push(self.file(db, file)?);
         }
+        // Codex's own file would overrule the switch.
+        for (_, file) in files.iter_mut().filter(|(path, _)| path.as_str() == CODEX_FILE) {
+            let was_manual = self.base(db)?.map(|base| db.skill(base)).transpose()?;
+            let is_switched = was_manual.is_some_and(|was| !was.invocation.by_model()) && self.invocation.by_model();
+            if let Some(settings) = codex_settings(Some(file), true).filter(|_| is_switched) {
+                *file = File::new(settings.into_bytes(), false);
+            }
+        }
         Ok((name, Pack::new(files)?))
     }
 
@@ -124,9 +132,12 @@ impl Draft {
         // Unreadable text is left for `Pack::new` to refuse, with the cause.
         let was = Skill::read(&text).ok();
         let differs = |field: fn(&Skill) -> &str, value: &str| was.as_ref().map_or("", field).trim() != value.trim();
+        // Words that stood in for a description go on following the text, and are not written into it.
+        let loaded = self.base(db)?.map(|base| db.skill(base)).transpose()?;
+        let is_stand_in = loaded.is_some_and(|it| !it.has_own_description && it.description == self.description.trim());
         let edits = [
             rename.as_ref().map(Edit::Name),
-            (self.base.is_none() || differs(|skill| &skill.description, &self.description))
+            (self.base.is_none() || !is_stand_in && differs(|skill| &skill.description, &self.description))
                 .then(|| Edit::Description(self.description.trim())),
             differs(|skill| skill.argument_hint.as_deref().unwrap_or(""), &self.argument_hint)
                 .then(|| Edit::ArgumentHint(self.argument_hint.trim())),

@@ -1,5 +1,6 @@
 //! A server as the user describes it.
 
+use playbook_tools::ToolFilter;
 use reqwest::Url;
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
@@ -14,8 +15,21 @@ const MOST_NAME_CHARS: usize = 32;
 #[derive(Clone, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum McpConfig {
-    Stdio { command: String, args: Vec<String>, env: Vec<Pair>, folder: Option<String> },
-    Http { url: String, headers: Vec<Pair>, client: Option<McpClient> },
+    Stdio {
+        command: String,
+        args: Vec<String>,
+        env: Vec<Pair>,
+        folder: Option<String>,
+        #[serde(skip)]
+        filter: ToolFilter,
+    },
+    Http {
+        url: String,
+        headers: Vec<Pair>,
+        client: Option<McpClient>,
+        #[serde(skip)]
+        filter: ToolFilter,
+    },
 }
 
 /// For signing in to a server at which the user has registered an app.
@@ -49,7 +63,7 @@ impl McpConfig {
                     return refuse("has a NUL character in its command, arguments or variables.");
                 }
             }
-            Self::Http { url, headers, client } => {
+            Self::Http { url, headers, client, .. } => {
                 if client.as_ref().is_some_and(|client| client.id.is_none() && client.secret.is_some()) {
                     return refuse("has a client secret but no client ID.");
                 }

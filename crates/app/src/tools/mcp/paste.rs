@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use playbook_tools::ToolFilter;
 use regex::Regex;
 use serde_json::Value;
 
@@ -84,6 +85,12 @@ fn config(fields: &Value) -> Result<McpConfig, String> {
     if !fields.is_object() {
         return Err("is not an object".into());
     }
+    // Zed's older form.
+    if let Some(inner) = fields["command"].as_object().filter(|inner| inner.get("path").is_some_and(Value::is_string)) {
+        return config(
+            &serde_json::json!({"command": inner["path"], "args": inner.get("args"), "env": inner.get("env")}),
+        );
+    }
     if fields["type"] == "sse" {
         return Err("uses the old SSE transport. Use the server's streamable HTTP address, often /mcp".into());
     }
@@ -103,7 +110,7 @@ fn config(fields: &Value) -> Result<McpConfig, String> {
                 |name: String, scheme: &str, variable: &str| Pair { name, value: format!("{scheme}${{{variable}}}") };
             headers.extend(pairs(fields, &["env_http_headers"])?.into_iter().map(|it| from(it.name, "", &it.value)));
             headers.extend(text(&["bearer_token_env_var"]).map(|it| from("Authorization".into(), "Bearer ", &it)));
-            Ok(McpConfig::Http { url, headers, client: client(fields) })
+            Ok(McpConfig::Http { url, headers, client: client(fields), filter: filter(fields) })
         }
         (command @ (Value::String(_) | Value::Array(_)), None) => {
             let mut words = words(command, &fields["args"])?.into_iter();
@@ -115,6 +122,7 @@ fn config(fields: &Value) -> Result<McpConfig, String> {
                 args: words.collect(),
                 env,
                 folder: text(&["cwd"]),
+                filter: filter(fields),
             })
         }
         _ => Err("needs either a \"command\" or a \"url\"".into()),
@@ -125,7 +133,7 @@ fn config(fields: &Value) -> Result<McpConfig, String> {
 fn words(command: &Value, args: &Value) -> Result<Vec<String>, String> {
     let list = |value: &Value| match value {
         Value::Null => Some(Vec::new()),
-        list => list.as_array()?.iter().map(|word| scalar(word).map(|word| with_our_variables(&word))).collect(),
+        list => list.as_array()?.iter().map(value_of).collect(),
     };
     let is_line = |line: &&str| line.split_once(' ').is_some_and(|(program, _)| !program.contains(['/', '\\']));
     let command = match command.as_str() {
@@ -139,6 +147,18 @@ fn words(command: &Value, args: &Value) -> Result<Vec<String>, String> {
     Ok([command, args].concat())
 }
 
+/// The tools that the user has switched off in the other app stay off.
+fn filter(fields: &Value) -> ToolFilter {
+    let names = |keys: &[&str]| {
+        let listed = keys.iter().find_map(|key| fields[key].as_array())?;
+        Some(listed.iter().filter_map(scalar).collect::<Vec<_>>())
+    };
+    ToolFilter {
+        only: names(&["includeTools", "enabled_tools", "tools"]).filter(|names| names != &["*"]),
+        never: names(&["excludeTools", "disabled_tools", "disabledTools"]).unwrap_or_default(),
+    }
+}
+
 fn client(fields: &Value) -> Option<McpClient> {
     let (oauth, auth) = (&fields["oauth"], &fields["auth"]);
     let text = |ours: &str, cursors: &str| oauth[ours].as_str().or(auth[cursors].as_str()).map(with_our_variables);
@@ -149,14 +169,15 @@ fn client(fields: &Value) -> Option<McpClient> {
 
 fn pairs(fields: &Value, keys: &[&str]) -> Result<Vec<Pair>, String> {
     let Some(key) = keys.iter().find(|key| !fields[key].is_null()) else { return Ok(Vec::new()) };
-    let pair = |(name, value): (&String, &Value)| {
-        let value = BARE.replace(&with_our_variables(&scalar(value)?), "$1$${$2}$3").into_owned();
-        Some(Pair { name: name.clone(), value })
-    };
+    let pair = |(name, value): (&String, &Value)| Some(Pair { name: name.clone(), value: value_of(value)? });
     let pairs = fields[key]
         .as_object()
         .and_then(|pairs| pairs.iter().filter(|(_, value)| !value.is_null()).map(pair).collect());
     pairs.ok_or_else(|| format!("has {key:?} that is not an object of texts"))
+}
+
+fn value_of(value: &Value) -> Option<String> {
+    Some(BARE.replace(&with_our_variables(&scalar(value)?), "$1$${$2}$3").into_owned())
 }
 
 fn with_our_variables(text: &str) -> String {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use playbook_tools::{Environment, Launch, OAuthClient, SignInStore, Transport, looks_secret};
+use playbook_tools::{Environment, Launch, OAuthClient, SignInStore, ToolFilter, Transport, looks_secret};
 use serde::{Deserialize, Serialize};
 
 use super::config::{McpClient, McpConfig, Pair, check_name};
@@ -24,6 +24,8 @@ pub(super) struct Saved {
     /// When the user signed in. Without that, the keyring is not asked for tokens.
     pub signed_in: Option<playbook_store::Timestamp>,
     transport: SavedTransport,
+    #[serde(default)]
+    filter: ToolFilter,
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,8 +90,9 @@ impl Saved {
             secrets.push(text);
             Value::Secret { index: secrets.len() - 1, shown, is_template }
         };
+        let (McpConfig::Stdio { filter, .. } | McpConfig::Http { filter, .. }) = config.clone();
         let transport = match config {
-            McpConfig::Stdio { command, args, env, folder } => {
+            McpConfig::Stdio { command, args, env, folder, .. } => {
                 let arg =
                     |(at, arg): (usize, &String)| value(arg.clone(), masked(arg, &args[..at]), is_flagged(&args[..at]));
                 let args = args.iter().enumerate().map(arg).collect();
@@ -102,7 +105,7 @@ impl Saved {
                     folder,
                 }
             }
-            McpConfig::Http { url, headers, client } => {
+            McpConfig::Http { url, headers, client, .. } => {
                 let url = value(url.trim().to_owned(), masked(url.trim(), &[]), false);
                 let mut hidden = |text: &str, is_named| value(text.trim().to_owned(), Some(HIDDEN.into()), is_named);
                 let headers =
@@ -116,7 +119,7 @@ impl Saved {
             }
         };
         let id = format!("{name}/{}", SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos());
-        Ok((Self { name, id, enabled: false, secrets: secrets.len(), signed_in: None, transport }, secrets))
+        Ok((Self { name, id, enabled: false, secrets: secrets.len(), signed_in: None, transport, filter }, secrets))
     }
 
     /// Whether the two differ in no more than their names and their secrets.
@@ -207,7 +210,14 @@ impl Saved {
             },
         };
         let (name, target) = (self.name.clone(), self.target());
-        Ok(Launch { name, target, transport, secrets: filler.redacted, patience: options.mcp_patience })
+        Ok(Launch {
+            name,
+            target,
+            transport,
+            secrets: filler.redacted,
+            patience: options.mcp_patience,
+            filter: self.filter.clone(),
+        })
     }
 
     pub(super) fn door(&self, secrets: &[String], variables: &Variables) -> Result<Door> {
@@ -258,7 +268,7 @@ impl Filler<'_> {
     }
 
     fn template(&mut self, text: &str, is_sensitive: bool) -> Result<String> {
-        template::fill(text, self.variables, |name, value| match is_sensitive || looks_secret(name) {
+        template::fill(text, self.variables, &mut |name, value| match is_sensitive || looks_secret(name) {
             true => self.redacted.extend(secret_parts(value)),
             false => self.redacted.extend(tokens(value).map(str::to_owned)),
         })

@@ -9,7 +9,7 @@ use crate::tools::variables::Variables;
 
 /// `$${` stands for `${` itself.
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\$\$\{|\$\{(?:env:)?(?<name>[A-Za-z_][A-Za-z0-9_]*)(?::-(?<default>[^}]*))?\}")
+    Regex::new(r"\$\$\{|\$\{(?:env:)?(?<name>[A-Za-z_][A-Za-z0-9_]*)(?::-(?<default>(?:\$\{[^{}]*\}|[^}])*))?\}")
         .expect("the pattern is constant")
 });
 
@@ -23,11 +23,16 @@ pub(super) fn own_text(text: &str) -> String {
 }
 
 /// `on_value` is told each variable's name and value.
-pub(super) fn fill(text: &str, variables: &Variables, mut on_value: impl FnMut(&str, &str)) -> Result<String> {
+pub(super) fn fill(text: &str, variables: &Variables, on_value: &mut dyn FnMut(&str, &str)) -> Result<String> {
     let mut problem = None;
     let filled = VARIABLE.replace_all(text, |found: &Captures| {
         let Some(name) = found.name("name").map(|name| name.as_str()) else { return "${".to_owned() };
-        let value = value(name, found.name("default").map(|default| default.as_str()), variables);
+        // A default may be a variable itself, which need not be set unless it is needed.
+        let default = found.name("default").map(|default| default.as_str());
+        let value = value(name, default, variables).and_then(|value| match default {
+            Some(default) if value == default => fill(default, variables, on_value).map_err(|error| error.message),
+            _ => Ok(value),
+        });
         value.inspect(|value| on_value(name, value)).unwrap_or_else(|why| {
             problem.get_or_insert(why);
             String::new()

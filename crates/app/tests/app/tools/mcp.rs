@@ -14,6 +14,7 @@ pub(super) fn pairs(pairs: &[(&str, &str)]) -> Vec<Pair> {
 
 pub(super) fn test_server(mode: &str, env: &[(&str, &str)]) -> McpConfig {
     McpConfig::Stdio {
+        filter: Default::default(),
         command: "node".into(),
         args: vec![MCP_SERVER.into(), mode.into()],
         env: pairs(env),
@@ -82,7 +83,13 @@ async fn a_broken_server_says_why_and_harms_no_other() {
     let broken = home.switch_on("broken", test_server("broken", &[("API_TOKEN", "hidden-token")])).await;
     assert_eq!(broken.state, McpState::Failed);
     assert!(broken.problem.as_ref().unwrap().ends_with("no database for [secret]"), "{broken:?}");
-    let absent = McpConfig::Stdio { command: home.shown("absent"), args: vec![], env: vec![], folder: None };
+    let absent = McpConfig::Stdio {
+        filter: Default::default(),
+        command: home.shown("absent"),
+        args: vec![],
+        env: vec![],
+        folder: None,
+    };
     assert!(home.switch_on("absent", absent).await.problem.unwrap().starts_with("Could not start"));
 
     home.switch_on("test", test_server("stdio", &[])).await;
@@ -149,13 +156,19 @@ async fn an_http_server_gets_its_headers() {
     let mut process = Ended(command.stdout(Stdio::piped()).spawn().unwrap());
     let url = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let http = |value| McpConfig::Http {
+        filter: Default::default(),
         url: format!("{url}?key=hidden"),
         headers: pairs(&[("Authorization", value)]),
         client: None,
     };
 
     let site = playbook_testkit::WebServer::start();
-    let page = McpConfig::Http { url: site.page("/", "text/html", "<p>Welcome"), headers: Vec::new(), client: None };
+    let page = McpConfig::Http {
+        filter: Default::default(),
+        url: site.page("/", "text/html", "<p>Welcome"),
+        headers: Vec::new(),
+        client: None,
+    };
     assert!(home.switch_on("page", page).await.problem.unwrap().contains("text/html, and not with MCP"));
     let wrong = home.switch_on("wrong", http("Bearer another")).await;
     assert!(wrong.problem.as_ref().unwrap().contains("Authorization header"), "{wrong:?}");
@@ -172,7 +185,12 @@ async fn a_server_that_has_only_the_stateless_lifecycle_works_over_both_transpor
     command.args([MCP_SERVER, "http"]).envs([("WANTED_TOKEN", "t"), ("DISCOVER_ONLY", "1")]).current_dir(&home.root);
     let mut process = Ended(command.stdout(Stdio::piped()).spawn().unwrap());
     let url = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let http = McpConfig::Http { url, headers: pairs(&[("Authorization", "Bearer t")]), client: None };
+    let http = McpConfig::Http {
+        filter: Default::default(),
+        url,
+        headers: pairs(&[("Authorization", "Bearer t")]),
+        client: None,
+    };
     for (name, config) in [("program", test_server("stdio", &[("DISCOVER_ONLY", "1")])), ("remote", http)] {
         assert_eq!(home.switch_on(name, config).await.problem, None, "{name}");
         assert_eq!(home.echo(name).await.done(), "hello");

@@ -132,3 +132,16 @@ fn another_server_of_the_same_name_gets_a_number_and_the_same_one_is_not_added_t
     assert_eq!([paste("a").unwrap(), paste("b").unwrap()], [["tea"], ["tea-2"]]);
     assert_eq!(paste("b").unwrap_err().code.as_str(), "duplicate-name");
 }
+
+#[tokio::test]
+async fn tools_that_another_app_has_switched_off_stay_off_and_a_default_may_be_a_variable() {
+    let home = Home::with(|tools| tools.variables.push(("REGION".into(), "north".into())));
+    let server = json!({
+        "command": "node", "args": [MCP_SERVER, "stdio"], "env": {"A": "${UNSET:-${REGION}}/z"},
+        "includeTools": ["environment", "read_file"], "excludeTools": ["read_file"],
+    });
+    home.tools().paste_mcp_servers(User, &json!({"tea": server}).to_string()).unwrap();
+    assert_eq!(environment(&home, "tea").await["A"], "north/z");
+    let tools = home.tools().list_mcp_servers(User).await.unwrap().remove(0).tools;
+    assert_eq!(Vec::from_iter(tools.into_iter().map(|tool| tool.name)), ["mcp__tea__environment"]);
+}

@@ -48,7 +48,7 @@ async fn a_bad_block_adds_nothing_and_names_the_cause() {
         (r#""x": {"type": "sse", "url": "https://mcp.invalid"}"#, "SSE"),
         (r#""x": {"url": "https://mcp.invalid", "headers": {"A": "b\nc: d"}}"#, "line break"),
         (r#""茶": {"command": "x"}"#, "cannot be the name"),
-        (r#""old": {"command": "x"}"#, "already"),
+        (r#""old": {"command": "old"}"#, "already"),
     ] {
         let error =
             home.tools().paste_mcp_servers(User, &format!(r#"{{"good": {{"command": "x"}}, {entry}}}"#)).unwrap_err();

@@ -71,7 +71,7 @@ impl Home {
         let variables = [("PLAYBOOK_PROVIDER", "openai"), ("PLAYBOOK_MODEL", "scripted"), ("PLAYBOOK_BASE_URL", &url)];
         options.models.variables.extend(variables.map(|(name, value)| (name.into(), value.into())));
         options.tools.user_home = Some(root.clone());
-        options.tools.variables.push(("PATH".into(), env::var_os("PATH").unwrap()));
+        options.tools.variables = vec![("PATH".into(), env::var_os("PATH").unwrap())];
         options.tools.mcp_wait = options.tools.mcp_patience.start;
         adjust(&mut options.tools);
 

@@ -13,7 +13,7 @@ async fn a_page_is_fetched_once_approved_and_read_as_text() {
     assert!(site.visits().is_empty());
 
     let ran = home.allow("fetch_url", json!({"url": url})).await;
-    assert_eq!(ran.done(), "# Café\n\nTea & [toast][1]\n\n[1]: /toast\n");
+    assert_eq!(ran.done(), "# Café\n\nTea & [toast](/toast)\n");
     assert_eq!(ran.turn.sources, [url]);
 }
 

@@ -9,12 +9,10 @@ use zip::ZipArchive;
 
 use crate::{
     Error, Result, limits,
+    outside::{ancestors, joined, name_of, parent_of},
     path::{is_clutter, is_skill_file},
     private::is_named_for_secrets,
-    read::{
-        found::{Member, Members},
-        loose,
-    },
+    read::found::{Member, Members},
 };
 
 const LEAVES: &str = "leads out of its pack";
@@ -23,7 +21,10 @@ const LINK_BYTES: u64 = 4096;
 pub(super) struct Layout {
     /// By folder; the archive's root is "".
     pub packs: BTreeMap<String, Members<usize>>,
-    pub loose: Vec<(loose::Trust, Member<usize>)>,
+    /// The paths of the files outside them.
+    pub loose: Vec<String>,
+    /// Every file, in a pack or not.
+    pub files: BTreeMap<String, Member<usize>>,
     /// Each SKILL.md that cannot be used, and why.
     pub refused: Vec<(String, &'static str)>,
     /// The warning that the encoding of the names was guessed, if it was.
@@ -42,14 +43,13 @@ impl Layout {
         let mut entries = entries(zip, names)?;
         resolve_links(zip, &mut entries);
 
-        let is_skill = |entry: &Entry| is_skill_file(parent_and_name(&entry.file.path).1);
+        let is_skill = |entry: &Entry| is_skill_file(name_of(&entry.file.path));
         let roots = entries.iter().filter(|entry| is_skill(entry) && entry.fault.is_none());
         let mut packs: BTreeMap<String, Members<usize>> =
-            roots.map(|entry| (parent_and_name(&entry.file.path).0.to_owned(), Members::default())).collect();
-        let (mut refused, mut candidates, mut strays) = (Vec::new(), Vec::new(), Members::<usize>::default());
-        // Zipping a folder wraps everything in it, and then the top is one level down.
-        let first_folders: HashSet<_> = entries.iter().map(|entry| entry.file.path.split('/').next()).collect();
-        let top = usize::from(first_folders.len() == 1);
+            roots.map(|entry| (parent_of(&entry.file.path).to_owned(), Members::default())).collect();
+        let (mut refused, mut loose, mut strays) = (Vec::new(), Vec::new(), Members::<usize>::default());
+        let sound = entries.iter().filter(|entry| entry.fault.is_none());
+        let files = sound.map(|entry| (entry.file.path.clone(), entry.file.clone())).collect();
         for entry in entries {
             let owner = ancestors(&entry.file.path).find(|folder| packs.contains_key(*folder)).map(str::to_owned);
             let is_skill = is_skill(&entry);
@@ -63,10 +63,7 @@ impl Layout {
                     file.path = file.path[owner.map_or(0, |owner| owner.len())..].trim_start_matches('/').to_owned();
                     pack.files.push(file);
                 }
-                (None, None) => {
-                    let claim = loose::claim(&file.path, file.path.matches('/').count() <= top);
-                    candidates.extend(claim.map(|claim| (claim, file)));
-                }
+                (None, None) => loose.push(file.path),
             }
         }
         strays.dropped.extend(guess.clone());
@@ -77,15 +74,15 @@ impl Layout {
         if let Some(first) = packs.values_mut().next() {
             first.dropped.append(&mut strays.dropped);
         }
-        let loose = loose::chosen(candidates, !packs.is_empty());
-        Ok(Self { packs, loose, refused, guess })
+        Ok(Self { packs, loose, files, refused, guess })
     }
 
     /// What the wanted entries say they unpack to. An oversized pack is left out, as it fails alone.
     pub fn declared_bytes(&self) -> u64 {
         let total = |files: &[Member<usize>]| files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.size));
         let packs = self.packs.values().map(|pack| total(&pack.files)).filter(|size| *size <= limits::PACK_BYTES);
-        packs.chain(self.loose.iter().map(|(_, file)| file.size.min(limits::FILE_BYTES))).sum()
+        let texts = self.loose.iter().filter(|path| path.ends_with(".md")).filter_map(|path| self.files.get(path));
+        packs.chain(texts.map(|file| file.size.min(limits::FILE_BYTES))).sum()
     }
 }
 
@@ -99,7 +96,13 @@ fn names<R: Read + Seek>(zip: &ZipArchive<R>) -> Result<(Vec<String>, Option<Str
     let decoded = playbook_disk::decode(legacy.join(&b'\n')).map_err(|_| unreadable())?;
     let mut guessed = decoded.text.split('\n').map(str::to_owned);
     let names = raw.into_iter().map(|name| name.or_else(|_| guessed.next().ok_or_else(unreadable)));
-    Ok((names.collect::<Result<_>>()?, decoded.warning("A file's name in the zip")))
+    let warning = decoded.guess.map(|guess| {
+        format!(
+            "The zip's file names are in an unknown encoding, and were read as {guess}. If they look wrong, \
+             unpack it where it was made, and import the folder."
+        )
+    });
+    Ok((names.collect::<Result<_>>()?, warning))
 }
 
 fn entries<R: Read + Seek>(zip: &ZipArchive<R>, names: Vec<String>) -> Result<Vec<Entry>> {
@@ -131,9 +134,8 @@ fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry])
         .map(|Entry { file, .. }| (file.path.clone(), (file.handle, file.size, file.executable)))
         .collect();
     let roots: HashSet<String> = sound()
-        .map(|entry| parent_and_name(&entry.file.path))
-        .filter(|(_, name)| is_skill_file(name))
-        .map(|(folder, _)| folder.to_owned())
+        .filter(|entry| is_skill_file(name_of(&entry.file.path)))
+        .map(|entry| parent_of(&entry.file.path).to_owned())
         .collect();
     let owner = |path: &str| ancestors(path).find(|folder| roots.contains(*folder)).map(str::len);
 
@@ -142,7 +144,7 @@ fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry])
         let readable =
             zip.by_index(entry.file.handle).is_ok_and(|link| link.take(LINK_BYTES).read_to_string(&mut target).is_ok());
         let link = &entry.file.path;
-        let target = joined(parent_and_name(link).0, &target).filter(|target| {
+        let target = joined(parent_of(link), &target).filter(|target| {
             readable && owner(link).is_some_and(|length| length == 0 || target.starts_with(&link[..=length]))
         });
         match target.as_ref().map(|target| files.get(target)) {
@@ -154,25 +156,4 @@ fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry])
             None => entry.fault = Some("is a link that leads out of its pack"),
         }
     }
-}
-
-fn joined(folder: &str, relative: &str) -> Option<String> {
-    let mut parts: Vec<&str> = folder.split('/').filter(|part| !part.is_empty()).collect();
-    for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
-        if part == ".." {
-            parts.pop()?;
-        } else {
-            parts.push(part);
-        }
-    }
-    (!relative.starts_with('/')).then(|| parts.join("/"))
-}
-
-fn parent_and_name(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
-}
-
-/// The folders above a path, nearest first, ending with the root.
-fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
 }

@@ -206,11 +206,11 @@ pub struct Serve {
     oidc_scope: String,
     /// Only accounts in these email domains may sign in, or in --oidc-groups
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_DOMAINS", value_name = "DOMAINS", value_delimiter = ',')]
-    #[arg(requires = "oidc_issuer")]
+    #[arg(requires = "oidc_issuer", value_parser = domain)]
     oidc_domains: Vec<String>,
     /// Only members of these groups may sign in, or accounts in --oidc-domains
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_GROUPS", value_name = "GROUPS", value_delimiter = ',')]
-    #[arg(requires = "oidc_issuer")]
+    #[arg(requires = "oidc_issuer", value_parser = named)]
     oidc_groups: Vec<String>,
     /// The claim that lists an account's groups
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_GROUPS_CLAIM", value_name = "CLAIM", default_value = "groups")]
@@ -230,10 +230,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn into_settings(self) -> Settings {
-        let named = |all: Vec<String>| -> Vec<_> {
-            all.iter().map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
-        };
-        let admission = match (named(self.oidc_domains), named(self.oidc_groups)) {
+        let admission = match (self.oidc_domains, self.oidc_groups) {
             (domains, groups) if domains.len() + groups.len() > 0 => {
                 Admission::Only { domains, groups, groups_claim: self.oidc_groups_claim }
             }
@@ -267,7 +264,31 @@ fn switch() -> BoolishValueParser {
     BoolishValueParser::new()
 }
 
+/// An empty one is what a variable gives that is not set, and must not pass for no rule at all.
+fn named(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("it is empty; name one, or leave the option out")
+}
+
+fn domain(text: &str) -> Result<String, &'static str> {
+    if text.contains('*') { Err("patterns are not read; name each domain") } else { named(text) }
+}
+
 fn address(text: &str) -> Result<SocketAddr, String> {
     let mut found = text.to_socket_addrs().map_err(|error| format!("{error}; give HOST:PORT"))?;
     found.next().ok_or_else(|| "the host has no address".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_of_who_may_join_that_says_nothing_is_refused() {
+        let serve = ["playbook-server", "serve", "--oidc-issuer", "https://id.example.com", "--oidc-client-id", "c"];
+        let parse = |rule: [&str; 2]| Cli::try_parse_from(serve.into_iter().chain(rule)).map(drop);
+        assert!(parse(["--oidc-domains", "example.com, example.org"]).is_ok());
+        for rule in [["--oidc-domains", ""], ["--oidc-groups", " "], ["--oidc-domains", "*.example.com"]] {
+            assert!(parse(rule).is_err(), "{rule:?}");
+        }
+    }
 }

@@ -18,7 +18,7 @@ export function follow(catalog: Catalog, library: Library): void {
   });
 
   $effect(() => {
-    if (!sharing.hasServer || library.filter.trashed) library.tab = "active";
+    if (library.filter.trashed) library.tab = "active";
   });
 
   $effect(() => {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import Layers from "@lucide/svelte/icons/layers";
   import type { Playbook } from "../../../api";
+  import SourceNote from "../../sources/SourceNote.svelte";
   import AddedNotes from "./AddedNotes.svelte";
   import Fact from "./Fact.svelte";
   import OriginNote from "./OriginNote.svelte";
@@ -33,6 +34,7 @@
   {/if}
   {#if playbook.owner === null}
     <OriginNote id={playbook.id} {unsaved} />
+    <SourceNote id={playbook.id} {unsaved} />
     <PublicNote {playbook} {unsaved} />
   {:else}
     <AddedNotes {playbook} />

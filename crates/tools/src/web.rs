@@ -1,19 +1,18 @@
 //! `fetch_url`. It follows redirects itself, since each new host takes an approval.
 
-mod html;
-
 use std::collections::HashSet;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use encoding_rs::Encoding;
 use playbook_agent::{Ask, Call, Effect, Tool, ToolError, ToolOutput, ToolSpec};
+use playbook_document::{Kind, may_be_document};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderName, LOCATION};
 use reqwest::{Client, ClientBuilder, Response, Url, redirect::Policy};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::support::{cut_text, root_cause, spec, stopped, text_of};
+use crate::support::{blocking, cut_text, markdown_of, root_cause, spec, stopped, text_of};
 
 const MOST_REDIRECTS: usize = 10;
 const MOST_BYTES: usize = 4 * 1024 * 1024;
@@ -26,7 +25,7 @@ pub(crate) struct FetchUrl;
 #[async_trait]
 impl Tool for FetchUrl {
     fn spec(&self) -> ToolSpec {
-        spec("fetch_url", include_str!("../../prompts/fetch_url.txt"), json!({"url": {"type": "string"}}), &["url"])
+        spec("fetch_url", include_str!("../prompts/fetch_url.txt"), json!({"url": {"type": "string"}}), &["url"])
     }
 
     fn effect(&self) -> Effect {
@@ -91,23 +90,32 @@ async fn read(mut response: Response) -> Result<ToolOutput, ToolError> {
     let charset = content_type.split(';').find_map(|part| part.trim().strip_prefix("charset="));
     let encoding = charset.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
 
+    // A document cannot be read in part.
+    let most = |bytes: &[u8]| if may_be_document(bytes) { playbook_document::MOST_BYTES } else { MOST_BYTES };
     let mut bytes = Vec::new();
-    while bytes.len() <= MOST_BYTES
+    while (bytes.len() <= MOST_BYTES || bytes.len() <= most(&bytes[..playbook_document::START_BYTES]))
         && let Some(chunk) = response.chunk().await.map_err(failure(&url))?
     {
         bytes.extend(chunk);
     }
-    let cut = bytes.len() > MOST_BYTES;
+    let kind = Kind::of(&bytes);
+    let cut = kind.is_none() && bytes.len() > MOST_BYTES;
     if cut {
         cut_text(&mut bytes, MOST_BYTES);
     }
 
-    let Some(mut text) = (media_type != "application/pdf").then(|| text_of(bytes, encoding)).flatten() else {
-        return Err(ToolError(format!("{url} answered {status} with {media_type:?}, which is not text.")));
+    let not_text = || ToolError(format!("{url} answered {status} with {media_type:?}, which is not text."));
+    let (bytes, kind) = match kind {
+        Some(kind) => (bytes, Some(kind)),
+        None => {
+            let is_page = matches!(media_type, "text/html" | "application/xhtml+xml");
+            (text_of(bytes, encoding).ok_or_else(not_text)?.into_bytes(), is_page.then_some(Kind::Html))
+        }
     };
-    if matches!(media_type, "text/html" | "application/xhtml+xml") {
-        text = html::readable(text).await?;
-    }
+    let mut text = match kind {
+        Some(kind) => blocking(move || markdown_of(bytes, kind)).await?,
+        None => String::from_utf8_lossy(&bytes).into_owned(),
+    };
     if cut {
         text.push_str("\n[Only the first 4 MiB were fetched.]");
     }

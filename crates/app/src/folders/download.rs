@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{error::Error as _, fs};
 
+use percent_encoding::percent_decode_str;
 use playbook_pack::limits::IMPORT_BYTES;
 use reqwest::{Client, Url, redirect::Policy};
 
-use super::stage::Input;
+use super::sources::is_local_http;
 use crate::base::progress::Meter;
 use crate::base::{Code, Error, Progress, Result};
 
@@ -16,27 +17,37 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_REDIRECTS: usize = 10;
 
-/// A failure is an input too, so that it fails as one item and the other sources go on.
-pub(super) async fn fetch(address: &str, home: &Path, meter: &mut Meter<impl Fn(Progress)>) -> Input {
+/// A file that was fetched. `path` is the URL's, and only lends a name.
+pub(super) struct Download {
+    pub path: PathBuf,
+    pub file: fs::File,
+}
+
+/// What to call it, and the file.
+pub(super) async fn fetch(
+    address: &str,
+    home: &Path,
+    meter: &mut Meter<impl Fn(Progress)>,
+) -> (String, Result<Download>) {
     let Ok(url) = Url::parse(address) else {
         let error = Error::new(Code::InvalidUrl, "That is not a web address. Give one that starts with https://.");
-        return Input::Failed { source: address.to_owned(), error };
+        return (address.to_owned(), Err(error));
     };
     // A user name or a query may hold a secret, and the source is shown and printed.
     let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
     let source = format!("{}://{}{port}{}", url.scheme(), url.host_str().unwrap_or_default(), url.path());
-    match download(&url, home, &source, meter).await {
-        Ok(file) => Input::Download {
-            source,
-            path: PathBuf::from(url.path().trim_start_matches('/').replace("%20", " ")),
-            file,
-        },
-        Err(error) => Input::Failed { source, error },
-    }
+    let path = PathBuf::from(&*percent_decode_str(url.path().trim_matches('/')).decode_utf8_lossy());
+    let file = download(&url, home, &source, meter).await;
+    (source, file.map(|file| Download { path, file }))
 }
 
-async fn download(url: &Url, home: &Path, source: &str, meter: &mut Meter<impl Fn(Progress)>) -> Result<fs::File> {
-    let local = is_local(url);
+pub(super) async fn download(
+    url: &Url,
+    home: &Path,
+    source: &str,
+    meter: &mut Meter<impl Fn(Progress)>,
+) -> Result<fs::File> {
+    let local = is_local_http(url);
     if url.scheme() != "https" && !local {
         return Err(Error::new(
             Code::InvalidUrl,
@@ -46,7 +57,7 @@ async fn download(url: &Url, home: &Path, source: &str, meter: &mut Meter<impl F
     let redirects = Policy::custom(move |attempt| {
         if attempt.previous().len() > MAX_REDIRECTS {
             attempt.error("too many redirects")
-        } else if attempt.url().scheme() == "https" || local && is_local(attempt.url()) {
+        } else if attempt.url().scheme() == "https" || local && is_local_http(attempt.url()) {
             attempt.follow()
         } else {
             attempt.error("it redirects to an address that is not https")
@@ -81,11 +92,6 @@ async fn download(url: &Url, home: &Path, source: &str, meter: &mut Meter<impl F
     }
     file.rewind().map_err(Error::io("read the download in", home))?;
     Ok(file)
-}
-
-/// Plain http on this machine never crosses a network.
-fn is_local(url: &Url) -> bool {
-    url.scheme() == "http" && playbook_protocol::is_loopback(url.host_str())
 }
 
 /// The innermost cause is the one that people can act on.
