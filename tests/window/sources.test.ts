@@ -43,16 +43,17 @@ windowTest(
       await page.assertAccessible();
       await app.screenshot("source-add");
       await page.click("See what it holds");
-      await page.see("you have no access to it");
+      await page.see("you have no access to it", "form");
 
       await app.writeFile(".gitconfig", "[credential]\nhelper = store\n");
       await app.writeFile(".git-credentials", `${host.replace("//", "//ann:open-sesame@")}\n`);
       await page.click("See what it holds");
       await page.see("2 new");
       await page.see("jam.example.com", "[role=dialog] .notice");
-      await page.press(await page.find("[role=option] .tick"));
+      await page.press(await page.find("[role=option]:first-child .tick"));
       await page.click("Import 1 playbook");
       await page.click("Active (1)");
+      await page.click("tea");
       await seeOpen(page, "tea");
       await page.see("Installed from");
       await append(page, "Serve hot.");
@@ -101,7 +102,8 @@ windowTest("notes are searched, unticked, renamed, and described by the model", 
   await page.press(await page.find("[role=option] .tick"));
   await page.fill("Name", "Restart the Shop");
   await page.click("Clear the search");
-  await page.click("Then write 2 missing descriptions");
+  await page.see("Then write 2 missing descriptions");
+  await page.press(await page.find("[role=dialog] input[type=checkbox]"));
   await page.assertAccessible();
   await app.screenshot("import-notes");
   await page.click("Import 2 playbooks");

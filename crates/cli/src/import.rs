@@ -200,8 +200,11 @@ fn remarks(Printed { items, passed_over, plugins, .. }: &Printed) -> Vec<String>
             more.map(|it| format!("\n  and {it} more")).unwrap_or_default()
         ));
     }
-    if !plugins.is_empty() {
-        let names = plugins.iter().map(|plugin| plugin.name.as_str()).collect::<Vec<_>>().join(", ");
+    let problem = |plugin: &Plugin| Some(format!("left out: the plugin {}. {}", plugin.name, plugin.problem.as_ref()?));
+    remarks.extend(plugins.iter().filter_map(problem));
+    let names: Vec<_> = plugins.iter().filter(|plugin| plugin.problem.is_none()).map(|it| it.name.as_str()).collect();
+    if !names.is_empty() {
+        let names = names.join(", ");
         remarks.push(format!("These plugins lie in other repositories. To get one, add --only NAME: {names}."));
     }
     remarks

@@ -7,6 +7,7 @@ mod mhtml;
 mod office;
 mod pdf;
 mod pictures;
+mod word_code;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;

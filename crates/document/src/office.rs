@@ -1,16 +1,23 @@
 //! Word, OpenDocument and rich text files. anydoc resolves their styles and numbering; its own Markdown leaves the
 //! pictures out, so its model is written as HTML here.
 
-use anydoc::model::{Block, CellSlot, ImageSource, Inline, LinkTarget, List, Table, checkbox_text};
+use anydoc::model::{
+    Block, CellSlot, ImageSource, Inline, LinkTarget, List, Table, checkbox_text, inlines_to_plain_text,
+};
 use anydoc::{ConvertError, Format};
 
+use crate::word_code::{self, CLOSE, OPEN, wholly_code};
 use crate::{Document, Error, Result, html};
 
 const NAME: &str = "document";
 const MOST_BETWEEN_ITEMS: usize = 50;
 
 pub(crate) fn read(bytes: &[u8], format: Format) -> Result<Document> {
-    let document = anydoc::to_document(bytes, format).map_err(|error| match error {
+    if format == Format::Rtf && is_cut_short(bytes) {
+        return Err(Error::Damaged(NAME, "its end is missing".into()));
+    }
+    let marked = (format == Format::Docx).then(|| word_code::marked(bytes)).flatten();
+    let document = anydoc::to_document(marked.as_deref().unwrap_or(bytes), format).map_err(|error| match error {
         ConvertError::Encrypted => Error::Protected(NAME),
         ConvertError::ResourceLimit { detail, .. } => Error::TooLarge(NAME, detail),
         other => Error::Damaged(NAME, other.to_string()),
@@ -22,7 +29,23 @@ pub(crate) fn read(bytes: &[u8], format: Format) -> Result<Document> {
         page.blocks(&note.blocks);
     }
     let parts = document.assets.into_iter().map(|asset| (format!("cid:{}", asset.id.0), asset.bytes));
-    html::read(&page.html, parts.collect())
+    let html = page.html.replace(&format!("{CLOSE}{OPEN}"), "").replace(OPEN, "<code>").replace(CLOSE, "</code>");
+    html::read(&html.replace("</pre><pre>", "\n"), parts.collect())
+}
+
+/// anydoc reads rich text as far as it goes, and a procedure must not lose its last steps in silence.
+fn is_cut_short(rtf: &[u8]) -> bool {
+    let (mut bytes, mut depth) = (rtf.iter(), 0_i64);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => drop(bytes.next()),
+            b'{' => depth += 1,
+            b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    // Raw picture data may hold any braces.
+    depth > 0 && !rtf.windows(4).any(|word| word == b"\\bin")
 }
 
 struct Page<'a> {
@@ -46,12 +69,15 @@ impl Page<'_> {
                 Block::Heading { level, content, .. } => {
                     self.element(&format!("h{}", level.clamp(&1, &6)), "", |page| page.inlines(content));
                 }
-                Block::Paragraph(content) => self.element("p", "", |page| page.inlines(content)),
+                Block::Paragraph(content) => match wholly_code(&inlines_to_plain_text(content)) {
+                    Some(code) => self.element("pre", "", |page| page.html += &escaped(&code)),
+                    None => self.element("p", "", |page| page.inlines(content)),
+                },
                 Block::List(list) => rest = self.list(list, rest),
                 Block::Table(table) => self.table(table),
                 Block::BlockQuote(inside) => self.element("blockquote", "", |page| page.blocks(inside)),
                 Block::CodeBlock { text, .. } | Block::Math(text) => {
-                    self.element("pre", "", |page| page.html += &escaped(text));
+                    self.element("pre", "", |page| page.html += &escaped(&text.replace([OPEN, CLOSE], "")));
                 }
                 Block::Rule => self.html += "<hr>",
             }

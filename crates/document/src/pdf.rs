@@ -19,22 +19,25 @@ static MARK: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Document> {
-    let options = MarkdownOptions {
-        include_images: true,
-        include_page_numbers: true,
-        detect_underline: false,
-        ..MarkdownOptions::default()
-    };
+    let options = MarkdownOptions { include_images: true, include_page_numbers: true, ..MarkdownOptions::default() };
     let read = pdf_inspector::process_pdf_mem_with_options(bytes, PdfOptions::new().markdown(options));
     let read = read.map_err(failure)?;
     let text = read.markdown.unwrap_or_default();
+    let text = text.replace("<u>", "").replace("</u>", "").replace("<s>", "~~").replace("</s>", "~~");
     if MARK.replace_all(&text, "").trim().is_empty() {
         return Err(Error::Scanned);
     }
     let mut pictures = Pictures::default();
     let markdown = with_pictures(&text, bytes, &mut pictures);
     let (pictures, mut warnings) = pictures.finish();
-    warnings.extend(scanned_pages(bytes, &read.pages_needing_ocr)?);
+    let has_text = |page: &&u32| {
+        let from_there = text.split_once(&format!("<!-- Page {page} -->")).map_or("", |(_, rest)| rest);
+        MARK.replace_all(from_there.split("<!-- Page ").next().unwrap_or_default(), "").contains(char::is_alphabetic)
+    };
+    let scans: Vec<_> = read.pages_needing_ocr.iter().filter(|page| !has_text(page)).map(u32::to_string).collect();
+    if !scans.is_empty() {
+        warnings.push(format!("These pages are scans or blank, so no text came from them: {}.", scans.join(", ")));
+    }
     if read.has_encoding_issues {
         warnings.push("Some of its letters may have come out wrong. Compare the text with the PDF.".into());
     }
@@ -46,17 +49,6 @@ fn failure(error: PdfError) -> Error {
         PdfError::Encrypted => Error::Protected(NAME),
         other => Error::Damaged(NAME, other.to_string()),
     }
-}
-
-/// A page with little text is `suspected` too, so each is looked at again.
-fn scanned_pages(bytes: &[u8], suspected: &[u32]) -> Result<Option<String>> {
-    if suspected.is_empty() {
-        return Ok(None);
-    }
-    let from_zero: Vec<u32> = suspected.iter().map(|page| page.saturating_sub(1)).collect();
-    let pages = pdf_inspector::extract_pages_markdown_mem(bytes, Some(&from_zero)).map_err(failure)?.pages_needing_ocr;
-    let listed = pages.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-    Ok((!pages.is_empty()).then(|| format!("These pages are scans, so their text is missing: {listed}.")))
 }
 
 fn with_pictures(markdown: &str, bytes: &[u8], pictures: &mut Pictures) -> String {

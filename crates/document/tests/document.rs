@@ -32,7 +32,8 @@ fn every_format_gives_the_steps_the_table_the_command_and_the_picture() {
 #[test]
 fn what_interrupts_a_word_list_belongs_to_the_step_before() {
     let markdown = try_read(file("pandoc.docx")).unwrap().markdown;
-    assert!(markdown.contains("2. Run this:\n\n   systemctl restart"), "{markdown}");
+    assert!(markdown.contains("2. Run this:\n\n   ```\n   systemctl restart"), "{markdown}");
+    assert!(markdown.contains("then `ok_now`"), "{markdown}");
     assert!(markdown.contains("\n   ![](assets/picture-1.png)\n") && markdown.contains("\n4. Check:"), "{markdown}");
 }
 
@@ -41,6 +42,7 @@ fn a_scan_a_locked_file_and_a_cut_one_say_what_they_are() {
     assert!(matches!(try_read(file("scan.pdf")), Err(Error::Scanned)));
     assert!(matches!(try_read(file("locked.pdf")), Err(Error::Protected(_))));
     assert!(matches!(try_read(file("libreoffice.pdf")[..200].into()), Err(Error::Damaged(..))));
+    assert!(matches!(try_read(file("libreoffice.rtf")[..30_000].into()), Err(Error::Damaged(..))));
     assert!(matches!(try_read(file("word-97.doc")[..2000].into()), Err(Error::Damaged(..))));
     assert!(matches!(try_read("<div>".repeat(200_000).into()), Err(Error::TooLarge(..))));
     assert!(matches!(try_read("<html><script>go()</script></html>".into()), Err(Error::Empty(_))));

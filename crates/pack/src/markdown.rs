@@ -1,8 +1,10 @@
 //! What this crate needs to know about Markdown, as CommonMark reads it.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
+use regex::Regex;
 
 use crate::lines::{Line, lines, lines_in};
 
@@ -115,7 +117,13 @@ fn unquoted(text: &str) -> &str {
 /// about code, nor an example in a code block.
 pub(crate) fn inline_commands(body: &str) -> Vec<(Range<usize>, Range<usize>)> {
     let mut found = Vec::new();
-    if !body.contains("!`") && !body.contains("```!") {
+    let may_have_one = |line: &str| line.contains("!`") && lines(line).flat_map(commands_in).next().is_some();
+    let (mut marks, mut has_span) = (body.match_indices('!'), false);
+    let has_block = marks.any(|(at, _)| {
+        has_span |= body[at..].starts_with("!`");
+        body[..at].ends_with("```")
+    });
+    if !(has_block || has_span && body.split('\n').any(may_have_one)) {
         return found;
     }
     let mut open = None;
@@ -138,10 +146,15 @@ pub(crate) fn inline_commands(body: &str) -> Vec<(Range<usize>, Range<usize>)> {
 }
 
 fn commands_in(line: Line<'_>) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
-    // A span that opens with several backticks shows the marks, and runs nothing.
-    let mut ticks = line.text.match_indices('`').map(|(at, _)| at).filter(move |_| !line.text.contains("``"));
-    let spans = std::iter::from_fn(move || Some((ticks.next()?, ticks.next()?)));
-    spans.filter_map(move |(open, close)| {
+    // A span ends at a run of as many backticks as began it. One of several shows the marks, and runs nothing.
+    static RUN: LazyLock<Regex> = LazyLock::new(|| Regex::new("`+").expect("the pattern is constant"));
+    let mut runs = RUN.find_iter(line.text);
+    let spans = std::iter::from_fn(move || {
+        let open = runs.next()?;
+        let close = runs.find(|run| run.len() == open.len())?;
+        Some((open.len() == 1).then_some((open.start(), close.start())))
+    });
+    spans.flatten().filter_map(move |(open, close)| {
         let before = line.text[..open].strip_suffix('!')?;
         let is_command = !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '\\');
         is_command.then_some((line.start + open - 1..line.start + close + 1, line.start + open + 1..line.start + close))

@@ -58,6 +58,10 @@ impl fmt::Display for LeftOut {
 pub fn holds_secrets(path: &str, bytes: &[u8]) -> bool {
     let may_follow = || KEY_ENDINGS.iter().any(|ending| path.to_lowercase().ends_with(ending));
     let is_key = || {
+        let is_plain = |text: &str| !text.contains('\0') && !text.contains("PRIVATE KEY") && !text.contains("PuTTY-");
+        if str::from_utf8(bytes).is_ok_and(is_plain) {
+            return false;
+        }
         // Without its byte order mark and its NULs, a key in UTF-16 reads like any other.
         let ascii: Vec<u8> = bytes.iter().copied().filter(|byte| (1..0x80).contains(byte)).collect();
         KEY.find(&ascii).is_some_and(|key| ascii[..key.start()].trim_ascii().is_empty() || may_follow())

@@ -11,11 +11,6 @@ use crate::{Layout, Pack};
 
 pub(crate) const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
 
-/// A path that starts at a plugin's root, or by going up. The first group is a variable before it.
-static MENTION: LazyLock<Regex> = LazyLock::new(|| {
-    let variable = r#"(CLAUDE_PLUGIN_ROOT|CLAUDE_SKILL_DIR|baseDir)\}?"?/"#;
-    Regex::new(&format!(r#"(?:{variable}|\.\./)[^\s"'`()\[\]<>,;|#?]*"#)).expect("the pattern is constant")
-});
 /// Obsidian's `![[picture.png|300]]`, and HTML's picture.
 static SHOWN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"!\[\[([^\]|#]+)|<img\s[^<>]*?src=["']([^"']+)"#).expect("the pattern is constant"));
@@ -28,23 +23,44 @@ pub(crate) struct Reference {
     is_definite: bool,
 }
 
-/// Those that may lead out of the pack. Where they lead is for the caller to find.
-pub(crate) fn leading_out(text: &str, is_markdown: bool) -> Vec<Reference> {
-    if !text.contains("../") && !text.contains(PLUGIN_ROOT) {
-        return Vec::new();
-    }
-    let mut found = if is_markdown { links(text) } else { Vec::new() };
-    found.retain(|link| link.path.contains("../") && !link.path.contains('{'));
-    for mention in MENTION.captures_iter(text) {
-        let (whole, variable) = (mention.get_match(), mention.get(1).map(|variable| variable.as_str()));
-        let path = variable.and_then(|_| whole.as_str().split_once('/')).map_or(whole.as_str(), |(_, path)| path);
-        let (path, is_from_plugin_root) = (path.trim_end_matches(['.', ':', '*', '!']), variable == Some(PLUGIN_ROOT));
-        if is_from_plugin_root || path.starts_with("../") {
-            let is_definite = variable.is_some();
-            found.push(Reference { offset: whole.start(), path: path.to_owned(), is_from_plugin_root, is_definite });
+pub(crate) fn may_lead_out(text: &str) -> bool {
+    text.contains("../") || text.contains('$') && text.contains(PLUGIN_ROOT)
+}
+
+/// Those that may lead out of the pack, in order. Where they lead is for the caller to find.
+///
+/// Most packs have none, and the rest are many, so the text is searched and not parsed.
+pub(crate) fn leading_out(text: &str) -> Vec<Reference> {
+    let (mut found, mut searched) = (Vec::new(), 0);
+    let upwards = text.contains("../").then(|| text.match_indices("../"));
+    for (offset, _) in upwards.into_iter().flatten() {
+        if offset < searched {
+            continue;
         }
+        let before = text[..offset].strip_suffix("./").filter(|it| !it.ends_with('.')).unwrap_or(&text[..offset]);
+        let is_link = ["](", "](<", "]: "].iter().any(|opening| before.ends_with(opening));
+        let written = if before.ends_with("](<") { text[offset..].split(['>', '\n']).next() } else { None };
+        let written = written.unwrap_or_else(|| path_at(&text[offset..]));
+        let variable = before.trim_end_matches(['/', '"', '}']);
+        let is_definite = is_link || variable.ends_with("CLAUDE_SKILL_DIR") || variable.ends_with("{baseDir");
+        let path = if is_link { percent_decode_str(written).decode_utf8_lossy().into() } else { written.to_owned() };
+        found.push(Reference { offset, path, is_from_plugin_root: false, is_definite });
+        searched = offset + written.len();
     }
+    for (offset, _) in text.contains(PLUGIN_ROOT).then(|| text.match_indices(PLUGIN_ROOT)).into_iter().flatten() {
+        let rest = text[offset + PLUGIN_ROOT.len()..].trim_start_matches(['}', '"']).strip_prefix('/');
+        let reference =
+            |rest| Reference { offset, path: path_at(rest).into(), is_from_plugin_root: true, is_definite: true };
+        found.extend(rest.map(reference));
+    }
+    found.sort_by_key(|reference| reference.offset);
     found
+}
+
+/// The path at the start of `text`, without what ends a sentence.
+fn path_at(text: &str) -> &str {
+    let path = text.split(|c: char| c.is_whitespace() || "\"'`()[]<>,;|#?".contains(c)).next().unwrap_or_default();
+    path.trim_end_matches(['.', ':', '*', '!'])
 }
 
 /// The links and pictures that are relative paths.
@@ -62,24 +78,24 @@ pub(crate) fn links(markdown: &str) -> Vec<Reference> {
 /// What to say of each file outside the pack that its instructions need and that it lacks, by offset in the body.
 pub(crate) fn missing_outside(pack: &Pack) -> Vec<(usize, String)> {
     let (body, layout) = (&pack.skill().body, Layout::of(pack));
-    let mut references = leading_out(body, true);
-    references.sort_by_key(|reference| reference.offset);
-    let mut lines = (!references.is_empty()).then(|| classified_lines(body)).into_iter().flatten().peekable();
-    let mut missing: Vec<(usize, String)> = Vec::new();
-    for Reference { offset, path, is_from_plugin_root, is_definite } in references {
-        while lines.next_if(|(line, _)| line.end() <= offset).is_some() {}
-        let is_named_in_prose = lines.peek().is_some_and(|(_, part)| *part == Part::Prose)
-            && [".md", ".sh", ".py"].iter().any(|ending| path.ends_with(ending));
-        if !(is_definite || is_named_in_prose) || path.contains(['$', '{', '*', '%']) {
-            continue;
-        }
+    let (mut lines, mut missing) = (None, Vec::<(usize, String)>::new());
+    for Reference { offset, path, is_from_plugin_root, is_definite } in leading_out(body) {
         let stored = if is_from_plugin_root { layout.stored_at_root(&path) } else { layout.stored(&path) };
         let is_there = stored.is_some_and(|it| pack.files().any(|(path, _)| below(&it, path.as_str()).is_some()));
+        let mut is_named_in_prose = || {
+            let lines = lines.get_or_insert_with(|| classified_lines(body).peekable());
+            while lines.next_if(|(line, _)| line.end() <= offset).is_some() {}
+            lines.peek().is_some_and(|(_, part)| *part == Part::Prose)
+        };
+        let is_file = [".md", ".sh", ".py"].iter().any(|ending| path.ends_with(ending));
+        if is_there || path.contains(['$', '{', '*', '%']) || !(is_definite || is_file && is_named_in_prose()) {
+            continue;
+        }
         let shown = if is_from_plugin_root { format!("${{{PLUGIN_ROOT}}}/{path}") } else { path };
         let message = format!(
             "It refers to {shown}, which did not come along. If you have it, import the folder that holds both."
         );
-        if !is_there && missing.len() < crate::limits::STEPS && missing.iter().all(|(_, said)| *said != message) {
+        if missing.len() < crate::limits::STEPS && missing.iter().all(|(_, said)| *said != message) {
             missing.push((offset, message));
         }
     }

@@ -33,7 +33,7 @@ def packs_on_disk(root):
 
 
 def differing(packs, names, export):
-    """The packs whose paths, bytes or executable bits are not those in the zip."""
+    """The packs whose paths, bytes or executable bits are not those in the zip, apart from the files they refer to."""
     with zipfile.ZipFile(export) as archive:
         entries = collections.defaultdict(dict)
         for entry in archive.infolist():
@@ -41,7 +41,7 @@ def differing(packs, names, export):
             entries[name][path] = entry
         for folder, files in packs.items():
             came = {path: (file.read_bytes(), file.stat().st_mode & 0o100) for path, file in files.items()}
-            exported = entries[names.get(folder)].items()
+            exported = [item for item in entries[names.get(folder)].items() if not item[0].startswith(".outside/")]
             if came != {path: (archive.read(entry), entry.external_attr >> 16 & 0o100) for path, entry in exported}:
                 yield folder
 

@@ -105,6 +105,10 @@
     background: none;
   }
 
+  .list :global([role="option"].current) {
+    background-color: var(--bg-selected);
+  }
+
   .tick {
     display: grid;
     flex: none;

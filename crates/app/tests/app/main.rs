@@ -21,6 +21,7 @@ mod routing;
 mod services;
 mod sharing;
 #[cfg_attr(not(unix), allow(dead_code, reason = "some helpers serve only the tests for Unix"))]
+mod sources;
 mod support;
 mod team;
 mod test_requests;

@@ -91,6 +91,7 @@ fn a_linked_note_takes_edits_both_ways_and_a_converted_command_is_never_written(
     cli.put("edited.md", "Clear the disk.\n\nOne!\n\nTwo.\n");
     cli.json(&["edit", "disk-full", "--file", "edited.md"]);
     assert_eq!(fs::read_to_string(cli.path("notes/DiskFull.md")).unwrap(), "Clear the disk.\n\nOne!\n\nTwo.\n");
+    cli.put("notes/tea/SKILL.md", "A pack among the notes.");
     cli.put("notes/DiskFull.md", "Clear the disk.\n\nOne!\n\nThree.\n");
     assert!(cli.run(&["render", "disk-full"]).stdout.contains("Three."));
 

@@ -186,3 +186,13 @@ fn without_git_a_hosts_zip_serves() {
     let listed = &cli.json(&["source", "list"])[0];
     assert_eq!([&listed["commit"], &listed["playbooks"]], [&json!(commit), &json!(1)]);
 }
+
+#[test]
+fn a_note_goes_on_getting_updates_when_a_pack_is_put_beside_it() {
+    let cli = Cli::new();
+    let kit = Repository(&cli, "kit");
+    kit.commit(&[("ops/Restart.md", "Old.")]);
+    cli.json(&["source", "add", &kit.url()]);
+    kit.commit(&[("ops/Restart.md", "New."), ("tea/SKILL.md", "Steep.")]);
+    assert_eq!((update(&cli, &[]), body(&cli, "restart")), ("restart updated".into(), "New.".into()));
+}

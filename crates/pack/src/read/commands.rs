@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::arguments::MOST_NAMES;
 use crate::frontmatter::{BOM, Value, entry_line, keys, read_yaml};
+use crate::lines::line_at;
 use crate::{Error, Result};
 
 /// `{{ name }}`, with any filter.
@@ -25,12 +26,17 @@ pub(super) fn is_one(text: &str) -> bool {
 
 /// `None` if this is no such command. Where its `path` says that it is one, a fault in it is an error.
 pub(super) fn as_skill(text: &str, path: &str, warnings: &mut Vec<String>) -> Result<Option<String>> {
-    let (text, path) = (text.trim_start_matches(BOM), path.to_lowercase());
+    // TOML and YAML would refuse a lone CR, and the no-break spaces of text that was copied from a web page.
+    let text = &text.trim_start_matches(BOM).replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    let path = path.to_lowercase();
     let is_toml = path.ends_with(".toml");
     if is_toml || GEMINI_PROMPT.is_match(text) {
         match toml::from_str(text) {
             Ok(command) => return Ok(Some(from_gemini(command, warnings))),
-            Err(error) if is_toml => return Err(Error::Command("Gemini command", error.message().trim().to_owned())),
+            Err(error) if is_toml => {
+                let line = line_at(text, error.span().map_or(0, |span| span.start));
+                return Err(Error::Command("Gemini command", format!("line {line}: {}", error.message().trim())));
+            }
             Err(_) => {}
         }
     }
@@ -47,8 +53,7 @@ pub(super) fn as_skill(text: &str, path: &str, warnings: &mut Vec<String>) -> Re
 
 fn compose(head: &[(&str, String)], body: &str) -> String {
     let lines = head.iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| entry_line(key, value) + "\n");
-    let (head, body) = (lines.collect::<String>(), body.replace("\r\n", "\n"));
-    format!("---\n{head}---\n\n{}\n", body.trim())
+    format!("---\n{}---\n\n{}\n", lines.collect::<String>(), body.trim())
 }
 
 #[derive(Deserialize)]
@@ -127,7 +132,10 @@ fn recipe(text: &str) -> Result<Recipe, String> {
         return Err("it needs a title, and instructions or a prompt".into());
     };
     let listed = if let Some(Value::List(items)) = field(recipe, "parameters") { &items[..] } else { &[] };
-    let parameters = listed.iter().filter_map(|item| Some((text_of(item, "key")?, text_of(item, "default"))));
+    // What must be given is typed first.
+    let mut listed: Vec<_> = listed.iter().collect();
+    listed.sort_by_key(|item| text_of(item, "default").is_some());
+    let parameters = listed.into_iter().filter_map(|item| Some((text_of(item, "key")?, text_of(item, "default"))));
     let has = |key: &&str| field(recipe, key).is_some_and(|value| !matches!(&*value.flatten(), "" | "null"));
     Ok(Recipe {
         title,
@@ -152,8 +160,8 @@ fn from_goose(Recipe { title, description, text, parameters, left_out }: Recipe,
     if !defaults.is_empty() {
         body += &format!("\n\nWhere no value was given above, use these:\n{defaults}");
     }
-    if body.contains("{%") {
-        warnings.push("Its {% … %} parts are worked out by goose only, and stay as text.".into());
+    if body.contains("{%") || body.contains("{{") {
+        warnings.push("Some parts in braces are worked out by goose only, and stay as text.".into());
     }
     if !left_out.is_empty() {
         warnings.push(format!("Only goose can use its {}, so they were left out.", left_out.join(", ")));

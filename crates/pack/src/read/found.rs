@@ -36,10 +36,6 @@ impl Found {
     /// `fallback` is the folder's name or the file's stem.
     pub(super) fn new(pack: Pack, fallback: &str, mut warnings: Vec<String>) -> Result<Self> {
         let skill = pack.skill();
-        if skill.description.is_empty() && skill.body.trim().is_empty() {
-            return Err(Error::Empty);
-        }
-        conflict::find(&pack, |_| false).map_or(Ok(()), Err)?;
         let given = [skill.name.as_deref(), Some(fallback)].into_iter().flatten().find_map(Name::slug);
         let name = given.or_else(|| Name::slug(first_heading(&skill.body)?)).or_else(|| Name::slug("playbook"));
         let name = name.ok_or(Error::Empty)?;
@@ -55,6 +51,15 @@ impl Found {
             }
             _ => {}
         }
+        Self::named(pack, name, warnings)
+    }
+
+    pub(super) fn named(pack: Pack, name: Name, mut warnings: Vec<String>) -> Result<Self> {
+        let skill = pack.skill();
+        if skill.description.is_empty() && skill.body.trim().is_empty() {
+            return Err(Error::Empty);
+        }
+        conflict::find(&pack, |_| false).map_or(Ok(()), Err)?;
         if is_device(name.as_str()) {
             warnings.push(check::reserved_name(&name));
         }

@@ -1,6 +1,6 @@
 //! Reads the playbooks of a folder one by one, for keeping it and the library in step.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::copies::{Age, age};
@@ -38,15 +38,16 @@ struct Survey {
 }
 
 impl FolderReader {
-    /// Each playbook at or under `root` once, in a stable order, with those that may be copies last.
+    /// Each playbook at or under `root` once, in a stable order, with those that may be copies last. Notes
+    /// that are `followed` already stay among them.
     ///
     /// A folder that cannot be listed is included, so that reading it says what is wrong with it.
-    pub fn playbooks(&mut self, root: &Path) -> Result<Vec<Linkable>> {
+    pub fn playbooks(&mut self, root: &Path, followed: &HashSet<PathBuf>) -> Result<Vec<Linkable>> {
         let mut disk = Disk::new(root, &mut self.git)?;
         let contents = disk.survey(&mut Budget::default())?;
         let [files, packs] =
             [&contents.files, &contents.packs].map(|all| Vec::from_iter(all.iter().map(String::as_str)));
-        let mut notes = sort(&files, &packs, &contents.above).loose;
+        let mut notes = sort(&files, &packs, &contents.above, |path| followed.contains(&disk.place(path))).loose;
         notes.retain(|file| is_linkable(file) && has_text(&mut disk, file));
         let mut paths: Vec<&str> = packs.into_iter().chain(notes.iter().map(|file| file.path.as_str())).collect();
         paths.sort_by_cached_key(|path| age(path));
@@ -71,7 +72,7 @@ impl FolderReader {
             return Ok(Gathering::new(&mut Disk::new(root, &mut self.git)?, &[]).for_pack(found, &path, budget));
         }
         if !self.surveys.contains_key(root) {
-            self.playbooks(root)?;
+            self.playbooks(root, &HashSet::from([place.to_owned()]))?;
         }
         let (survey, mut disk) = (&self.surveys[root], Disk::new(root, &mut self.git)?);
         let file = survey.notes.get(&path).cloned().unwrap_or_else(|| Loose::alone(&with_slashes(place)));

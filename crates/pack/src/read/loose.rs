@@ -67,12 +67,11 @@ fn declares_command(text: &str) -> bool {
 fn named(file: &Loose, pack: Pack, warnings: Vec<String>) -> Result<Found> {
     let title = Frontmatter::read(pack.skill_text())?.get("title").map(|title| words(&title.text));
     let title = title.filter(|title| !file.keeps_name && fits(title));
-    let found = Found::new(pack, title.as_ref().unwrap_or(&file.name), warnings)?;
     // A command is called by its path, whatever its frontmatter says.
-    Ok(match Name::slug(&file.name).filter(|_| file.kind == Kind::Command && !file.path.ends_with(".prompt.md")) {
-        Some(name) => Found { name, ..found },
-        None => found,
-    })
+    match Name::slug(&file.name).filter(|_| file.kind == Kind::Command && !file.path.ends_with(".prompt.md")) {
+        Some(name) => Found::named(pack, name, warnings),
+        None => Found::new(pack, title.as_ref().unwrap_or(&file.name), warnings),
+    }
 }
 
 fn fits(title: &str) -> bool {

@@ -21,6 +21,7 @@ mod sort;
 mod tree;
 
 use std::{
+    collections::HashSet,
     fs,
     io::{BufReader, Read, Seek},
     ops::ControlFlow,
@@ -54,11 +55,18 @@ pub struct Reader<'a> {
     sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
     budget: Budget,
     passed: passed::Account,
+    followed: HashSet<String>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>) -> Self {
-        Self { sink, budget: Budget::default(), passed: passed::Account::default() }
+        Self { sink, budget: Budget::default(), passed: passed::Account::default(), followed: HashSet::new() }
+    }
+
+    /// Has it read the files at these paths of a folder, whatever has come to lie beside them.
+    #[must_use]
+    pub fn following(self, followed: HashSet<String>) -> Self {
+        Self { followed, ..self }
     }
 
     /// The files of folders and zips that became no item, and no part of one.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::frontmatter::split;
+use crate::frontmatter::{keys, split};
 use crate::markdown::{Part, classified_lines};
 
 /// In a block of any other language, `$1` is that language's.
@@ -18,6 +18,10 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\\$]?\$(?:(\d)|\{(\
 static PRICE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?:[0-9A-Za-z]|[.,]\d|/(?:mo|month|year|yr|user|seat|hour)\b| (?:per|each|USD|million)\b)")
 });
+/// What goes before a price.
+static COSTS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:costs?|pays?|paid|charges?|worth|spend|saves?) \$\d"));
+static SQL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:WHERE|VALUES|SET|LIMIT)\b[^`]*[=<>(, ]\$\d"));
 /// A program whose script is in quotes.
 static SCRIPTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:[gm]?awk|perl|sed|ruby|(?:ba|z)?sh -c)\b"));
 /// A block with one of these is a script, with arguments of its own.
@@ -30,7 +34,9 @@ fn pattern(text: &str) -> Regex {
 /// `None` if it has no such argument. They count from 0 if there is a `$0`, and else from 1.
 pub(super) fn rewritten(text: &str, warnings: &mut Vec<String>) -> Option<String> {
     let (head, body) = split(text);
-    let mut found = candidates(body);
+    // Its hint promises arguments, and nothing else takes them.
+    let needs_them = head.contains(keys::ARGUMENT_HINT) && !body.contains("$ARGUMENTS");
+    let mut found = candidates(body, needs_them);
     let numbers: BTreeSet<usize> = found.iter().map(|(_, number)| *number).collect();
     let first = usize::from(!numbers.contains(&0));
     // A number that has none before it is a price.
@@ -48,12 +54,16 @@ pub(super) fn rewritten(text: &str, warnings: &mut Vec<String>) -> Option<String
     Some(rewritten + &body[copied..])
 }
 
-fn candidates(body: &str) -> Vec<(Range<usize>, usize)> {
+/// Without `needs_them`, those in a line about money or in a query are none.
+fn candidates(body: &str, needs_them: bool) -> Vec<(Range<usize>, usize)> {
     let (mut found, mut is_script, mut is_quoted) = (Vec::new(), false, false);
     for (line, part) in classified_lines(body) {
         let is_code = matches!(part, Part::Code { .. });
         is_script = is_code && (is_script || SCRIPT.is_match(line.text));
         if is_script || matches!(part, Part::Code { language } if !PLAIN_LANGUAGES.contains(&language)) {
+            continue;
+        }
+        if !needs_them && (COSTS.is_match(line.text) || SQL.is_match(line.text)) {
             continue;
         }
         // Quotes are counted from the program's name on, and in a block from line to line.
@@ -68,7 +78,7 @@ fn candidates(body: &str) -> Vec<(Range<usize>, usize)> {
         };
         for number in NUMBER.captures_iter(line.text) {
             let (whole, is_braced) = (number.get_match(), number.get(2).is_some());
-            let is_escaped = !whole.as_str().strip_prefix('$').is_some_and(|rest| !rest.starts_with('$'));
+            let is_escaped = whole.as_str().strip_prefix('$').is_none_or(|rest| rest.starts_with('$'));
             let is_price = !is_braced && PRICE.is_match(&line.text[whole.end()..]);
             let digit = number.get(1).or(number.get(2)).and_then(|digit| digit.as_str().parse().ok());
             if !count_to(whole.start()) && !is_escaped && !is_price {

@@ -7,13 +7,14 @@ use super::{Budget, Found};
 use crate::outside::{ancestors, below, joined, name_of, parent_of, within};
 use crate::pack::could_run;
 use crate::path::is_skill_file;
-use crate::references::{PLUGIN_ROOT, Reference, leading_out, links};
-use crate::{File, Layout, PLACE_FILE, PackPath, SKILL_FILE, holds_secrets, is_outside};
+use crate::references::{PLUGIN_ROOT, Reference, leading_out, links, may_lead_out};
+use crate::{File, Layout, LeftOut, PLACE_FILE, PackPath, Privacy, SKILL_FILE, holds_secrets, is_outside};
 
 /// Of one playbook.
 const MOST_FILES: usize = 1000;
 /// A larger folder does not come along whole.
 const MOST_OF_A_FOLDER: usize = 200;
+const MOST_NAMED: usize = 10;
 const MANIFEST: &str = ".claude-plugin/plugin.json";
 const PICTURES: [&str; 7] = [".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp"];
 /// A plugin's script may use any of its files but these.
@@ -33,6 +34,7 @@ struct Gathered<'a> {
     plugin: Option<&'a str>,
     files: BTreeMap<String, File>,
     tried: HashSet<String>,
+    withheld: Vec<String>,
     /// Paths in the tree, which may be of files, of folders or of nothing.
     wanted: Vec<String>,
     /// Whether the files in `folder` are the playbook's already.
@@ -54,8 +56,12 @@ impl<'a, T: Tree> Gathering<'a, T> {
         if found.pack.files().any(|(path, _)| is_outside(path.as_str())) {
             return found.with_referred(Vec::new());
         }
+        let leading: Vec<_> = found.pack.files().filter(|(_, file)| file.text().is_some_and(may_lead_out)).collect();
+        if leading.is_empty() {
+            return found;
+        }
         let mut gathered = self.begin(&found, folder, true);
-        for (path, file) in found.pack.files() {
+        for (path, file) in leading {
             gathered.follow(&within(folder, path.as_str()), file, false);
         }
         self.finish(found, gathered, Vec::new(), budget)
@@ -89,12 +95,20 @@ impl<'a, T: Tree> Gathering<'a, T> {
         // A plugin need not have a manifest.
         let unmarked = || above().find(|it| ["skills", "commands"].contains(&name_of(it))).map(parent_of);
         let plugin = above().find(|it| self.tree.has(&within(it, MANIFEST))).or_else(unmarked);
-        Gathered { folder, plugin, files: BTreeMap::new(), tried: HashSet::new(), wanted: Vec::new(), is_pack }
+        Gathered {
+            folder,
+            plugin,
+            files: BTreeMap::new(),
+            tried: HashSet::new(),
+            withheld: Vec::new(),
+            wanted: Vec::new(),
+            is_pack,
+        }
     }
 
     fn finish(
         &mut self,
-        found: Found,
+        mut found: Found,
         mut all: Gathered,
         mut more: Vec<(PackPath, File)>,
         budget: &mut Budget,
@@ -105,6 +119,10 @@ impl<'a, T: Tree> Gathering<'a, T> {
             if !is_own && is_in_reach && all.tried.insert(path.clone()) {
                 self.take(path, &mut all, budget);
             }
+        }
+        for path in std::mem::take(&mut all.withheld).into_iter().take(MOST_NAMED) {
+            found.warnings.push(LeftOut { path: path.clone(), why: Privacy::HoldsSecrets }.to_string());
+            self.taken.insert(path);
         }
         let holds_all = |root: &&str| all.files.keys().all(|path| below(root, path).is_some());
         let root = all.plugin.or_else(|| [all.folder].into_iter().chain(ancestors(all.folder)).find(holds_all));
@@ -124,6 +142,9 @@ impl<'a, T: Tree> Gathering<'a, T> {
     }
 
     fn take(&mut self, path: String, all: &mut Gathered, budget: &mut Budget) {
+        if is_private(&path) && self.tree.has(&path) {
+            return all.withheld.push(path);
+        }
         let Some(file) = self.tree.referred(&path, budget) else {
             let skill = within(&path, SKILL_FILE);
             // A folder above the playbook is where something starts, and is not meant as a whole.
@@ -133,7 +154,7 @@ impl<'a, T: Tree> Gathering<'a, T> {
             return;
         };
         if holds_secrets(&path, file.bytes()) {
-            return;
+            return all.withheld.push(path);
         }
         // A script needs what lies around it, in ways that cannot be read from it.
         if could_run(&path, &file) && below(parent_of(&path), all.folder).is_none() {
@@ -174,7 +195,7 @@ impl Gathered<'_> {
         let Some(text) = file.text() else { return };
         let is_markdown = path.to_lowercase().ends_with(".md");
         let nearby = if is_markdown && with_links { links(text) } else { Vec::new() };
-        for reference in leading_out(text, is_markdown).into_iter().chain(nearby) {
+        for reference in leading_out(text).into_iter().chain(nearby) {
             let starts = if reference.is_from_plugin_root {
                 [self.plugin, None]
             } else {
@@ -183,6 +204,15 @@ impl Gathered<'_> {
             self.wanted.extend(starts.into_iter().flatten().filter_map(|start| joined(start, &reference.path)));
         }
     }
+}
+
+/// Nobody put these files in the playbook, so a name that hints at secrets is enough to keep one out.
+fn is_private(path: &str) -> bool {
+    let name = name_of(path).to_lowercase();
+    let is_data =
+        [".txt", ".json", ".yaml", ".yml", ".toml", ".ini", ".csv", ".xlsx"].iter().any(|it| name.ends_with(it));
+    let hints = ["secret", "password", "credential", "token"].iter().any(|word| name.starts_with(word));
+    holds_secrets(path, &[]) || is_data && hints
 }
 
 fn is_picture(path: &str) -> bool {

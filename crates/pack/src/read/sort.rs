@@ -82,8 +82,9 @@ pub(super) struct Sorted {
     pub passed: Vec<(Why, String)>,
 }
 
-/// `files` and `packs` are paths from the root of a tree, which itself lies at `above`.
-pub(super) fn sort(files: &[&str], packs: &[&str], above: &str) -> Sorted {
+/// `files` and `packs` are paths from the root of a tree, which itself lies at `above`. `is_followed` knows the files
+/// that are playbooks already.
+pub(super) fn sort(files: &[&str], packs: &[&str], above: &str, is_followed: impl Fn(&str) -> bool) -> Sorted {
     let survey = Marks::of(files, packs);
     let depth_above = above.split('/').count();
     let mut sorted = Sorted { loose: Vec::new(), passed: Vec::new() };
@@ -101,7 +102,11 @@ pub(super) fn sort(files: &[&str], packs: &[&str], above: &str) -> Sorted {
             (_, why) => sorted.passed.push((why.unwrap_or(Why::Other), (*path).to_owned())),
         }
     }
-    survey.choose(&mut sorted, !packs.is_empty());
+    // A folder of notes stays one when a pack is put in it.
+    let is_note = |file: &&Loose| file.kind >= Kind::Note && !is_procedure(parent_of(&file.path), survey.top);
+    let has_notes = sorted.loose.iter().filter(is_note).any(|file| is_followed(&file.path));
+    let is_project = !has_notes && survey.is_project(&sorted.loose, !packs.is_empty());
+    survey.choose(&mut sorted, is_project);
     tell_apart(&mut sorted.loose);
     sorted.loose.sort_by(|a, b| (a.kind, &a.path).cmp(&(b.kind, &b.path)));
     sorted
@@ -198,24 +203,30 @@ impl<'a> Marks<'a> {
 
     /// In a project, the Markdown and the documents are about its playbooks or its code. Anywhere else they are
     /// what the user has come for. A rule file makes no project.
-    fn choose(&self, sorted: &mut Sorted, has_packs: bool) {
-        let count = |kinds: &[Kind]| sorted.loose.iter().filter(|file| kinds.contains(&file.kind)).count();
-        let commands = count(&[Kind::Command, Kind::Pattern]);
-        let (notes, pages) = (count(&[Kind::Note]), count(&[Kind::Page]));
-        let is_marked = self.is_program || !self.plugins.is_empty();
-        let is_project = has_packs || commands > 0 && (is_marked || commands > notes + pages);
+    fn is_project(&self, files: &[Loose], has_packs: bool) -> bool {
+        let count = |kinds: &[Kind]| files.iter().filter(|file| kinds.contains(&file.kind)).count();
+        let (commands, is_marked) =
+            (count(&[Kind::Command, Kind::Pattern]), self.is_program || !self.plugins.is_empty());
+        has_packs || commands > 0 && (is_marked || commands > count(&[Kind::Note, Kind::Page]))
+    }
+
+    fn choose(&self, sorted: &mut Sorted, is_project: bool) {
+        let is_plain = |file: &Loose| file.path.to_lowercase().ends_with(".txt");
+        let count = |kind| sorted.loose.iter().filter(|file| file.kind == kind && !is_plain(file)).count();
+        let (notes, pages) = (count(Kind::Note), count(Kind::Page));
+        let has_only_plain = !is_project && !self.is_program && sorted.loose.iter().all(is_plain);
         for mut file in std::mem::take(&mut sorted.loose) {
             let (folder, name) = (parent_of(&file.path), name_of(&file.path).to_lowercase());
             let is_wanted = !is_project || is_procedure(folder, self.top);
             let is_at_top = folder == self.top || folder.is_empty();
             let why = match file.kind {
                 // Deeper down, these are nearly always some program's settings.
-                Kind::Data if is_at_top || file.path.to_lowercase().contains("recipe") => {
+                Kind::Data if is_at_top || name.ends_with(".toml") || file.path.to_lowercase().contains("recipe") => {
                     file.only_if_evident = true;
                     None
                 }
                 Kind::Data => Some(Why::Other),
-                Kind::Note if name.ends_with(".txt") && (is_project || self.is_program) => Some(Why::Other),
+                Kind::Note if is_plain(&file) && !has_only_plain => Some(Why::PlainText),
                 Kind::Note if !is_wanted && is_at_top => {
                     file.only_if_evident = true;
                     None
@@ -241,22 +252,29 @@ fn is_procedure(folder: &str, top: &str) -> bool {
 
 /// Files of one name in different folders each get their folder's name too, so that neither is mistaken for the other.
 fn tell_apart(files: &mut [Loose]) {
-    let owner = |file: &Loose| {
-        let folders: Vec<&str> = parent_of(&file.path).split('/').collect();
-        let tools = folders.iter().position(|it| is_tool_folder(it) || file.kind == Kind::Command && *it == "commands");
+    // Nearest first, and from above a tool's own folders.
+    let folders = |file: &Loose| {
+        let mut folders: Vec<String> = parent_of(&file.path).split_terminator('/').map(str::to_owned).collect();
+        let tools = folders.iter().position(|it| is_tool_folder(it) || file.kind == Kind::Command && it == "commands");
         let own = usize::from(file.kind == Kind::Pattern || file.is_index());
-        let end = tools.unwrap_or(folders.len().saturating_sub(own));
-        folders[..end].last().map(|folder| words(folder)).unwrap_or_default()
+        folders.truncate(tools.unwrap_or(folders.len().saturating_sub(own)));
+        folders.reverse();
+        folders
     };
-    let key = |file: &Loose| Name::slug(&file.name).filter(|_| !file.only_if_evident && age(&file.path) == Age::Live);
-    let mut owners: HashMap<Name, HashSet<String>> = HashMap::new();
-    for (file, name) in files.iter().filter_map(|file| Some((file, key(file)?))) {
-        owners.entry(name).or_default().insert(owner(file));
+    let mut namesakes: HashMap<Name, Vec<Vec<String>>> = HashMap::new();
+    for file in files.iter().filter(|file| !file.only_if_evident && age(&file.path) == Age::Live) {
+        Name::slug(&file.name).into_iter().for_each(|name| namesakes.entry(name).or_default().push(folders(file)));
     }
+    // The nearest level at which they do not all lie in a folder of the same name.
+    let level = |all: &[Vec<String>]| {
+        let deepest = all.iter().map(Vec::len).max().unwrap_or(0);
+        (0..deepest).find(|level| all.iter().any(|folders| folders.get(*level) != all[0].get(*level)))
+    };
+    let levels: HashMap<_, _> = namesakes.iter().filter_map(|(name, all)| Some((name, level(all)?))).collect();
     for file in files {
-        let is_shared = Name::slug(&file.name).and_then(|name| owners.get(&name)).is_some_and(|all| all.len() > 1);
-        if is_shared {
-            file.name = format!("{} {}", owner(file), file.name);
+        let level = Name::slug(&file.name).and_then(|name| levels.get(&name).copied());
+        if let Some(folder) = level.and_then(|level| folders(file).into_iter().nth(level)) {
+            file.name = format!("{} {}", words(&folder), file.name);
         }
     }
 }

@@ -74,22 +74,23 @@ impl Reader<'_> {
     pub(super) fn tree(&mut self, tree: &mut impl Tree, all: &Contents, part: &str, depth: usize) -> ControlFlow<()> {
         let (before, source) = (self.budget.packs(), tree.source(part));
         let (files, packs) = (inside(part, &all.files), inside(part, &all.packs));
-        let mut sorted = sort(&files, &packs, [&all.above, part].join("/").trim_end_matches('/'));
         let whole = |path: &str| [part, path].join("/").trim_matches('/').to_owned();
+        let above = [&all.above, part].join("/");
+        let mut sorted = sort(&files, &packs, above.trim_end_matches('/'), |path| self.followed.contains(&whole(path)));
         sorted.loose.iter_mut().for_each(|file| file.path = whole(&file.path));
         let passed = sorted.passed.into_iter().map(|(why, path)| (why, whole(&path))).collect();
 
         let packs = packs.into_iter().map(|folder| Entry::Pack(whole(folder)));
-        let mut entries: Vec<_> = packs.chain(sorted.loose.into_iter().map(Entry::Loose)).collect();
-        let own_age = |entry: &Entry| age(below(part, entry.path()).unwrap_or_default());
-        entries.sort_by_cached_key(own_age);
+        let with_age = |entry: Entry| (age(below(part, entry.path()).unwrap_or_default()), entry);
+        let mut entries: Vec<_> = packs.chain(sorted.loose.into_iter().map(Entry::Loose)).map(with_age).collect();
+        entries.sort_by_key(|(age, _)| *age);
         let mut walk = Walk { gathering: Gathering::new(tree, &all.files), names: HashSet::new(), passed, depth };
-        let flow = entries.into_iter().try_for_each(|entry| match own_age(&entry) {
+        let flow = entries.into_iter().try_for_each(|(age, entry)| match age {
             Age::Old => {
                 walk.passed.push((Why::OldCopy, entry.path().to_owned()));
                 ControlFlow::Continue(())
             }
-            _ => self.entry(&mut walk, &entry, part),
+            _ => self.entry(&mut walk, &entry, (age == Age::Doubtful).then_some(part)),
         });
         for (why, path) in walk.passed.iter().filter(|(_, path)| !walk.gathering.has_taken(path)) {
             self.passed.add(*why, || walk.gathering.tree.source(path));
@@ -103,7 +104,8 @@ impl Reader<'_> {
         }
     }
 
-    fn entry(&mut self, walk: &mut Walk<impl Tree>, entry: &Entry, part: &str) -> ControlFlow<()> {
+    /// `doubtful_in` is the folder that is being read, if the entry may be an old copy.
+    fn entry(&mut self, walk: &mut Walk<impl Tree>, entry: &Entry, doubtful_in: Option<&str>) -> ControlFlow<()> {
         let (path, source) = (entry.path(), walk.gathering.tree.source(entry.path()));
         let mut pass_over = |why| {
             walk.passed.push((why, path.to_owned()));
@@ -139,7 +141,7 @@ impl Reader<'_> {
         };
         if let Ok(Found { name, .. }) = &found
             && !walk.names.insert(name.clone())
-            && is_copy_of(below(part, path).unwrap_or(path), name)
+            && doubtful_in.is_some_and(|part| is_copy_of(below(part, path).unwrap_or(path), name))
         {
             return pass_over(Why::OldCopy);
         }

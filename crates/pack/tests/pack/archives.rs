@@ -134,9 +134,9 @@ fn a_mix_of_kinds_loses_none_of_them() {
         ("mix/notes.md", text("x")),
         ("mix/named.md", text(TEA)),
     ];
-    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["a", "saved", "tea", "notes", "b"]);
+    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["a", "tea", "notes", "b", "saved"]);
     mix.extend([("mix/jam/SKILL.md", text("x")), ("mix/.claude/commands/SECURITY.md", text("x"))]);
-    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["jam", "security", "a", "saved", "tea"]);
+    assert_eq!(outcomes(&read_file("x.zip", zip(&mix))), ["jam", "security", "a", "tea", "saved"]);
     assert_eq!(outcomes(&read_file("x.zip", zip(&mix[3..4]))), ["!no-playbook"]);
 }
 

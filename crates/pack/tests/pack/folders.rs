@@ -35,7 +35,9 @@ fn a_file_belongs_to_the_nearest_skill_above_it() {
     assert_eq!(paths(&items[1].found.as_ref().unwrap().pack), ["SKILL.md", "b.md"]);
     assert_eq!(outcomes(&read_path(&root.path().join(".claude/commands"))), ["fix"]);
     assert_eq!(
-        Vec::from_iter(FolderReader::default().playbooks(root.path()).unwrap().into_iter().map(|it| it.path)),
+        Vec::from_iter(
+            FolderReader::default().playbooks(root.path(), &Default::default()).unwrap().into_iter().map(|it| it.path)
+        ),
         ["tea", "tea/more/jam", ".claude/commands/fix.md"].map(|path| root.path().join(path))
     );
 }

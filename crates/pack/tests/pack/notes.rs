@@ -20,9 +20,13 @@ fn notes_get_the_names_that_a_person_would_give() {
         ("db/restart.md", "Stop the database."),
         ("web/restart.md", "Stop the site."),
         ("package.json", "{}"),
+        ("passwords.txt", "root: a"),
+        ("Commands/sip.toml", "prompt = 'Sip.'"),
+        ("a/tasks/review.md", "A."),
+        ("b/tasks/review.md", "B."),
     ]);
-    let expected = "db-failover db-restart disk-filling-up github-outage kube-api-down pay-day restart-the-shop \
-                    rotate-keys style web-restart";
+    let expected = "a-review b-review db-failover db-restart disk-filling-up github-outage kube-api-down pay-day restart-the-shop \
+                    rotate-keys sip style web-restart";
     assert_eq!(names(&found).join(" "), expected);
 }
 
@@ -47,8 +51,7 @@ fn an_old_copy_never_takes_a_name_and_a_playbook_about_backups_is_none() {
 
 #[test]
 fn a_note_brings_what_it_shows_and_links_to() {
-    let note =
-        "![a](img/a%20b.png) ![[c.png|300]] ![d](../shared/d.png) [form](form.pdf) [keys](.env) [far](../../../x.png)";
+    let note = "![a](img/a%20b.png) ![[c.png|300]] ![d](../shared/d.png) [form](form.pdf) [keys](.env) [more](secrets.yaml) [far](../../../x.png)";
     let files = [
         ("ops/tea.md", note),
         ("ops/img/a b.png", "a"),
@@ -56,10 +59,12 @@ fn a_note_brings_what_it_shows_and_links_to() {
         ("shared/d.png", "d"),
         ("ops/form.pdf", "%PDF-"),
         ("ops/.env", "A=1"),
+        ("ops/secrets.yaml", "a: b"),
     ];
     let [tea] = &read_tree(&files)[..] else { panic!("an attachment is no playbook") };
     let expected = [".outside/files/shared/d.png", ".outside/place", "SKILL.md", "c.png", "form.pdf", "img/a b.png"];
     assert_eq!(paths(&tea.pack), expected);
+    assert_mentions(&tea.warnings, "secrets.yaml");
     assert_eq!(paths(&only(read_path(&tree(&files).path().join("ops/tea.md"))).pack), ["SKILL.md", "img/a b.png"]);
 }
 

@@ -56,6 +56,8 @@ fn a_commands_numbers_are_arguments_unless_they_are_prices_or_a_scripts_own() {
     for kept in [
         "It costs $1.50, $1,000, $10, $1M or $1 per seat, and $5 at most.",
         "Write \\$1.",
+        "A small task costs $1, a medium one $2.",
+        "Use `SELECT * FROM u WHERE id = $1 AND org = $2`.",
         "```bash\ngreet() {\n  echo $1\n}\n```",
         "```sh\nawk '\n  {print $1}\n'\n```",
         "```sql\nselect $1\n```",
@@ -70,7 +72,7 @@ fn a_gemini_command_reads_the_same_however_it_was_saved() {
     let text = "description = \"Brew.\"\nprompt = \"\"\"\nBrew {{args}}.\n```diff\n!{git diff | awk '{print}'}\n```\nSee @{a.md}.\n\"\"\"\n";
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.into(), windows.into_bytes(), utf16] {
+    for bytes in [text.into(), windows.into_bytes(), utf16, text.replace(' ', "\u{a0}").replace('\n', "\r").into()] {
         let found = only(read_file("brew.toml", bytes));
         let filled = found.pack.skill().fill("sencha", None).unwrap();
         assert_eq!(filled.text, "Brew sencha.\n!`git diff | awk '{print}'`\nSee the file `a.md` (read it first).\n");

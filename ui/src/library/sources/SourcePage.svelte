@@ -18,6 +18,7 @@
 
   let { source }: { source: Source | "add" } = $props();
   let typed = $state("");
+  let failure = $state<string | null>(null);
   let reviewing = $state.raw<InstalledPlaybook | null>(null);
 
   const daily = watch(
@@ -28,7 +29,9 @@
 
   function look(event: SubmitEvent) {
     event.preventDefault();
-    void importer.preview([{ kind: "repository", address: addressOf(typed) }]);
+    failure = null;
+    const address = addressOf(typed);
+    void importer.preview([{ kind: "repository", address }], (message) => (failure = message));
   }
 
   async function remove({ id, label }: Source) {
@@ -49,6 +52,7 @@
       <TextField
         label="Repository"
         placeholder="owner/repo"
+        error={failure}
         hint="owner/repo on GitHub, a git address, a link to a folder, or a marketplace. A private one works if git can reach it."
         bind:value={typed}
       />

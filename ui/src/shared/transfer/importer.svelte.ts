@@ -1,4 +1,4 @@
-import { commands } from "../../api";
+import { commands, errorOf } from "../../api";
 import type { ImportReport, ImportSource, ItemChoice, Preview, SourceAddress } from "../../api";
 import { navigation, plural, toasts } from "../index";
 import { headline, written } from "./outcomes";
@@ -41,10 +41,17 @@ class Importer {
     await this.preview([...earlier, ...added.map((path) => ({ kind: "path" as const, path }))]);
   }
 
-  async preview(sources: ImportSource[]): Promise<void> {
+  /** A failure of the whole is shown as a toast, unless `onfailure` takes it. */
+  async preview(sources: ImportSource[], onfailure?: (message: string) => void): Promise<void> {
     const before = this.stage;
     const preview = await this.#work("Reading the playbooks", (task) =>
-      task.run((job, onProgress) => commands.previewImport(sources, job, onProgress)),
+      task
+        .run((job, onProgress) => commands.previewImport(sources, job, onProgress))
+        .catch((thrown: unknown) => {
+          if (!onfailure) throw thrown;
+          onfailure(errorOf(thrown).message);
+          return null;
+        }),
     );
     this.stage = preview ? { kind: "preview", preview, sources } : before;
     if (!preview) return;

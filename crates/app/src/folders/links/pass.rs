@@ -44,7 +44,7 @@ impl Folders {
     pub(super) fn pass(&self, link: &LinkRow, look: Look) -> Result<()> {
         let _turn = self.take_folder_turn()?;
         let mut reader = FolderReader::default();
-        let folders = self.pack_folders(&link.path, &mut reader);
+        let folders = self.pack_folders(link, &mut reader);
         let advice = if link.path.exists() { "" } else { " If the folder has moved, link it at its new place." };
         let problem = folders.as_ref().err().map(|error| format!("{error} Its playbooks stay in the library.{advice}"));
         self.home.write(Topic::Library, |db| Ok(db.set_link_problem(&link.id, problem.as_deref())?))?;
@@ -87,13 +87,18 @@ impl Folders {
         })
     }
 
-    /// The real paths of the packs and notes under `root`, and whether each is an old copy. Those that we wrote out
+    /// The real paths of the packs and notes of a link, and whether each is an old copy. Those that we wrote out
     /// are not among them, or a folder that is both linked and mirrored would feed on itself.
-    fn pack_folders(&self, root: &Path, reader: &mut FolderReader) -> Result<Vec<(String, bool)>> {
+    fn pack_folders(&self, link: &LinkRow, reader: &mut FolderReader) -> Result<Vec<(String, bool)>> {
         let home = self.home.real_path()?;
         let resolved = |folder: PathBuf| folder.canonicalize().unwrap_or(folder);
         let mirrored: HashSet<_> = self.home.read(|db| Ok(db.mirrored_paths()?))?.into_iter().map(resolved).collect();
-        let real = reader.playbooks(root)?.into_iter().map(|Linkable { path, is_old }| (resolved(path), is_old));
+        let followed =
+            self.home.read(|db| Ok(db.pairings(&link.id)?))?.into_iter().map(|it| it.folder.into()).collect();
+        let real = reader
+            .playbooks(&link.path, &followed)?
+            .into_iter()
+            .map(|Linkable { path, is_old }| (resolved(path), is_old));
         let theirs = real.filter(|(folder, _)| !folder.starts_with(&home) && !mirrored.contains(folder));
         Ok(theirs.map(|(folder, is_old)| (folder.to_string_lossy().into(), is_old)).collect())
     }

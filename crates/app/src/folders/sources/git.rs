@@ -169,13 +169,14 @@ impl Git {
             "not valid",
             "could not read Username",
             "could not read Password",
+            "unable to get password",
             "Authentication failed",
             "Permission denied",
             "error: 403",
         ]) {
             bad(format!(
                 "There is no repository at {url}, or you have no access to it. Check the address. If it is private, \
-                 sign in with git first, so that `git clone` works without asking."
+                 sign in with git first, so that git clone works without asking."
             ))
         } else if has(&["unable to access", "Could not resolve", "Connection", "timed out"]) {
             Error::new(Code::Download, format!("{url} could not be reached ({cause}). Check your connection."))

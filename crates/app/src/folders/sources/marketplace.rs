@@ -48,7 +48,15 @@ pub(super) fn plugins(folder: &Path) -> Result<Vec<(Plugin, Result<Lies>)>> {
     let root = jsonc_parser::parse_to_serde_value::<Value>(text.trim_start_matches('\u{feff}'), &Default::default());
     let root = root.map_err(|error| unreadable(&error))?;
     let plugin = |entry: &Value| {
-        let lies = lies(&entry["source"], root["metadata"]["pluginRoot"].as_str().unwrap_or("."));
+        let lies =
+            lies(&entry["source"], root["metadata"]["pluginRoot"].as_str().unwrap_or(".")).and_then(
+                |lies| match lies {
+                    Lies::Here(Some(path)) if !folder.join(&path).exists() => {
+                        Err(bad(format!("Its folder {path} is missing.")))
+                    }
+                    lies => Ok(lies),
+                },
+            );
         let plugin = Plugin {
             name: excerpt(entry["name"].as_str()?, 200),
             description: excerpt(entry["description"].as_str().unwrap_or_default(), 300),

@@ -107,7 +107,8 @@ fn read(checkout: &Checkout, installed: &[Installed]) -> Result<Upstream> {
         ControlFlow::Continue(())
     };
     // It stops only at a limit, and what lies past that is not gone.
-    let is_whole = checkout.read(&mut Reader::new(&mut sink)).is_continue();
+    let places = installed.iter().map(|it| it.place.clone()).collect();
+    let is_whole = checkout.read(&mut Reader::new(&mut sink).following(places)).is_continue();
     last_error.filter(|_| !is_whole).map_or(Ok(upstream), Err)
 }
 
