@@ -62,7 +62,7 @@ windowTest("a pack's files are added, edited, renamed and removed", {}, async (a
 });
 
 windowTest("a problem is marked on its line, and the list leads to it", {}, async (app) => {
-  await app.addPlaybook("tea", "Brew tea.", "Boil.\n\nThe time is !`date`.\n\nPour.");
+  await app.addPlaybook("tea", "Brew tea.", "Boil.\n\nThe time is in ../clock.md.\n\nPour.");
   const page = await launch(app);
 
   await page.see("The time is", ".cm-lintRange-warning");

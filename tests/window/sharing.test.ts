@@ -25,6 +25,7 @@ windowTest("one user publishes; another finds, adds, runs and updates", {}, asyn
   await page.click("Add from public");
   await page.see("Install from a repository");
   await page.seeNo("Your team");
+  await page.click("Active (2)");
   await page.click("Settings");
   await page.fill("Server address", server.url);
   await page.click("Connect");

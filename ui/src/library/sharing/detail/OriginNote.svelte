@@ -2,8 +2,8 @@
 <script lang="ts">
   import GitFork from "@lucide/svelte/icons/git-fork";
   import { onMount } from "svelte";
-  import { commands, errorOf, type CopyOrigin } from "../../../api";
-  import { Button, coalesced, Notice } from "../../../shared";
+  import { commands, errorOf, type CopyOrigin, type OriginUpdate, type Side } from "../../../api";
+  import { Button, coalesced, Notice, toasts } from "../../../shared";
   import MergeDialog from "../review/MergeDialog.svelte";
   import { sharing } from "../../../shared/team/sharing.svelte";
   import Fact from "./Fact.svelte";
@@ -25,6 +25,11 @@
       failure = errorOf(thrown).message;
     }
   });
+
+  async function merge({ release }: OriginUpdate, onConflict: Side | null) {
+    await commands.mergeOrigin(id, release, onConflict);
+    toasts.show(onConflict === "mine" ? "Kept your copy as it was" : "Merged the release");
+  }
 
   onMount(async () => void (origin = await commands.originOf(id)));
 
@@ -49,5 +54,14 @@
       {/snippet}
     </Notice>
   {/if}
-  {#if merging}<MergeDialog {id} {origin} onclose={() => (merging = false)} />{/if}
+  {#if merging}
+    <MergeDialog
+      title="Merge from {origin.owner}/{origin.name}?"
+      description="This is what its owner has changed since you copied or last merged it. Your copy as it is now stays in the history."
+      action="Merge"
+      load={() => commands.checkOrigin(id)}
+      {merge}
+      onclose={() => (merging = false)}
+    />
+  {/if}
 {/if}

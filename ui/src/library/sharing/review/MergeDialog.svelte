@@ -1,32 +1,33 @@
-<!-- @component Brings an original's later releases into the user's copy of it. -->
-<script lang="ts">
-  import { commands, type CopyOrigin, type OriginUpdate } from "../../../api";
-  import { Notice, toasts } from "../../../shared";
+<!-- @component Merges what someone else has changed with the user's own edits. -->
+<script lang="ts" generics="T extends { diff: FileDiff[]; risks: Risks; conflict: boolean }">
+  import type { FileDiff, Risks, Side } from "../../../api";
+  import { Notice } from "../../../shared";
   import Changes from "./Changes.svelte";
   import ReviewDialog, { type Choice } from "../../../shared/team/ReviewDialog.svelte";
 
-  let { id, origin, onclose }: { id: string; origin: CopyOrigin; onclose: () => void } = $props();
+  interface Props {
+    title: string;
+    description: string;
+    /** The label of the button, where there is no conflict. */
+    action: string;
+    load: () => Promise<T | null>;
+    merge: (review: T, onConflict: Side | null) => Promise<void>;
+    onclose: () => void;
+  }
 
-  function choices({ release, conflict }: OriginUpdate): Choice[] {
-    const merge = (onConflict: "mine" | "theirs" | null) => async () => {
-      await commands.mergeOrigin(id, release, onConflict);
-      toasts.show(onConflict === "mine" ? "Kept your copy as it was" : "Merged the release");
-    };
-    if (!conflict) return [{ label: "Merge", variant: "primary", run: merge(null) }];
+  let { title, description, action, load, merge, onclose }: Props = $props();
+
+  function choices(review: T): Choice[] {
+    if (!review.conflict)
+      return [{ label: action, variant: "primary", run: () => merge(review, null) }];
     return [
-      { label: "Replace mine with theirs", run: merge("theirs") },
-      { label: "Keep mine as it is", run: merge("mine") },
+      { label: "Replace mine with theirs", run: () => merge(review, "theirs") },
+      { label: "Keep mine as it is", run: () => merge(review, "mine") },
     ];
   }
 </script>
 
-<ReviewDialog
-  title="Merge from {origin.owner}/{origin.name}?"
-  description="This is what its owner has changed since you copied or last merged it. Your copy as it is now stays in the history."
-  load={() => commands.checkOrigin(id)}
-  {choices}
-  {onclose}
->
+<ReviewDialog {title} {description} {load} {choices} {onclose}>
   {#snippet children({ diff, risks, conflict })}
     {#if conflict}
       <Notice tone="warning">
