@@ -53,7 +53,10 @@ pub async fn probe(model: &dyn Model) -> Result<Probed, ModelError> {
             ToolRound::Refused(refusal)
         }
         Some(Err(error)) => return Err(error),
-        Some(Ok(reply)) if reply.calls.is_empty() && reply.text.trim().is_empty() => return Err(ModelError::Empty),
+        // Ollama gives nothing at all for a call that it cannot read.
+        Some(Ok(reply)) if reply.calls.is_empty() && reply.text.trim().is_empty() => {
+            greet().await.map_or(Err(ModelError::Empty), |()| Ok(ToolRound::NotCalled))?
+        }
         Some(Ok(reply)) if reply.calls.iter().all(|call| call.name != TOOL) => ToolRound::NotCalled,
         Some(Ok(reply)) => {
             request.messages.extend(with_results(reply));
