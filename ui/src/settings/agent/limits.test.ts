@@ -7,6 +7,8 @@ const limits = {
   outputChars: 12_000,
   turnCents: 29,
   dayCents: 1000,
+  turnTokens: 200_000,
+  dayTokens: 2_000_000,
   price: null,
 };
 
