@@ -1,7 +1,7 @@
 //! What the app and the team server say to each other, as JSON under [`API`].
 //!
 //! Values are checked as they are read, so both sides refuse the same things. Unknown fields are
-//! ignored, so that either side can be newer. `docs/sync.md` has the rules that these types serve.
+//! ignored, so that either side can be newer. `docs/contributing/sync.md` has the rules that these types serve.
 
 mod account;
 mod catalog;

@@ -2,7 +2,7 @@
 //!
 //! All state is in the database. What a replica holds in memory (the search index, digests of
 //! users' states) is checked against the database on every use, so replicas need no coordination.
-//! See `docs/server.md`.
+//! See `docs/reference/server.md`.
 
 mod accounts;
 mod added;

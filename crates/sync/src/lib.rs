@@ -1,4 +1,4 @@
-//! The client side of sharing. `docs/sync.md` explains its rules.
+//! The client side of sharing. `docs/contributing/sync.md` explains its rules.
 //!
 //! Everything here blocks, reads no clock, and reaches a server only through a [`Transport`]. What
 //! the user decides is written to the library at once; a [`Session`] then makes the server agree.

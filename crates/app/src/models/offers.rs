@@ -1,4 +1,4 @@
-//! The built-in models that we offer. Each has been run: `docs/models.md` has the figures.
+//! The built-in models that we offer. Each has been run: `docs/contributing/measurements.md` has the figures.
 
 use playbook_local::{Compact, size};
 use serde::Serialize;

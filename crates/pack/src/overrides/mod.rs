@@ -1,5 +1,5 @@
 //! Changing how a playbook presents itself and runs, in layers and without touching its pack.
-//! See `docs/overrides.md`.
+//! See `docs/reference/overrides.md`.
 
 mod change;
 mod config;

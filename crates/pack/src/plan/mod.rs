@@ -1,4 +1,4 @@
-//! playbook.yaml: a playbook's inputs, steps, success checks and own tools. See `docs/runs.md`.
+//! playbook.yaml: a playbook's inputs, steps, success checks and own tools. See `docs/reference/runs.md`.
 
 mod checklist;
 mod declarations;
