@@ -27,7 +27,7 @@ windowTest("background work that fails is shown until it works again", {}, async
   await mkdir(lock);
   await app.launch();
   const { page } = app;
-  await page.see("Linked folders are not being followed");
+  await page.see("Changes in linked folders are not being picked up");
   await page.click("Settings");
   await page.click("About");
   await page.click("Check everything");
@@ -37,7 +37,7 @@ windowTest("background work that fails is shown until it works again", {}, async
 
   await page.click("Playbooks");
   await rmdir(lock);
-  await page.seeNo("Linked folders are not being followed");
+  await page.seeNo("Changes in linked folders are not being picked up");
 });
 
 windowTest("a damaged library offers its automatic backup", {}, async (app) => {

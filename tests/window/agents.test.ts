@@ -26,25 +26,25 @@ windowTest("a mirror is switched on, gives an edit back, and is switched off", {
   await page.click("Settings");
   await page.click("Other agents");
 
-  await page.click("MCP for Codex");
+  await page.click("Connect Codex with MCP");
   await page.see("[mcp_servers.playbooks]", DIALOG);
   await page.assertAccessible();
   await app.screenshot("agents-snippet");
   await page.click("Done");
 
-  await page.click("Mirror for Claude Code");
-  await page.see("1 added playbook will wait", DIALOG);
-  await page.click("Mirror");
-  await page.see('"toast" is yours and stays');
+  await page.click("Keep a copy for Claude Code");
+  await page.see("1 playbook from your team will wait", DIALOG);
+  await page.click("Start copying");
+  await page.see('"toast" was already in this folder');
   const tea = inHome(".claude/skills/tea/SKILL.md");
   await app.writeFile(".claude/skills/tea/SKILL.md", `${await readFile(tea, "utf8")}Pour.\n`);
   await page.find("nav [aria-label^='1 waiting']");
-  await page.click("0 of 1 added playbook mirrored");
+  await page.click("0 of 1 playbook from your team copied to other agents");
   await page.assertAccessible();
   await app.screenshot("agents-mirror");
   await page.click("Review tea");
   await page.see("Pour.", `${DIALOG} .line.added`);
-  await page.click("Save as a revision");
+  await page.click("Save to my library");
   await page.seeNo("was edited outside");
   assert.match((await show(app, "tea")).body, /Pour/);
 
@@ -53,20 +53,20 @@ windowTest("a mirror is switched on, gives an edit back, and is switched off", {
   await page.see("date", `${DIALOG} dd`);
   await page.assertAccessible();
   await app.screenshot("agents-consent");
-  await page.click("Mirror it");
+  await page.click("Copy to other agents");
   await until("the added playbook", () => existsSync(inHome(".claude/skills/deploy/SKILL.md")));
 
-  await choose(app, "Mirror into a folder…", inHome("shop"));
-  await page.see("a commit could publish private playbooks", DIALOG);
+  await choose(app, "Keep a copy in a folder…", inHome("shop"));
+  await page.see("could then read your private playbooks", DIALOG);
   await page.assertAccessible();
   await app.screenshot("agents-checkout");
-  await page.click("Mirror");
-  await page.see("it goes without 2 private playbooks");
+  await page.click("Start copying");
+  await page.see("Left out 2 private playbooks");
   assert.ok(existsSync(inHome("shop/.agents/skills/deploy")));
   assert.ok(!existsSync(inHome("shop/.agents/skills/tea")));
 
-  await page.click("Mirror for Claude Code");
-  await page.see("The mirror is off");
+  await page.click("Keep a copy for Claude Code");
+  await page.see("Stopped copying");
   assert.ok(!existsSync(tea));
   assert.equal(await readFile(inHome(".claude/skills/toast/SKILL.md"), "utf8"), "Mine.");
 });

@@ -41,7 +41,7 @@ windowTest(
 
     for (const [button, text] of [
       ["Allow once", "First."],
-      ["Allow for tally", "Second."],
+      ["Always allow for tally", "Second."],
       [null, "Third."],
     ] as const) {
       run(app, command, text);
@@ -68,7 +68,7 @@ windowTest(
 
     await page.click("Settings");
     await page.see("tally may use run_command");
-    await page.click("Revoke");
+    await page.click("Ask me again");
     await page.seeNo("tally may use run_command");
     await page.click("Chat");
     run(app, command, "Unused.");
@@ -87,7 +87,7 @@ windowTest(
     const call = { call: "run_command", arguments: { command: `echo x >> ${file}; sleep 20` } };
     app.model.script(call);
     await send(app.page, "/slow now");
-    await app.page.click("Allow for slow");
+    await app.page.click("Always allow for slow");
     await until("the command to start", () => Promise.resolve(existsSync(file)));
 
     await app.restart({ dark: true });
@@ -110,9 +110,9 @@ windowTest(
     await app.launch();
     const { page, model } = app;
     await page.click("Settings");
-    await choose(app, "Grant a folder…", dirname(path));
+    await choose(app, "Allow a folder…", dirname(path));
     await page.see(dirname(path), "li");
-    await page.fill("Tool calls a turn", "1");
+    await page.fill("Tool calls per reply", "1");
     await page.click("Save limits");
     await page.see("Limits saved");
 

@@ -92,7 +92,7 @@ windowTest("faults are named, and what had arrived is kept", {}, async (app) => 
   await app.launch();
   app.model.script({ status: 401, message: "Incorrect API key" });
   await send(app.page, "hello");
-  await seeAnswer(app.page, "This turn failed.");
+  await seeAnswer(app.page, "The reply failed.");
   await app.page.see("key", "[role=alert]");
 
   app.model.script({ text: "Half of it", end: "cut" });

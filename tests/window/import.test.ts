@@ -25,7 +25,7 @@ windowTest("a dropped zip is previewed, imported over a conflict, and undone", {
 
   await drop(app, join(app.desktop.home, "packs.zip"), truncated);
   await page.see("1 conflicting, 1 failed, 1 new");
-  await page.find("[aria-label='Holds scripts']");
+  await page.find("[aria-label='Includes scripts']");
   await page.see("Boil.", ".line.removed");
   await page.see("Simmer.", ".line.added");
   await page.control("Import 1 playbook");
@@ -48,9 +48,9 @@ windowTest("a pasted SKILL.md is exported again byte for byte", {}, async (app) 
   const page = await launch(app);
 
   await page.click("Import and export");
-  await page.click("Paste a SKILL.md…");
+  await page.click("Paste a playbook's text…");
   await copyToClipboard(app, text);
-  await page.field("Text of the SKILL.md");
+  await page.field("Text of the playbook");
   await page.browser.keys(["Control", "v"]);
   await page.click("Preview");
   await page.click("Import 1 playbook");
@@ -65,7 +65,7 @@ windowTest("a pasted SKILL.md is exported again byte for byte", {}, async (app) 
 
   await page.click("Import and export");
   await page.click("Export all…");
-  await page.click("Portable");
+  await page.click("Adjust for other apps");
   await choose(app, "Save the zip…", join(app.desktop.home, "portable.zip"));
   await page.see("model", "[role=dialog] .notice");
 });

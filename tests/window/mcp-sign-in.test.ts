@@ -144,6 +144,6 @@ windowTest("other agents' servers are offered, and found on the shell's PATH", {
   await page.click("Use notes");
   await page.see("Ready", "li");
   await page.see("You have 1 more server in Cursor.");
-  await page.press(await page.field("Tokens a day"));
+  await page.press(await page.field("Tokens per day"));
   await app.screenshot("limits");
 });

@@ -41,9 +41,9 @@ windowTest("a library that outgrows the listing is offered search by meaning", {
     hub.stalls = false;
     await page.click("Download 99 MB");
     await page.click("Settings");
-    await page.see("41 playbooks indexed", ENGLISH);
+    await page.see("41 playbooks ready to search", ENGLISH);
     await app.addPlaybook("book-flight", "Book a flight.", "Compare the fares.");
-    await page.see("42 playbooks indexed", ENGLISH);
+    await page.see("42 playbooks ready to search", ENGLISH);
 
     await page.click("Download 480 MB");
     await page.see("was refused", "[role=alert]");

@@ -22,7 +22,7 @@ windowTest("one user publishes; another finds, adds, runs and updates", {}, asyn
 
   let page = await launch(app);
   await seeList(page, ["diary", "triage"]);
-  await page.click("Add from public");
+  await page.click("Team");
   await page.see("Install from a repository");
   await page.seeNo("Your team");
   await page.click("Active (2)");
@@ -40,9 +40,9 @@ windowTest("one user publishes; another finds, adds, runs and updates", {}, asyn
   await page.click("Playbooks");
   await page.click("triage");
   await seeOpen(page, "triage");
-  await page.click("Make public…");
+  await page.click("Share with your team…");
   await page.see("Rate $ARGUMENTS.", DIALOG);
-  await page.click("Publish");
+  await page.click("Share");
   await page.see(`Synced with ${server.host}`, DETAIL);
 
   await app.kill();
@@ -51,12 +51,12 @@ windowTest("one user publishes; another finds, adds, runs and updates", {}, asyn
   await app.addPlaybook("standup", "Write a standup.", "Yesterday, today.");
   page = await launch(app);
   await page.see("Active (1)", TAB);
-  await page.see("Add from public (1)", TAB);
+  await page.see("Team (1)", TAB);
   await page.fill("Search playbooks", "thoughts");
-  await page.see("Add from public (0)", TAB);
+  await page.see("Team (0)", TAB);
   await page.fill("Search playbooks", "incid");
   await page.see("Active (0)", TAB);
-  await page.click("Add from public (1)");
+  await page.click("Team (1)");
   await page.see("ops · ", ROW);
   assert.match((await page.texts(ROW))[0] ?? "", /ops · (just now|\d+ min ago) · no users yet/);
   await page.see("<img src=x>", "[aria-label=Preview]");
@@ -66,7 +66,7 @@ windowTest("one user publishes; another finds, adds, runs and updates", {}, asyn
   await assert.rejects(app.cli("render", "triage"));
   await page.click("Add");
   await page.see("Active (1)", TAB);
-  await page.see("Add from public (0)", TAB);
+  await page.see("Team (0)", TAB);
 
   app.model.script({ text: "Sev 2." });
   await page.click("Chat");
@@ -125,7 +125,7 @@ windowTest(
     await page.click("Connect anyway");
     await page.fill("Token", token);
     await page.click("Sign in");
-    await page.see("held in memory only");
+    await page.see("signed out when the app closes");
     await page.click("Playbooks");
     await seeOpen(page, "deploy");
     await tray.seeItem(/^Synced$/);
@@ -133,10 +133,10 @@ windowTest(
     // In two parts, so that no scanner takes this file for a leak.
     await append(page, ["export KEY=AKIA", "Q7RZ3M5XW2LN8PVD"].join(""));
     await save(page);
-    await page.see("Held", ROW);
+    await page.see("Not shared yet", ROW);
     await page.click("Review");
-    await page.see("SKILL.md, line 7", "[aria-label=Credentials]");
-    await page.see("export KEY=AKIA", "[aria-label=Credentials]");
+    await page.see("SKILL.md, line 7", "[aria-label='Possible passwords']");
+    await page.see("export KEY=AKIA", "[aria-label='Possible passwords']");
     await page.assertAccessible();
     assert.doesNotMatch(await onLaptop(), /AKIA/);
     await page.click("Send anyway");
@@ -160,10 +160,10 @@ windowTest(
     await page.see("Synced with", DETAIL);
     assert.match(await onLaptop(), /desktop/);
 
-    await page.click("Public");
-    await page.click("Erase releases from the server…");
-    await page.click("Erase releases");
-    await page.seeNo("Public", `${DETAIL} .bar`);
+    await page.click("Shared");
+    await page.click("Erase from the server…");
+    await page.click("Erase for good");
+    await page.seeNo("Shared", `${DETAIL} .bar`);
     await until("the catalog to empty", async () => (await laptop.catalog()).length === 0);
     assert.match((await show(app, "deploy")).body, /desktop/);
 
@@ -174,7 +174,7 @@ windowTest(
     await page.click("notes");
     await page.see("Synced with", DETAIL);
     await linked("Write more.");
-    await page.see("Held. It was changed in a linked folder", DETAIL);
+    await page.see("Not shared yet. It was changed in a linked folder", DETAIL);
 
     await app.addPlaybook("triage", "Sort it here.", "Rate.");
     await laptop.release("triage", "Sort it there.", "Rate.");
@@ -182,10 +182,10 @@ windowTest(
     await page.click("Chat");
     await send(page, "share my triage");
     await page.see("can then read and add it", ".asked");
-    await page.click("Publish");
+    await page.click("Share");
     await page.click("Playbooks");
     await page.click("triage");
-    await page.see('Refused. You already have a public playbook named "triage"', DETAIL);
+    await page.see('Sharing failed. You already share a playbook named "triage"', DETAIL);
 
     const reconnect = async () => {
       await page.click("Sign out…");
@@ -211,7 +211,7 @@ windowTest(
     );
 
     await page.click("Playbooks");
-    await page.see("Public elsewhere", DETAIL);
+    await page.see("Shared elsewhere", DETAIL);
     const tokens = await server.admin("token", "list", guest[1] ?? "", "--json");
     for (const { id } of JSON.parse(tokens) as { id: number }[]) {
       await server.admin("token", "revoke", String(id));
@@ -257,7 +257,7 @@ windowTest(
     await seeOpen(page, "tea");
     await page.click("Make my own copy");
     await seeList(page, ["tea", "ops/tea", "toast"]);
-    await page.see("Shadowed", ROW);
+    await page.see("Same name", ROW);
     await page.see("Copied from ops/tea", DETAIL);
     await append(page, "Add milk.");
     await save(page);
@@ -269,14 +269,14 @@ windowTest(
 
     await page.click("Playbooks");
     await page.click("ops/tea");
-    await page.click("Follow automatically");
+    await page.click("Update automatically");
     await page.find(".footer [role=switch][aria-checked=true]");
     await ops.release("tea", "Brew tea.", steps("Warm the pot.", "Serve."));
     await ops.cli("unpublish", "toast");
     await ops.cli("sync");
     await page.click("Synced: Sync now");
     await page.see("Warm the pot.", EDITOR);
-    await page.see("Withdrawn", ROW);
+    await page.see("No longer shared", ROW);
     await page.assertAccessible();
     await page.click("Dismiss the notice");
     await assert.rejects(app.cli("render", "toast"));
@@ -286,15 +286,15 @@ windowTest(
     await page.see("Warm the pot.", ".line.added");
     await page.click("Merge");
     await page.see("Warm the pot.", EDITOR);
-    await page.seeNo("The original has a newer release");
+    await page.seeNo("The original has a newer version");
     assert.match((await show(app, "tea")).body, /^Warm the pot\.[^]*Add milk\./);
 
-    await page.click("Add from public (1)");
+    await page.click("Team (1)");
     await page.see("Heat the iron.", "[aria-label=Preview]");
     await server.stop();
     const small = await app.kill().then(() => launch(app, { size: [800, 600] }));
-    await small.click("Add from public (1)");
-    await small.see("the catalog as last seen");
+    await small.click("Team (1)");
+    await small.see("This list may be out of date");
     await small.click("waffles");
     await small.see("Heat the iron.", "[aria-label=Preview]");
     await small.assertAccessible();

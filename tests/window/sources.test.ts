@@ -37,7 +37,7 @@ windowTest(
     const [host, server] = await serveGit(join(app.desktop.home, "git"), "ann:open-sesame");
     try {
       const page = await launch(app);
-      await page.click("Add from public");
+      await page.click("Team");
       await page.see("anthropics/skills");
       await page.fill("Repository", `${host}/ops/kit/tree/team/main/skills`);
       await page.assertAccessible();
@@ -60,7 +60,7 @@ windowTest(
       await save(page);
 
       await commit(app, { "skills/tea/SKILL.md": tea("Boil fresh water.") });
-      await page.click("Add from public");
+      await page.click("Team");
       await page.click("Check for updates");
       await page.see("tea has an update");
       await page.assertAccessible();

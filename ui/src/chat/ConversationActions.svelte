@@ -28,8 +28,8 @@
       toasts.attempt(() => exportConversation(conversation, format));
     return [
       { label: "Turn into a playbook", icon: BookPlus, onselect: () => toasts.attempt(draft) },
-      { label: "Export as Markdown…", icon: FileText, onselect: () => save("markdown") },
-      { label: "Export as a bundle…", icon: FileArchive, onselect: () => save("bundle") },
+      { label: "Export as text (Markdown)…", icon: FileText, onselect: () => save("markdown") },
+      { label: "Export with attachments…", icon: FileArchive, onselect: () => save("bundle") },
       { label: "Rename", icon: Pencil, onselect: () => (renaming = conversation) },
       "separator",
       { label: "Delete", icon: Trash, danger: true, onselect: () => chat.delete(conversation) },
@@ -37,7 +37,12 @@
   }
 </script>
 
-<span class="total" title="Used by this conversation">{total}</span>
+<span
+  class="total"
+  title="How much this conversation has used. A token is about three quarters of a word."
+>
+  {total}
+</span>
 {#if layout.narrow}
   <IconButton icon={SquarePen} label="New conversation" shortcut="Mod+N" onclick={onnew} />
 {/if}

@@ -121,7 +121,11 @@
 {:else if chat.query.trim()}
   <EmptyState icon={SearchX} title="Nothing found" text="No conversation has those words." />
 {:else}
-  <EmptyState icon={MessagesSquare} title="No conversations yet" text="They stay on this device." />
+  <EmptyState
+    icon={MessagesSquare}
+    title="No conversations yet"
+    text="Send a message to start one. Your conversations are listed here, and saved on this device."
+  />
 {/if}
 
 <style>

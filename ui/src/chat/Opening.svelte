@@ -19,7 +19,7 @@
       {#if playbooks.length > 0}
         <p>
           Ask in your own words, and the agent follows the playbook that fits. Or type
-          <Kbd shortcut="/" /> to name one.
+          <Kbd shortcut="/" /> to choose one yourself.
         </p>
         <div class="cards">
           {#each playbooks as playbook (playbook.id)}
@@ -32,7 +32,10 @@
           {/each}
         </div>
       {:else}
-        <p>Save a procedure as a playbook, and the agent follows it whenever a request fits.</p>
+        <p>
+          A playbook tells the agent how to do a job, such as answering a refund request. Write your
+          first one in the library, or just ask a question below.
+        </p>
         <Button icon={BookOpen} onclick={() => navigation.go("library")}>Open the library</Button>
       {/if}
     </div>

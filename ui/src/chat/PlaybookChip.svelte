@@ -14,7 +14,7 @@
 </script>
 
 <div class="used">
-  <Tooltip text="Show the revision that was used">
+  <Tooltip text="Show the version that was used">
     {#snippet children(props)}
       <button {...props} type="button" class="chip" onclick={() => (open = true)}>
         <BookOpen size={13} />

@@ -20,7 +20,7 @@
   {error.message}
   {#await near then names}
     {#if names.length > 0}
-      <NameRow label="Playbooks with a near name">
+      <NameRow label="Playbooks with a similar name">
         {#each names as nearName (nearName)}
           <Button size="small" onclick={() => onpick(nearName)}>/{nearName}</Button>
         {/each}

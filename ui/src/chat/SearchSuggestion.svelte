@@ -35,7 +35,7 @@
   <div class="suggestion">
     <Notice tone={search.refusal ? "danger" : "accent"}>
       {search.refusal ??
-        "Playbooks are found by the words that they share with your request. A small model on this device also finds them by meaning."}
+        "Right now, playbooks are found only when you use the same words as they do. A small model on this device also finds them by meaning."}
       {#snippet actions()}
         <Button size="small" onclick={() => search.choose(null)}>No thanks</Button>
         <Button size="small" variant="primary" onclick={accept}>

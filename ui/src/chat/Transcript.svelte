@@ -150,7 +150,7 @@
       {#if first > 0}
         <div class="earlier">
           <Button size="small" onclick={() => drawEarlier(PAGE)}>
-            Show {plural(Math.min(first, PAGE), "earlier turn")}
+            Show {plural(Math.min(first, PAGE), "earlier request")}
           </Button>
         </div>
       {/if}

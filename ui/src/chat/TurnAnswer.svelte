@@ -38,7 +38,7 @@
 
   const FAULTS: Partial<Record<Turn["status"], { title: string; otherwise: string }>> = {
     cut: { title: "The answer was cut short.", otherwise: "The part that arrived is kept." },
-    failed: { title: "This turn failed.", otherwise: "" },
+    failed: { title: "The reply failed.", otherwise: "" },
     capped: { title: "Limit reached.", otherwise: "" },
     interrupted: { title: "Interrupted.", otherwise: "The app closed before the answer ended." },
   };
@@ -116,7 +116,7 @@
     <div class="foot">
       {#if turn.status === "stopped"}<Badge>Stopped</Badge>{/if}
       <div class="tools">
-        {#if turn.answer}<CopyButton text={turn.answer} label="Copy answer" />{/if}
+        {#if turn.answer}<CopyButton formatted text={turn.answer} label="Copy answer" />{/if}
         {#if onregenerate && (turn.answer || !fault || turn.error?.code === "no-model")}
           <IconButton size="small" icon={RefreshCw} label="Regenerate" onclick={onregenerate} />
         {/if}

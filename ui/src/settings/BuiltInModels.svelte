@@ -57,7 +57,8 @@
     <OptionRow
       icon={FolderOpen}
       title="A model of your own"
-      text={own ?? "SmolLM or Qwen3, as a GGUF file or a folder of safetensors."}
+      text={own ??
+        "A SmolLM or Qwen3 model that you have downloaded: a .gguf file, or a folder of .safetensors files."}
     >
       {#if own}<Badge tone="success" icon={Check}>In use</Badge>{/if}
       <Button busy={checking === "files"} {disabled} onclick={() => useOwn("files")}>File…</Button>
@@ -69,8 +70,8 @@
 
   {#if error}<Notice tone="danger">{error}</Notice>{/if}
   <p>
-    A model is downloaded once from Hugging Face, and a stopped download resumes where it was. After
-    that it answers offline, on this device.
+    A model is downloaded once from Hugging Face, a public site for AI models. After that it works
+    offline, on this computer. If you stop a download, you can continue it later.
   </p>
 </div>
 

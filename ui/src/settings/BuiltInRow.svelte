@@ -38,7 +38,7 @@
     if (!total) return "Connecting";
     const far = `${formatBytes(done)} of ${formatBytes(total)}`;
     if (stage === "download") return far;
-    return `${far}. The ready-made file is not available, so the full model is fetched and shrunk here.`;
+    return `${far}. The small download is not available, so Playbooks is downloading the full model and will shrink it.`;
   }
 </script>
 
@@ -69,8 +69,9 @@
       </div>
     {:else if !model.downloaded && model.fits && model.bytesAtMost}
       <p class="below">
-        If the ready-made file is not available, {formatBytes(model.bytesAtMost)} is downloaded and shrunk
-        here.
+        If this download is not available, Playbooks downloads the full model ({formatBytes(
+          model.bytesAtMost,
+        )}) and shrinks it.
       </p>
     {/if}
   {/snippet}

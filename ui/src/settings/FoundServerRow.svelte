@@ -16,7 +16,7 @@
   title="{server.preset.label} is running"
   text={model
     ? `It has ${plural(server.models.length, "model")}.`
-    : "It has no models yet. Add one there first."}
+    : "It has no models yet. Download one in that app first."}
 >
   {#if model}
     <div class="model">

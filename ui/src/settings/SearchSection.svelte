@@ -15,17 +15,17 @@
       icon: Sparkles,
       title: "Words and meaning, in English",
       badge: "Recommended",
-      text: "Finds a playbook when a request puts it in other words.",
+      text: "Finds the refund playbook when you ask about “money back”.",
     },
     multilingual: {
       icon: Languages,
       title: "Words and meaning, in many languages",
-      text: "A request need not be in the playbook's language. Slower.",
+      text: "Finds a playbook even when you ask in another language. It is slower.",
     },
     minilm: {
       icon: Sparkles,
       title: "Words and meaning, with MiniLM",
-      text: "Your library was indexed with this. The recommended one finds the right playbook more often.",
+      text: "An older search model. The recommended one finds the right playbook more often.",
     },
   };
 
@@ -37,7 +37,7 @@
 
 <Section
   title="Search"
-  description="How playbooks are matched to a request. A model is downloaded once from Hugging Face, and runs on this device."
+  description="How the right playbook is found for what you ask. Search by meaning needs a small model, which is downloaded once from Hugging Face and runs on this computer."
 >
   {#if status}
     <div>
@@ -65,7 +65,11 @@
           {/snippet}
         </OptionRow>
       {/each}
-      <OptionRow icon={WholeWord} title="Words only" text="Needs no download.">
+      <OptionRow
+        icon={WholeWord}
+        title="Words only"
+        text="Finds playbooks that use the same words as you. Needs no download."
+      >
         {#if status.model === null}
           <Badge tone="success" icon={Check}>In use</Badge>
         {:else}
@@ -79,7 +83,9 @@
   {#if failure}
     <Notice tone="danger">{failure}</Notice>
   {:else if status?.problem}
-    <Notice tone="warning">Playbooks are matched by their words alone. {status.problem}</Notice>
+    <Notice tone="warning">
+      Search by meaning is not working, so playbooks are found by their words only. {status.problem}
+    </Notice>
   {/if}
 </Section>
 

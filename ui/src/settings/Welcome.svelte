@@ -19,13 +19,16 @@
   const STEPS = {
     start: {
       title: "Welcome to Playbooks",
-      text: "Save a procedure once, and your agent follows it from then on. First, choose the model that will answer.",
+      text: "Write down how a job is done, such as handling a refund, and the AI agent follows it from then on. First, choose the AI model that will answer.",
     },
     "built-in": {
       title: "Use the built-in model",
       text: "It runs on this computer, and needs no account.",
     },
-    server: { title: "Connect a model", text: "Paste a provider's key, or a server's address." },
+    server: {
+      title: "Connect a model",
+      text: "Paste the API key from your AI provider's website, or the address of your own server.",
+    },
   };
 
   let step = $state<keyof typeof STEPS>("start");
@@ -88,7 +91,7 @@
     <!-- The choices wait for the search: a row that came late would move them under the pointer. -->
     {#if !found}
       <p class="search pending" role="status">
-        <Spinner size={12} /> Looking for Ollama and LM Studio
+        <Spinner size={12} /> Looking for models on this computer
       </p>
     {:else if step === "start" || !models.settings}
       <div>
@@ -108,7 +111,7 @@
         <OptionRow
           icon={KeyRound}
           title="An API key or a server"
-          text="Anthropic, OpenAI, Ollama, or anything compatible."
+          text="An API key lets Playbooks use your account at Anthropic, OpenAI or another provider."
         >
           <Button onclick={() => go("server")}>Connect</Button>
         </OptionRow>

@@ -8,8 +8,8 @@
 
   const EFFECTS: Record<Effect, { label: string; tone: Tone }> = {
     read: { label: "Reads", tone: "neutral" },
-    write: { label: "Writes", tone: "warning" },
-    destructive: { label: "Can be destructive", tone: "danger" },
+    write: { label: "Makes changes", tone: "warning" },
+    destructive: { label: "Can delete or overwrite", tone: "danger" },
   };
 </script>
 

@@ -27,7 +27,7 @@
     {#if file.change === "added"}<Badge tone="success">Added</Badge>{/if}
     {#if file.change === "removed"}<Badge tone="danger">Removed</Badge>{/if}
     {#if file.executable !== null}
-      <Badge>{file.executable ? "Executable" : "Not executable"}</Badge>
+      <Badge>{file.executable ? "Runs as a program" : "Does not run as a program"}</Badge>
     {/if}
     <span class="counts">
       {#if added}<span class="plus">+{added}</span>{/if}

@@ -80,7 +80,7 @@
 
 <Dialog
   title="Write descriptions"
-  description="The agent picks a playbook by its description. Your model reads the start of each ticked one, and nothing is saved until you say so."
+  description="The agent picks a playbook by its description. Your model can read the start of each ticked playbook and suggest one. Nothing changes until you save."
   size="large"
   onclose={() => importer.close()}
 >
@@ -96,7 +96,7 @@
         ontick={(entry, ticked) => (entry.ticked = ticked)}
       >
         {#snippet detail(entry)}
-          <p class="muted" dir="auto">Now, from its text: {entry.description}</p>
+          <p class="muted" dir="auto">Used for now, taken from its text: {entry.description}</p>
           <TextArea
             label="New description"
             rows={4}
@@ -108,7 +108,7 @@
     {:else if entries}
       <EmptyState icon={CircleCheck} title="Every playbook has a description" />
     {:else if !failure}
-      <EmptyState loading title="Looking for playbooks without one" />
+      <EmptyState loading title="Looking for playbooks without a description" />
     {/if}
   </div>
   {#snippet footer()}

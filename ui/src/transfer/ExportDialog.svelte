@@ -13,12 +13,12 @@
 
 <Dialog
   title="Export {subject}"
-  description="A zip with a folder for each playbook, holding its files exactly as they are saved."
+  description="You get a zip file with a folder for each playbook, and its files exactly as they are saved."
   onclose={() => exporter.close()}
 >
   <Switch
-    label="Portable"
-    hint="Rewrites the frontmatter so that strict tools accept it. Other keys move under metadata, and you are told what will no longer be honoured."
+    label="Adjust for other apps"
+    hint="Some apps reject a playbook with settings that they do not know. This moves those settings aside in the exported copy, and tells you which will stop working there."
     bind:checked={portable}
   />
   {#snippet footer()}

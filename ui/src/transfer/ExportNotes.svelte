@@ -12,7 +12,7 @@
 
 <Dialog
   title="Exported {plural(report.count, 'playbook')}"
-  description="Other tools will see {plural(
+  description="Other apps will treat {plural(
     names.length,
     'playbook',
   )} differently. Your library is unchanged."

@@ -30,7 +30,7 @@
       <Notice tone="warning">{problem}</Notice>
     {:else}
       {#if isElsewhere}<p class="muted">
-          It lies in another repository, which is fetched now.
+          This plugin is stored at another address. It is downloaded when you open it.
         </p>{/if}
       <div><Button onclick={() => importer.openPlugin(name)}>See its playbooks</Button></div>
     {/if}

@@ -19,8 +19,8 @@
 
   const EFFECTS: Record<OnConflict, string> = {
     skip: "Yours stays as it is.",
-    overwrite: "This becomes a new revision; yours stays in the history.",
-    rename: "This one is added under a numbered name.",
+    overwrite: "This one replaces yours. You can get yours back from its history.",
+    rename: "This one is added with a number after its name.",
   };
 
   const index = $derived(item.index);
@@ -32,7 +32,9 @@
 {#if choices.isTicked(item) !== null}
   <TextField
     label="Name"
-    warning={canBeName(choices.name(item)) ? null : `Without a new name, it is ${item.name}.`}
+    warning={canBeName(choices.name(item))
+      ? null
+      : `Type a name, or it will be called ${item.name}.`}
     bind:value={() => choices.name(item), (name) => choices.rename(item, name)}
   />
 {/if}
@@ -44,7 +46,7 @@
       <p class="effect muted">{EFFECTS[choice]}</p>
     </div>
     <Segmented
-      label="For this conflict"
+      label="What to do with it"
       value={choice}
       options={CHOICES}
       onchange={(choice) => choices.choose(item, choice)}
@@ -52,7 +54,7 @@
   </div>
   {#if item.overwritesPublic}
     <Notice tone="warning">
-      Yours is public. If you overwrite it, others will get the change.
+      Yours is shared. If you overwrite it, your team will get the change.
     </Notice>
   {/if}
 {:else if item.state === "unchanged"}
@@ -66,7 +68,7 @@
     <RiskList
       {risks}
       tone="neutral"
-      title="What it can have the agent run. Importing runs nothing"
+      title="It may ask the agent to use these. Nothing runs when you import it."
     />
     <DiffView files={revealed(diff)} />
   {:catch thrown}

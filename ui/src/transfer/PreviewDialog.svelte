@@ -67,15 +67,14 @@
   {#snippet footer()}
     <div class="aside muted">
       {#if conflicts.length > 1}
-        All conflicts
-        <Segmented
+        All conflicts <Segmented
           label="For all conflicts"
           value={forAll}
           options={CHOICES}
           onchange={chooseForAll}
         />
       {:else if undescribed === 0}
-        New playbooks are private.
+        Only you can see new playbooks.
       {/if}
       {#if undescribed > 0}
         <Checkbox

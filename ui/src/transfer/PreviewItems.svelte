@@ -71,7 +71,12 @@
         <TriangleAlert size={14} color="var(--warning)" role="img" aria-label="Has warnings" />
       {/if}
       {#if item.hasScripts}
-        <SquareTerminal size={14} color="var(--text-muted)" role="img" aria-label="Holds scripts" />
+        <SquareTerminal
+          size={14}
+          color="var(--text-muted)"
+          role="img"
+          aria-label="Includes scripts"
+        />
       {/if}
       {#if conflicts && choice && choice.value !== "skip"}
         <Badge tone="accent">{choice.label}</Badge>

@@ -21,7 +21,7 @@
 </script>
 
 <Dialog
-  title={kind === "text" ? "Paste a SKILL.md" : "Import from a URL"}
+  title={kind === "text" ? "Paste a playbook's text" : "Import from a URL"}
   size={kind === "text" ? "medium" : "small"}
   onclose={() => importer.close()}
 >
@@ -30,7 +30,7 @@
       <TextArea
         mono
         hideLabel
-        label="Text of the SKILL.md"
+        label="Text of the playbook"
         rows={14}
         error={failure}
         spellcheck="false"
@@ -43,7 +43,7 @@
         label="URL"
         error={failure}
         placeholder="https://example.com/skills.zip"
-        hint="The https address of a zip, a document or a git repository. You see a preview first."
+        hint="A link that starts with https://, to a zip file, a document or a repository (a project on a site such as GitHub). You see a preview first."
         onfocus={(event) => event.currentTarget.select()}
         bind:value
       />

@@ -24,7 +24,7 @@
   function matched({ words, byExample, similarity }: Considered): string {
     const quoted = words.slice(0, WORDS).map((word) => `“${word}”`);
     return [
-      byExample && "Like a learned example",
+      byExample && "Like a request that you corrected",
       quoted.length > 0 ? quoted.join(" ") : !byExample && "No word in common",
       similarity !== null && `${Math.max(0, Math.round(similarity * 100))}% alike in meaning`,
     ]
@@ -35,7 +35,9 @@
 
 <Group
   title="What matched"
-  note="Ranked on this device at the time, by {reasons.byMeaning ? 'words and meaning' : 'words'}."
+  note="Best match first, as search found them at the time by {reasons.byMeaning
+    ? 'words and meaning'
+    : 'words'}."
 >
   {#snippet aside()}
     {#if all || shown.length < candidates.length}

@@ -67,8 +67,8 @@
 </script>
 
 <Dialog
-  title="Should have used…"
-  description="The request is answered again. Your correction stays on this device."
+  title="Which playbook should it use?"
+  description="Your request is answered again with the one that you choose. Your correction stays on this device."
   {onclose}
 >
   <SearchField label="Find a playbook" bind:value={query} {onkeydown} />
@@ -100,7 +100,9 @@
   {#if refusal ?? found.failure}
     <Notice tone="danger">{refusal ?? found.failure?.message}</Notice>
   {:else if later > 0}
-    <Notice>This answer and the {plural(later, "later turn")} stay as an earlier version.</Notice>
+    <Notice>
+      This answer and the {plural(later, "later request")} stay as an earlier version.
+    </Notice>
   {/if}
   {#snippet footer()}
     <Button onclick={onclose}>Cancel</Button>

@@ -33,14 +33,14 @@
   <Dialog size="medium" title={questionOf(turn)} {onclose}>
     {#if reasons.failure}
       {const text = $derived(reasons.failure.message)}
-      <FailureState title="The record did not load" {text} onretry={reasons.load} />
+      <FailureState title="The explanation did not load" {text} onretry={reasons.load} />
     {:else if reasons.value === undefined}
-      <EmptyState loading title="Loading the record" />
+      <EmptyState loading title="Loading the explanation" />
     {:else if reasons.value === null}
       <EmptyState
         icon={CircleHelp}
-        title="Nothing was recorded"
-        text="This turn was imported, or the app closed before it ended."
+        title="No explanation was saved"
+        text="This reply was imported, or the app closed before it ended."
       />
     {:else}
       {const { choice, basis } = $derived(storyOf(turn, reasons.value))}
@@ -56,7 +56,9 @@
       {/if}
     {/if}
     {#snippet footer()}
-      <Button disabled={continued} onclick={() => (correcting = true)}>Should have used…</Button>
+      <Button disabled={continued} onclick={() => (correcting = true)}>
+        Choose a different playbook…
+      </Button>
       <Button variant="primary" onclick={onclose}>Done</Button>
     {/snippet}
   </Dialog>

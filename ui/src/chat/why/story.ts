@@ -20,35 +20,46 @@ export function storyOf(turn: Told, reasons: Reasons): Story {
   const purged = reasons.used > turn.playbooks.length;
   const names = list.format([
     ...turn.playbooks.map(({ name }) => name),
-    ...(purged ? ["a playbook that has since been purged"] : []),
+    ...(purged ? ["a playbook that has since been erased"] : []),
   ]);
   const how = turn.playbooks[0]?.how;
   const { occasion } = reasons;
 
   if (reasons.learned) {
     const choice = `You said before that this request ${names ? `is for ${names}` : "needs no playbook"}.`;
-    return { choice, basis: "You can forget that in the playbook's Test tab, or correct it here." };
+    return {
+      choice,
+      basis: "You can remove that correction in the playbook's Test tab, or choose again here.",
+    };
   }
   if (occasion === "declined") {
     return { choice: "You asked for no playbook.", basis: "The model was offered none." };
   }
   if (occasion === "continued") {
-    const choice = names ? `The turn went on with ${names}.` : "The turn went on without one.";
-    return { choice, basis: "The turn before this one says why." };
+    const choice = names
+      ? `The reply continued with ${names}.`
+      : "The reply continued without a playbook.";
+    return { choice, basis: "See the reply before this one for the reason." };
   }
   if (how === "named" || how === "corrected") {
     const choice = how === "named" ? `You named ${names}.` : `You corrected this to ${names}.`;
-    return { choice, basis: "A playbook that you choose is used, whatever the ranking says." };
+    return {
+      choice,
+      basis: "A playbook that you choose is always used, even if another matches better.",
+    };
   }
   if (occasion === "regenerated" && names) {
     const basis = "Regenerating keeps the playbooks of the answer that it replaces.";
     return { choice: `The answer was regenerated with ${names}.`, basis };
   }
   if (names && !how) {
-    return { choice: `The turn used ${names}.`, basis: "Its part of this record went with it." };
+    return {
+      choice: `The reply used ${names}.`,
+      basis: "The reason for choosing it was erased too.",
+    };
   }
   if (reasons.total === 0 && !names) {
-    const basis = "No playbook was switched on and open to the agent.";
+    const basis = "No playbook was switched on that the agent may start by itself.";
     return { choice: "There was none to choose.", basis };
   }
   const basis = basisOf(turn, reasons);
@@ -60,7 +71,8 @@ export function storyOf(turn: Told, reasons: Reasons): Story {
   if (reasons.listing !== "none" && turn.status === "done") {
     return { choice: "The model chose no playbook.", basis };
   }
-  if (reasons.listing !== "none") return { choice: "The turn ended before one was chosen.", basis };
+  if (reasons.listing !== "none")
+    return { choice: "The reply ended before one was chosen.", basis };
   if (turn.model !== null) {
     return { choice: "No playbook was chosen.", basis: "The model was not asked to choose one." };
   }
@@ -69,16 +81,16 @@ export function storyOf(turn: Told, reasons: Reasons): Story {
 
 function basisOf({ model }: Told, { listing, listed, total }: Reasons): string {
   const all = plural(total, "playbook");
-  if (listing === "whole") return `The model was shown the whole listing: ${all}.`;
+  if (listing === "whole") return `The model was shown the whole list: ${all}.`;
   if (listing === "ranked") {
-    return `The whole listing did not fit, so the model was shown the best ${listed} of ${all}, and could search the rest.`;
+    return `The list of playbooks was too long, so the model was shown the best ${listed} of ${all}, and could search the rest.`;
   }
   if (listing === "shortlist") {
     const first = listed < total ? `narrowed ${all} to ${listed}` : `offered all of your ${all}`;
     return `First, search on this device ${first}. Then the model was asked which of those fits, if any.`;
   }
   const cause = model === null ? "With no model set up" : "As no model could choose";
-  return `${cause}, ${all} ${total === 1 ? "was" : "were"} ranked on this device. Only a sure match is used.`;
+  return `${cause}, ${all} ${total === 1 ? "was" : "were"} searched on this device. A playbook is used only if it clearly matches.`;
 }
 
 /** What the model searched the library for. */

@@ -13,15 +13,15 @@
 </script>
 
 {#if playbook.withdrawn}
-  <Badge tone="warning">Withdrawn</Badge>
+  <Badge tone="warning">No longer shared</Badge>
 {:else if added?.problem}
   <Badge tone="danger">Problem</Badge>
 {:else if added?.update}
   <Badge tone="accent">Update</Badge>
 {:else if added && playbook.callName !== playbook.name}
-  <Badge>Shadowed</Badge>
+  <Badge>Same name</Badge>
 {:else if state === "synced"}
-  <Globe size={13} role="img" aria-label="Public, synced" />
+  <Globe size={13} role="img" aria-label="Shared with your team" />
 {:else if state !== "private"}
   <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>
 {/if}

@@ -27,8 +27,8 @@
   const SUBJECTS: Record<Subject, [title: string, icon: Icon]> = {
     library: ["Library", Database],
     backup: ["Backup", DatabaseBackup],
-    keyring: ["Keyring", KeyRound],
-    tray: ["Tray", AppWindow],
+    keyring: ["Password storage", KeyRound],
+    tray: ["Tray icon", AppWindow],
     model: ["Model", Cpu],
     server: ["Team server", Globe],
     background: ["Background work", RefreshCw],
@@ -55,7 +55,7 @@
 <Section
   title="About"
   description="Playbooks {about.value?.version ??
-    ''} has no telemetry. It connects only to what you set up or approve."
+    ''} sends no usage data. It connects only to what you set up or approve."
 >
   {#if about.failure}<Notice tone="danger">{about.failure.message}</Notice>{/if}
   <Rows>

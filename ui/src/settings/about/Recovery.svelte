@@ -42,7 +42,7 @@
       {/if}
       <Button busy={working === "backup"} onclick={pickBackup}>Choose a backup…</Button>
       <Button busy={working === "empty"} onclick={() => recover({ kind: "empty" })}>
-        Start empty
+        Start with an empty library
       </Button>
     </div>
   </div>

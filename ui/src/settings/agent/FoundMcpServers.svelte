@@ -55,7 +55,7 @@
 
 {#if open}
   <Dialog size="medium" title="Add servers from your other agents" onclose={close}>
-    <p class="muted">They are copied, and stay off until you switch them on.</p>
+    <p class="muted">Their settings are copied here. They stay off until you switch them on.</p>
     <ul>
       {#each found.value ?? [] as { name, agent, target, problem }, index (index)}
         <li>

@@ -12,25 +12,27 @@
 
   async function revoke(path: string) {
     await commands.revokeFolder(path);
-    toasts.show("The agent must now ask to read there", { undo: () => commands.grantFolder(path) });
+    toasts.show("The agent will now ask before it reads that folder", {
+      undo: () => commands.grantFolder(path),
+    });
   }
 </script>
 
 <Section
-  title="Granted folders"
-  description="The agent reads and searches these without asking. It still asks before it writes."
+  title="Allowed folders"
+  description="The agent can read and search the folders that you add here without asking. It still asks before it changes a file."
 >
   {#if folders.failure}<Notice tone="danger">{folders.failure.message}</Notice>{/if}
   <Rows>
     {#each folders.value ?? [] as path (path)}
       <Row active icon={FolderOpen} title={path}>
         {#snippet actions()}
-          <Button size="small" onclick={() => toasts.attempt(() => revoke(path))}>Revoke</Button>
+          <Button size="small" onclick={() => toasts.attempt(() => revoke(path))}>Remove</Button>
         {/snippet}
       </Row>
     {/each}
   </Rows>
   <div>
-    <Button icon={FolderPlus} onclick={() => toasts.attempt(grant)}>Grant a folder…</Button>
+    <Button icon={FolderPlus} onclick={() => toasts.attempt(grant)}>Allow a folder…</Button>
   </div>
 </Section>

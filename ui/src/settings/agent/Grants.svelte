@@ -9,8 +9,8 @@
 </script>
 
 <Section
-  title="Standing grants"
-  description="What a playbook may do without asking. A grant lapses when anyone but you changes its playbook."
+  title="Always allowed"
+  description="What a playbook may do without asking. If anyone but you changes the playbook, you will be asked again."
 >
   {#if grants.failure}<Notice tone="danger">{grants.failure.message}</Notice>{/if}
   <Rows>
@@ -23,13 +23,16 @@
       >
         {#snippet actions()}
           <Button size="small" onclick={() => toasts.attempt(() => commands.revokeGrant(id))}>
-            Revoke
+            Ask me again
           </Button>
         {/snippet}
       </Row>
     {/each}
   </Rows>
   {#if grants.value?.length === 0}
-    <Notice>None. You make one by allowing a tool call for a playbook, in chat.</Notice>
+    <Notice>
+      Nothing yet. When the agent asks for approval in chat and you choose “Always allow”, the
+      permission is listed here.
+    </Notice>
   {/if}
 </Section>

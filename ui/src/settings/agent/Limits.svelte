@@ -59,7 +59,7 @@
 
 <Section
   title="Limits"
-  description="A turn that reaches one stops, and offers to go on. A model is limited by its cost or, if its price is not known, by its tokens."
+  description="When a reply reaches a limit, it stops and asks whether to go on. The dollar limits apply if the model's price is known. Otherwise the token limits do: a token is about three quarters of a word."
 >
   {#if form}
     <form onsubmit={save}>
@@ -79,7 +79,9 @@
   {#if prices.value}
     <div class="foot">
       <Button busy={updating} onclick={updatePrices}>Update prices</Button>
-      <span class="muted">Prices are from LiteLLM's public list, as of {prices.value.date}.</span>
+      <span class="muted">
+        Model prices are from a public list (LiteLLM), as of {prices.value.date}.
+      </span>
     </div>
   {/if}
   {#if failure}<Notice tone="danger">{failure}</Notice>{/if}

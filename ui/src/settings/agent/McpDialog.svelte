@@ -5,7 +5,7 @@
 
   let { onclose }: { onclose: () => void } = $props();
 
-  const SECRET = "Values are kept in the system's keyring.";
+  const SECRET = "Values are kept in this computer's password storage (its keyring).";
   const formId = $props.id();
   let way = $state<"stdio" | "http" | "paste">("stdio");
   const typed = $state({
@@ -92,18 +92,24 @@
         mono
         rows={9}
         label="Configuration"
-        hint="The block from a server's manual, or another agent's whole settings file."
+        hint="Paste the settings from the server's setup guide, or another agent's whole settings file."
         bind:value={typed.json}
       />
     {:else}
       <TextField label="Name" placeholder="files" bind:value={typed.name} />
       {#if way === "stdio"}
         <TextField label="Program" placeholder="npx" bind:value={typed.command} />
-        <TextArea mono rows={2} label="Arguments" hint="One a line." bind:value={typed.args} />
         <TextArea
           mono
-          label="Environment"
-          hint="NAME=value, one a line. {SECRET}"
+          rows={2}
+          label="Arguments"
+          hint="What follows the program's name in the server's setup guide, one per line."
+          bind:value={typed.args}
+        />
+        <TextArea
+          mono
+          label="Environment variables"
+          hint="One per line, such as API_KEY=abc123. {SECRET}"
           bind:value={typed.env}
         />
       {:else}
@@ -111,7 +117,7 @@
         <TextArea
           mono
           label="Headers"
-          hint="Name: value, one a line. Leave this empty to sign in with the browser. {SECRET}"
+          hint="One per line, such as Authorization: Bearer abc123. Leave this empty to sign in with the browser. {SECRET}"
           bind:value={typed.headers}
         />
         <Disclosure>
@@ -122,7 +128,7 @@
             <TextField
               label="Port"
               inputmode="numeric"
-              hint="Register http://127.0.0.1:PORT/callback there as the redirect address."
+              hint="Where you got the client ID, set the redirect address to http://127.0.0.1:PORT/callback, with this number as PORT."
               bind:value={typed.port}
             />
           </div>

@@ -94,7 +94,7 @@
 
 <Section
   title="MCP servers"
-  description="More tools for the agent. A server is off until you switch it on, and its calls ask you first."
+  description="An MCP server connects the agent to another app, such as your help desk or calendar. It is off until you switch it on, and the agent asks you before using it."
 >
   {#if servers.failure}<Notice tone="danger">{servers.failure.message}</Notice>{/if}
   <Rows>

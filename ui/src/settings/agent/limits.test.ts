@@ -21,6 +21,6 @@ test("limits pass through the form unchanged", () => {
 
 test("a field that is not a number is named", () => {
   for (const dayCents of ["", "1,5", "-1", "1e99"])
-    expect(() => limitsOf({ ...formOf(limits), dayCents })).toThrow("Dollars a day");
+    expect(() => limitsOf({ ...formOf(limits), dayCents })).toThrow("Dollars per day");
   expect(() => limitsOf({ ...formOf(limits), input: "3" })).toThrow("tokens out");
 });

@@ -2,15 +2,15 @@
 import type { Limits } from "../../api";
 
 export const LABELS = {
-  toolCalls: "Tool calls a turn",
-  seconds: "Seconds a turn",
-  outputChars: "Characters of tool output",
-  turnCents: "Dollars a turn",
-  dayCents: "Dollars a day",
-  turnTokens: "Tokens a turn",
-  dayTokens: "Tokens a day",
-  input: "Dollars a million tokens in",
-  output: "Dollars a million tokens out",
+  toolCalls: "Tool calls per reply",
+  seconds: "Seconds per reply",
+  outputChars: "Characters per tool result",
+  turnCents: "Dollars per reply",
+  dayCents: "Dollars per day",
+  turnTokens: "Tokens per reply",
+  dayTokens: "Tokens per day",
+  input: "Price of a million tokens in ($)",
+  output: "Price of a million tokens out ($)",
 };
 
 export type LimitsForm = Record<keyof typeof LABELS, string>;

@@ -44,7 +44,7 @@
 
 <Section
   title="Backup"
-  description="One file with the whole library, its history and your conversations. It holds no keys."
+  description="Save all your playbooks, their history and your conversations in one file. API keys are not included."
 >
   <div>
     <Button icon={DatabaseBackup} busy={working === "back-up"} onclick={backUp}>Back up…</Button>
@@ -58,7 +58,7 @@
 {#if confirming !== null}
   <Dialog
     title="Replace the library?"
-    description="Your playbooks and conversations become those of the backup. A copy of the present library is kept. Folders are unlinked, and nothing that you have revoked or made private is allowed again."
+    description="The backup replaces your playbooks and conversations. A copy of what you have now is kept. Linked folders are unlinked. Permissions that you removed stay removed, and playbooks that you stopped sharing stay private."
     onclose={() => (confirming = null)}
   >
     <code dir="auto">{confirming}</code>

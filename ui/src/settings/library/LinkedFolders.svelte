@@ -33,13 +33,15 @@
 
   async function unlink({ id, path }: Link) {
     await commands.unlinkFolder(id);
-    toasts.show("Unlinked. The playbooks and the folder stay.", { undo: () => link(path) });
+    toasts.show("Unlinked. Your playbooks and the folder are both kept.", {
+      undo: () => link(path),
+    });
   }
 </script>
 
 <Section
   title="Linked folders"
-  description="Keep a folder of packs, such as a git checkout, in step with the library. Edits travel both ways."
+  description="Link a folder of playbooks to edit them in other apps too. A change in the folder shows up here, and a change here is saved to the folder."
 >
   {#if failure}<Notice tone="danger">{failure}</Notice>{/if}
   <Rows>
@@ -68,7 +70,8 @@
             {/each}
             {#if each.notes.length > MOST_NOTES}
               <p>
-                And {each.notes.length - MOST_NOTES} more, which each playbook's Files tab names.
+                And {each.notes.length - MOST_NOTES} more. Open a playbook's Files tab to see what was
+                left out.
               </p>
             {/if}
           </Notice>

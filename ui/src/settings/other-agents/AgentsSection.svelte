@@ -25,7 +25,7 @@
 
 <Section
   title="Other agents"
-  description="Give your playbooks to the other agents that you use. A mirror keeps them written in an agent's folder; over MCP, it searches the library itself."
+  description="Use your playbooks in other AI agents, such as Claude Code. Switch one on to keep an up-to-date copy (a mirror) in its folder. Or connect it with MCP, a standard way for AI apps to work together, so that it searches your library directly."
 >
   {#if failure}<Notice tone="danger">{failure}</Notice>{/if}
   {#if found.value}
@@ -49,7 +49,7 @@
         icon={FolderPlus}
         onclick={() => pickFolder((path) => void (choosing = { path, picked: true }))}
       >
-        Mirror into a folder…
+        Keep a copy in a folder…
       </Button>
       <Button
         icon={Plug}

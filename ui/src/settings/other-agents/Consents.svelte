@@ -10,9 +10,10 @@
   import { agents } from "../../shared/agents.svelte";
 
   const NOTES: Record<ConsentState, string> = {
-    "not-given": "Not mirrored",
-    given: "Mirrored",
-    changed: "An update changes what it may run. Mirrors keep the release before it.",
+    "not-given": "Not copied to other agents",
+    given: "Copied to other agents",
+    changed:
+      "An update changes what it can run. Other agents keep the old version until you review it.",
   };
 
   let reviewing = $state.raw<MirrorConsent | null>(null);
@@ -32,8 +33,8 @@
       <Row icon={Globe} active={state !== "not-given"} title={name} note={NOTES[state]}>
         {#snippet actions()}
           {#if state !== "not-given"}
-            <Button size="small" aria-label="Take out {name}" onclick={() => withdraw(consent)}>
-              Take out
+            <Button size="small" aria-label="Stop copying {name}" onclick={() => withdraw(consent)}>
+              Stop copying
             </Button>
           {/if}
           {#if state !== "given"}
@@ -50,7 +51,7 @@
 {@render rows(changed)}
 {#if others.length > 0}
   <Disclosure>
-    {#snippet line()}{given} of {plural(others.length, "added playbook")} mirrored{/snippet}
+    {#snippet line()}{given} of {plural(others.length, "playbook")} from your team copied to other agents{/snippet}
     {@render rows(others)}
   </Disclosure>
 {/if}
@@ -58,12 +59,12 @@
 {#if reviewing}
   {const { playbook, name } = $derived(reviewing)}
   <ReviewDialog
-    title="Mirror {name}?"
-    description="Other agents may run its inline commands and hooks, and give it the tools that it asks for, without asking you."
+    title="Copy {name} to other agents?"
+    description="Someone else wrote this playbook. Other agents may run the commands in it, and let it use the tools that it lists, without asking you."
     load={() => commands.reviewMirrorConsent(playbook)}
     choices={({ revision }) => [
       {
-        label: "Mirror it",
+        label: "Copy to other agents",
         variant: "primary",
         run: () => commands.giveMirrorConsent(playbook, revision),
       },
@@ -74,8 +75,8 @@
       <RiskList
         risks={powers}
         tone="warning"
-        title="What another agent may do with it unasked"
-        none="It has no inline commands or hooks, and asks for no tools."
+        title="What another agent may do without asking you"
+        none="It has no commands that run by themselves, and asks for no tools."
       />
       <DiffView files={revealed(diff)} />
     {/snippet}

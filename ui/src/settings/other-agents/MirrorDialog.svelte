@@ -56,8 +56,8 @@
 </script>
 
 <Dialog
-  title={before ? "Change this mirror" : "Mirror the library"}
-  description="Playbooks keeps ordinary packs written in the folder. It touches only what it wrote."
+  title={before ? "Change what is copied" : "Keep a copy for another agent"}
+  description="Your playbooks are copied to this folder and kept up to date. Other files in it are left alone."
   {onclose}
 >
   {#if places.length > 1}<Select label="Where" options={places} bind:value={path} />{/if}
@@ -68,11 +68,11 @@
     {const shown = $derived(preview.value)}
     {#if shown.checkout !== null && shown.private > 0}
       <Notice tone="warning">
-        This folder is in the git checkout <bdi>{shown.checkout}</bdi>, from where a commit could
-        publish private playbooks.
+        This folder is part of a git repository, <bdi>{shown.checkout}</bdi>. Its files can be sent
+        to other people, who could then read your private playbooks.
       </Notice>
       <Switch
-        label="Write {plural(shown.private, 'private playbook')} anyway"
+        label="Copy {plural(shown.private, 'private playbook')} anyway"
         bind:checked={allowPrivate}
       />
     {/if}
@@ -80,7 +80,7 @@
       {plural(shown.playbooks + (allowPrivate ? shown.private : 0), "playbook")} in
       <bdi>{shown.path}</bdi>.
       {#if shown.unconsented > 0}
-        {plural(shown.unconsented, "added playbook")} will wait for your consent.
+        {plural(shown.unconsented, "playbook")} from your team will wait for your review.
       {/if}
     </p>
   {/if}
@@ -88,7 +88,7 @@
     <Button variant="ghost" onclick={onclose}>Cancel</Button>
     <!-- Not before the warning has had its chance to show. -->
     <Button variant="primary" {busy} disabled={preview.stale || !!preview.failure} onclick={save}>
-      {before ? "Save" : "Mirror"}
+      {before ? "Save" : "Start copying"}
     </Button>
   {/snippet}
 </Dialog>

@@ -37,11 +37,13 @@
     busy = true;
     const left = await toasts.attempt(() => commands.removeMirror(id));
     if (left) {
-      const kept = left.kept.length > 0 ? ` What you changed stays: ${left.kept.join(", ")}.` : "";
-      toasts.show(`The mirror is off.${kept}`, {
+      const kept = left.kept.length > 0 ? ` Your edits were kept: ${left.kept.join(", ")}.` : "";
+      toasts.show(`Stopped copying, and removed the copies.${kept}`, {
         undo: () => commands.saveMirror({ path, tag, allowPrivate }),
       });
-      left.problems.forEach((problem) => toasts.error(`Some files were left. ${problem}`));
+      left.problems.forEach((problem) =>
+        toasts.error(`Some files could not be removed. ${problem}`),
+      );
     }
     await agents.loadMirrors();
     busy = false;
@@ -51,16 +53,22 @@
 <Row icon={title ? Bot : FolderOutput} active={mirror !== undefined} title={title ?? path} {note}>
   {#snippet actions()}
     {#if mirror}
-      <Button size="small" aria-label="Change the mirror for {title ?? path}" onclick={onchoose}>
+      <Button
+        size="small"
+        aria-label="Change what is copied for {title ?? path}"
+        onclick={onchoose}
+      >
         Change…
       </Button>
     {/if}
     {#if onconnect}
-      <Button size="small" aria-label="MCP for {title}" onclick={onconnect}>MCP…</Button>
+      <Button size="small" aria-label="Connect {title} with MCP" onclick={onconnect}>
+        Connect…
+      </Button>
     {/if}
     <Switch
       hideLabel
-      label="Mirror for {title ?? path}"
+      label="Keep a copy for {title ?? path}"
       disabled={busy}
       bind:checked={
         () => mirror !== undefined, () => void (mirror ? switchOff(mirror) : onchoose())
@@ -70,7 +78,8 @@
   {#if mirror?.problem}<Notice tone="warning">{mirror.problem}</Notice>{/if}
   {#if mirror?.leftOut}
     <Notice>
-      This is in a git checkout, so it goes without {plural(mirror.leftOut, "private playbook")}.
+      Left out {plural(mirror.leftOut, "private playbook")}, because this folder is in a git
+      repository that other people may see.
     </Notice>
   {/if}
   {#each all ? issues : issues.slice(0, FEW) as { folder, kind, message } (folder)}

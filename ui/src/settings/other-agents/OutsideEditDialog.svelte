@@ -13,7 +13,7 @@
   let { mirror, folder, onclose }: Props = $props();
 
   async function settle({ shown }: OutsideEdit, keep: Keep) {
-    const done = keep === "folder" ? `Saved ${folder}` : `Wrote ${folder} again`;
+    const done = keep === "folder" ? `Saved ${folder}` : `Discarded the edit of ${folder}`;
     await commands.settleOutsideEdit(mirror, folder, shown, keep);
     toasts.show(done);
   }
@@ -21,11 +21,11 @@
 
 <ReviewDialog
   title="Keep this edit of {folder}?"
-  description="It was made in the mirror. That folder stays as it is until you decide."
+  description="The copy in the other agent's folder was edited. It is not updated until you decide."
   load={() => commands.reviewOutsideEdit(mirror, folder)}
   choices={(edit) => [
     { label: "Discard the edit", run: () => settle(edit, "library") },
-    { label: "Save as a revision", variant: "primary", run: () => settle(edit, "folder") },
+    { label: "Save to my library", variant: "primary", run: () => settle(edit, "folder") },
   ]}
   {onclose}
 >

@@ -16,13 +16,14 @@
 
 <Dialog
   title="Connect {title}"
-  description="Over MCP it finds and loads your playbooks, and has each as a slash command. It can propose a change, but writes nothing."
+  description="Once connected with MCP, it can find and follow your playbooks, and you can type / there to run one. It can propose a change, but only you can save it."
   size="medium"
   {onclose}
 >
   {#if !hasCommand}
     <Notice tone="warning">
-      The <code>playbook</code> command was not found. Install it first, or put its whole path below.
+      The <code>playbook</code> command was not found. Install it first, or replace its name below with
+      the full path to it.
     </Notice>
   {/if}
   {#each snippets as { instruction, language, text } (instruction)}

@@ -45,15 +45,15 @@
 {/if}
 {#if status.token === "memory"}
   <Notice tone="warning">
-    No system keyring took the token, so it is held in memory only. You will be signed out when the
-    app closes, and an anonymous identity is then lost.
+    Your sign-in could not be saved in this computer's password storage (its keyring), so you will
+    be signed out when the app closes. If you joined anonymously, you will lose that account.
   </Notice>
 {/if}
 
 {#if leaving}
   <Dialog
     title="Sign out of {sharing.host}?"
-    description="Every playbook stays on this device, and your public ones stay public. If you signed in with a token, you will need it again to come back."
+    description="Every playbook stays on this device, and the ones that you shared stay shared. If you signed in with a token, you will need it again to come back."
     onclose={() => (leaving = false)}
   >
     {#snippet footer()}

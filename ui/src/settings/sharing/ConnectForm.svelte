@@ -45,8 +45,8 @@
   </form>
   {#if plain}
     <Notice tone="warning">
-      This address is not encrypted. Anyone on the network between you and the server could read
-      your token and change the playbooks that you add.
+      This address is not encrypted. Anyone on the network between you and the server could sign in
+      as you and change the playbooks that you add.
       {#snippet actions()}
         <Button size="small" onclick={() => connect(true)}>Connect anyway</Button>
       {/snippet}

@@ -7,7 +7,7 @@
 
 <Section
   title="Sharing"
-  description="Connect to your team's server to publish playbooks and add other people's. No playbook is sent until you make it public."
+  description="Connect to your team's server to share your playbooks and add theirs. Ask your admin for its address. No playbook is sent until you share it."
 >
   {#if sharing.failure}<Notice tone="danger">{sharing.failure}</Notice>{/if}
   {#if sharing.status}
@@ -28,7 +28,10 @@
       <ConnectForm last={status.url} />
     {/if}
     {#if status.overridden}
-      <Notice>PLAYBOOK_SERVER or PLAYBOOK_TOKEN is set, and goes before what is saved here.</Notice>
+      <Notice>
+        The app was started with the environment variable PLAYBOOK_SERVER or PLAYBOOK_TOKEN, which
+        is used instead of what is saved here.
+      </Notice>
     {/if}
   {/if}
 </Section>

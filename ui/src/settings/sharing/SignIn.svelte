@@ -67,7 +67,7 @@
     <TextField
       label="Token"
       type="password"
-      placeholder="Paste the token that your admin gave you"
+      placeholder="Paste the sign-in code from your admin"
       bind:value={token}
     />
     <Button
@@ -81,7 +81,11 @@
   </form>
   {#if ways.open}
     <div>
-      <OptionRow icon={VenetianMask} title="No account" text="An identity for this device alone.">
+      <OptionRow
+        icon={VenetianMask}
+        title="No account"
+        text="Join as a guest, on this device only."
+      >
         <Button busy={attempt?.kind === "anonymous"} onclick={() => logIn({ kind: "anonymous" })}>
           Join anonymously
         </Button>

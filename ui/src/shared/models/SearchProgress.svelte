@@ -15,17 +15,17 @@
     <ProgressBar label="Downloading the search model" {done} {total} />
     <p>{total ? `${formatBytes(done)} of ${formatBytes(total)}` : "Connecting"}</p>
   {:else if embedded < playbooks}
-    <ProgressBar label="Indexing" done={described + embedded} total={2 * playbooks} />
+    <ProgressBar label="Preparing search" done={described + embedded} total={2 * playbooks} />
     <p>
       {#if described < playbooks}
         Reading descriptions: {described.toLocaleString("en")}
       {:else}
         Reading instructions: {embedded.toLocaleString("en")}
       {/if}
-      of {playbooks.toLocaleString("en")}. Search works meanwhile.
+      of {playbooks.toLocaleString("en")}. You can search while this runs.
     </p>
   {:else}
-    <p>{plural(playbooks, "playbook")} indexed.</p>
+    <p>{plural(playbooks, "playbook")} ready to search.</p>
   {/if}
 </div>
 

@@ -10,9 +10,9 @@
 </script>
 
 {#if offers.list.length > 0}
-  <div class="offers" role="group" aria-label="Public playbooks with this name">
+  <div class="offers" role="group" aria-label="Your team's playbooks with this name">
     <div class="caption">
-      <p role="status">Public, and not yet added to your playbooks</p>
+      <p role="status">Shared by your team, and not added yet</p>
       <Kbd shortcut="Mod+Enter" />
     </div>
     {#each offers.list as offer, index (offer.id)}
@@ -37,7 +37,7 @@
     {/each}
   </div>
 {:else if offers.failure}
-  <Notice>Public playbooks were not searched. {offers.failure}</Notice>
+  <Notice>Your team's playbooks could not be searched. {offers.failure}</Notice>
 {/if}
 
 <style>

@@ -20,7 +20,7 @@
     Object.entries({
       Scripts: risks.scripts,
       Commands: risks.commands,
-      Hosts: risks.hosts,
+      Websites: risks.hosts,
       Tools: risks.tools,
     }).filter(([, items]) => items.length > 0),
   );

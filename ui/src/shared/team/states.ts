@@ -24,11 +24,11 @@ export const CONNECTIONS: Record<Connection, Look> = {
 export const STATES: Record<ShareState, Look> = {
   synced: { label: "Synced", tone: "success", icon: CloudCheck },
   waiting: { label: "Waiting", tone: "neutral", icon: CloudUpload },
-  held: { label: "Held", tone: "warning", icon: CloudAlert },
+  held: { label: "Not shared yet", tone: "warning", icon: CloudAlert },
   conflict: { label: "Conflict", tone: "warning", icon: CloudAlert },
-  refused: { label: "Refused", tone: "danger", icon: CloudAlert },
-  elsewhere: { label: "Public elsewhere", tone: "neutral", icon: CloudOff },
-  withdrawing: { label: "Withdrawing", tone: "neutral", icon: CloudUpload },
+  refused: { label: "Sharing failed", tone: "danger", icon: CloudAlert },
+  elsewhere: { label: "Shared elsewhere", tone: "neutral", icon: CloudOff },
+  withdrawing: { label: "Being unshared", tone: "neutral", icon: CloudUpload },
   private: { label: "Private", tone: "neutral", icon: CloudOff },
 };
 

@@ -106,7 +106,10 @@ class Importer {
     this.#toDescribe = null;
     if (this.stage.kind === "report") this.stage = { kind: "idle" };
     toasts.show(`Undid the import of ${plural(undone, "playbook")}`);
-    if (kept.length > 0) toasts.error(`Not undone, because edited since: ${kept.join(", ")}`);
+    if (kept.length > 0)
+      toasts.error(
+        `These were kept, because they were edited after the import: ${kept.join(", ")}`,
+      );
   }
 
   async close(): Promise<void> {

@@ -9,6 +9,6 @@ export async function pickFolder(use: (path: string) => void | Promise<void>): P
 export async function linkFolder(path: string): Promise<void> {
   const link = await commands.linkFolder(path);
   const hasMore = link.problem !== null || link.issues.length + link.notes.length > 0;
-  const more = hasMore ? ". Not all was taken as it is: see Linked folders in Settings" : "";
+  const more = hasMore ? ". Some files need a look: see Linked folders in Settings" : "";
   toasts.show(`Linked ${plural(link.playbooks, "playbook")} in ${link.path}${more}`);
 }

@@ -12,10 +12,10 @@
   const TITLES: Partial<Record<string, string>> = {
     run_command: "Run this command?",
     write_file: "Write this file?",
-    read_file: "Read outside your granted folders?",
-    list_files: "List outside your granted folders?",
-    search_files: "Search outside your granted folders?",
-    fetch_url: "Fetch from this host?",
+    read_file: "Read a file outside your allowed folders?",
+    list_files: "List files outside your allowed folders?",
+    search_files: "Search outside your allowed folders?",
+    fetch_url: "Read from this website?",
   };
 
   // A path may be a link and a URL may redirect, so what is really reached is said too. A command's
@@ -28,7 +28,7 @@
       return { lead: "It runs", text: scope.slice(command.length + 2, -1) };
     const isNews = scope && !given.some(({ text }) => text === scope);
     // A pack's own tool has a command's scope.
-    const lead = scope.includes(' (in "') ? "It runs" : "It reaches";
+    const lead = scope.includes(' (in "') ? "It runs" : "It uses";
     return isNews ? { lead, text: scope } : null;
   });
 
@@ -50,7 +50,8 @@
   {#snippet aside()}<EffectBadge effect={approval.effect} />{/snippet}
   {#if approval.repeatsUnknown}
     <Notice tone="warning">
-      This same call was cut off earlier, and may already have taken effect.
+      This was started earlier and interrupted, so it may already have taken effect. Check before
+      you allow it again.
     </Notice>
   {/if}
   <Arguments json={approval.arguments} />
@@ -58,7 +59,7 @@
   {#snippet actions()}
     <Button variant="primary" onclick={() => answer("once")}>Allow once</Button>
     {#if approval.playbook !== null}
-      <Button onclick={() => answer("playbook")}>Allow for {approval.playbook}</Button>
+      <Button onclick={() => answer("playbook")}>Always allow for {approval.playbook}</Button>
     {/if}
     <Button variant="ghost" onclick={() => answer("deny")}>Deny</Button>
   {/snippet}

@@ -23,12 +23,12 @@
     save: { icon: BookPlus, verb: "Save", button: "Save", done: "Saved" },
     edit: { icon: PencilLine, verb: "Change", button: "Save", done: "Saved" },
     delete: { icon: Trash, verb: "Delete", button: "Delete", done: "Deleted" },
-    publish: { icon: Users, verb: "Publish", button: "Publish", done: "Published" },
+    publish: { icon: Users, verb: "Share", button: "Share", done: "Shared" },
   };
   const ENDINGS: Partial<Record<Card["state"], string>> = {
     discarded: "Discarded",
     edited: "Moved to the editor",
-    replaced: "Replaced by a later card",
+    replaced: "Replaced by a later proposal",
   };
 
   const action = $derived(ACTIONS[card.action]);
@@ -83,13 +83,13 @@
     <p class="muted">It goes to the trash, where you can restore it.</p>
   {:else if card.action === "publish" && sharing.hasServer}
     <p class="muted">
-      Everyone on {sharing.host} can then read and add it, and each later save is sent too. If it seems
-      to hold a credential, it waits for your word under Playbooks.
+      Everyone on {sharing.host} can then read and add it, and your later changes are shared too. If a
+      line looks like a password, it is not shared until you review it in Playbooks.
     </p>
   {:else if card.action === "publish"}
     <p class="muted">
-      No server is set up, so nothing leaves this device now. It is sent to the first server that
-      you sign in to.
+      No team server is set up, so nothing leaves this device now. It will be shared on the first
+      server that you sign in to.
     </p>
   {/if}
 

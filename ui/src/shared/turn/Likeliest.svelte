@@ -26,7 +26,7 @@
   <Notice tone="accent">
     {#if found.length > 0 && onpick}
       No model is set up to choose a playbook. Is it one of these?
-      <NameRow label="The likeliest playbooks">
+      <NameRow label="Playbooks that may fit">
         {#each found as { playbook, name } (playbook)}
           <Button size="small" icon={BookOpen} onclick={() => onpick(playbook)}>{name}</Button>
         {/each}

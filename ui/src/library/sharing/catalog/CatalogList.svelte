@@ -53,7 +53,7 @@
 {#if catalog.offline}
   <div class="notice" title={catalog.offline}>
     <Notice>
-      Offline: this is the catalog as last seen.
+      You are offline. This list may be out of date.
       {#snippet actions()}
         <Button size="small" busy={catalog.loading} onclick={() => catalog.reload()}>Retry</Button>
       {/snippet}
@@ -62,14 +62,18 @@
 {/if}
 
 {#if !sharing.signedIn}
-  <EmptyState icon={CloudOff} title="You are signed out" text="Sign in to see what is public.">
+  <EmptyState
+    icon={CloudOff}
+    title="You are signed out"
+    text="Sign in to see your team's playbooks."
+  >
     <Button onclick={() => navigation.openSettings("sharing")}>Sign in…</Button>
   </EmptyState>
 {:else if catalog.entries.length > 0}
   {#key catalog.listed}
     <VirtualList
       bind:this={list}
-      label="Public playbooks"
+      label="Your team's playbooks"
       items={catalog.entries}
       total={catalog.total}
       key={(entry) => entry.id}
@@ -95,15 +99,15 @@
     <div class="notice"><Notice tone="danger" actions={retry}>{catalog.failure}</Notice></div>
   {/if}
 {:else if catalog.failure}
-  <FailureState icon={CloudOff} title="The catalog did not load" text={catalog.failure}>
+  <FailureState icon={CloudOff} title="Your team's playbooks did not load" text={catalog.failure}>
     {@render retry()}
   </FailureState>
 {:else if catalog.listed === null}
-  <EmptyState loading title="Loading the catalog" />
+  <EmptyState loading title="Loading your team's playbooks" />
 {:else if catalog.listed}
   <EmptyState
     icon={SearchX}
-    title="Nothing public matches"
+    title="No shared playbook matches"
     text="The search looks in names, descriptions and owners."
   >
     <Button onclick={onshowall}>Show all</Button>
@@ -112,7 +116,7 @@
   <EmptyState
     icon={Globe}
     title="Nothing to add"
-    text="When someone on {sharing.host} makes a playbook public, it shows here."
+    text="Playbooks that others share on {sharing.host} appear here. To share one of yours, open it and choose “Share with your team…”."
   />
 {/if}
 

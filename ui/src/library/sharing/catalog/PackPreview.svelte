@@ -58,7 +58,7 @@
       {/snippet}
       {#snippet toolbar()}
         <code class="truncate">{visible(path)}</code>
-        {#if executable}<Badge tone="warning">Executable</Badge>{/if}
+        {#if executable}<Badge tone="warning">Runs as a program</Badge>{/if}
         <small class="muted">{formatBytes(size)}</small>
       {/snippet}
       {#key path}

@@ -85,7 +85,7 @@
 
 <svelte:window {onkeydown} />
 
-<section bind:this={section} class="detail" tabindex="-1" aria-label="Public playbook">
+<section bind:this={section} class="detail" tabindex="-1" aria-label="Shared playbook">
   <div class="bar">
     {#if layout.narrow}
       <IconButton icon={ArrowLeft} label="Back to the list" shortcut="Escape" onclick={onback} />
@@ -118,8 +118,8 @@
     {:else}
       <span class="state truncate" title={pack?.offline}>
         {pack?.offline
-          ? "Offline: these are its files as last seen"
-          : "The agent sees it only once you add it"}
+          ? "You are offline. These files may be out of date"
+          : "Add it to let the agent use it"}
       </span>
       <Kbd shortcut="Mod+Enter" />
       <Button variant="primary" icon={Plus} disabled={!pack} busy={adding} onclick={add}>

@@ -19,9 +19,11 @@
 </script>
 
 <Button variant="ghost" icon={Minus} onclick={onremove}>Remove</Button>
-<div title="Take new releases without a review. A change to its scripts or tools still waits.">
+<div
+  title="Get new versions without reviewing them. You are still asked if its scripts or tools change."
+>
   {#if added && !playbook.withdrawn}
-    <Switch label="Follow automatically" bind:checked={() => added.follows, follow} />
+    <Switch label="Update automatically" bind:checked={() => added.follows, follow} />
   {/if}
 </div>
 <Button icon={Copy} onclick={oncopy}>Make my own copy</Button>

@@ -13,12 +13,14 @@
 </script>
 
 {#if playbook.withdrawn}
-  <Notice tone="warning">It is no longer public, so the agent no longer uses it.</Notice>
+  <Notice tone="warning">
+    This playbook is no longer shared, so the agent has stopped using it.
+  </Notice>
 {/if}
 {#if added?.problem}<Notice tone="danger">{added.problem}</Notice>{/if}
 {#if added?.update}
   <Notice tone="accent">
-    A new release waits for your review.
+    There is a new version. Review it to start using it.
     {#snippet actions()}
       <Button size="small" onclick={() => (reviewing = true)}>Review update</Button>
     {/snippet}

@@ -28,7 +28,9 @@
 
   async function merge({ release }: OriginUpdate, onConflict: Side | null) {
     await commands.mergeOrigin(id, release, onConflict);
-    toasts.show(onConflict === "mine" ? "Kept your copy as it was" : "Merged the release");
+    toasts.show(
+      onConflict === "mine" ? "Kept your copy as it was" : "Added the changes to your copy",
+    );
   }
 
   onMount(async () => void (origin = await commands.originOf(id)));
@@ -45,8 +47,8 @@
   </Fact>
   {#if behind}
     <Notice tone="accent">
-      The original has a newer release.
-      {#if unsaved}Save or discard your changes to merge it.{/if}
+      The original has a newer version.
+      {#if unsaved}Save or discard your changes first.{/if}
       {#snippet actions()}
         <Button size="small" disabled={unsaved} onclick={() => (merging = true)}>
           Review and merge
@@ -57,7 +59,7 @@
   {#if merging}
     <MergeDialog
       title="Merge from {origin.owner}/{origin.name}?"
-      description="This is what its owner has changed since you copied or last merged it. Your copy as it is now stays in the history."
+      description="Merging adds these changes by its owner to your copy, and keeps your own edits. Your current version stays in the history."
       action="Merge"
       load={() => commands.checkOrigin(id)}
       {merge}

@@ -20,12 +20,12 @@
   const items = $derived.by(() => {
     const list: MenuItem[] = [];
     if (sharing.hasServer && (!isPublic || shared?.state === "elsewhere")) {
-      const label = isPublic ? "Make public here…" : "Make public…";
+      const label = isPublic ? "Share on this server…" : "Share with your team…";
       list.push({ label, icon: Globe, onselect: () => (dialog = "publish") });
     }
-    if (isPublic) list.push({ label: "Make private", icon: Lock, onselect: unpublish });
+    if (isPublic) list.push({ label: "Stop sharing", icon: Lock, onselect: unpublish });
     if (sharing.hasServer && shared) {
-      const label = "Erase releases from the server…";
+      const label = "Erase from the server…";
       list.push({ label, icon: Eraser, danger: true, onselect: () => (dialog = "purge") });
     }
     return list;
@@ -37,17 +37,19 @@
     const undo =
       shared?.state === "synced" ? () => commands.publish(id, revision, false) : undefined;
     await commands.unpublish(id);
-    toasts.show(`${name} is private again`, { undo });
+    toasts.show(`Stopped sharing ${name}`, { undo });
   }
 </script>
 
 {#if sharing.hasServer && !isPublic && !shared}
-  <Button variant="ghost" icon={Globe} onclick={() => (dialog = "publish")}>Make public…</Button>
+  <Button variant="ghost" icon={Globe} onclick={() => (dialog = "publish")}>
+    Share with your team…
+  </Button>
 {:else if items.length > 0}
   <Menu label="Sharing" {items}>
     {#snippet trigger(props)}
       <Button {...props} variant="ghost" icon={isPublic ? Globe : Lock}>
-        {isPublic ? "Public" : "Private"}
+        {isPublic ? "Shared" : "Private"}
       </Button>
     {/snippet}
   </Menu>

@@ -24,12 +24,15 @@
 <div class="notes">
   {#if callName !== name}
     <Fact icon={Layers}>
-      Shadowed: /{name} runs {holder?.owner ? `the one by ${holder.owner}` : "your own"}. Run this
-      one with <code>/{callName}</code>
+      Another playbook has this name: /{name} runs {holder?.owner
+        ? `the one by ${holder.owner}`
+        : "your own"}. Run this one with <code>/{callName}</code>
     </Fact>
   {:else if namesakes.length > 0}
     <Fact icon={Layers}>
-      Shadows {namesakes.map((other) => `/${other.callName}`).join(", ")}
+      /{name} runs this one. For others with the same name, type {namesakes
+        .map((other) => `/${other.callName}`)
+        .join(", ")}
     </Fact>
   {/if}
   {#if playbook.owner === null}

@@ -11,7 +11,7 @@
 <RiskList
   {risks}
   tone="warning"
-  title="New or changed in this release"
-  none="No new scripts, commands, hosts or tools were found."
+  title="New or changed in this version"
+  none="No new scripts, commands, websites or tools were found."
 />
 <DiffView files={revealed(diff)} />

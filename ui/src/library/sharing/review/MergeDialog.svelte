@@ -31,7 +31,8 @@
   {#snippet children({ diff, risks, conflict })}
     {#if conflict}
       <Notice tone="warning">
-        You changed some of the same lines, so the two cannot be merged. Choose one whole.
+        You both changed the same lines, so the two versions cannot be combined. Choose which one to
+        keep.
       </Notice>
     {/if}
     <Changes {diff} {risks} />

@@ -21,17 +21,17 @@
 
   function choices({ revision, secrets }: PublishReview): Choice[] {
     const run = () => commands.publish(playbook.id, revision, secrets.length > 0);
-    const verb = held ? "Send" : "Publish";
+    const verb = held ? "Send" : "Share";
     if (secrets.length > 0) return [{ label: `${verb} anyway`, variant: "danger", run }];
     return [{ label: verb, variant: "primary", run }];
   }
 </script>
 
 <ReviewDialog
-  title={held ? `Send ${playbook.name} to the server?` : `Make ${playbook.name} public?`}
+  title={held ? `Send ${playbook.name} to your team?` : `Share ${playbook.name} with your team?`}
   description={held
     ? `Nothing below has left this device. Once it is sent, everyone on ${sharing.host} can read it.`
-    : `Everyone on ${sharing.host} can read and add it, and each later save is sent too. Its history, your tags and your conversations stay on this device.`}
+    : `Everyone on ${sharing.host} can read and add it, and your later changes are shared too. Its history, your tags and your conversations stay on this device.`}
   load={() => commands.reviewPublish(playbook.id)}
   {choices}
   {onclose}
@@ -40,9 +40,9 @@
     {#if secrets.length > 0}
       <Notice tone="danger">
         <p class="title">
-          {secrets.length === 1 ? "This line looks" : "These lines look"} like a credential
+          {secrets.length === 1 ? "This line looks" : "These lines look"} like a password or key
         </p>
-        <ul aria-label="Credentials">
+        <ul aria-label="Possible passwords">
           {#each secrets.slice(0, MOST_SHOWN) as secret (secret)}
             <li>
               <small>{secret.path}, line {secret.line}: {secret.kind}</small>
@@ -55,7 +55,7 @@
     {:else if reason}
       <Notice tone="warning">{reason}</Notice>
     {/if}
-    {#if unsaved}<Notice>Your unsaved changes are not part of this.</Notice>{/if}
+    {#if unsaved}<Notice>Your unsaved changes will not be shared until you save them.</Notice>{/if}
     <DiffView files={diff} />
   {/snippet}
 </ReviewDialog>

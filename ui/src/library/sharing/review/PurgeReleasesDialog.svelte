@@ -10,27 +10,29 @@
   const elsewhere = $derived(sharing.shared.get(playbook.id)?.state === "elsewhere");
   const erasure = $derived(
     elsewhere
-      ? "its server erases all that it was ever sent of it, once you sign in there again"
-      : `${sharing.host} erases all that it was ever sent of it`,
+      ? "every version that you shared is erased for good when you next sign in to its server"
+      : `every version that you shared is erased from ${sharing.host} for good`,
   );
 
   async function purge() {
     busy = true;
     await toasts.attempt(async () => {
       await commands.purgeReleases(playbook.id);
-      toasts.show(`Its releases will be erased at the next sync${elsewhere ? " there" : ""}`);
+      toasts.show(
+        `Its shared versions will be erased at the next sync${elsewhere ? " there" : ""}`,
+      );
     });
     onclose();
   }
 </script>
 
 <Dialog
-  title="Erase every release of {playbook.name}?"
-  description="It becomes private, and {erasure}. This device keeps the playbook. What others have already downloaded cannot be recalled, so change any credential that it held."
+  title="Erase {playbook.name} from the server?"
+  description="Sharing stops, and {erasure}. You keep the playbook on this device. Copies that others have downloaded cannot be taken back, so change any password or key that was in it."
   {onclose}
 >
   {#snippet footer()}
     <Button onclick={onclose}>Cancel</Button>
-    <Button variant="danger" {busy} onclick={purge}>Erase releases</Button>
+    <Button variant="danger" {busy} onclick={purge}>Erase for good</Button>
   {/snippet}
 </Dialog>

@@ -26,7 +26,7 @@
           <th scope="col">
             {title}
             <code>{file.path}</code>
-            {#if absent}<i>has no such file</i>{:else if executable}<i>is executable</i>{/if}
+            {#if absent}<i>has no such file</i>{:else if executable}<i>runs as a program</i>{/if}
           </th>
         {/each}
       </tr>

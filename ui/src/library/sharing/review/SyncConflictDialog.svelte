@@ -19,7 +19,7 @@
 <ReviewDialog
   size="wide"
   title="{playbook.name} was changed on two devices"
-  description="The one that you keep becomes the public one. The other stays in the history."
+  description="Your team gets the version that you keep. The other stays in the history."
   load={() => commands.syncConflict(playbook.id)}
   {choices}
   {onclose}

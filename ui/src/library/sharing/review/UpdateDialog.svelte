@@ -15,7 +15,7 @@
 
 <ReviewDialog
   title="Update {playbook.name}?"
-  description="The agent follows the release that you have until you accept this one."
+  description="The agent keeps using your current version until you accept this one."
   load={() => commands.reviewUpdate(playbook.id)}
   choices={(update) => [{ label: "Accept update", variant: "primary", run: () => accept(update) }]}
   {onclose}

@@ -7,7 +7,7 @@
 
 <dl>
   {#each argumentsOf(json) as { name, text }, index (index)}
-    <dt>{name ?? "arguments"}</dt>
+    <dt>{name ?? "details"}</dt>
     <dd>{text}</dd>
   {/each}
 </dl>

@@ -25,7 +25,7 @@
 {#if summary}
   <div class="trace">
     <Disclosure>
-      {#snippet line()}<span class="visually-hidden">Trace: </span>{summary}{/snippet}
+      {#snippet line()}<span class="visually-hidden">What the agent did: </span>{summary}{/snippet}
       {#each turn.playbooks as { name }, index (index)}<p>Loaded {name}</p>{/each}
       {#each trace as entry (entry.id)}<Call turn={turn.id} {entry} />{/each}
       <p>{describeTokens(usage)}, with {turn.model}</p>
@@ -34,8 +34,8 @@
 {/if}
 {#each trace.filter(({ state }) => state === "unknown") as entry (entry.id)}
   <Notice tone="warning">
-    The outcome of {entry.tool} is unknown: it had started, and may have taken effect. It will not be
-    repeated without asking you.
+    The outcome of {entry.tool} is unknown: it was interrupted, and may already have taken effect. It
+    will not be repeated without asking you.
   </Notice>
 {/each}
 
