@@ -10,8 +10,18 @@ const iconFrame: Plugin = {
       : null,
 };
 
+/** KaTeX lists each font in three formats, all of which would end up in the binary. */
+const woff2Only: Plugin = {
+  name: "woff2-only",
+  enforce: "pre",
+  transform: {
+    filter: { id: /katex\.css$/ },
+    handler: (css) => css.replace(/, url\([^)]+\) format\("(?:woff|truetype)"\)/g, ""),
+  },
+};
+
 export default defineConfig(({ mode }) => ({
-  plugins: [iconFrame, svelte()],
+  plugins: [iconFrame, woff2Only, svelte()],
   // Bundled ahead, the icons would keep their own frame in development.
   optimizeDeps: { exclude: ["@lucide/svelte"] },
   clearScreen: false,

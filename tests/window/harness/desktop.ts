@@ -85,8 +85,8 @@ export class Desktop {
     );
   }
 
-  clipboard(): Promise<string> {
-    return this.run("xclip", "-out", "-selection", "clipboard");
+  clipboard(format = "UTF8_STRING"): Promise<string> {
+    return this.run("xclip", "-out", "-selection", "clipboard", "-target", format);
   }
 
   /** The addresses that were handed to the browser. */

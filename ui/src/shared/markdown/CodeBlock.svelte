@@ -1,9 +1,21 @@
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import CopyButton from "./CopyButton.svelte";
   import { highlight } from "./highlighter.svelte";
   import { sanitise } from "./render";
 
-  let { code, language }: { code: string; language: string } = $props();
+  interface Props {
+    code: string;
+    language: string;
+    /** More beside Copy. */
+    tools?: Snippet;
+    /** Takes the code's place. */
+    instead?: Snippet;
+    /** Follows the code. */
+    children?: Snippet;
+  }
+
+  let { code, language, tools, instead, children }: Props = $props();
 
   // As in HtmlBlock: code that came out the same is not coloured again, and keeps its selection.
   const settledCode = $derived(code);
@@ -18,11 +30,17 @@
 <div class="code-block" dir="ltr">
   <div class="head">
     <span class="truncate">{language || "text"}</span>
+    {@render tools?.()}
     <CopyButton text={code} label="Copy code" />
   </div>
-  <!-- Long lines scroll, so the keyboard must be able to reach them. -->
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <pre tabindex="0"><code {@attach fill}></code></pre>
+  {#if instead}
+    {@render instead()}
+  {:else}
+    <!-- Long lines scroll, so the keyboard must be able to reach them. -->
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <pre tabindex="0"><code {@attach fill}></code></pre>
+  {/if}
+  {@render children?.()}
 </div>
 
 <style>
@@ -36,12 +54,15 @@
   .head {
     display: flex;
     align-items: center;
-    justify-content: space-between;
     padding: var(--space-1) var(--space-1) 0 var(--space-3);
     color: var(--text-muted);
     font-size: var(--text-xs);
     -webkit-user-select: none;
     user-select: none;
+  }
+
+  .head > span {
+    flex: 1;
   }
 
   pre {

@@ -1,7 +1,9 @@
 <script lang="ts">
   import { mount, unmount, untrack } from "svelte";
   import CodeBlock from "./CodeBlock.svelte";
+  import Diagram from "./Diagram.svelte";
   import { sanitise } from "./render";
+  import { typesetIn } from "./typesetter.svelte";
 
   let { html }: { html: string } = $props();
 
@@ -14,11 +16,13 @@
     const code = pre.textContent.replace(/\n$/, "");
     const language = /language-(\S+)/.exec(pre.firstElementChild?.className ?? "")?.[1] ?? "";
     pre.replaceWith(target);
+    if (pre.matches(".diagram")) return mount(Diagram, { target, props: { source: code } });
     return mount(CodeBlock, { target, props: { code, language } });
   }
 
   function fill(element: HTMLElement) {
     element.replaceChildren(sanitise(settled));
+    typesetIn(element);
     const framed = untrack(() => [...element.querySelectorAll("pre")].map(frame));
     return () => framed.forEach((block) => void unmount(block));
   }

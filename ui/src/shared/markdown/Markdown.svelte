@@ -11,11 +11,13 @@
     text: string;
     /** Whether a single newline breaks the line. */
     breaks?: boolean;
+    /** Leaves formulas and diagrams as text, for a review: once drawn, they can hide words. */
+    undrawn?: boolean;
   }
 
-  let { text, breaks = false }: Props = $props();
+  let { text, breaks = false, undrawn = false }: Props = $props();
 
-  const blocks = $derived(toBlocks(text, breaks));
+  const blocks = $derived(toBlocks(text, { breaks, undrawn }));
 
   /** Links go to the user's browser; the window itself never navigates. */
   function openLink(event: MouseEvent) {

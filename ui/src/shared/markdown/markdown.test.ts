@@ -2,8 +2,9 @@ import { flushSync, mount, unmount } from "svelte";
 import { fromStore, writable } from "svelte/store";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { commands } from "../../api";
+import { forClipboard } from "./formatted";
 import Markdown from "./Markdown.svelte";
-import { sanitise } from "./render";
+import { sanitise, toBlocks } from "./render";
 
 function show(initial: string) {
   const source = fromStore(writable(initial));
@@ -105,4 +106,26 @@ test("code that is complete keeps its nodes, and so its selection, while text ar
   append(" more.");
   expect(page.textContent).toContain("Then more.");
   expect(code()).toBe(before);
+});
+
+test("the clipboard's HTML stands on its own, and holds nothing active", async () => {
+  const text =
+    "| a |\n|--:|\n| 1 |\n\n- [x] done\n\n```js\n<b>\n```\n\n[a](javascript:x) <img src=x> [b](https://b.invalid)";
+  const page = document.createElement("div");
+  page.innerHTML = await forClipboard(text);
+  expect(page.querySelector("[class], button, img, b")).toBeNull();
+  expect(page.querySelector("td[align=right]")?.getAttribute("style")).toContain("border:");
+  expect(page.querySelector("li")?.textContent).toBe("☑ done");
+  expect(page.querySelector("pre[style*=monospace]")?.textContent).toBe("<b>");
+  expect([...page.querySelectorAll("a")].map(({ href }) => href)).toEqual(["https://b.invalid/"]);
+});
+
+test("a diagram stays code until its fence closes, and a review draws nothing", () => {
+  const open = "````mermaid\ngraph TD\n```";
+  expect(toBlocks(open)[0]?.kind).toBe("code");
+  expect(toBlocks(`${open}\``)[0]?.kind).toBe("html");
+  expect(toBlocks(`${open}\`\n$x$`, { undrawn: true })).toEqual([
+    { kind: "code", code: "graph TD", language: "mermaid" },
+    { kind: "html", html: "<p>$x$</p>\n" },
+  ]);
 });

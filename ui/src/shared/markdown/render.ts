@@ -1,5 +1,6 @@
 import DOMPurify, { type Config } from "dompurify";
-import { Marked, type Tokens } from "marked";
+import { Marked, type MarkedExtension, type Tokens } from "marked";
+import { escaped, formulas, placeholder } from "./formulas";
 
 /** A top-level piece of a document. While text streams in, only the last one changes. */
 export type Block =
@@ -23,7 +24,7 @@ const ALLOWED = {
 // Otherwise it is read again for every block.
 DOMPurify.setConfig(ALLOWED);
 
-const marked = new Marked({
+const INERT: MarkedExtension = {
   // HTML is shown as the text that it is: playbooks are full of <tags> that are meant to be read.
   tokenizer: {
     html: () => undefined,
@@ -46,24 +47,56 @@ const marked = new Marked({
         ? '<span class="task done" role="img" aria-label="Done"></span>'
         : '<span class="task" role="img" aria-label="Not done"></span>',
   },
-});
+};
+
+/** The language of a block of code whose closing fence has arrived. */
+function finishedLanguage({ raw, lang = "" }: Tokens.Code): string | undefined {
+  const fence = /^\s*(`{3,}|~{3,})/.exec(raw)?.[1];
+  const [, ...lines] = raw.trimEnd().split("\n");
+  return fence && lines.at(-1)?.trim().startsWith(fence)
+    ? languageOf(lang).toLowerCase()
+    : undefined;
+}
+
+const languageOf = (info: string) => info.split(/\s/)[0] ?? "";
+
+/** What stands for a block of code that is drawn, and false for any other. */
+function figure(code: Tokens.Code): string | false {
+  const language = finishedLanguage(code);
+  if (language === "math") return `<p>${placeholder(`$$${code.text}$$`)}</p>`;
+  return language === "mermaid" && `<pre class="diagram"><code>${escaped(code.text)}</code></pre>`;
+}
+
+const textOnly = new Marked(INERT);
+const withFigures = new Marked(INERT, formulas, { renderer: { code: figure } });
 
 /** Parses Markdown. With `breaks`, a single newline is a line break, as people expect in chat. */
-export function toBlocks(text: string, breaks = false): Block[] {
+export function toBlocks(text: string, { breaks = false, undrawn = false } = {}): Block[] {
+  const marked = undrawn ? textOnly : withFigures;
   const options = { ...marked.defaults, breaks };
   try {
     return marked
       .lexer(text, options)
       .filter(({ type }) => type !== "space" && type !== "def")
       .map((token) => {
-        if (token.type !== "code") return { kind: "html", html: marked.parser([token], options) };
-        const { text: code, lang = "" } = token as Tokens.Code;
-        return { kind: "code", code, language: lang.split(/\s/)[0] ?? "" };
+        const code = token.type === "code" ? (token as Tokens.Code) : null;
+        return code && (undrawn || !figure(code))
+          ? { kind: "code", code: code.text, language: languageOf(code.lang ?? "") }
+          : { kind: "html", html: marked.parser([token], options) };
       });
   } catch {
     // Thousands of nested quotes or lists overflow the parser's stack. The text is still shown.
     return [{ kind: "code", code: text, language: "" }];
   }
+}
+
+/** A whole answer in one piece, yet to be sanitised. */
+export function toHtml(text: string): string {
+  return toBlocks(text, { breaks: true })
+    .map((block) =>
+      block.kind === "html" ? block.html : `<pre><code>${escaped(block.code)}</code></pre>`,
+    )
+    .join("");
 }
 
 /** Turns HTML into nodes that can neither run nor load anything, whatever produced the HTML. */
