@@ -59,7 +59,7 @@ windowTest("a turn is explained and corrected, and the case becomes a test", {},
   model.script({ call: "save_playbook", arguments: card }, { text: "Here is a draft." });
   await send(page, "save that");
   await seeAnswer(page, "Here is a draft.");
-  await page.see("This takes 1 test request from brew-tea.", ".asked");
+  await page.see("This would be chosen instead of brew-tea for 1 test request.", ".asked");
   await look(app, "rivals-card");
   await page.click("Why no playbook?");
   await page.see("The model chose no playbook.", DIALOG);
@@ -69,12 +69,13 @@ windowTest("a turn is explained and corrected, and the case becomes a test", {},
   await page.click("make-toast");
   await seeOpen(page, "make-toast");
   await page.click("Test");
-  await page.see("You said that it should not have fired");
+  await page.see("You said that it was chosen by mistake");
   await page.click("Forget");
   await page.see("Nothing yet.");
 
   await page.click("brew-tea");
   await seeOpen(page, "brew-tea");
+  await page.click("History");
   await page.click("Usage");
   await page.see("Corrected by you", ".usage");
   assert.deepEqual(await page.texts(".usage dd"), ["0", "1", "just now"]);
@@ -100,26 +101,26 @@ windowTest("tests follow the description, and answers are compared", {}, async (
   await page.click("Test");
   await page.see("Nothing yet.");
   await look(app, "test-empty");
-  await enter(app, "Add a request that should fire it", "grill a crumpet with marmalade");
-  await enter(app, "Add a request that should not fire it", GREEN);
+  await enter(app, "Add a request that it should be chosen for", "grill a crumpet with marmalade");
+  await enter(app, "Add a request that it should not be chosen for", GREEN);
   await page.see("0 of 1 pass");
-  await page.see("Goes to brew-tea");
+  await page.see("brew-tea is chosen");
 
   await page.fill("Name", "green-sencha");
   await page.fill("Description", "Steep green sencha in a pot.");
-  await page.see("This takes 1 test request from brew-tea.");
+  await page.see("This would be chosen instead of brew-tea for 1 test request.");
   await page.click("Show");
   await page.see(GREEN, ".rivals");
   await look(app, "test-rivals");
   await page.fill("Name", "make-toast");
   await page.fill("Description", "Grill toast or a crumpet, with marmalade.");
   await page.seeNo("0 of 1 pass");
-  await page.seeNo("This takes");
+  await page.seeNo("would be chosen instead");
   await save(page);
   assert.equal((await show(app, "make-toast")).files[0]?.path, "evals/trigger-eval.json");
   assert.match(await app.cli("check", "make-toast"), /^0 problems/);
 
-  await page.click("Instructions");
+  await page.click("Write");
   await append(page, "Add jam.");
   await page.click("Test");
   await page.click("Actions for “grill a crumpet with marmalade”");
@@ -139,7 +140,7 @@ windowTest("tests follow the description, and answers are compared", {}, async (
   }
   assert.deepEqual(await compare("Grill it.", "Slice the bread."), [false, true]);
   await look(app, "compare");
-  await page.click("Two revisions");
+  await page.click("Two versions");
   await page.see("Unsaved changes", DIALOG);
   assert.deepEqual(await compare("Grill it well.", "Add jam."), [false, true]);
   await app.screenshot("compare-revisions");
@@ -157,6 +158,7 @@ windowTest("tests follow the description, and answers are compared", {}, async (
   await page.see("Stopped", DIALOG);
   await page.click("Close");
   await until("the dialog to close", async () => (await page.texts(DIALOG)).length === 0);
+  await page.click("History");
   await page.click("Usage");
   await page.see("Not used yet");
 });
@@ -170,7 +172,10 @@ windowTest("an add and an update say what they would take", {}, async (app) => {
   const page = await launch(app, { size: [880, 700] });
   await page.click("Add from public (1)");
   await page.click("green-sencha");
-  await page.see("This takes 1 test request from brew-tea.", "[aria-label='Public playbook']");
+  await page.see(
+    "This would be chosen instead of brew-tea for 1 test request.",
+    "[aria-label='Public playbook']",
+  );
   await look(app, "rivals-add");
   await page.click("Add");
   await page.click("Active (3)");
@@ -183,5 +188,5 @@ windowTest("an add and an update say what they would take", {}, async (app) => {
   await look(app, "rivals-update");
   await page.click("Accept update");
   await page.click("Test");
-  await page.see("The pack has none.");
+  await page.see("This playbook has none.");
 });

@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
 import { choose } from "./harness/files.ts";
 import { until, windowTest } from "./harness/index.ts";
-import { append, EDITOR, launch, save, seeList, seeOpen, show } from "./harness/library.ts";
+import {
+  append,
+  describe,
+  EDITOR,
+  launch,
+  save,
+  seeList,
+  seeOpen,
+  show,
+} from "./harness/library.ts";
+import { type } from "./harness/runs.ts";
 
 windowTest("a playbook is written, refused a taken name, saved and renamed", {}, async (app) => {
   await app.addPlaybook("coffee", "Brew coffee.", "Grind.");
@@ -10,7 +20,7 @@ windowTest("a playbook is written, refused a taken name, saved and renamed", {},
   await page.click("New playbook");
   await seeOpen(page, "");
   await page.fill("Name", "coffee");
-  await page.fill("Description", "Brew green tea: use when asked for tea.");
+  await describe(page, "Brew green tea: use when asked for tea.");
   await append(page, "Steep **two** minutes. <img src=x onerror=alert(1)>");
   await page.click("Save");
   await page.find("[aria-label=Name][aria-invalid=true]");
@@ -25,10 +35,112 @@ windowTest("a playbook is written, refused a taken name, saved and renamed", {},
   await page.see("two", "[aria-label=Preview] strong");
   assert.deepEqual(await page.texts("[aria-label=Preview] img"), []);
 
-  await page.fill("Name", "green-tea");
+  await page.fill("Name", "Green Tea");
   await page.browser.keys(["Control", "s"]);
   await seeList(page, ["coffee", "green-tea"]);
+  await seeOpen(page, "green-tea");
   assert.match((await show(app, "green-tea")).body, /^Steep \*\*two\*\* minutes/);
+});
+
+windowTest("a first playbook takes a title and its text, by keyboard alone", {}, async (app) => {
+  const page = await launch(app, { size: [800, 600] });
+  const { browser } = page;
+  const seeNoAlarm = async () => {
+    assert.deepEqual(await page.texts(".detail :is([role=alert], .warning, .notice)"), []);
+    await page.seeNo("problem", ".footer");
+  };
+
+  await browser.keys(["Control", "n"]);
+  await page.find("[aria-label=Title]:focus");
+  await page.see("For example", ".cm-placeholder");
+  assert.deepEqual(await page.texts(".detail [role=tab]"), ["Write", "Files", "Test", "History"]);
+  await page.assertAccessible();
+  await seeNoAlarm();
+  await app.screenshot("editor-new");
+
+  await type(page, "Mum's Weekly Report: Café", "Enter");
+  await seeOpen(page, "mums-weekly-report-café");
+  await page.find(".cm-focused");
+  await type(page, "Sum up my notes in three lines.");
+  await browser.keys(["Control", "s"]);
+  await page.see("Saved", ".footer");
+  await page.find("[aria-label=Description][placeholder='Sum up my notes in three lines.']");
+  await page.see("These words come from the text");
+  await seeNoAlarm();
+  await app.screenshot("editor-first");
+
+  await page.fill("Title", "Monthly Report");
+  await save(page);
+  assert.equal((await show(app, "mums-weekly-report-café")).title, "Monthly Report");
+
+  await browser.keys("F2");
+  await type(page, "Month End");
+  await page.see("becomes /month-end");
+  await browser.keys("Enter");
+  await seeOpen(page, "month-end");
+  await save(page);
+  assert.equal((await show(app, "month-end")).title, "Monthly Report");
+});
+
+windowTest("a save that lacks something says what, and goes there", {}, async (app) => {
+  await app.addPlaybook("green-tea", "Brew tea.", "Boil.");
+  const page = await launch(app, { dark: true });
+  await page.find("[aria-label=Title][placeholder=green-tea]");
+  await page.click("New playbook");
+  await seeOpen(page, "");
+  await append(page, "Steep.");
+  await page.click("Save");
+  await page.see("Give the playbook a title", ".heading [role=alert]");
+  await page.find("[aria-label=Title]:focus");
+
+  await page.fill("Title", "?!");
+  await page.see("no letter or digit", ".heading [role=alert]");
+  await page.fill("Title", "Green Tea");
+  await page.see("green-tea", ".heading [role=alert]");
+  await page.assertAccessible();
+  await app.screenshot("editor-taken");
+
+  await page.click("Change the name");
+  await type(page, "sencha");
+  await page.fill("Title", "Green Tea, hot");
+  await page.fill("Instructions", "");
+  await page.click("Save");
+  await page.see("The playbook is empty", "[role=alert]");
+  await page.find(".cm-focused");
+  await type(page, "Steep.");
+  await save(page);
+  assert.equal((await show(app, "sencha")).title, "Green Tea, hot");
+});
+
+windowTest("options are set from Write, and a problem among them leads there", {}, async (app) => {
+  const text = "---\nname: tea\ndescription: Brew: with care\n---\n\nBoil.\n";
+  await app.cli("new", "tea", "--file", await app.writeFile("tea.md", text));
+  const page = await launch(app, { size: [880, 700] });
+
+  await page.click("History");
+  await page.click("1 problem");
+  await (await page.find("[aria-label=Problems] button")).click();
+  await page.see("not valid YAML", "[data-part=frontmatter]");
+  await page.find("[data-part=frontmatter] :focus");
+  await page.assertAccessible();
+  await app.screenshot("editor-options");
+  await page.click("Edit as YAML");
+  await page.fill("Settings as YAML", "---\nname: tea\ntitle: Tea time\ndescription: Brew.\n---");
+  await page.click("Apply");
+  await page.seeNo("problem", ".footer");
+  assert.equal(await (await page.field("Title")).getValue(), "Tea time");
+
+  await page.click("Who can start it");
+  await page.click("Only the agent");
+  await page.see("Its name is");
+  await page.browser.keys("Escape");
+  await page.find(".cm-focused");
+  await save(page);
+  assert.equal((await show(app, "tea")).title, "Tea time");
+
+  await page.click("Options");
+  await page.click("Write");
+  await page.field("Instructions");
 });
 
 windowTest("a pack's files are added, edited, renamed and removed", {}, async (app) => {
@@ -38,15 +150,15 @@ windowTest("a pack's files are added, edited, renamed and removed", {}, async (a
 
   await page.click("Files");
   await page.click("New file");
-  await page.fill("Path", "../brew.sh");
+  await page.fill("File name", "../brew.sh");
   await page.click("Add");
   await page.find("[aria-label='Has a problem']");
   await page.click("Rename the file");
-  await page.fill("Path", "scripts/brew.sh");
+  await page.fill("File name", "scripts/brew.sh");
   await page.click("Rename");
   await page.fill("Text of the file", "echo steep");
-  await page.click("Executable");
-  await choose(app, "Add from disk", picked);
+  await page.click("Can run as a program");
+  await choose(app, "Add a file…", picked);
   await page.see("pot.bin", "[role=option]");
   await save(page);
   await page.see("This file is not text");
@@ -68,7 +180,7 @@ windowTest("a problem is marked on its line, and the list leads to it", {}, asyn
   await page.see("The time is", ".cm-lintRange-warning");
   await page.click("Options");
   await page.click("1 problem");
-  await page.see("Instructions, line 3", "[aria-label=Problems]");
+  await page.see("Text, line 3", "[aria-label=Problems]");
   await (await page.find("[aria-label=Problems] button")).click();
   await page.find(".cm-focused");
 });
@@ -135,7 +247,7 @@ windowTest("a delete is undone, restored from the trash, or erased", {}, async (
   await assert.rejects(app.cli("restore", "coffee"));
 });
 
-windowTest("the history shows a diff, and restores a revision", {}, async (app) => {
+windowTest("the history shows a diff, and restores a version", {}, async (app) => {
   await app.addPlaybook("tea", "Brew tea.", "Boil.");
   const page = await launch(app);
   await append(page, "Add milk.");
@@ -143,12 +255,12 @@ windowTest("the history shows a diff, and restores a revision", {}, async (app) 
 
   await page.click("History");
   await page.see("Add milk.", ".line.added");
-  await (await page.find("[aria-label=Revisions] [role=option]:last-child")).click();
-  await page.click("Restore this revision");
+  await (await page.find("[aria-label=Versions] [role=option]:last-child")).click();
+  await page.click("Restore this version");
   await page.see("Add milk.", ".line.removed");
 
   assert.equal((await show(app, "tea")).body, "Boil.\n");
-  await page.click("Instructions");
+  await page.click("Write");
   await page.seeNo("Add milk.", EDITOR);
 });
 
@@ -193,7 +305,7 @@ for (const dark of [false, true]) {
     await page.click("summarize-ticket");
     await page.field("Instructions");
     assert.equal(await page.browser.$("[role=listbox][aria-label=Playbooks]").isDisplayed(), false);
-    for (const tab of ["Instructions", "Preview", "Files", "Options", "History"]) {
+    for (const tab of ["Preview", "Steps", "Options", "Files", "History", "Usage"]) {
       await page.click(tab);
       await page.assertAccessible();
     }

@@ -30,22 +30,25 @@ windowTest("each layer overrides a playbook, and none undoes a lower one's no", 
   const page = await launch(app);
   const seeLayers = (...layers: string[]) =>
     until(`the layers ${layers.join()}`, async () =>
-      isDeepStrictEqual(await page.texts("[aria-label=Overrides] .source"), layers),
+      isDeepStrictEqual(await page.texts("[aria-label='Your own settings'] .source"), layers),
     );
-  const [AUTHOR, CONFIG, ADMIN] = ["Author", "Config file", "Server's admin"];
+  const [AUTHOR, CONFIG, ADMIN] = ["Author", "Settings file", "Team's admin"];
   await seeOpen(page, "drain");
-  await page.click("Overrides");
+  await page.see("This title was set by your team's admin");
+  assert.equal(await (await page.field("Title")).getValue(), "Drain one of ours");
+  await page.click("Options");
   await app.writeFile("library/overrides.yaml", "ops/drain:\n  inputs: {zone: south}\n");
   await seeLayers(AUTHOR, ADMIN, ADMIN, AUTHOR, AUTHOR, AUTHOR, CONFIG);
-  await page.fill("Description in force", "Empties a machine before repairs.");
+  await page.fill("Description for you", "Empties a machine before repairs.");
   await page.browser.keys("Enter");
-  await page.fill("Title in force", "x".repeat(201));
+  await page.fill("Title for you", "x".repeat(201));
   await page.browser.keys("Enter");
   await page.see("200 characters at most", "[role=alert]");
   await page.browser.keys("Escape");
   await seeLayers(AUTHOR, ADMIN, ADMIN, "You", AUTHOR, AUTHOR, CONFIG);
   await page.see("Drain one of ours · Empties a machine", "[role=option]");
   assert.equal(await (await page.field("Description")).getValue(), "Drains a node.");
+  await page.see("The agent sees another description, set by you.");
   await page.assertAccessible();
   await app.screenshot("overrides");
 
@@ -62,20 +65,20 @@ windowTest("each layer overrides a playbook, and none undoes a lower one's no", 
   await server.admin("override", "ops/drain", "enabled=false");
   await app.cli("sync");
   await app.cli("update");
-  await page.see("Ignored, from you: description=Empties");
+  await page.see("Not used (set by you): description=Empties");
   await seeLayers(ADMIN, ADMIN, ADMIN, AUTHOR, AUTHOR, AUTHOR, CONFIG);
   assert.equal((await show(app, "drain")).description, "Drains a node.");
   await page.find(".bar [role=switch]:disabled");
-  await page.see("Switched off by the server's admin");
+  await page.see("Switched off by your team's admin");
   await page.assertAccessible();
   await app.screenshot("overrides-refused");
 
   await page.click("Reset Description");
-  await page.seeNo("Ignored");
+  await page.seeNo("Not used (");
   await server.admin("override", "ops/drain", "--clear-all");
   await page.click("Synced: Sync now");
   await seeLayers(AUTHOR, AUTHOR, AUTHOR, AUTHOR, AUTHOR, AUTHOR, CONFIG);
-  await page.click("Surfaces in force");
+  await page.click("Where it works for you");
   await page.click("Command line only");
   await page.see("Not for use in the desktop app");
 });

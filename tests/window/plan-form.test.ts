@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { windowTest, type App } from "./harness/index.ts";
-import { launch, save } from "./harness/library.ts";
+import { until, windowTest, type App } from "./harness/index.ts";
+import { launch, save, show } from "./harness/library.ts";
 import { addPlan, type } from "./harness/runs.ts";
 
 const PLAN = `# Reviewed by ops.
@@ -59,8 +59,8 @@ windowTest("the form splices playbook.yaml, and a half-filled one survives", {},
   await page.click("Playbooks");
   await page.click("drain");
   await page.click("Steps");
-  assert.equal(await (await page.field("Arguments")).getValue(), "path: [a");
-  await page.fill("Arguments", "path: /etc/hostname");
+  assert.equal(await (await page.field("Details for the tool")).getValue(), "path: [a");
+  await page.fill("Details for the tool", "path: /etc/hostname");
   await page.seeNo("Line ", "fieldset");
   await page.assertAccessible();
   await app.screenshot("form-dark");
@@ -87,7 +87,31 @@ steps:
   await (await page.field("Text of the file")).click();
   await page.browser.keys(["Control", "End"]);
   await type(page, "colour: red");
+  await page.click("Write");
   await page.click("Steps");
   await page.see("line 13");
   await page.control("Edit as YAML");
+});
+
+windowTest("a title in playbook.yaml is shown, with the way to change it", {}, async (app) => {
+  await addPlan(app, "drain", `${PLAN}title: Drain a node\n`);
+  const page = await launch(app);
+  const seeTitle = (text: string) =>
+    until(
+      `the title "${text}"`,
+      async () => (await (await page.field("Title")).getValue()) === text,
+    );
+
+  await seeTitle("Drain a node");
+  await (await page.field("Title")).click();
+  await page.click("Change it under Steps");
+  await page.fill("Title in the steps", "Empty a node");
+  await seeTitle("Empty a node");
+  await app.screenshot("form-title");
+
+  await page.fill("Title in the steps", "");
+  await seeTitle("");
+  await page.fill("Title", "Free a node");
+  await save(page);
+  assert.equal((await show(app, "drain")).title, "Free a node");
 });

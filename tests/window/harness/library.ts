@@ -6,6 +6,7 @@ import { until } from "./process.ts";
 export const EDITOR = ".cm-content";
 
 export interface Shown {
+  title: string | null;
   description: string;
   body: string;
   files: { path: string; executable: boolean }[];
@@ -47,6 +48,14 @@ export async function append(page: Page, text: string): Promise<void> {
   await editor.click();
   await page.browser.keys(["Control", "End"]);
   await editor.addValue(text);
+}
+
+/** Types a description, for which a new playbook has no field until it is asked for. */
+export async function describe(page: Page, text: string): Promise<void> {
+  if ((await page.texts(".heading button")).includes("Add a description")) {
+    await page.click("Add a description");
+  }
+  await page.fill("Description", text);
 }
 
 export async function save(page: Page): Promise<void> {

@@ -9,6 +9,8 @@ export function withLineFeeds(text: string): string {
 export function sameContent(a: Draft, b: Draft): boolean {
   return (
     a.name === b.name &&
+    // A draft without a title leaves the saved one as it is.
+    (a.title ?? b.title) === (b.title ?? a.title) &&
     a.description === b.description &&
     a.argumentHint === b.argumentHint &&
     a.invocation === b.invocation &&
@@ -19,7 +21,8 @@ export function sameContent(a: Draft, b: Draft): boolean {
 }
 
 export function isBlank(draft: Draft): boolean {
-  return !(draft.name || draft.description || draft.argumentHint || draft.body || draft.files[0]);
+  const { title, name, description, argumentHint, body, files } = draft;
+  return !(title || name || description || argumentHint || body || files[0]);
 }
 
 /** Whether a file at `path` would collide with another on a system that ignores letter case. */

@@ -11,6 +11,7 @@ const KEEP_INTERVAL = 400;
 const queue = new Queue();
 
 export type Conflict = Extract<Saved, { kind: "conflict" }>;
+export type Tab = "write" | "files" | "test" | "history";
 
 /** One open playbook: what is saved, what was typed over it, and the way from one to the other. */
 export class Editor {
@@ -22,8 +23,10 @@ export class Editor {
   /** Why the draft could not be kept or saved. */
   failure = $state.raw<AppError | null>(null);
   saving = $state(false);
+  tab = $state<Tab>("write");
   #problems = $state.raw<Problem[]>([]);
   #submitted = $state(false);
+  #nameFromTitle = $state("");
 
   readonly id: string;
   readonly dirty = $derived.by(() =>
@@ -35,11 +38,17 @@ export class Editor {
   /** Whether it is someone else's, added from public. */
   readonly added = $derived(Boolean(this.playbook?.owner));
   readonly readOnly = $derived(this.trashed || this.added);
-  /** Until Save is tried, the fields of a new playbook that are still empty are not faults. */
-  readonly problems = $derived.by(() => {
-    if (this.playbook || this.#submitted) return this.#problems;
-    return this.#problems.filter(({ field }) => field === "file" || this.draft[field] !== "");
-  });
+  /** The name that saving would give it. Empty while there is nothing to make one from. */
+  readonly name = $derived.by(() => this.draft.name || this.#nameFromTitle);
+  readonly problems = $derived.by(() =>
+    this.#problems.filter(({ field }) => {
+      // A description may be left out.
+      if (field === "description") return this.draft.description.trim() !== "";
+      // Until Save is tried, the fields of a new playbook that are still empty are not faults.
+      if (this.playbook || this.#submitted || field === "file") return true;
+      return Boolean(this.draft[field] || (field === "name" && this.draft.title));
+    }),
+  );
 
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** The draft that the library holds for this playbook, if any. */
@@ -53,6 +62,7 @@ export class Editor {
     this.playbook = opened.playbook;
     this.saved = opened.saved;
     this.#kept = opened.draft;
+    void this.#followTitle();
     void this.#check();
   }
 
@@ -67,11 +77,28 @@ export class Editor {
   change(patch: Partial<Draft>): void {
     this.draft = { ...this.draft, ...patch };
     this.failure = null;
+    if ("title" in patch || "name" in patch) void this.#followTitle();
     // Not reset by later keys, or steady typing would never be kept.
     this.#timer ??= setTimeout(() => {
       void this.flush();
       void this.#check();
     }, KEEP_INTERVAL);
+  }
+
+  /**
+   * Gives it the name nearest to `text`, such as green-tea for "Green Tea". Without any text, a
+   * saved playbook keeps its name, and a new one's follows from its title.
+   */
+  rename(text: string): Promise<void> {
+    return queue.run(async () => {
+      try {
+        // Text with no letter or digit stays, for the check to say what is wrong with it.
+        const name = text.trim() && ((await commands.nameForTitle(text)) ?? text);
+        this.change({ name: name || (this.saved?.name ?? "") });
+      } catch (thrown) {
+        this.failure = errorOf(thrown);
+      }
+    });
   }
 
   /** Keeps the draft in the library now. False if that failed, so that leaving would lose it. */
@@ -119,7 +146,7 @@ export class Editor {
     const dropped = this.draft;
     this.draft = this.saved ?? { ...(await commands.newDraft()), id: this.id };
     this.failure = this.conflict = null;
-    await Promise.all([this.flush(), this.#check()]);
+    await Promise.all([this.flush(), this.#followTitle(), this.#check()]);
     return dropped;
   }
 
@@ -168,10 +195,21 @@ export class Editor {
     } else if (!result.merged) {
       // Typing went on during the save. After a merge the old base stays, or the next save
       // would quietly undo the other side's lines, which this draft has never held.
-      this.draft = { ...this.draft, base: result.playbook.revision };
+      const { revision, name } = result.playbook;
+      this.draft = { ...this.draft, base: revision, name: this.draft.name || name };
     }
     return result;
   }
+
+  readonly #followTitle = coalesced(async () => {
+    const { name, title } = this.draft;
+    if (name) return;
+    try {
+      this.#nameFromTitle = (title && (await commands.nameForTitle(title))) ?? "";
+    } catch (thrown) {
+      this.failure = errorOf(thrown);
+    }
+  });
 
   readonly #check = coalesced(async () => {
     // Its faults are not the user's to mend.

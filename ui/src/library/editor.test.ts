@@ -8,6 +8,7 @@ function stored(revision: string, body: string): Opened & { playbook: Playbook }
   const saved: Draft = {
     ...shared,
     base: revision,
+    title: "",
     argumentHint: "",
     frontmatter: "",
     body,
@@ -95,6 +96,42 @@ test.each([
 
   expect(editor.draft).toMatchObject({ body: "Sent, and more", base });
   expect(commands.keepDraft).toHaveBeenLastCalledWith(editor.draft);
+});
+
+test("a save waits for the name that was typed just before it", async () => {
+  const after = stored("r2", "Boil.");
+  vi.spyOn(commands, "nameForTitle").mockResolvedValue("green-tea");
+  vi.spyOn(commands, "openPlaybook").mockResolvedValue(after);
+  vi.spyOn(commands, "saveDraft").mockResolvedValue({ kind: "saved", ...after, merged: false });
+
+  void editor.rename("Green Tea");
+  await editor.save();
+
+  expect(commands.saveDraft).toHaveBeenCalledWith(expect.objectContaining({ name: "green-tea" }));
+});
+
+test("a title that is typed on during the first save does not rename the playbook", async () => {
+  const after = stored("r1", "Boil.");
+  const draft = { ...editor.draft, base: null, name: "", title: "Tea" };
+  vi.spyOn(commands, "nameForTitle").mockResolvedValue("tea-time");
+  vi.spyOn(commands, "openPlaybook").mockResolvedValue(after);
+  vi.spyOn(commands, "saveDraft").mockImplementation(async () => {
+    editor.change({ title: "Tea time" });
+    return { kind: "saved", playbook: after.playbook, merged: false };
+  });
+  editor = new Editor({ playbook: null, saved: null, draft });
+
+  await editor.save();
+
+  expect(editor.draft).toMatchObject({ title: "Tea time", name: "tea" });
+});
+
+test("a draft that was kept without a title leaves the saved title unchanged", () => {
+  const opened = stored("r1", "Boil.");
+  const saved = { ...editor.draft, title: "Tea" };
+
+  expect(new Editor({ ...opened, saved, draft: { ...saved, title: null } }).dirty).toBe(false);
+  expect(new Editor({ ...opened, saved, draft: { ...saved, title: "" } }).dirty).toBe(true);
 });
 
 test("typing that begins while an outside write loads is not replaced by it", async () => {

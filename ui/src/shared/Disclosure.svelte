@@ -3,8 +3,13 @@
   import ChevronRight from "@lucide/svelte/icons/chevron-right";
   import type { Snippet } from "svelte";
 
-  let { line, children }: { line: Snippet; children: Snippet } = $props();
-  let open = $state(false);
+  interface Props {
+    line: Snippet;
+    children: Snippet;
+    open?: boolean;
+  }
+
+  let { line, children, open = $bindable(false) }: Props = $props();
 </script>
 
 <div>

@@ -12,9 +12,11 @@
     children: Snippet;
     /** Controls at the far end of the row of tabs. */
     aside?: Snippet;
+    /** A tab was pressed, even the one that was open already. */
+    onpress?: (value: T) => void;
   }
 
-  let { label, value = $bindable(), tabs, children, aside }: Props = $props();
+  let { label, value = $bindable(), tabs, children, aside, onpress }: Props = $props();
   const id = $props.id();
 
   function choose(picked: string) {
@@ -28,7 +30,11 @@
       <div class="row">
         <Tabs.List aria-label={label}>
           {#each tabs as tab (tab.value)}
-            <Tabs.Trigger value={tab.value} id="{id}-{tab.value}">
+            <Tabs.Trigger
+              value={tab.value}
+              id="{id}-{tab.value}"
+              onclick={() => onpress?.(tab.value)}
+            >
               {#snippet child({ props })}
                 <button {...props} aria-controls={id}>
                   {tab.label}

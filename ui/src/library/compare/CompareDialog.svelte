@@ -37,7 +37,7 @@
 
   const MODES: Option<Mode>[] = [
     { value: "without", label: "With and without" },
-    { value: "revisions", label: "Two revisions" },
+    { value: "revisions", label: "Two versions" },
     { value: "models", label: "Two models" },
   ];
   const DRAFT = "draft";
@@ -55,7 +55,7 @@
     ...(latest === DRAFT ? [{ value: DRAFT, label: "Unsaved changes" }] : []),
     ...(history.value ?? []).map(({ id, origin, createdAt }, index, all) => ({
       value: id,
-      label: `Revision ${all.length - index}${id === editor.playbook?.revision ? " (current)" : ""}`,
+      label: `Version ${all.length - index}${id === editor.playbook?.revision ? " (current)" : ""}`,
       note: `${ORIGINS[origin]}, ${formatTime(createdAt)}`,
     })),
   ]);
@@ -113,7 +113,7 @@
 <Dialog
   size="large"
   title="Compare answers"
-  description="Neither side can use outside tools, and nothing is kept but the cost."
+  description="See two answers to one request, side by side. No outside tools are used, and the answers are not saved."
   {onclose}
 >
   {#if models.error}
@@ -121,7 +121,11 @@
   {:else if !models.settings}
     <EmptyState loading title="Loading the model settings" />
   {:else if !models.settings.choice}
-    <EmptyState icon={Cpu} title="No model is set up" text="A comparison needs one to answer.">
+    <EmptyState
+      icon={Cpu}
+      title="No model is set up"
+      text="Set one up, and it will write both answers."
+    >
       <Button variant="primary" onclick={toSettings}>Set up a model</Button>
     </EmptyState>
   {:else}
@@ -137,7 +141,7 @@
         <TextArea
           hideLabel
           label="Request"
-          placeholder="A request for {editor.draft.name || 'this playbook'}"
+          placeholder="A request for {editor.name || 'this playbook'}"
           rows={1}
           bind:value={request}
           {onkeydown}
@@ -159,7 +163,7 @@
             {#if mode === "revisions"}
               <Select
                 hideLabel
-                label="{place} revision"
+                label="{place} version"
                 options={versions}
                 value={versionOf(side)}
                 onchange={(version) => change(() => (pickedVersions[side] = version))}
@@ -172,7 +176,7 @@
               />
             {:else}
               <h3 class="truncate">
-                {side === 0 ? `With ${editor.draft.name || "this playbook"}` : "Without a playbook"}
+                {side === 0 ? `With ${editor.name || "this playbook"}` : "Without a playbook"}
               </h3>
             {/if}
           </div>

@@ -18,8 +18,8 @@
 >
   <DiffView files={conflict.diff} />
   {#snippet footer()}
-    <Button variant="ghost" onclick={close}>Go on editing</Button>
-    <Button onclick={() => discard(library, editor)}>Take theirs</Button>
+    <Button variant="ghost" onclick={close}>Keep editing</Button>
+    <Button onclick={() => discard(library, editor)}>Discard mine</Button>
     <Button variant="primary" onclick={async () => announce(await editor.keepMine(conflict))}>
       Keep mine
     </Button>

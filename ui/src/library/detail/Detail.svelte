@@ -1,84 +1,95 @@
 <!-- @component One playbook: its fields, its tabs, and a fixed footer. -->
 <script lang="ts" module>
-  type Tab =
-    "instructions" | "steps" | "files" | "options" | "overrides" | "test" | "usage" | "history";
-
   // Shared by all playbooks, so that one can leaf through them as previews.
-  let mode = $state<"write" | "preview">("write");
+  let preview = $state(false);
 </script>
 
 <script lang="ts">
+  import Eye from "@lucide/svelte/icons/eye";
+  import ListOrdered from "@lucide/svelte/icons/list-ordered";
+  import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
   import { tick } from "svelte";
   import type { Problem } from "../../api";
-  import CompareButton from "../compare/CompareButton.svelte";
-  import DraftRivals from "./DraftRivals.svelte";
-  import TestTab from "../test/TestTab.svelte";
-  import UsageTab from "./UsageTab.svelte";
-  import Markdown from "../../shared/markdown/Markdown.svelte";
-  import OverridesTab from "../overrides/OverridesTab.svelte";
-  import { isShortcut, Segmented, Tabs, type Option } from "../../shared";
+  import { Button, isShortcut, Segmented, Tabs, type Icon, type Option } from "../../shared";
   import { announce, duplicate, trash } from "../actions";
-  import CodeEditor from "../code/CodeEditor.svelte";
-  import { marksOf } from "../code/marks";
-  import type { Editor } from "../editor.svelte";
+  import CompareButton from "../compare/CompareButton.svelte";
+  import type { Editor, Tab } from "../editor.svelte";
   import type { Library } from "../library.svelte";
   import { takesShortcuts } from "../shortcuts";
+  import TestTab from "../test/TestTab.svelte";
   import ConflictDialog from "./ConflictDialog.svelte";
+  import DraftRivals from "./DraftRivals.svelte";
   import FilesTab from "./FilesTab.svelte";
   import Footer from "./Footer.svelte";
   import Heading from "./Heading.svelte";
-  import HistoryTab from "./HistoryTab.svelte";
-  import OptionsTab from "./OptionsTab.svelte";
+  import type { Part } from "./parts";
   import Toolbar from "./Toolbar.svelte";
+  import Usage from "./Usage.svelte";
+  import Versions from "./Versions.svelte";
+  import WriteTab from "./WriteTab.svelte";
 
   let { library, editor, onback }: { library: Library; editor: Editor; onback: () => void } =
     $props();
 
-  let tab = $state<Tab>("instructions");
+  let part = $state<Part | null>(null);
+  let history = $state<"versions" | "usage">("versions");
   let heading: Heading;
-  let body = $state<CodeEditor>();
+  let write = $state<WriteTab>();
   let files = $state<FilesTab>();
   let compare = $state<CompareButton>();
 
+  const { tab } = $derived(editor);
+  const previewing = $derived(preview && tab === "write" && part === null);
   const fileCount = $derived(editor.draft.files.length);
   const tabs: Option<Tab>[] = $derived([
-    { value: "instructions", label: "Instructions" },
-    { value: "steps", label: "Steps" },
+    { value: "write", label: "Write" },
     { value: "files", label: "Files", note: fileCount ? String(fileCount) : undefined },
-    { value: "options", label: "Options" },
-    { value: "overrides", label: "Overrides" },
     { value: "test", label: "Test" },
-    { value: "usage", label: "Usage" },
     { value: "history", label: "History" },
   ]);
-  const marks = $derived(marksOf(editor.problems, "bodyLine"));
 
+  /** Begins a new playbook at its title, from which its name follows. */
   export function focusName(): void {
-    mode = "write";
-    heading.focus("name");
+    preview = false;
+    void heading.focus("title");
   }
 
   export async function focus(line: number | null = null): Promise<void> {
-    tab = "instructions";
-    mode = "write";
+    showText();
     await tick();
-    await body?.focus(line);
+    await write?.focus(line);
+  }
+
+  function showText() {
+    show(null);
+    preview = false;
+  }
+
+  function show(wanted: Part | null) {
+    editor.tab = "write";
+    part = wanted;
   }
 
   async function goTo({ field, path, line, bodyLine }: Problem) {
-    if (field === "name" || field === "description") return heading.focus(field);
+    if (field === "name") {
+      const isTitle = !editor.draft.name || editor.failure?.code === "invalid-title";
+      return heading.focus(isTitle ? "title" : "name");
+    }
+    if (field === "description") return heading.focus(field);
     if (field === "body") return focus(bodyLine);
     if (field === "file") return reveal(path, line);
-    tab = "options";
+    show("frontmatter");
   }
 
   async function reveal(path: string, line: number | null) {
-    tab = "files";
+    editor.tab = "files";
     await tick();
     await files?.reveal(path, line);
   }
 
   async function save() {
+    // A name that was just typed may still be on its way into the draft.
+    await editor.flush();
     if (editor.readOnly || (editor.saved && !editor.dirty)) return;
     announce(await editor.save());
     const error = editor.problems.find(({ severity }) => severity === "error");
@@ -86,81 +97,103 @@
   }
 
   function togglePreview() {
-    if (mode === "preview" || tab !== "instructions") void focus();
-    else mode = "preview";
+    if (previewing) return void focus();
+    show(null);
+    preview = true;
   }
 
   function onkeydown(event: KeyboardEvent) {
     if (!takesShortcuts(event)) return;
     if (isShortcut(event, "Mod+S")) void save();
     else if (isShortcut(event, "Mod+E")) togglePreview();
-    else if (isShortcut(event, "F2")) heading.focus("name");
+    else if (isShortcut(event, "F2")) void heading.focus("name");
     else if (isShortcut(event, "Mod+D") && editor.playbook) void duplicate(library, editor.id);
     else return;
     event.preventDefault();
+  }
+
+  /** Escape goes back one step: to the text first, and only from there to the list. */
+  function leavePart(event: KeyboardEvent) {
+    if (tab !== "write" || !part || !isShortcut(event, "Escape") || !takesShortcuts(event)) return;
+    event.preventDefault();
+    void focus();
   }
 </script>
 
 <svelte:window {onkeydown} />
 
-<section class="detail" aria-label="Playbook" onfocusout={() => editor.flush()}>
+{#snippet toggle(label: string, icon: Icon, pressed: boolean, open: () => void)}
+  <Button
+    size="small"
+    variant="ghost"
+    {icon}
+    aria-pressed={pressed}
+    onclick={pressed ? () => focus() : open}
+  >
+    {label}
+  </Button>
+{/snippet}
+
+<!-- The keys come from the controls inside. -->
+<!-- svelte-ignore a11y_no_noninteractive_element_interactions -->
+<section
+  class="detail"
+  aria-label="Playbook"
+  onfocusout={() => editor.flush()}
+  onkeydown={leavePart}
+>
   <Toolbar {library} {editor} {onback} onrename={() => heading.focus("name")} />
-  <Heading bind:this={heading} {editor} {library} ondone={() => focus()} />
-  <Tabs label="Parts of the playbook" bind:value={tab} {tabs}>
+  <Heading bind:this={heading} {editor} {library} ondone={() => focus()} onshow={show} />
+  <Tabs
+    label="Parts of the playbook"
+    bind:value={() => tab, (chosen) => (editor.tab = chosen)}
+    {tabs}
+    onpress={(pressed) => pressed === "write" && showText()}
+  >
     {#snippet aside()}
-      {#if tab === "instructions"}
-        <Segmented
-          label="Show the instructions"
-          value={mode}
-          options={[
-            { value: "write", label: editor.readOnly ? "Source" : "Write" },
-            { value: "preview", label: "Preview" },
-          ]}
-          onchange={(chosen) => (mode = chosen)}
-        />
-      {:else if tab === "test" || tab === "history"}
-        <CompareButton bind:this={compare} {editor} revisions={tab === "history"} />
-      {/if}
-    {/snippet}
-    <!-- Hidden rather than removed, which would lose the cursor and the undo history. -->
-    <div class="body" hidden={tab !== "instructions" || mode !== "write"}>
-      <CodeEditor
-        bind:this={body}
-        markdown
-        label="Instructions"
-        placeholder="Write the instructions in Markdown. $ARGUMENTS stands for the text after /name."
-        text={editor.draft.body}
-        readOnly={editor.readOnly}
-        {marks}
-        onchange={(body) => editor.change({ body })}
-      />
-    </div>
-    {#if tab === "steps"}
-      {#await import("../plan/StepsTab.svelte") then { default: StepsTab }}
-        <StepsTab {editor} onsource={(path) => reveal(path, null)} />
-      {/await}
-    {:else if tab === "files"}
-      <FilesTab bind:this={files} {library} {editor} />
-    {:else if tab === "options"}
-      <OptionsTab {editor} />
-    {:else if tab === "overrides"}
-      <OverridesTab playbook={editor.trashed ? null : editor.playbook} />
-    {:else if tab === "test"}
-      <TestTab {editor} oncompare={(request) => compare?.open(request)} onproblem={goTo} />
-    {:else if tab === "usage"}
-      <UsageTab playbook={editor.id} />
-    {:else if tab === "history"}
-      <HistoryTab {editor} />
-    {:else if mode === "preview"}
-      <!-- A region that scrolls must be reachable by keyboard. -->
-      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-      <section class="preview" tabindex="0" aria-label="Preview">
-        {#if editor.draft.body.trim()}
-          <Markdown text={editor.draft.body} />
-        {:else}
-          <p class="muted">There are no instructions yet.</p>
+      <div class="aside">
+        {#if tab === "write"}
+          {const inOptions = $derived(part !== null && part !== "steps")}
+          {@render toggle("Preview", Eye, previewing, togglePreview)}
+          {@render toggle("Steps", ListOrdered, part === "steps", () => show("steps"))}
+          {@render toggle("Options", SlidersHorizontal, inOptions, () => show("options"))}
+        {:else if tab === "history"}
+          <Segmented
+            label="What the history shows"
+            value={history}
+            options={[
+              { value: "versions", label: "Versions" },
+              { value: "usage", label: "Usage" },
+            ]}
+            onchange={(chosen) => (history = chosen)}
+          />
         {/if}
-      </section>
+        {#if tab === "test" || tab === "history"}
+          <CompareButton bind:this={compare} {editor} revisions={tab === "history"} />
+        {/if}
+      </div>
+    {/snippet}
+    <WriteTab
+      bind:this={write}
+      {editor}
+      {part}
+      {preview}
+      onback={() => focus()}
+      onsource={(path) => reveal(path, null)}
+    />
+    {#if tab === "files"}
+      <FilesTab bind:this={files} {library} {editor} />
+    {:else if tab === "test"}
+      <TestTab
+        {editor}
+        oncompare={(request) => compare?.open(request)}
+        onproblem={goTo}
+        onoptions={() => show("options")}
+      />
+    {:else if tab === "history" && history === "usage"}
+      <Usage playbook={editor.id} />
+    {:else if tab === "history"}
+      <Versions {editor} />
     {/if}
   </Tabs>
   <DraftRivals {editor} always={tab === "test"} />
@@ -188,17 +221,9 @@
     container-type: inline-size;
   }
 
-  .body {
+  .aside {
     display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-height: 0;
-  }
-
-  .preview {
-    flex: 1 1 0;
-    padding: var(--space-4) var(--gutter) var(--space-6);
-    overflow-y: auto;
-    outline-offset: -2px;
+    align-items: center;
+    gap: var(--space-1);
   }
 </style>

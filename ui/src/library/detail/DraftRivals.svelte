@@ -10,8 +10,12 @@
   $effect(() => {
     if (editor.dirty) changed = true;
   });
+  // Half a playbook has no rivals yet, and the check would only say what is missing.
+  const isWhole = $derived(
+    editor.name !== "" && Boolean(editor.draft.description.trim() || editor.draft.body.trim()),
+  );
 </script>
 
-{#if (changed || always) && !editor.trashed}
+{#if (changed || always) && isWhole && !editor.trashed}
   <Rivals inset proposal={{ kind: "draft", draft: editor.draft }} />
 {/if}

@@ -55,7 +55,7 @@
 {#if failure}
   <FailureState title="This file cannot be read" text={failure} onretry={() => load(content)} />
 {:else if content.kind === "disk"}
-  <EmptyState icon={Paperclip} title="Copied in when you save" text={content.source} />
+  <EmptyState icon={Paperclip} title="This file is copied in when you save" text={content.source} />
 {:else if typeof text === "string"}
   <CodeEditor
     bind:this={code}
@@ -71,7 +71,7 @@
   <EmptyState
     icon={FileArchive}
     title={formatBytes(content.size)}
-    text="This file is not text, or is too large to edit here. It stays in the pack as it is."
+    text="This file is not text, or is too large to edit here. It stays with the playbook as it is."
   />
 {:else}
   <EmptyState loading title="Loading the file" />

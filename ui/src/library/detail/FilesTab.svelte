@@ -65,7 +65,7 @@
 {#snippet adders(variant: "secondary" | "ghost", size: "medium" | "small")}
   {#if !editor.readOnly}
     <Button {variant} {size} icon={FilePlus} onclick={() => (asking = "new")}>New file</Button>
-    <Button {variant} {size} icon={Paperclip} onclick={addFromDisk}>Add from disk</Button>
+    <Button {variant} {size} icon={Paperclip} onclick={addFromDisk}>Add a file…</Button>
   {/if}
 {/snippet}
 
@@ -97,7 +97,7 @@
       <code class="truncate" dir="auto">{file.path}</code>
       {#if !editor.readOnly}
         <Switch
-          label="Executable"
+          label="Can run as a program"
           bind:checked={() => file.executable, (executable) => update({ executable })}
         />
         <div>
@@ -123,8 +123,8 @@
 {:else}
   <EmptyState
     icon={Files}
-    title="No other files"
-    text="Bundle references, templates or scripts. The agent reads one only when it needs it."
+    title="No files yet"
+    text="Add a template, an example or a script that the text refers to. The agent reads a file only when it needs it."
   >
     {@render adders("secondary", "medium")}
   </EmptyState>

@@ -23,8 +23,8 @@
 
   /** The failures that a field's own problem says already. */
   const FAULTS: Partial<Record<Problem["field"], Code[]>> = {
-    name: ["invalid-name", "duplicate-name"],
-    description: ["missing-description", "not-text", "too-large"],
+    name: ["invalid-name", "duplicate-name", "invalid-title"],
+    description: ["not-text", "too-large"],
   };
 
   const problems = $derived(editor.problems);
@@ -42,7 +42,7 @@
 {:else if editor.outdated && editor.dirty}
   <div class="notice">
     <Notice tone="warning">
-      This playbook was changed elsewhere. Saving merges your changes into it.
+      This playbook was changed elsewhere. Saving keeps both those changes and yours.
     </Notice>
   </div>
 {/if}

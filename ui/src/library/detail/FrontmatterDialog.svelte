@@ -32,15 +32,15 @@
 </script>
 
 <Dialog
-  title="Frontmatter"
-  description="The head of SKILL.md, as it is written. Comments and unknown keys are kept."
+  title="The settings at the top of SKILL.md"
+  description="Your comments, and settings meant for other apps, are kept as you write them."
   size="medium"
   {onclose}
 >
   <div class="frame">
     <CodeEditor
       bind:this={code}
-      label="Frontmatter"
+      label="Settings as YAML"
       {text}
       marks={marksOf(problems, "line")}
       onchange={(typed) => (text = typed)}

@@ -1,31 +1,72 @@
-<!-- @component The name, description and tags, set as a document's head and edited in place. -->
+<!-- @component The title, name, description and tags, set as a document's head and edited in place. -->
 <script lang="ts">
-  import OverrideNotes from "../overrides/OverrideNotes.svelte";
-  import { autosize, isComposing, isShortcut } from "../../shared";
-  import SharingNotes from "../sharing/detail/SharingNotes.svelte";
-  import LinkedFolderNote from "./LinkedFolderNote.svelte";
+  import Plus from "@lucide/svelte/icons/plus";
+  import { tick, untrack } from "svelte";
+  import { commands } from "../../api";
+  import { autosize, Button, clip, isComposing, isShortcut, watch } from "../../shared";
   import type { Editor } from "../editor.svelte";
   import type { Library } from "../library.svelte";
+  import OverrideNotes from "../overrides/OverrideNotes.svelte";
+  import SharingNotes from "../sharing/detail/SharingNotes.svelte";
+  import LinkedFolderNote from "./LinkedFolderNote.svelte";
+  import NameLine from "./NameLine.svelte";
+  import type { Part } from "./parts";
   import TagEditor from "./TagEditor.svelte";
+  import { watchOtherTitle } from "./title.svelte";
 
   interface Props {
     editor: Editor;
     library: Library;
-    /** Enter was pressed in the last field. */
+    /** Enter was pressed in a field. */
     ondone: () => void;
+    onshow: (part: Part) => void;
   }
 
-  let { editor, library, ondone }: Props = $props();
+  let { editor, library, ondone, onshow }: Props = $props();
 
   const id = $props.id();
-  let nameField: HTMLInputElement;
+  let titleField: HTMLInputElement;
+  let nameLine: NameLine;
   let descriptionField: HTMLTextAreaElement;
+  // What is said about a field stays once it was entered, or the tabs would move under a click.
+  let entered = $state({ title: false, description: false });
 
+  const { playbook, draft, saved } = $derived(editor);
+  const overrides = watch(
+    () => (playbook && !editor.trashed ? editor.id : null),
+    commands.overrides,
+    { topics: ["library"] },
+  );
+  const otherTitle = $derived.by(
+    watchOtherTitle(
+      untrack(() => editor),
+      () => overrides.value,
+    ),
+  );
+  const title = $derived(otherTitle?.text ?? draft.title ?? saved?.title ?? "");
   const nameProblem = $derived(problemOf("name"));
   const descriptionProblem = $derived(problemOf("description"));
+  /** A new playbook asks for a title and its text, and nothing else. */
+  const hasDescription = $derived(Boolean(playbook || draft.description || entered.description));
+  const isOverridden = $derived((overrides.value?.description.layer ?? "author") !== "author");
+  /** The words from its text that are used for want of a description. */
+  const standIn = $derived(saved?.description === "" && !isOverridden && playbook?.description);
+  const hint = $derived.by(() => {
+    if (editor.readOnly) return null;
+    if (standIn && !draft.description) {
+      return "These words come from the text. A description of when to use it helps the agent choose it.";
+    }
+    return entered.description
+      ? "Say what it does and when to use it. The agent chooses playbooks by their descriptions."
+      : null;
+  });
 
-  export function focus(field: "name" | "description"): void {
-    (field === "name" ? nameField : descriptionField).focus();
+  export async function focus(field: "title" | "name" | "description"): Promise<void> {
+    if (field === "name") return nameLine.focus();
+    if (field === "title") return titleField.focus();
+    entered.description = true;
+    await tick();
+    descriptionField.focus();
   }
 
   function problemOf(field: "name" | "description") {
@@ -33,31 +74,40 @@
     return own.find(({ severity }) => severity === "error") ?? own[0];
   }
 
-  function onEnter(next: () => void) {
-    return (event: KeyboardEvent) => {
-      if (!isShortcut(event, "Enter") || isComposing(event)) return;
-      event.preventDefault();
-      next();
-    };
+  function onkeydown(event: KeyboardEvent) {
+    if (!isShortcut(event, "Enter") || isComposing(event)) return;
+    event.preventDefault();
+    ondone();
   }
 </script>
 
 <div class={["heading", { fixed: editor.readOnly }]}>
-  <div class={["field", "name", { invalid: nameProblem?.severity === "error" }]}>
-    <span aria-hidden="true">/</span>
-    <input
-      bind:this={nameField}
-      bind:value={() => editor.draft.name, (name) => editor.change({ name })}
-      dir="auto"
-      placeholder="playbook-name"
-      autocomplete="off"
-      spellcheck="false"
-      readonly={editor.readOnly}
-      aria-label="Name"
-      aria-invalid={nameProblem?.severity === "error"}
-      aria-describedby={nameProblem && `${id}-name`}
-      onkeydown={onEnter(() => focus("description"))}
+  <input
+    bind:this={titleField}
+    bind:value={() => title, (title) => editor.change({ title })}
+    class={["field", "title", { named: draft.name }]}
+    dir="auto"
+    placeholder={draft.name || "Title, such as Weekly report"}
+    autocomplete="off"
+    readonly={editor.readOnly || otherTitle !== null}
+    aria-label="Title"
+    aria-describedby={nameProblem && `${id}-name`}
+    onfocus={() => (entered.title = true)}
+    {onkeydown}
+  />
+  <div class="under">
+    <NameLine
+      bind:this={nameLine}
+      {editor}
+      invalid={nameProblem?.severity === "error" && editor.name !== ""}
+      describedBy={nameProblem && `${id}-name`}
+      {onkeydown}
     />
+    {#if !hasDescription}
+      <Button size="small" variant="ghost" icon={Plus} onclick={() => focus("description")}>
+        Add a description
+      </Button>
+    {/if}
   </div>
   {#if nameProblem}
     <p id="{id}-name" class={nameProblem.severity} role="alert">{nameProblem.message}</p>
@@ -65,31 +115,41 @@
 
   <textarea
     bind:this={descriptionField}
-    bind:value={() => editor.draft.description, (description) => editor.change({ description })}
+    bind:value={() => draft.description, (description) => editor.change({ description })}
     class={["field", { invalid: descriptionProblem?.severity === "error" }]}
+    hidden={!hasDescription}
     rows="1"
     dir="auto"
-    placeholder="Add a description"
+    placeholder={standIn ? clip(standIn, 160) : "Add a description"}
     readonly={editor.readOnly}
     aria-label="Description"
     aria-invalid={descriptionProblem?.severity === "error"}
     aria-describedby="{id}-description"
-    onkeydown={onEnter(ondone)}
-    {@attach autosize(() => editor.draft.description)}></textarea>
-  <p id="{id}-description" class={descriptionProblem?.severity ?? "hint"} hidden={editor.added}>
-    {descriptionProblem?.message ??
-      "Say what it does and when to use it. The agent picks playbooks by their descriptions."}
+    onfocus={() => (entered.description = true)}
+    {onkeydown}
+    {@attach autosize(() => draft.description || standIn || "")}></textarea>
+  <p
+    id="{id}-description"
+    class={descriptionProblem?.severity ?? "hint"}
+    hidden={!descriptionProblem && !hint}
+  >
+    {descriptionProblem?.message ?? hint}
   </p>
 
-  {#if editor.playbook && !editor.trashed}
-    <TagEditor playbook={editor.playbook} knownTags={library.tags} />
+  {#if playbook && !editor.trashed}
+    <TagEditor {playbook} knownTags={library.tags} />
     <LinkedFolderNote playbook={editor.id} />
-    <OverrideNotes playbook={editor.playbook} written={editor.saved?.description} />
-    <SharingNotes
-      playbook={editor.playbook}
-      namesakes={library.namesakesOf(editor.playbook)}
-      unsaved={editor.dirty}
+  {/if}
+  {#if !editor.trashed}
+    <OverrideNotes
+      {playbook}
+      overrides={overrides.value}
+      titleInSteps={otherTitle?.layer === "author" && entered.title && !editor.readOnly}
+      {onshow}
     />
+  {/if}
+  {#if playbook && !editor.trashed}
+    <SharingNotes {playbook} namesakes={library.namesakesOf(playbook)} unsaved={editor.dirty} />
   {/if}
 </div>
 
@@ -130,26 +190,25 @@
       0 0 0 4px var(--danger-soft);
   }
 
-  .name {
-    display: flex;
-    gap: 3px;
+  .title {
     font-size: var(--text-title);
     font-weight: 650;
     letter-spacing: -0.02em;
     line-height: 1.3;
-  }
-
-  .name span {
-    color: var(--text-muted);
-    font-weight: 400;
-  }
-
-  input {
-    flex: 1;
-    min-width: 0;
-    outline: none;
-    letter-spacing: inherit;
     text-overflow: ellipsis;
+  }
+
+  /* Without a title, the name stands in its place. */
+  .named:not(:focus)::placeholder {
+    color: var(--text);
+  }
+
+  .under {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: var(--space-2);
+    margin-top: 2px;
   }
 
   textarea {

@@ -24,13 +24,15 @@
     </p>
     {#if linked.conflict}
       <Notice tone="warning">
-        {linked.problem ?? "The library and the linked folder hold different changes."}
+        {linked.problem ?? "This playbook was changed both here and in its linked folder."}
         {#snippet actions()}
           <Button size="small" onclick={() => (comparing = true)}>Compare</Button>
         {/snippet}
       </Notice>
     {:else if linked.problem}
-      <Notice tone="warning">This may not be what the folder holds. {linked.problem}</Notice>
+      <Notice tone="warning">
+        The linked folder may have a different version. {linked.problem}
+      </Notice>
     {:else if linked.guess}
       <Notice>{linked.guess}</Notice>
     {/if}

@@ -32,10 +32,10 @@
 <Dialog title={renaming ? "Rename the file" : "New file"} {onclose}>
   <form {id} onsubmit={submit}>
     <TextField
-      label="Path"
+      label="File name"
       placeholder="references/notes.md"
-      hint="Relative to SKILL.md. A slash makes a folder."
-      error={taken ? "The pack already has a file with this path. Choose another." : null}
+      hint="Use a slash to put it in a folder."
+      error={taken ? "The playbook already has a file with this name. Choose another." : null}
       bind:value={typed}
     />
   </form>

@@ -9,10 +9,10 @@
   function placeOf({ field, path, line, bodyLine }: Problem): string {
     const at = (place: string, line: number | null) => (line ? `${place}, line ${line}` : place);
     return {
-      name: "Name",
+      name: "Title and name",
       description: "Description",
-      frontmatter: at("Frontmatter", line),
-      body: at("Instructions", bodyLine),
+      frontmatter: at("Options", line),
+      body: at("Text", bodyLine),
       file: at(path, line),
     }[field];
   }

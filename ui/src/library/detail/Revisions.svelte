@@ -14,14 +14,14 @@
   async function restore() {
     const replaced = head;
     await commands.restoreRevision(chosen);
-    toasts.show("Restored the revision", { undo: () => commands.restoreRevision(replaced) });
+    toasts.show("Restored the version", { undo: () => commands.restoreRevision(replaced) });
   }
 </script>
 
 <SidePanes>
   {#snippet side()}
     <VirtualList
-      label="Revisions"
+      label="Versions"
       items={revisions}
       key={(revision) => revision.id}
       rowHeight={48}
@@ -40,7 +40,7 @@
     <span class="caption truncate muted">
       {chosen !== head && editor.dirty
         ? "Save or discard your changes to restore this"
-        : "What this revision changed"}
+        : "What changed in this version"}
     </span>
     {#if chosen === head}
       <Badge tone="success">Current</Badge>
@@ -51,7 +51,7 @@
         disabled={editor.dirty || editor.readOnly}
         onclick={restore}
       >
-        Restore this revision
+        Restore this version
       </Button>
     {/if}
   {/snippet}

@@ -22,7 +22,7 @@
 <div>
   <div class="bars" role="img" aria-label={summary}>
     {#each days as { automatic, named }, index (index)}
-      <div class="day" title="{dateOf(index)}: {automatic} automatically, {named} by name">
+      <div class="day" title="{dateOf(index)}: {automatic} chosen for you, {named} run by name">
         <span style:height="{(named / top) * 100}%" style:background="var(--named)"></span>
         <span style:height="{(automatic / top) * 100}%" style:background="var(--automatic)"></span>
       </div>

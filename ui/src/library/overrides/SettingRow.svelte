@@ -33,7 +33,7 @@
     {/if}
     {#each ignored as { layer, text, reason } (`${layer} ${text}`)}
       <p class="ignored">
-        Ignored, from {LAYERS[layer].phrase}: <code>{visible(text)}</code><br />{reason}
+        Not used (set by {LAYERS[layer].phrase}): <code>{visible(text)}</code><br />{reason}
       </p>
     {/each}
   </div>

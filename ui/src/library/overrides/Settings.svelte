@@ -23,7 +23,9 @@
   );
   // With one surface left there is nothing to narrow.
   const surfacesLock = $derived(
-    places.length > 1 ? null : "The layers below yours leave no choice.",
+    places.length > 1
+      ? null
+      : "The author, the settings file or your team's admin has already limited this.",
   );
 
   const write = (clear: Setting[], set: Change[]) =>
@@ -47,7 +49,7 @@
 {#snippet textRow(label: string, setting: TextSetting, field: InForce<string | null>)}
   <SettingRow {...row(label, setting)} {field} text={field.value}>
     <TextValue
-      label="{label} in force"
+      label="{label} for you"
       value={field.value}
       onstore={(value) =>
         value.trim() ? write([], [{ ...setting, value }]) : write([setting], [])}
@@ -55,7 +57,7 @@
   </SettingRow>
 {/snippet}
 
-<ul aria-label="Settings in force">
+<ul aria-label="Settings in use">
   <SettingRow {...row("On or off", { kind: "enabled" })} field={enabled} text="Off">
     <Switch
       label={enabled.value ? "On" : "Off"}
@@ -63,12 +65,12 @@
     />
   </SettingRow>
   <SettingRow
-    {...row("Surfaces", { kind: "surfaces" })}
+    {...row("Where it works", { kind: "surfaces" })}
     field={{ ...surfaces, locked: surfacesLock }}
     text={placeOf(surfaces.value).label}
   >
     <Select
-      label="Surfaces in force"
+      label="Where it works for you"
       hideLabel
       options={places}
       bind:value={() => placeOf(surfaces.value).value, choosePlace}
@@ -89,7 +91,7 @@
     />
   </SettingRow>
   {#each inputs as { name, default: field } (name)}
-    {@render textRow(`Default of ${name}`, { kind: "input", name }, field)}
+    {@render textRow(`Default for ${name}`, { kind: "input", name }, field)}
   {/each}
 </ul>
 

@@ -3,8 +3,8 @@ import type { Option } from "../../shared";
 
 export const LAYERS: Record<Layer, { label: string; phrase: string }> = {
   author: { label: "Author", phrase: "the author" },
-  config: { label: "Config file", phrase: "the config file" },
-  admin: { label: "Server's admin", phrase: "the server's admin" },
+  config: { label: "Settings file", phrase: "the settings file" },
+  admin: { label: "Team's admin", phrase: "your team's admin" },
   user: { label: "You", phrase: "you" },
   run: { label: "This run", phrase: "this run" },
 };

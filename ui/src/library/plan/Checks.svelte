@@ -11,7 +11,7 @@
   {plan}
   key="success"
   title="Success checks"
-  description="Judged on the steps' output. Without one, a run's outcome is unknown."
+  description="Text to look for in the steps' results, such as “0 errors”. Without a check, the app cannot tell whether a run worked."
   noun="check"
   bind:entries={checks}
   adders={{ Check: { kind: "contains" as const, text: "" } }}
@@ -24,7 +24,7 @@
         value={check.kind}
         options={[
           { value: "contains", label: "Contains" },
-          { value: "matches", label: "Matches" },
+          { value: "matches", label: "Matches a pattern" },
         ]}
         onchange={(kind) => (check.kind = kind)}
       />

@@ -14,19 +14,19 @@
     {
       value: "default",
       label: "Wherever it can",
-      note: "The desktop alone if a step needs a person",
+      note: "Desktop only, if a step needs a person",
       surfaces: [],
     },
-    { value: "both", label: "Desktop and headless", surfaces: ["desktop", "headless"] },
+    { value: "both", label: "Desktop and command line", surfaces: ["desktop", "headless"] },
     { value: "desktop", label: "Desktop only", surfaces: ["desktop"] },
-    { value: "headless", label: "Headless only", note: "The command line", surfaces: ["headless"] },
+    { value: "headless", label: "Command line only", surfaces: ["headless"] },
   ];
   const EDITABLE: Option<Editable>[] = [
     { value: "title", label: "Title" },
     { value: "description", label: "Description" },
-    { value: "surfaces", label: "Surfaces" },
-    { value: "on-failure", label: "Failure policy" },
-    { value: "inputs", label: "Inputs' defaults" },
+    { value: "surfaces", label: "Where it works" },
+    { value: "on-failure", label: "If a step fails" },
+    { value: "inputs", label: "Defaults for inputs" },
   ];
 
   const where = $derived(form.surfaces.length > 1 ? "both" : (form.surfaces[0] ?? "default"));
@@ -37,12 +37,17 @@
   }
 </script>
 
-<Section title="A run">
+<Section title="When it runs">
   <div class="columns">
-    <TextField label="Title" placeholder="The playbook's name" bind:value={form.title} />
+    <TextField
+      label="Title in the steps"
+      placeholder="Same as at the top"
+      hint="If set, it replaces the title at the top."
+      bind:value={form.title}
+    />
     <Select label="If a step fails" options={POLICIES} bind:value={form.onFailure} />
     <Select
-      label="Surfaces"
+      label="Where it works"
       options={WHERE}
       bind:value={
         () => where,
@@ -53,7 +58,7 @@
   <Problems problems={["title", "on_failure", "surfaces"].flatMap((key) => plan.problemsOf(key))} />
 </Section>
 
-<Section title="Requirements" description="A run does not start while one is missing.">
+<Section title="What it needs" description="A run does not start if one of these is missing.">
   <div class="columns">
     <Words label="Programs" placeholder="git" bind:words={form.programs} />
     <Words label="Environment variables" placeholder="KUBECONFIG" bind:words={form.env} />
@@ -64,7 +69,7 @@
 
 <Section
   title="What others may change"
-  description="An override can change these without copying the playbook. It never changes a step."
+  description="People who use this playbook can change these in their own settings. They can never change a step."
 >
   <div class="switches">
     {#each EDITABLE as { value, label } (value)}

@@ -11,7 +11,7 @@
   {plan}
   key="inputs"
   title="Inputs"
-  description="Asked for before a run starts. After /name they are given in this order."
+  description="Details to ask for before a run starts, such as a ticket number. In chat, type them after the playbook's name, in this order."
   noun="input"
   ordered
   bind:entries={inputs}
@@ -33,7 +33,7 @@
       hideLabel
       rows={1}
       label="What the input is"
-      placeholder="What it is, as the form will say"
+      placeholder="What to ask for, such as “The ticket number”"
       bind:value={input.description}
     />
   {/snippet}

@@ -20,8 +20,8 @@
     { value: "tool", label: "Tool" },
   ];
   const FIELDS: Record<StepKey, { label: string; placeholder: string }> = {
-    do: { label: "What to do", placeholder: "What the agent, or a person, is to do" },
-    confirm: { label: "What to confirm", placeholder: "What a person is to confirm" },
+    do: { label: "What to do", placeholder: "What the agent or a person should do" },
+    confirm: { label: "What to confirm", placeholder: "What a person should confirm" },
     tool: { label: "Tool to call", placeholder: "The tool's name" },
   };
 
@@ -43,7 +43,7 @@
   {plan}
   key="steps"
   title="Steps"
-  description={"$name stands for an input, and ${steps.ID.output} for what an earlier step gave."}
+  description={"They run in this order. Write $ticket to use an input named ticket, or ${steps.find.output} to use the result of an earlier step with the ID find."}
   noun="step"
   ordered
   bind:entries={steps}
@@ -68,8 +68,8 @@
         mono
         rows={1}
         spellcheck={false}
-        label="Arguments"
-        placeholder="Its arguments as YAML, such as  path: $folder"
+        label="Details for the tool"
+        placeholder="Details for the tool, such as  path: $folder"
         bind:value={step.with}
       />
     {/if}
@@ -81,7 +81,7 @@
         onchange={(kind) => (step.kind = kind)}
       />
       <Switch label="Optional" bind:checked={step.optional} />
-      <div class="id"><TextField hideLabel label="Id" placeholder="Id" bind:value={step.id} /></div>
+      <div class="id"><TextField hideLabel label="ID" placeholder="ID" bind:value={step.id} /></div>
     </div>
   {/snippet}
 </Entries>

@@ -12,7 +12,7 @@
   {plan}
   key="tools"
   title="Its own tools"
-  description="Programs that its steps, and the agent, can call while this playbook is loaded."
+  description="Programs that the steps and the agent can run while this playbook is in use."
   noun="tool"
   bind:entries={tools}
   adders={{ Tool: { name: "", description: "", input: "", run: [] } }}
@@ -23,13 +23,13 @@
     <Words
       label="Program and arguments"
       placeholder="scripts/tool.sh"
-      hint="Enter ends each word. No shell reads them; the input arrives as JSON on standard input."
+      hint="Press Enter after each word. The program is started without a shell, and gets its input as JSON on standard input."
       bind:words={tool.run}
     />
     <TextArea
       mono
       spellcheck={false}
-      label="Schema of its input"
+      label="What its input looks like (JSON Schema)"
       placeholder={"type: object\nproperties: {path: {type: string}}"}
       bind:value={tool.input}
     />

@@ -1,5 +1,5 @@
 import { commands, errorOf } from "../../api";
-import type { DraftFile, FormPart, PlanForm, Problem } from "../../api";
+import type { Draft, DraftFile, FormPart, PlanForm, Problem } from "../../api";
 import { coalesced, Queue } from "../../shared/sequence";
 import { withLineFeeds } from "../drafts";
 import type { Editor } from "../editor.svelte";
@@ -24,9 +24,7 @@ export class PlanFile {
   /** The file as it is saved, or its absence. With that text back, the draft has no changes again. */
   #stored: { text: string; file: DraftFile | undefined } | null = null;
 
-  readonly file = $derived.by(() =>
-    this.#editor.draft.files.find(({ path }) => path === PLAN_FILE),
-  );
+  readonly file = $derived.by(() => planFileOf(this.#editor.draft));
   readonly problems = $derived.by(() =>
     this.#editor.problems.filter(({ path }) => path === PLAN_FILE),
   );
@@ -90,11 +88,15 @@ export class PlanFile {
   }
 }
 
-async function textOf(file: DraftFile | undefined): Promise<string> {
+export function planFileOf(draft: Draft): DraftFile | undefined {
+  return draft.files.find(({ path }) => path === PLAN_FILE);
+}
+
+export async function textOf(file: DraftFile | undefined): Promise<string> {
   const content = file?.content ?? { kind: "text", text: "" };
   if (content.kind === "text") return content.text;
   if (content.kind === "disk") throw new Error("It is copied in when you save. Save first.");
   const text = await commands.readStoredFile(content.hash);
-  if (text === null) throw new Error("It is not UTF-8 text, or is too large to edit here.");
+  if (text === null) throw new Error("It is not plain text (UTF-8), or is too large to edit here.");
   return text;
 }

@@ -25,7 +25,7 @@
 
   const SOURCES: Record<Example["source"], string> = {
     named: "You ran it by name",
-    corrected: "You said that it should have fired",
+    corrected: "You said that it should have been chosen",
     added: "You added it",
   };
   const FIRST = 8;
@@ -42,7 +42,7 @@
       commands.listExamples(id),
       commands.listMisfires(id),
     ]);
-    const source = "You said that it should not have fired";
+    const source = "You said that it was chosen by mistake";
     return [
       ...examples.map((example) => ({ ...example, fits: true, source: SOURCES[example.source] })),
       ...misfires.map((misfire) => ({ ...misfire, fits: false, source })),
@@ -61,12 +61,12 @@
   async function makeTest({ text, fits }: Case) {
     await tests.put({ query: text, shouldTrigger: fits });
     if (playbook.visibility === "public") {
-      toasts.show("This playbook is public, so saving publishes the request with it");
+      toasts.show("This playbook is shared. When you save, your team can read this request too");
     }
   }
 </script>
 
-<Group title="Learned from chat" note="Kept on this device, outside the pack.">
+<Group title="Learned from chat" note="These stay on this device, and are not shared or exported.">
   {#snippet aside()}
     {#if shown.length > FIRST}
       <Button size="small" variant="ghost" onclick={() => (all = !all)}>
@@ -96,8 +96,8 @@
     {:else}
       {#if cases.value}
         <li class="muted">
-          Nothing yet. A request that you run by name or correct becomes an example, which helps
-          similar requests find this playbook.
+          Nothing yet. When you run this playbook by name, or say that it should have been chosen,
+          the request is remembered here. That helps similar requests find it.
         </li>
       {/if}
     {/each}

@@ -25,12 +25,14 @@
       })),
   );
   const passing = $derived(rows.filter(({ result }) => result?.fires === shouldTrigger).length);
-  const label = $derived(`Add a request that should ${shouldTrigger ? "" : "not "}fire it`);
+  const label = $derived(
+    `Add a request that it should ${shouldTrigger ? "" : "not "}be chosen for`,
+  );
   const note = $derived.by(() => {
     if (rows.length > 0 || readOnly) return undefined;
     return shouldTrigger
-      ? "Requests as people would type them. Each is checked as you write the description."
-      : "Near misses, which share its words but need something else.";
+      ? "Type requests as people would, such as “write up my week”. They are checked as you edit."
+      : "Requests that sound similar, but need something else.";
   });
 
   async function add() {
@@ -46,7 +48,7 @@
   }
 </script>
 
-<Group title={shouldTrigger ? "Should fire" : "Should not fire"} {note}>
+<Group title={shouldTrigger ? "Should be chosen for" : "Should not be chosen for"} {note}>
   {#snippet aside()}
     <span role="status">
       {#if rows.some(({ result }) => result)}
@@ -74,7 +76,7 @@
         />
       </li>
     {:else if rows.length === 0}
-      <li>The pack has none.</li>
+      <li>This playbook has none.</li>
     {/if}
   </Rows>
 </Group>

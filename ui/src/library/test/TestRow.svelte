@@ -27,9 +27,9 @@
   const outcome = $derived.by(() => {
     if (!result) return "";
     const { fires, winner, place } = result;
-    if (fires) return "Fires";
-    if (winner !== null) return `Goes to ${winner}`;
-    return shouldTrigger && place !== null ? "Too weak a match" : "Fires nothing";
+    if (fires) return "Chosen";
+    if (winner !== null) return `${winner} is chosen`;
+    return shouldTrigger && place !== null ? "Not a close enough match" : "No playbook is chosen";
   });
 
   async function keep() {
@@ -74,7 +74,7 @@
     items={[
       { label: "Compare answers…", icon: Columns2, onselect: () => oncompare(query) },
       {
-        label: shouldTrigger ? "Should not fire" : "Should fire",
+        label: shouldTrigger ? "Should not be chosen" : "Should be chosen",
         icon: ArrowUpDown,
         disabled: readOnly,
         onselect: () => toasts.attempt(() => tests.put({ query, shouldTrigger: !shouldTrigger })),

@@ -13,9 +13,10 @@
     oncompare: (request: string) => void;
     /** Opens the place where a problem can be corrected. */
     onproblem: (problem: Problem) => void;
+    onoptions: () => void;
   }
 
-  let { editor, oncompare, onproblem }: Props = $props();
+  let { editor, oncompare, onproblem, onoptions }: Props = $props();
 
   const tests = new Tests(untrack(() => editor));
   const { list, run } = tests;
@@ -41,7 +42,10 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <section class="tests" tabindex="0" aria-label="Test requests">
     {#if !automatic}
-      <Notice>The agent may not pick this playbook, so no request fires it. See Options.</Notice>
+      <Notice>
+        The agent is not allowed to start this playbook, so it is never chosen for a request.
+        {#snippet actions()}<Button size="small" onclick={onoptions}>Open Options</Button>{/snippet}
+      </Notice>
     {:else if run.failure && !run.stale}
       <Notice tone="danger">The requests were not checked. {run.failure.message}</Notice>
     {/if}
@@ -49,10 +53,10 @@
     <TestList shouldTrigger={false} {tests} {readOnly} {oncompare} />
     {#if editor.playbook}<Learned playbook={editor.playbook} {tests} {readOnly} />{/if}
     <p class="how muted">
-      Test requests are saved in the pack, and go wherever it goes. They are checked on this device{run
-        .value?.byMeaning === false
-        ? ", by words alone until the search model is there"
-        : ""}. A model that calls tools makes its own choice.
+      Test requests are saved, shared and exported with the playbook. They are checked on this
+      device{run.value?.byMeaning === false
+        ? ", by their words only until search by meaning is set up"
+        : ""}. In chat, the model may choose differently.
     </p>
   </section>
 {/if}

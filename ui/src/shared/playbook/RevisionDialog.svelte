@@ -39,15 +39,15 @@
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <section tabindex="0" aria-label="Instructions"><Markdown text={view.body} /></section>
   {:else if failure}
-    <FailureState title="This revision cannot be shown" text={failure} />
+    <FailureState title="This version cannot be shown" text={failure} />
   {:else}
-    <EmptyState loading title="Loading the revision" />
+    <EmptyState loading title="Loading the version" />
   {/if}
   {#snippet footer()}
     {#if view}
       {const { origin, createdAt, playbook } = $derived(view.revision)}
       <Badge tone={view.current ? "success" : "warning"}>
-        {view.current ? "Current revision" : "Changed since"}
+        {view.current ? "Latest version" : "Older version"}
       </Badge>
       <span class="facts truncate muted">
         {ORIGINS[origin]} · {formatTime(createdAt)}

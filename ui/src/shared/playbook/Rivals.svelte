@@ -42,14 +42,17 @@
 {:else if taken > 0 || duplicates.length > 0}
   <div class={["rivals", { inset }]}>
     <Notice tone={taken > 0 ? "warning" : "neutral"} actions={taken > 0 ? toggle : undefined}>
-      {#if taken > 0}This takes {plural(taken, "test request")} from {some(losses)}.{/if}
+      {#if taken > 0}This would be chosen instead of {some(losses)} for {plural(
+          taken,
+          "test request",
+        )}.{/if}
       {#if duplicates.length > 0}
         {taken > 0 ? "It" : "This"} is nearly the same as {some(duplicates)}.
       {/if}
       {#if open && taken > 0}
         <!-- A region that scrolls must be reachable by keyboard. -->
         <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-        <ul tabindex="0" aria-label="Test requests that others lose">
+        <ul tabindex="0" aria-label="Test requests meant for other playbooks">
           {#each losses as { playbook, name, requests } (playbook)}
             {#each requests as request, index (index)}
               <li>
@@ -61,7 +64,7 @@
         </ul>
         {#if rivals.value?.unchecked}
           <p class="owner">
-            Not run: the test requests of {plural(rivals.value.unchecked, "less similar playbook")}.
+            The test requests of {plural(rivals.value.unchecked, "less similar playbook")} were not checked.
           </p>
         {/if}
       {/if}

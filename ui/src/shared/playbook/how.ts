@@ -1,7 +1,7 @@
 import type { How } from "../../api";
 
 export const HOW: Record<How, string> = {
-  named: "Named by you",
+  named: "You ran it by name",
   corrected: "Corrected by you",
   model: "Chosen by the model",
   search: "Matched to your request",

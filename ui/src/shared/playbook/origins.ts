@@ -8,6 +8,6 @@ export const ORIGINS: Record<Revision["origin"], string> = {
   sync: "Synced",
   source: "Updated from its source",
   privacy: "Private files taken out",
-  mirror: "Edited in a mirror",
+  mirror: "Edited in another agent's folder",
   "mcp-client": "Proposed by another agent",
 };

@@ -33,7 +33,7 @@
   <EmptyState
     icon={ChartColumn}
     title="Not used yet"
-    text="Each time that you name it or the agent picks it is counted here, on this device."
+    text="When you run it or the agent chooses it, that is counted here. The count stays on this device."
   />
 {:else}
   {const { total, days, recent } = $derived(uses.value)}
@@ -42,11 +42,11 @@
   <section class="usage" tabindex="0" aria-label="Usage">
     <dl>
       <div>
-        <dt><i class="automatic"></i>Automatically</dt>
+        <dt><i class="automatic"></i>Chosen for you</dt>
         <dd>{total.automatic.toLocaleString("en")}</dd>
       </div>
       <div>
-        <dt><i></i>By name</dt>
+        <dt><i></i>Run by name</dt>
         <dd>{total.named.toLocaleString("en")}</dd>
       </div>
       <div>

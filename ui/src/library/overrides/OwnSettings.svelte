@@ -14,11 +14,9 @@
   );
 </script>
 
-<!-- A region that scrolls must be reachable by keyboard. -->
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section tabindex="0" aria-label="Overrides">
+<section aria-label="Your own settings">
   {#if !playbook}
-    <p>A playbook can be overridden once it is in the library.</p>
+    <p>You can change these once the playbook is saved in your library.</p>
   {:else if shown.failure}
     <Notice tone="danger">
       {shown.failure.message}
@@ -26,34 +24,26 @@
     </Notice>
   {:else if shown.value}
     {const [overrides, file] = $derived(shown.value)}
+    <p>These apply at once, on this device only. The playbook itself does not change.</p>
     <Settings playbook={playbook.id} {overrides} reload={shown.load} />
     <p>
-      Your values stay on this device and leave the playbook's files as they are. They go on top of
-      the author's, the config file's and the server admin's. Any of these may switch it off or rule
-      out a surface. The rest is locked unless <code>editable</code> in playbook.yaml lists it.
+      You can always switch a playbook off, or limit where it works. A setting with a lock can be
+      changed only if the author allows it, under Steps.
     </p>
-    <p>The config file is <code>{file.path}</code></p>
+    <p>To set these for many playbooks at once, use the settings file <code>{file.path}</code></p>
   {/if}
 </section>
 
 <style>
   section {
     display: flex;
-    flex: 1 1 0;
     flex-direction: column;
-    gap: var(--space-3);
-    padding: var(--space-2) var(--gutter) var(--space-5);
-    overflow-y: auto;
-    outline-offset: -2px;
+    gap: var(--space-2);
   }
 
   p {
     color: var(--text-muted);
     font-size: var(--text-sm);
     overflow-wrap: anywhere;
-  }
-
-  p:first-child {
-    padding-top: var(--space-3);
   }
 </style>

@@ -67,7 +67,7 @@
 {/snippet}
 
 {#if !plan.form && plan.failure}
-  <FailureState title="The form cannot show this file" text={plan.failure}>
+  <FailureState title="These steps cannot be shown as a form" text={plan.failure}>
     <Button icon={FileCode} onclick={() => onsource(PLAN_FILE)}>Edit as YAML</Button>
   </FailureState>
 {:else if !plan.form}
@@ -76,8 +76,8 @@
   {const form = $derived(plan.form)}
   <EmptyState
     icon={ListChecks}
-    title={listed > 0 ? `Runs as a checklist of ${plural(listed, "step")}` : "No tracked steps"}
-    text="Where no step may be skipped, declare them, and the app walks them and keeps the record. A plain playbook needs none of this."
+    title={listed > 0 ? `Runs as a checklist of ${plural(listed, "step")}` : "No steps yet"}
+    text="Add steps when none may be skipped, as in a release checklist. The app goes through them in order and records each one. Most playbooks need no steps."
   >
     {#if !editor.readOnly}
       {@render fromList(form, "medium")}
@@ -88,7 +88,7 @@
   {const form = $derived(plan.form)}
   {#if plan.failure}
     <div class="failure">
-      <Notice tone="danger">Your last change is not in the draft. {plan.failure}</Notice>
+      <Notice tone="danger">Your last change was not kept. {plan.failure}</Notice>
     </div>
   {/if}
   <!-- A region that scrolls must be reachable by keyboard, even when all in it is disabled. -->
@@ -108,7 +108,7 @@
         <Button size="small" icon={FileCode} onclick={() => onsource(PLAN_FILE)}>
           {editor.readOnly ? "Show" : "Edit"} as YAML
         </Button>
-        <span class="muted">The form keeps the comments and the order of {PLAN_FILE}.</span>
+        <span class="muted">The steps are kept in the file {PLAN_FILE}.</span>
       </p>
     {/if}
   </section>
@@ -118,7 +118,7 @@
   section {
     position: relative;
     flex: 1 1 0;
-    padding: 20px var(--gutter) var(--space-6);
+    padding: var(--space-2) var(--gutter) var(--space-6);
     overflow-y: auto;
     outline-offset: -2px;
   }

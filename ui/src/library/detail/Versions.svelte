@@ -15,7 +15,7 @@
   <EmptyState
     icon={History}
     title="No history yet"
-    text="Every save adds a revision that you can compare and restore."
+    text="Each time you save, a version is kept here. You can go back to any of them."
   />
 {:else}
   {#key `${head} ${tries}`}
