@@ -11,10 +11,11 @@
   import { follow } from "./sharing/catalog/follow.svelte";
   import PublicDetail from "./sharing/catalog/PublicDetail.svelte";
   import Detail from "./detail/Detail.svelte";
-  import { Library, UNFILTERED } from "./library.svelte";
+  import { Library } from "./library.svelte";
   import ListPane from "./list/ListPane.svelte";
   import SelectionActions from "./list/SelectionActions.svelte";
   import PurgeDialog from "./PurgeDialog.svelte";
+  import { only } from "./selection";
   import { takesShortcuts } from "./shortcuts";
   import SourcePage from "./sources/SourcePage.svelte";
   import { sources } from "./sources/sources.svelte";
@@ -26,6 +27,7 @@
   let publicPane = $state<PublicDetail>();
 
   follow(catalog, library);
+  library.attention.follow(() => library.seeksProblems);
 
   const flush = async () => library.editor?.flush();
 
@@ -34,10 +36,32 @@
   onMount(() => sources.live.follow());
   onMount(() => beforeClose(keepBeforeClosing));
 
+  // Uses change as the user chats, which matters only while the list is in sight.
+  $effect(() => {
+    if (navigation.view !== "library") return;
+    const load = () => library.arrangement.load();
+    untrack(() => library.listed && void load());
+    return onChanged("conversations", load);
+  });
+
+  // The actions for a selection go with it, and must not take the focus along.
+  let wasSelecting = false;
+  $effect(() => {
+    const ended = wasSelecting && !library.selecting;
+    wasSelecting = library.selecting;
+    if (ended && document.activeElement === document.body) untrack(() => listPane?.focus("rows"));
+  });
+
+  $effect(() => {
+    void library.order;
+    void untrack(() => library.keepSelectionListed());
+  });
+
   $effect(() => {
     const id = navigation.playbookToOpen;
     if (id === null) return;
     navigation.playbookToOpen = null;
+    library.attention.shown = false;
     void untrack(() => library.reveal(id));
   });
 
@@ -52,7 +76,8 @@
     if (wanted === null) return;
     navigation.publicToShow = null;
     untrack(() => {
-      void library.show({ ...UNFILTERED, query: wanted.query });
+      void library.goTo("all");
+      void library.show({ query: wanted.query });
       library.tab = "public";
       sources.chosen = "team";
       if (wanted.id) catalog.choose(wanted.id);
@@ -77,10 +102,22 @@
 
   async function enterDetail() {
     await library.settled();
+    if (library.selecting && library.tab === "active") {
+      await tick();
+      return document.querySelector<HTMLElement>("[data-selection] button:enabled")?.focus();
+    }
     const entry = sources.current === "team" && catalog.current;
     library.detailShown = Boolean(library.tab === "public" ? entry : library.editor);
     await tick();
     (publicPane ?? detailPane)?.focus();
+  }
+
+  async function enterTests() {
+    if (!library.editor) return;
+    library.editor.tab = "test";
+    library.detailShown = true;
+    await tick();
+    document.querySelector<HTMLElement>("[role=tab][data-value=test]")?.focus();
   }
 
   async function enterList(part: "search" | "rows") {
@@ -89,11 +126,17 @@
     listPane?.focus(part);
   }
 
+  function escape() {
+    if (library.selecting) void library.select(only(library.selection.current));
+    void enterList("rows");
+  }
+
   function onkeydown(event: KeyboardEvent) {
     if (!takesShortcuts(event)) return;
     if (isShortcut(event, "Mod+N")) void create();
     else if (isShortcut(event, "Mod+F")) void enterList("search");
-    else if (isShortcut(event, "Escape")) void enterList("rows");
+    else if (isShortcut(event, "Mod+Shift+A")) void listPane?.toggleAttention();
+    else if (isShortcut(event, "Escape")) escape();
     else return;
     event.preventDefault();
   }
@@ -103,7 +146,14 @@
 
 <Split name="library" showDetail={library.detailShown} initialWidth={320}>
   {#snippet list()}
-    <ListPane bind:this={listPane} {library} {catalog} oncreate={create} onenter={enterDetail} />
+    <ListPane
+      bind:this={listPane}
+      {library}
+      {catalog}
+      oncreate={create}
+      onenter={enterDetail}
+      ontest={enterTests}
+    />
   {/snippet}
   {#snippet detail()}
     {#if library.tab === "public"}
@@ -121,18 +171,20 @@
       {:else if catalog.listed !== null || catalog.failure}
         <EmptyState
           icon={Globe}
-          title="No public playbook is open"
-          text="You can read every file of one before you add it."
+          title="None of your team's playbooks is open"
+          text="Choose one to read all its files before you add it."
         >
           {#if layout.narrow}
             <Button icon={ArrowLeft} onclick={() => enterList("rows")}>Back to the list</Button>
           {/if}
         </EmptyState>
       {/if}
-    {:else if library.selection.ids.size > 1}
-      <EmptyState icon={Layers} title="{plural(library.selection.ids.size, 'playbook')} selected">
-        <SelectionActions {library} />
-      </EmptyState>
+    {:else if library.selecting}
+      {#if !layout.narrow}
+        <EmptyState icon={Layers} title="{plural(library.selection.ids.size, 'playbook')} selected">
+          <SelectionActions {library} />
+        </EmptyState>
+      {/if}
     {:else if library.editor}
       {#key library.editor}
         <!-- Not reactive: work that a detail has begun must end on the editor that it began on. -->

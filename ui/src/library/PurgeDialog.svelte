@@ -17,7 +17,7 @@
 
 <Dialog
   title="Erase {plural(ids.length, 'playbook')} for good?"
-  description="Every file and revision is erased from the library. Files in a linked folder stay. This cannot be undone."
+  description="All files and earlier versions are erased from the library. Files in a linked folder stay. This cannot be undone."
   onclose={close}
 >
   {#snippet footer()}

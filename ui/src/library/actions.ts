@@ -4,6 +4,7 @@ import { plural, toasts } from "../shared";
 import { freePath, isBlank } from "./drafts";
 import type { Editor } from "./editor.svelte";
 import { Batch, isAdded, isSaved, type Library, type Row } from "./library.svelte";
+import { titleOf } from "./list/title";
 import { only, successor } from "./selection";
 
 /** Enough to hide the round trips, and few enough for Cancel to answer soon. */
@@ -13,12 +14,13 @@ function rowsOf(library: Library, ids: Iterable<string>): Row[] {
   const wanted = new Set(ids);
   const open = library.editor?.playbook;
   const rows = library.rows.filter((row) => wanted.delete(row.id));
-  return open && wanted.has(open.id) ? [...rows, open] : rows;
+  const unlisted = [...wanted].flatMap((id) => (open?.id === id ? open : (library.find(id) ?? [])));
+  return [...rows, ...unlisted];
 }
 
 function describe(rows: readonly Row[]): string {
   const [first] = rows;
-  return first && rows.length === 1 ? first.name || "the draft" : plural(rows.length, "playbook");
+  return first && rows.length === 1 ? titleOf(first) : plural(rows.length, "playbook");
 }
 
 /** Does `work` for every row until the user cancels, and returns the rows for which it worked. */
@@ -46,6 +48,7 @@ async function forEach(
 
 /** Moves the selection off rows that are about to leave the list. */
 async function stepOff(library: Library, ids: readonly string[]): Promise<void> {
+  if (!ids.some((id) => library.selection.ids.has(id))) return;
   await library.select(only(successor(ids, library.order)));
   library.detailShown = false;
 }
@@ -58,7 +61,7 @@ function dispose(row: Row): Promise<unknown> {
 function farewell(rows: readonly Row[]): string {
   if (rows.every(isAdded)) return `Removed ${describe(rows)}`;
   const shared = rows.some((row) => isSaved(row) && !isAdded(row) && row.visibility === "public");
-  return `Deleted ${describe(rows)}${shared ? ". What was public is withdrawn" : ""}`;
+  return `Deleted ${describe(rows)}${shared ? ". What you had shared is no longer shared" : ""}`;
 }
 
 /** The playbooks that a toast's Undo would bring back. */
@@ -81,7 +84,8 @@ async function putBack(library: Library, rows: readonly Row[]): Promise<void> {
   const [first] = await forEach(library, rows, async (row) => {
     if (!isSaved(row)) return commands.keepDraft(row);
     const { name } = await commands.restorePlaybook(row.id);
-    if (name !== row.name) toasts.show(`Restored as ${name}, since ${row.name} is taken`);
+    if (name !== row.name)
+      toasts.show(`Restored as ${name}, because another playbook is named ${row.name}`);
   });
   if (first) await library.reveal(first.id);
   await library.refresh();

@@ -1,7 +1,10 @@
 import { commands, errorOf, type Draft, type Filter, type Playbook, type TagCount } from "../api";
 import { coalesced, keyed, toasts } from "../shared";
+import { Attention } from "./attention/attention.svelte";
 import { Editor } from "./editor.svelte";
-import { only, type Selection } from "./selection";
+import { filtered, sorted, type Criterion, type Sort } from "./list/arrange";
+import { Arrangement } from "./list/arrangement.svelte";
+import { isMany, only, within, type Selection } from "./selection";
 
 /** A line of the list: a playbook, or a draft that was never saved. */
 export type Row = Playbook | Draft;
@@ -10,7 +13,7 @@ export function isSaved(row: Row): row is Playbook {
   return "revision" in row;
 }
 
-/** Whether it is someone else's, added from public. */
+/** Whether it is someone else's, added from the team. */
 export function isAdded(row: Row): boolean {
   return isSaved(row) && row.owner !== null;
 }
@@ -35,9 +38,17 @@ export class Library {
   /** The filter that `rows` answer. Null until the first load. */
   listed = $state.raw<Filter | null>(null);
   tags = $state.raw<TagCount[]>([]);
-  listFailure = $state<string | null>(null);
+  #failure = $state<string | null>(null);
+  readonly arrangement = new Arrangement();
+  readonly attention: Attention = new Attention(() => this.#loaded?.byId);
+  readonly seeksProblems = $derived(this.arrangement.criteria.includes("problems"));
+  readonly listFailure = $derived(
+    this.#failure ?? this.arrangement.failure ?? (this.seeksProblems && this.attention.failure),
+  );
 
   selection = $state.raw<Selection>(only(null));
+  /** Whether the actions for a selection stand in place of the open playbook. */
+  readonly selecting = $derived(isMany(this.selection));
   editor = $state.raw<Editor | null>(null);
   openFailure = $state<string | null>(null);
   /** Whether a narrow window shows the detail rather than the list. */
@@ -51,15 +62,29 @@ export class Library {
   #loaded = $state.raw<{ trashed: boolean; byId: ReadonlyMap<string, Playbook> } | null>(null);
   /** Whether `#loaded` may have missed a write. */
   #stale = true;
-  #playbooks = $state.raw<Playbook[]>([]);
+  /** What the search and the tag find, with the best match first. */
+  #found = $state.raw<Playbook[]>([]);
   #drafts = $state.raw<Draft[]>([]);
   /** A new playbook, which the library knows nothing of until something is typed into it. */
   #created: Editor | null = null;
   #showing = Promise.resolve();
   #opening: ReturnType<typeof setTimeout> | undefined;
 
+  readonly #playbooks = $derived.by(() => {
+    if (this.listed?.trashed) return this.#found;
+    const { criteria, sort, facts } = this.arrangement;
+    const kept = filtered(this.#found, criteria, facts, this.attention.hasProblems);
+    const rows = this.listed?.query.trim() ? kept : sorted(kept, sort, facts);
+    return [...rows.filter((row) => !isAdded(row)), ...rows.filter(isAdded)];
+  });
+  /** Whether a search, a tag or a filter may hide some playbooks. */
+  readonly narrowed = $derived(
+    Boolean(this.listed?.query || this.listed?.tag) || this.arrangement.criteria.length > 0,
+  );
+  readonly total = $derived(this.#loaded?.byId.size ?? 0);
+
   readonly rows = $derived.by((): Row[] => {
-    if (this.listed?.trashed || this.listed?.query || this.listed?.tag) return this.#playbooks;
+    if (this.listed?.trashed || this.narrowed) return this.#playbooks;
     const { editor } = this;
     const open = editor && !editor.saved ? [editor.draft] : [];
     const drafts = this.#drafts.map((draft) => open.find(({ id }) => id === draft.id) ?? draft);
@@ -76,6 +101,11 @@ export class Library {
     return this.#list();
   }
 
+  /** Finds it also if the list does not show it. */
+  find(id: string): Playbook | undefined {
+    return this.#loaded?.byId.get(id);
+  }
+
   /** The other playbooks that have this one's name. */
   namesakesOf({ id, name }: Playbook): Playbook[] {
     const all = [...(this.#loaded?.byId.values() ?? [])];
@@ -90,13 +120,12 @@ export class Library {
       if (this.#stale || this.#loaded?.trashed !== trashed) await this.#load(trashed);
       const found = query.trim() || tag ? await commands.searchPlaybooks(filter) : null;
       const byId = this.#loaded?.byId;
-      const rows = found?.flatMap((id) => byId?.get(id) ?? []) ?? [...(byId?.values() ?? [])];
-      this.#playbooks = [...rows.filter((row) => !isAdded(row)), ...rows.filter(isAdded)];
+      this.#found = found?.flatMap((id) => byId?.get(id) ?? []) ?? [...(byId?.values() ?? [])];
       this.listed = filter;
-      this.listFailure = null;
+      this.#failure = null;
     } catch (thrown) {
       this.#stale = true;
-      this.listFailure = errorOf(thrown).message;
+      this.#failure = errorOf(thrown).message;
     }
   });
 
@@ -107,6 +136,7 @@ export class Library {
       commands.listPlaybooks({ ...UNFILTERED, trashed }),
       commands.listNewDrafts(),
       commands.listTags(),
+      this.arrangement.load(),
     ]);
     this.#loaded = { trashed, byId: keyed(all, ({ id }) => id) };
   }
@@ -130,6 +160,34 @@ export class Library {
   /** Changes the filter, and selects the best match unless the open playbook should stay. */
   show(change: Partial<Filter>): Promise<void> {
     return (this.#showing = this.#show(change));
+  }
+
+  /** Goes to the top of the new order, unless the user is making a selection. */
+  async sortBy(sort: Sort): Promise<void> {
+    this.arrangement.sort = sort;
+    await this.arrangement.load();
+    if (!this.selecting) await this.select(only(this.order[0] ?? null));
+  }
+
+  async filterBy(criteria: readonly Criterion[], change: Partial<Filter> = {}): Promise<void> {
+    this.arrangement.criteria = criteria;
+    await this.arrangement.load();
+    await this.show(change);
+  }
+
+  /** Leaves the search and the filters behind, and shows one of the three lists. */
+  goTo(list: "all" | "trash" | "attention"): Promise<void> {
+    this.tab = "active";
+    this.attention.shown = list === "attention";
+    this.arrangement.criteria = [];
+    return this.show({ ...UNFILTERED, trashed: list === "trash" });
+  }
+
+  /** Call it when the rows have changed. */
+  async keepSelectionListed(): Promise<void> {
+    if (this.batch) return;
+    if (this.selecting) await this.select(within(this.selection, this.order));
+    else if (this.selection.current === null) await this.select(only(this.order[0] ?? null));
   }
 
   /** Waits until the editor is that of the last search or key press. */
@@ -165,12 +223,15 @@ export class Library {
     await this.reload();
     if (this.order.includes(id)) return;
     this.filter = { ...UNFILTERED, trashed };
+    this.arrangement.criteria = [];
+    if (trashed) this.attention.shown = false;
     await this.reload();
   }
 
   async create(): Promise<void> {
     this.#created = await Editor.create();
     this.filter = UNFILTERED;
+    this.attention.shown = false;
     await this.reveal(this.#created.id);
   }
 
@@ -189,7 +250,7 @@ export class Library {
     if (this.#created === next) this.#created = null;
     if (leaving && !(await leaving.flush())) {
       this.selection = only(leaving.id);
-      toasts.error("Your changes could not be kept. Mend or discard them before you leave.");
+      toasts.error("Your changes could not be kept. Fix or discard them before you leave.");
       return;
     }
     this.editor = next;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Check from "@lucide/svelte/icons/check";
   import Ellipsis from "@lucide/svelte/icons/ellipsis";
   import { DropdownMenu } from "bits-ui";
   import type { Snippet } from "svelte";
@@ -47,9 +48,18 @@
             disabled={item.disabled}
             onSelect={() => item.onselect()}
           >
-            {#if item.icon}<item.icon size={14} />{/if}
-            <span class="truncate" dir="auto">{item.label}</span>
-            {#if item.shortcut}<Kbd shortcut={item.shortcut} />{/if}
+            {#snippet child({ props })}
+              {const choice = $derived({
+                role: item.exclusive ? "menuitemradio" : "menuitemcheckbox",
+                "aria-checked": item.checked,
+              })}
+              <div {...props} {...item.checked === undefined ? {} : choice}>
+                {#if item.icon}<item.icon size={14} />{/if}
+                <span class="truncate" dir="auto">{item.label}</span>
+                {#if item.shortcut}<Kbd shortcut={item.shortcut} />{/if}
+                {#if item.checked}<Check size={14} />{/if}
+              </div>
+            {/snippet}
           </DropdownMenu.Item>
         {/if}
       {/each}

@@ -20,4 +20,8 @@ export type MenuItem =
       shortcut?: string;
       danger?: boolean;
       disabled?: boolean;
+      /** Makes it a choice that is on or off. */
+      checked?: boolean;
+      /** Whether choosing it takes the check off the others. */
+      exclusive?: boolean;
     };

@@ -1,13 +1,13 @@
-<!-- @component The library's rows: the user's own playbooks, then those added from public. -->
+<!-- @component The library's rows: the user's own playbooks, then those added from the team. -->
 <script lang="ts">
   import { isShortcut, VirtualList } from "../../shared";
   import { sharing } from "../../shared/team/sharing.svelte";
   import { trash } from "../actions";
   import { isAdded, type Library, type Row } from "../library.svelte";
-  import { everything, extended, only, toggled } from "../selection";
+  import { everything, extended, only, ticked, toggled } from "../selection";
   import EmptyList from "./EmptyList.svelte";
+  import ListTools from "./ListTools.svelte";
   import PlaybookRow from "./PlaybookRow.svelte";
-  import TagFilter from "./TagFilter.svelte";
 
   interface Props {
     library: Library;
@@ -25,7 +25,7 @@
     if (trashed || (firstAdded < 0 && !sharing.hasServer)) return [];
     return [
       ...(firstAdded !== 0 ? [{ before: 0, label: "Yours" }] : []),
-      ...(firstAdded >= 0 ? [{ before: firstAdded, label: "Added from public" }] : []),
+      ...(firstAdded >= 0 ? [{ before: firstAdded, label: "Added from your team" }] : []),
     ];
   });
 
@@ -35,10 +35,12 @@
 
   async function onselect({ id }: Row, event: MouseEvent | KeyboardEvent) {
     const click = event instanceof MouseEvent;
-    if (event.shiftKey) return library.select(extended(library.selection, id, library.order));
-    if (click && (event.ctrlKey || event.metaKey)) {
-      return library.select(toggled(library.selection, id));
-    }
+    const { selection } = library;
+    if (event.shiftKey) return library.select(extended(selection, id, library.order));
+    const onTick = event.target instanceof Element && event.target.closest(".tick");
+    if (click && (onTick || selection.ticking)) return library.select(ticked(selection, id));
+    if (click && (event.ctrlKey || event.metaKey)) return library.select(toggled(selection, id));
+    if (selection.ticking) return library.select({ ...selection, current: id, anchor: id });
     await library.select(only(id));
     if (click) library.detailShown = true;
   }
@@ -47,6 +49,8 @@
     const ids = [...library.selection.ids];
     if (isShortcut(event, "Enter")) {
       onenter();
+    } else if (event.key === " " && library.selection.current !== null) {
+      void library.select(ticked(library.selection, library.selection.current));
     } else if (isShortcut(event, "Mod+A")) {
       void library.select(everything(library.selection, library.order));
     } else if (isShortcut(event, "Delete") || isShortcut(event, "Mod+Backspace")) {
@@ -59,15 +63,7 @@
   }
 </script>
 
-{#if !trashed && library.tags.length > 0}
-  <div>
-    <TagFilter
-      tags={library.tags}
-      chosen={library.filter.tag}
-      onchange={(tag) => library.show({ tag })}
-    />
-  </div>
-{/if}
+{#if library.total > 0 || library.narrowed}<ListTools {library} />{/if}
 
 {#if library.rows.length > 0 && !library.listFailure}
   <VirtualList
@@ -82,14 +78,8 @@
     {onselect}
     {onkeydown}
   >
-    {#snippet row(row)}<PlaybookRow {row} />{/snippet}
+    {#snippet row(row)}<PlaybookRow {row} {library} />{/snippet}
   </VirtualList>
 {:else}
   <EmptyList {library} {oncreate} />
 {/if}
-
-<style>
-  div {
-    padding: 0 var(--space-2) var(--space-2);
-  }
-</style>

@@ -1,7 +1,11 @@
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import ChevronRight from "@lucide/svelte/icons/chevron-right";
+  import ListTodo from "@lucide/svelte/icons/list-todo";
   import Plus from "@lucide/svelte/icons/plus";
   import Trash2 from "@lucide/svelte/icons/trash-2";
+  import { tick } from "svelte";
+  import AttentionList from "../attention/AttentionList.svelte";
   import Proposals from "./Proposals.svelte";
   import ConfigNotice from "../overrides/ConfigNotice.svelte";
   import { Button, IconButton, layout, plural } from "../../shared";
@@ -16,7 +20,7 @@
   import { sources } from "../sources/sources.svelte";
   import SourceTabs from "../sources/SourceTabs.svelte";
   import TransferMenu from "./TransferMenu.svelte";
-  import { UNFILTERED, type Library } from "../library.svelte";
+  import type { Library } from "../library.svelte";
   import ActiveList from "./ActiveList.svelte";
   import SelectionActions from "./SelectionActions.svelte";
 
@@ -26,34 +30,56 @@
     oncreate: () => void;
     /** The user wants to go on into the open playbook. */
     onenter: () => void;
+    /** The same, to its tests. */
+    ontest: () => void;
   }
 
-  let { library, catalog, oncreate, onenter }: Props = $props();
+  let { library, catalog, oncreate, onenter, ontest }: Props = $props();
   let search: SearchField;
   let active = $state<ActiveList>();
   let addable = $state<CatalogList>();
+  let concerns = $state<AttentionList>();
 
   const { trashed, query } = $derived(library.filter);
+  const attending = $derived(library.attention.shown);
   const list = $derived((addable ?? active)?.rows());
 
   const teamCount = $derived(sources.current === "team" ? catalog.count : null);
+  const tally = $derived.by(() => {
+    if (library.tab === "public") return teamCount === null ? "" : plural(teamCount, "playbook");
+    if (!library.listed) return "";
+    if (!library.narrowed) return plural(library.rows.length, "playbook");
+    return `${library.rows.length.toLocaleString("en")} of ${plural(library.total, "playbook")}`;
+  });
   const counted = (label: string, count: number | null) =>
     count === null ? label : `${label} (${count.toLocaleString("en")})`;
   const tabs: Option<Library["tab"]>[] = $derived([
     { value: "active", label: counted("Active", library.listed && library.rows.length) },
-    { value: "public", label: counted("Add from public", catalog.count) },
+    { value: "public", label: counted("Team", catalog.count) },
   ]);
 
   export function focus(part: "search" | "rows"): void {
-    (part === "rows" && list ? list : search).focus();
+    ((part === "rows" && (concerns ?? list)) || search).focus();
+  }
+
+  export async function toggleAttention(): Promise<void> {
+    await library.goTo(attending ? "all" : "attention");
+    library.detailShown = false;
+    await tick();
+    focus(attending ? "search" : "rows");
   }
 
   function showSources(chosen: string) {
     sources.chosen = chosen;
     library.tab = "public";
+    library.attention.shown = false;
   }
 
   function onSearchKey(event: KeyboardEvent) {
+    if (concerns && (event.key === "ArrowDown" || event.key === "Enter")) {
+      event.preventDefault();
+      return concerns.focus();
+    }
     if (event.key.startsWith("Arrow")) list?.navigate(event);
     if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
@@ -63,7 +89,7 @@
 
 <div class="bar">
   {#if trashed}
-    <IconButton icon={ArrowLeft} label="Leave the trash" onclick={() => library.show(UNFILTERED)} />
+    <IconButton icon={ArrowLeft} label="Leave the trash" onclick={() => library.goTo("all")} />
     <h1>Trash</h1>
     <Button
       size="small"
@@ -72,6 +98,14 @@
     >
       Empty trash
     </Button>
+  {:else if attending}
+    <IconButton
+      icon={ArrowLeft}
+      label="Back to all playbooks"
+      shortcut="Mod+Shift+A"
+      onclick={toggleAttention}
+    />
+    <h1>Needs attention</h1>
   {:else}
     <h1>Playbooks</h1>
     <TransferMenu onsources={() => showSources("add")} />
@@ -79,7 +113,7 @@
   {/if}
 </div>
 
-<div class={["search", { tabbed: !trashed }]}>
+<div class={["search", { tabbed: !trashed && !attending }]}>
   <SearchField
     bind:this={search}
     label={trashed ? "Search the trash" : "Search playbooks"}
@@ -88,7 +122,9 @@
   />
 </div>
 
-{#if !trashed}
+{#if attending}
+  <AttentionList bind:this={concerns} {library} {onenter} {ontest} />
+{:else if !trashed}
   <div class="tabbed-lists">
     <Tabs label="Which playbooks" bind:value={library.tab} {tabs}>
       <div class="gap"></div>
@@ -117,18 +153,22 @@
 <ConfigNotice />
 <SyncNotices />
 
+{#if layout.narrow && library.selecting && library.tab === "active"}
+  <div class="selection"><SelectionActions {library} /></div>
+{:else if library.total > 0 && library.tab === "active" && !trashed && !attending}
+  <button class="attention" onclick={toggleAttention}>
+    <ListTodo size={14} /><span>Needs attention</span><ChevronRight size={14} />
+  </button>
+{/if}
+
 <div class="foot">
   {#if library.batch && library.batch.total > 1}
     {const batch = $derived(library.batch)}
     <span><ProgressBar label="Playbooks done" done={batch.done} total={batch.total} /></span>
     <Button size="small" onclick={() => (batch.cancelled = true)}>Cancel</Button>
-  {:else if layout.narrow && library.selection.ids.size > 1 && library.tab === "active"}
-    <span>{library.selection.ids.size} selected</span>
-    <SelectionActions {library} />
+  {:else if layout.narrow && library.selecting && library.tab === "active"}
+    <span role="status">{plural(library.selection.ids.size, "playbook")} selected</span>
   {:else}
-    {const count = $derived(
-      library.tab === "active" ? library.listed && library.rows.length : teamCount,
-    )}
     {#if sharing.toReview.length > 0}
       <span>
         <Button size="small" onclick={() => sharing.reviewNext(library.selection.current)}>
@@ -142,7 +182,7 @@
         </Button>
       </span>
     {:else}
-      <span class="truncate" role="status">{count === null ? "" : plural(count, "playbook")}</span>
+      <span class="truncate" role="status">{tally}</span>
     {/if}
     {#if sharing.status && sharing.hasServer}
       <SyncButton status={sharing.status} onsynced={() => catalog.reload()} />
@@ -151,7 +191,7 @@
       icon={Trash2}
       label="Trash"
       aria-pressed={trashed}
-      onclick={() => library.show({ ...UNFILTERED, trashed: !trashed })}
+      onclick={() => library.goTo(trashed ? "all" : "trash")}
     />
   {/if}
 </div>
@@ -181,6 +221,31 @@
 
   .gap {
     height: var(--space-2);
+  }
+
+  .selection,
+  .attention {
+    flex: none;
+    padding: var(--space-2) var(--space-4);
+    border-top: 1px solid var(--border);
+  }
+
+  .attention {
+    display: flex;
+    align-items: center;
+    gap: var(--space-2);
+    outline-offset: -2px;
+    color: var(--text-soft);
+    font-weight: 500;
+    text-align: start;
+  }
+
+  .attention:hover {
+    background: var(--bg-hover);
+  }
+
+  .attention span {
+    color: inherit;
   }
 
   .foot {

@@ -1,29 +1,56 @@
 <script lang="ts">
   import Pin from "@lucide/svelte/icons/pin";
-  import { Badge, clip } from "../../shared";
+  import Square from "@lucide/svelte/icons/square";
+  import SquareCheck from "@lucide/svelte/icons/square-check";
+  import { Badge, clip, formatAgo, plural } from "../../shared";
   import RowMarks from "../sharing/RowMarks.svelte";
   import { sharing } from "../../shared/team/sharing.svelte";
   import { needsUser } from "../../shared/team/states";
-  import { isSaved, type Row } from "../library.svelte";
+  import { isSaved, type Library, type Row } from "../library.svelte";
+  import { titleOf } from "./title";
 
   const SEPARATOR = " · ";
 
-  let { row }: { row: Row } = $props();
+  let { row, library }: { row: Row; library: Library } = $props();
 
   const playbook = $derived(isSaved(row) ? row : null);
+  const title = $derived(titleOf(row));
+  const name = $derived(playbook?.callName ?? row.name);
+  const namedBelow = $derived(name !== "" && name !== title);
+  const on = $derived(library.selecting && library.selection.ids.has(row.id));
+
   const shared = $derived(sharing.shared.get(row.id));
-  const trouble = $derived(shared && needsUser(shared) && shared.reason);
-  const labels = $derived(trouble ? [] : [playbook?.owner, playbook?.title].filter(Boolean));
+  const trouble = $derived(
+    (shared && needsUser(shared) && shared.reason) ||
+      (library.seeksProblems && library.attention.problems.get(row.id)),
+  );
   const line = $derived(trouble || clip(row.description, 200) || "No description");
+
+  /** What the list is sorted by. */
+  const measure = $derived.by(() => {
+    const { sort, facts } = library.arrangement;
+    if (!playbook || sort === "name" || library.filter.trashed) return null;
+    if (sort === "changed") return formatAgo(playbook.updatedAt);
+    const known = facts?.get(row.id);
+    if (!known) return null;
+    if (known.lastUsedAt === null) return "Never used";
+    return sort === "used" ? formatAgo(known.lastUsedAt) : plural(known.uses, "use");
+  });
 </script>
 
+<span class={["tick", { on, selecting: library.selecting }]}>
+  {#if on}<SquareCheck size={18} />{:else}<Square size={18} />{/if}
+</span>
 <div class="playbook">
   <div class="top">
     <span
-      class={["name", "truncate", { muted: !playbook?.enabled || playbook.withdrawn }]}
+      class={[
+        "title truncate",
+        { name: !namedBelow, muted: !playbook?.enabled || playbook.withdrawn },
+      ]}
       dir="auto"
     >
-      {playbook?.callName ?? (row.name || "New playbook")}
+      {title}
     </span>
     {#if playbook?.pinned}<Pin size={12} role="img" aria-label="Pinned" />{/if}
     <span class="badges">
@@ -32,9 +59,16 @@
       {#if playbook}<RowMarks {playbook} />{/if}
     </span>
   </div>
-  <p class="truncate" dir="auto">
-    {#each labels as label, index (index)}<bdi>{label}</bdi>{SEPARATOR}{/each}{line}
-  </p>
+  <div class="bottom">
+    <p class="truncate" dir="auto">
+      {#if namedBelow}<bdi>
+          /<span class="name">{name}</span>
+        </bdi>{SEPARATOR}{/if}{#if playbook?.owner && !trouble}<bdi>
+          {playbook.owner}
+        </bdi>{SEPARATOR}{/if}{line}
+    </p>
+    {#if measure}<span>{measure}</span>{/if}
+  </div>
 </div>
 
 <style>
@@ -51,11 +85,11 @@
     gap: 6px;
   }
 
-  .name {
+  .title {
     font-weight: 550;
   }
 
-  .name:not(.muted) {
+  .title:not(.muted) {
     color: var(--text);
   }
 
@@ -63,8 +97,34 @@
     margin-left: auto;
   }
 
-  p {
+  .tick {
+    display: grid;
+    flex: none;
+    align-self: stretch;
+    place-items: center;
+    width: 32px;
+    margin: 0 calc(-1 * var(--space-2));
+    color: var(--border-strong);
+  }
+
+  :global([role="option"]:hover) .tick,
+  .tick.selecting {
+    color: var(--text-muted);
+  }
+
+  :global([role="option"]) .tick.on {
+    color: var(--accent-text);
+  }
+
+  .bottom {
+    display: flex;
+    gap: var(--space-2);
     font-size: var(--text-sm);
+    white-space: nowrap;
+  }
+
+  p {
+    flex: 1;
     /* Under its name, whichever way it runs. */
     text-align: left;
   }

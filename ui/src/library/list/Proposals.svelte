@@ -17,7 +17,9 @@
 {#if cards.length > 0}
   <div class="waiting">
     <Notice tone="accent">
-      {plural(cards.length, "proposal")} from {clients.length === 1 ? clients[0] : "other agents"}
+      {plural(cards.length, "proposed change")} from {clients.length === 1
+        ? clients[0]
+        : "other agents"}
       {#snippet actions()}
         <Button size="small" onclick={() => (open = true)}>Review</Button>
       {/snippet}

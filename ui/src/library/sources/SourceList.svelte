@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Source } from "../../api";
   import { Badge, navigation } from "../../shared";
+  import { sharing } from "../../shared/team/sharing.svelte";
   import { addressOf, importer } from "../../shared/transfer/importer.svelte";
 
   let { source, query }: { source: Source | "add"; query: string } = $props();
@@ -19,7 +20,15 @@
 
 <div class="list">
   {#if source === "add"}
-    <p class="muted">Well-known sources. Nothing is fetched until you choose one.</p>
+    {#if !sharing.hasServer}
+      <button type="button" onclick={() => navigation.openSettings("sharing")}>
+        <span>
+          <b>Connect to a team server…</b>
+          <small class="muted">Share your playbooks, and add those of your colleagues.</small>
+        </span>
+      </button>
+    {/if}
+    <p class="muted">Well-known repositories. Nothing is downloaded until you choose one.</p>
     {#each KNOWN as [url, about] (url)}
       <button type="button" onclick={() => look(url)}>
         <span><b class="truncate">{url}</b><small class="truncate muted">{about}</small></span>

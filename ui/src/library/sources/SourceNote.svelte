@@ -19,8 +19,8 @@
   </Fact>
   {#if installed.hasUpdate}
     <Notice tone="accent">
-      Its source has an update.
-      {#if unsaved}Save or discard your changes to merge it.{/if}
+      Its repository has an update.
+      {#if unsaved}Save or discard your changes before you review it.{/if}
       {#snippet actions()}
         <Button size="small" disabled={unsaved} onclick={() => (reviewing = installed)}>
           Review update

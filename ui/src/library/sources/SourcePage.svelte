@@ -53,7 +53,7 @@
         label="Repository"
         placeholder="owner/repo"
         error={failure}
-        hint="owner/repo on GitHub, a git address, a link to a folder, or a marketplace. A private one works if git can reach it."
+        hint="For example anthropics/skills, which is on GitHub. You can also paste a git address, or a link to a folder or a marketplace. A private repository works if git on this computer can reach it."
         bind:value={typed}
       />
       <Button variant="primary" type="submit" disabled={!typed.trim()}>See what it holds</Button>
@@ -73,7 +73,7 @@
       <Button onclick={() => importer.preview([{ kind: "repository", address: open.address }])}>
         Install more…
       </Button>
-      <Button variant="ghost" onclick={() => remove(open)}>Remove this source</Button>
+      <Button variant="ghost" onclick={() => remove(open)}>Remove this repository</Button>
     </div>
     {#if open.problem}<Notice tone="danger">{open.problem}</Notice>{/if}
     {#each open.playbooks as playbook (playbook.id)}
@@ -89,8 +89,8 @@
       {/if}
     {/each}
     <Switch
-      label="Check all sources daily"
-      hint="While Playbooks runs. An update still waits for your review."
+      label="Check all repositories daily"
+      hint="It checks while Playbooks is running. An update still waits for your review."
       checked={daily.value ?? false}
       onchange={(checked) => void commands.checkSourcesDaily(checked)}
     />

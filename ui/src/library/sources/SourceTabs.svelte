@@ -1,4 +1,4 @@
-<!-- @component Where public playbooks come from: the team's server, each source, or a new one. -->
+<!-- @component Where playbooks can be added from: the team's server, each source, or a new one. -->
 <script lang="ts">
   import Plus from "@lucide/svelte/icons/plus";
   import { sharing } from "../../shared/team/sharing.svelte";
@@ -24,7 +24,7 @@
   {#each sources.all as source (source.id)}
     {@render tab(source.id, shortName(source), source.label)}
   {/each}
-  {@render tab("add", "Add a source")}
+  {@render tab("add", "Add a repository")}
 </div>
 
 <style>

@@ -14,7 +14,7 @@
 
 <MergeDialog
   title="Update {playbook.name}?"
-  description="This is what has changed in {playbook.source}. It is merged with your own edits, and the playbook as it is now stays in the history."
+  description="This is what has changed in {playbook.source}. Your own edits are kept, and the version that you have now stays in History."
   action="Update"
   load={() => commands.reviewSourceUpdate(playbook.id)}
   {merge}
