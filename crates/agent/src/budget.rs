@@ -84,13 +84,15 @@ impl Cap {
 impl fmt::Display for Cap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::ToolCalls(1) => write!(f, "this turn's cap of 1 tool call"),
-            Self::ToolCalls(calls) => write!(f, "this turn's cap of {calls} tool calls"),
-            Self::Seconds(seconds) => write!(f, "this turn's time cap of {seconds} s"),
-            Self::TurnCents(cents) => write!(f, "this turn's cost cap of ${}.{:02}", cents / 100, cents % 100),
-            Self::DayCents(cents) => write!(f, "today's cost cap of ${}.{:02}", cents / 100, cents % 100),
-            Self::TurnTokens(tokens) => write!(f, "this turn's cap of {tokens} tokens for a model with no known price"),
-            Self::DayTokens(tokens) => write!(f, "today's cap of {tokens} tokens for models with no known price"),
+            Self::ToolCalls(1) => write!(f, "the limit of 1 tool call for one reply"),
+            Self::ToolCalls(calls) => write!(f, "the limit of {calls} tool calls for one reply"),
+            Self::Seconds(seconds) => write!(f, "the time limit of {seconds} s for one reply"),
+            Self::TurnCents(cents) => write!(f, "the cost limit of ${}.{:02} for one reply", cents / 100, cents % 100),
+            Self::DayCents(cents) => write!(f, "today's cost limit of ${}.{:02}", cents / 100, cents % 100),
+            Self::TurnTokens(tokens) => {
+                write!(f, "the limit of {tokens} tokens for one reply from a model with no known price")
+            }
+            Self::DayTokens(tokens) => write!(f, "today's limit of {tokens} tokens for models with no known price"),
         }
     }
 }

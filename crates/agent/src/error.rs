@@ -23,11 +23,11 @@ pub enum ModelError {
     ToolsUnsupported(String),
     #[error("The server refused the request ({0}).")]
     ImagesRefused(String),
-    #[error("The request does not fit the model's context ({0}). Shorten it, or use a larger context.")]
+    #[error("The request is too long for this model ({0}). Shorten it, or choose a model with a larger context.")]
     ContextOverflow(String),
     #[error("The answer was cut off: {0}. Try again.")]
     Cut(String),
-    #[error("The server's reply made no sense ({0}). Check the provider and the base URL.")]
+    #[error("The server's reply could not be read ({0}). Check the provider and the base URL.")]
     Malformed(String),
     #[error("The model's reply went past the limit of {0}, so it was stopped. Try again, or try another model.")]
     TooLong(&'static str),
@@ -35,7 +35,7 @@ pub enum ModelError {
     MalformedCall(String),
     #[error("The model gave an empty answer. Try again, or try another model.")]
     Empty,
-    #[error("Stopped at {0}. You can go on, or raise the cap in the settings.")]
+    #[error("Stopped at {0}. You can continue, or raise the limit in Settings.")]
     Capped(Cap),
     /// The [`Supervisor`](crate::Supervisor) ended the turn.
     #[error("{message}")]

@@ -115,7 +115,7 @@ impl<'a> Run<'a> {
             return;
         }
         let (listing, listed) = Listing::new(self.turn.library, self.context).unwrap_or_else(|error| {
-            self.warn(format!("The playbooks could not be ranked for this request: {error}"));
+            self.warn(format!("Your playbooks could not be searched for this request: {error}"));
             (Listing::Ranked(None), Listed::Best(0))
         });
         (self.on_event)(Event::Listed(listed));
@@ -147,7 +147,9 @@ impl<'a> Run<'a> {
             let (named, others) = left_out.split_at(left_out.len().min(MOST_TOOLS_NAMED));
             let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
             let names = named.join(", ");
-            fitted.warnings.push(format!("This model's context has no room for these tools: {names}{more}."));
+            fitted
+                .warnings
+                .push(format!("This model has no room for these tools, so it answers without them: {names}{more}."));
         }
         fitted
     }

@@ -99,13 +99,13 @@ impl Asker {
 
 fn question(approval: &Approval) -> String {
     let effect = match approval.effect {
-        AskedEffect::Read => "reads",
-        AskedEffect::Write => "writes",
+        AskedEffect::Read => "only reads",
+        AskedEffect::Write => "makes changes",
         AskedEffect::Destructive => "may change or delete things",
     };
-    let mut lines = vec![format!("\nThis would call {}, which {effect}:", visible(&approval.tool))];
+    let mut lines = vec![format!("\nThis would use the tool {}, which {effect}:", visible(&approval.tool))];
     lines.push(format!("  {}", visible(&approval.arguments)));
-    lines.extend(approval.scope.iter().map(|scope| format!("  Scope: {}", visible(scope))));
+    lines.extend(approval.scope.iter().map(|scope| format!("  Applies to: {}", visible(scope))));
     if approval.repeats_unknown {
         lines.push("An earlier call like this one was cut off, and may have taken effect already.".to_owned());
     }

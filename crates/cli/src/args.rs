@@ -20,12 +20,15 @@ pub struct Args {
 pub enum Command {
     #[command(flatten)]
     Library(Box<LibraryCommand>),
-    /// Check the library, the keyring, the tray, the model and the team server, and say where the logs are
+    /// Check that everything works, and say where the logs are
     Doctor,
-    /// Keep a damaged library aside, and go back to its last automatic backup
+    /// Replace a damaged library with its last automatic backup
     Recover(crate::doctor::RecoverArgs),
-    /// Print the script that completes this command in a shell
-    Completions { shell: clap_complete::Shell },
+    /// Print the script that gives your shell Tab completion
+    Completions {
+        /// The shell that you use
+        shell: clap_complete::Shell,
+    },
     /// Print the man page
     Manual,
 }
@@ -33,51 +36,67 @@ pub enum Command {
 /// Those that need the library open.
 #[derive(Subcommand)]
 pub enum LibraryCommand {
-    /// List the playbooks in the library
+    /// List or search your playbooks
     List(crate::library::ListArgs),
     /// Print a playbook
-    Show { name: String },
-    /// Write a playbook, in $EDITOR or from a file
+    Show {
+        /// The playbook's name
+        name: String,
+    },
+    /// Write a new playbook, in your text editor or from a file
     New(crate::edit::NewArgs),
-    /// Change a playbook's SKILL.md, in $EDITOR or from a file
+    /// Change a playbook, in your text editor or from a file
     Edit(crate::edit::Args),
     /// Move a playbook to the trash
-    Delete { name: String },
+    Delete {
+        /// The playbook's name
+        name: String,
+    },
     /// Take a playbook out of the trash
-    Restore { name: String },
-    /// Erase a playbook that is in the trash, with its history
-    Purge { name: String },
-    /// List a playbook's revisions, newest first
-    History { name: String },
-    /// Print a playbook's body with its arguments filled in
+    Restore {
+        /// A name from `playbook list --trash`
+        name: String,
+    },
+    /// Erase a playbook in the trash for good, with all its versions
+    Purge {
+        /// A name from `playbook list --trash`
+        name: String,
+    },
+    /// List a playbook's saved versions, newest first
+    History {
+        /// The playbook's name
+        name: String,
+    },
+    /// Print a playbook's instructions, with the details that you give filled in
     Render {
+        /// The playbook's name
         name: String,
         #[command(flatten)]
         arguments: Words,
     },
-    /// Ask the model, which follows the playbook that the request names or matches
+    /// Ask the AI model, which follows the playbook that fits your request
     ///
-    /// TEXT is the request, or `/name arguments` to run a playbook. Piped input is appended.
+    /// To choose the playbook yourself, start with a slash and its name. Text that you pipe in is added.
     Ask(crate::ask::Args),
-    /// Walk through a playbook's steps, and keep the record
+    /// Run a checklist or a playbook's steps, and keep a record
     ///
-    /// NAME is the playbook. `playbook runs` lists the runs, and goes on with one that has halted.
+    /// `playbook runs` lists earlier runs, and `playbook runs resume` continues one that has stopped.
     Run(crate::run::Args),
     /// List, show, resume, cancel or delete runs
     Runs {
         #[command(subcommand)]
         command: Option<crate::runs::Command>,
     },
-    /// Show or change a playbook's settings, without touching its files
+    /// Show or change your own settings for a playbook, without editing it
     Override(crate::overrides::Args),
-    /// Rank the playbooks for a request, as a turn would
+    /// Show which playbooks match a request, best first
     Route(crate::route::Args),
-    /// Download the embedding model if need be, and index the library by meaning
+    /// Set up search by meaning, which downloads a small model the first time
     Index(crate::route::IndexArgs),
-    /// List, add or remove the requests that a playbook has learnt
+    /// Teach a playbook which requests it should be chosen for
     #[command(subcommand)]
     Examples(crate::route::ExamplesCommand),
-    /// Show, accept or discard the changes to playbooks that a model has asked for
+    /// Review the changes to your playbooks that a model has proposed
     Cards {
         #[command(subcommand)]
         command: Option<crate::cards::Command>,
@@ -85,51 +104,60 @@ pub enum LibraryCommand {
     /// List, export or import conversations
     #[command(subcommand)]
     Conversation(crate::conversation::Command),
-    /// List or revoke what playbooks may do without asking
+    /// List or remove saved permissions: what playbooks may do without asking
     Grants {
         #[command(subcommand)]
         command: Option<crate::grants::Command>,
     },
-    /// Show or set the caps on a turn and a day, and the model's price
+    /// Show or set the limits on cost, time and tool calls
     Limits(crate::limits::Args),
-    /// Show, choose, test or download the model
+    /// Show, choose, test or download the AI model
     Model {
         #[command(subcommand)]
         command: Option<crate::model::Command>,
     },
-    /// List, grant or revoke the folders that the agent reads without asking
+    /// Choose the folders that the agent may read without asking
     Folder {
         #[command(subcommand)]
         command: Option<crate::folder::Command>,
     },
-    /// List, add, switch or remove the MCP servers whose tools the agent uses
+    /// Give the agent more tools, by connecting MCP servers
     McpServer {
         #[command(subcommand)]
         command: Option<crate::mcp_server::Command>,
     },
-    /// Follow a folder of packs in both directions; without one, list the linked folders
-    Link { folder: Option<std::path::PathBuf> },
-    /// Stop following a folder; its playbooks stay in the library
-    Unlink { folder: std::path::PathBuf },
-    /// Keep the library written out in a folder for another agent; without one, check and list the mirrors
+    /// Keep a folder of playbooks and your library in sync, both ways
+    Link {
+        /// The folder to link. Leave it out to list the linked folders
+        folder: Option<std::path::PathBuf>,
+    },
+    /// Stop syncing with a linked folder; its playbooks stay in the library
+    Unlink {
+        /// A folder that `playbook link` lists
+        folder: std::path::PathBuf,
+    },
+    /// Keep a copy of your playbooks up to date in another agent's folder (a mirror)
     Mirror(crate::mirror::Args),
-    /// Switch a mirror off, and remove the files that are still as they were written
-    Unmirror { folder: std::path::PathBuf },
-    /// Decide on edits made in mirrors, and on mirroring other people's playbooks
+    /// Stop updating a mirror, and remove the copies that you have not edited
+    Unmirror {
+        /// A folder that `playbook mirror` lists
+        folder: std::path::PathBuf,
+    },
+    /// Review edits made in a mirror, and teammates' playbooks before they are copied there
     MirrorReview {
         #[command(subcommand)]
         command: Option<crate::mirror_review::Command>,
     },
-    /// Serve the library to another agent, as an MCP server on standard input and output
+    /// Let another agent use your playbooks, as an MCP server on standard input and output
     Mcp,
-    /// Bring playbooks in from folders, zips, Markdown, JSON or the web
+    /// Bring in playbooks from documents, folders, zips or the web
     Import(crate::import::Args),
     /// Install playbooks from git repositories, and keep them up to date
     #[command(subcommand)]
     Source(crate::source::Command),
-    /// Write playbooks to a zip
+    /// Save playbooks to a zip file
     Export(crate::export::Args),
-    /// List the problems of a playbook, or of files before they are imported, and run their test requests
+    /// Look for problems in a playbook or a folder, and run its test requests
     Check(crate::check::Args),
     #[command(flatten)]
     Sharing(crate::sharing::Command),
@@ -149,10 +177,10 @@ impl LibraryCommand {
 // Two fields, because only a positional with one value can start with a dash and still be followed by flags.
 #[derive(clap::Args)]
 pub struct Words {
-    /// The text, which may start with a dash if it is quoted
+    /// Your request or details. Put it in quotes if it starts with a dash
     #[arg(allow_hyphen_values = true, value_parser = not_a_flag)]
     text: Option<String>,
-    /// More of it
+    /// Further words, which are added to TEXT
     #[arg(allow_negative_numbers = true, value_name = "MORE")]
     more: Vec<String>,
 }

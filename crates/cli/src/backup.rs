@@ -6,15 +6,21 @@ use serde_json::json;
 use crate::output::{Outcome, Output};
 
 /// Said once a backup has taken the library's place.
-pub const AFTERWARDS: &str = "Linked folders are unlinked: `playbook link FOLDER` takes in what they hold now. \
-                              No permission comes back that the replaced library did not have.";
+pub const AFTERWARDS: &str = "Your folders are no longer linked. To link one again, run `playbook link FOLDER`. \
+    A saved permission comes back only if the replaced library had it too.";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Write the whole library, history and conversations included, to one file
-    Create { file: PathBuf },
-    /// Replace the library with a backup; the library as it was is kept aside
-    Restore { file: PathBuf },
+    Create {
+        /// The backup file to write
+        file: PathBuf,
+    },
+    /// Replace the library with a backup; a copy of the current library is kept
+    Restore {
+        /// A file that `playbook backup create` wrote
+        file: PathBuf,
+    },
 }
 
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {

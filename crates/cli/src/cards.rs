@@ -10,22 +10,26 @@ const CODE_CHARS: usize = 12;
 
 #[derive(clap::Subcommand, Default)]
 pub enum Command {
-    /// Show each waiting card in full, with its code
+    /// Show each proposed change in full, with its code
     #[default]
     List,
-    /// Carry out a card, exactly as it was shown with this code
-    Accept { code: String },
-    /// Drop a card
-    Discard { code: String },
+    /// Make a proposed change, exactly as it was shown
+    Accept {
+        /// The code that `playbook cards` shows beside it
+        code: String,
+    },
+    /// Discard a proposed change
+    Discard {
+        /// The code that `playbook cards` shows beside it
+        code: String,
+    },
 }
 
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     let cards = app.cards().list_waiting_cards(Caller::User)?;
     match command {
         Command::List => {
-            if cards.is_empty() && !output.json {
-                output.note("No card is waiting.");
-            }
+            output.note_if_empty(&cards, "There are no proposed changes to review.");
             let writes = |card: &&Card| matches!(card.action, CardAction::Save | CardAction::Edit);
             for card in cards.iter().filter(|card| card.state == CardState::Waiting).filter(writes) {
                 warn_of_rivals(app, output, card.name.as_str(), &Proposal::Card { card: card.id.clone() });
@@ -45,7 +49,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             let card = find(&cards, &code)?;
             app.cards().discard_card(Caller::User, &card.id)?;
             let card = Card { state: CardState::Discarded, ..card.clone() };
-            output.result(&card, || format!("Discarded the card to {}.", heading(&card)))
+            output.result(&card, || format!("Discarded the proposal to {}.", heading(&card)))
         }
     }
 }
@@ -62,11 +66,11 @@ pub fn report(output: Output, cards: &[Card]) {
         output.note(&match card.state {
             CardState::Accepted => done(card),
             CardState::Discarded | CardState::Edited | CardState::Replaced => {
-                format!("The card to {} was not accepted.", heading(card))
+                format!("The proposal to {} was not accepted.", heading(card))
             }
             CardState::Waiting | CardState::Conflict => {
                 let next = format!("See it with `playbook cards`, then run `playbook cards accept {}`.", code(card));
-                format!("Not done yet: a card to {} is waiting. {next}", heading(card))
+                format!("Not done yet: the proposal to {} needs your approval. {next}", heading(card))
             }
         });
     }
@@ -74,8 +78,8 @@ pub fn report(output: Output, cards: &[Card]) {
 
 fn find<'a>(cards: &'a [Card], typed: &str) -> Result<&'a Card> {
     cards.iter().find(|card| typed.len() >= CODE_CHARS && card.shown.starts_with(typed)).ok_or_else(|| {
-        let advice = "A card gets a new code when its playbook changes. See `playbook cards`.";
-        Error::new(Code::NotFound, format!("No waiting card has the code \"{typed}\". {advice}"))
+        let advice = "The code changes when the playbook does. See `playbook cards`.";
+        Error::new(Code::NotFound, format!("No proposed change has the code \"{typed}\". {advice}"))
     })
 }
 
@@ -91,7 +95,7 @@ fn done(card: &Card) -> String {
     match card.action {
         CardAction::Save | CardAction::Edit => format!("Saved {}.", card.name),
         CardAction::Delete => format!("Moved {} to the trash.", card.name),
-        CardAction::Publish => format!("Marked {} as public. Nothing has left this device.", card.name),
+        CardAction::Publish => format!("{} will be shared with your team. `playbook sync` sends it.", card.name),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::output::{Outcome, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder or a file as for import, or else a playbook's name
+    /// A playbook's name, or a folder or file that you have not imported yet
     #[arg(value_name = "PATH|NAME")]
     target: PathBuf,
     /// Fail on warnings too

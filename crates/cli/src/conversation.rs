@@ -11,25 +11,29 @@ use crate::output::{Outcome, Output};
 pub enum Command {
     /// List conversations, the latest first
     List {
-        /// Words that each must hold
+        /// Only conversations that contain all these words
         query: Vec<String>,
     },
     /// Write a conversation to a file
     Export {
         /// An id from `conversation list`; without one, the latest
         id: Option<String>,
-        /// A name that ends in .zip gets a bundle, which imports again; any other gets Markdown
+        /// The file to write: Markdown to read, or a .zip that can be imported again
         #[arg(short, long)]
         output: PathBuf,
     },
-    /// Add the conversation in a bundle
-    Import { file: PathBuf },
+    /// Add a conversation that was exported as a .zip
+    Import {
+        /// The .zip file
+        file: PathBuf,
+    },
 }
 
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     match command {
         Command::List { query } => {
             let found = app.chat().list_conversations(Caller::User, &query.join(" "))?;
+            output.note_if_empty(&found, "No conversations were found. To start one: playbook ask TEXT");
             output.result(&found, || found.iter().map(|found| format!("{}  {}\n", found.id, found.title)).collect())
         }
         Command::Export { id, output: file } => {

@@ -26,8 +26,8 @@ pub fn doctor(options: &Options, output: Output) -> Result<Outcome> {
     })?;
     if findings.iter().any(|finding| finding.code == Some(Code::DamagedLibrary)) {
         output.note(match options.backed_up_at() {
-            Some(_) => "`playbook recover` keeps the damaged file aside, and goes back to the automatic backup.",
-            None => "`playbook recover --from FILE` or `--empty` keeps the damaged file aside, and replaces it.",
+            Some(_) => "To go back to the automatic backup, run `playbook recover`. The damaged file is kept.",
+            None => "To replace it, run `playbook recover --from FILE` or `--empty`. The damaged file is kept.",
         });
     }
     Ok(if findings.iter().any(|finding| finding.health == Health::Failed) { Outcome::Failed } else { Outcome::Done })
@@ -42,8 +42,8 @@ pub fn recover(options: &Options, output: Output, RecoverArgs { from, empty }: R
     let kept = options.recover(Caller::User, &replacement)?;
     output.note(crate::backup::AFTERWARDS);
     output.note(
-        "A mirrored folder keeps what is newer than the backup: see `playbook mirror-review`. If `playbook mirror` no \
-         longer lists the folder, it was switched off: import it for the newer text, and then mirror to it again.",
+        "Another agent's folder (a mirror) may have newer text than the backup: see `playbook mirror-review`. If \
+         `playbook mirror` no longer lists the folder, import it to get that text, and then mirror to it again.",
     );
     output.result(&json!({"kept": kept.to_string_lossy()}), || {
         format!("The library works again. The damaged file is kept as {}.", kept.display())

@@ -14,7 +14,7 @@ pub struct Args {
     /// The zip to write
     #[arg(short, long, value_name = "FILE.zip")]
     output: PathBuf,
-    /// Rewrite the frontmatter so that strict tools accept every pack
+    /// Rewrite the settings at the top of each SKILL.md, so that strict tools accept them
     #[arg(long)]
     portable: bool,
 }

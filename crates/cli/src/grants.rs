@@ -8,8 +8,11 @@ use crate::output::{Outcome, Output};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Revoke one grant by its id, or all grants of a playbook by its name
-    Revoke { id_or_name: String },
+    /// Remove a saved permission, so that you are asked again
+    Revoke {
+        /// An id from `playbook grants`, or a playbook's name to remove all of its permissions
+        id_or_name: String,
+    },
 }
 
 pub fn run(app: &App, output: Output, command: Option<Command>) -> Result<Outcome> {
@@ -17,17 +20,17 @@ pub fn run(app: &App, output: Output, command: Option<Command>) -> Result<Outcom
     if let Some(Command::Revoke { id_or_name }) = &command {
         grants.retain(|grant| grant.id.as_str() == id_or_name || grant.playbook_name.as_str() == id_or_name);
         if grants.is_empty() {
-            let message = format!("No grant has the id or the playbook \"{id_or_name}\". See playbook grants.");
+            let message = format!("There is no saved permission for \"{id_or_name}\". See playbook grants.");
             return Err(Error::new(Code::NotFound, message));
         }
         grants.iter().try_for_each(|grant| app.engine().revoke_grant(User, &grant.id))?;
-        output.note("Revoked:");
+        output.note("Removed, so you will be asked again:");
     } else if grants.is_empty() {
-        output.note("There are no standing grants.");
+        output.note("There are no saved permissions. One is saved when you answer \"always\" to an approval.");
     }
     output.result(&grants, || grants.iter().map(line).collect())
 }
 
 fn line(Grant { id, playbook_name, tool, scope, .. }: &Grant) -> String {
-    format!("{id}  {playbook_name}  {tool}  {}\n", visible(scope.as_deref().unwrap_or("(any arguments)")))
+    format!("{id}  {playbook_name}  {tool}  {}\n", visible(scope.as_deref().unwrap_or("(any use)")))
 }

@@ -8,7 +8,7 @@ use crate::args::Args;
 
 const GROUPS: [(&str, &str); 9] = [
     ("Every day", "ask run list show new edit delete import export check model sync"),
-    ("The library", "source history restore purge render override"),
+    ("Your library", "source history restore purge render override"),
     ("Chats and runs", "conversation cards runs"),
     ("Choosing a playbook", "route examples index"),
     ("What the agent may do", "grants limits folder mcp-server"),
@@ -18,10 +18,36 @@ const GROUPS: [(&str, &str); 9] = [
     ("Your shell", "completions manual"),
 ];
 
+/// Shown under a command's own help, each after `playbook COMMAND`.
+const EXAMPLES: [(&str, &[&str]); 15] = [
+    (
+        "ask",
+        &["\"Write my weekly report\"", "\"/weekly-report for the support team\"", "--continue \"Make it shorter\""],
+    ),
+    ("run", &["new-starter --dry-run", "new-starter --input name=Ana"]),
+    ("list", &["refund", "--tag support"]),
+    ("show", &["weekly-report"]),
+    ("new", &["\"Weekly Report\"", "weekly-report --file report.md"]),
+    ("edit", &["weekly-report"]),
+    ("delete", &["weekly-report"]),
+    ("import", &["\"Refund policy.docx\"", "~/.claude/skills --dry-run", "--undo"]),
+    ("export", &["--output all.zip", "weekly-report --output report.zip"]),
+    ("check", &["weekly-report", "./skills --strict"]),
+    ("model", &["download", "test"]),
+    ("override", &["weekly-report enabled=false", "weekly-report --clear-all"]),
+    ("mirror", &["~/.claude/skills"]),
+    ("login", &["https://playbooks.example.com"]),
+    ("add", &["ana/weekly-report"]),
+];
+
 /// The parser, with that help.
 pub fn command() -> clap::Command {
-    let command = Args::command();
+    let mut command = Args::command();
     let (heading, literal) = (*command.get_styles().get_header(), *command.get_styles().get_literal());
+    for (name, examples) in EXAMPLES {
+        let lines: String = examples.iter().map(|rest| format!("\n  playbook {name} {rest}")).collect();
+        command = command.mut_subcommand(name, |it| it.after_help(format!("{heading}For example:{heading:#}{lines}")));
+    }
     let mut list = String::new();
     for (title, names) in GROUPS {
         // Writing to a string cannot fail.
@@ -40,6 +66,28 @@ pub fn command() -> clap::Command {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_example_is_shown_and_parses() {
+        for (name, examples) in EXAMPLES {
+            let help = command().find_subcommand_mut(name).unwrap().render_long_help().to_string();
+            for line in examples.iter().map(|rest| format!("playbook {name} {rest}")) {
+                assert!(help.contains(&line), "{help}");
+                command().try_get_matches_from(shlex::split(&line).unwrap()).expect(&line);
+            }
+        }
+    }
+
+    #[test]
+    fn every_argument_has_help() {
+        let mut commands = vec![command()];
+        while let Some(command) = commands.pop() {
+            for argument in command.get_arguments() {
+                assert!(argument.get_help().is_some(), "{} {}", command.get_name(), argument.get_id());
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
+    }
 
     #[test]
     fn every_command_is_in_one_group() {

@@ -25,7 +25,7 @@ const MOST_NAMED: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders, zips, Markdown, Word, PDF or HTML files, other tools' commands, https addresses, or - for text on standard input
+    /// Word, PDF, Markdown or HTML files, folders, zips, other tools' commands, https addresses, or - for piped text
     #[arg(value_name = "PATH", required_unless_present = "undo")]
     sources: Vec<OsString>,
     #[command(flatten)]
@@ -37,7 +37,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Take only the playbook of this name, or a marketplace's plugin. Give it once for each
+    /// Import only the playbook, or the marketplace plugin, of this name. May be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
     /// What to do when the library has another playbook of the same name
@@ -50,9 +50,9 @@ pub struct Options {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Choice {
-    /// Keep the library's
+    /// Keep the one that you have
     Skip,
-    /// Add a revision to the library's
+    /// Replace yours; the earlier version stays in its history
     Overwrite,
     /// Keep both, the new one under a numbered name
     Rename,
@@ -87,7 +87,7 @@ pub fn import(app: &App, output: Output, sources: Vec<ImportSource>, options: &O
     if printed.cancelled {
         output.note("Cancelled. What was written stays; to take it back: playbook import --undo");
     } else if has(ImportStatus::Skipped) && !output.json {
-        output.note("Skipped names are taken. Use --on-conflict overwrite, or rename to keep both.");
+        output.note("You already have the skipped names. Add --on-conflict overwrite, or rename to keep both.");
     }
     Ok(if printed.cancelled || has(ImportStatus::Failed) { Outcome::Failed } else { Outcome::Done })
 }
@@ -109,7 +109,7 @@ async fn carry_out(
     let public =
         chosen().filter(|(item, wanted)| **wanted && item.overwrites_public && choice == OnConflict::Overwrite);
     for name in public.filter_map(|(item, _)| item.name.as_ref()) {
-        output.note(&format!("warning: {name} is public, so others will get this change."));
+        output.note(&format!("warning: {name} is shared, so your team will get this change."));
     }
     let choices: Vec<_> = chosen()
         .map(|(item, wanted)| ItemChoice { index: item.index, choice, is_left_out: !wanted, name: None })
@@ -205,7 +205,7 @@ fn remarks(Printed { items, passed_over, plugins, .. }: &Printed) -> Vec<String>
     let names: Vec<_> = plugins.iter().filter(|plugin| plugin.problem.is_none()).map(|it| it.name.as_str()).collect();
     if !names.is_empty() {
         let names = names.join(", ");
-        remarks.push(format!("These plugins lie in other repositories. To get one, add --only NAME: {names}."));
+        remarks.push(format!("These plugins are in other repositories. To get one, add --only NAME: {names}."));
     }
     remarks
 }

@@ -1,6 +1,6 @@
 //! Commands that read the library, or move playbooks in and out of the trash.
 
-use playbook_app::{App, Caller, Filter, Name, Playbook, Result, RevisionId, Surface, Visibility, local_time};
+use playbook_app::{App, Caller, Filter, Name, Origin, Playbook, Result, RevisionId, Surface, Visibility, local_time};
 use serde::Serialize;
 use serde_json::json;
 
@@ -10,7 +10,7 @@ const DESCRIPTION_WIDTH: usize = 80;
 
 #[derive(clap::Args)]
 pub struct ListArgs {
-    /// Words to look for in names, descriptions and bodies
+    /// Words to look for in names, descriptions and instructions
     query: Vec<String>,
     /// Only playbooks with this tag
     #[arg(long)]
@@ -61,14 +61,20 @@ impl<'a> From<&'a Playbook> for Entry<'a> {
 pub fn list(app: &App, output: Output, args: ListArgs) -> Result<Outcome> {
     let filter = Filter { query: args.query.join(" "), tag: args.tag, trashed: args.trash };
     let playbooks = app.library().list_playbooks(Caller::User, &filter)?;
+    let none = match filter.trashed {
+        _ if !filter.query.is_empty() || filter.tag.is_some() => "No playbook matches.",
+        true => "The trash is empty.",
+        false => "You have no playbooks yet. Start with `playbook new TITLE` or `playbook import PATH`.",
+    };
+    output.note_if_empty(&playbooks, none);
     output.result(&playbooks.iter().map(Entry::from).collect::<Vec<_>>(), || {
         let width = playbooks.iter().map(|playbook| playbook.call_name.chars().count()).max().unwrap_or(0);
         let line = |playbook: &Playbook| {
             let off = if playbook.enabled { "" } else { "(off) " };
             let shared = match &playbook.owner {
-                Some(owner) if playbook.withdrawn => format!("(from {owner}, withdrawn) "),
+                Some(owner) if playbook.withdrawn => format!("(from {owner}, no longer shared) "),
                 Some(owner) => format!("(from {owner}) "),
-                None if playbook.visibility == Visibility::Public => "(public) ".into(),
+                None if playbook.visibility == Visibility::Public => "(shared) ".into(),
                 None => String::new(),
             };
             format!("{:width$}  {off}{shared}{}\n", playbook.call_name, shorten(&playbook.description))
@@ -137,11 +143,24 @@ pub fn history(app: &App, output: Output, name: &str) -> Result<Outcome> {
         .collect();
     output.result(&entries, || {
         let line = |revision: &playbook_app::Revision| {
-            let origin = json!(revision.origin);
-            format!("{}  {}  {}\n", revision.id, local_time(revision.created_at), origin.as_str().unwrap_or_default())
+            format!("{}  {}  {}\n", revision.id, local_time(revision.created_at), how_it_came(revision.origin))
         };
         revisions.iter().map(line).collect()
     })
+}
+
+fn how_it_came(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Editor => "saved by you",
+        Origin::Chat => "saved from a chat",
+        Origin::Import => "imported",
+        Origin::LinkedFolder => "changed in a linked folder",
+        Origin::Mirror => "changed in another agent's folder",
+        Origin::McpClient => "proposed by another agent",
+        Origin::Sync => "synced from the team server",
+        Origin::Source => "updated from its repository",
+        Origin::Privacy => "private files removed",
+    }
 }
 
 pub fn render(app: &App, output: Output, name: &str, arguments: &str) -> Result<Outcome> {

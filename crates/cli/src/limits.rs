@@ -10,28 +10,28 @@ const MICRO: f64 = 1e6;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Tool calls in a turn
+    /// The most tool calls for one reply
     #[arg(long)]
     tool_calls: Option<u32>,
-    /// Time of a turn, without waiting for you
+    /// The most seconds for one reply, not counting time spent waiting for you
     #[arg(long)]
     seconds: Option<u32>,
-    /// Cost of a turn, in US cents
+    /// The most that one reply may cost, in US cents
     #[arg(long)]
     turn_cents: Option<u32>,
-    /// Cost of a day, in US cents
+    /// The most to spend in a day, in US cents
     #[arg(long)]
     day_cents: Option<u32>,
-    /// Tokens in a turn, for a model with no known price
+    /// The most tokens for one reply, for a model with no known price
     #[arg(long)]
     turn_tokens: Option<u32>,
-    /// Tokens in a day, for models with no known price
+    /// The most tokens in a day, for models with no known price
     #[arg(long)]
     day_tokens: Option<u32>,
-    /// The model gets longer output as head, tail and failure lines
+    /// How much of a tool's output the model gets. Longer output is cut to its start, end and errors
     #[arg(long)]
     output_chars: Option<u32>,
-    /// The chosen model's dollars for a million input and output tokens, such as 3/15
+    /// The model's price in dollars for a million input and output tokens, such as 3/15
     #[arg(long, value_name = "IN/OUT", value_parser = price)]
     price: Option<Price>,
 }
@@ -63,13 +63,13 @@ fn describe(limits: Limits, today: SpentToday) -> String {
     let (turn, day, spent) =
         (f64::from(turn_cents) / 100.0, f64::from(day_cents) / 100.0, dollars(today.micro_dollars));
     let price = price.map_or_else(
-        || "not known, so the caps on tokens apply. Set it with --price".to_owned(),
+        || "not known, so the limits on tokens apply. Set it with --price".to_owned(),
         |price| format!("${} in and ${} out, for a million tokens", dollars(price.input), dollars(price.output)),
     );
     format!(
-        "A turn: {tool_calls} tool calls, {seconds} s, ${turn:.2}\nA day:  ${day:.2}, of which ${spent:.2} is spent\n\
-         Tokens: {turn_tokens} a turn and {day_tokens} a day where no price is known, of which {} are used\n\
-         Output: {output_chars} characters\nPrice:  {price}",
+        "A reply: {tool_calls} tool calls, {seconds} s, ${turn:.2}\nA day:   ${day:.2}, of which ${spent:.2} is spent\n\
+         Tokens:  {turn_tokens} a reply and {day_tokens} a day where no price is known, of which {} are used\n\
+         Output:  {output_chars} characters from each tool\nPrice:   {price}",
         today.tokens
     )
 }

@@ -11,6 +11,7 @@ use crate::sharing::diff_text;
 pub fn link(app: &App, output: Output, folder: Option<&Path>) -> Result<Outcome> {
     let Some(folder) = folder else {
         let links = app.folders().list_links(Caller::User)?;
+        output.note_if_empty(&links, "No folder is linked. To link one: playbook link FOLDER");
         return output.result(&links, || links.iter().map(describe).collect());
     };
     let link = app.folders().link_folder(Caller::User, folder)?;

@@ -104,7 +104,7 @@ fn in_library(options: Options, output: Output, command: LibraryCommand) -> Resu
     }
     let outcome = dispatch(&app, output, command);
     link::write_back(&app, output).unwrap_or_else(warn);
-    let warn = |error| output.note(&format!("warning: mirrors are not up to date. {error}"));
+    let warn = |error| output.note(&format!("warning: your other agents' folders are not up to date. {error}"));
     mirror::catch_up(&app, output).unwrap_or_else(warn);
     outcome
 }

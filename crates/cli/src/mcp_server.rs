@@ -18,17 +18,18 @@ pub enum Command {
     List,
     /// Add a server, switched off: NAME -- COMMAND [ARG]..., or NAME --url URL
     Add {
+        /// A short name of your choice, such as github
         name: String,
         /// The address of a streamable HTTP server
         #[arg(long, conflicts_with_all = ["command", "env"])]
         url: Option<String>,
-        /// NAME=VALUE; ${NAME} in any value is read from the environment when the server starts
+        /// A variable, as NAME=VALUE. ${NAME} in any value is read from the environment when the server starts
         #[arg(long, value_parser = pair)]
         env: Vec<Pair>,
-        /// NAME=VALUE, such as 'Authorization=Bearer ${TOKEN}'
+        /// An HTTP header, as NAME=VALUE, such as 'Authorization=Bearer ${TOKEN}'
         #[arg(long, value_parser = pair, conflicts_with = "command")]
         header: Vec<Pair>,
-        /// For signing in, if the server lets no app register by itself
+        /// The client ID of an app that you registered with the server, if its sign-in needs one
         #[arg(long, value_name = "ID", requires = "url")]
         client_id: Option<String>,
         /// That app's secret. Prefer ${NAME}: others can read a command line
@@ -37,10 +38,11 @@ pub enum Command {
         /// The port in that app's redirect address, http://127.0.0.1:PORT/callback
         #[arg(long, value_name = "PORT", requires = "url")]
         redirect_port: Option<u16>,
+        /// The program that starts the server, and its arguments
         #[arg(last = true, required_unless_present = "url")]
         command: Vec<String>,
     },
-    /// Add the servers of an mcpServers block, switched off
+    /// Add the servers in another agent's settings file (an mcpServers block), switched off
     Import {
         /// A file of JSON or Codex's TOML, or - for standard input
         file: PathBuf,
@@ -49,6 +51,7 @@ pub enum Command {
     Find,
     /// Add servers that `find` lists, switched off
     Take {
+        /// Names from `playbook mcp-server find`
         #[arg(required_unless_present = "all")]
         names: Vec<String>,
         /// Add all that can be added
@@ -57,25 +60,39 @@ pub enum Command {
     },
     /// Sign in to a remote server in the browser, and switch it on
     SignIn {
+        /// The server's name
         name: String,
         /// Only print the address of the sign-in page
         #[arg(long)]
         no_browser: bool,
     },
     /// Erase a server's sign-in from this computer
-    SignOut { name: String },
+    SignOut {
+        /// The server's name
+        name: String,
+    },
     /// Switch a server on, and check that it starts
-    On { name: String },
+    On {
+        /// The server's name
+        name: String,
+    },
     /// Switch a server off
-    Off { name: String },
+    Off {
+        /// The server's name
+        name: String,
+    },
     /// Remove a server and its secrets
-    Remove { name: String },
+    Remove {
+        /// The server's name
+        name: String,
+    },
 }
 
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     match command {
         Command::List => {
             let servers = until_interrupted(app.tools().check_mcp_servers(User))?;
+            output.note_if_empty(&servers, "There are no MCP servers. See `playbook mcp-server add --help`.");
             output.result(&servers, || servers.iter().map(describe).collect())
         }
         Command::Add { name, url, env, header, client_id: id, client_secret: secret, redirect_port: port, command } => {
@@ -171,7 +188,7 @@ fn describe(server: &McpServer) -> String {
 
 fn describe_found(found: &[FoundMcpServer]) -> String {
     if found.is_empty() {
-        return "No other agent on this computer has a server that is not here already.".into();
+        return "No new MCP servers were found in the other agents on this computer.".into();
     }
     let lines = found.iter().map(|FoundMcpServer { name, agent, target, problem }| {
         format!(

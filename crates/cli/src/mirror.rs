@@ -8,12 +8,12 @@ use crate::output::{Outcome, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder that another agent reads packs from, such as ~/.claude/skills
+    /// The folder where another agent looks for skills. Leave it out to check and list your mirrors
     folder: Option<PathBuf>,
     /// Only the playbooks with this tag
     #[arg(long, requires = "folder")]
     tag: Option<String>,
-    /// Every playbook again, in a mirror that has a tag
+    /// Go back to copying every playbook, after --tag
     #[arg(long, requires = "folder", conflicts_with = "tag")]
     all: bool,
     /// Write private playbooks even though the folder is in a git checkout
@@ -26,6 +26,10 @@ pub fn mirror(app: &App, output: Output, args: Args) -> Result<Outcome> {
         None => {
             app.folders().refresh_mirrors()?;
             let mirrors = app.folders().list_mirrors(Caller::User)?;
+            output.note_if_empty(
+                &mirrors,
+                "No folder is kept up to date for another agent. To start: playbook mirror FOLDER",
+            );
             output.result(&mirrors, || mirrors.iter().map(summary).collect())?;
             mirrors
         }
@@ -42,18 +46,20 @@ pub fn mirror(app: &App, output: Output, args: Args) -> Result<Outcome> {
     warnings.iter().for_each(|warning| output.note(&format!("warning: {warning}")));
     let consents = app.folders().list_mirror_consents(Caller::User)?.into_iter();
     for consent in consents.filter(|consent| consent.state != ConsentState::Given) {
-        output.note(&format!("{} waits for your consent. See `playbook mirror-review`.", consent.name));
+        output.note(&format!("{} is not copied until you approve it. See `playbook mirror-review`.", consent.name));
     }
     Ok(if warnings.is_empty() { Outcome::Done } else { Outcome::Failed })
 }
 
 pub fn unmirror(app: &App, output: Output, folder: &Path) -> Result<Outcome> {
     let mirror = find(app, folder)?.1;
-    let mirror = mirror.ok_or_else(|| Error::new(Code::NotFound, format!("{} is not a mirror.", folder.display())))?;
+    let mirror = mirror.ok_or_else(|| {
+        Error::new(Code::NotFound, format!("{} is not a mirror. `playbook mirror` lists them.", folder.display()))
+    })?;
     let left = app.folders().remove_mirror(Caller::User, &mirror.id)?;
     output.result(&left, || {
         let kept = left.kept.iter().map(|folder| format!("  {folder}: what you changed or added stays.\n"));
-        format!("{} is no longer a mirror.\n{}", mirror.path.display(), kept.collect::<String>())
+        format!("{} is no longer kept up to date.\n{}", mirror.path.display(), kept.collect::<String>())
     })?;
     left.problems.iter().for_each(|problem| output.note(&format!("warning: some files were left. {problem}")));
     Ok(if left.problems.is_empty() { Outcome::Done } else { Outcome::Failed })
@@ -89,7 +95,7 @@ fn warnings(mirror: &Mirror) -> Vec<String> {
     let mut warnings: Vec<_> = mirror.problem.iter().cloned().collect();
     if mirror.left_out > 0 {
         warnings.push(format!(
-            "{0} is in a git checkout, from where a commit could publish private playbooks, so {1} of them were not \
+            "{0} is in a git checkout, where a commit could expose private playbooks, so {1} of them were not \
              written. To write them: playbook mirror {0} --allow-private",
             mirror.path.display(),
             mirror.left_out

@@ -12,15 +12,24 @@ const CODE_CHARS: usize = 12;
 
 #[derive(clap::Subcommand, Default)]
 pub enum Command {
-    /// Show all that waits in full, each with its code
+    /// Show everything that needs your review, each with its code
     #[default]
     List,
-    /// Save an edit as a revision, or let a playbook into the mirrors, exactly as it was shown with this code
-    Accept { code: String },
-    /// Write the library's files over an edit
-    Discard { code: String },
-    /// Take someone else's playbook out of the mirrors again
-    Withdraw { name: String },
+    /// Save an edit to your library, or let a teammate's playbook be copied, exactly as it was shown
+    Accept {
+        /// The code that `playbook mirror-review` shows beside it
+        code: String,
+    },
+    /// Discard an edit, and put the library's version back
+    Discard {
+        /// The code that `playbook mirror-review` shows beside it
+        code: String,
+    },
+    /// Stop copying a teammate's playbook to your other agents
+    Withdraw {
+        /// The playbook, as OWNER/NAME
+        name: String,
+    },
 }
 
 #[derive(Serialize)]
@@ -46,27 +55,26 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     let (code, keep) = match command {
         Command::List => {
             let all = waiting(app, output)?;
-            if all.is_empty() && !output.json {
-                output.note("Nothing is waiting.");
-            }
+            output.note_if_empty(&all, "There is nothing to review.");
             return output.result(&all, || all.iter().map(in_full).collect::<Vec<_>>().join("\n"));
         }
         Command::Withdraw { name } => {
             let playbook = app.library().playbook_named(Caller::User, &name)?;
             if playbook.owner.is_none() {
-                let message =
-                    format!("\"{name}\" is your own, so it needs no consent. Name an added one as OWNER/NAME.");
+                let message = format!("\"{name}\" is your own. Name a teammate's playbook, as OWNER/NAME.");
                 return Err(Error::new(Code::NotAdded, message));
             }
             app.folders().withdraw_mirror_consent(Caller::User, &playbook.id)?;
-            return output.result(&serde_json::json!({"name": name}), || format!("{name} is no longer mirrored."));
+            return output.result(&serde_json::json!({"name": name}), || {
+                format!("{name} is no longer copied to your other agents.")
+            });
         }
         Command::Accept { code } => (code, Keep::Folder),
         Command::Discard { code } => (code, Keep::Library),
     };
     let item = waiting(app, output)?.into_iter().find(|item| item.code == code).ok_or_else(|| {
-        let advice = "A code changes with what it stands for. See `playbook mirror-review`.";
-        Error::new(Code::NotFound, format!("Nothing that waits has the code \"{code}\". {advice}"))
+        let advice = "The code changes when the playbook or the edit does. See `playbook mirror-review`.";
+        Error::new(Code::NotFound, format!("Nothing to review has the code \"{code}\". {advice}"))
     })?;
     let done = match (&item.subject, keep) {
         (Subject::Edit { mirror, folder, shown }, _) => {
@@ -75,12 +83,12 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         }
         (Subject::Consent { playbook, revision, .. }, Keep::Folder) => {
             app.folders().give_mirror_consent(Caller::User, playbook, revision)?;
-            "Mirrored"
+            "Your other agents now get"
         }
         (Subject::Consent { .. }, Keep::Library) => {
             return Err(Error::new(
                 Code::BadInput,
-                "Only an edit can be discarded. Without consent, nothing is written.",
+                "Only an edit can be discarded. This playbook is not copied unless you accept it.",
             ));
         }
     };

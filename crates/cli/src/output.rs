@@ -58,6 +58,13 @@ impl Output {
         print(&mut io::stderr().lock(), &format!("{message}\n")).ok();
     }
 
+    /// Says why a list is empty and what fills it. In JSON, `[]` says enough.
+    pub fn note_if_empty<T>(self, list: &[T], message: &str) {
+        if list.is_empty() && !self.json {
+            self.note(message);
+        }
+    }
+
     pub fn error(self, error: &Error) {
         let advice = if error.code == Code::DamagedLibrary { " To recover it, run `playbook doctor`." } else { "" };
         let error = Error::new(error.code, format!("{error}{advice}"));

@@ -8,14 +8,15 @@ const VALUE_WIDTH: usize = 60;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The playbook's name
     name: String,
-    /// enabled, title, description, surfaces, on_failure or inputs.NAME, with its value
+    /// Such as enabled=false. The settings are enabled, title, description, surfaces, on_failure and inputs.NAME
     #[arg(value_name = "SETTING=VALUE")]
     set: Vec<String>,
-    /// Drop your value of this setting, so that it inherits again
+    /// Remove your own value for this setting
     #[arg(long, value_name = "SETTING")]
     clear: Vec<String>,
-    /// Drop all your values
+    /// Remove all your own settings for this playbook
     #[arg(long, conflicts_with_all = ["clear", "set"])]
     clear_all: bool,
 }

@@ -22,40 +22,51 @@ const MOST_BATCH_BYTES: usize = 64 << 20;
 pub struct Args {
     #[command(flatten)]
     request: Words,
-    /// Rank each line of FILE, which is {"query": "…"}; - reads standard input
+    /// Try many requests: FILE has one {"query": "…"} on each line; - reads standard input
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
 pub struct IndexArgs {
-    /// Change to this model; without it, the one in use, or else english
+    /// The search model to use [default: the one in use, or else english]
     #[arg(long, value_enum)]
     model: Option<ModelArg>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ModelArg {
+    /// For playbooks and requests in English
     English,
+    /// For other languages, or a mix
     Multilingual,
     /// English too: faster to index, and less often right
     Minilm,
-    /// Rank by words alone
+    /// Switch search by meaning off, and match words only
     None,
 }
 
 #[derive(clap::Subcommand)]
 pub enum ExamplesCommand {
-    /// List a playbook's examples, newest first
-    List { name: String },
-    /// Have a playbook rank higher for requests like TEXT
+    /// List a playbook's example requests, newest first
+    List {
+        /// The playbook's name
+        name: String,
+    },
+    /// Make a playbook more likely to be chosen for requests like TEXT
     Add {
+        /// The playbook's name
         name: String,
         #[command(flatten)]
         request: Words,
     },
     /// Erase one of a playbook's examples
-    Remove { name: String, id: String },
+    Remove {
+        /// The playbook's name
+        name: String,
+        /// An id from `playbook examples list`
+        id: String,
+    },
 }
 
 pub fn route(app: &App, output: Output, args: &Args) -> Result<Outcome> {
@@ -78,8 +89,8 @@ pub fn route(app: &App, output: Output, args: &Args) -> Result<Outcome> {
 pub fn catch_up(app: &App, output: Output) {
     match app.routing().catch_up_index(User) {
         Ok(true) => {}
-        Ok(false) => output.note("warning: some playbooks are ranked by their words alone. Run: playbook index"),
-        Err(error) => output.note(&format!("warning: playbooks are ranked by their words alone. {error}")),
+        Ok(false) => output.note("warning: search by meaning does not cover some playbooks yet. Run: playbook index"),
+        Err(error) => output.note(&format!("warning: playbooks are found only by matching words. {error}")),
     }
 }
 
@@ -115,8 +126,8 @@ pub fn index(app: &App, output: Output, args: &IndexArgs) -> Result<Outcome> {
     let status = app.routing().search_status(User)?;
     let repo = status.offers.iter().find(|offer| Some(offer.model) == model).map(|offer| &offer.repo);
     output.result(&json!({ "model": repo, "playbooks": status.playbooks, "embedded": status.embedded }), || {
-        let how = repo.map_or("words alone".to_owned(), |repo| format!("words and by meaning, with {repo}"));
-        format!("The library ({}) is ranked by {how}.", status.playbooks)
+        let how = repo.map_or("matching words only".to_owned(), |repo| format!("words and by meaning, with {repo}"));
+        format!("Your playbooks ({}) are searched by {how}.", status.playbooks)
     })
 }
 
@@ -126,7 +137,7 @@ pub fn examples(app: &App, output: Output, command: ExamplesCommand) -> Result<O
         ExamplesCommand::List { name } => {
             let examples = of(&name)?;
             if examples.is_empty() {
-                output.note(&format!("\"{name}\" has no examples."));
+                output.note(&format!("\"{name}\" has no examples. To add one: playbook examples add {name} TEXT"));
             }
             output.result(&examples, || examples.iter().map(line).collect())
         }

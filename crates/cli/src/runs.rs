@@ -14,7 +14,7 @@ pub enum Command {
     List,
     /// Print a run as a Markdown timeline
     Show(Which),
-    /// Go on with a run that waits or was paused
+    /// Continue a run that is waiting or paused
     Resume {
         #[command(flatten)]
         which: Which,
@@ -26,14 +26,20 @@ pub enum Command {
         repeat: bool,
     },
     /// End a run for good
-    Cancel { id: String },
+    Cancel {
+        /// An id from `playbook runs`
+        id: String,
+    },
     /// Erase a run's record
-    Delete { id: String },
+    Delete {
+        /// An id from `playbook runs`
+        id: String,
+    },
 }
 
 #[derive(clap::Args)]
 pub struct Which {
-    /// By default the latest run
+    /// An id from `playbook runs` [default: the latest run]
     id: Option<String>,
 }
 
@@ -46,7 +52,10 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             .ok_or_else(|| Error::new(Code::NotFound, "There is no such run. See: playbook runs."))
     };
     match command {
-        Command::List => output.result(&runs, || runs.iter().map(line).collect()),
+        Command::List => {
+            output.note_if_empty(&runs, "There are no runs yet. To start one: playbook run NAME");
+            output.result(&runs, || runs.iter().map(line).collect())
+        }
         Command::Show(which) => {
             let id = find(which.id.as_deref())?;
             let timeline = app.runs().run_timeline(Caller::User, &id)?;

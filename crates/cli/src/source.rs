@@ -21,21 +21,21 @@ pub enum Command {
         #[command(flatten)]
         options: crate::import::Options,
     },
-    /// List the sources
+    /// List the repositories that you have installed from
     List,
-    /// Stop following a source. Its playbooks stay
+    /// Stop getting updates from a repository. Its playbooks stay
     Remove {
         /// Its address or its id
         source: String,
     },
-    /// Merge what has changed in the sources with your own edits
+    /// Get the latest changes from the repositories, keeping your own edits
     Update {
         /// Only this one, by its address or its id
         source: Option<String>,
         /// Show the changes, and change nothing
         #[arg(long)]
         dry_run: bool,
-        /// Also take the updates that change a script or a tool, which otherwise wait
+        /// Also take the updates that change a script or a tool, which are otherwise only shown
         #[arg(long, conflicts_with = "dry_run")]
         accept: bool,
         /// The version to keep where both sides have changed the same lines
@@ -46,7 +46,9 @@ pub enum Command {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Keep {
+    /// Your version
     Mine,
+    /// The repository's version
     Theirs,
 }
 
@@ -98,7 +100,7 @@ fn list(output: Output, sources: &[Source]) -> Result<Outcome> {
         format!("{label}  {commit:.7}  {} installed{waiting}{problem}", playbooks.len())
     };
     output.result(&rows(sources), || match sources {
-        [] => "There are no sources. To add one: playbook source add OWNER/REPO".to_owned(),
+        [] => "Nothing is installed from a repository. To add one: playbook source add OWNER/REPO".to_owned(),
         _ => sources.iter().map(line).collect::<Vec<_>>().join("\n"),
     })
 }
@@ -123,11 +125,11 @@ fn report(output: Output, items: &[UpdatedItem], dry_run: bool) -> Result<Outcom
     if has(UpdateStatus::Waiting) && !output.json {
         output.note(match dry_run {
             true => "This was a dry run: nothing changed.",
-            false => "Updates that change a script or a tool wait. When you have read them, add --accept.",
+            false => "Updates that change a script or a tool were not applied. Read them, then add --accept.",
         });
     }
     if has(UpdateStatus::Conflict) && !output.json {
-        output.note("You have changed the same lines. Add --accept with --keep mine or --keep theirs.");
+        output.note("You and the update have changed the same lines. Add --accept with --keep mine or --keep theirs.");
     }
     Ok(if has(UpdateStatus::Failed) || has(UpdateStatus::Conflict) { Outcome::Failed } else { Outcome::Done })
 }

@@ -84,7 +84,9 @@ impl From<&Error> for Problem {
             }
             Error::Nul { line } => Self { line: (*line).try_into().ok(), ..problem(Field::Body) },
             Error::TooMany { unit: "characters", .. } => problem(Field::Description),
-            Error::AliasExpansion | Error::TooMany { what: "The frontmatter", .. } => problem(Field::Frontmatter),
+            Error::AliasExpansion | Error::TooMany { what: "The settings block at the top of SKILL.md", .. } => {
+                problem(Field::Frontmatter)
+            }
             _ => problem(Field::Body),
         }
     }
@@ -108,7 +110,11 @@ pub fn check(pack: &Pack) -> Vec<Problem> {
 
 fn name_problems(frontmatter: &Frontmatter) -> Vec<Problem> {
     let Some(entry) = frontmatter.get(keys::NAME).filter(|entry| !entry.text.is_empty()) else {
-        return vec![Problem::warning(Field::Name, None, "The frontmatter has no name, which other tools require.")];
+        return vec![Problem::warning(
+            Field::Name,
+            None,
+            "The settings at the top of SKILL.md have no name, which other tools require. Add a name: line.",
+        )];
     };
     let message = match Name::parse(&entry.text) {
         Err(error) => error.to_string(),
@@ -128,26 +134,28 @@ pub(crate) fn frontmatter_problems(frontmatter: &Frontmatter) -> Vec<Problem> {
     let mut warn = |field, line, message: String| problems.push(Problem::warning(field, line, message));
 
     if frontmatter.block.as_ref().is_some_and(|block| !block.closed) {
-        let message = "The frontmatter has no closing ---, so it was taken to end at a blank line.";
+        let message = "The settings at the top have no closing ---, so they were read up to the first blank line. Add \
+         a line of three dashes after them.";
         warn(Field::Frontmatter, Some(1), message.into());
     }
     if let Some(fault) = &frontmatter.fault {
         let (line, reason) = (fault.line, &fault.reason);
         let message = format!(
-            "The frontmatter is not valid YAML (line {line}: {reason}), so it was read line by line. \
-             Quote the value for other tools."
+            "The settings at the top are not valid YAML (line {line}: {reason}). They work here, but other tools may \
+             refuse them. Put the value in quotes."
         );
         warn(Field::Frontmatter, Some(line), message);
     }
     match frontmatter.get(keys::DESCRIPTION).map(|entry| (entry.text.chars().count(), entry.line)) {
         None | Some((0, _)) => {
-            let message =
-                "There is no description, so words from its text stand in. Say what it does and when to use it.";
+            let message = "There is no description, so words from its text are used instead. Say what it does and \
+             when to use it.";
             warn(Field::Description, None, message.into());
         }
         Some((length, line)) if length > PORTABLE_DESCRIPTION_CHARS => {
-            let message =
-                format!("The description has {length} characters; other tools allow {PORTABLE_DESCRIPTION_CHARS}.");
+            let message = format!(
+                "The description has {length} characters; other tools allow {PORTABLE_DESCRIPTION_CHARS}. Shorten it."
+            );
             warn(Field::Description, Some(line), message);
         }
         Some(_) => {}
@@ -159,7 +167,11 @@ pub(crate) fn frontmatter_problems(frontmatter: &Frontmatter) -> Vec<Problem> {
         let is_flag = keys::among(key, &keys::FLAGS);
         if !seen.insert(key.to_lowercase()) {
             let rule = if is_flag { "the stricter" } else { "the last" };
-            warn(Field::Frontmatter, line, format!("{key} is given more than once; {rule} counts."));
+            warn(
+                Field::Frontmatter,
+                line,
+                format!("{key} is given more than once, and {rule} one is used. Keep only one."),
+            );
         }
         if entry.cut_by_comment && keys::among(key, &keys::FREE_TEXT) {
             let message =
@@ -170,7 +182,11 @@ pub(crate) fn frontmatter_problems(frontmatter: &Frontmatter) -> Vec<Problem> {
             warn(Field::Frontmatter, line, format!("{key} should be true or false. It was taken as true."));
         }
         if keys::same(key, "hooks") {
-            warn(Field::Frontmatter, line, "The playbook declares hooks, which are never run here.".into());
+            warn(
+                Field::Frontmatter,
+                line,
+                "The playbook has hooks (commands that another tool runs by itself). They are never run here.".into(),
+            );
         }
     }
     problems
@@ -194,7 +210,7 @@ fn body_problems(pack: &Pack) -> Vec<Problem> {
             warn(message);
         }
         while let Some((_, target)) = links.next_if(|(at, _)| *at < line.end()) {
-            warn(format!("The link to {target} leads to no file in the pack."));
+            warn(format!("The link to {target} leads to no file in this playbook. Add the file, or correct the link."));
         }
     }
     problems

@@ -37,7 +37,10 @@ pub enum Error {
     TooLarge { what: String, limit: u64 },
     #[error("{what} has more than {limit} {unit}, which is the limit. Make it smaller, or split it.")]
     TooMany { what: &'static str, limit: usize, unit: &'static str },
-    #[error("The frontmatter's YAML aliases expand past the limit. Write the values out, without * and &.")]
+    #[error(
+        "The settings at the top of SKILL.md repeat too much through YAML aliases. Write the values out, without * \
+         and &."
+    )]
     AliasExpansion,
     #[error("The zip is cut short or damaged ({0}). Download or copy it again.")]
     DamagedArchive(String),
@@ -96,7 +99,7 @@ impl Error {
     }
 
     pub(crate) fn too_many_files() -> Self {
-        Self::TooMany { what: "The pack", limit: limits::PACK_FILES, unit: "files" }
+        Self::TooMany { what: "The playbook", limit: limits::PACK_FILES, unit: "files" }
     }
 }
 

@@ -38,7 +38,7 @@ impl Outward {
             .or_else(|| accept(flagged(set_text(text, keys::NAME, name.as_str()))))
             .or_else(|| accept(flagged(with_text_quoted(text, name, &skill))))
             .or_else(|| accept(flagged(rewritten()?)))
-            .ok_or(Error::WrongKind("a file whose frontmatter no other agent could read"))
+            .ok_or(Error::WrongKind("a file with settings at its top that no other agent could read"))
     }
 }
 

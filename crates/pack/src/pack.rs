@@ -153,7 +153,7 @@ impl Tally {
         if self.files > limits::PACK_FILES {
             Err(Error::too_many_files())
         } else if self.bytes > limits::PACK_BYTES {
-            Err(Error::too_large("The pack", limits::PACK_BYTES))
+            Err(Error::too_large("The playbook", limits::PACK_BYTES))
         } else {
             Ok(())
         }

@@ -19,7 +19,7 @@ impl PackPath {
         let invalid = |reason| Error::InvalidPath { path: text.to_owned(), reason };
         let normal: String = text.nfc().map(|c| if c == '\\' { '/' } else { c }).collect();
         if normal.starts_with('/') {
-            return Err(invalid("leads out of its pack"));
+            return Err(invalid("leads out of the playbook's folder"));
         }
         let parts: Vec<&str> = normal.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         if let Some(reason) = parts.iter().find_map(|part| fault(part)) {
@@ -55,7 +55,7 @@ impl fmt::Display for PackPath {
 
 fn fault(part: &str) -> Option<&'static str> {
     if part == ".." {
-        Some("leads out of its pack")
+        Some("leads out of the playbook's folder")
     } else if part.contains(|c: char| c.is_control() || "<>:\"|?*".contains(c)) {
         Some("holds a control character or one of < > : \" | ? *, which Windows does not allow")
     } else if part.ends_with(['.', ' ']) {
@@ -65,7 +65,7 @@ fn fault(part: &str) -> Option<&'static str> {
     } else if part.len() > 255 {
         Some("has a name of more than 255 bytes")
     } else if is_clutter(part) {
-        Some("has a name that belongs to another program and is never part of a pack")
+        Some("has a name that belongs to another program and is never part of a playbook")
     } else {
         None
     }

@@ -82,10 +82,13 @@ pub fn portable(pack: &Pack, name: &Name) -> Result<Portable> {
     }
     if !others.is_empty() {
         let moved: Vec<&str> = others.iter().map(|entry| entry.key.as_str()).collect();
-        notes.push(format!("Other tools will no longer honour {}, now under metadata.", moved.join(", ")));
+        notes.push(format!(
+            "These settings were moved under metadata, where other tools ignore them: {}.",
+            moved.join(", ")
+        ));
     }
     if !skill.invocation.by_model() {
-        notes.push("It is manual only here and in Codex, but other tools will let their model start it.".into());
+        notes.push("Here and in Codex only you can start it, but other tools will let their model start it.".into());
     }
     if pack.files().any(|(path, _)| crate::is_outside(path.as_str())) {
         notes.push("The files from outside its folder are in .outside/files, where other tools do not look.".into());

@@ -93,7 +93,7 @@ pub(crate) fn missing_outside(pack: &Pack) -> Vec<(usize, String)> {
         }
         let shown = if is_from_plugin_root { format!("${{{PLUGIN_ROOT}}}/{path}") } else { path };
         let message = format!(
-            "It refers to {shown}, which did not come along. If you have it, import the folder that holds both."
+            "It refers to {shown}, which was not imported with it. If you have it, import the folder that holds both."
         );
         if missing.len() < crate::limits::STEPS && missing.iter().all(|(_, said)| *said != message) {
             missing.push((offset, message));

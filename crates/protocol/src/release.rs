@@ -97,7 +97,7 @@ impl Packed {
         let name = Name::parse(&self.name)?;
         let pack = Pack::new(self.files.iter().map(PackedFile::unpack).collect::<Result<Vec<_>, _>>()?)?;
         if pack.digest().as_str() != self.digest {
-            let message = format!("The files of \"{name}\" do not match the digest that came with them.");
+            let message = format!("The files of \"{name}\" were damaged or changed on the way.");
             return Err(Invalid { code: Code::WrongDigest, message });
         }
         Ok((name, pack))

@@ -13,7 +13,7 @@ pub enum Error {
     Unauthorized,
     #[error("An admin has disabled this account.")]
     Disabled,
-    #[error("This server gives no anonymous identities. Use single sign-on, or ask an admin for a token.")]
+    #[error("This server does not allow anonymous sign-in. Use single sign-on, or ask an admin for a token.")]
     NotOpen,
     #[error("This server has no single sign-on. Ask an admin for a token.")]
     NoSingleSignOn,
@@ -29,15 +29,15 @@ pub enum Error {
     NoNewUsers,
     #[error("The identity provider cannot be used: {0}. Try again, or tell an admin.")]
     Provider(String),
-    #[error("There is no such playbook, or it is not open to you.")]
+    #[error("There is no such playbook, or it is not shared with you.")]
     NoPlaybook,
     #[error("There is nothing at this address. The API is described at /api/v1/openapi.json.")]
     NoRoute,
     #[error("This address does not take that method. The API is described at /api/v1/openapi.json.")]
     WrongMethod,
-    #[error("The playbook's latest release on the server is not the one that this release follows. Sync again.")]
+    #[error("The server has another version of this playbook than the one that you changed. Sync again.")]
     HeadMoved,
-    #[error("You already have a public playbook named \"{0}\". Rename one of the two.")]
+    #[error("You already share a playbook named \"{0}\". Rename one of the two.")]
     NameTaken(String),
     #[error("An admin has taken this playbook down: {0}")]
     TakenDown(String),
@@ -45,7 +45,7 @@ pub enum Error {
     TooManyAdded(u32),
     #[error("{what} is over this server's limit of {}. Make it smaller.", size(*limit))]
     TooLarge { what: &'static str, limit: u64 },
-    #[error("Your releases would take more than the {} that this server gives a user. Purge some.", size(*.0))]
+    #[error("Your shared versions would take more than the {} that this server gives a user. Erase some.", size(*.0))]
     StorageFull(u64),
     #[error("The request's body took too long to arrive. Try again on a better connection.")]
     SlowBody,

@@ -151,7 +151,7 @@ impl Db<'_> {
 
     pub fn revoke_grant(&self, id: &GrantId) -> Result<()> {
         let found = self.execute("DELETE FROM grants WHERE id = ?", [id])? > 0;
-        if found { Ok(()) } else { Err(Error::NotFound("grant")) }
+        if found { Ok(()) } else { Err(Error::NotFound("saved permission")) }
     }
 }
 

@@ -83,7 +83,7 @@ pub struct CardRow {
 
 impl Db<'_> {
     pub fn card(&self, id: &CardId) -> Result<CardRow> {
-        self.optional(&format!("{SELECT} AND c.id = ?"), [id], read)?.ok_or(Error::NotFound("card"))
+        self.optional(&format!("{SELECT} AND c.id = ?"), [id], read)?.ok_or(Error::NotFound("proposed change"))
     }
 
     /// Oldest first.

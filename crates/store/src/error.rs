@@ -12,7 +12,7 @@ pub enum Error {
     NotFound(&'static str),
     #[error("A playbook named \"{0}\" already exists. Choose another name.")]
     DuplicateName(String),
-    #[error("\"{0}\" was added from the catalog, so it is read-only. Make your own copy to change it.")]
+    #[error("\"{0}\" was added from your team's playbooks, so it is read-only. Make your own copy to change it.")]
     ReadOnly(String),
     #[error("{} was written by a newer version of Playbooks and was left untouched. Update the app to open it.", .0.display())]
     Newer(PathBuf),

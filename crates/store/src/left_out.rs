@@ -95,7 +95,7 @@ impl Db<'_> {
             self.add_notice(
                 playbook,
                 &format!(
-                    "Private files ({gone}) are no longer part of \"{name}\". Its Files tab can add them again. \
+                    "Private files ({gone}) are no longer part of \"{name}\". You can add them again under its Files. \
                      If you have shared or exported it, change any password or key that they hold."
                 ),
             )?;

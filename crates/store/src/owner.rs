@@ -52,6 +52,6 @@ impl Db<'_> {
         let owner = self.optional("SELECT conversation, attempt_of FROM turns WHERE id = ?", [turn], |row| {
             Ok(row.get::<_, Option<_>>(0)?.map(Owner::Conversation).or(row.get::<_, Option<_>>(1)?.map(Owner::Run)))
         })?;
-        owner.flatten().ok_or(Error::NotFound("turn"))
+        owner.flatten().ok_or(Error::NotFound("reply"))
     }
 }

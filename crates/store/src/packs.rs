@@ -27,7 +27,7 @@ impl Db<'_> {
     /// Reads every file. Prefer [`Db::skill`] or [`Db::files`] where they do.
     pub fn pack(&self, revision: &RevisionId) -> Result<Pack> {
         let key = self.optional("SELECT pack FROM revisions WHERE id = ?", [revision], |row| row.get(0))?;
-        self.pack_with_key(key.ok_or(Error::NotFound("revision"))?)
+        self.pack_with_key(key.ok_or(Error::NotFound("version"))?)
     }
 
     pub(crate) fn pack_with_key(&self, key: i64) -> Result<Pack> {
@@ -37,7 +37,7 @@ impl Db<'_> {
             |row| row.try_into(),
         )?;
         if rows.is_empty() {
-            return Err(Error::NotFound("revision"));
+            return Err(Error::NotFound("version"));
         }
         let files = rows.into_iter().map(|(path, bytes, mode)| Ok((PackPath::parse(&path)?, File::new(bytes, mode))));
         Ok(Pack::new(files.collect::<Result<Vec<_>>>()?)?)
@@ -49,7 +49,7 @@ impl Db<'_> {
             [revision],
             |row| row.get(0).map(Digest::from_stored),
         )?
-        .ok_or(Error::NotFound("revision"))
+        .ok_or(Error::NotFound("version"))
     }
 
     pub fn has_digest(&self, digest: &str) -> Result<bool> {
@@ -97,7 +97,7 @@ impl Db<'_> {
     }
 
     pub fn skill_text(&self, revision: &RevisionId) -> Result<String> {
-        let file = self.file(revision, SKILL_FILE)?.ok_or(Error::NotFound("revision"))?;
+        let file = self.file(revision, SKILL_FILE)?.ok_or(Error::NotFound("version"))?;
         file.text().map(str::to_owned).ok_or_else(|| Error::Damaged(format!("revision {revision} is not text")))
     }
 

@@ -104,7 +104,7 @@ impl Db<'_> {
     }
 
     pub fn revision(&self, id: &RevisionId) -> Result<Revision> {
-        self.optional(&format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or(Error::NotFound("revision"))
+        self.optional(&format!("{SELECT} WHERE id = ?"), [id], read)?.ok_or(Error::NotFound("version"))
     }
 
     pub(crate) fn has_revision(&self, id: &RevisionId) -> Result<bool> {

@@ -140,7 +140,7 @@ impl Db<'_> {
         self.optional("SELECT conversation FROM turns WHERE id = ? AND conversation NOT NULL", [turn], |row| {
             row.get(0)
         })?
-        .ok_or(Error::NotFound("turn"))
+        .ok_or(Error::NotFound("reply"))
     }
 
     pub fn running_turns(&self, owner: &Owner) -> Result<Vec<TurnId>> {
@@ -188,7 +188,7 @@ impl Db<'_> {
             ),
         )?;
         if updated == 0 {
-            return Err(Error::NotFound("turn"));
+            return Err(Error::NotFound("reply"));
         }
         if turn.status != TurnStatus::Running {
             self.close_calls(&turn.id)?;

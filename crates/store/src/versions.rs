@@ -16,7 +16,7 @@ impl Db<'_> {
     pub fn set_aside(&self, turn: &TurnId, input: &str) -> Result<()> {
         let conversation = self.conversation_of(turn)?;
         let key = self.optional("SELECT key FROM turns WHERE id = ? AND shown", [turn], |row| row.get::<_, i64>(0))?;
-        let key = key.ok_or(Error::NotFound("turn"))?;
+        let key = key.ok_or(Error::NotFound("reply"))?;
         self.hide_after(&conversation, key - 1)?;
         self.execute("UPDATE turns SET chosen = 0 WHERE key = ?", [key])?;
         self.execute(
@@ -33,7 +33,7 @@ impl Db<'_> {
         let sql = "SELECT conversation, key, parent FROM turns t
                    WHERE id = ? AND coalesce((SELECT shown FROM turns WHERE key = t.parent), 1)";
         let found: Option<(ConversationId, i64, Option<i64>)> = self.optional(sql, [turn], |row| row.try_into())?;
-        let (conversation, key, parent) = found.ok_or(Error::NotFound("turn"))?;
+        let (conversation, key, parent) = found.ok_or(Error::NotFound("reply"))?;
         self.hide_after(&conversation, parent.unwrap_or(0))?;
         let choose = "UPDATE turns SET chosen = key = ? WHERE conversation = ? AND parent IS ?";
         self.execute(choose, (key, &conversation, parent))?;

@@ -97,7 +97,7 @@ impl Browser<'_> {
             Err(error) if !error.is(code::NOT_FOUND) => return Err(error),
             _ => {
                 self.store.write(None, |db| db.forget_listed(id))?;
-                return Err(Error::declined(Code::Withdrawn, "That playbook is no longer public."));
+                return Err(Error::declined(Code::Withdrawn, "That playbook is no longer shared."));
             }
         };
         let fetched = Fetched::check(&current)?;

@@ -72,7 +72,8 @@ pub fn take_in(
             (None, Some(Side::Mine)) => ours,
             (None, Some(Side::Theirs)) => theirs.clone(),
             (None, None) => {
-                let message = "Your copy has changed the same lines, so nothing was merged. Choose which to keep.";
+                let message =
+                    "You and the original have changed the same lines, so nothing was merged. Choose which to keep.";
                 return Err(Error::declined(Code::Conflict, message));
             }
         };
@@ -110,5 +111,6 @@ fn fetch(store: &Store, remote: Remote, audience: &Audience, copy: &PlaybookId) 
 }
 
 fn origin(db: &Db, copy: &PlaybookId) -> Result<CopiedFrom> {
-    db.copied_from(copy)?.ok_or_else(|| Error::declined(Code::NotACopy, "That playbook is not a copy of a public one."))
+    db.copied_from(copy)?
+        .ok_or_else(|| Error::declined(Code::NotACopy, "That playbook is not a copy of one of your team's."))
 }

@@ -9,9 +9,9 @@ pub enum Error {
     Unreachable(String),
     #[error("{}", problem.message)]
     Refused { status: u16, problem: Problem },
-    #[error("The server's reply makes no sense: {0}.")]
+    #[error("The server's reply could not be read: {0}.")]
     Malformed(String),
-    #[error("What the server sent was not taken. {0}")]
+    #[error("What the server sent was not saved. {0}")]
     BadDownload(Invalid),
     /// Something that the user asked for and cannot have.
     #[error("{message}")]
@@ -50,7 +50,7 @@ impl Error {
     pub(crate) fn changed(name: impl std::fmt::Display) -> Self {
         Self::declined(
             Code::Changed,
-            format!("\"{name}\" has changed since it was shown, so nothing was done. Look again."),
+            format!("\"{name}\" has changed since it was shown, so nothing was done. Review it again."),
         )
     }
 

@@ -91,7 +91,7 @@ impl Http {
         while let Some(chunk) = within(SILENCE_TIMEOUT, response.chunk()).await? {
             reply.body.extend_from_slice(&chunk);
             if reply.body.len() as u64 > MOST_REPLY_BYTES {
-                return Err(Error::Malformed("it is larger than any pack".into()));
+                return Err(Error::Malformed("it is larger than any playbook".into()));
             }
         }
         Ok(reply)

@@ -48,14 +48,14 @@ pub(crate) struct Fetched {
 
 impl Fetched {
     pub fn check(current: &Current) -> Result<Self> {
-        let head = current.chain.last().ok_or_else(|| Error::Malformed("a playbook has no release".into()))?;
+        let head = current.chain.last().ok_or_else(|| Error::Malformed("a playbook has no shared version".into()))?;
         let packed = current.pack.as_ref().filter(|_| head.kind == LinkKind::Published);
         let pack = packed.map(|packed| packed.unpack().map_err(Error::BadDownload)).transpose()?;
         Ok(Self { owner: current.owner.clone(), head: head.clone(), chain: current.chain.clone(), pack })
     }
 
     pub fn files(&self) -> Result<&(Name, Pack)> {
-        self.pack.as_ref().ok_or_else(|| Error::declined(Code::Withdrawn, "That playbook is no longer public."))
+        self.pack.as_ref().ok_or_else(|| Error::declined(Code::Withdrawn, "That playbook is no longer shared."))
     }
 }
 

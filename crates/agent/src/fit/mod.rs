@@ -59,7 +59,7 @@ pub(crate) fn fit(
 
     let past = history::fit(turn, rounds, room.saturating_sub(tokens::of_messages(&current)));
     if past.incomplete {
-        warnings.push("Earlier parts of this conversation were left out to fit the model's context.".to_owned());
+        warnings.push("This conversation is too long for the model, so its earlier parts were left out.".to_owned());
     }
     request.system_tail = paragraphs([past.carried, request.system_tail]);
     request.messages = past.messages.into_iter().chain(current).collect();
@@ -138,13 +138,18 @@ impl Cutter {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let too_long =
-            |name| format!("“{name}” is too long for this model's context, so the model sees only its start.");
+        let too_long = |name| format!("“{name}” is too long for this model, so the model sees only its start.");
         let mut warnings: Vec<_> = self.shortened.iter().take(MOST_CUTS_NAMED).map(too_long).collect();
         let more = self.shortened.len().saturating_sub(MOST_CUTS_NAMED);
         warnings.extend((more > 0).then(|| format!("The same goes for {more} more.")));
-        let unseen = self.unseen.iter().map(|name| format!("This model's context has no room for the image “{name}”."));
-        let dropped = format!("This model's context has no room for the first {} attachments or steps.", self.dropped);
+        let unseen = self
+            .unseen
+            .iter()
+            .map(|name| format!("This model has no room for the image “{name}”, so it was left out."));
+        let dropped = format!(
+            "This model has no room for the first {} attachments or steps, so they were left out.",
+            self.dropped
+        );
         warnings.into_iter().chain(unseen).chain((self.dropped > 0).then_some(dropped)).collect()
     }
 

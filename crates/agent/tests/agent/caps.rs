@@ -60,7 +60,7 @@ async fn a_model_that_never_stops_calling_is_warned_of_once_and_stopped() {
     assert_eq!(ran.error(), &ModelError::Capped(Cap::ToolCalls(10)));
     assert_eq!(scene.overseer.outcomes().len(), 10);
     let near: Vec<_> = ran.warnings.iter().filter(|warning| warning.starts_with("80%")).collect();
-    assert_eq!(near, ["80% of this turn's cap of 10 tool calls is used."]);
+    assert_eq!(near, ["80% of the limit of 10 tool calls for one reply is used."]);
 }
 
 #[tokio::test]

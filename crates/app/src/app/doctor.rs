@@ -87,11 +87,14 @@ impl Options {
         };
         let keyring = match self.models.keyring && crate::base::keys::has_keyring() {
             true => (Health::Ok, "Keys and tokens go into the system's keyring.".into()),
-            false => (Health::Absent, "There is none, so a key lasts only until the app closes.".into()),
+            false => (
+                Health::Absent,
+                "This system has no keyring to store keys in, so a key lasts only until the app closes.".into(),
+            ),
         };
         let tray = match has_tray_host() {
             true => (Health::Ok, "Closing the window keeps Playbooks in the tray.".into()),
-            false => (Health::Absent, "There is none, so closing the window quits Playbooks.".into()),
+            false => (Health::Absent, "This desktop has no tray, so closing the window quits Playbooks.".into()),
         };
         vec![
             (Subject::Library, library),
@@ -106,7 +109,7 @@ impl App {
     /// Listing a server's models costs no tokens.
     async fn examine_model(&self) -> Verdict {
         let Some(choice) = self.models().choice_in_effect()? else {
-            return Ok((Health::Absent, "None is set up.".into()));
+            return Ok((Health::Absent, "No model is set up.".into()));
         };
         if choice.provider == Provider::BuiltIn {
             let files = self.models().state.files(&choice.model)?;
@@ -122,7 +125,7 @@ impl App {
     async fn examine_server(&self) -> Verdict {
         Ok(match self.sharing().ask_who_i_am().await? {
             Some((url, handle)) => (Health::Ok, format!("{url} answers, and knows you as {handle}.")),
-            None => (Health::Absent, "None is set up.".into()),
+            None => (Health::Absent, "No team server is set up.".into()),
         })
     }
 }

@@ -34,12 +34,15 @@ impl Options {
         match Store::open(&database).and_then(|store| store.check()) {
             Err(playbook_store::Error::Damaged(_)) => {}
             Err(other) => return Err(other.into()),
-            Ok(()) => return Err(Error::new(Code::NotDamaged, "The library is sound, so it was left as it is.")),
+            Ok(()) => return Err(Error::new(Code::NotDamaged, "The library is not damaged, so it was left as it is.")),
         }
         let automatic = Store::automatic_backup(&database);
         let from = match replacement {
             Replacement::AutomaticBackup if !automatic.exists() => {
-                return Err(Error::new(Code::NoBackup, "There is no automatic backup. Name another, or start empty."));
+                return Err(Error::new(
+                    Code::NoBackup,
+                    "There is no automatic backup. Choose a backup file, or start with an empty library.",
+                ));
             }
             Replacement::AutomaticBackup => Some(&automatic),
             Replacement::Backup { path } => Some(path),

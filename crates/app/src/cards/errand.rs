@@ -116,13 +116,13 @@ impl Wish {
 impl Errand {
     /// What the user is told of the card that `turn` has made.
     pub(crate) fn outcome(db: &Db, turn: &Turn) -> Result<String> {
-        let card = db.cards(&turn.owner)?.pop().ok_or(playbook_store::Error::NotFound("card"))?;
+        let card = db.cards(&turn.owner)?.pop().ok_or(playbook_store::Error::NotFound("proposed change"))?;
         let current = Current::of(db, card)?;
         let name = &current.row.name;
         Ok(match (current.state(), current.row.action) {
             (CardState::Accepted, CardAction::Save | CardAction::Edit) => format!("I have saved {name}."),
             (CardState::Accepted, CardAction::Delete) => format!("I have moved {name} to the trash."),
-            (CardState::Accepted, CardAction::Publish) => format!("I have made {name} public."),
+            (CardState::Accepted, CardAction::Publish) => format!("I have shared {name} with your team."),
             (_, CardAction::Save) => {
                 format!("Here is a draft of {name}. Check it and save it, or tell me what to change.")
             }

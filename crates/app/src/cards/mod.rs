@@ -87,7 +87,12 @@ impl Cards {
                     row.playbook = copy.id;
                 }
                 (CardAction::Edit, Some(base)) => draft_change(db, base, &row.text)?,
-                _ => return Err(Error::new(Code::NotEditable, "This card has no text to edit. Accept or discard it.")),
+                _ => {
+                    return Err(Error::new(
+                        Code::NotEditable,
+                        "This proposed change has no text to edit. Accept or discard it.",
+                    ));
+                }
             }
             row.state = CardState::Edited;
             settle(db, &row)?;
@@ -111,7 +116,7 @@ fn waiting(db: &Db, id: &CardId) -> Result<CardRow> {
         CardState::Edited => "opened in the editor",
         CardState::Replaced => "replaced by a later one",
     };
-    Err(Error::new(Code::CardSettled, format!("This card has already been {fate}, so nothing was changed.")))
+    Err(Error::new(Code::CardSettled, format!("This proposed change has already been {fate}, so nothing was changed.")))
 }
 
 /// Whether neither a playbook nor a draft has this id.
@@ -134,7 +139,10 @@ fn carry_out(cards: &Cards, db: &Db, mut row: CardRow) -> Result<Card> {
             let origin = if row.asker.turn().is_some() { Origin::Chat } else { Origin::McpClient };
             let new = NewRevision { playbook: &row.playbook, name: &row.name, pack, origin };
             if !matches!(commit(db, new, base.as_ref())?, Saved::Saved { merged: false, .. }) {
-                return Err(Error::new(Code::Conflict, "The playbook has changed, so nothing was saved. Look again."));
+                return Err(Error::new(
+                    Code::Conflict,
+                    "The playbook has changed, so nothing was saved. Review the change again.",
+                ));
             }
         }
         CardAction::Delete => db.trash(&row.playbook)?,

@@ -101,7 +101,7 @@ impl Current {
             return Ok(Some(format!("\"{}\" is in the trash.", head.name)));
         }
         if head.visibility == Visibility::Public && self.row.action != CardAction::Publish {
-            self.notes.push(format!("\"{}\" is public, so this reaches your team too.", head.name));
+            self.notes.push(format!("\"{}\" is shared, so your team gets this change too.", head.name));
         }
         if self.row.action == CardAction::Edit {
             return self.merge(db, &head);
@@ -113,7 +113,7 @@ impl Current {
         self.notes.extend(other_files(db, &head)?);
         self.row.base = Some(head.revision);
         let published = self.row.action == CardAction::Publish && head.visibility == Visibility::Public;
-        Ok(published.then(|| format!("\"{}\" is public already.", head.name)))
+        Ok(published.then(|| format!("\"{}\" is already shared with your team.", head.name)))
     }
 
     /// What a new playbook means for an added one.
@@ -125,7 +125,7 @@ impl Current {
             return Ok(Some(format!("\"{name}\" belongs to {owner}, so this saves your own copy, with the change.")));
         }
         let owner = db.playbook_named(name.as_str())?.and_then(|holder| holder.owner);
-        Ok(owner.map(|owner| format!("It will shadow the added playbook {owner}/{name}.")))
+        Ok(owner.map(|owner| format!("/{name} will run this one. The one that you added will run as /{owner}/{name}.")))
     }
 
     /// A card changes only SKILL.md, so the pack's other files are not read.
@@ -134,7 +134,9 @@ impl Current {
         let mut ours = Pack::from_skill(&self.row.text)?;
         if let Some(base) = self.row.base.as_ref().filter(|base| **base != head.revision) {
             ours = match playbook_pack::merge(&Pack::from_skill(&db.skill_text(base)?)?, &ours, &theirs) {
-                None => return Ok(Some("The same lines of the playbook have changed since.".to_owned())),
+                None => {
+                    return Ok(Some("The same lines of the playbook have changed since this was proposed.".to_owned()));
+                }
                 Some(merged) if merged.digest() == theirs.digest() => {
                     return Ok(Some("The playbook has this change already.".to_owned()));
                 }

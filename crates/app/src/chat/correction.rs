@@ -21,7 +21,10 @@ impl Asked {
     /// Takes the turn's request with `right` instead of the playbooks that it had.
     pub(super) fn correct(&mut self, turn: Turn, right: Option<PlaybookId>) -> Result<()> {
         if turn.continues {
-            return Err(Error::new(Code::NotARequest, "This turn goes on with an earlier one. Correct that one."));
+            return Err(Error::new(
+                Code::NotARequest,
+                "This reply continues an earlier one. Change the playbook on that one.",
+            ));
         }
         let command = self.entry.chat.home.read(|db| parse_command(db, &turn.input))?;
         let request = command.map_or(turn.input.trim(), |(_, arguments)| arguments);

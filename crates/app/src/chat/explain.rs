@@ -15,7 +15,9 @@ impl Chat {
         match spawn_blocking(move || chat.keep_reasons(&plan, &ended)).await.unwrap_or_else(|bug| Err(bug.into())) {
             // A turn that was deleted meanwhile needs no record.
             Err(error) if error.code != Code::NotFound => {
-                emit(TurnEvent::Warning { message: format!("This turn's choice was not recorded. {error}") });
+                emit(TurnEvent::Warning {
+                    message: format!("The reason for this choice of playbook could not be saved. {error}"),
+                });
             }
             _ => {}
         }

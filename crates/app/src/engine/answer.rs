@@ -86,7 +86,7 @@ impl Answering<'_> {
         // It may be the tool of a playbook that is yet to be loaded.
         for tool in self.consent.allowed.iter().filter(|allowed| !names.is_empty() && !names.contains(allowed)) {
             if !self.engine.home.read(|db| Ok(db.any_plan_mentions(tool)?))? {
-                set.warnings.push(format!("There is no tool {tool} to allow. See: {}.", names.join(", ")));
+                set.warnings.push(format!("There is no tool {tool} to allow. The tools are: {}.", names.join(", ")));
             }
         }
         set.warnings.drain(..).for_each(|warning| self.record.warn(warning));

@@ -10,8 +10,12 @@ impl Engine {
     /// The turn may run in another process. The first answer stands.
     pub fn answer_approval(&self, caller: Caller, id: &ApprovalId, decision: Decision) -> Result<()> {
         caller.require_user("answer an approval")?;
-        let over =
-            || Error::new(Code::NotFound, "That approval no longer waits: it was answered, or its turn has ended.");
+        let over = || {
+            Error::new(
+                Code::NotFound,
+                "That approval is no longer needed: it was already answered, or the reply has ended.",
+            )
+        };
         let turn = self.home.read(|db| Ok(db.waiting_approval(id)?))?.ok_or_else(over)?.turn;
         if !Lease::is_held(&self.home, turn.as_str())? {
             self.home.write(Topic::Conversations, |db| Ok(db.interrupt_turn(&turn)?))?;
@@ -20,10 +24,12 @@ impl Engine {
             let approval = db.waiting_approval(id)?.ok_or_else(over)?;
             if decision == Decision::Playbook {
                 let refused = |why| Error::new(Code::NoGrant, format!("{why} Allow the call once, or deny it."));
-                let revision = approval.revision.ok_or_else(|| refused("This call comes from no single playbook."))?;
+                let revision = approval.revision.ok_or_else(|| {
+                    refused("A permission is saved for one playbook, and this call does not come from exactly one.")
+                })?;
                 let playbook = db.playbook(&db.revision(&revision)?.playbook)?;
                 if playbook.revision != revision {
-                    return Err(refused("The playbook has changed since this turn began."));
+                    return Err(refused("The playbook has changed since this reply began."));
                 }
                 db.add_grant(&playbook.id, &approval.tool, approval.scope.as_deref())?;
                 db.announce(Topic::Settings)?;

@@ -55,13 +55,13 @@ impl Default for Limits {
 impl Limits {
     fn check(self) -> Result<()> {
         let ranges = [
-            ("The cap on tool calls", self.tool_calls, 1, 1000, ""),
-            ("The cap on time", self.seconds, 1, 86_400, " seconds"),
-            ("The cap on a turn's cost", self.turn_cents, 1, 1_000_000, " cents"),
-            ("The cap on a day's cost", self.day_cents, 1, 1_000_000, " cents"),
-            ("The cap on a turn's tokens", self.turn_tokens, 1, 1_000_000_000, ""),
-            ("The cap on a day's tokens", self.day_tokens, 1, 1_000_000_000, ""),
-            ("The length of output", self.output_chars, 500, 1_000_000, " characters"),
+            ("The limit on tool calls", self.tool_calls, 1, 1000, ""),
+            ("The time limit", self.seconds, 1, 86_400, " seconds"),
+            ("The cost limit for a reply", self.turn_cents, 1, 1_000_000, " cents"),
+            ("The cost limit for a day", self.day_cents, 1, 1_000_000, " cents"),
+            ("The token limit for a reply", self.turn_tokens, 1, 1_000_000_000, ""),
+            ("The token limit for a day", self.day_tokens, 1, 1_000_000_000, ""),
+            ("The limit on a tool's output", self.output_chars, 500, 1_000_000, " characters"),
         ];
         for (what, value, least, most, unit) in ranges {
             if !(least..=most).contains(&value) {

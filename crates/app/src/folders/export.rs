@@ -72,7 +72,7 @@ impl Folders {
                     (
                         head.name.clone(),
                         pack,
-                        vec![format!("It could not be made portable, and is included as it is. {error}")],
+                        vec![format!("It could not be rewritten for other tools, and is included as it is. {error}")],
                     )
                 }
                 None => as_stored(&head.name, pack),
@@ -109,7 +109,7 @@ impl Folders {
 fn as_stored(name: &Name, pack: Pack) -> (Name, Pack, Vec<String>) {
     let written = pack.skill().name.as_deref().filter(|written| *written != name.as_str());
     let note =
-        written.map(|written| format!("Its SKILL.md still says {written:?}. A portable export writes the name in."));
+        written.map(|written| format!("Its SKILL.md still has the name {written:?}. A portable export corrects that."));
     (name.clone(), pack, note.into_iter().collect())
 }
 

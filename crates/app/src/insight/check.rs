@@ -80,20 +80,21 @@ impl Insight {
 fn failure(TestResult { query, fires, winner, place }: &TestResult, contender: &Contender) -> String {
     let query = quoted(query);
     let outcome = match (winner, place) {
-        _ if *fires => return format!("{query} should not fire it, but does."),
-        _ if !contender.pack.skill().invocation.by_model() => "the agent may not pick this playbook".to_owned(),
-        (Some(winner), _) => format!("goes to \"{winner}\""),
-        (None, Some(_)) => "is too weak a match".to_owned(),
-        (None, None) => "fires nothing".to_owned(),
+        _ if *fires => return format!("It should not be chosen for {query}, but it is."),
+        _ if !contender.pack.skill().invocation.by_model() => "the model is not allowed to start it".to_owned(),
+        (Some(winner), _) => format!("\"{winner}\" is chosen instead"),
+        (None, Some(_)) => "the match is too weak".to_owned(),
+        (None, None) => "no playbook matches".to_owned(),
     };
-    format!("{query} should fire it, but {outcome}.")
+    format!("It should be chosen for {query}, but {outcome}.")
 }
 
 impl Rivals {
     pub fn problems(&self) -> Vec<Problem> {
         let taken = self.losses.iter().flat_map(|loss| {
-            let message =
-                |request: &String| format!("It takes the test request {} from \"{}\".", quoted(request), loss.name);
+            let message = |request: &String| {
+                format!("It would be chosen for {}, which is a test request of \"{}\".", quoted(request), loss.name)
+            };
             loss.requests.iter().map(move |request| Problem::error(Field::Description, message(request)))
         });
         let twins = self.duplicates.iter().map(|twin| Problem {

@@ -6,7 +6,7 @@ use playbook_store::{Db, Pairing, Playbook, PlaybookId};
 use super::Library;
 use crate::base::{Caller, Result};
 
-const CONFLICT: &str = "The folder and the library hold different changes. Choose which to keep, on the playbook's \
+const CONFLICT: &str = "It was changed both in its folder and in the library. Choose which to keep, on the playbook's \
                         page or with `playbook resolve`.";
 
 impl Library {

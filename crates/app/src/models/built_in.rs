@@ -89,7 +89,7 @@ fn failure(error: local::Error) -> ModelError {
     match error {
         local::Error::Cancelled => ModelError::Cancelled,
         local::Error::ContextOverflow { tokens, limit } => {
-            ModelError::ContextOverflow(format!("{tokens} tokens, and it holds {limit}"))
+            ModelError::ContextOverflow(format!("{tokens} tokens, with room for {limit}"))
         }
         error => ModelError::Local(error.to_string()),
     }

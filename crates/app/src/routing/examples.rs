@@ -21,11 +21,14 @@ impl Routing {
         caller.require_user("add an example")?;
         let text = opening(text);
         if words(text).next().is_none() || text.contains('\0') {
-            return Err(Error::new(Code::EmptyExample, "An example is a request in words that say what it is about."));
+            return Err(Error::new(
+                Code::EmptyExample,
+                "Type a request that this playbook should be chosen for, such as \"write my weekly report\".",
+            ));
         }
         let new = NewExample { playbook, text, source: ExampleSource::Added, conversation: None };
         self.home.write(Topic::Search, |db| Ok(db.add_example(new)?))?.ok_or_else(|| {
-            let message = "This is a test request of the playbook. As an example too, it would pass by heart.";
+            let message = "This is already a test request, and as an example it would always pass. Use other words.";
             Error::new(Code::TestRequest, message)
         })
     }

@@ -159,7 +159,8 @@ impl Routing {
         cancel: &CancellationToken,
     ) -> Option<String> {
         let failure = self.start_search(!std::path::Path::new(model).is_absolute(), on_event, cancel).await.err();
-        let warning = |error| format!("Playbooks are found by their words alone, and so less often. {error}");
+        let warning =
+            |error| format!("Search by meaning is not working, so playbooks are found by their words alone. {error}");
         failure.filter(|_| !cancel.is_cancelled()).map(warning)
     }
 

@@ -34,7 +34,7 @@ impl Runs {
             let Some(position) = next_step(run).filter(|next| *next == position as usize) else {
                 return Err(Error::new(
                     Code::NotWaiting,
-                    format!("It is not the turn of step {}.", position.saturating_add(1)),
+                    format!("Step {} is not the next step.", position.saturating_add(1)),
                 ));
             };
             let step = &mut run.steps[position];
@@ -55,7 +55,7 @@ impl Runs {
                 },
                 StepAnswer::Repeat if step.status == StepStatus::CutOff => step.status = StepStatus::NotRun,
                 StepAnswer::Repeat => {
-                    return Err(Error::new(Code::NotCutOff, "Only a step that was cut off is repeated."));
+                    return Err(Error::new(Code::NotCutOff, "Only a step that was interrupted can be repeated."));
                 }
             }
             Ok(db.settle_all_doubts(&id.into())?)

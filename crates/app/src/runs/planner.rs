@@ -142,7 +142,7 @@ impl Planner<'_> {
         let message = match self.plan.broken_tools.iter().find(|broken| broken.name.as_deref() == Some(name)) {
             Some(broken) => broken.to_string(),
             None if is_playbook || name == "load_playbook" => {
-                format!("{name} cannot be a step: playbooks do not nest.")
+                format!("{name} cannot be a step: one playbook cannot run another.")
             }
             None if APP_TOOLS.contains(&name) => format!("Only the agent can call {name}. Make this a `do` step."),
             None => format!("There is no tool {name}. Declare it under `tools`, or add its MCP server."),

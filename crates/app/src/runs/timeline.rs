@@ -47,7 +47,7 @@ fn facts(Run { summary, revision, on_failure, .. }: &Run) -> Vec<String> {
     };
     let mut facts = vec![
         format!("Outcome: {state}"),
-        format!("Playbook: {}, revision {revision}", summary.name),
+        format!("Playbook: {}, version {revision}", summary.name),
         format!("After a failure: {}", if *on_failure == OnFailure::Abort { "abort" } else { "continue" }),
         format!("Started: {}", exact_time(summary.started_at)),
     ];

@@ -66,18 +66,19 @@ impl Services {
             }),
             Service::Backups => self
                 .supervise("Automatic backups are not being made.", move |duty| upkeep.keep_backed_up(started, duty)),
-            Service::Index => {
-                self.supervise("New playbooks are found by their words alone.", move |duty| routing.keep_indexed(duty))
-            }
-            Service::Mirrors => {
-                self.supervise("Mirrors are not being updated.", move |duty| upkeep.folders.follow_mirrors(duty))
-            }
-            Service::Links => {
-                self.supervise("Linked folders are not being followed.", move |duty| upkeep.folders.follow_links(duty))
-            }
-            Service::Sources(runtime) => self.supervise("Sources are checked only when you ask.", move |duty| {
-                upkeep.folders.keep_checking_sources(&runtime, duty)
+            Service::Index => self
+                .supervise("Search by meaning does not cover new playbooks.", move |duty| routing.keep_indexed(duty)),
+            Service::Mirrors => self
+                .supervise("The folders for your other agents are not being updated.", move |duty| {
+                    upkeep.folders.follow_mirrors(duty)
+                }),
+            Service::Links => self.supervise("Changes in linked folders are not being picked up.", move |duty| {
+                upkeep.folders.follow_links(duty)
             }),
+            Service::Sources(runtime) => self
+                .supervise("Repositories are checked for updates only when you ask.", move |duty| {
+                    upkeep.folders.keep_checking_sources(&runtime, duty)
+                }),
             Service::Sync(runtime) => self.supervise("Playbooks sync only when you ask.", move |duty| {
                 runtime.block_on(sharing.keep_in_sync(duty))
             }),

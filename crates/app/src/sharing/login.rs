@@ -107,9 +107,10 @@ impl Sharing {
         });
         let Some(token) = token.await??.filter(|_| saved.kind == TokenKind::SingleSignOn) else { return Ok(()) };
         match ask(&Address::parse(&saved.url, true)?, Some(token), |remote| remote.sign_out()).await {
-            Err(error) if error.code != Code::SignedOut => {
-                Err(Error::new(error.code, format!("You are signed out here, but the token was not revoked. {error}")))
-            }
+            Err(error) if error.code != Code::SignedOut => Err(Error::new(
+                error.code,
+                format!("You are signed out here, but your token still works on the server. {error}"),
+            )),
             _ => Ok(()),
         }
     }

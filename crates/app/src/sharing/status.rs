@@ -108,8 +108,8 @@ impl Sharing {
         Ok(match (stuck, updates) {
             (1, _) => (Connection::Attention, "1 playbook needs your attention".into()),
             (2.., _) => (Connection::Attention, format!("{stuck} playbooks need your attention")),
-            (_, 1) => (Connection::Attention, "1 update waits for review".into()),
-            (_, 2..) => (Connection::Attention, format!("{updates} updates wait for review")),
+            (_, 1) => (Connection::Attention, "1 update to review".into()),
+            (_, 2..) => (Connection::Attention, format!("{updates} updates to review")),
             _ if outcome.synced_at.is_none() || playbook_sync::has_news(db, &audience)? => {
                 (Connection::Waiting, "Waiting to sync".into())
             }

@@ -23,11 +23,11 @@ impl Tools {
         let folder = real(path)?;
         let refuse = |why: &str| Err(Error::new(Code::InvalidPath, format!("{} {why}", path.display())));
         if !folder.metadata().map_err(Error::io("grant", path))?.is_dir() {
-            return refuse("is a file. Grant the folder that holds it.");
+            return refuse("is a file. Choose the folder that holds it.");
         } else if folder.starts_with(real(self.home.path())?) {
-            return refuse("is the library's own folder, which stays closed to file tools. Choose another.");
+            return refuse("is the library's own folder, which the agent's file tools never open. Choose another.");
         } else if folder.to_str().is_none() {
-            return refuse("has a name that is not valid Unicode. Rename it first.");
+            return refuse("has characters in its name that cannot be read. Rename it first.");
         }
         self.home.write(Topic::Settings, |db| {
             let mut folders = granted(db)?;
@@ -47,7 +47,12 @@ impl Tools {
             let mut folders = granted(db)?;
             let find = |path: &Path| folders.iter().position(|folder| folder == path);
             let position = find(path).or_else(|| find(real.as_deref()?));
-            let missing = || Error::new(Code::NotFound, format!("{} is not a granted folder.", path.display()));
+            let missing = || {
+                Error::new(
+                    Code::NotFound,
+                    format!("{} is not among the folders that the agent may read.", path.display()),
+                )
+            };
             folders.remove(position.ok_or_else(missing)?);
             Ok(db.set_setting(SETTING, &folders)?)
         })

@@ -49,7 +49,7 @@ impl Upkeep {
                 playbook.require_own()?;
                 let Playbook { name, trashed_at, .. } = playbook;
                 if trashed_at.is_none() {
-                    let message = format!("\"{name}\" is not in the trash, so nothing was purged. Delete it first.");
+                    let message = format!("\"{name}\" is not in the trash, so nothing was erased. Delete it first.");
                     return Err(Error::new(Code::NotInTrash, message));
                 }
                 names.push(name);

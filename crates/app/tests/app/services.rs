@@ -34,7 +34,9 @@ async fn a_service_that_fails_is_shown_until_it_has_started_again() {
 
     told.recv_timeout(Duration::from_secs(60)).unwrap();
     let failure = services.failures().remove(0).message;
-    assert!(failure.starts_with("Linked folders are not being followed.") && failure.contains("folders.lock"));
+    assert!(
+        failure.starts_with("Changes in linked folders are not being picked up.") && failure.contains("folders.lock")
+    );
     assert_eq!(doctor_says(&library).await, Some(failure));
 
     fs::remove_dir(&lock).unwrap();

@@ -30,7 +30,7 @@ async fn what_is_published_without_a_server_goes_to_the_first_and_later_saves_fo
     let services = library.serve(Service::Sync(tokio::runtime::Handle::current()));
     let playbook = library.add("deploy", "First words", "Go.");
     let shared = library.sharing().publish(User, &playbook.id, &playbook.revision, false).unwrap();
-    assert!(shared.state == ShareState::Waiting && shared.reason.unwrap().contains("No server"));
+    assert!(shared.state == ShareState::Waiting && shared.reason.unwrap().contains("No team server"));
     assert_eq!(library.sharing().sync(User).await.unwrap_err().code.as_str(), "no-server");
     assert_eq!(library.sharing().offers(User, "deploy").await.unwrap(), []);
 

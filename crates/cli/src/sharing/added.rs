@@ -12,7 +12,7 @@ use crate::output::{Outcome, Output};
 
 #[derive(clap::Args)]
 pub struct UpdateArgs {
-    /// An added playbook, or your copy of one [default: all added ones]
+    /// A playbook that you added from your team, or your copy of one [default: all that you added]
     name: Option<String>,
     /// Show the changes, and accept nothing
     #[arg(long)]
@@ -110,8 +110,8 @@ pub fn follow(app: &App, output: Output, name: &str, follows: bool) -> Result<Ou
     app.sharing().set_follow(Caller::User, &playbook.id, follows)?;
     let name = full_name(&playbook);
     output.result(&json!({ "name": name, "follows": follows }), || match follows {
-        true => format!("Following {name}. A release that changes its scripts or tools still waits for review."),
-        false => format!("Each release of {name} now waits for review."),
+        true => format!("{name} now updates by itself. You still review changes to its scripts or tools."),
+        false => format!("You will review each update of {name} before it is used."),
     })
 }
 

@@ -43,7 +43,7 @@ pub fn list(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     if found.entries.len() == limit && found.total as usize > limit {
         output.note(&format!("The first {limit} of {}. Add words, or raise --limit.", found.total));
     } else if found.entries.is_empty() && !output.json {
-        output.note("No public playbook matches.");
+        output.note("None of your team's playbooks matches.");
     }
     output.result(&found.entries, || {
         let width = found.entries.iter().map(|entry| listed_name(entry).chars().count()).max().unwrap_or(0);
@@ -102,7 +102,7 @@ async fn find(app: &App, typed: &str) -> Result<Listed> {
         (1, _) => Ok(entries.remove(0)),
         (0, Some(why)) => Err(Error::new(Code::Offline, why)),
         (0, None) => {
-            Err(Error::new(Code::NotFound, format!("The catalog has no \"{typed}\". `playbook catalog` searches it.")))
+            Err(Error::new(Code::NotFound, format!("Your team has no playbook \"{typed}\". See `playbook catalog`.")))
         }
         _ => {
             let names: Vec<String> = entries.iter().map(listed_name).collect();
@@ -117,6 +117,6 @@ fn listed_name(entry: &Listed) -> String {
 
 fn warn_if_offline(output: Output, why: Option<&str>) {
     if let Some(why) = why {
-        output.note(&format!("warning: this is as it was last seen. {}", one_line(why)));
+        output.note(&format!("warning: this may be out of date. {}", one_line(why)));
     }
 }

@@ -8,11 +8,12 @@ use crate::output::{Outcome, Output};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The team server's address, from your admin
     url: String,
     /// Read a token from standard input, instead of using single sign-on
     #[arg(long, conflicts_with = "anonymous")]
     token_stdin: bool,
-    /// Take an anonymous identity, if the server gives them
+    /// Sign in without an account, if the server allows that
     #[arg(long)]
     anonymous: bool,
     /// Print the sign-in page's address without opening it
@@ -40,18 +41,18 @@ pub fn log_in(app: &App, output: Output, args: Args) -> Result<Outcome> {
 
     let unkept = unkept_token.filter(|_| from_environment.is_none());
     if was_given && unkept.is_some() {
-        let message =
-            "The token works and the server is saved, but no keyring took the token. Set PLAYBOOK_TOKEN instead.";
+        let message = "The token works and the server is saved, but no keyring could store the token. Set \
+         PLAYBOOK_TOKEN instead.";
         return Err(Error::new(Code::Keyring, message));
     }
     if std::env::var_os("PLAYBOOK_SERVER").is_some() && from_environment.is_none() {
-        output.note("PLAYBOOK_SERVER is set, and goes before this sign-in.");
+        output.note("PLAYBOOK_SERVER is set, so that server is used instead of this one.");
     }
     output.result(&json!({ "url": status.url, "handle": status.handle, "token": unkept }), || {
         let signed_in = format!("Signed in{}.", super::status::account(&status));
         match &unkept {
             Some(token) => {
-                format!("{signed_in} No keyring took the token, so keep it yourself:\nPLAYBOOK_TOKEN={token}")
+                format!("{signed_in} No keyring could store the token, so keep it yourself:\nPLAYBOOK_TOKEN={token}")
             }
             None => signed_in,
         }

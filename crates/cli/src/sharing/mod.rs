@@ -18,76 +18,88 @@ use crate::output::{Outcome, Output};
 pub enum Command {
     /// Sign in to a team server
     Login(login::Args),
-    /// Sign out; public playbooks stay public, and added ones stay usable
+    /// Sign out; what you shared stays shared, and what you added still works
     Logout,
-    /// Send what waits, and take in what is new
+    /// Send your shared playbooks to your team, and get their updates
     Sync,
-    /// Show the server, where each shared playbook stands, and notices
+    /// Show your team server, the state of each shared playbook, and notices
     Status {
         /// Dismiss the notices once they are shown
         #[arg(long)]
         dismiss: bool,
     },
-    /// Make a playbook public, or show a change that is held; `sync` sends it
+    /// Share a playbook with your team; `playbook sync` then sends it
     Publish {
+        /// The playbook's name
         name: String,
-        /// Send the lines that look like credentials too
+        /// Share it even though some lines look like passwords or keys
         #[arg(long)]
         allow_secrets: bool,
-        /// Let a held change go, by the code that was shown with it
+        /// Share a change that needed your review, by the code that was shown with it
         #[arg(long, value_name = "CODE")]
         accept: Option<String>,
     },
-    /// Make a playbook private again; `sync` withdraws it
+    /// Stop sharing a playbook; `playbook sync` then tells the server
     Unpublish {
+        /// The playbook's name
         name: String,
-        /// Also have the server erase all its releases
+        /// Also erase all its shared versions from the server, for good
         #[arg(long)]
         purge: bool,
     },
-    /// Show a conflict with a linked folder or another device, or end it
+    /// Choose a version when a playbook was also changed in a linked folder or on another device
     Resolve {
+        /// The playbook's name
         name: String,
-        /// The version that wins; the other stays in the history
+        /// The version to keep; the other stays in the history. Leave this out to compare them
         #[arg(long)]
         keep: Option<Keep>,
     },
-    /// List or search the public playbooks
+    /// List or search your team's playbooks
     Catalog(catalog::Args),
-    /// Print a public playbook without adding it
+    /// Read one of your team's playbooks without adding it
     Preview {
+        /// A name from `playbook catalog`
         #[arg(value_name = "OWNER/NAME")]
         name: String,
-        /// One of its other files
+        /// Print this file of the playbook instead of its instructions
         file: Option<String>,
     },
-    /// Add a public playbook to the library
+    /// Add one of your team's playbooks to your library
     Add {
+        /// A name from `playbook catalog`
         #[arg(value_name = "OWNER/NAME")]
         name: String,
     },
-    /// Take an added playbook out of the library
+    /// Remove a playbook that you added from your team
     Remove {
+        /// A playbook that you added
         #[arg(value_name = "OWNER/NAME")]
         name: String,
     },
-    /// Accept the releases that `sync` has fetched, or merge its original's into a copy
+    /// Accept the updates to your team's playbooks that `playbook sync` has fetched
     Update(added::UpdateArgs),
-    /// Take an added playbook's releases without review, unless they change its scripts or tools
+    /// Update a teammate's playbook automatically, unless its scripts or tools change
     Follow {
+        /// A playbook that you added
         #[arg(value_name = "OWNER/NAME")]
         name: String,
-        /// Go back to reviewing each
+        /// Go back to reviewing each update
         #[arg(long)]
         off: bool,
     },
     /// Make your own copy of a playbook
-    Copy { name: String },
+    Copy {
+        /// The playbook's name, or OWNER/NAME for a teammate's
+        name: String,
+    },
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Keep {
+    /// The version in your library
     Mine,
+    /// The other version
     Theirs,
 }
 

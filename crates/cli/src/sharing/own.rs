@@ -38,11 +38,17 @@ pub fn publish(app: &App, output: Output, name: &str, allow_secrets: bool, accep
                     one_line(&secret.text)
                 )
             });
-            let advice = format!("Take it out, or send it anyway with: playbook publish {name} --allow-secrets");
-            format!("{name} is held, and nothing of this version is sent.\n{}{advice}", lines.collect::<String>())
+            let advice = format!("Take it out, or share it anyway with: playbook publish {name} --allow-secrets");
+            format!(
+                "{name} is not shared yet. Nothing of this version is sent, because:\n{}{advice}",
+                lines.collect::<String>()
+            )
         }
-        ShareState::Synced => format!("{name} is public already."),
-        _ => format!("{name} is public. {}", reason.as_deref().unwrap_or("`playbook sync` sends it.")),
+        ShareState::Synced => format!("{name} is already shared with your team."),
+        _ => format!(
+            "{name} is set to be shared with your team. {}",
+            reason.as_deref().unwrap_or("`playbook sync` sends it.")
+        ),
     })?;
     Ok(if matches!(shared.state, ShareState::Held | ShareState::Conflict) { Outcome::Failed } else { Outcome::Done })
 }
@@ -56,7 +62,7 @@ fn code(review: &PublishReview) -> &str {
 fn show_held(output: Output, playbook: &Playbook, review: &PublishReview, is_outdated: bool) -> Result<Outcome> {
     let (name, code, PublishReview { reason, secrets, diff, .. }) = (&playbook.name, code(review), review);
     if is_outdated {
-        output.note("That code is not for this version. Look at it again.");
+        output.note("That code is not for the latest version. Review the change again.");
     }
     let value = json!({
         "name": name, "visibility": "public", "state": ShareState::Held, "reason": reason, "secrets": secrets,
@@ -64,7 +70,10 @@ fn show_held(output: Output, playbook: &Playbook, review: &PublishReview, is_out
     });
     output.result(&value, || {
         let (reason, diff) = (reason.as_deref().unwrap_or_default(), diff_text(diff));
-        format!("{name} is held. {reason}\n{diff}To send this change: playbook publish {name} --accept {code}")
+        format!(
+            "The change to {name} is not shared yet. {reason}\n{diff}To share it: playbook publish {name} \
+         --accept {code}"
+        )
     })?;
     Ok(Outcome::Failed)
 }
@@ -84,9 +93,11 @@ pub fn unpublish(app: &App, output: Output, name: &str, purge: bool) -> Result<O
         let next = match (shared.and_then(|shared| shared.reason), state) {
             (Some(reason), _) => one_line(&reason),
             (_, None) => String::new(),
-            (_, Some(ShareState::Private)) => "Its releases are still on the server; --purge erases them.".into(),
-            _ if purge => "`playbook sync` has the server erase its releases.".into(),
-            _ => "`playbook sync` withdraws it.".into(),
+            (_, Some(ShareState::Private)) => {
+                "Its shared versions are still on the server. To erase them, add --purge.".into()
+            }
+            _ if purge => "Run `playbook sync` to erase its shared versions from the server.".into(),
+            _ => "Run `playbook sync` to stop sharing it with your team.".into(),
         };
         format!("{name} is private. {next}").trim_end().into()
     })
@@ -102,7 +113,7 @@ pub fn resolve(app: &App, output: Output, name: &str, keep: Option<Side>) -> Res
         || Error::new(Code::NoConflict, format!("\"{name}\" has no conflict with a linked folder or another device."));
     let conflict = app.sharing().sync_conflict(Caller::User, &playbook.id)?.ok_or_else(none)?;
     let Some(keep) = keep else {
-        output.note(&format!("To end the conflict: playbook resolve {name} --keep mine, or --keep theirs"));
+        output.note(&format!("To choose a version: playbook resolve {name} --keep mine, or --keep theirs"));
         return output.result(&conflict, || {
             format!(
                 "- theirs, named {}\n+ mine, named {name}\n{}",

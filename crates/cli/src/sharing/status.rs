@@ -14,8 +14,8 @@ pub fn sync(app: &App, output: Output) -> Result<Outcome> {
         items => items.iter().map(|item| line(&item.name, &word(item.event), &item.message)).collect(),
     })?;
     for (event, advice) in [
-        (SyncEvent::Held, "`playbook publish NAME` shows what is held, and how to let it go."),
-        (SyncEvent::Conflict, "`playbook resolve NAME` shows a conflict."),
+        (SyncEvent::Held, "`playbook publish NAME` shows why it is not shared yet, and how to share it."),
+        (SyncEvent::Conflict, "`playbook resolve NAME` shows both versions, so that you can choose one."),
         (
             SyncEvent::UpdateWaiting,
             "`playbook update --dry-run` shows the updates, and `playbook update` accepts them.",
@@ -84,5 +84,21 @@ pub fn account(status: &ServerStatus) -> String {
 
 fn line(name: &str, state: &str, reason: &str) -> String {
     let stop = if reason.is_empty() { "" } else { "." };
-    format!("{}\n", one_line(&format!("{name}: {}{stop} {reason}", state.replace('-', " "))))
+    format!("{}\n", one_line(&format!("{name}: {}{stop} {reason}", plainly(state))))
+}
+
+/// A state or an event, from its name in JSON.
+fn plainly(state: &str) -> &str {
+    match state {
+        "published" => "shared",
+        "held" => "not shared yet",
+        "waiting" => "waiting to sync",
+        "withdrawing" => "sharing will stop",
+        "withdrawn" => "no longer shared",
+        "purged" => "erased from the server",
+        "elsewhere" => "shared elsewhere",
+        "following" => "updates automatically",
+        "update-waiting" => "update waiting",
+        plain => plain,
+    }
 }

@@ -90,6 +90,6 @@ fn a_cap_says_which_it_is_and_how_to_go_on() {
     assert_eq!(asking.cli.run(&["limits", "--price", "cheap"]).code, 2);
     assert_eq!(asking.cli.json(&["limits", "--tool-calls", "1"])["limits"]["toolCalls"], 1);
     let capped = asking.ask(&["tea"]);
-    assert!(capped.code == 1 && capped.stderr.contains("cap of 1 tool call") && capped.stderr.contains("--go-on"));
+    assert!(capped.code == 1 && capped.stderr.contains("limit of 1 tool call") && capped.stderr.contains("--go-on"));
     assert_eq!(asking.ask(&["--go-on"]).stdout, "Steep it\n");
 }

@@ -33,7 +33,8 @@ fn a_folders_packs_are_tested_against_each_other_without_being_imported() {
     assert_check(&cli, "skills", 0, "toast-again/SKILL.md: warning: It is nearly the same as \"make-toast\".");
 
     write_pack(&cli, "green-sencha", "Steep green sencha in a pot.", None);
-    let failure = "error: \"steep green sencha in a pot\" should fire it, but goes to \"green-sencha\".";
+    let failure =
+        "error: It should be chosen for \"steep green sencha in a pot\", but \"green-sencha\" is chosen instead.";
     assert_check(&cli, "skills", 1, &format!("brew-tea/evals/trigger-eval.json:2: {failure}"));
     assert_eq!(cli.run(&["list"]).stdout, "");
 }
@@ -45,11 +46,11 @@ fn a_path_a_save_and_a_name_all_say_what_is_taken_from_the_library() {
     cli.json(&["import", "skills"]);
     assert_check(&cli, "skills/brew-tea", 0, "0 problems");
 
-    let taken = "It takes the test request \"steep green sencha in a pot\" from \"brew-tea\".";
+    let taken = "It would be chosen for \"steep green sencha in a pot\", which is a test request of \"brew-tea\".";
     write_pack(&cli, "green-sencha", "Steep green sencha in a pot.", None);
     assert_check(&cli, "skills/green-sencha", 1, taken);
     let saved = cli.run(&["new", "green-sencha", "--file", "skills/green-sencha/SKILL.md"]);
     assert!(saved.code == 0 && saved.stderr.contains(taken), "{saved:?}");
     assert_check(&cli, "green-sencha", 1, taken);
-    assert_check(&cli, "brew-tea", 1, "goes to \"green-sencha\"");
+    assert_check(&cli, "brew-tea", 1, "\"green-sencha\" is chosen instead");
 }

@@ -109,6 +109,25 @@ fn a_purge_reaches_the_automatic_backup_and_leaves_a_new_one() {
 }
 
 #[test]
+fn an_empty_list_says_what_fills_it_but_not_to_a_script() {
+    let cli = Cli::new();
+    for (line, advice) in [
+        ("list", "playbook new"),
+        ("runs", "playbook run"),
+        ("conversation list", "playbook ask"),
+        ("link", "playbook link"),
+        ("mirror", "playbook mirror"),
+        ("folder", "playbook folder grant"),
+        ("mcp-server", "playbook mcp-server add"),
+    ] {
+        let words: Vec<_> = line.split(' ').collect();
+        let (plain, json) = (cli.run(&words), cli.run(&[&words[..], &["--json"]].concat()));
+        assert!(plain.code == 0 && plain.stdout.is_empty() && plain.stderr.contains(advice), "{plain:?}");
+        assert_eq!((json.stdout.as_str(), json.stderr.as_str()), ("[]\n", ""), "{line}");
+    }
+}
+
+#[test]
 fn completions_and_the_man_page_need_no_library() {
     let cli = Cli::new();
     assert!(cli.run(&["completions", "zsh"]).stdout.contains("--on-conflict"));

@@ -66,7 +66,7 @@ fn a_pack_that_cannot_be_made_portable_does_not_stop_the_others() {
     // Indenting and quoting these takes the frontmatter past its limit.
     cli.add("wide", &(0..7000).fold("Wide".to_owned(), |yaml, n| yaml + &format!("\nk{n}: 1")), "x");
     let ran = cli.run(&["export", "--portable", "-o", "out.zip"]);
-    assert!(ran.code == 1 && ran.stderr.contains("wide: It could not be made portable"), "{ran:?}");
+    assert!(ran.code == 1 && ran.stderr.contains("wide: It could not be rewritten for other tools"), "{ran:?}");
     assert_eq!(contents(&cli.folder.path().join("out.zip")).len(), 2);
 }
 

@@ -128,7 +128,7 @@ fn check_gives_file_and_line_and_fails_on_errors() {
     let cli = Cli::new();
     let warned = cli.run(&["check", &case("colon.md")]);
     assert!(
-        warned.code == 0 && warned.stdout.contains("colon.md:3: warning: The frontmatter is not valid YAML"),
+        warned.code == 0 && warned.stdout.contains("colon.md:3: warning: The settings at the top are not valid YAML"),
         "{warned:?}"
     );
     assert_eq!(cli.run(&["check", "--strict", &case("colon.md")]).code, 1);

@@ -31,7 +31,7 @@ fn a_mirror_that_is_gone_warns_once_and_blocks_nothing() {
     let cli = Cli::new();
     cli.json(&["mirror", "skills"]);
     fs::remove_dir(cli.path("skills")).unwrap();
-    let (first, second) = (cli.run(&["list"]), cli.run(&["list"]));
+    let (first, second) = (cli.run(&["list", "--json"]), cli.run(&["list", "--json"]));
     assert!(first.code == 0 && first.stderr.contains("warning:") && second.stderr.is_empty(), "{first:?} {second:?}");
 }
 

@@ -40,9 +40,9 @@ fn overrides_are_shown_set_refused_and_cleared() {
     assert_eq!(code(&["render", "drain"]), "disabled");
     fs::write(&config, "drain:\n  enabled: true\n  steps: []\n").unwrap();
     assert_eq!(code(&["override", "drain", "enabled=true"]), "overruled");
-    assert!(cli.run(&["list"]).stderr.contains("overrides.yaml:3: No override can change steps"));
+    assert!(cli.run(&["list"]).stderr.contains("overrides.yaml:3: Steps cannot be changed"));
     for target in ["drain", config.to_str().unwrap()] {
         let ran = cli.run(&["check", target]);
-        assert!(ran.code == 1 && ran.stdout.contains("overrides.yaml:3: error: No override"), "{ran:?}");
+        assert!(ran.code == 1 && ran.stdout.contains("overrides.yaml:3: error: Steps cannot be changed"), "{ran:?}");
     }
 }

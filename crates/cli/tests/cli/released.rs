@@ -8,6 +8,10 @@ use serde_json::Value;
 
 use crate::support::{Cli, run};
 
+/// Sentences for people that a release said, and what they say now.
+const REWORDED: [(&str, &str); 1] =
+    [("is public, so this reaches your team too.", "is shared, so your team gets this change too.")];
+
 /// A later version may add fields. The turns of a run's step no longer have a conversation.
 fn holds(now: &Value, then: &Value) -> bool {
     match (now, then) {
@@ -30,7 +34,9 @@ fn the_library_and_the_server_of_every_release_open_whole() {
     for release in releases.into_iter().map(|entry| entry.unwrap().path()) {
         let cli = Cli::new();
         zip::ZipArchive::new(File::open(&release).unwrap()).unwrap().extract(cli.folder.path()).unwrap();
-        let expected: Value = serde_json::from_slice(&fs::read(cli.path("expected.json")).unwrap()).unwrap();
+        let said = fs::read_to_string(cli.path("expected.json")).unwrap();
+        let said = REWORDED.iter().fold(said, |said, (then, now)| said.replace(then, now));
+        let expected: Value = serde_json::from_str(&said).unwrap();
         let serving = Team::beside(Path::new(env!("CARGO_BIN_EXE_playbook")), cli.folder.path()).serve(&[]);
         let ask = |line: &str| {
             let mut command = cli.command(&line.split(' ').chain(["--json"]).collect::<Vec<_>>());

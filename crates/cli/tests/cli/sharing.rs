@@ -233,7 +233,7 @@ fn the_catalog_and_added_playbooks_stay_readable_offline() {
     office.serving.wait();
     let offline = support.run(0, &["--json", "catalog"]);
     assert_eq!(fields(&offline.json(), &["name", "added"]), ["coffee false", "tea true"]);
-    assert!(offline.stderr.contains("last seen"));
+    assert!(offline.stderr.contains("may be out of date"));
     assert_eq!(support.render("tea"), "Steep.");
     for arguments in [&["sync"][..], &["add", "ops/coffee"], &["add", "ops/unseen"]] {
         assert_eq!(support.json(1, arguments)["error"]["code"], "offline", "{arguments:?}");

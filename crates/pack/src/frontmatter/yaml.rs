@@ -220,7 +220,11 @@ impl<'a> Document<'a> {
 
 fn within_depth(depth: usize) -> Result<(), Stop> {
     if depth > limits::DEPTH {
-        let error = Error::TooMany { what: "The frontmatter", limit: limits::DEPTH, unit: "levels of nesting" };
+        let error = Error::TooMany {
+            what: "The settings block at the top of SKILL.md",
+            limit: limits::DEPTH,
+            unit: "levels of nesting",
+        };
         return Err(Stop::Refused(error));
     }
     Ok(())

@@ -129,7 +129,7 @@ impl FromStr for Setting {
         plain.into_iter().find(|setting| setting.to_string() == text).ok_or_else(|| match text {
             "steps" => Refusal::Steps,
             _ => Refusal::Invalid(format!(
-                "{} is no setting. They are enabled, title, description, surfaces, on_failure and inputs.NAME.",
+                "{} is not a setting. Use enabled, title, description, surfaces, on_failure or inputs.NAME.",
                 quoted(text)
             )),
         })

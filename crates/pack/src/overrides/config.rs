@@ -61,7 +61,7 @@ fn mapping<'a>(node: &'a Node, key: &str, example: &str) -> Result<&'a [Pair], F
     match &node.shape {
         Shape::Map(pairs) => once_each(pairs),
         _ if is_null(node) => Ok(&[]),
-        _ => Err(fault(node.line, format!("Under {} go indented keys with values, as in {example}.", quoted(key)))),
+        _ => Err(fault(node.line, format!("Under {}, write indented keys with values, as in {example}.", quoted(key)))),
     }
 }
 

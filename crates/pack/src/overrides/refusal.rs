@@ -7,11 +7,11 @@ use super::Layer;
 pub enum Refusal {
     #[error("The author does not list {0} as editable in playbook.yaml.")]
     NotEditable(&'static str),
-    #[error("No override can change steps. Change the playbook itself, or a copy of it.")]
+    #[error("Steps cannot be changed with a setting. Change the playbook itself, or a copy of it.")]
     Steps,
     #[error("It is switched off by {0}, and cannot be switched on from here.")]
     Off(Layer),
-    #[error("The {surface} surface is ruled out by {by}, and cannot be brought back from here.")]
+    #[error("Its {surface} use is switched off by {by}, and cannot be switched on from here.")]
     RuledOut { surface: String, by: Layer },
     #[error("{0}")]
     Invalid(String),

@@ -54,7 +54,7 @@ impl ToolDeclaration {
         }
         match PackPath::parse(program) {
             Ok(path) if has_file(path.as_str()) => None,
-            Ok(path) => Some(self.broken(format!("The pack has no file {path}."))),
+            Ok(path) => Some(self.broken(format!("The playbook has no file {path}."))),
             Err(error) => Some(self.broken(error.to_string())),
         }
     }
@@ -85,7 +85,7 @@ pub(super) fn read(nodes: &[Node]) -> (Vec<ToolDeclaration>, Vec<BrokenTool>) {
         match (faults.0.into_iter().next(), tool) {
             (Some(fault), _) => broken.push(BrokenTool { name, line: fault.line, reason: fault.message }),
             (None, Some(tool)) if sound.iter().any(|earlier| earlier.name == tool.name) => {
-                broken.push(tool.broken("An earlier tool has its name."));
+                broken.push(tool.broken("An earlier tool has the same name. Rename one of them."));
             }
             (None, tool) => sound.extend(tool),
         }

@@ -66,7 +66,7 @@ impl Input {
         let open: Vec<_> = inputs.iter().filter(|input| !given.contains_key(&input.name)).collect();
         if let Some(extra) = bare.get(open.len()) {
             let advice = if inputs.is_empty() { "" } else { " Put quotes around a value with spaces." };
-            return Err(Error::BadInput(format!("No input is left for {extra:?}. {}{advice}", Self::listed(inputs))));
+            return Err(Error::BadInput(format!("{extra:?} is one value too many. {}{advice}", Self::listed(inputs))));
         }
         given.extend(open.into_iter().map(|input| input.name.clone()).zip(bare));
         Ok(given)
@@ -75,9 +75,9 @@ impl Input {
     fn listed(inputs: &[Self]) -> String {
         let names: Vec<_> = inputs.iter().map(|input| input.name.as_str()).collect();
         if names.is_empty() {
-            "This playbook takes none.".to_owned()
+            "This playbook takes no inputs.".to_owned()
         } else {
-            format!("It takes: {}.", names.join(", "))
+            format!("Its inputs are: {}.", names.join(", "))
         }
     }
 }

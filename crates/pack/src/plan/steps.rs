@@ -46,7 +46,7 @@ pub(super) fn read(faults: &mut Faults, plan: Fields) -> Vec<Step> {
 
 fn action(faults: &mut Faults, step: &Node, fields: Fields) -> Option<Action> {
     let kinds: Vec<_> = KINDS.into_iter().filter(|kind| fields.has(kind)).collect();
-    let [kind] = kinds[..] else { return faults.add(step, "A step has exactly one of `confirm`, `tool` and `do`.") };
+    let [kind] = kinds[..] else { return faults.add(step, "A step needs exactly one of `confirm`, `tool` and `do`.") };
     let text = faults.required(step, fields, kind)?;
     match (kind, fields.get("with")) {
         ("tool", None) => Some(Action::Tool { tool: text, with: Template::default() }),

@@ -63,7 +63,7 @@ pub(super) fn read(faults: &mut Faults, node: &Node) -> Option<Check> {
             let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
             faults.add(node, format!("`matches` is not a regular expression: {cause}."))
         }
-        _ => faults.add(node, "A success check has exactly one of `contains` and `matches`."),
+        _ => faults.add(node, "A success check needs exactly one of `contains` and `matches`."),
     }
 }
 

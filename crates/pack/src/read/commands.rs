@@ -79,7 +79,11 @@ fn from_gemini(Gemini { prompt, description }: Gemini, warnings: &mut Vec<String
         };
         rest = &rest[start + inside.len() + 3..];
     }
-    warnings.extend(reads_files.then(|| "A file named with @{…} is not put in. The model is told to read it.".into()));
+    warnings.extend(
+        reads_files.then(|| {
+            "A file named with @{…} is not copied into the text. The model is told to read it instead.".into()
+        }),
+    );
     compose(&[(keys::DESCRIPTION, description.trim().to_owned())], &out_of_fences(&(body + rest)))
 }
 
@@ -161,7 +165,7 @@ fn from_goose(Recipe { title, description, text, parameters, left_out }: Recipe,
         body += &format!("\n\nWhere no value was given above, use these:\n{defaults}");
     }
     if body.contains("{%") || body.contains("{{") {
-        warnings.push("Some parts in braces are worked out by goose only, and stay as text.".into());
+        warnings.push("Some parts in braces work only in the goose app, so here they stay as plain text.".into());
     }
     if !left_out.is_empty() {
         warnings.push(format!("Only goose can use its {}, so they were left out.", left_out.join(", ")));

@@ -102,9 +102,9 @@ impl Walk<'_> {
     /// What a link leads to, if that lies in the pack and is not private.
     fn follow(&mut self, link: &Path, through_link: bool) -> Result<(PathBuf, Metadata), &'static str> {
         let target = fs::canonicalize(link).map_err(|_| "is a link that leads nowhere")?;
-        let inside = target.strip_prefix(self.root).map_err(|_| "is a link that leads out of its pack")?;
+        let inside = target.strip_prefix(self.root).map_err(|_| "is a link that leads out of the playbook's folder")?;
         if inside.iter().any(|part| part.to_str().is_some_and(is_clutter)) {
-            return Err("is a link that leads out of its pack");
+            return Err("is a link that leads out of the playbook's folder");
         }
         if target.is_dir() && (through_link || link.starts_with(&target)) {
             return Err("is a link that could lead round in a circle");

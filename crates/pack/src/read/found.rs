@@ -72,7 +72,7 @@ impl Found {
             warnings.insert(0, LANDS_PRIVATE.into());
         }
         if frontmatter.get("globs").or(frontmatter.get("alwaysApply")).or(frontmatter.get("applyTo")).is_some() {
-            warnings.push("File patterns and alwaysApply are kept but not honoured: the description decides.".into());
+            warnings.push("File patterns and alwaysApply do nothing here. It is chosen by its description.".into());
         }
         if !inline_commands(&skill.body).is_empty() {
             warnings.push("It has commands that run when it is used. You are asked before each.".into());
@@ -92,7 +92,7 @@ impl Found {
         match (!files.is_empty()).then(|| self.pack.with_files(files)) {
             Some(Ok(pack)) => self.pack = pack,
             Some(Err(error)) => {
-                self.warnings.push(format!("The files that it refers to could not come along. {error}"))
+                self.warnings.push(format!("The files that it refers to could not be imported with it. {error}"))
             }
             None => {}
         }
@@ -102,7 +102,8 @@ impl Found {
     }
 }
 
-pub(super) const LANDS_PRIVATE: &str = "The file asks to be public, but an import never publishes anything.";
+pub(super) const LANDS_PRIVATE: &str =
+    "The file asks to be shared, but an import never shares anything. It stays private.";
 
 pub(super) fn asks_for_public(visibility: &str) -> bool {
     visibility.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("public"))

@@ -33,7 +33,7 @@ impl Why {
             Self::PlainText => "Plain text files among other things. To get one, import it by itself",
             Self::Contents => "Pages that are empty, or only list other pages",
             Self::ProjectPaper => "Files about the folder itself, such as its README and its licence",
-            Self::Other => "Other files, which are not text to follow and which no playbook refers to",
+            Self::Other => "Other files, which hold no instructions and which no playbook refers to",
         }
     }
 }

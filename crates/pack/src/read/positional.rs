@@ -45,7 +45,9 @@ pub(super) fn rewritten(text: &str, warnings: &mut Vec<String>) -> Option<String
     if found.is_empty() {
         return None;
     }
-    warnings.push(format!("${first} was read as the first argument, and is now written $ARGUMENTS[0]."));
+    warnings.push(format!(
+        "${first} stands for the first word that you type after its name. It is now written $ARGUMENTS[0]."
+    ));
     let (mut rewritten, mut copied) = (head.to_owned(), 0);
     for (span, number) in found {
         rewritten += &format!("{}$ARGUMENTS[{}]", &body[copied..span.start], number - first);

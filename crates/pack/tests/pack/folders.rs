@@ -84,7 +84,7 @@ fn links_are_followed_to_a_pack_once_and_never_out_of_it() {
     assert_eq!(outcomes(&items), ["tea", "!invalid-path", "jam"]);
     let tea = items[0].found.as_ref().unwrap();
     assert_eq!(paths(&tea.pack), ["SKILL.md", "in.md", "refs/a.md"]);
-    for cause in ["out of its pack", "nowhere", "circle"] {
+    for cause in ["out of the playbook's folder", "nowhere", "circle"] {
         assert_mentions(&tea.warnings, cause);
     }
 }

@@ -24,8 +24,8 @@ fn files_outside_a_pack_come_along_and_lie_where_its_text_expects_them() {
     assert_eq!(on_disk.join(" "), expected);
     assert!(paths(tea).into_iter().all(|path| layout.stored(&layout.as_referred(path)).unwrap() == path));
     assert_eq!(risks(None, tea).scripts.len(), 2);
-    assert!(check(tea).iter().all(|problem| !problem.message.contains("come along")));
-    assert_mentions(&found[0].warnings, "../jam/SKILL.md, which did not come along");
+    assert!(check(tea).iter().all(|problem| !problem.message.contains("imported with it")));
+    assert_mentions(&found[0].warnings, "../jam/SKILL.md, which was not imported with it");
 }
 
 #[test]
@@ -60,7 +60,10 @@ fn nothing_private_and_nothing_from_outside_the_chosen_folder_comes_along() {
     std::os::unix::fs::symlink("../mine.md", root.path().join("kit/link.md")).unwrap();
     let tea = only(read_path(&root.path().join("kit")));
     assert_eq!(paths(&tea.pack), ["SKILL.md"]);
-    assert_eq!(check(&tea.pack).iter().filter(|problem| problem.message.contains("did not come along")).count(), 5);
+    assert_eq!(
+        check(&tea.pack).iter().filter(|problem| problem.message.contains("was not imported with it")).count(),
+        5
+    );
 }
 
 #[test]

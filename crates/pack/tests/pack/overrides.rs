@@ -134,14 +134,14 @@ fn a_refusal_names_what_is_in_the_way() {
     let below = Resolved::new(plan("editable: inputs"), &stack);
     for (change, code, named) in [
         ("enabled=true", "overruled", "the server's admin"),
-        ("surfaces=desktop,headless", "overruled", "headless surface is ruled out by the config file"),
+        ("surfaces=desktop,headless", "overruled", "headless use is switched off by the config file"),
         ("title=Mine", "not-editable", "The author"),
-        ("steps=[]", "not-editable", "steps"),
+        ("steps=[]", "not-editable", "Steps cannot be changed"),
         ("inputs.host=a", "bad-override", "no input named \"host\""),
         ("surfaces=", "bad-override", "Switch the playbook off"),
         ("surfaces=phone", "bad-override", "\"phone\""),
         ("title=Two\nlines", "bad-override", "one line"),
-        ("colour=red", "bad-override", "no setting"),
+        ("colour=red", "bad-override", "not a setting"),
         ("enabled", "bad-override", "SETTING=VALUE"),
     ] {
         let refusal = change.parse().and_then(|change| below.write(Override::default(), &[change])).unwrap_err();
@@ -163,7 +163,7 @@ fn the_config_file_is_read_whole_or_not_at_all() {
     assert_eq!(read_config(b"# Nothing yet.\n").unwrap(), []);
 
     for (text, line, named) in [
-        ("a: {}\nb:\n  steps: []", 3, "steps"),
+        ("a: {}\nb:\n  steps: []", 3, "Steps cannot be changed"),
         ("a:\n  enabled: perhaps", 2, "true or false"),
         ("a:\n  title:", 2, "no value"),
         ("a:\n  title: [x]", 2, "must be text"),

@@ -95,7 +95,7 @@ fn a_broken_tool_is_disabled_alone() {
     assert_eq!(plan.tools.iter().map(|tool| tool.run.len()).collect::<Vec<_>>(), [2]);
     let said: Vec<_> = plan.broken_tools.iter().map(ToString::to_string).collect();
     assert!(said[0].contains("drain is disabled. `description` is missing"), "{said:?}");
-    assert!(said[1].contains("An earlier tool has its name"), "{said:?}");
+    assert!(said[1].contains("An earlier tool has the same name"), "{said:?}");
 }
 
 #[test]

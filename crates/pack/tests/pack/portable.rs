@@ -19,7 +19,7 @@ metadata:
   disable-model-invocation: "true"
   arguments: leaf cups"#;
     assert_eq!(result.pack.skill_text(), with_frontmatter(expected));
-    assert_mentions(&result.notes, "no longer honour version, disable-model-invocation, arguments");
+    assert_mentions(&result.notes, "other tools ignore them: version, disable-model-invocation, arguments");
     assert_eq!(*result.pack.skill(), playbook_pack::Skill { name: Some("tea-2".into()), ..original.skill().clone() });
 }
 

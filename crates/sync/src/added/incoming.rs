@@ -82,7 +82,10 @@ pub(super) fn take_owner(db: &Db, subscription: &mut Subscription, fetched: &Fet
         subscription.follows = false;
         db.set_owner(&id, &fetched.owner)?;
         let new = &fetched.owner;
-        db.add_notice(&id, &format!("\"{name}\" has passed from {old} to {new}. Its updates wait for review."))?;
+        db.add_notice(
+            &id,
+            &format!("\"{name}\" now belongs to {new} instead of {old}. You will be asked to review its updates."),
+        )?;
     }
     Ok(())
 }
@@ -93,7 +96,10 @@ fn withdraw(db: &Db, subscription: &mut Subscription, by: &str) -> Result<Option
     if playbook.withdrawn {
         return Ok(None);
     }
-    let message = format!("\"{}\" was withdrawn by {by}, so your agent no longer uses it.", playbook.call_name);
+    let message = format!(
+        "\"{}\" is no longer shared, because {by} stopped sharing it. Your agent no longer uses it.",
+        playbook.call_name
+    );
     db.set_withdrawn(&playbook.id, true)?;
     db.add_notice(&playbook.id, &message)?;
     Ok(Some(SyncItem::new(playbook.call_name, SyncEvent::Withdrawn, message)))

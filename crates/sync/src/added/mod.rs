@@ -84,6 +84,11 @@ pub fn accept(db: &Db, id: &PlaybookId, shown: &RevisionId) -> Result<Playbook> 
 
 pub(crate) fn subscription(db: &Db, id: &PlaybookId) -> Result<Subscription> {
     let name = db.playbook(id)?.name;
-    let own = || Error::declined(Code::NotAdded, format!("\"{name}\" is your own playbook, not an added one."));
+    let own = || {
+        Error::declined(
+            Code::NotAdded,
+            format!("\"{name}\" is your own playbook, not one that you added from your team."),
+        )
+    };
     db.subscription_of(id)?.ok_or_else(own)
 }

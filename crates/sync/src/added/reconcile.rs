@@ -108,7 +108,8 @@ impl Session<'_> {
     /// A playbook that the server does not know is no failure, and stays as it is.
     fn refuse_added(&mut self, held: &Subscription, error: &Error) -> Result<()> {
         let unknown = error.is(code::NOT_FOUND);
-        let problem = if unknown { "The server does not know it at present.".to_owned() } else { error.to_string() };
+        let problem =
+            if unknown { "The team server does not have it at the moment.".to_owned() } else { error.to_string() };
         let item = self.change_added(&held.id, |db, now| {
             now.problem = Some(problem.clone());
             let name = db.playbook(&now.playbook)?.call_name;

@@ -98,7 +98,7 @@ fn line_since(db: &Db, playbook: &Playbook, base: Option<&Local>) -> Result<Vec<
 fn take_withdrawal(db: &Db, share: &mut Share, playbook: Option<&Playbook>) -> Result<Option<SyncEvent>> {
     let Some(playbook) = playbook.filter(|_| share.public) else { return Ok(None) };
     share.turn_private();
-    let message = format!("\"{}\" was withdrawn on another device, so it is private here too.", playbook.name);
+    let message = format!("You stopped sharing \"{}\" on another device, so it is private here too.", playbook.name);
     db.add_notice(&playbook.id, &message)?;
     Ok(Some(SyncEvent::Withdrawn))
 }
@@ -124,7 +124,7 @@ fn take_release(
     if !was_public {
         // It lapses at once if nothing was written here meanwhile.
         share.hold = Some(Hold::PrivateEdits);
-        db.add_notice(&id, &format!("\"{}\" was made public on another device.", playbook.name))?;
+        db.add_notice(&id, &format!("You shared \"{}\" on another device.", playbook.name))?;
     }
     if head.local.is_some() {
         return Ok(Some(if was_public { SyncEvent::Published } else { SyncEvent::Received }));

@@ -139,7 +139,8 @@ impl Session<'_> {
 
     fn refuse(&self, id: &PublicId, error: &Error) -> Result<()> {
         let reason = if error.is(code::NOT_FOUND) {
-            "On this server it belongs to someone else. To publish your version, duplicate it.".to_owned()
+            "On this server it belongs to someone else. To share your version, duplicate it and share the copy."
+                .to_owned()
         } else {
             error.to_string()
         };

@@ -70,9 +70,9 @@ fn of_shares(db: &Db, audience: &Audience, shares: &[Share]) -> Result<Option<Sh
     } else if let Some(share) = here.filter(|share| is_leaving(share)) {
         (share.refusal.as_ref().map_or(ShareState::Withdrawing, |_| ShareState::Refused), share.refusal.clone())
     } else if shares.iter().any(|share| share.public) {
-        (ShareState::Elsewhere, Some("It is public on an account that is not signed in.".into()))
+        (ShareState::Elsewhere, Some("It is shared from an account that is not signed in here.".into()))
     } else if shares.iter().any(is_leaving) {
-        (ShareState::Withdrawing, Some("It stays on its server until you sign in there again.".into()))
+        (ShareState::Withdrawing, Some("It stays shared until you sign in to its server again.".into()))
     } else if here.is_some_and(has_releases) {
         (ShareState::Private, None)
     } else {
@@ -101,7 +101,7 @@ pub(super) fn of_public(db: &Db, share: &Share, playbook: &Playbook) -> Result<(
         let no_server = share.audience == Audience::next();
         (
             ShareState::Waiting,
-            no_server.then(|| "No server is set up. It goes to the first that you sign in to.".into()),
+            no_server.then(|| "No team server is set up yet. It will be sent when you sign in to one.".into()),
         )
     })
 }
@@ -113,16 +113,16 @@ pub(super) fn why_held(db: &Db, share: &Share, pack: &Pack) -> Result<Option<Str
     };
     let more = match secrets.len() - 1 {
         0 => String::new(),
-        1 => ", and 1 more line may hold a credential".to_owned(),
-        more => format!(", and {more} more lines may hold credentials"),
+        1 => ", and 1 more line may hold a password or key".to_owned(),
+        more => format!(", and {more} more lines may hold passwords or keys"),
     };
     Ok(Some(format!("Line {line} of {path} looks like {kind}{more}.")))
 }
 
 pub(super) fn hold_reason(hold: Hold) -> &'static str {
     match hold {
-        Hold::LinkedFolder => "It was changed in a linked folder, and waits for your word.",
-        Hold::PrivateEdits => "Another device made it public. What you wrote here meanwhile waits for your word.",
+        Hold::LinkedFolder => "It was changed in a linked folder. Review the change before your team gets it.",
+        Hold::PrivateEdits => "You shared it from another device. Review your changes here before your team gets them.",
     }
 }
 

@@ -98,7 +98,7 @@ fn following_takes_text_but_not_scripts_tools_or_a_new_owner() {
     heir.replace(&id, "Third.", "Last.");
     heir.sync();
     assert_eq!(support.sync(), ["ship: update-waiting"]);
-    assert!(support.notices()[0].contains("from ops to audit"));
+    assert!(support.notices()[0].contains("to audit instead of ops"));
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_withdrawn_playbook_leaves_the_agent_with_a_notice() {
     let public = id.to_public().unwrap();
     cluster.admin(async |server| server.take_down(&public, "Unsafe.").await);
     assert_eq!((support.sync(), support.usable()), (vec!["deploy: withdrawn".into()], vec![]));
-    assert!(support.notices()[0].contains("by an admin"));
+    assert!(support.notices()[0].contains("an admin stopped sharing it"));
     cluster.admin(async |server| server.reinstate(&public).await);
     support.sync();
     assert_eq!((support.usable(), support.notices()), (vec!["deploy".into()], vec![]));
@@ -116,7 +116,7 @@ fn a_withdrawn_playbook_leaves_the_agent_with_a_notice() {
     ops.retract(&id, Retraction::Withdraw);
     ops.sync();
     assert_eq!((support.sync(), support.usable()), (vec!["deploy: withdrawn".into()], vec![]));
-    assert!(support.notices()[0].contains("by its owner"));
+    assert!(support.notices()[0].contains("its owner stopped sharing it"));
     assert_eq!(Person::new(&cluster, "audit").try_add(&id).unwrap_err().code().as_str(), "not-found");
 }
 

@@ -151,7 +151,7 @@ fn a_withdrawal_wins_and_what_was_written_in_private_stays_here() {
     laptop.replace(&id, "Third.", "UNSENT-EDIT");
     assert_eq!(laptop.sync(), ["deploy: withdrawn"]);
     assert_eq!(laptop.get(&id).visibility, Visibility::Private);
-    assert!(laptop.notices()[0].contains("withdrawn on another device"));
+    assert!(laptop.notices()[0].contains("stopped sharing \"deploy\" on another device"));
 
     desk.publish(&id, false);
     desk.sync();

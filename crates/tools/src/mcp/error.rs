@@ -72,7 +72,7 @@ pub(super) fn of_request(error: &ServiceError) -> McpError {
         ServiceError::TransportClosed => CLOSED.to_owned().into(),
         ServiceError::TransportSend(error) => of_transport(error),
         ServiceError::McpError(error) => format!("It refused: {}", error.message).into(),
-        other => format!("Its answer made no sense ({}).", detail(other)).into(),
+        other => format!("Its answer could not be read ({}).", detail(other)).into(),
     }
 }
 

@@ -67,8 +67,8 @@ impl SignIn {
         let endpoints = [&found.metadata.authorization_endpoint, &found.metadata.token_endpoint];
         endpoints.into_iter().try_for_each(|endpoint| protected(endpoint).map(drop))?;
         if !is_registered {
-            let advice = "Register one in its settings, and add the server again with that client ID.";
-            return Err(format!("It lets no app register by itself. {advice}").into());
+            let advice = "Register an app in its settings, and add the server again with that client ID.";
+            return Err(format!("It needs a client ID for signing in. {advice}").into());
         }
         manager.set_metadata(found.metadata);
 

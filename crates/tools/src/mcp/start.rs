@@ -88,7 +88,8 @@ fn http(url: &str, headers: Vec<(String, String)>) -> Result<(reqwest::Client, H
     let mut config = HttpConfig::with_uri(url);
     for (name, value) in headers {
         let header = HeaderName::try_from(&name).ok().zip(HeaderValue::try_from(value).ok());
-        let (name, mut value) = header.ok_or_else(|| format!("The header {name} holds a character that it cannot."))?;
+        let (name, mut value) =
+            header.ok_or_else(|| format!("The header {name} holds a character that is not allowed in a header."))?;
         value.set_sensitive(true);
         config.custom_headers.insert(name, value);
     }

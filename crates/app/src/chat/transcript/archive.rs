@@ -60,7 +60,7 @@ impl<R: Read + Seek> Reader<R> {
     pub(super) fn read(&mut self, path: &str, most: usize) -> Result<Vec<u8>, Damage> {
         let bytes = read(&mut self.zip, path, most)?;
         if self.sums.get(path) != Some(&FileHash::of(&bytes).to_string()) {
-            return Err(format!("{path} does not match its digest"));
+            return Err(format!("{path} was changed after the export"));
         }
         Ok(bytes)
     }

@@ -44,7 +44,10 @@ pub(super) fn write(chat: &Chat, title: String, turns: Vec<Turn>, file: &File, p
     attachments.sort_by_key(|attachment| &attachment.digest);
     attachments.dedup_by_key(|attachment| &attachment.digest);
     if json.len() + attachments.iter().map(|attachment| attachment.size as usize).sum::<usize>() > MOST_BYTES {
-        let message = format!("A bundle may hold {} MiB, and this has more. Export it as Markdown.", MOST_BYTES >> 20);
+        let message = format!(
+            "A conversation's zip may hold {} MiB, and this has more. Export it as Markdown.",
+            MOST_BYTES >> 20
+        );
         return Err(Error::new(Code::TooLarge, message));
     }
 
@@ -61,7 +64,7 @@ pub(super) fn write(chat: &Chat, title: String, turns: Vec<Turn>, file: &File, p
 pub(super) fn import(chat: &Chat, path: &Path) -> Result<ConversationId> {
     let damaged = |damage: Damage| {
         let message = format!(
-            "{} is damaged or is not a conversation's bundle: {damage}. Nothing was imported. Export it again.",
+            "{} is damaged or is not an exported conversation: {damage}. Nothing was imported. Export it again.",
             path.display()
         );
         Error::new(Code::DamagedBundle, message)
@@ -103,7 +106,7 @@ fn read_attachments(
     let mut all = Vec::new();
     for turn in turns {
         if turn.attachments.len() > attachments::MOST_IN_A_MESSAGE {
-            return Err("a turn has too many attachments".to_owned());
+            return Err("a message has too many attachments".to_owned());
         }
         let mut files = Vec::new();
         for listed in turn.files() {

@@ -50,5 +50,5 @@ fn card(card: &Card) -> String {
         CardState::Edited => "opened in the editor",
         CardState::Replaced => "replaced",
     };
-    format!("Card to {} {}: {state}", card.action.verb(), card.name)
+    format!("Proposal to {} {}: {state}", card.action.verb(), card.name)
 }

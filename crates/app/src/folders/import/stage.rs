@@ -179,7 +179,7 @@ impl Staged {
     fn apply(&mut self, candidates: Vec<Candidate>, plans: Vec<(Name, Fate)>) {
         for (candidate, (name, fate)) in candidates.into_iter().zip(plans) {
             let warning = match &fate {
-                Fate::Repeat(first) => Some(format!("An exact repeat of {}.", self.items[*first].source)),
+                Fate::Repeat(first) => Some(format!("An exact copy of {}.", self.items[*first].source)),
                 Fate::New | Fate::Conflict { .. } if name != candidate.name => Some(format!(
                     "Another playbook in this import is named \"{}\", so this one is \"{name}\".",
                     candidate.name

@@ -62,7 +62,7 @@ impl Folders {
         if real.starts_with(self.home.real_path()?) {
             return Err(refuse("it is part of the library itself"));
         }
-        let text = real.to_str().ok_or_else(|| refuse("its path is not Unicode"))?;
+        let text = real.to_str().ok_or_else(|| refuse("its path has characters that cannot be read"))?;
         let link = self.home.write(Topic::Library, |db| Ok(db.add_link(text)?))?;
         let lost = self.home.read(|db| {
             let mut lost = Vec::new();

@@ -55,7 +55,9 @@ fn require_unchanged(on_disk: &Pack, wanted: &Pack, is_referred: impl Fn(&str) -
         Some((path, _)) => {
             let path = Layout::of(wanted).as_referred(path.as_str());
             let advice = "It stays in the library. To change both, edit it in the folder.";
-            let message = format!("{path} is not written to the folder, where it is no part of the playbook. {advice}");
+            let message = format!(
+                "{path} is not written to the folder, because there it does not belong to the playbook. {advice}"
+            );
             Err(Error::new(Code::Io, message))
         }
         None => Ok(()),
@@ -104,7 +106,7 @@ fn locate(folder: &Path, path: &PackPath) -> io::Result<PathBuf> {
             fs::read_dir(&place)?.flatten().find(is_part).map_or(exact, |entry| entry.path())
         };
         if place.is_symlink() && !place.canonicalize()?.starts_with(folder) {
-            return Err(io::Error::other("a link on its way leads out of the pack"));
+            return Err(io::Error::other("a link in its path leads out of the playbook's folder"));
         }
     }
     Ok(place)

@@ -79,7 +79,7 @@ impl Folders {
         caller.require_user("let a playbook into mirrors")?;
         self.home.write(Topic::Mirrors, |db| {
             if db.playbook(playbook)?.revision != *shown {
-                return Err(Error::new(Code::Changed, "The playbook has changed since it was shown. Look again."));
+                return Err(Error::new(Code::Changed, "The playbook has changed since it was shown. Review it again."));
             }
             Ok(db.set_mirror_consent(playbook, Some(shown))?)
         })?;

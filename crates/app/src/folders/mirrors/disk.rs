@@ -132,7 +132,10 @@ impl Staging {
                 continue;
             }
             if replaces.is_none() && found != Found::Nothing {
-                let message = format!("Something of yours is in the way at {}. Move it to go on.", place.display());
+                let message = format!(
+                    "A file or folder that Playbooks did not write is in the way at {}. Move it elsewhere.",
+                    place.display()
+                );
                 return Err(Error::new(Code::InTheWay, message));
             }
             self.put(&place, &bytes(path)?, stamp, replaces).map_err(Error::io("write", &place))?;

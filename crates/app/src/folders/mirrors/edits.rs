@@ -54,7 +54,7 @@ impl Folders {
             } else if playbook.trashed_at.is_some() {
                 notes.push(format!("\"{name}\" is in the trash. Saving restores it."));
             } else if playbook.visibility == Visibility::Public {
-                notes.push(format!("\"{name}\" is public, so saving reaches your team too."));
+                notes.push(format!("\"{name}\" is shared, so your team gets this change too when you save."));
             }
             if merged.is_none() {
                 notes.push("The same lines have changed in the library. Saving replaces those changes.".to_owned());
@@ -79,7 +79,10 @@ impl Folders {
         self.home.write(Topic::Mirrors, |db| {
             let sides = Sides::of(db, mirror, folder)?;
             if sides.shown != shown {
-                return Err(Error::new(Code::Changed, "The folder or the playbook has changed again. Look once more."));
+                return Err(Error::new(
+                    Code::Changed,
+                    "The folder or the playbook has changed again. Review it again.",
+                ));
             }
             match keep {
                 Keep::Folder => sides.save(db, folder)?,
@@ -100,7 +103,7 @@ impl Sides {
         let is_edited = |record: &Mirrored| record.trouble.as_ref().is_some_and(|it| it.kind == TroubleKind::Edited);
         let written = db.mirrored_folder(mirror, folder)?.filter(is_edited).and_then(|record| record.written);
         let written =
-            written.ok_or_else(|| Error::new(Code::NotFound, format!("\"{folder}\" has no edit that waits.")))?;
+            written.ok_or_else(|| Error::new(Code::NotFound, format!("\"{folder}\" has no edit to review.")))?;
         let playbook = db.playbook(&written.playbook)?;
         let base = db.history(&playbook.id)?.into_iter().map(|revision| revision.id).find(|id| *id == written.revision);
         let (Read { pack: edited, guess, .. }, adopted) = read(&db.mirror(mirror)?.path.join(folder), written)?;
@@ -151,7 +154,7 @@ fn read(folder: &Path, mut written: Manifest) -> Result<(Read, Manifest)> {
     }
     let ours: Vec<_> = written.files.keys().cloned().collect();
     let found = FolderReader::default().read(folder, &ours).map_err(|error| {
-        let advice = "Mend it, or delete the folder to have it written again.";
+        let advice = "Correct it, or delete the folder to have it written again.";
         Error::new(error.code(), format!("{} cannot be read. {error} {advice}", folder.display()))
     })?;
     Ok((found, written))

@@ -112,8 +112,9 @@ impl Folders {
 
     /// The row that `choice` would store.
     fn mirror_row(&self, MirrorChoice { path: typed, tag, allow_private }: &MirrorChoice) -> Result<MirrorRow> {
-        let refuse =
-            |reason| Error::new(Code::InvalidPath, format!("{} cannot be a mirror: {reason}.", typed.display()));
+        let refuse = |reason| {
+            Error::new(Code::InvalidPath, format!("Playbooks cannot be copied to {}: {reason}.", typed.display()))
+        };
         let path = match (typed.strip_prefix("~"), &self.user_home) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ if typed.is_absolute() => typed.clone(),
@@ -126,7 +127,7 @@ impl Folders {
         if path.starts_with(self.home.real_path()?) {
             return Err(refuse("it is part of the library itself"));
         }
-        path.to_str().ok_or_else(|| refuse("its path is not Unicode"))?;
+        path.to_str().ok_or_else(|| refuse("its path has characters that cannot be read"))?;
         let is_here = |mirror: &MirrorRow| real_path(&mirror.path).is_ok_and(|real| real == path);
         let known = self.home.read(|db| Ok(db.mirrors()?))?.into_iter().find(is_here);
         let (id, path) = known.map_or((MirrorId::generate(), path), |mirror| (mirror.id, mirror.path));

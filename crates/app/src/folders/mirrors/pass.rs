@@ -56,7 +56,7 @@ impl Folders {
         self.library.take_up_config()?;
         follow_harmless_updates(self)?;
         mirror.problem = match neighbours(&mirror.path) {
-            Err(error) => Some(format!("{error} It is left alone until it is back.")),
+            Err(error) => Some(format!("{error} The folder is not updated until it can be read again.")),
             Ok(neighbours) => {
                 let (selection, records) = self.home.read(|db| Ok((select(db, &mirror)?, db.mirrored(id)?)))?;
                 mirror.left_out = selection.left_out;
@@ -181,7 +181,7 @@ impl Pass<'_> {
                 if *purged && disk::entry(&folder)?.is_some() {
                     // Without its name, which the log would keep.
                     let mirror = self.mirror.path.display();
-                    tracing::warn!(%mirror, "what you edited or added in a purged playbook's folder stays there");
+                    tracing::warn!(%mirror, "what you edited or added in an erased playbook's folder stays there");
                 }
                 // A folder that only a `__pycache__` keeps in being is still ours to write into again.
                 if *purged || disk::entry(&folder)?.is_none() {

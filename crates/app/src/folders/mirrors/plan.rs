@@ -52,7 +52,10 @@ pub(super) fn plan(
                     (TroubleKind::Edited, "It is newer than the backup that the library was recovered from.".into())
                 }
                 Found::File { .. } => (TroubleKind::Edited, format!("{path} was edited outside Playbooks.")),
-                Found::Other => (TroubleKind::Failed, format!("{path} is no longer a plain file. Move it to go on.")),
+                Found::Other => (
+                    TroubleKind::Failed,
+                    format!("{path} is no longer a plain file, so it is not updated. Move it elsewhere."),
+                ),
             };
             record.trouble = Some(Trouble { kind, message });
             return Ok(Action::Nothing);
@@ -63,7 +66,9 @@ pub(super) fn plan(
     };
     if record.written.is_none() && (neighbours.contains_key(&record.folder) || entry(folder)?.is_some()) {
         let theirs = neighbours.get(&record.folder).unwrap_or(&record.folder);
-        let message = format!("\"{theirs}\" is yours and stays as it is, so the playbook is not written.");
+        let message = format!(
+            "\"{theirs}\" was already in this folder, so the playbook was not copied there. Rename one of them."
+        );
         record.trouble = Some(Trouble { kind: TroubleKind::Clash, message });
         return Ok(Action::Nothing);
     }

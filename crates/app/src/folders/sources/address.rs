@@ -95,7 +95,7 @@ fn read(typed: &str) -> Result<Located> {
         ));
     }
     if !is_web && !matches!(url.scheme(), "ssh" | "file") || url.host_str().is_some_and(|host| host.starts_with('-')) {
-        return Err(bad("Only https, ssh and local addresses are followed, since others can be altered on the way."));
+        return Err(bad("Only https, ssh and local addresses can be used, since others can be altered on the way."));
     }
     let reference = url.fragment().filter(|_| !is_web || url.path().ends_with(".git")).map(str::to_owned);
     let path = url.path().trim_end_matches('/').to_owned();

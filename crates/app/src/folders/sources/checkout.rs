@@ -45,9 +45,7 @@ impl Checkout {
             Lies::Elsewhere(address, pin) => {
                 let located = locate(&address)?;
                 if is_on_this_machine(&located.address.url) && !is_on_this_machine(&outer.address.url) {
-                    return Err(bad(
-                        "The marketplace points to something on your own computer, which is not followed.",
-                    ));
+                    return Err(bad("The marketplace points to something on your own computer, which is not allowed."));
                 }
                 Ok(Self { address: outer.address, ..Self::of(located, pin, home, meter).await? })
             }

@@ -76,7 +76,7 @@ fn lies(source: &Value, plugin_root: &str) -> Result<Lies> {
         (_, Some("github" | "url" | "git" | "git-subdir")) => {
             let (url, pin) = (text("repo").or_else(|| text("url")).unwrap_or_default(), text("sha"));
             if pin.as_deref().is_some_and(|pin| !super::is_commit(pin)) {
-                return Err(bad("The commit that the marketplace names for it is not a whole one."));
+                return Err(bad("The marketplace gives an incomplete commit id for it."));
             }
             Ok(Lies::Elsewhere(SourceAddress { url, reference: text("ref"), path: text("path"), plugin: None }, pin))
         }

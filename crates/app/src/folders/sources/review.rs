@@ -62,7 +62,8 @@ impl<'a> Sides<'a> {
         let new = NewRevision { playbook, name, pack: self.theirs, origin: Origin::Source };
         let base = self.base.as_ref().map(|(revision, _)| revision);
         if let Saved::Conflict { .. } = commit(db, new, base)? {
-            let message = "You have changed the same lines, so nothing was merged. Choose which version to keep.";
+            let message =
+                "You and the update have changed the same lines, so nothing was merged. Choose which version to keep.";
             match on_conflict.ok_or_else(|| Error::new(Code::Conflict, message))? {
                 Side::Mine => db.overrule(new, base)?,
                 Side::Theirs => db.add_revision(new, None)?,
@@ -93,7 +94,7 @@ impl Folders {
         self.home.write(Topic::Library, |db| {
             let (installed, theirs) = waiting(db, playbook)?;
             if theirs.digest().as_str() != shown {
-                return Err(Error::new(Code::Changed, "A newer update has arrived meanwhile. Look once more."));
+                return Err(Error::new(Code::Changed, "A newer update has arrived meanwhile. Review it again."));
             }
             Sides::of(db, &installed, &theirs)?.take_in(db, &installed, on_conflict)
         })

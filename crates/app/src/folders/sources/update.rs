@@ -15,7 +15,7 @@ use crate::base::progress::{Meter, cancelled};
 use crate::base::{Caller, CancellationToken, Error, Progress, Result};
 use crate::folders::Folders;
 
-const GONE: &str = "It is no longer in its source. It stays in your library as it is.";
+const GONE: &str = "It is no longer in the repository that it came from. It stays in your library as it is.";
 
 /// Which updates are taken in at once. The others wait for a review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -93,7 +93,12 @@ impl Reading {
 
     fn entries(&self) -> Result<Vec<ConfigEntry>, ConfigProblem> {
         let broken = |line, message: &str| {
-            problem(None, line, Severity::Error, format!("{message} The file's last good version stays in force."))
+            problem(
+                None,
+                line,
+                Severity::Error,
+                format!("{message} The last version of the file that worked is still used."),
+            )
         };
         let bytes = self.0.as_ref().map_err(|reason| broken(None, reason))?;
         read_config(bytes).map_err(|Fault { line, message }| broken(Some(line), &message))
@@ -113,7 +118,8 @@ fn problems_of(db: &Db, entry: &ConfigEntry) -> Result<Vec<ConfigProblem>> {
             // Else it is in the playbook's other entry.
             if entry.said.changes().any(|change| change == ignored.change) {
                 let setting = ignored.change.setting();
-                let message = format!("{setting} is refused for \"{}\". {}", playbook.call_name, ignored.refusal);
+                let message =
+                    format!("{setting} cannot be changed for \"{}\". {}", playbook.call_name, ignored.refusal);
                 let line = entry.lines.get(&setting).copied();
                 problems.push(problem(Some(playbook.id.clone()), line, Severity::Error, message));
             }

@@ -49,7 +49,7 @@ impl Library {
         let (name, here) = (&playbook.call_name, place(here));
         Err(Error::new(
             Code::WrongSurface,
-            format!("\"{name}\" cannot be used {here}: that is ruled out by {by}.{advice}"),
+            format!("\"{name}\" cannot be used {here}: that is switched off by {by}.{advice}"),
         ))
     }
 }

@@ -210,7 +210,7 @@ impl Tools {
             Some(State::Ready(connection)) => (McpState::Ready, None, connection.describe_tools()),
             Some(State::Failed(problem) | State::Lost(problem)) => (McpState::Failed, Some(problem), Vec::new()),
         };
-        let note = "No keyring took this server's secrets, so they are held only until Playbooks quits.";
+        let note = "This server's secrets could not be saved in a keyring, so they last only until Playbooks quits.";
         let note = self.state.vault.holds_in_memory(server).then(|| note.to_owned());
         let sign_in = server.can_sign_in().then_some(match (&problem, server.signed_in) {
             (Some(McpError { wants_sign_in: true, .. }), _) => McpSignIn::Needed,

@@ -38,7 +38,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<(String, McpConfig)>> {
     let root = read(text).map_err(invalid)?;
     let entries = entries(servers_in(&root).unwrap_or(&root));
     if entries.is_empty() {
-        return Err(invalid("That names no server."));
+        return Err(invalid("There is no MCP server in that text."));
     }
     if entries.len() > MOST_SERVERS {
         return Err(Error::new(
@@ -63,7 +63,7 @@ pub(super) fn read(text: &str) -> Result<Value, String> {
     let json = |text: &str| jsonc_parser::parse_to_serde_value::<Value>(text, &Default::default());
     let whole = json(text.trim_end().trim_end_matches(','));
     whole.or_else(|error| json(&format!("{{{text}\n}}")).map_err(|_| error)).map_err(|error| {
-        let advice = if text.contains(['“', '”']) { " Make its curly quotes straight." } else { "" };
+        let advice = if text.contains(['“', '”']) { " Replace its curly quotes with straight ones." } else { "" };
         format!("That is not JSON ({error}).{advice}")
     })
 }

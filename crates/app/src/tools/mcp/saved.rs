@@ -223,7 +223,7 @@ impl Saved {
     pub(super) fn door(&self, secrets: &[String], variables: &Variables) -> Result<Door> {
         let (SavedTransport::Http { url, client, .. }, true) = (&self.transport, self.can_sign_in()) else {
             let message = format!(
-                "{} is a program, or has a token in its Authorization header, so it takes no sign-in.",
+                "{} is a program, or has a token in its Authorization header, so there is nothing to sign in to.",
                 self.name
             );
             return Err(Error::new(Code::InvalidServer, message));

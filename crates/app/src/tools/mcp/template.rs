@@ -43,7 +43,7 @@ pub(super) fn fill(text: &str, variables: &Variables, on_value: &mut dyn FnMut(&
 
 fn value(name: &str, default: Option<&str>, variables: &Variables) -> Result<String, String> {
     if name.to_uppercase().starts_with("PLAYBOOK_") {
-        return Err(format!("It asks for {name}, which is Playbooks' own and is given to no server."));
+        return Err(format!("It asks for {name}, which belongs to Playbooks and is never given to a server."));
     }
     // Editors' configs have these two names, and a block from a Mac has HOME.
     let set = match name {

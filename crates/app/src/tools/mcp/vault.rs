@@ -46,7 +46,7 @@ impl Vault {
             let advice = format!("Unlock a keyring, or {USE_A_VARIABLE}.");
             Error::new(
                 Code::Keyring,
-                format!("No keyring took the secrets of {} ({}). {advice}", server.name, cause(&error)),
+                format!("The secrets of {} could not be saved in a keyring ({}). {advice}", server.name, cause(&error)),
             )
         })
     }

@@ -81,5 +81,5 @@ async fn a_card_for_a_public_playbook_says_that_the_team_gets_the_change() {
     let playbook = chat.get("deploy");
     chat.sharing().publish(User, &playbook.id, &playbook.revision, false).unwrap();
     let turn = chat.calls(None, [edit("deploy", "3. Tag", "3. Sign")]).await;
-    assert!(chat.card(&turn).note.unwrap().contains("is public"));
+    assert!(chat.card(&turn).note.unwrap().contains("is shared"));
 }

@@ -43,7 +43,7 @@ async fn the_days_cap_outlasts_a_deleted_conversation_and_is_passed_one_turn_at_
     });
     let first = chat.send("one").await;
     assert_eq!((first.usage.micro_dollars, first.usage.input_tokens), (Some(100_000), 900));
-    assert_eq!(chat.warnings(), "80% of today's cost cap of $0.12 is used.");
+    assert_eq!(chat.warnings(), "80% of today's cost limit of $0.12 is used.");
     assert_eq!(chat.send("two").await.status, TurnStatus::Done);
     chat.upkeep().erase(User, &playbook_app::Deleted::Conversation(first.conversation().unwrap().clone())).unwrap();
     assert_eq!(chat.engine().spent_today(User).unwrap().micro_dollars, 200_000);

@@ -69,7 +69,7 @@ async fn markdown_holds_the_turns_with_their_attachments_and_cards() {
         "Pasted image.png",
         "Playbooks: brew-tea",
         "\nSteep **it**\n",
-        "Card to save ship: waiting",
+        "Proposal to save ship: waiting",
     ] {
         assert!(text.contains(part), "{part}: {text}");
     }
@@ -119,8 +119,8 @@ async fn a_damaged_bundle_is_refused_whole() {
     let (whole, files, other) = (fs::read(&path).unwrap(), unzip(&path), Library::new());
     let without = |start: &str| files.iter().filter(|(name, _)| !name.starts_with(start)).cloned().collect::<Files>();
     for (damaged, cause) in [
-        (replaced(&files, "Steep", "Boil"), "conversation.json does not match"),
-        (replaced(&files, "LOG LINE", "LOG MINE"), "does not match"),
+        (replaced(&files, "Steep", "Boil"), "conversation.json was changed"),
+        (replaced(&files, "LOG LINE", "LOG MINE"), "was changed after the export"),
         (resealed(replaced(&files, "LOG LINE", "LOG MINE")), "a.txt is not the file"),
         (without("attachments/"), "is missing"),
         (without("SHA256SUMS"), "SHA256SUMS is missing"),

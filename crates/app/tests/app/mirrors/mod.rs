@@ -115,7 +115,7 @@ fn a_missing_folder_is_a_warning_and_is_written_again_when_it_is_back() {
     fs::remove_dir_all(&root).unwrap();
     edit(&library, "Two", "Second");
     library.reopen().folders().refresh_mirrors().unwrap();
-    assert!(pass(&library).problem.unwrap().contains("left alone") && !root.exists());
+    assert!(pass(&library).problem.unwrap().contains("not updated until") && !root.exists());
 
     fs::create_dir(&root).unwrap();
     assert_eq!(pass(&library).problem, None);

@@ -78,7 +78,8 @@ async fn a_server_gets_its_own_secrets_and_none_of_ours() {
     assert!(seen.get("PLAYBOOK_API_KEY").is_none() && seen.get("OTHER_TOKEN").is_none());
     assert!(!library_holds(&home, "hidden-token"));
 
-    for (name, value, cause) in [("ours", "${PLAYBOOK_API_KEY}", "no server"), ("unset", "${UNSET}", "variable UNSET")]
+    for (name, value, cause) in
+        [("ours", "${PLAYBOOK_API_KEY}", "never given to a server"), ("unset", "${UNSET}", "variable UNSET")]
     {
         let problem = home.switch_on(name, test_server("stdio", &[("X", value)])).await.problem.unwrap();
         assert!(problem.contains(cause), "{problem}");

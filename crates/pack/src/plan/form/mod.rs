@@ -138,7 +138,10 @@ impl PlanSource {
 }
 
 fn unspliced() -> Error {
-    Error::Plan { line: 1, message: "The form cannot make this change in a file that is laid out so.".to_owned() }
+    Error::Plan {
+        line: 1,
+        message: "The form cannot make this change, because of how the file is laid out.".to_owned(),
+    }
 }
 
 /// With every line ended by a line feed.

@@ -23,12 +23,17 @@ pub(super) fn read(text: &str) -> Result<(PlanForm, Vec<FormPart>)> {
 fn obstacle(text: &str, pairs: &[Pair]) -> Option<(usize, String)> {
     let first = text.split('\n').zip(1..).find(|(line, _)| !super::splice::is_gap(line, usize::MAX))?;
     let Some(version) = pairs.iter().find(|pair| pair.key == "playbook") else {
-        return Some((first.1, "It has no `playbook` key, so it is taken for another tool's file.".to_owned()));
+        return Some((first.1, "It has no `playbook` key, so it is treated as another tool's file.".to_owned()));
     };
     let braces = first.0.trim_start().starts_with('{').then_some(first.1);
     (version_fault(version).map(|message| (version.line + 1, message)))
         .or_else(|| Some((braces?, "The form cannot change a file that is all inside braces.".to_owned())))
-        .or_else(|| Some((snippet::first_reference(text)?, "The form cannot keep an anchor or a tag.".to_owned())))
+        .or_else(|| {
+            Some((
+                snippet::first_reference(text)?,
+                "The form cannot change a file that uses YAML anchors (&) or tags (!).".to_owned(),
+            ))
+        })
 }
 
 fn parts(pair: &Pair) -> Vec<FormPart> {
@@ -118,7 +123,7 @@ impl Reader<'_> {
         let given: Vec<_> = keys.iter().filter(|(key, _)| fields.has(key)).collect();
         let [only] = given[..] else {
             let names: Vec<_> = keys.iter().map(|(key, _)| *key).collect();
-            return self.faults.add(node, format!("{what} has exactly one of {}.", names.join(", ")));
+            return self.faults.add(node, format!("{what} needs exactly one of {}.", names.join(", ")));
         };
         Some(*only)
     }

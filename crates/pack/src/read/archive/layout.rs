@@ -15,7 +15,7 @@ use crate::{
     read::found::{Member, Members},
 };
 
-const LEAVES: &str = "leads out of its pack";
+const LEAVES: &str = "leads out of the playbook's folder";
 const LINK_BYTES: u64 = 4096;
 
 pub(super) struct Layout {
@@ -153,7 +153,7 @@ fn resolve_links<R: Read + Seek>(zip: &mut ZipArchive<R>, entries: &mut [Entry])
             }
             Some(Some(found)) => (entry.file.handle, entry.file.size, entry.file.executable) = *found,
             Some(None) => entry.fault = Some("is a link that leads to no file"),
-            None => entry.fault = Some("is a link that leads out of its pack"),
+            None => entry.fault = Some("is a link that leads out of the playbook's folder"),
         }
     }
 }

@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, builder::BoolishValueParser, val
 use playbook_protocol::{Handle, Invalid, PublicId};
 use playbook_server::{Admission, OidcSettings, Settings};
 
-/// The team server for Playbooks. Admin commands work on the database, and running servers follow at once.
+/// The server through which a team shares playbooks. Admin commands take effect at once, even while it runs.
 #[derive(Parser)]
 #[command(name = "playbook-server", version)]
 pub struct Cli {
@@ -25,7 +25,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Answer requests until SIGTERM or Ctrl+C
+    /// Run the server, until Ctrl+C or SIGTERM
     Serve(Serve),
     #[command(flatten)]
     Admin(Admin),
@@ -36,10 +36,10 @@ pub enum Admin {
     /// Add, list and disable users
     #[command(subcommand)]
     User(UserCommand),
-    /// Issue, list and revoke tokens
+    /// Issue, list and revoke the tokens that users sign in with
     #[command(subcommand)]
     Token(TokenCommand),
-    /// Hide a playbook from all but its owner, and refuse new releases of it
+    /// Hide a playbook from everyone but its owner, and refuse new versions of it
     TakeDown {
         /// OWNER/NAME, or an id
         #[arg(value_parser = Target::parse)]
@@ -48,13 +48,13 @@ pub enum Admin {
         #[arg(long)]
         reason: String,
     },
-    /// Undo a take-down
+    /// Bring back a playbook that was taken down
     Reinstate {
         /// OWNER/NAME, or an id
         #[arg(value_parser = Target::parse)]
         playbook: Target,
     },
-    /// Show or change what the admin overrides of a playbook, for its owner and all who added it
+    /// Show or change a playbook's settings for everyone who has it, such as enabled=false
     Override {
         /// OWNER/NAME, or an id
         #[arg(value_parser = Target::parse)]
@@ -62,61 +62,73 @@ pub enum Admin {
         #[command(flatten)]
         args: OverrideArgs,
     },
-    /// Hand one user's playbooks to another. One whose name the other has already stays, and is named
+    /// Hand one user's playbooks to another, except those whose name the other already uses
     Transfer {
+        /// The user who owns them now
         #[arg(value_parser = Handle::parse)]
         from: Handle,
+        /// The user who gets them
         #[arg(value_parser = Handle::parse)]
         to: Handle,
         /// Only the playbook of this name
         #[arg(long, value_name = "NAME")]
         only: Option<String>,
     },
-    /// Show the end of the audit log
+    /// Show who did what: the latest entries of the audit log
     Audit {
         /// Show the entries that follow this one instead; 0 starts at the beginning
         #[arg(long, value_name = "ID")]
         after: Option<i64>,
+        /// How many entries to show
         #[arg(long, default_value_t = 100)]
         limit: u32,
     },
-    /// Refuse or allow users' writes, or show which holds
-    ReadOnly { state: Option<Switch> },
-    /// Write the database anew, without the space and traces that purges left. Requests wait meanwhile
+    /// Switch read-only mode on or off. While it is on, users cannot change anything
+    ReadOnly {
+        /// Leave this out to see whether it is on
+        state: Option<Switch>,
+    },
+    /// Shrink the database, and clear all traces of erased playbooks. Requests wait meanwhile
     Compact,
-    /// Copy a SQLite database to a new file, even while it is served
-    Backup { file: PathBuf },
+    /// Copy a SQLite database to a new file, even while the server runs
+    Backup {
+        /// The file to write, which must not exist yet
+        file: PathBuf,
+    },
 }
 
 #[derive(Args)]
 pub struct OverrideArgs {
-    /// enabled, title, description, surfaces, on_failure or inputs.NAME, with its value
+    /// Such as enabled=false. The settings are enabled, title, description, surfaces, on_failure and inputs.NAME
     #[arg(value_name = "SETTING=VALUE")]
     pub set: Vec<String>,
-    /// Drop the admin's value of this setting
+    /// Remove the admin's value for this setting
     #[arg(long, value_name = "SETTING")]
     pub clear: Vec<String>,
-    /// Drop all of the admin's values
+    /// Remove all of the admin's values
     #[arg(long, conflicts_with_all = ["clear", "set"])]
     pub clear_all: bool,
 }
 
 #[derive(Subcommand)]
 pub enum UserCommand {
-    /// Add a user and print their token. NAME is the handle that others see
+    /// Add a user, and print the token that they sign in with
     Add {
+        /// The name that others see, such as ana-lopez
         #[arg(value_parser = Handle::parse)]
         name: Handle,
     },
     /// Show all users, with what they store
     List,
-    /// Refuse a user's tokens and sign-ins. Their playbooks stay public
+    /// Refuse a user's tokens and sign-ins. Their playbooks stay shared
     Disable {
+        /// The user's name
         #[arg(value_parser = Handle::parse)]
         name: Handle,
     },
     /// Let a disabled user in again
     Enable {
+        /// The user's name
         #[arg(value_parser = Handle::parse)]
         name: Handle,
     },
@@ -126,16 +138,21 @@ pub enum UserCommand {
 pub enum TokenCommand {
     /// Print another token for a user
     Issue {
+        /// The user's name
         #[arg(value_parser = Handle::parse)]
         name: Handle,
     },
     /// Show the ids of one user's tokens, or of all
     List {
+        /// Only this user's tokens
         #[arg(value_parser = Handle::parse)]
         name: Option<Handle>,
     },
     /// Revoke a token by its id
-    Revoke { id: i64 },
+    Revoke {
+        /// An id from `token list`
+        id: i64,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -161,14 +178,14 @@ impl Target {
 
 #[derive(Args)]
 pub struct Serve {
-    /// Port 0 takes a free one, which the log names
+    /// The address and port to listen on. Port 0 takes a free one, which the log names
     #[arg(long, env = "PLAYBOOK_SERVER_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8787")]
     #[arg(value_parser = address)]
     pub listen: SocketAddr,
-    /// Give an anonymous identity to any device that asks
+    /// Let anyone who reaches the server sign in anonymously
     #[arg(long, env = "PLAYBOOK_SERVER_OPEN", value_parser = switch())]
     open: bool,
-    /// Serve the discovery index. Anyone who reaches the server can then read every public playbook
+    /// List the shared playbooks for other agents. Anyone who reaches the server can then read them all
     #[arg(long, env = "PLAYBOOK_SERVER_DISCOVERY", value_parser = switch())]
     discovery: bool,
     /// Take clients' addresses from X-Forwarded-For
@@ -178,15 +195,15 @@ pub struct Serve {
     /// How many playbooks one user may add
     #[arg(long, env = "PLAYBOOK_SERVER_MAX_ADDED", value_name = "N", default_value_t = Settings::default().max_added)]
     max_added: u32,
-    /// The size of one release
+    /// The largest playbook that a user may share
     #[arg(long, env = "PLAYBOOK_SERVER_MAX_PACK_MIB", value_name = "MIB", value_parser = value_parser!(u64).range(1..=256))]
     #[arg(default_value_t = Settings::default().max_pack_bytes >> 20)]
     max_pack_mib: u64,
-    /// The size of all of one user's releases
+    /// How much one user may store, earlier versions included
     #[arg(long, env = "PLAYBOOK_SERVER_MAX_USER_MIB", value_name = "MIB")]
     #[arg(default_value_t = Settings::default().max_user_bytes >> 20)]
     max_user_mib: u64,
-    /// For each user; 0 switches rate limits off
+    /// How many requests one user may make in a minute; 0 switches rate limits off
     #[arg(long, env = "PLAYBOOK_SERVER_REQUESTS_PER_MINUTE", value_name = "N")]
     #[arg(default_value_t = Settings::default().requests_per_minute.map_or(0, NonZeroU32::get))]
     requests_per_minute: u32,
@@ -194,21 +211,21 @@ pub struct Serve {
     /// The OpenID Connect provider for single sign-on
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_ISSUER", value_name = "URL", requires = "oidc_client_id")]
     oidc_issuer: Option<String>,
-    /// This server's id there
+    /// The client ID that the provider gave this server
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_CLIENT_ID", value_name = "ID", requires = "oidc_issuer")]
     oidc_client_id: Option<String>,
-    /// Its secret, if it has one. Prefer the variable: others can read a command line
+    /// The client secret, if there is one. Prefer the variable: others can read a command line
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_CLIENT_SECRET", hide_env_values = true, value_name = "SECRET")]
     #[arg(requires = "oidc_issuer")]
     oidc_client_secret: Option<String>,
-    /// What to ask the provider for
+    /// The scopes to ask the provider for
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_SCOPE", value_name = "SCOPES", default_value = "openid profile email")]
     oidc_scope: String,
-    /// Only accounts in these email domains may sign in, or in --oidc-groups
+    /// Let in only accounts in these email domains, and those in --oidc-groups
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_DOMAINS", value_name = "DOMAINS", value_delimiter = ',')]
     #[arg(requires = "oidc_issuer", value_parser = domain)]
     oidc_domains: Vec<String>,
-    /// Only members of these groups may sign in, or accounts in --oidc-domains
+    /// Let in only members of these groups, and accounts in --oidc-domains
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_GROUPS", value_name = "GROUPS", value_delimiter = ',')]
     #[arg(requires = "oidc_issuer", value_parser = named)]
     oidc_groups: Vec<String>,
@@ -218,7 +235,7 @@ pub struct Serve {
     /// Let every account join, even at a provider that gives one to anyone, such as Google
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_ANYONE", value_parser = switch())]
     oidc_anyone: bool,
-    /// The port to which the browser comes back, for a provider such as Okta that does not allow any
+    /// The port to which the browser comes back, for a provider such as Okta that needs a fixed one
     #[arg(long, env = "PLAYBOOK_SERVER_OIDC_REDIRECT_PORT", value_name = "PORT", requires = "oidc_issuer")]
     #[arg(value_parser = value_parser!(u16).range(1024..))]
     oidc_redirect_port: Option<u16>,

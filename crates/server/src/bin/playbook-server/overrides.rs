@@ -26,7 +26,7 @@ pub async fn run(server: &Server, id: &PublicId, args: &OverrideArgs) -> Result<
         format!("{}={}{note}", change.setting(), one_line(&change.text()))
     };
     let lines: Vec<_> = said.changes().map(line).collect();
-    let text = if lines.is_empty() { format!("{id} has no override.") } else { lines.join("\n") };
+    let text = if lines.is_empty() { format!("{id} has no settings from an admin.") } else { lines.join("\n") };
     let ignored: Vec<_> = ignored
         .iter()
         .map(|one| json!({ "setting": one.change.setting().to_string(), "reason": one.refusal.to_string() }))
