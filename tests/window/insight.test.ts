@@ -43,7 +43,7 @@ windowTest("a turn is explained and corrected, and the case becomes a test", {},
 
   await page.click("Why this playbook?");
   await page.see("The model chose make-toast.", DIALOG);
-  await page.see("the whole listing: 2 playbooks", DIALOG);
+  await page.see("the whole list: 2 playbooks", DIALOG);
   await page.see("“warm”", DIALOG);
   await look(app, "why");
   await page.click("Should have used…");
@@ -170,11 +170,11 @@ windowTest("an add and an update say what they would take", {}, async (app) => {
   await ops.release("green-sencha", "Steep green sencha in a pot.", "Pour.");
   server.useToken(await server.addUser("support"));
   const page = await launch(app, { size: [880, 700] });
-  await page.click("Add from public (1)");
+  await page.click("Team (1)");
   await page.click("green-sencha");
   await page.see(
     "This would be chosen instead of brew-tea for 1 test request.",
-    "[aria-label='Public playbook']",
+    "[aria-label='Shared playbook']",
   );
   await look(app, "rivals-add");
   await page.click("Add");

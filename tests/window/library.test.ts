@@ -3,6 +3,7 @@ import { choose } from "./harness/files.ts";
 import { until, windowTest } from "./harness/index.ts";
 import {
   append,
+  clear,
   describe,
   EDITOR,
   launch,
@@ -50,6 +51,7 @@ windowTest("a first playbook takes a title and its text, by keyboard alone", {},
     await page.seeNo("problem", ".footer");
   };
 
+  await page.see("No playbooks yet");
   await browser.keys(["Control", "n"]);
   await page.find("[aria-label=Title]:focus");
   await page.see("For example", ".cm-placeholder");
@@ -103,7 +105,7 @@ windowTest("a save that lacks something says what, and goes there", {}, async (a
   await page.click("Change the name");
   await type(page, "sencha");
   await page.fill("Title", "Green Tea, hot");
-  await page.fill("Instructions", "");
+  await clear(page, "Instructions");
   await page.click("Save");
   await page.see("The playbook is empty", "[role=alert]");
   await page.find(".cm-focused");
@@ -125,7 +127,8 @@ windowTest("options are set from Write, and a problem among them leads there", {
   await page.assertAccessible();
   await app.screenshot("editor-options");
   await page.click("Edit as YAML");
-  await page.fill("Settings as YAML", "---\nname: tea\ntitle: Tea time\ndescription: Brew.\n---");
+  await clear(page, "Settings as YAML");
+  await type(page, "---", "Enter", "title: Tea time", "Enter", "name: tea", "Enter", "---");
   await page.click("Apply");
   await page.seeNo("problem", ".footer");
   assert.equal(await (await page.field("Title")).getValue(), "Tea time");

@@ -46,7 +46,8 @@ windowTest("each layer overrides a playbook, and none undoes a lower one's no", 
   await page.see("200 characters at most", "[role=alert]");
   await page.browser.keys("Escape");
   await seeLayers(AUTHOR, ADMIN, ADMIN, "You", AUTHOR, AUTHOR, CONFIG);
-  await page.see("Drain one of ours · Empties a machine", "[role=option]");
+  await page.see("Drain one of ours", "[role=option]");
+  await page.see("Empties a machine", "[role=option]");
   assert.equal(await (await page.field("Description")).getValue(), "Drains a node.");
   await page.see("The agent sees another description, set by you.");
   await page.assertAccessible();
@@ -60,7 +61,7 @@ windowTest("each layer overrides a playbook, and none undoes a lower one's no", 
 
   await page.click("Playbooks");
   await app.writeFile("library/overrides.yaml", "ops/drain:\n  steps: []\n");
-  await page.see("overrides.yaml, line 2: No override can change steps", "[role=alert]");
+  await page.see("overrides.yaml, line 2: Steps cannot be changed", "[role=alert]");
   await release("title, inputs");
   await server.admin("override", "ops/drain", "enabled=false");
   await app.cli("sync");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { until, windowTest, type App } from "./harness/index.ts";
-import { launch, save, show } from "./harness/library.ts";
+import { clear, launch, save, show } from "./harness/library.ts";
 import { addPlan, type } from "./harness/runs.ts";
 
 const PLAN = `# Reviewed by ops.
@@ -105,11 +105,12 @@ windowTest("a title in playbook.yaml is shown, with the way to change it", {}, a
   await seeTitle("Drain a node");
   await (await page.field("Title")).click();
   await page.click("Change it under Steps");
+  await page.find("fieldset input:focus");
   await page.fill("Title in the steps", "Empty a node");
   await seeTitle("Empty a node");
   await app.screenshot("form-title");
 
-  await page.fill("Title in the steps", "");
+  await clear(page, "Title in the steps");
   await seeTitle("");
   await page.fill("Title", "Free a node");
   await save(page);

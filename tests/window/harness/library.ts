@@ -58,6 +58,12 @@ export async function describe(page: Page, text: string): Promise<void> {
   await page.fill("Description", text);
 }
 
+export async function clear(page: Page, label: string): Promise<void> {
+  await (await page.field(label)).click();
+  await page.browser.keys(["Control", "a"]);
+  await page.browser.keys("Backspace");
+}
+
 export async function save(page: Page): Promise<void> {
   await page.click("Save");
   await page.see("Saved", ".footer");

@@ -81,9 +81,9 @@
     font-weight: 500;
   }
 
-  @container (width < 620px) {
+  @container (width < 560px) {
     button {
-      margin-right: 10px;
+      margin-right: var(--space-3);
     }
 
     button:last-child {

@@ -14,7 +14,8 @@ const chrome = EditorView.theme({
   ".cm-content": { padding: "var(--space-4) 0 var(--space-6)", caretColor: "var(--accent-text)" },
   ".cm-line": { padding: "0 var(--inset)" },
   ".cm-aligned": { font: "var(--text-sm) / 1.7 var(--font-mono)", fontVariantLigatures: "none" },
-  ".cm-placeholder": { color: "var(--text-muted)" },
+  // The caret is as tall as its line, so a placeholder of several lines overflows the first.
+  ".cm-placeholder": { height: "1lh", color: "var(--text-muted)" },
   ".cm-specialChar": { color: "var(--danger)" },
   ".cm-gutters": { border: "none", background: "var(--bg)", color: "var(--text-muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "40px" },

@@ -22,7 +22,7 @@
   import FilesTab from "./FilesTab.svelte";
   import Footer from "./Footer.svelte";
   import Heading from "./Heading.svelte";
-  import type { Part } from "./parts";
+  import { inSteps, type Part } from "./parts";
   import Toolbar from "./Toolbar.svelte";
   import Usage from "./Usage.svelte";
   import Versions from "./Versions.svelte";
@@ -153,9 +153,9 @@
     {#snippet aside()}
       <div class="aside">
         {#if tab === "write"}
-          {const inOptions = $derived(part !== null && part !== "steps")}
+          {const inOptions = $derived(part !== null && !inSteps(part))}
           {@render toggle("Preview", Eye, previewing, togglePreview)}
-          {@render toggle("Steps", ListOrdered, part === "steps", () => show("steps"))}
+          {@render toggle("Steps", ListOrdered, inSteps(part), () => show("steps"))}
           {@render toggle("Options", SlidersHorizontal, inOptions, () => show("options"))}
         {:else if tab === "history"}
           <Segmented

@@ -22,6 +22,8 @@
     void editor.saved;
     return null;
   });
+  /** Whether the name had to differ from what was typed. */
+  let isAltered = $state(false);
 
   const { playbook } = $derived(editor);
   const shown = $derived(typed ?? editor.name);
@@ -42,9 +44,11 @@
     field.select();
   }
 
-  function rename(text: string) {
+  async function rename(text: string) {
     typed = text;
-    void editor.rename(text);
+    await editor.rename(text);
+    // A hyphen at the end is only waiting for the next word.
+    isAltered = editor.name !== text.replace(/-$/, "");
   }
 </script>
 
@@ -52,7 +56,8 @@
   <span>{runsByName ? "Type" : "Its name is"}</span>
   <span class={["name", { invalid }]}>
     <span aria-hidden="true">/{prefix}</span>
-    <span class="sizer" data-text={shown || placeholder}>
+    <span class="sizer">
+      <span class="copy">{shown || placeholder}</span>
       <input
         bind:this={field}
         bind:value={() => shown, rename}
@@ -69,7 +74,7 @@
       />
     </span>
   </span>
-  {#if typed && editor.name !== typed && editor.name !== typed.replace(/-$/, "")}
+  {#if typed && isAltered}
     <span class="truncate">becomes /{editor.name}</span>
   {:else if runsByName}
     <span>in chat to run it</span>
@@ -131,11 +136,10 @@
     overflow: hidden;
   }
 
-  .sizer::after {
+  .copy {
     padding-right: 2px;
     visibility: hidden;
     white-space: pre;
-    content: attr(data-text);
   }
 
   input {

@@ -8,10 +8,10 @@
   import type { Editor } from "../editor.svelte";
   import OwnSettings from "../overrides/OwnSettings.svelte";
   import FrontmatterDialog from "./FrontmatterDialog.svelte";
-  import type { Part } from "./parts";
+  import type { OptionsPart } from "./parts";
 
   /** The section that is `wanted` opens and takes the focus. */
-  let { editor, wanted }: { editor: Editor; wanted: Exclude<Part, "steps"> } = $props();
+  let { editor, wanted }: { editor: Editor; wanted: OptionsPart } = $props();
 
   const INVOCATIONS: Option<Invocation>[] = [
     {

@@ -7,7 +7,7 @@
   import { marksOf } from "../code/marks";
   import type { Editor } from "../editor.svelte";
   import Options from "./Options.svelte";
-  import type { Part } from "./parts";
+  import { inSteps, type Part } from "./parts";
 
   interface Props {
     editor: Editor;
@@ -51,9 +51,9 @@ Keep it under 200 words, and put the most important point first.`;
   <div class="back">
     <Button size="small" variant="ghost" icon={ArrowLeft} onclick={onback}>Back to the text</Button>
   </div>
-  {#if part === "steps"}
+  {#if inSteps(part)}
     {#await import("../plan/StepsForm.svelte") then { default: StepsForm }}
-      <StepsForm {editor} {onsource} />
+      <StepsForm {editor} {onsource} atTitle={part === "steps-title"} />
     {/await}
   {:else}
     <Options {editor} wanted={part} />

@@ -41,7 +41,7 @@
   {:else if titleInSteps}
     <Fact icon={ListOrdered}>
       This title is set with the playbook's steps.
-      <button type="button" onclick={() => onshow("steps")}>Change it under Steps</button>
+      <button type="button" onclick={() => onshow("steps-title")}>Change it under Steps</button>
     </Fact>
   {/if}
   {#if descriptionBy !== "author"}

@@ -7,7 +7,14 @@
   import Problems from "./Problems.svelte";
   import Words from "./Words.svelte";
 
-  let { plan, form = $bindable() }: { plan: PlanFile; form: PlanForm } = $props();
+  interface Props {
+    plan: PlanFile;
+    form: PlanForm;
+    /** Whether the field for the title takes the focus. */
+    atTitle: boolean;
+  }
+
+  let { plan, form = $bindable(), atTitle }: Props = $props();
 
   type Where = "default" | "both" | Surface;
   const WHERE: (Option<Where> & { surfaces: Surface[] })[] = [
@@ -44,6 +51,9 @@
       placeholder="Same as at the top"
       hint="If set, it replaces the title at the top."
       bind:value={form.title}
+      {@attach (field) => {
+        if (atTitle) field.focus();
+      }}
     />
     <Select label="If a step fails" options={POLICIES} bind:value={form.onFailure} />
     <Select

@@ -16,11 +16,13 @@
 
   interface Props {
     editor: Editor;
+    /** Whether the field for the title takes the focus. */
+    atTitle: boolean;
     /** The user wants the file's text. */
     onsource: (path: string) => void;
   }
 
-  let { editor, onsource }: Props = $props();
+  let { editor, atTitle, onsource }: Props = $props();
 
   const plan = new PlanFile(untrack(() => editor));
   /** Whether a playbook without the file shows the form. */
@@ -101,7 +103,7 @@
       <Inputs {plan} bind:inputs={plan.form.inputs} />
       <Checks {plan} bind:checks={plan.form.success} />
       <Tools {plan} bind:tools={plan.form.tools} />
-      <Conditions {plan} bind:form={plan.form} />
+      <Conditions {plan} {atTitle} bind:form={plan.form} />
     </fieldset>
     {#if plan.file}
       <p>
