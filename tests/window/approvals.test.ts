@@ -67,9 +67,9 @@ windowTest(
     await page.see("1,200", "figure td");
 
     await page.click("Settings");
-    await page.see("tally may use run_command");
+    await page.see("tally may run a command");
     await page.click("Ask me again");
-    await page.seeNo("tally may use run_command");
+    await page.seeNo("tally may run a command");
     await page.click("Chat");
     run(app, command, "Unused.");
     await send(page, "/tally now");

@@ -16,11 +16,14 @@ windowTest(
     await choose(app, "Attach files", await app.writeFile("picked.txt", "PICKED-TEXT"));
     await page.see("picked.txt", ".attached");
 
-    const { x, y } = await (await page.field("Message")).getLocation();
-    const dropped = await app.writeFile("dropped.md", "DROPPED-TEXT");
-    await dropAt(app, [Math.round(x) + 40, Math.round(y) + 20], dropped);
+    await dropAt(app, [600, 200], await app.writeFile("dropped.md", "DROPPED-TEXT"));
     await page.see("dropped.md", ".attached");
     await page.seeNo("Import", "[role=dialog]");
+
+    await dropAt(app, [600, 200], await app.writeFile("tea/SKILL.md", "Boil the water."));
+    await page.see("Import", "[role=dialog]");
+    await page.browser.keys("Escape");
+    await page.seeNo("SKILL.md", ".attached");
 
     await app.desktop.start("xclip", [
       "-quiet",
@@ -53,11 +56,11 @@ windowTest(
       join(app.desktop.home, "out.zip"),
     ];
     await page.click("Conversation actions");
-    await choose(app, "Export as Markdown…", markdown);
+    await choose(app, "Export as text (Markdown)…", markdown);
     await page.see("out.md");
     assert.match(await readFile(markdown, "utf8"), /I see three\./);
     await page.click("Conversation actions");
-    await choose(app, "Export as a bundle…", bundle);
+    await choose(app, "Export with attachments…", bundle);
     await page.see("out.zip");
 
     await page.click("New conversation");

@@ -53,7 +53,7 @@ windowTest(
     assert.equal(await keySent(app), undefined);
 
     await app.restart();
-    await app.page.control("scripted");
+    await app.page.control("Model: scripted");
     await app.page.see("What needs doing?");
   },
 );
@@ -112,7 +112,7 @@ windowTest(
       assert.equal(hub.requests.length, 0);
 
       await page.click("Download 2 GB");
-      await page.see("the full model is fetched", "[aria-label='The built-in model']");
+      await page.see("downloading the full model", "[aria-label='The built-in model']");
       await until("half of the weights", () => hasPartialWeights(app));
       await page.click("Cancel");
       await page.control("Download 2 GB");

@@ -5,6 +5,8 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import { mount, type Component } from "svelte";
 import { toasts } from "./shared";
+import { appearance } from "./shared/appearance.svelte";
+import { offerTextUndo } from "./shared/text-undo";
 
 /** Starts either window's page. */
 export function startPage(Root: Component): void {
@@ -17,6 +19,9 @@ export function startPage(Root: Component): void {
       event.target instanceof Element && event.target.closest("input, textarea, [contenteditable]");
     if (!field && !getSelection()?.toString()) event.preventDefault();
   });
+
+  offerTextUndo();
+  appearance.follow();
 
   mount(Root, { target: document.body });
 }

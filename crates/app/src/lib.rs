@@ -32,7 +32,7 @@ pub use models::*;
 pub use playbook_agent::{Effect, Price};
 pub use playbook_disk::Scratch;
 pub use playbook_pack::{
-    Change, FileDiff, Invocation, Layer, LineChange, Name, OnFailure, PassedOver, PlanForm, PlanSource, Problem,
+    Change, FileDiff, Input, Invocation, Layer, LineChange, Name, OnFailure, PassedOver, PlanForm, PlanSource, Problem,
     Refusal, Risks, RunOutcome, SKILL_FILE, Secret, Setting, Severity, Surface, TestRequest, excerpt, limits, one_line,
     read_text,
 };
@@ -40,9 +40,9 @@ pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, Attachment, AttachmentKind, CallId, CallState, CardAction, CardId, CardState,
     Considered, Conversation, ConversationId, Decision, Deleted, Doer, Example, ExampleId, ExampleSource, FileInfo,
     Filter, Grant, GrantId, How, ImportId, LinkId, ListingKind, MirrorId, Misfire, MisfireId, Occasion, Origin, Owner,
-    Playbook, PlaybookId, PreviewId, Reasons, Revision, RevisionId, Run, RunId, RunStatus, RunStep, RunSummary,
-    SourceAddress, SourceId, StepKind, StepStatus, SyncNotice, TagCount, Timestamp, Topic, TraceEntry, TroubleKind,
-    Turn, TurnError, TurnId, TurnStatus, Usage, Use, UseCount, UsedPlaybook, Uses, Visibility,
+    Playbook, PlaybookFacts, PlaybookId, PreviewId, Provenance, Reasons, Revision, RevisionId, Run, RunId, RunStatus,
+    RunStep, RunSummary, SourceAddress, SourceId, StepKind, StepStatus, SyncNotice, TagCount, Timestamp, Topic,
+    TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus, Usage, Use, UseCount, UsedPlaybook, Uses, Visibility,
 };
 pub use playbook_sync::added::{AddedState, Update};
 pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};

@@ -25,19 +25,19 @@ pub struct Args {
     #[command(flatten)]
     request: Words,
 
-    /// Go on with the latest conversation
+    /// Send this as a follow-up in the latest conversation
     #[arg(long = "continue")]
     resume: bool,
 
-    /// Go on with the latest turn, which reached a cap or broke off
+    /// Finish the latest reply, if it stopped at a limit or was cut off
     #[arg(long)]
     go_on: bool,
 
-    /// Send this text file or image with the request. May be repeated
+    /// Send this document or image with the request. May be repeated
     #[arg(long, value_name = "FILE", conflicts_with = "go_on")]
     attach: Vec<PathBuf>,
 
-    /// Let this tool act without asking, with any arguments, for this turn. May be repeated
+    /// Let this tool do anything without asking, for this request only. May be repeated
     #[arg(long, value_name = "TOOL")]
     allow: Vec<String>,
 }
@@ -87,14 +87,14 @@ fn request(app: &App, output: Output, args: &Args) -> Result<TurnRequest> {
     };
     if args.go_on {
         let last = app.chat().list_turns(Caller::User, &latest()?)?.pop();
-        let none = || Error::new(Code::NotFound, "The latest conversation has no turn to go on with.");
+        let none = || Error::new(Code::NotFound, "The latest conversation has no reply to finish.");
         return Ok(TurnRequest::Continue { turn: last.ok_or_else(none)?.id });
     }
     let text = with_piped_input(output, args.request.joined())?;
     let conversation = args.resume.then(latest).transpose()?;
     let attachments =
         args.attach.iter().map(|path| app.chat().attach_path(Caller::User, path)).collect::<Result<_>>()?;
-    Ok(TurnRequest::Send { conversation, text, attachments })
+    Ok(TurnRequest::Send { conversation, text, attachments, model: None })
 }
 
 fn with_piped_input(output: Output, text: String) -> Result<String> {
@@ -127,7 +127,7 @@ fn show(output: Output, event: TurnEvent) -> Result<()> {
         TurnEvent::Retracted { .. } if !output.json => {
             output.text("\n\n")?;
             output.note(
-                "Some of the words above were no part of the model's answer. --json gives the answer without them.",
+                "Some of the words above were not part of the model's answer. --json gives the answer without them.",
             );
         }
         TurnEvent::Trace { entry } => {
@@ -170,7 +170,9 @@ fn report(app: &App, output: Output, turn: Turn) -> Result<Outcome> {
     if let Some(error) = error.as_mut().filter(|error| error.code == Code::NoModel) {
         let candidates = app.insight().explain_turn(Caller::User, &turn.id)?.into_iter().flat_map(|why| why.candidates);
         let names = candidates.filter(|found| found.listed).map(|found| format!("/{}", found.name));
-        error.message.extend(names.reduce(|a, b| format!("{a}, {b}")).map(|names| format!(" The likeliest: {names}.")));
+        error
+            .message
+            .extend(names.reduce(|a, b| format!("{a}, {b}")).map(|names| format!(" The best matches: {names}.")));
     }
     let mut value = json!({});
     if !turn.answer.is_empty() || error.is_none() {
@@ -201,7 +203,7 @@ fn report(app: &App, output: Output, turn: Turn) -> Result<Outcome> {
     if !output.json {
         output.note(&format!("error: {}", error.message));
         if turn.status == TurnStatus::Capped {
-            output.note("To go on: playbook ask --go-on. To see or raise the caps: playbook limits.");
+            output.note("To continue: playbook ask --go-on. To see or raise the limits: playbook limits.");
         }
     }
     Ok(Outcome::Failed)

@@ -14,8 +14,9 @@ const MAX_READ_BYTES: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The playbook's name, as `playbook list` shows it
     name: String,
-    /// Take the SKILL.md from this file, or from standard input with `-`
+    /// Take its text from this file instead of opening an editor, or from standard input with `-`
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
     /// Add this file to the playbook instead, even one that was left out as private
@@ -25,9 +26,10 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct NewArgs {
-    #[arg(required_unless_present = "tool")]
+    /// A title such as "Weekly Report", from which the name weekly-report follows, or the name itself
+    #[arg(required_unless_present = "tool", value_name = "TITLE")]
     name: Option<String>,
-    /// Take the SKILL.md from this file, or from standard input with `-`
+    /// Take its text from this file instead of opening an editor, or from standard input with `-`
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
     /// Start from a playbook.yaml and a script that work as they are, and open no editor
@@ -38,23 +40,27 @@ pub struct NewArgs {
 pub fn new(app: &App, output: Output, NewArgs { name, file, tool }: NewArgs) -> Result<Outcome> {
     let Some(mut tool) = tool else { return write_new(app, output, &name.unwrap_or_default(), file.as_deref()) };
     // In `new --tool NAME`, the flag has taken the playbook's name for its own value.
-    let name = Name::parse(&name.or_else(|| tool.take()).unwrap_or_default())?;
+    let (name, title) = app.library().name_and_title(&name.or_else(|| tool.take()).unwrap_or_default())?;
     let text = file.map(|path| read(output, &path)).transpose()?;
+    let text = text.map(|text| app.library().with_title(&text, title.as_deref()));
     let playbook = app.runs().create_with_tool(Caller::User, &name, tool.as_deref(), text.as_deref())?;
     output.note(&format!("Try it with: playbook run {name} --allow {}", tool.as_deref().unwrap_or("greet")));
     report(app, output, &playbook)
 }
 
-fn write_new(app: &App, output: Output, name: &str, file: Option<&Path>) -> Result<Outcome> {
-    let name = Name::parse(name)?;
+fn write_new(app: &App, output: Output, typed: &str, file: Option<&Path>) -> Result<Outcome> {
+    let (name, title) = app.library().name_and_title(typed)?;
     // Said now, before the user has written anything.
     app.library().require_free_name(Caller::User, &name)?;
-    let template = format!(include_str!("template.md"), name = serde_json::json!(name));
+    let titled = |text: &str| app.library().with_title(text, title.as_deref());
+    let template = titled(&format!(include_str!("template.md"), name = serde_json::json!(name)));
     let playbook = with_text(app, output, (&name, file), &template, |text| {
         if text == template {
-            return Err(Error::new(Code::Unchanged, "The template was left as it is, so nothing was saved."));
+            return Err(Error::new(Code::Unchanged, "You left the example text as it is, so nothing was saved."));
         }
-        app.library().create_from_text(Caller::User, &name, text)
+        // In an editor the title is there to be changed, and an empty file is refused as such.
+        let is_as_given = file.is_none() || text.trim().is_empty();
+        app.library().create_from_text(Caller::User, &name, &if is_as_given { text.to_owned() } else { titled(text) })
     })?;
     report(app, output, &playbook)
 }

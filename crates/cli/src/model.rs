@@ -14,13 +14,21 @@ use crate::output::{Outcome, Output};
 
 #[derive(clap::Subcommand, Default)]
 pub enum Command {
-    /// Print the model in effect
+    /// Show which model answers, and which others are saved
     #[default]
     Show,
-    /// Choose the model, for the desktop app too
+    /// Save a model and make it the default, for the desktop app too
     Set(SetArgs),
-    /// Go on without a model
+    /// Go on without a default model. The saved ones stay
     Clear,
+    /// Remove a saved model, and its key if no other uses that
+    Remove {
+        /// Its name, as `playbook model` shows it
+        model: String,
+        /// Its server's address, if the name is saved for several
+        #[arg(long)]
+        base_url: Option<String>,
+    },
     /// List the models that the provider offers
     List,
     /// Check that the model answers, and that it can call a tool
@@ -67,6 +75,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::Show => show(output, &app.models().model_settings(Caller::User)?),
         Command::Set(args) => set(app, output, args),
         Command::Clear => show(output, &app.models().save_model(Caller::User, None, None)?),
+        Command::Remove { model, base_url } => remove(app, output, &model, base_url.as_deref()),
         Command::List => {
             let models = until_interrupted(app.models().list_models(Caller::User, chosen(app)?, None))?;
             output.result(&models, || models.join("\n"))
@@ -121,10 +130,27 @@ fn set(app: &App, output: Output, args: SetArgs) -> Result<Outcome> {
     show(output, &settings)
 }
 
+fn remove(app: &App, output: Output, model: &str, base_url: Option<&str>) -> Result<Outcome> {
+    let mut found = app.models().model_settings(Caller::User)?.saved;
+    found.retain(|it| it.model == model && base_url.is_none_or(|url| url.trim_end_matches('/') == it.base_url));
+    let message = match &found[..] {
+        [choice] => return show(output, &app.models().forget_model(Caller::User, choice)?),
+        [] => format!("No saved model is named {model}. `playbook model` shows those that are."),
+        _ => format!("{model} is saved for several servers. Say which with --base-url."),
+    };
+    Err(Error::new(Code::InvalidModel, message))
+}
+
 fn show(output: Output, settings: &ModelSettings) -> Result<Outcome> {
-    let value = json!({ "choice": settings.choice, "key": settings.key, "overridden": settings.overridden });
-    output.result(&value, || {
-        let Some(choice) = &settings.choice else { return "No model is set up.".into() };
+    let ModelSettings { choice, key, overridden, saved, .. } = settings;
+    let others = saved.iter().filter(|other| Some(*other) != choice.as_ref());
+    let others: String = others
+        .map(|other| format!("\n{:<9} {} {}", "Also", other.model, other.base_url).trim_end().to_owned())
+        .collect();
+    output.result(&json!({ "choice": choice, "key": key, "overridden": overridden, "saved": saved }), || {
+        let Some(choice) = choice else {
+            return format!("No model is set up. Choose one with `playbook model set`.{others}");
+        };
         let key = match settings.key {
             KeyPlace::None => "",
             KeyPlace::Keyring => "in the keyring",
@@ -142,7 +168,7 @@ fn show(output: Output, settings: &ModelSettings) -> Result<Outcome> {
             ("Note", if settings.overridden { "--provider or PLAYBOOK_* goes before the saved model" } else { "" }),
         ];
         let filled = rows.iter().filter(|(_, value)| !value.is_empty());
-        filled.map(|(label, value)| format!("{label:<9} {value}")).collect::<Vec<_>>().join("\n")
+        filled.map(|(label, value)| format!("{label:<9} {value}")).collect::<Vec<_>>().join("\n") + &others
     })
 }
 

@@ -14,20 +14,21 @@ const STEP_CHARS: usize = 100;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The playbook's name
     name: String,
     /// A value for one of the playbook's inputs. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     input: Vec<(String, String)>,
-    /// Let this tool act without asking, with any arguments, for this run. May be repeated
+    /// Let this tool do anything without asking, for this run only. May be repeated
     #[arg(long, value_name = "TOOL")]
     allow: Vec<String>,
-    /// Print the plan, and do nothing
+    /// Show the steps without running them
     #[arg(long)]
     dry_run: bool,
-    /// Who gets the `do` steps. By default the agent, but a person for a checklist
+    /// Who does the written steps [default: a person for a checklist, otherwise the agent]
     #[arg(long, value_parser = ["agent", "person"])]
     by: Option<String>,
-    /// What follows a failed step, if the playbook's author lets you choose
+    /// What happens after a step fails, if the playbook's author lets you choose
     #[arg(long, value_parser = ["abort", "continue"])]
     on_failure: Option<String>,
     /// Leave out this optional step. May be repeated
@@ -50,6 +51,7 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
             .map(|it| if it == "abort" { OnFailure::Abort } else { OnFailure::Continue }),
         skip: args.skip.iter().map(|number| number - 1).collect(),
         revision: None,
+        model: None,
     };
     let terminal = Terminal::new(app, output, &args.allow);
     crate::block_on(async |cancel| {
@@ -82,7 +84,7 @@ fn plan_text(plan: &RunPlan) -> String {
             (Doer::Agent, _) => "the agent",
             (Doer::App, Some(Effect::Read)) => "reads",
             (Doer::App, Some(Effect::Write)) => "writes",
-            (Doer::App, _) => "destructive",
+            (Doer::App, _) => "may change or delete things",
         };
         let optional = if step.optional { ", optional" } else { "" };
         let missing = step.missing.as_ref().map(|missing| format!("\n     {missing}")).unwrap_or_default();
@@ -121,8 +123,7 @@ impl<'a> Terminal<'a> {
         let run = self.app.runs().show_run(Caller::User, &id)?;
         advise(self.output, &run);
         let unfinished = run.summary.status != RunStatus::Ended;
-        let error =
-            error.or_else(|| unfinished.then(|| Error::new(Code::Unfinished, "The run has not come to its end.")));
+        let error = error.or_else(|| unfinished.then(|| Error::new(Code::Unfinished, "The run is not finished.")));
         let outcome = finish(self.output, result(&run), error, || summary(&run))?;
         Ok(if run.summary.steps_failed > 0 { Outcome::Failed } else { outcome })
     }
@@ -227,7 +228,7 @@ fn advise(output: Output, run: &Run) {
         let is_cut_off = run.steps.iter().any(|step| step.status == StepStatus::CutOff);
         let flags = if is_cut_off { " [--repeat --allow TOOL]" } else { "" };
         let id = &run.summary.id;
-        output.note(&format!("To go on, use the desktop app, or: playbook runs resume {id}{flags}"));
+        output.note(&format!("To continue, use the desktop app, or: playbook runs resume {id}{flags}"));
     }
 }
 

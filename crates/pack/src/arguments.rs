@@ -67,6 +67,21 @@ pub(crate) fn mentions_folder(text: &str) -> bool {
     FOLDERS.iter().any(|(name, _)| text.contains(name))
 }
 
+pub(crate) fn names(body: &str, declared: &[String]) -> Vec<String> {
+    let mut names: Vec<String> = declared.iter().take(MOST_NAMES).cloned().collect();
+    if names.is_empty() {
+        for (_, _, placeholder) in placeholders(body, declared) {
+            if let Placeholder::Input(name) = placeholder
+                && names.len() < MOST_NAMES
+                && names.iter().all(|known| known != name)
+            {
+                names.push(name.to_owned());
+            }
+        }
+    }
+    names
+}
+
 pub(crate) fn fill(body: &str, declared: &[String], arguments: &str, site: Option<&Site>) -> Result<Filled> {
     let arguments = arguments.trim();
     let words = shell_words(arguments);
@@ -83,7 +98,7 @@ pub(crate) fn fill(body: &str, declared: &[String], arguments: &str, site: Optio
     for (start, written, placeholder) in found {
         let mut take = |position: usize| {
             *taken.get_mut(position)? = true;
-            Some(words[position].as_str())
+            Some(words[position].as_str()).filter(|word| !word.is_empty())
         };
         let (value, is_all) = match placeholder {
             Placeholder::Folder { of_plugin } => {

@@ -9,8 +9,9 @@ use crate::{
 #[derive(Clone, Copy, Debug)]
 pub enum Edit<'a> {
     Name(&'a Name),
+    /// An empty text removes the key, as it does for the next two.
+    Title(&'a str),
     Description(&'a str),
-    /// An empty hint removes the key.
     ArgumentHint(&'a str),
     Invocation(Invocation),
 }
@@ -28,9 +29,9 @@ pub fn compose(name: &Name, description: &str, body: &str) -> String {
 pub fn edit(text: &str, edit: Edit) -> String {
     match edit {
         Edit::Name(name) => set_text(text, keys::NAME, name.as_str()),
-        Edit::Description(description) => set_text(text, keys::DESCRIPTION, description.trim()),
-        Edit::ArgumentHint(hint) if hint.trim().is_empty() => reset(text, keys::ARGUMENT_HINT, "\"\""),
-        Edit::ArgumentHint(hint) => set_text(text, keys::ARGUMENT_HINT, hint.trim()),
+        Edit::Title(title) => set_or_remove(text, keys::TITLE, title),
+        Edit::Description(description) => set_or_remove(text, keys::DESCRIPTION, description),
+        Edit::ArgumentHint(hint) => set_or_remove(text, keys::ARGUMENT_HINT, hint),
         Edit::Invocation(wanted) => {
             let now = Frontmatter::read(text).map_or(wanted, |frontmatter| Invocation::read(&frontmatter));
             let text = match (now.by_model(), wanted.by_model()) {
@@ -45,6 +46,10 @@ pub fn edit(text: &str, edit: Edit) -> String {
             }
         }
     }
+}
+
+fn set_or_remove(text: &str, key: &str, value: &str) -> String {
+    if value.trim().is_empty() { reset(text, key, "\"\"") } else { set_text(text, key, value.trim()) }
 }
 
 pub(crate) fn set_text(text: &str, key: &str, value: &str) -> String {

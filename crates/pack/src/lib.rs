@@ -1,7 +1,7 @@
 //! The pack format: SKILL.md and the files beside it.
 //!
 //! A pack is its bytes. Reading is lenient and rewrites nothing, an edit splices only the lines
-//! concerned, and only a portable export is strict. See `docs/format.md`.
+//! concerned, and only a portable export is strict. See `docs/reference/format.md`.
 
 mod arguments;
 mod check;
@@ -65,4 +65,5 @@ pub use secrets::{Secret, secrets};
 pub use skill::{Invocation, Skill};
 pub use test_requests::{TestRequest, TestRequests, request_key};
 pub use text::read_text;
+pub use words::as_one_argument;
 pub use write::ZipOfPacks;

@@ -8,7 +8,7 @@ pub const NAME_CHARS: usize = 64;
 pub const PORTABLE_DESCRIPTION_CHARS: usize = 1024;
 /// Characters in a description.
 pub const DESCRIPTION_CHARS: usize = 8192;
-/// Characters in a title that an override gives.
+/// Characters in a title.
 pub const TITLE_CHARS: usize = 200;
 /// Bytes of frontmatter.
 pub const FRONTMATTER_BYTES: u64 = 64 << 10;

@@ -25,6 +25,17 @@ impl Name {
         }))
     }
 
+    /// The name that follows from a title, such as `weekly-report` from "Weekly Report".
+    pub fn from_title(title: &str) -> Result<Self> {
+        // "Don't" is one word.
+        Self::slug(&title.replace(['\'', '’'], "")).ok_or_else(|| {
+            Error::InvalidName(match title.trim() {
+                "" => "Give the playbook a title, such as \"Weekly report\".".to_owned(),
+                title => format!("The title {title:?} has no letter or digit. Add a word to it."),
+            })
+        })
+    }
+
     /// The nearest name to any text, or `None` if it has no letter or digit.
     pub fn slug(text: &str) -> Option<Self> {
         let lower = text.nfkc().collect::<String>().to_lowercase();

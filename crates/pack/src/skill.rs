@@ -81,6 +81,8 @@ impl Flag {
 pub struct Skill {
     /// As written, so not always a valid [`Name`](crate::Name).
     pub name: Option<String>,
+    /// For people to read. It is one line, and cut to its limit.
+    pub title: Option<String>,
     /// What the body says of itself, if the frontmatter has none.
     pub description: String,
     pub has_own_description: bool,
@@ -114,7 +116,9 @@ impl Skill {
         let summary = || own_text("summary").map(|text| first_chars(&text, limits::PORTABLE_DESCRIPTION_CHARS).into());
         let description = own_text(keys::DESCRIPTION).or_else(summary);
         let has_own_description = description.is_some();
-        let description = description.unwrap_or_else(|| stand_in(body, own_text("title").as_deref()));
+        let title = frontmatter.text_or_metadata(keys::TITLE);
+        let title = title.map(|title| first_chars(&one_line(&title), limits::TITLE_CHARS).to_owned());
+        let description = description.unwrap_or_else(|| stand_in(body, title.as_deref()));
         let when_to_use = frontmatter.text_or_metadata(keys::WHEN_TO_USE);
         for (what, text) in [("The description", Some(&description)), ("when_to_use", when_to_use.as_ref())] {
             if text.is_some_and(|text| text.chars().count() > limits::DESCRIPTION_CHARS) {
@@ -124,6 +128,7 @@ impl Skill {
         let declared = frontmatter.get(keys::ARGUMENTS).map(|entry| &entry.value);
         Ok(Self {
             name: own_text(keys::NAME),
+            title,
             description,
             has_own_description,
             when_to_use,
@@ -146,6 +151,11 @@ impl Skill {
     /// The text of [`Skill::fill`].
     pub fn render(&self, arguments: &str, site: Option<&Site>) -> Result<String> {
         Ok(self.fill(arguments, site)?.text)
+    }
+
+    /// The names of its arguments, by position: those that it declares, or else Copilot's `${input:x}`.
+    pub fn argument_names(&self) -> Vec<String> {
+        arguments::names(&self.body, &self.arguments)
     }
 
     /// Whether [`Skill::render`] needs the pack written out.

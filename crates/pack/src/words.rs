@@ -36,3 +36,23 @@ pub(crate) fn shell_words(text: &str) -> Vec<String> {
     words.extend(word);
     words
 }
+
+/// `value` as it must be typed to be one argument, whatever it holds.
+pub fn as_one_argument(value: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:@#,+%=".contains(c);
+    if !value.is_empty() && value.chars().all(is_plain) {
+        return value.to_owned();
+    }
+    format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+#[cfg(test)]
+mod tests {
+    proptest::proptest! {
+        #[test]
+        fn any_values_come_back_as_they_were(values in proptest::collection::vec("[a1 \n\"'“”«»\\\\$`#=]{0,8}", 0..5)) {
+            let typed: Vec<_> = values.iter().map(|value| super::as_one_argument(value)).collect();
+            proptest::prop_assert_eq!(super::shell_words(&typed.join(" ")), values);
+        }
+    }
+}

@@ -2,10 +2,11 @@
 
 use rusqlite::Row;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::deletions::NOT_DELETED;
-use crate::values::id;
-use crate::{Db, Error, Result, Timestamp};
+use crate::values::{Json, id};
+use crate::{Db, Error, Owner, Result, Timestamp};
 
 const MOST_WORDS: usize = 16;
 const LONGEST_WORD: usize = 200;
@@ -63,6 +64,17 @@ impl Db<'_> {
         found(self.execute("UPDATE conversations SET title = ?, renamed = 1 WHERE id = ?", (title, id))?)
     }
 
+    /// The model that the user chose for a conversation or a run.
+    pub fn model_of<T: DeserializeOwned>(&self, owner: &Owner) -> Result<Option<T>> {
+        let Some((table, id)) = row_of(owner) else { return Ok(None) };
+        self.json(&format!("SELECT model FROM {table} WHERE id = ? AND model IS NOT NULL"), id)
+    }
+
+    pub fn set_model_of(&self, owner: &Owner, model: &impl Serialize) -> Result<()> {
+        let Some((table, id)) = row_of(owner) else { return Ok(()) };
+        found(self.execute(&format!("UPDATE {table} SET model = ? WHERE id = ?"), (Json(model), id))?)
+    }
+
     pub(crate) fn touch_conversation(&self, id: &ConversationId, time: Timestamp) -> Result<()> {
         found(self.execute("UPDATE conversations SET updated_at = ? WHERE id = ?", (time, id))?)
     }
@@ -70,6 +82,14 @@ impl Db<'_> {
 
 fn read(row: &Row) -> rusqlite::Result<Conversation> {
     Ok(Conversation { id: row.get(0)?, title: row.get(1)?, updated_at: row.get(2)? })
+}
+
+fn row_of(owner: &Owner) -> Option<(&'static str, &str)> {
+    match owner {
+        Owner::Conversation(id) => Some(("conversations", id.as_str())),
+        Owner::Run(id) => Some(("runs", id.as_str())),
+        Owner::Nobody => None,
+    }
 }
 
 fn found(rows: usize) -> Result<()> {

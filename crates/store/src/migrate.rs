@@ -26,6 +26,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0017_owners.sql"),
     include_str!("../migrations/0018_reasoning.sql"),
     include_str!("../migrations/0019_sources.sql"),
+    include_str!("../migrations/0020_models.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.
@@ -33,8 +34,8 @@ const LEAVES_OUT_SECRETS: usize = 16;
 /// Before this one, not every connection had `secure_delete` on.
 const ZEROES_UNUSED_SPACE: usize = 16;
 
-/// Before this one, Codex's "manual only" was not read, and a first paragraph stood in for a description.
-const READS_CODEX_SETTINGS: usize = 19;
+/// Before this one, a SKILL.md was read differently: its title, Codex's "manual only", and what stands in for a description.
+const READS_AS_NOW: usize = 20;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PLBK");
 
@@ -63,7 +64,7 @@ pub(crate) fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
     for migration in &MIGRATIONS[applied..] {
         transaction.execute_batch(migration)?;
     }
-    if applied < READS_CODEX_SETTINGS {
+    if applied < READS_AS_NOW {
         let plans = Default::default();
         let db = Db::new(&transaction, &plans);
         if applied < LEAVES_OUT_SECRETS {

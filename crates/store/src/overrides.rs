@@ -119,7 +119,7 @@ impl Db<'_> {
              WHERE id = ?1 AND (title, description, summary, surfaces, off_by) IS NOT (?2, ?3, ?4, ?5, ?6)",
             (
                 id,
-                &plan.title,
+                resolved.title(skill),
                 resolved.description(skill),
                 resolved.summary(skill),
                 Json(plan.allowed_surfaces()),

@@ -1,5 +1,7 @@
 use playbook_app::Caller::User;
-use playbook_app::{Conversation, ConversationId, Error, Playbook, Turn, TurnEvent, TurnId, TurnRequest};
+use playbook_app::{
+    Conversation, ConversationId, Error, Input, ModelChoice, Playbook, Turn, TurnEvent, TurnId, TurnRequest,
+};
 use tauri::ipc::Channel;
 use tauri::{State, WebviewWindow};
 
@@ -9,6 +11,12 @@ use crate::notify;
 blocking_commands! {
     fn complete_name(app, prefix: String) -> Vec<Playbook> { app.library().complete_name(User, &prefix) }
     fn near_names(app, name: String) -> Vec<String> { app.library().near_names(User, &name) }
+    fn argument_fields(app, name: String) -> Vec<Input> { app.library().argument_fields(User, &name) }
+    fn arguments_for(app, name: String, values: Vec<String>) -> String { app.library().arguments_for(User, &name, &values) }
+    fn conversation_model(app, id: ConversationId) -> Option<ModelChoice> { app.chat().conversation_model(User, &id) }
+    fn set_conversation_model(app, id: ConversationId, model: ModelChoice) -> () {
+        app.chat().set_conversation_model(User, &id, &model)
+    }
     fn list_conversations(app, query: String, most: u32) -> Vec<Conversation> {
         app.chat().latest_conversations(User, &query, most)
     }

@@ -2,8 +2,8 @@
 
 use playbook_app::Caller::User;
 use playbook_app::{
-    Draft, DraftFile, Error, Example, Misfire, PlaybookId, Proposal, Reasons, Rivals, TestRequest, TestRun, Trial,
-    TrialResult, TurnEvent, TurnId, Uses,
+    Concern, Draft, DraftFile, Error, Example, Misfire, PlaybookId, Proposal, Reasons, Rivals, TestRequest, TestRun,
+    Trial, TrialResult, TurnEvent, TurnId, Uses,
 };
 use tauri::State;
 use tauri::ipc::Channel;
@@ -11,6 +11,7 @@ use tauri::ipc::Channel;
 use crate::host::{Host, relay};
 
 blocking_commands! {
+    fn concerns(app) -> Vec<Concern> { app.insight().concerns(User) }
     fn explain_turn(app, turn: TurnId) -> Option<Reasons> { app.insight().explain_turn(User, &turn) }
     fn playbook_uses(app, id: PlaybookId) -> Uses { app.insight().playbook_uses(User, &id) }
     fn find_rivals(app, proposal: Proposal) -> Rivals { app.insight().find_rivals(User, &proposal) }

@@ -1,12 +1,13 @@
 use playbook_app::Caller::User;
 use playbook_app::{
-    Draft, FileDiff, Filter, LeftOutFile, Opened, Playbook, PlaybookId, Problem, Revision, RevisionId, RevisionView,
-    Saved, TagCount,
+    Draft, FileDiff, Filter, LeftOutFile, Mark, Name, Opened, Playbook, PlaybookFacts, PlaybookId, Problem, Revision,
+    RevisionId, RevisionView, Saved, TagCount,
 };
 
 blocking_commands! {
     fn list_playbooks(app, filter: Filter) -> Vec<Playbook> { app.library().list_playbooks(User, &filter) }
     fn search_playbooks(app, filter: Filter) -> Vec<PlaybookId> { app.library().search_playbooks(User, &filter) }
+    fn playbook_facts(app) -> Vec<PlaybookFacts> { app.library().playbook_facts(User) }
     fn list_tags(app) -> Vec<TagCount> { app.library().list_tags(User) }
 
     fn new_draft(app) -> Draft { app.library().new_draft(User) }
@@ -14,6 +15,7 @@ blocking_commands! {
     fn open_playbook(app, id: PlaybookId) -> Opened { app.library().open_playbook(User, &id) }
     fn keep_draft(app, draft: Draft) -> () { app.library().keep_draft(User, &draft) }
     fn discard_draft(app, id: PlaybookId) -> () { app.library().discard_draft(User, &id) }
+    fn name_for_title(_app, title: String) -> Option<Name> { Ok(Name::from_title(&title).ok()) }
     fn check_draft(app, draft: Draft) -> Vec<Problem> { app.library().check_draft(User, &draft) }
     fn save_draft(app, draft: Draft) -> Saved { app.library().save_draft(User, &draft) }
     fn draft_frontmatter(app, draft: Draft) -> String { app.library().draft_frontmatter(User, &draft) }
@@ -25,6 +27,9 @@ blocking_commands! {
     fn set_tags(app, id: PlaybookId, tags: Vec<String>) -> () { app.library().set_tags(User, &id, &tags) }
     fn set_pinned(app, id: PlaybookId, pinned: bool) -> () { app.library().set_pinned(User, &id, pinned) }
     fn set_enabled(app, id: PlaybookId, enabled: bool) -> () { app.library().set_enabled(User, &id, enabled) }
+    fn mark_playbooks(app, ids: Vec<PlaybookId>, mark: Mark, on: bool) -> Vec<PlaybookId> {
+        app.library().mark_playbooks(User, &ids, mark, on)
+    }
     fn trash_playbook(app, id: PlaybookId) -> () { app.library().trash_playbook(User, &id) }
     fn restore_playbook(app, id: PlaybookId) -> Playbook { app.library().restore_playbook(User, &id) }
     fn purge_playbooks(app, ids: Vec<PlaybookId>) -> () { app.upkeep().purge_playbooks(User, &ids) }

@@ -16,9 +16,11 @@ macro_rules! blocking_commands {
 
 mod about;
 mod agents;
+mod appearance;
 mod approvals;
 mod authoring;
 mod chat;
+mod clipboard;
 mod deletions;
 mod descriptions;
 mod desktop;
@@ -48,13 +50,17 @@ pub fn api() -> Builder<tauri::Wry> {
         .events(collect_events![Changed, PlacesWaiting, QuickOpened, Quitting])
         .commands(collect_commands![
             system::startup,
+            appearance::apply_appearance,
+            appearance::save_appearance,
             about::about,
             about::diagnose,
             about::failing_services,
             about::recover_library,
             system::cancel,
-            system::copy_text,
-            system::read_clipboard,
+            clipboard::copy_text,
+            clipboard::copy_formatted,
+            clipboard::paste_answer,
+            clipboard::read_clipboard,
             system::open_url,
             system::pick_paths,
             system::pick_save_path,
@@ -74,6 +80,9 @@ pub fn api() -> Builder<tauri::Wry> {
             library::list_playbooks,
             library::search_playbooks,
             library::list_tags,
+            library::playbook_facts,
+            library::name_for_title,
+            library::mark_playbooks,
             library::new_draft,
             library::list_new_drafts,
             library::open_playbook,
@@ -98,6 +107,10 @@ pub fn api() -> Builder<tauri::Wry> {
             library::restore_revision,
             chat::complete_name,
             chat::near_names,
+            chat::argument_fields,
+            chat::arguments_for,
+            chat::conversation_model,
+            chat::set_conversation_model,
             chat::run_turn,
             chat::show_version,
             chat::stop_turn,
@@ -140,6 +153,7 @@ pub fn api() -> Builder<tauri::Wry> {
             authoring::export_conversation,
             authoring::import_conversation,
             insight::explain_turn,
+            insight::concerns,
             insight::playbook_uses,
             insight::find_rivals,
             insight::list_test_requests,
@@ -151,6 +165,7 @@ pub fn api() -> Builder<tauri::Wry> {
             insight::run_trial,
             models::model_settings,
             models::save_model,
+            models::forget_model,
             models::list_models,
             models::test_model,
             models::price_list,
@@ -188,6 +203,8 @@ pub fn api() -> Builder<tauri::Wry> {
             sharing::review_publish,
             sharing::publish,
             sharing::unpublish,
+            sharing::publish_all,
+            sharing::unpublish_all,
             sharing::purge_releases,
             sharing::sync_conflict,
             sharing::resolve_sync_conflict,
@@ -225,6 +242,7 @@ pub fn api() -> Builder<tauri::Wry> {
             sources::check_sources,
             sources::review_source_update,
             sources::accept_source_update,
+            transfer::plainly_playbooks,
             transfer::preview_import,
             transfer::review_item,
             transfer::discard_preview,

@@ -7,6 +7,7 @@ use crate::host::{Host, relay};
 
 blocking_commands! {
     fn model_settings(app) -> ModelSettings { app.models().model_settings(User) }
+    fn forget_model(app, choice: ModelChoice) -> ModelSettings { app.models().forget_model(User, &choice) }
     fn price_list(app) -> PriceList { app.models().price_list(User) }
     fn save_model(app, choice: Option<ModelChoice>, key: Option<String>) -> ModelSettings {
         app.models().save_model(User, choice, key)

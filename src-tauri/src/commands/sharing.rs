@@ -30,6 +30,8 @@ blocking_commands! {
     fn publish(app, id: PlaybookId, revision: RevisionId, allow_secrets: bool) -> Shared {
         app.sharing().publish(User, &id, &revision, allow_secrets)
     }
+    fn publish_all(app, shown: Vec<RevisionId>) -> Vec<Shared> { app.sharing().publish_all(User, &shown) }
+    fn unpublish_all(app, ids: Vec<PlaybookId>) -> () { app.sharing().unpublish_all(User, &ids) }
     fn unpublish(app, id: PlaybookId) -> () { app.sharing().unpublish(User, &id) }
     fn purge_releases(app, id: PlaybookId) -> () { app.sharing().purge_releases(User, &id) }
     fn sync_conflict(app, id: PlaybookId) -> Option<SyncConflict> { app.sharing().sync_conflict(User, &id) }

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use playbook_app::{Code, Error};
 use serde::Deserialize;
-use tauri::{AppHandle, State, Url, Window};
-use tauri_plugin_clipboard_manager::ClipboardExt;
+use tauri::{State, Url, Window};
 use tauri_plugin_dialog::{DialogExt, FilePath};
 
 use crate::host::Host;
@@ -28,22 +27,6 @@ pub fn startup(host: State<Host>) -> Result<(), Error> {
 #[specta::specta]
 pub fn cancel(host: State<Host>, job: String) {
     host.cancel(job);
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn copy_text(shell: AppHandle, text: String) -> Result<(), Error> {
-    shell.clipboard().write_text(text).map_err(|error| Error::new(Code::Clipboard, format!("Could not copy: {error}.")))
-}
-
-/// The page calls this only on the user's key.
-#[tauri::command]
-#[specta::specta]
-pub async fn read_clipboard(shell: AppHandle) -> Result<String, Error> {
-    tokio::task::spawn_blocking(move || shell.clipboard().read_text()).await?.map_err(|error| {
-        tracing::debug!(%error, "the clipboard gave no text");
-        Error::new(Code::Clipboard, "The clipboard holds no text. Copy some, then try again.")
-    })
 }
 
 #[tauri::command]

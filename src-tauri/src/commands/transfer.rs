@@ -11,6 +11,9 @@ use tauri::ipc::Channel;
 use crate::host::{Host, relay};
 
 blocking_commands! {
+    fn plainly_playbooks(_app, paths: Vec<PathBuf>) -> Vec<PathBuf> {
+        Ok(paths.into_iter().filter(|path| playbook_app::is_plainly_a_pack(path)).collect())
+    }
     fn review_item(app, preview: PreviewId, index: u32) -> ItemReview { app.folders().review_item(User, &preview, index) }
     fn discard_preview(app, preview: PreviewId) -> () { app.folders().discard_preview(User, &preview) }
     fn undo_import(app, id: ImportId) -> Undone { app.folders().undo_import(User, &id) }

@@ -35,10 +35,10 @@ export async function dropAt(
     const offset = 20 * (step++ % 4);
     const place = step > 4 ? `${to} ${x + offset} ${y}` : `${from} ${100 + offset} 120`;
     await xdotool(app, `mousemove --window ${place}`);
-    return (await app.page.texts("h2")).includes("Drop to import");
+    return (await app.page.texts("h2")).some((title) => title.startsWith("Drop to"));
   });
   await xdotool(app, "mouseup 1");
-  await app.page.seeNo("Drop to import");
+  await app.page.seeNo("Drop to", "h2");
   await source.stop();
 }
 

@@ -7,6 +7,9 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 export const commands = {
 	/**  Fails if the library could not be opened. */
 	startup: () => __TAURI_INVOKE<null>("startup"),
+	/**  Gives the calling window the saved zoom, and its frame the saved theme. The page colours itself. */
+	applyAppearance: () => __TAURI_INVOKE<Appearance>("apply_appearance"),
+	saveAppearance: (appearance: Appearance) => __TAURI_INVOKE<null>("save_appearance", { appearance }),
 	about: () => __TAURI_INVOKE<About>("about"),
 	diagnose: () => __TAURI_INVOKE<Finding[]>("diagnose"),
 	failingServices: () => __TAURI_INVOKE<AppError[]>("failing_services"),
@@ -14,6 +17,10 @@ export const commands = {
 	recoverLibrary: (replacement: Replacement) => __TAURI_INVOKE<null>("recover_library", { replacement }),
 	cancel: (job: string) => __TAURI_INVOKE<void>("cancel", { job }),
 	copyText: (text: string) => __TAURI_INVOKE<null>("copy_text", { text }),
+	/**  Mail and documents take `html`, and plain fields take `text`. */
+	copyFormatted: (text: string, html: string) => __TAURI_INVOKE<null>("copy_formatted", { text, html }),
+	/**  Copies, and then pastes into the app that the quick window was opened from. Says why, if it only copied. */
+	pasteAnswer: (text: string, html: string) => __TAURI_INVOKE<NotPasted | null>("paste_answer", { text, html }),
 	/**  The page calls this only on the user's key. */
 	readClipboard: () => __TAURI_INVOKE<string>("read_clipboard"),
 	openUrl: (url: string) => __TAURI_INVOKE<null>("open_url", { url }),
@@ -38,6 +45,9 @@ export const commands = {
 	listPlaybooks: (filter: Filter) => __TAURI_INVOKE<Playbook[]>("list_playbooks", { filter }),
 	searchPlaybooks: (filter: Filter) => __TAURI_INVOKE<PlaybookId[]>("search_playbooks", { filter }),
 	listTags: () => __TAURI_INVOKE<TagCount[]>("list_tags"),
+	playbookFacts: () => __TAURI_INVOKE<PlaybookFacts[]>("playbook_facts"),
+	nameForTitle: (title: string) => __TAURI_INVOKE<Name | null>("name_for_title", { title }),
+	markPlaybooks: (ids: PlaybookId[], mark: Mark, on: boolean) => __TAURI_INVOKE<PlaybookId[]>("mark_playbooks", { ids, mark, on }),
 	newDraft: () => __TAURI_INVOKE<Draft>("new_draft"),
 	listNewDrafts: () => __TAURI_INVOKE<Draft[]>("list_new_drafts"),
 	openPlaybook: (id: PlaybookId) => __TAURI_INVOKE<Opened>("open_playbook", { id }),
@@ -62,6 +72,10 @@ export const commands = {
 	restoreRevision: (revision: RevisionId) => __TAURI_INVOKE<Playbook>("restore_revision", { revision }),
 	completeName: (prefix: string) => __TAURI_INVOKE<Playbook[]>("complete_name", { prefix }),
 	nearNames: (name: string) => __TAURI_INVOKE<string[]>("near_names", { name }),
+	argumentFields: (name: string) => __TAURI_INVOKE<Input[]>("argument_fields", { name }),
+	argumentsFor: (name: string, values: string[]) => __TAURI_INVOKE<string>("arguments_for", { name, values }),
+	conversationModel: (id: ConversationId) => __TAURI_INVOKE<ModelChoice | null>("conversation_model", { id }),
+	setConversationModel: (id: ConversationId, model: ModelChoice) => __TAURI_INVOKE<null>("set_conversation_model", { id, model }),
 	runTurn: (request: TurnRequest, job: string, onEvent: Channel<TurnEvent>) => __TAURI_INVOKE<Turn>("run_turn", { request, job, onEvent }),
 	showVersion: (turn: TurnId) => __TAURI_INVOKE<null>("show_version", { turn }),
 	stopTurn: (turn: TurnId) => __TAURI_INVOKE<null>("stop_turn", { turn }),
@@ -105,6 +119,7 @@ export const commands = {
 	exportConversation: (id: ConversationId, path: string, format: ConversationFormat) => __TAURI_INVOKE<null>("export_conversation", { id, path, format }),
 	importConversation: (path: string) => __TAURI_INVOKE<ConversationId>("import_conversation", { path }),
 	explainTurn: (turn: TurnId) => __TAURI_INVOKE<Reasons | null>("explain_turn", { turn }),
+	concerns: () => __TAURI_INVOKE<Concern[]>("concerns"),
 	playbookUses: (id: PlaybookId) => __TAURI_INVOKE<Uses>("playbook_uses", { id }),
 	findRivals: (proposal: Proposal) => __TAURI_INVOKE<Rivals>("find_rivals", { proposal }),
 	listTestRequests: (draft: Draft) => __TAURI_INVOKE<TestRequest[]>("list_test_requests", { draft }),
@@ -116,6 +131,7 @@ export const commands = {
 	runTrial: (trial: Trial, job: string, onEvent: Channel<TurnEvent>) => __TAURI_INVOKE<TrialResult>("run_trial", { trial, job, onEvent }),
 	modelSettings: () => __TAURI_INVOKE<ModelSettings>("model_settings"),
 	saveModel: (choice: ModelChoice | null, key: string | null) => __TAURI_INVOKE<ModelSettings>("save_model", { choice, key }),
+	forgetModel: (choice: ModelChoice) => __TAURI_INVOKE<ModelSettings>("forget_model", { choice }),
 	listModels: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<string[]>("list_models", { choice, key }),
 	testModel: (choice: ModelChoice, key: string | null) => __TAURI_INVOKE<ModelTest>("test_model", { choice, key }),
 	priceList: () => __TAURI_INVOKE<PriceList>("price_list"),
@@ -154,6 +170,8 @@ export const commands = {
 	reviewPublish: (id: PlaybookId) => __TAURI_INVOKE<PublishReview>("review_publish", { id }),
 	publish: (id: PlaybookId, revision: RevisionId, allowSecrets: boolean) => __TAURI_INVOKE<Shared>("publish", { id, revision, allowSecrets }),
 	unpublish: (id: PlaybookId) => __TAURI_INVOKE<null>("unpublish", { id }),
+	publishAll: (shown: RevisionId[]) => __TAURI_INVOKE<Shared[]>("publish_all", { shown }),
+	unpublishAll: (ids: PlaybookId[]) => __TAURI_INVOKE<null>("unpublish_all", { ids }),
 	purgeReleases: (id: PlaybookId) => __TAURI_INVOKE<null>("purge_releases", { id }),
 	syncConflict: (id: PlaybookId) => __TAURI_INVOKE<SyncConflict | null>("sync_conflict", { id }),
 	resolveSyncConflict: (id: PlaybookId, theirs: RevisionId, keep: Side) => __TAURI_INVOKE<null>("resolve_sync_conflict", { id, theirs, keep }),
@@ -191,6 +209,7 @@ export const commands = {
 	checkSources: (ids: SourceId[], job: string) => __TAURI_INVOKE<UpdatedItem[]>("check_sources", { ids, job }),
 	reviewSourceUpdate: (playbook: PlaybookId) => __TAURI_INVOKE<SourceUpdate>("review_source_update", { playbook }),
 	acceptSourceUpdate: (playbook: PlaybookId, shown: string, onConflict: Side | null) => __TAURI_INVOKE<null>("accept_source_update", { playbook, shown, onConflict }),
+	plainlyPlaybooks: (paths: string[]) => __TAURI_INVOKE<string[]>("plainly_playbooks", { paths }),
 	previewImport: (sources: ImportSource[], job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<Preview>("preview_import", { sources, job, onProgress }),
 	reviewItem: (preview: PreviewId, index: number) => __TAURI_INVOKE<ItemReview>("review_item", { preview, index }),
 	discardPreview: (preview: PreviewId) => __TAURI_INVOKE<null>("discard_preview", { preview }),
@@ -244,6 +263,12 @@ export type AppError = {
 	code: Code,
 	/**  The cause and what to do next, for people. */
 	message: string,
+};
+
+export type Appearance = {
+	theme: Theme,
+	/**  In percent. */
+	zoom: number,
 };
 
 export type Approval = {
@@ -393,6 +418,11 @@ export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup
 /**  A fault of the page, or a code from a later version. */
 string;
 
+export type Concern = {
+	playbook: PlaybookId,
+	about: Worry,
+};
+
 export type ConfigFile = {
 	/**  It need not exist. */
 	path: string,
@@ -511,7 +541,11 @@ export type Draft = {
 	id: PlaybookId,
 	/**  The revision that the editor loaded; `None` before the first save. */
 	base: RevisionId | null,
+	/**  If empty, it follows from the title. */
 	name: string,
+	/**  `None` leaves SKILL.md's as it is. */
+	title?: string | null,
+	/**  If empty, words from the body stand in. */
 	description: string,
 	argumentHint: string,
 	invocation: Invocation,
@@ -849,6 +883,8 @@ export type Loss = {
 	requests: string[],
 };
 
+export type Mark = { kind: "tag"; tag: string } | { kind: "enabled" } | { kind: "pinned" };
+
 /**  For signing in to a server at which the user has registered an app. */
 export type McpClient = {
 	id: string | null,
@@ -973,6 +1009,11 @@ export type ModelChoice = {
 export type ModelSettings = {
 	/**  The choice in effect, overrides included. */
 	choice: ModelChoice | null,
+	/**  Those that a conversation can choose among. The one in effect is first. */
+	saved: ModelChoice[],
+	/**  The base URLs among them that have a key. */
+	keyed: string[],
+	/**  Of the one in effect. */
 	key: KeyPlace,
 	keyringProblem: string | null,
 	/**  Whether `PLAYBOOK_*` variables go before what is saved. */
@@ -990,6 +1031,13 @@ export type ModelTest = {
 
 /**  A playbook's name: 1 to 64 lower-case letters of any script, digits and single inner hyphens. */
 export type Name = string;
+
+/**  Why the user has to paste by hand. */
+export type NotPasted = 
+/**  The user came from no other app, or it has gone. */
+"no-app" | 
+/**  The desktop does not let us press keys in another app. */
+"not-allowed";
 
 /**  What the user did to start a turn. */
 export type Occasion = "asked" | 
@@ -1157,6 +1205,13 @@ export type Playbook = {
 	callName: string,
 };
 
+export type PlaybookFacts = {
+	id: PlaybookId,
+	provenance: Provenance,
+	uses: number,
+	lastUsedAt: Timestamp | null,
+};
+
 /**  Stays the same through every rename. */
 export type PlaybookId = string;
 
@@ -1245,6 +1300,13 @@ export type Proposal = { kind: "draft"; draft: Draft } | { kind: "card"; card: C
 { kind: "revision"; revision: RevisionId } | 
 /**  The SKILL.md of a playbook that is not in the library. */
 { kind: "text"; name: string; text: string };
+
+/**  Where a playbook came from. */
+export type Provenance = 
+/**  In the editor, in chat or by another agent, on this device or another of the user's. */
+"written" | "imported" | "linked-folder" | "repository" | 
+/**  Added from the team's server, or a copy of one that was. */
+"team";
 
 export type Provider = 
 /**  Any server with OpenAI's chat completions. At OpenAI's and Azure's addresses, the Responses API. */
@@ -1398,6 +1460,8 @@ export type RunRequest = {
 	skip: number[],
 	/**  The one whose plan was shown. */
 	revision: RevisionId | null,
+	/**  Instead of the default. */
+	model?: ModelChoice | null,
 };
 
 export type RunStatus = "running" | 
@@ -1698,6 +1762,8 @@ export type TestRun = {
 	byMeaning: boolean | null,
 };
 
+export type Theme = "system" | "light" | "dark";
+
 /**  Milliseconds since 1970. For display only: order never depends on a clock. */
 export type Timestamp = number;
 
@@ -1815,8 +1881,8 @@ export type TurnEvent =
 export type TurnId = string;
 
 export type TurnRequest = 
-/**  Without a conversation, starts one. */
-{ kind: "send"; conversation: ConversationId | null; text: string; attachments: Attachment[] } | 
+/**  Without a conversation, starts one. A `model` is the conversation's from then on. */
+{ kind: "send"; conversation: ConversationId | null; text: string; attachments: Attachment[]; model?: ModelChoice | null } | 
 /**  Replaces the turn. It stays, with those after it, as an earlier version. */
 { kind: "regenerate"; turn: TurnId } | 
 /**  The same, with another text. Both keep the attachments. */
@@ -1929,6 +1995,14 @@ export type WaysIn = {
 	singleSignOn: boolean,
 	open: boolean,
 };
+
+export type Worry = 
+/**  From its owner on the team's server. */
+{ kind: "team-update" } | 
+/**  From its git repository. */
+{ kind: "source-update" } | { kind: "failing-tests"; failing: number; total: number } | 
+/**  The gravest of those that the editor shows, and how many there are. */
+{ kind: "problems"; message: string; severity: Severity; count: number } | { kind: "no-description" } | { kind: "twin"; other: PlaybookId } | { kind: "never-used" };
 
 /* Tauri Specta runtime */
 type EventEmit<T> = [T] extends [null] ? () => Promise<void> : (payload: T) => Promise<void>;

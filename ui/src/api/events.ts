@@ -34,26 +34,16 @@ export function onRequest(event: "placesWaiting" | "quickOpened", take: () => un
   return stopper(subscription);
 }
 
-/** `target` is the element under the pointer. */
-export type FileDrag =
-  { kind: "over" | "drop"; paths: string[]; target: Element | null } | { kind: "leave" };
+export type FileDrag = { kind: "enter" | "drop"; paths: string[] } | { kind: "leave" };
 
 /** Reports files dragged from outside the window. Returns the function that unsubscribes. */
-export function onFileDrag(handler: (drag: FileDrag) => void): () => void {
-  let paths: string[] = [];
+export function onFileDrag(handler: (drag: FileDrag) => unknown): () => void {
   return stopper(
     getCurrentWebview().onDragDropEvent(({ payload }) => {
-      if (payload.type !== "over") paths = payload.type === "leave" ? [] : payload.paths;
+      if (payload.type === "over") return;
       // Dragged text also enters the window, with no paths.
-      if (payload.type === "leave" || paths.length === 0) return handler({ kind: "leave" });
-      // Only Windows reports real pixels here; GTK and macOS give points under the same name.
-      const scale = navigator.userAgent.includes("Windows") ? devicePixelRatio : 1;
-      const target = document.elementFromPoint(
-        payload.position.x / scale,
-        payload.position.y / scale,
-      );
-      handler({ kind: payload.type === "drop" ? "drop" : "over", paths, target });
-      if (payload.type === "drop") paths = [];
+      if (payload.type === "leave" || payload.paths.length === 0) handler({ kind: "leave" });
+      else handler({ kind: payload.type, paths: payload.paths });
     }),
   );
 }

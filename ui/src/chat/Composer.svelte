@@ -9,6 +9,8 @@
   import { sharing } from "../shared/team/sharing.svelte";
   import Attachments from "./attachments/Attachments.svelte";
   import type { Pending } from "../shared/turn/pending.svelte";
+  import { ArgumentForm } from "../shared/turn/argument-form.svelte";
+  import ArgumentFields from "../shared/turn/ArgumentFields.svelte";
   import { commandOf, isCalled, withCommand } from "../shared/turn/command";
   import { Completion } from "./completion.svelte";
   import Refusal from "./Refusal.svelte";
@@ -26,7 +28,7 @@
     /** Given where the message can have attachments. */
     attachments?: Pending;
     /** The foot's left side, shown unless a named playbook has its hint there. */
-    note: Snippet;
+    note?: Snippet;
     /** The foot's buttons; one of type `submit` sends. */
     actions: Snippet;
   }
@@ -61,6 +63,11 @@
     () => (sharing.signedIn && completion.matches && !named ? name : undefined),
     (added) => pick(added).then(submit),
   );
+  const form = new ArgumentForm({
+    name: () => named?.callName,
+    text: () => value.slice(command?.end),
+    write: (text) => (value = `${value.slice(0, command?.end)} ${text}`),
+  });
   /** That nothing matches is not worth saying over an offer, or of what may be a path. */
   const quiet = $derived(!expanded && (offers.list.length > 0 || name?.includes("/")));
 
@@ -86,6 +93,7 @@
   }
 
   async function submit() {
+    await form.written;
     if (busy || !(value.trim() || attachments?.list.length)) return;
     const text = value;
     refusal = null;
@@ -176,13 +184,14 @@
         trackCaret();
       }}
       {@attach autosize(() => value)}></textarea>
+    {#if form.fields.length > 0 && !expanded}<ArgumentFields {form} />{/if}
     <div class="foot">
       <div class="note">
         {#if named}
           <span class="name">{named.callName}</span>
           <span class="truncate" dir="auto">{named.argumentHint ?? named.description}</span>
         {:else}
-          {@render note()}
+          {@render note?.()}
         {/if}
       </div>
       {@render actions()}

@@ -1,18 +1,17 @@
 <!-- @component One conversation: its turns, and the composer under them. -->
 <script lang="ts">
   import ArrowUp from "@lucide/svelte/icons/arrow-up";
-  import Cpu from "@lucide/svelte/icons/cpu";
   import MessageSquareWarning from "@lucide/svelte/icons/message-square-warning";
   import Paperclip from "@lucide/svelte/icons/paperclip";
   import Square from "@lucide/svelte/icons/square";
-  import { download } from "../shared/models/download.svelte";
   import { models } from "../shared/models/models.svelte";
   import { search } from "../shared/models/search.svelte";
   import SearchSuggestion from "./SearchSuggestion.svelte";
   import { EmptyState, FailureState, IconButton, navigation } from "../shared";
-  import DropZone from "./attachments/DropZone.svelte";
+  import { takeDrops } from "../shared/drops.svelte";
   import { commandOf, withCommand } from "../shared/turn/command";
   import Composer from "./Composer.svelte";
+  import ModelMenu from "./ModelMenu.svelte";
   import Opening from "./Opening.svelte";
   import type { Thread } from "../shared/turn/thread.svelte";
 
@@ -37,6 +36,11 @@
   const loadTranscript = () => import("./Transcript.svelte");
   $effect(() => {
     if (thread.unsent || thread.id !== null) void loadTranscript();
+  });
+
+  takeDrops(() => navigation.view === "chat", {
+    where: "to your message",
+    take: (paths) => thread.attachments.addPaths(paths).then(focus),
   });
 
   export function focus(): void {
@@ -74,58 +78,51 @@
 
   <div class="composer">
     <SearchSuggestion />
-    <DropZone ondrop={(paths) => thread.attachments.addPaths(paths)}>
-      <Composer
-        attachments={thread.attachments}
-        bind:this={composer}
-        bind:value={() => thread.unsent, (text) => (thread.unsent = text)}
-        label="Message"
-        placeholder={last
-          ? "Reply, or type / for a playbook"
-          : "Ask anything, or type / for a playbook"}
-        busy={thread.answering || !thread.loaded || thread.attachments.busy}
-        onsubmit={() => thread.send()}
-        onescape={() => thread.stop()}
-      >
-        {#snippet note()}
-          {#if thread.notice && last?.status !== "running"}
-            <span class="truncate">{thread.notice}</span>
-          {:else if models.settings}
-            <button type="button" class="model" onclick={() => navigation.go("settings")}>
-              <Cpu size={13} /><span class="truncate">
-                {models.name ?? download.summary ?? "No model"}
-              </span>
-            </button>
-          {/if}
-        {/snippet}
-        {#snippet actions()}
+    <Composer
+      attachments={thread.attachments}
+      bind:this={composer}
+      bind:value={() => thread.unsent, (text) => (thread.unsent = text)}
+      label="Message"
+      placeholder={last
+        ? "Reply, or type / for a playbook"
+        : "Ask anything, or type / for a playbook"}
+      busy={thread.answering || !thread.loaded || thread.attachments.busy}
+      onsubmit={() => thread.send()}
+      onescape={() => thread.stop()}
+    >
+      {#snippet note()}
+        {#if thread.notice && last?.status !== "running"}
+          <span class="truncate">{thread.notice}</span>
+        {/if}
+      {/snippet}
+      {#snippet actions()}
+        {#if models.settings}<ModelMenu {thread} settings={models.settings} />{/if}
+        <IconButton
+          icon={Paperclip}
+          label="Attach files"
+          busy={thread.attachments.busy}
+          onclick={() => thread.attachments.pick().then(focus)}
+        />
+        {#if thread.answering}
           <IconButton
-            icon={Paperclip}
-            label="Attach files"
-            busy={thread.attachments.busy}
-            onclick={() => thread.attachments.pick().then(focus)}
+            variant="secondary"
+            icon={Square}
+            label="Stop"
+            shortcut="Esc"
+            onclick={() => thread.stop().then(focus)}
           />
-          {#if thread.answering}
-            <IconButton
-              variant="secondary"
-              icon={Square}
-              label="Stop"
-              shortcut="Esc"
-              onclick={() => thread.stop().then(focus)}
-            />
-          {:else}
-            <IconButton
-              type="submit"
-              variant="primary"
-              icon={ArrowUp}
-              label="Send"
-              shortcut="Enter"
-              disabled={!thread.unsent.trim() && thread.attachments.list.length === 0}
-            />
-          {/if}
-        {/snippet}
-      </Composer>
-    </DropZone>
+        {:else}
+          <IconButton
+            type="submit"
+            variant="primary"
+            icon={ArrowUp}
+            label="Send"
+            shortcut="Enter"
+            disabled={!thread.unsent.trim() && thread.attachments.list.length === 0}
+          />
+        {/if}
+      {/snippet}
+    </Composer>
   </div>
   <p class="visually-hidden" role="status">{watched ? announcement : ""}</p>
 </div>
@@ -148,22 +145,5 @@
   .composer :global(.lucide-square) {
     fill: currentColor;
     scale: 0.75;
-  }
-
-  .model {
-    display: flex;
-    align-items: center;
-    gap: 6px;
-    min-width: 0;
-    height: 24px;
-    margin-left: -7px;
-    padding: 0 7px;
-    border-radius: 6px;
-    transition: background var(--quick);
-  }
-
-  .model:hover {
-    background: var(--bg-selected);
-    color: var(--text);
   }
 </style>

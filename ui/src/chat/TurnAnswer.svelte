@@ -71,7 +71,9 @@
     <div class="filled">
       <div class="head">
         <p>No model is set up. Paste this into any assistant.</p>
-        <Button size="small" onclick={() => navigation.go("settings")}>Set up a model</Button>
+        <Button size="small" onclick={() => navigation.openSettings("model")}>
+          Set up a model
+        </Button>
         <CopyButton prominent text={turn.answer} label="Copy" />
       </div>
       <div class="body"><Markdown text={turn.answer} /></div>
@@ -90,7 +92,7 @@
     <Likeliest
       {turn}
       onpick={onregenerate && oncorrect}
-      onsetup={() => navigation.go("settings")}
+      onsetup={() => navigation.openSettings("model")}
     />
   {:else if fault}
     <Notice tone={turn.status === "failed" ? "danger" : "warning"}>
@@ -103,7 +105,12 @@
           {/if}
           <Button size="small" icon={RefreshCw} onclick={onregenerate}>Try again</Button>
           {#if turn.status === "failed" || turn.status === "capped"}
-            <Button size="small" onclick={() => navigation.go("settings")}>Settings</Button>
+            <Button
+              size="small"
+              onclick={() => navigation.openSettings(turn.status === "capped" ? "tools" : "model")}
+            >
+              Settings
+            </Button>
           {/if}
         </div>
       {/if}

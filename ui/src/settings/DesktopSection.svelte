@@ -29,7 +29,11 @@
 <Section title="Desktop" description="Run a playbook from any app, without opening this window.">
   {#if settings}
     <div>
-      <OptionRow icon={Keyboard} title="Quick invoke" text="Opens the quick window from any app.">
+      <OptionRow
+        icon={Keyboard}
+        title="Quick window"
+        text="These keys open a small window over any app, to run a playbook."
+      >
         <ShortcutRecorder
           accelerator={settings.shortcut}
           onrecord={(shortcut) => apply(commands.setShortcut(shortcut))}
@@ -58,7 +62,7 @@
   {#if settings}
     <Switch
       label="Start at login"
-      hint="In the tray, with no window, where there is a tray."
+      hint="It then waits in the tray, if your desktop has one, and opens no window."
       bind:checked={startAtLogin}
       onchange={(on) => apply(commands.setStartAtLogin(on))}
     />

@@ -8,6 +8,7 @@
   import { download } from "../shared/models/download.svelte";
   import { models } from "../shared/models/models.svelte";
   import OptionRow from "./OptionRow.svelte";
+  import SavedModels from "./SavedModels.svelte";
   import ServerForm from "./ServerForm.svelte";
 
   let { settings }: { settings: ModelSettings } = $props();
@@ -28,13 +29,15 @@
 
 <Section
   title="Model"
-  description={models.name ? `The agent answers with ${models.name}.` : "No model is set up."}
+  description={models.name
+    ? "The default model answers, unless you choose another in a conversation's message box."
+    : "No model is set up. The model is the AI that reads your playbooks and answers."}
 >
   {#if settings.overridden}
-    <Notice>
-      The app was started with PLAYBOOK_ variables, which override the model that is saved here.
-    </Notice>
+    <Notice>The app was started with PLAYBOOK_ variables, which set the default model.</Notice>
   {/if}
+  <SavedModels {settings} />
+  {#if settings.saved.length > 0}<h3>Add or change a model</h3>{/if}
   <div class="kinds">
     <Segmented label="Kind of model" value={kind} options={KINDS} onchange={(to) => (kind = to)} />
   </div>
@@ -45,7 +48,7 @@
     <OptionRow
       icon={ClipboardCopy}
       title="Copy and paste"
-      text="Chat shows the matching playbook with its arguments filled in, for any assistant."
+      text="Chat finds the playbook and fills in your details. You paste it into any assistant."
     >
       {#if settings.choice}
         <Button onclick={() => models.save(null)}>Use no model</Button>
@@ -57,6 +60,10 @@
 </Section>
 
 <style>
+  h3 {
+    margin-top: var(--space-2);
+  }
+
   .kinds {
     display: flex;
   }

@@ -40,7 +40,7 @@
   const KEPT: Record<KeyPlace, string | undefined> = {
     none: undefined,
     keyring: "Saved in the system keyring",
-    memory: "Held in memory until the app closes",
+    memory: "Kept only until the app closes",
     environment: "Set by PLAYBOOK_API_KEY",
   };
 
@@ -62,7 +62,9 @@
     contextTokens: contextTokens ?? null,
   });
   const typedKey = $derived(key.trim() || null);
-  const keyPlace = $derived(saved && sameServer(saved, choice) ? settings.key : "none");
+  const isDefaultsServer = $derived(saved !== null && sameServer(saved, choice));
+  const keyPlace = $derived(isDefaultsServer ? settings.key : "none");
+  const hasOthersKey = $derived(settings.keyed.includes(choice.baseUrl.replace(/\/+$/, "")));
   const complete = $derived(
     choice.baseUrl !== "" && choice.model !== "" && contextTokens !== undefined,
   );
@@ -102,7 +104,7 @@
     await models.save(choice, typedKey);
     key = "";
     onsaved?.();
-    return { tone: "success", message: `Saved. New turns use ${models.name}.` };
+    return { tone: "success", message: `Saved ${models.name}.` };
   }
 
   async function removeKey(): Promise<Outcome> {
@@ -138,7 +140,11 @@
       label="API key"
       type="password"
       placeholder={KEPT[keyPlace] ??
-        (preset.needsKey ? "Paste your key" : "Only if the server asks for one")}
+        (hasOthersKey
+          ? "Already saved for this address"
+          : preset.needsKey
+            ? "Paste your key"
+            : "Only if the server asks for one")}
       bind:value={key}
     />
     {#if keyPlace === "keyring" || keyPlace === "memory"}
@@ -160,14 +166,15 @@
     <div class="pair extras">
       <TextField
         label="Context size, in tokens"
+        hint="How much text the model can read at once."
         inputmode="numeric"
         placeholder="Default"
         error={contextTokens === undefined ? "Type a whole number, such as 32768." : null}
         bind:value={tokens}
       />
       <Switch
-        label="The model calls tools"
-        hint="If it does that poorly, switch this off. It then picks a playbook from a few that search finds."
+        label="The model can use tools"
+        hint="Switch this off if it does that poorly. It still follows playbooks, but cannot read files or run commands."
         bind:checked={form.callsTools}
       />
     </div>

@@ -8,6 +8,7 @@
   import SharingSection from "./sharing/SharingSection.svelte";
   import LibrarySettings from "./library/LibrarySettings.svelte";
   import AgentSettings from "./agent/AgentSettings.svelte";
+  import AppearanceSection from "./AppearanceSection.svelte";
   import DesktopSection from "./DesktopSection.svelte";
   import ModelPart from "./ModelPart.svelte";
   import SearchSection from "./SearchSection.svelte";
@@ -18,6 +19,7 @@
     { part: "tools", label: "Tools and limits", Content: AgentSettings },
     { part: "agents", label: "Other agents", Content: AgentsSection },
     { part: "sharing", label: "Sharing", Content: SharingSection },
+    { part: "appearance", label: "Appearance", Content: AppearanceSection },
     { part: "desktop", label: "Desktop", Content: DesktopSection },
     { part: "library", label: "Folders and backup", Content: LibrarySettings },
     { part: "about", label: "About", Content: AboutSection },

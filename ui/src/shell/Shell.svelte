@@ -70,7 +70,7 @@
 
 <svelte:window {onkeydown} />
 
-<DropOverlay ondrop={(paths) => importer.addPaths(paths)} />
+<DropOverlay onimport={(paths) => importer.addPaths(paths)} />
 {#if importer.stage.kind !== "idle" || exporter.stage.kind !== "idle"}
   {#await import("../transfer/TransferDialogs.svelte") then { default: Dialogs }}<Dialogs />{/await}
 {/if}

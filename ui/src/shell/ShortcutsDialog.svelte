@@ -20,7 +20,11 @@
       Runs: "Mod+3",
       Settings: "Mod+,",
       "Import files": "Mod+O",
-      "Undo a delete or an import": "Mod+Z",
+      "Undo typing, or the last change": "Mod+Z",
+      "Redo typing": "Mod+Shift+Z",
+      "Zoom in": "Mod+=",
+      "Zoom out": "Mod+-",
+      "Normal size": "Mod+0",
       "This list, even while typing": "Mod+/",
       Quit: "Mod+Q",
     },
@@ -39,7 +43,7 @@
       Rename: "F2",
       Duplicate: "Mod+D",
       "Move to the trash": "Delete",
-      ...(sharing.hasServer && { "Add a public playbook": "Mod+Enter" }),
+      ...(sharing.hasServer && { "Add a teammate's playbook": "Mod+Enter" }),
     },
     Runs: {
       "New run": "Mod+N",
@@ -50,14 +54,14 @@
       "Add a note to it": "N",
       "Repeat a step that was cut off": "R",
     },
-    "Quick invoke": {
+    "Quick window": {
       ...(hotkey && { "Open it from any app": hotkey }),
       "Use the clipboard": "Mod+V",
       "Copy the answer": "Mod+C",
       "Copy the filled-in playbook": "Mod+Shift+C",
       "Continue in this window": "Mod+O",
       "Go back": "Backspace",
-      "Hide it; the turn goes on": "Esc",
+      "Hide it; the answer goes on": "Esc",
     },
   });
 </script>

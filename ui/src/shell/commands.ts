@@ -9,15 +9,21 @@ import Info from "@lucide/svelte/icons/info";
 import Keyboard from "@lucide/svelte/icons/keyboard";
 import ListChecks from "@lucide/svelte/icons/list-checks";
 import MessageSquare from "@lucide/svelte/icons/message-square";
+import Moon from "@lucide/svelte/icons/moon";
 import Plus from "@lucide/svelte/icons/plus";
 import Power from "@lucide/svelte/icons/power";
 import RefreshCw from "@lucide/svelte/icons/refresh-cw";
 import Settings from "@lucide/svelte/icons/settings";
 import SquarePen from "@lucide/svelte/icons/square-pen";
+import Sun from "@lucide/svelte/icons/sun";
+import SunMoon from "@lucide/svelte/icons/sun-moon";
 import Upload from "@lucide/svelte/icons/upload";
+import ZoomIn from "@lucide/svelte/icons/zoom-in";
+import ZoomOut from "@lucide/svelte/icons/zoom-out";
 import { quit } from "../api";
 import type { Row } from "../shared/finder/rows";
 import { navigation, type Icon } from "../shared";
+import { appearance } from "../shared/appearance.svelte";
 import { sharing } from "../shared/team/sharing.svelte";
 import { exporter } from "../shared/transfer/exporter.svelte";
 import { importer } from "../shared/transfer/importer.svelte";
@@ -37,11 +43,16 @@ const COMMANDS: Command[] = [
   ["Import files", FileDown, () => importer.pick("files"), "Mod+O"],
   ["Import a folder", FolderDown, () => importer.pick("folder")],
   ["Import from a URL", Globe, () => importer.ask("url")],
-  ["Paste a SKILL.md", ClipboardPaste, () => importer.ask("text")],
+  ["Paste a playbook's text", ClipboardPaste, () => importer.ask("text")],
   ["Link a folder", FolderSync, () => pickFolder(linkFolder)],
   ["Give playbooks to other agents", Bot, () => navigation.openSettings("agents")],
   ["Export all playbooks", Upload, () => exporter.begin(null)],
-  ["Add from public", Globe, () => navigation.browsePublic()],
+  ["Add from your team", Globe, () => navigation.browsePublic()],
+  ["Zoom in", ZoomIn, () => appearance.zoomBy(1), "Mod+="],
+  ["Zoom out", ZoomOut, () => appearance.zoomBy(-1), "Mod+-"],
+  ["Light theme", Sun, () => appearance.change({ theme: "light" })],
+  ["Dark theme", Moon, () => appearance.change({ theme: "dark" })],
+  ["System theme", SunMoon, () => appearance.change({ theme: "system" })],
   ["Keyboard shortcuts", Keyboard, () => (overlay.shown = "shortcuts"), "?"],
   ["About Playbooks", Info, () => navigation.openSettings("about")],
   ["Quit Playbooks", Power, quit, "Mod+Q"],
@@ -49,7 +60,7 @@ const COMMANDS: Command[] = [
 
 const SIGNED_IN: Command[] = [["Sync now", RefreshCw, () => sharing.syncNow()]];
 const SIGNED_OUT: Command[] = [
-  ["Connect to a sharing server", Globe, () => navigation.openSettings("sharing")],
+  ["Connect to your team's server", Globe, () => navigation.openSettings("sharing")],
 ];
 
 /** The commands in which every typed word starts a word. */

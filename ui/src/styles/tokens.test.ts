@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import css from "./tokens.css?raw";
 
-const [light = "", dark = ""] = css.split("@media");
+const [light = "", dark = ""] = css.split(':root[data-theme="dark"]');
 
 const SURFACES = ["bg", "bg-pane", "bg-rail", "bg-raised", "bg-sunken", "bg-hover", "bg-selected"];
 const TINTS = ["accent-soft", "danger-soft", "warning-soft", "success-soft"];

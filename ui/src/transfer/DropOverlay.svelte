@@ -1,15 +1,40 @@
+<!-- @component Takes dropped files: a view attaches them, unless they are plainly playbooks. -->
 <script lang="ts">
   import Download from "@lucide/svelte/icons/download";
-  import { onFileDrag } from "../api";
+  import Paperclip from "@lucide/svelte/icons/paperclip";
+  import { commands, onFileDrag } from "../api";
   import { afterFirstPaint } from "../shared";
+  import { dropTaker, type DropTaker } from "../shared/drops.svelte";
 
-  let { ondrop }: { ondrop: (paths: string[]) => void } = $props();
-  let hovering = $state(false);
+  let { onimport }: { onimport: (paths: string[]) => unknown } = $props();
+
+  interface Sorted {
+    taker: DropTaker | null;
+    toAttach: string[];
+    toImport: string[];
+  }
+
+  let hovering = $state.raw<Sorted | null>(null);
+  let drags = 0;
+
+  async function sort(paths: string[]): Promise<Sorted> {
+    const taker = dropTaker();
+    const toImport = taker ? await commands.plainlyPlaybooks(paths) : paths;
+    return { taker, toImport, toAttach: paths.filter((path) => !toImport.includes(path)) };
+  }
 
   afterFirstPaint(() =>
-    onFileDrag((drag) => {
-      hovering = drag.kind === "over";
-      if (drag.kind === "drop" && !drag.target?.closest("[data-takes-files]")) ondrop(drag.paths);
+    onFileDrag(async (drag) => {
+      const number = ++drags;
+      hovering = null;
+      if (drag.kind === "leave") return;
+      const sorted = await sort(drag.paths);
+      if (drag.kind === "enter") {
+        if (number === drags) hovering = sorted;
+        return;
+      }
+      if (sorted.toAttach.length > 0) await sorted.taker?.take(sorted.toAttach);
+      if (sorted.toImport.length > 0) await onimport(sorted.toImport);
     }),
   );
 </script>
@@ -17,9 +42,19 @@
 {#if hovering}
   <div class="overlay" role="status">
     <div class="target">
-      <span><Download size={24} /></span>
-      <h2>Drop to import</h2>
-      <p>Folders, zips, notes, Word files, PDFs and web pages. You see a preview first.</p>
+      {#if hovering.taker && hovering.toAttach.length > 0}
+        <span><Paperclip size={24} /></span>
+        <h2>Drop to attach {hovering.taker.where}</h2>
+        <p>
+          {hovering.toImport.length > 0
+            ? "The folders, zips and playbooks among these are imported instead."
+            : "To turn a file into a playbook, drop it on the Playbooks page instead."}
+        </p>
+      {:else}
+        <span><Download size={24} /></span>
+        <h2>Drop to import</h2>
+        <p>Folders, zips, notes, Word files, PDFs and web pages. You see a preview first.</p>
+      {/if}
     </div>
   </div>
 {/if}

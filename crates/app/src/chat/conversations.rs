@@ -5,6 +5,7 @@ use playbook_store::{CallId, Conversation, ConversationId, Db, Topic, Turn, Turn
 
 use super::Chat;
 use crate::base::{Caller, Code, Error, Result};
+use crate::models::ModelChoice;
 
 const TITLE_CHARS: usize = 80;
 
@@ -68,6 +69,17 @@ impl Chat {
         self.home.read(|db| Ok(db.call_output(turn, entry)?))
     }
 
+    /// `None` while the default model answers.
+    pub fn conversation_model(&self, caller: Caller, id: &ConversationId) -> Result<Option<ModelChoice>> {
+        caller.require_user("read conversations")?;
+        self.home.read(|db| Ok(db.model_of(&id.into())?))
+    }
+
+    pub fn set_conversation_model(&self, caller: Caller, id: &ConversationId, model: &ModelChoice) -> Result<()> {
+        caller.require_user("change the model")?;
+        self.home.write(Topic::Conversations, |db| Ok(db.set_model_of(&id.into(), model)?))
+    }
+
     pub fn rename_conversation(&self, caller: Caller, id: &ConversationId, new_title: &str) -> Result<()> {
         caller.require_user("rename a conversation")?;
         let title = title(new_title);
@@ -88,14 +100,14 @@ impl Chat {
 /// stored copy would outlive a purge.
 pub(super) fn without_model(applied: &[Applied]) -> String {
     let texts: Vec<_> = applied.iter().map(|applied| applied.playbook.text.as_str()).collect();
-    if texts.is_empty() { "This playbook has been purged.".to_owned() } else { texts.join("\n\n") }
+    if texts.is_empty() { "This playbook has been erased for good.".to_owned() } else { texts.join("\n\n") }
 }
 
 pub(super) fn require_idle(db: &Db, conversation: &ConversationId) -> Result<()> {
     if db.running_turns(&conversation.into())?.is_empty() {
         return Ok(());
     }
-    Err(Error::new(Code::TurnRunning, "This conversation is still being answered. Wait for that turn, or stop it."))
+    Err(Error::new(Code::TurnRunning, "This conversation is still being answered. Wait for the reply, or stop it."))
 }
 
 /// The title of a conversation that starts with this turn.

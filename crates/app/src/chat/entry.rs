@@ -38,6 +38,7 @@ impl Journal for Entry {
                 db.create_conversation(conversation)?;
             }
             require_idle(db, conversation)?;
+            plan.chosen.iter().try_for_each(|model| db.set_model_of(&self.owner(), model))?;
             if let Some(replaced) = &self.replaces {
                 db.set_aside(replaced, &turn.input)?;
             }
@@ -53,6 +54,8 @@ impl Journal for Entry {
         })?;
         chat.unsent.release(&turn.attachments);
         let unkept = self.correction.as_ref().and_then(|correction| correction.keep(chat, plan, conversation).err());
-        Ok(unkept.map(|error| format!("Your correction holds for this answer, but was not kept. {error}")))
+        Ok(unkept.map(|error| {
+            format!("Your choice of playbook applies to this answer, but could not be saved for next time. {error}")
+        }))
     }
 }

@@ -26,6 +26,7 @@ use crate::base::{Caller, Home, Result};
 use crate::cards::Cards;
 use crate::engine::{Client, Consent, Engine, TurnEvent};
 use crate::library::Library;
+use crate::models::ModelChoice;
 use crate::routing::Routing;
 use crate::runs::Runs;
 
@@ -44,8 +45,14 @@ pub struct Chat {
 #[derive(Debug, Clone, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum TurnRequest {
-    /// Without a conversation, starts one.
-    Send { conversation: Option<ConversationId>, text: String, attachments: Vec<Attachment> },
+    /// Without a conversation, starts one. A `model` is the conversation's from then on.
+    Send {
+        conversation: Option<ConversationId>,
+        text: String,
+        attachments: Vec<Attachment>,
+        #[serde(default)]
+        model: Option<ModelChoice>,
+    },
     /// Replaces the turn. It stays, with those after it, as an earlier version.
     Regenerate { turn: TurnId },
     /// The same, with another text. Both keep the attachments.

@@ -26,10 +26,10 @@ impl Asked {
     pub(super) fn new(chat: &Chat, request: TurnRequest) -> Result<Self> {
         let mut continued = None;
         let mut corrected = None;
-        let mut sent = Vec::new();
+        let (mut sent, mut chosen) = (Vec::new(), None);
         let (conversation, replaces, text) = match request {
-            TurnRequest::Send { conversation, text, attachments } => {
-                sent = attachments;
+            TurnRequest::Send { conversation, text, attachments, model } => {
+                (sent, chosen) = (attachments, model);
                 (conversation, None, Some(text))
             }
             TurnRequest::Regenerate { turn } => (None, Some(turn), None),
@@ -53,7 +53,11 @@ impl Asked {
         let replaced = position.and_then(|position| earlier.drain(position..).next());
         let files = chat.load_attachments(replaced.as_ref().map_or(&sent, |turn| &turn.attachments))?;
 
+        if let (None, Some(conversation)) = (&chosen, &conversation) {
+            chosen = chat.conversation_model(Caller::User, conversation)?;
+        }
         let plan = Plan {
+            chosen,
             continues: continued.is_some(),
             attached: files.iter().map(Loaded::for_model).collect::<Result<_>>()?,
             warnings: files.iter().filter_map(Loaded::warning).collect(),
@@ -159,10 +163,13 @@ impl Asked {
     fn go_on(&mut self, last: Option<&Turn>) -> Result<()> {
         let unfinished = |turn: &&Turn| !matches!(turn.status, TurnStatus::Done | TurnStatus::Running);
         let last = last.filter(unfinished).ok_or_else(|| {
-            Error::new(Code::NothingToContinue, "Only a conversation's last turn can go on, and only if it broke off.")
+            Error::new(
+                Code::NothingToContinue,
+                "Only the last reply of a conversation can be continued, if it was cut short.",
+            )
         })?;
         if last.run.is_some() {
-            return Err(Error::new(Code::NothingToContinue, "That turn started a run. Go on with the run itself."));
+            return Err(Error::new(Code::NothingToContinue, "That request started a run. Continue it under Runs."));
         }
         self.plan.past_day_cap = last.error.as_ref().is_some_and(|error| error.code.is_day_cap());
         self.plan.may_pick = false;

@@ -7,7 +7,7 @@ use super::Chat;
 use super::request::Asked;
 use crate::base::{Caller, Code, Error, Result};
 use crate::engine::{Begun, Client, Plan, Record, TurnEvent};
-use crate::runs::RunEvent;
+use crate::runs::{RunEvent, RunRequest};
 
 impl Chat {
     /// The playbook that the user has named, if it has steps.
@@ -32,6 +32,7 @@ impl Chat {
             return Err(Error::new(Code::BadInput, "A run takes no attachments. Give the file's path as an input."));
         }
         let request = self.runs.request_for(Caller::User, &used.name, &used.arguments)?;
+        let request = RunRequest { model: plan.chosen.clone(), ..request };
         let (resolved, underway) = self.runs.begin_run(Caller::User, &request, consent).await?;
         let model = resolved.model.filter(|_| resolved.steps.iter().any(|step| step.doer == Doer::Agent));
         let id = underway.id().clone();
@@ -76,7 +77,7 @@ fn closing(run: &Run, stopped: bool) -> Result<Option<String>> {
     let first = |status| (1..).zip(&run.steps).find(|(_, step)| step.status == status);
     if let Some((number, step)) = first(StepStatus::Waiting) {
         let verb = if step.kind == StepKind::Confirm { "confirm" } else { "do" };
-        return Ok(Some(format!("The run waits for you to {verb} step {number}.")));
+        return Ok(Some(format!("The run is waiting for you to {verb} step {number}.")));
     }
     if stopped || run.summary.status != RunStatus::Ended {
         return Err(Error::new(Code::Cancelled, "The run was stopped before its end."));

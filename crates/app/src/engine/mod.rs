@@ -42,7 +42,7 @@ use crate::base::lease::Lease;
 use crate::base::{Caller, Code, Error, Home, Result};
 use crate::cards::Cards;
 use crate::library::Library;
-use crate::models::{DownloadEvent, Models};
+use crate::models::{DownloadEvent, ModelChoice, Models};
 use crate::routing::Routing;
 use crate::tools::Tools;
 
@@ -93,14 +93,15 @@ pub(crate) struct Client<'a> {
 }
 
 impl Engine {
-    /// The model in effect, or `None` if none is set up. Nothing is downloaded without the user's consent.
+    /// The `chosen` model or else the default, or `None` if none is set up. Nothing is downloaded without consent.
     pub async fn model(
         &self,
+        chosen: Option<&ModelChoice>,
         on_download: impl Fn(DownloadEvent) + Send + Sync,
         on_warning: impl FnOnce(String),
         cancel: &CancellationToken,
     ) -> Result<Option<Arc<dyn Model>>> {
-        let Some(choice) = self.models.choice_in_effect()? else { return Ok(None) };
+        let Some(choice) = self.models.choice_for(chosen)? else { return Ok(None) };
         if self.models.download_if_named(&choice, &on_download, cancel).await? {
             self.routing.prepare_search_for(&choice.model, on_download, cancel).await.map(on_warning);
         }

@@ -8,7 +8,7 @@ use playbook_store::{Occasion, PlaybookId, UsedPlaybook};
 use super::view::LibraryView;
 use super::{Client, Engine, TurnEvent};
 use crate::base::{Code, Error, Result};
-use crate::models::DownloadEvent;
+use crate::models::{DownloadEvent, ModelChoice};
 
 const MOST_INPUT_BYTES: usize = 2 * 1024 * 1024;
 
@@ -25,8 +25,10 @@ pub(crate) enum Task {
 pub(crate) struct Plan {
     pub engine: Engine,
     pub task: Task,
+    /// `None` for the default.
+    pub chosen: Option<ModelChoice>,
     pub model: Option<Arc<dyn Model>>,
-    /// `None` for the user's limits on the model in effect.
+    /// `None` for the user's limits on its model.
     pub caps: Option<Caps>,
     pub input: String,
     /// It goes on with the last turn of the history.
@@ -59,6 +61,7 @@ impl Plan {
         Ok(Self {
             engine: engine.clone(),
             task,
+            chosen: None,
             model: None,
             caps: None,
             input: String::new(),
@@ -79,10 +82,11 @@ impl Plan {
         })
     }
 
-    /// Takes the model in effect, if there is one.
+    /// Takes its model, if there is one.
     pub(crate) async fn connect(&mut self, Client { emit, cancel, .. }: Client<'_>) -> Result<()> {
         let on_download = DownloadEvent::in_words(|message| emit(TurnEvent::Notice { message }));
-        self.model = self.engine.model(on_download, |warning| self.warnings.push(warning), cancel).await?;
+        let on_warning = |warning| self.warnings.push(warning);
+        self.model = self.engine.model(self.chosen.as_ref(), on_download, on_warning, cancel).await?;
         Ok(())
     }
 
@@ -99,8 +103,8 @@ impl Plan {
     }
 
     pub(super) fn caps(&self) -> Result<Caps> {
-        self.caps
-            .map_or_else(|| self.engine.caps(self.engine.models.choice_in_effect()?.as_ref(), self.past_day_cap), Ok)
+        let choice = || self.engine.models.choice_for(self.chosen.as_ref());
+        self.caps.map_or_else(|| self.engine.caps(choice()?.as_ref(), self.past_day_cap), Ok)
     }
 }
 

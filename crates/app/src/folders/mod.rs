@@ -2,6 +2,7 @@
 
 mod agents;
 mod download;
+mod dropped;
 mod export;
 mod following;
 pub(crate) mod import;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 pub use self::agents::McpSnippet;
+pub use self::dropped::is_plainly_a_pack;
 pub use self::export::{ExportNote, ExportReport};
 use self::import::Previews;
 pub use self::import::{

@@ -1,5 +1,6 @@
 //! Seeing why a playbook fired, and testing that the right one will.
 
+mod attention;
 mod check;
 mod descriptions;
 mod on_disk;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use playbook_store::{Misfire, PlaybookId, Reasons, TurnId, Uses};
 
+pub use self::attention::{Concern, Worry};
 pub use self::descriptions::Described;
 pub use self::on_disk::Checked;
 pub use self::rivals::{Loss, Proposal, Rivals};

@@ -74,7 +74,8 @@ impl Contender {
     /// `None` if its SKILL.md cannot be read. The editor says why.
     pub(super) fn of_draft(db: &Db, draft: &Draft) -> Result<Option<Self>> {
         let pack = Pack::from_skill(&draft.skill_text(db)?).ok();
-        Ok(pack.map(|pack| Self { playbook: draft.id.clone(), name: draft.name.trim().to_owned(), pack }))
+        let name = draft.valid_name().map_or_else(|_| draft.name.trim().to_owned(), |name| name.to_string());
+        Ok(pack.map(|pack| Self { playbook: draft.id.clone(), name, pack }))
     }
 
     fn of(db: &Db, proposal: &Proposal) -> Result<Option<Self>> {

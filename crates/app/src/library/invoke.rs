@@ -54,7 +54,10 @@ pub(crate) fn require_usable(caller: Caller, playbook: &Playbook) -> Result<()> 
     let (code, message) = if playbook.trashed_at.is_some() && playbook.owner.is_some() {
         (Code::UnknownPlaybook, format!("\"{name}\" has been removed. Add it again to use it."))
     } else if playbook.withdrawn {
-        (Code::Withdrawn, format!("\"{name}\" has been withdrawn. Remove it, or make your own copy to go on using it."))
+        (
+            Code::Withdrawn,
+            format!("\"{name}\" is no longer shared. Remove it, or make your own copy to go on using it."),
+        )
     } else if playbook.trashed_at.is_some() {
         (Code::UnknownPlaybook, format!("\"{name}\" is in the trash. Restore it to use it."))
     } else if let Some(layer) = playbook.off_by.filter(|layer| *layer != Layer::User) {
@@ -62,7 +65,10 @@ pub(crate) fn require_usable(caller: Caller, playbook: &Playbook) -> Result<()> 
     } else if !playbook.enabled {
         (Code::Disabled, format!("\"{name}\" is switched off. Switch it on to use it."))
     } else if caller == Caller::User && !playbook.invocation.by_user() {
-        (Code::NotInvocable, format!("\"{name}\" cannot be run by name, because it says user-invocable: false."))
+        (
+            Code::NotInvocable,
+            format!("\"{name}\" cannot be run by name: only the agent may choose it (user-invocable: false)."),
+        )
     } else if caller != Caller::User && !playbook.invocation.by_model() {
         (Code::NotInvocable, format!("\"{name}\" runs only when the user types /{name}."))
     } else {

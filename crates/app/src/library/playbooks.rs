@@ -1,7 +1,7 @@
 //! Finding playbooks, and what the user says about them outside their packs.
 
 use playbook_pack::Edit;
-use playbook_store::{Filter, NewRevision, Origin, Playbook, PlaybookId, TagCount, Topic};
+use playbook_store::{Filter, NewRevision, Origin, Playbook, PlaybookFacts, PlaybookId, TagCount, Topic};
 
 use super::{Library, invoke};
 use crate::base::{Caller, Code, Error, Result};
@@ -18,6 +18,11 @@ impl Library {
     pub fn search_playbooks(&self, caller: Caller, filter: &Filter) -> Result<Vec<PlaybookId>> {
         caller.require_user("search the whole library")?;
         self.home.read(|db| Ok(db.playbook_ids(filter)?))
+    }
+
+    pub fn playbook_facts(&self, caller: Caller) -> Result<Vec<PlaybookFacts>> {
+        caller.require_user("list the whole library")?;
+        self.home.read(|db| Ok(db.playbook_facts()?))
     }
 
     /// The playbook that has this name now, switched on or not.

@@ -84,6 +84,11 @@ impl ModelChoice {
         Self { provider, base_url: String::new(), model: String::new(), calls_tools: true, context_tokens: None }
     }
 
+    /// The same model at the same server, whatever is said of its tools and context.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        (self.provider, &self.base_url, &self.model) == (other.provider, &other.base_url, &other.model)
+    }
+
     pub(super) fn tooling(&self) -> Tooling {
         match self.provider {
             Provider::BuiltIn => Tooling::Few,

@@ -1,4 +1,4 @@
-//! Which playbooks a request is about, judged on this device. `docs/routing.md` has the method and the figures.
+//! Which playbooks a request is about, judged on this device. `docs/contributing/ranking.md` has the method.
 
 mod embedder;
 mod examples;
@@ -11,6 +11,7 @@ mod pick;
 mod places;
 mod rank;
 mod settings;
+mod twins;
 mod unsaved;
 mod vector;
 mod words;
@@ -30,6 +31,7 @@ use self::index::Index;
 pub use self::pick::Certainty;
 use self::rank::Field;
 pub use self::settings::{SearchModel, SearchOffer, SearchStatus};
+pub(crate) use self::twins::{Wording, twins};
 pub use self::unsaved::{Similar, Unsaved};
 use crate::base::{Caller, Home, Result};
 use crate::library::Library;

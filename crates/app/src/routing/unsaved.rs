@@ -1,16 +1,16 @@
 //! Ranking with packs that are not saved, and finding the playbooks that they resemble.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
 
 use playbook_pack::{Invocation, Pack, TestRequests, request_key};
-use playbook_store::{Place, PlaybookId, stems, words};
+use playbook_store::{Place, PlaybookId, stems};
 use serde::Serialize;
 
 use super::embedder::{Ready, Wait};
 use super::index::{Index, Row};
 use super::passages::{self, PASSAGE_TOKENS, SUMMARY_TOKENS};
 use super::rank::{Entrant, Field};
+use super::twins::{DUPLICATE, Wording};
 use super::vector::Meaning;
 use super::words::{Posting, Term};
 use super::{Candidate, Ranking, Routing, SearchModel};
@@ -19,9 +19,6 @@ use crate::base::{Caller, Result};
 /// Somebody is waiting, so more unsaved packs than these go without their bodies, or by their words alone.
 const MOST_EMBEDDED_WHOLE: usize = 16;
 const MOST_EMBEDDED: usize = 200;
-const DUPLICATE: f32 = 0.75;
-/// Shorter bodies are alike by chance.
-const LEAST_SHINGLES: usize = 20;
 
 /// A pack in place of the playbook with this id, or beside the others if none has it.
 #[derive(Clone, Copy)]
@@ -171,27 +168,4 @@ fn meaning(ready: &Ready, Unsaved { name, pack, .. }: Unsaved, whole: bool) -> R
     let texts = if whole { passages::passages(name, &pack.skill().body) } else { Vec::new() };
     let passages: Vec<_> = texts.iter().map(|text| ready.remembering(text, PASSAGE_TOKENS)).collect::<Result<_>>()?;
     Ok(Meaning::with_passages(&summary, &passages))
-}
-
-/// Words, so that what counts as a duplicate is the same with and without the model.
-struct Wording {
-    description: HashSet<String>,
-    /// The body's runs of three words.
-    shingles: HashSet<String>,
-}
-
-impl Wording {
-    fn of(skill: &playbook_pack::Skill) -> Self {
-        let body: Vec<_> = words(&skill.body).collect();
-        Self { description: words(&skill.summary()).collect(), shingles: body.windows(3).map(<[_]>::concat).collect() }
-    }
-
-    fn likeness(&self, other: &Self) -> f32 {
-        let bodies = if self.shingles.len() < LEAST_SHINGLES { 0.0 } else { dice(&self.shingles, &other.shingles) };
-        dice(&self.description, &other.description).max(bodies)
-    }
-}
-
-fn dice<T: Eq + Hash>(a: &HashSet<T>, b: &HashSet<T>) -> f32 {
-    2.0 * a.intersection(b).count() as f32 / (a.len() + b.len()).max(1) as f32
 }

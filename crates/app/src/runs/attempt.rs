@@ -33,6 +33,7 @@ impl Attempt<'_> {
         values.require_room(&body)?;
         plan.applied.iter_mut().for_each(|applied| applied.playbook.text = values.fill(&body));
         plan.attached = outputs;
+        plan.chosen = self.engine.home.read(|db| Ok(db.model_of(&(&self.run).into())?))?;
         plan.connect(self.client).await?;
         if plan.model.is_none() {
             return Err(Error::new(Code::NoModel, "No model is set up any more."));

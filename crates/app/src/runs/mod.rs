@@ -1,4 +1,4 @@
-//! Runs: the app walks a playbook's steps and keeps the record. See `docs/runs.md`.
+//! Runs: the app walks a playbook's steps and keeps the record. See `docs/reference/runs.md`.
 
 mod answer;
 mod attempt;
@@ -26,7 +26,7 @@ use crate::base::lease::Lease;
 use crate::base::{Caller, Home, Result};
 use crate::engine::{Consent, Engine, TurnEvent};
 use crate::library::Library;
-use crate::models::Models;
+use crate::models::{ModelChoice, Models};
 use crate::tools::Tools;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, specta::Type)]
@@ -42,6 +42,9 @@ pub struct RunRequest {
     pub skip: Vec<u32>,
     /// The one whose plan was shown.
     pub revision: Option<RevisionId>,
+    /// Instead of the default.
+    #[serde(default)]
+    pub model: Option<ModelChoice>,
 }
 
 #[derive(Debug, Clone)]
@@ -114,7 +117,10 @@ impl Runs {
         }
         let run = record::new_run(&plan, request);
         let underway = Underway::new(self, run.summary.id.clone())?;
-        self.home.write(Topic::Runs, |db| Ok(db.add_run(&run, underway.lease_id())?))?;
+        self.home.write(Topic::Runs, |db| {
+            db.add_run(&run, underway.lease_id())?;
+            Ok(request.model.iter().try_for_each(|model| db.set_model_of(&underway.id().into(), model))?)
+        })?;
         Ok((plan, underway))
     }
 

@@ -67,7 +67,7 @@ impl Runs {
         if request.revision.as_ref().is_some_and(|shown| shown != revision) {
             return Err(Error::new(
                 Code::Changed,
-                format!("\"{name}\" has changed since its plan was shown. Look again."),
+                format!("\"{name}\" has changed since its steps were shown. Review them again."),
             ));
         }
         let (plan, checklist, needs) = self.home.read(|db| {
@@ -80,7 +80,7 @@ impl Runs {
             return Err(Error::new(Code::NoSteps, message));
         }
 
-        let (model, mut warnings) = match self.models.choice_in_effect() {
+        let (model, mut warnings) = match self.models.choice_for(request.model.as_ref()) {
             Ok(choice) => (choice.map(|choice| choice.model), Vec::new()),
             Err(error) => (None, vec![format!("The agent cannot do steps. {error}")]),
         };
@@ -118,7 +118,7 @@ impl Runs {
 
         Ok(RunPlan {
             playbook: playbook.id,
-            title: plan.title.unwrap_or_else(|| playbook.call_name.clone()),
+            title: playbook.title.unwrap_or_else(|| playbook.call_name.clone()),
             name: playbook.call_name,
             revision: playbook.revision,
             checklist,

@@ -43,6 +43,26 @@ impl Sharing {
         self.home.write(Topic::Library, |db| Ok(own::retract(db, id, Retraction::Withdraw)?))
     }
 
+    /// All of them or none, each as it was shown. One that seems to hold a credential is held.
+    pub fn publish_all(&self, caller: Caller, shown: &[RevisionId]) -> Result<Vec<Shared>> {
+        caller.require_user("share playbooks")?;
+        self.home.write(Topic::Library, |db| {
+            let (audience, mut all) = (self.audience(db)?, Vec::new());
+            for revision in shown {
+                let id = &db.revision(revision)?.playbook;
+                own::publish(db, &audience, id, revision, false)?;
+                all.extend(own::standing(db, &audience, id)?);
+            }
+            Ok(all)
+        })
+    }
+
+    pub fn unpublish_all(&self, caller: Caller, ids: &[PlaybookId]) -> Result<()> {
+        caller.require_user("stop sharing playbooks")?;
+        self.home
+            .write(Topic::Library, |db| Ok(ids.iter().try_for_each(|id| own::retract(db, id, Retraction::Withdraw))?))
+    }
+
     /// Unpublishes a playbook, and has the server erase the names and files of all its releases.
     pub fn purge_releases(&self, caller: Caller, id: &PlaybookId) -> Result<()> {
         caller.require_user("purge a playbook's releases")?;

@@ -66,7 +66,7 @@ fn bad_input_is_refused_with_its_cause_and_the_draft_is_kept() {
     let cases = [
         (Draft { name: "Green Tea".into(), ..draft() }, Field::Name, "name"),
         (Draft { name: "jam".into(), ..draft() }, Field::Name, "already exists"),
-        (Draft { description: " ".into(), ..draft() }, Field::Description, "empty"),
+        (Draft { description: " ".into(), body: "\n".into(), ..draft() }, Field::Body, "empty"),
         (Draft { description: "a\0b".into(), ..draft() }, Field::Description, "NUL"),
         (Draft { body: "a\0b".into(), ..draft() }, Field::Body, "NUL"),
         (Draft { body: "long\n".repeat(500_000), ..draft() }, Field::Body, "2 MiB"),

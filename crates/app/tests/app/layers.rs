@@ -18,7 +18,7 @@ const LAYERS: [(&str, &str); 16] = [
     ("cards", "library tools routing sharing"),
     ("engine", "library models tools routing cards"),
     ("runs", "library models tools engine"),
-    ("chat", "library routing cards engine runs"),
+    ("chat", "library models routing cards engine runs"),
     ("insight", "library models routing cards engine chat"),
     ("serving", "library routing"),
     ("upkeep", "library tools sharing folders runs"),

@@ -203,7 +203,8 @@ async fn a_link_in_trouble_keeps_the_last_good_text_and_says_so_where_it_is_used
                 said.lock().unwrap().push_str(&message);
             }
         };
-        let request = TurnRequest::Send { conversation: None, text: "/tea".into(), attachments: Vec::new() };
+        let request =
+            TurnRequest::Send { conversation: None, text: "/tea".into(), attachments: Vec::new(), model: None };
         library.folders().refresh_links().unwrap();
         assert!(
             library

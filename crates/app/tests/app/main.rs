@@ -17,6 +17,7 @@ mod links;
 #[cfg(unix)]
 mod mirrors;
 mod models;
+mod organising;
 mod routing;
 mod services;
 mod sharing;

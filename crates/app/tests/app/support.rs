@@ -74,7 +74,7 @@ impl Library {
 
     /// Starts a conversation. With no model set up, the answer is the playbook.
     pub async fn send(&self, text: &str) -> Turn {
-        let request = TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new() };
+        let request = TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new(), model: None };
         self.chat().run_turn(User, request, |_| {}, CancellationToken::new()).await.unwrap()
     }
 

@@ -28,6 +28,15 @@ fn a_playbook_s_life_from_new_to_restore() {
 }
 
 #[test]
+fn new_takes_a_title_and_the_name_follows() {
+    let cli = Cli::new();
+    let ran = run(&mut cli.command(&["new", "Weekly Report", "--file", "-"]), b"Say what we shipped.");
+    assert_eq!((ran.code, ran.stdout.as_str()), (0, "Saved weekly-report.\n"), "{ran:?}");
+    let shown = cli.run(&["show", "Weekly Report"]).stdout;
+    assert!(shown.contains("title: Weekly Report\n") && shown.contains("name: weekly-report\n"), "{shown}");
+}
+
+#[test]
 fn a_new_library_has_the_starters_unless_told_otherwise() {
     let cli = Cli::new();
     assert!(run(cli.command(&["list"]).env_remove("PLAYBOOK_STARTERS"), b"").stdout.contains("summarize-ticket"));
@@ -40,7 +49,7 @@ fn failures_have_a_code_and_an_exit_status() {
     let cases: [(&[&str], &[u8], &str); 5] = [
         (&["show", "tae"], b"", "unknown-playbook"),
         (&["new", "tea", "--file", "-"], b"Text.", "duplicate-name"),
-        (&["new", "Green Tea", "--file", "-"], b"Text.", "invalid-name"),
+        (&["new", "?!", "--file", "-"], b"Text.", "invalid-name"),
         (&["edit", "tea", "--file", "missing.md"], b"", "io"),
         (&["edit", "tea"], b"", "editor"),
     ];

@@ -20,6 +20,7 @@ pub(crate) const BOM: &str = "\u{feff}";
 /// The keys that mean something to us.
 pub(crate) mod keys {
     pub const NAME: &str = "name";
+    pub const TITLE: &str = "title";
     pub const DESCRIPTION: &str = "description";
     pub const WHEN_TO_USE: &str = "when_to_use";
     pub const ARGUMENT_HINT: &str = "argument-hint";
@@ -30,8 +31,8 @@ pub(crate) mod keys {
 
     pub const FLAGS: [&str; 2] = [MANUAL_ONLY, USER_INVOCABLE];
     pub const FREE_TEXT: [&str; 4] = [NAME, DESCRIPTION, WHEN_TO_USE, ARGUMENT_HINT];
-    pub const ALL: [&str; 8] =
-        [NAME, DESCRIPTION, WHEN_TO_USE, ARGUMENT_HINT, ARGUMENTS, MANUAL_ONLY, USER_INVOCABLE, METADATA];
+    pub const ALL: [&str; 9] =
+        [NAME, TITLE, DESCRIPTION, WHEN_TO_USE, ARGUMENT_HINT, ARGUMENTS, MANUAL_ONLY, USER_INVOCABLE, METADATA];
 
     /// `Argument_Hint` and `argumentHint` both mean `argument-hint`.
     pub fn same(a: &str, b: &str) -> bool {
@@ -129,7 +130,7 @@ impl Frontmatter {
     pub fn read(text: &str) -> Result<Self> {
         let Some(block) = Block::find(text) else { return Ok(Self::default()) };
         if block.yaml.len() as u64 > limits::FRONTMATTER_BYTES {
-            return Err(Error::too_large("The frontmatter", limits::FRONTMATTER_BYTES));
+            return Err(Error::too_large("The settings block at the top of SKILL.md", limits::FRONTMATTER_BYTES));
         }
         let first_line = line_at(text, block.yaml.start);
         let lines: Vec<Line> = lines_in(text, block.yaml.clone()).collect();

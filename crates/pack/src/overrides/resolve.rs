@@ -45,6 +45,10 @@ impl Resolved {
         resolved
     }
 
+    pub fn title<'a>(&'a self, skill: &'a Skill) -> Option<&'a str> {
+        self.plan.title.as_deref().or(skill.title.as_deref())
+    }
+
     /// What a layer that holds `said` holds after `changes`, if the layers resolved here allow them all.
     pub fn write(&self, mut said: Override, changes: &[Change]) -> Result<Override, Refusal> {
         for change in changes {

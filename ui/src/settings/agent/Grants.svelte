@@ -2,6 +2,7 @@
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import { commands } from "../../api";
   import { Button, inSettings, Notice, Row, Rows, Section, toasts, watch } from "../../shared";
+  import { deedOf } from "../../shared/turn/tool-names";
 
   const grants = watch(inSettings, () => commands.listGrants(), {
     topics: ["settings", "library", "conversations"],
@@ -18,7 +19,7 @@
       <Row
         active
         icon={ShieldCheck}
-        title="{playbookName} may use {tool}"
+        title="{playbookName} may {deedOf(tool)}"
         note={scope ?? undefined}
       >
         {#snippet actions()}

@@ -1,14 +1,13 @@
 <!-- @component A chart, and its numbers as a table. Screen readers always have the table. -->
 <script lang="ts">
-  import { MediaQuery } from "svelte/reactivity";
   import type { Chart } from "../../api";
+  import { appearance } from "../appearance.svelte";
   import { Segmented } from "../index";
   import { draw } from "./draw";
   import { formatNumber } from "./shape";
 
   let { chart }: { chart: Chart } = $props();
 
-  const dark = new MediaQuery("prefers-color-scheme: dark");
   let view = $state<"chart" | "table">("chart");
 </script>
 
@@ -28,7 +27,7 @@
   {#if view === "chart"}
     <div class="plot" aria-hidden="true">
       <!-- A canvas keeps the colours that it was drawn with. -->
-      {#key dark.current}<canvas {@attach (canvas) => draw(canvas, chart)}></canvas>{/key}
+      {#key appearance.dark}<canvas {@attach (canvas) => draw(canvas, chart)}></canvas>{/key}
     </div>
     <div class="visually-hidden">{@render table()}</div>
   {:else}

@@ -52,3 +52,15 @@ export function parseTokens(text: string): number | null | undefined {
   if (digits === "") return null;
   return /^[1-9]\d{0,8}$/.test(digits) ? Number(digits) : undefined;
 }
+
+export function sameModel(one: ModelChoice, other: ModelChoice): boolean {
+  return sameServer(one, other) && one.model === other.model;
+}
+
+/** Where a model runs, in a word or two. */
+export function serverName(choice: ModelChoice, presets: Preset[]): string {
+  if (choice.provider === "built-in") return "on this device";
+  return (
+    presets.find((preset) => sameServer(preset, choice))?.label ?? new URL(choice.baseUrl).host
+  );
+}

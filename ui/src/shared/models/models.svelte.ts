@@ -20,7 +20,11 @@ class Models {
     return this.#saved.listen();
   }
 
-  /** A null key keeps the one that is stored, and an empty one removes it. */
+  async forget(choice: ModelChoice): Promise<void> {
+    this.#saved.value = await commands.forgetModel(choice);
+  }
+
+  /** Makes it the default. A null key keeps the one that is stored, and an empty one removes it. */
   async save(choice: ModelChoice | null, key: string | null = null): Promise<void> {
     this.#saved.value = await commands.saveModel(choice, key);
   }

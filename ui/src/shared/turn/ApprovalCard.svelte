@@ -4,6 +4,7 @@
   import { commands, type Approval, type Decision } from "../../api";
   import { Button, EffectBadge, Notice, toasts, visible } from "../index";
   import Request from "./Request.svelte";
+  import { deedOf } from "./tool-names";
   import { argumentsOf } from "./trace/arguments";
   import Arguments from "./trace/Arguments.svelte";
 
@@ -46,7 +47,11 @@
   }
 </script>
 
-<Request waiting icon={ShieldQuestion} title={TITLES[approval.tool] ?? `Use ${approval.tool}?`}>
+<Request
+  waiting
+  icon={ShieldQuestion}
+  title={TITLES[approval.tool] ?? `May it ${deedOf(approval.tool)}?`}
+>
   {#snippet aside()}<EffectBadge effect={approval.effect} />{/snippet}
   {#if approval.repeatsUnknown}
     <Notice tone="warning">

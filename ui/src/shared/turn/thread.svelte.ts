@@ -5,6 +5,7 @@ import {
   Job,
   type AppError,
   type Card,
+  type ModelChoice,
   type Turn,
   type TurnEvent,
   type TurnRequest,
@@ -24,6 +25,8 @@ export class Thread {
   turns = $state.raw<Turn[]>([]);
   cards = $state.raw<Card[]>([]);
   readonly attachments = new Pending();
+  /** The one that the user chose for it. Null while the default answers. */
+  model = $state.raw<ModelChoice | null>(null);
   loaded = $state(false);
   loadError = $state.raw<AppError | null>(null);
   /** What the running turn is waiting for, if it has said. */
@@ -95,8 +98,12 @@ export class Thread {
     const generation = ++this.#generation;
     const first = (which === "latest" && this.turns.at(-LATEST)?.id) || null;
     try {
-      const turns = await commands.listTurns(id, first);
+      const [turns, model] = await Promise.all([
+        commands.listTurns(id, first),
+        commands.conversationModel(id),
+      ]);
       if (generation !== this.#generation) return;
+      this.model = model;
       this.#take(turns, turns[0]?.id === first ? this.turns.length - LATEST : 0);
       this.loadError = null;
     } catch (thrown) {
@@ -105,11 +112,17 @@ export class Thread {
     this.loaded = true;
   }
 
+  /** It answers from the next request on, and when an answer is regenerated. */
+  async choose(model: ModelChoice): Promise<void> {
+    if (this.id !== null) await commands.setConversationModel(this.id, model);
+    this.model = model;
+  }
+
   /** Sends the composer's text, which stays there until the turn is safely stored. */
   async send(): Promise<void> {
     const text = this.unsent;
     const attachments = this.attachments.list;
-    await this.run({ kind: "send", conversation: this.id, text, attachments });
+    await this.run({ kind: "send", conversation: this.id, text, attachments, model: this.model });
     this.attachments.remove(...attachments);
     if (this.unsent.startsWith(text)) this.unsent = this.unsent.slice(text.length);
   }

@@ -32,19 +32,12 @@ impl Library {
         let before = Skill::read(&format!("{}Body", self.draft_frontmatter(caller, &draft)?)).ok();
         let frontmatter = if text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") };
         if !playbook_pack::split(&frontmatter).1.trim().is_empty() {
-            let message = "The frontmatter must start and end with a line of three dashes (---).";
+            let message = "These settings must start and end with a line of three dashes (---).";
             return Err(Error::new(Code::InvalidFrontmatter, message));
         }
         let skill = Skill::read(&format!("{frontmatter}{}", draft.body))?;
-        let renamed = skill.name.filter(|name| before.is_none_or(|before| before.name.as_ref() != Some(name)));
-        Ok(Draft {
-            name: renamed.unwrap_or(draft.name),
-            description: skill.description,
-            argument_hint: skill.argument_hint.unwrap_or_default(),
-            invocation: skill.invocation,
-            frontmatter,
-            ..draft
-        })
+        let renamed = skill.name.clone().filter(|name| before.is_none_or(|before| before.name.as_ref() != Some(name)));
+        Ok(Draft { name: renamed.unwrap_or(draft.name), frontmatter, ..draft }.with_fields(&skill))
     }
 }
 
@@ -53,9 +46,7 @@ fn problems(db: &Db, draft: &Draft) -> Result<Vec<Problem>> {
     if let Err(error) = draft.valid_name().and_then(|name| Ok(db.claim_name(&name, &draft.id)?)) {
         problems.push(Problem::error(Field::Name, error.message));
     }
-    if let Err(error) = draft.require_description() {
-        problems.push(Problem::error(Field::Description, error.message));
-    }
+    problems.extend(draft.faults().into_iter().map(|(field, error)| Problem::error(field, error.message)));
     let mut files = vec![(PackPath::skill(), File::new(draft.skill_text(db)?.into_bytes(), false))];
     for file in &draft.files {
         // This runs while the user types, so files that did not change are stood in for by their path alone.

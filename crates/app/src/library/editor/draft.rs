@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use playbook_pack::{CODEX_FILE, Edit, File, Invocation, Name, Pack, PackPath, Skill, codex_settings};
+use playbook_pack::limits::TITLE_CHARS;
+use playbook_pack::{CODEX_FILE, Edit, Field, File, Invocation, Name, Pack, PackPath, Skill, codex_settings, one_line};
 use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,12 @@ pub struct Draft {
     pub id: PlaybookId,
     /// The revision that the editor loaded; `None` before the first save.
     pub base: Option<RevisionId>,
+    /// If empty, it follows from the title.
     pub name: String,
+    /// `None` leaves SKILL.md's as it is.
+    #[serde(default)]
+    pub title: Option<String>,
+    /// If empty, words from the body stand in.
     pub description: String,
     pub argument_hint: String,
     pub invocation: Invocation,
@@ -58,6 +64,7 @@ impl Draft {
             id: PlaybookId::generate(),
             base: None,
             name: String::new(),
+            title: Some(String::new()),
             description: String::new(),
             argument_hint: String::new(),
             invocation: Invocation::Both,
@@ -75,24 +82,36 @@ impl Draft {
             executable: file.executable,
             content: Content::Stored { hash: file.hash, size: file.size },
         });
-        Ok(Self {
+        let draft = Self {
             id: playbook.id.clone(),
             base: Some(playbook.revision.clone()),
             name: playbook.name.to_string(),
-            // Not the playbook's own, which an override may have replaced.
-            description: Skill::read(&text)?.description,
-            argument_hint: playbook.argument_hint.clone().unwrap_or_default(),
-            invocation: playbook.invocation,
             frontmatter: frontmatter.to_owned(),
             body: body.to_owned(),
             files: files.collect(),
-        })
+            ..Self::blank()
+        };
+        // The title and the description are not the playbook's own, which an override may have replaced.
+        Ok(Self { invocation: playbook.invocation, ..draft.with_fields(&Skill::read(&text)?) })
+    }
+
+    /// The draft with all that `skill` says of itself but its name.
+    pub(super) fn with_fields(self, skill: &Skill) -> Self {
+        Self {
+            title: Some(skill.title.clone().unwrap_or_default()),
+            description: own_description(skill).to_owned(),
+            argument_hint: skill.argument_hint.clone().unwrap_or_default(),
+            invocation: skill.invocation,
+            ..self
+        }
     }
 
     /// The name and pack that saving would store.
     pub(crate) fn build(&self, db: &Db) -> Result<(Name, Pack)> {
         let name = self.valid_name()?;
-        self.require_description()?;
+        if let Some((_, error)) = self.faults().into_iter().next() {
+            return Err(error);
+        }
         let mut files = vec![(PackPath::skill(), File::new(self.skill_text(db)?.into_bytes(), self.skill_mode(db)?))];
         for file in &self.files {
             files.push(self.file(db, file)?);
@@ -108,19 +127,29 @@ impl Draft {
         Ok((name, Pack::new(files)?))
     }
 
-    pub(super) fn valid_name(&self) -> Result<Name> {
-        Ok(Name::parse(self.name.trim())?)
+    pub(crate) fn valid_name(&self) -> Result<Name> {
+        Ok(match self.name.trim() {
+            "" => Name::from_title(self.title.as_deref().unwrap_or_default())?,
+            name => Name::parse(name)?,
+        })
     }
 
-    pub(super) fn require_description(&self) -> Result<()> {
-        if self.description.trim().is_empty() {
-            let message = "The description is empty. Say what the playbook does and when to use it.";
-            return Err(Error::new(Code::MissingDescription, message));
-        }
+    /// What is wrong with the fields other than the name.
+    pub(super) fn faults(&self) -> Vec<(Field, Error)> {
+        let mut faults: Vec<_> = check_title(self.title.as_deref().unwrap_or_default())
+            .err()
+            .map(|error| (Field::Name, error))
+            .into_iter()
+            .collect();
         if self.description.contains('\0') {
-            return Err(Error::new(Code::NotText, "The description holds a NUL character. Remove it."));
+            let message = "The description holds an invisible NUL character. Type it again.";
+            faults.push((Field::Description, Error::new(Code::NotText, message)));
         }
-        Ok(())
+        if self.description.trim().is_empty() && self.body.trim().is_empty() {
+            let message = "The playbook is empty. Write what should be done, in your own words.";
+            faults.push((Field::Body, Error::new(Code::MissingDescription, message)));
+        }
+        faults
     }
 
     /// SKILL.md with only the lines of changed fields rewritten.
@@ -132,13 +161,15 @@ impl Draft {
         // Unreadable text is left for `Pack::new` to refuse, with the cause.
         let was = Skill::read(&text).ok();
         let differs = |field: fn(&Skill) -> &str, value: &str| was.as_ref().map_or("", field).trim() != value.trim();
-        // Words that stood in for a description go on following the text, and are not written into it.
-        let loaded = self.base(db)?.map(|base| db.skill(base)).transpose()?;
-        let is_stand_in = loaded.is_some_and(|it| !it.has_own_description && it.description == self.description.trim());
+        // A title that is the name says nothing more.
+        let title = self.title.as_deref().map(one_line);
+        let is_name = |title: &str| self.base.is_none() && rename.as_ref().is_some_and(|name| name.as_str() == title);
+        let title =
+            title.filter(|title| !is_name(title) && differs(|skill| skill.title.as_deref().unwrap_or(""), title));
         let edits = [
             rename.as_ref().map(Edit::Name),
-            (self.base.is_none() || !is_stand_in && differs(|skill| &skill.description, &self.description))
-                .then(|| Edit::Description(self.description.trim())),
+            title.as_deref().map(Edit::Title),
+            differs(own_description, &self.description).then(|| Edit::Description(&self.description)),
             differs(|skill| skill.argument_hint.as_deref().unwrap_or(""), &self.argument_hint)
                 .then(|| Edit::ArgumentHint(self.argument_hint.trim())),
             (was.as_ref().map_or(Invocation::Both, |skill| skill.invocation) != self.invocation)
@@ -182,6 +213,20 @@ impl Draft {
     pub(super) fn base(&self, db: &Db) -> Result<Option<&RevisionId>> {
         Ok(db.find_playbook(&self.id)?.and(self.base.as_ref()))
     }
+}
+
+pub(super) fn check_title(title: &str) -> Result<()> {
+    let message = match title.trim().chars().count() {
+        _ if title.contains('\0') => "The title holds an invisible NUL character. Type it again.".to_owned(),
+        length if length > TITLE_CHARS => format!("The title has {length} characters. Use {TITLE_CHARS} at most."),
+        _ => return Ok(()),
+    };
+    Err(Error::new(Code::InvalidTitle, message))
+}
+
+/// Words that stand in for a description go on following the text, and are not written into it.
+fn own_description(skill: &Skill) -> &str {
+    if skill.has_own_description { &skill.description } else { "" }
 }
 
 /// A file that ended at its closing `---` has no line break for a new body to follow.

@@ -37,15 +37,8 @@ pub(crate) fn draft_change(db: &Db, base: &RevisionId, text: &str) -> Result<()>
 fn with_text(draft: Draft, written_name: Option<&str>, text: &str) -> Result<Draft> {
     let skill = Skill::read(text)?;
     let (frontmatter, body) = playbook_pack::split(text);
-    Ok(Draft {
-        name: skill.name.filter(|name| Some(name.as_str()) != written_name).unwrap_or(draft.name),
-        description: skill.description,
-        argument_hint: skill.argument_hint.unwrap_or_default(),
-        invocation: skill.invocation,
-        frontmatter: frontmatter.to_owned(),
-        body: body.to_owned(),
-        ..draft
-    })
+    let name = skill.name.clone().filter(|name| Some(name.as_str()) != written_name).unwrap_or(draft.name);
+    Ok(Draft { name, frontmatter: frontmatter.to_owned(), body: body.to_owned(), ..draft }.with_fields(&skill))
 }
 
 fn clash(name: &Name) -> Error {

@@ -5,6 +5,7 @@ use playbook_store::{Db, NewRevision, Origin, Playbook, PlaybookId, RevisionId, 
 use serde::Serialize;
 
 use super::Draft;
+use super::draft::check_title;
 use crate::base::{Caller, Result};
 use crate::library::Library;
 
@@ -37,6 +38,20 @@ impl Library {
     /// Makes a playbook from a whole SKILL.md, into which `name` is written.
     pub fn create_from_text(&self, caller: Caller, name: &Name, text: &str) -> Result<Playbook> {
         self.create_from_pack(caller, name, Pack::from_skill(text)?)
+    }
+
+    /// The name for what the user has typed, which is a name or a title, and the title if it is one.
+    pub fn name_and_title(&self, typed: &str) -> Result<(Name, Option<String>)> {
+        if let Ok(name) = Name::parse(typed) {
+            return Ok((name, None));
+        }
+        check_title(typed)?;
+        Ok((Name::from_title(typed)?, Some(playbook_pack::one_line(typed))))
+    }
+
+    /// A SKILL.md with the title that the user has typed for it.
+    pub fn with_title(&self, text: &str, title: Option<&str>) -> String {
+        title.map_or_else(|| text.to_owned(), |title| playbook_pack::edit(text, Edit::Title(title)))
     }
 
     pub(crate) fn create_from_pack(&self, caller: Caller, name: &Name, mut pack: Pack) -> Result<Playbook> {

@@ -77,7 +77,7 @@ impl Overrides {
         });
         Ok(Self {
             enabled: about(Setting::Enabled).with(playbook.enabled),
-            title: about(Setting::Title).with(all.plan.title.clone()),
+            title: about(Setting::Title).with(playbook.title.clone()),
             description: about(Setting::Description).with(playbook.description.clone()),
             surfaces: about(Setting::Surfaces).with(all.plan.allowed_surfaces()),
             on_failure: about(Setting::OnFailure).with(all.plan.on_failure),

@@ -21,7 +21,7 @@ impl Chat {
 }
 
 fn with(text: &str, attachments: &[Attachment]) -> TurnRequest {
-    TurnRequest::Send { conversation: None, text: text.into(), attachments: attachments.to_vec() }
+    TurnRequest::Send { conversation: None, text: text.into(), attachments: attachments.to_vec(), model: None }
 }
 
 #[test]
@@ -140,7 +140,13 @@ async fn a_turn_reads_no_attachment_that_the_model_has_no_room_for() {
     let [old, long] = [b"old".to_vec(), b"long ".repeat(400_000)].map(|bytes| chat.attach("a.txt", &bytes).unwrap());
     let conversation = Some(chat.send_with("One", std::slice::from_ref(&old)).await.conversation().unwrap().clone());
     let send = async |attachments| {
-        chat.run(TurnRequest::Send { conversation: conversation.clone(), text: "More".into(), attachments }).await
+        chat.run(TurnRequest::Send {
+            conversation: conversation.clone(),
+            text: "More".into(),
+            attachments,
+            model: None,
+        })
+        .await
     };
     send(vec![long]).await.unwrap();
     send(vec![chat.attach("new.txt", b"NEWEST").unwrap()]).await.unwrap();

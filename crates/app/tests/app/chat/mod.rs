@@ -14,6 +14,7 @@ mod gate;
 mod listing;
 mod needs;
 mod overrides;
+mod own_model;
 mod playbooks;
 mod regenerate;
 #[cfg(unix)]
@@ -130,7 +131,7 @@ impl Chat {
 }
 
 fn new(text: &str) -> TurnRequest {
-    TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new() }
+    TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new(), model: None }
 }
 
 fn after(turn: &Turn, text: &str) -> TurnRequest {
@@ -138,6 +139,7 @@ fn after(turn: &Turn, text: &str) -> TurnRequest {
         conversation: Some(turn.conversation().unwrap().clone()),
         text: text.into(),
         attachments: Vec::new(),
+        model: None,
     }
 }
 

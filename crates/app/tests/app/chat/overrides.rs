@@ -88,7 +88,8 @@ async fn a_playbook_for_another_surface_is_neither_offered_nor_run() {
         (chat.routing().find(User, "toast", false).unwrap().len(), chat.routing().favourites(User).unwrap().len()),
         (0, 0)
     );
-    let request = || TurnRequest::Send { conversation: None, text: "/make-toast".into(), attachments: Vec::new() };
+    let request =
+        || TurnRequest::Send { conversation: None, text: "/make-toast".into(), attachments: Vec::new(), model: None };
     let refusal = chat.chat().run_turn(User, request(), |_| {}, CancellationToken::new()).await.unwrap_err();
     assert_eq!(refusal.code.as_str(), "wrong-surface");
     assert!(chat.library().render(User, "make-toast", "").unwrap().contains("TOAST BODY"));

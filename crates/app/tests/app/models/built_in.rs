@@ -49,12 +49,12 @@ async fn the_search_model_is_not_fetched_for_a_user_who_declined_it_and_is_no_co
     let (library, hub) = (Library::new(), HubServer::start(&[(DEFAULT, "smollm3")], []));
     let (app, cancel) = (with_hub(&library, &hub, Some(Provider::BuiltIn)), CancellationToken::new());
     let mut warnings = Vec::new();
-    assert!(app.engine().model(drop, |warning| warnings.push(warning), &cancel).await.unwrap().is_some());
+    assert!(app.engine().model(None, drop, |warning| warnings.push(warning), &cancel).await.unwrap().is_some());
     assert!(warnings[0].contains("words alone") && warnings[0].contains(GRANITE), "{warnings:?}");
 
     app.routing().choose_search_model(User, None, drop, cancel.clone()).await.unwrap();
     let asked = hub.requests().len();
-    app.engine().model(drop, |warning| panic!("{warning}"), &cancel).await.unwrap();
+    app.engine().model(None, drop, |warning| panic!("{warning}"), &cancel).await.unwrap();
     assert_eq!(hub.requests().len(), asked);
 }
 
@@ -121,7 +121,7 @@ async fn a_follow_up_reads_only_what_is_new() {
     library.models().save_model(User, built_in(folder.to_str().unwrap()), None).unwrap();
     let (mut conversation, mut read_before) = (None, 0);
     for text in ["/brew-tea hello", "/brew-tea count", "/brew-tea hello"] {
-        let request = TurnRequest::Send { conversation, text: text.into(), attachments: Vec::new() };
+        let request = TurnRequest::Send { conversation, text: text.into(), attachments: Vec::new(), model: None };
         let turn = library.chat().run_turn(User, request, drop, CancellationToken::new()).await.unwrap();
         assert!(!turn.usage.estimated, "{turn:?}");
         assert!((read_before..turn.usage.input_tokens).contains(&turn.usage.cached_tokens), "{:?}", turn.usage);

@@ -31,7 +31,7 @@ fn served_by(server: &ModelServer) -> ModelChoice {
 }
 
 async fn model(app: &App) -> Result<Arc<dyn Model>> {
-    Ok(app.engine().model(|_| {}, drop, &CancellationToken::new()).await?.expect("no model is set up"))
+    Ok(app.engine().model(None, |_| {}, drop, &CancellationToken::new()).await?.expect("no model is set up"))
 }
 
 /// The answer of the app's model, and the notices that came with it.

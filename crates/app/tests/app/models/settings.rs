@@ -13,7 +13,7 @@ async fn going_on_without_a_model_ends_the_welcome() {
     assert!(!library.models().model_settings(User).unwrap().welcomed);
     library.models().save_model(User, None, None).unwrap();
     assert!(library.reopen().models().model_settings(User).unwrap().welcomed);
-    assert!(library.engine().model(|_| {}, drop, &CancellationToken::new()).await.unwrap().is_none());
+    assert!(library.engine().model(None, |_| {}, drop, &CancellationToken::new()).await.unwrap().is_none());
 }
 
 #[tokio::test]

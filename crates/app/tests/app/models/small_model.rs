@@ -73,6 +73,7 @@ fn request(after: Option<&Turn>, text: &str) -> TurnRequest {
         conversation: after.map(|turn| turn.conversation().unwrap().clone()),
         text: text.into(),
         attachments: vec![],
+        model: None,
     }
 }
 

@@ -148,7 +148,7 @@ impl Home {
             TurnEvent::Warning { message } => warnings.lock().unwrap().push(message),
             _ => {}
         };
-        let request = TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new() };
+        let request = TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new(), model: None };
         let turn = self.chat().run_turn(User, request, on_event, cancel).await.unwrap();
         let outputs =
             turn.trace.iter().map(|entry| self.chat().tool_output(User, &turn.id, &entry.id).unwrap()).collect();
