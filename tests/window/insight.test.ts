@@ -46,7 +46,7 @@ windowTest("a turn is explained and corrected, and the case becomes a test", {},
   await page.see("the whole list: 2 playbooks", DIALOG);
   await page.see("“warm”", DIALOG);
   await look(app, "why");
-  await page.click("Should have used…");
+  await page.click("Choose a different playbook…");
   await page.control("No playbook");
   await look(app, "should-have-used");
   model.script({ text: "Tea." });

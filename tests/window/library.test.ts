@@ -202,9 +202,9 @@ windowTest("playbooks are searched, tagged, pinned, copied and switched off", {}
   await seeOpen(page, "tea");
 
   await page.fill("Add a tag", "drinks,");
-  await page.click("Tagged drinks");
+  await page.click("Tagged drinks: 1");
   await seeList(page, ["tea"]);
-  await page.click("All");
+  await page.click("Any tag");
   await page.click("Pin");
   await seeList(page, ["tea", "coffee"]);
 

@@ -32,7 +32,7 @@ windowTest("each layer overrides a playbook, and none undoes a lower one's no", 
     until(`the layers ${layers.join()}`, async () =>
       isDeepStrictEqual(await page.texts("[aria-label='Your own settings'] .source"), layers),
     );
-  const [AUTHOR, CONFIG, ADMIN] = ["Author", "Settings file", "Team's admin"];
+  const [AUTHOR, CONFIG, ADMIN] = ["Author", "Config file", "Team's admin"];
   await seeOpen(page, "drain");
   await page.see("This title was set by your team's admin");
   assert.equal(await (await page.field("Title")).getValue(), "Drain one of ours");

@@ -30,7 +30,7 @@
       You can always switch a playbook off, or limit where it works. A setting with a lock can be
       changed only if the author allows it, under Steps.
     </p>
-    <p>To set these for many playbooks at once, use the settings file <code>{file.path}</code></p>
+    <p>To set these for many playbooks at once, use the config file <code>{file.path}</code></p>
   {/if}
 </section>
 

@@ -25,7 +25,7 @@
   const surfacesLock = $derived(
     places.length > 1
       ? null
-      : "The author, the settings file or your team's admin has already limited this.",
+      : "The author, the config file or your team's admin has already limited this.",
   );
 
   const write = (clear: Setting[], set: Change[]) =>

@@ -3,7 +3,7 @@ import type { Option } from "../../shared";
 
 export const LAYERS: Record<Layer, { label: string; phrase: string }> = {
   author: { label: "Author", phrase: "the author" },
-  config: { label: "Settings file", phrase: "the settings file" },
+  config: { label: "Config file", phrase: "the config file" },
   admin: { label: "Team's admin", phrase: "your team's admin" },
   user: { label: "You", phrase: "you" },
   run: { label: "This run", phrase: "this run" },
