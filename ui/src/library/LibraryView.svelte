@@ -144,7 +144,11 @@
 
 <svelte:window {onkeydown} onblur={flush} />
 
-<Split name="library" showDetail={library.detailShown} initialWidth={320}>
+<Split
+  name="library"
+  showDetail={library.detailShown && !(library.selecting && library.tab === "active")}
+  initialWidth={320}
+>
   {#snippet list()}
     <ListPane
       bind:this={listPane}

@@ -109,6 +109,7 @@
           <AttentionRow
             {item}
             current={item.playbook.id === library.selection.current}
+            outdated={attention.isOutdated(item.playbook)}
             onopen={(tab) => open(item, tab)}
             onreview={() => (reviewing = item)}
           />

@@ -11,16 +11,18 @@
     item: Item;
     /** Whether its playbook is the one that is open. */
     current: boolean;
+    /** Whether its playbook has changed, and may be mended already. */
+    outdated: boolean;
     onopen: (tab: "write" | "test") => void;
     /** The remedy is a dialog: an update to review, or two playbooks to compare. */
     onreview: () => void;
   }
 
-  let { item, current, onopen, onreview }: Props = $props();
+  let { item, current, outdated, onopen, onreview }: Props = $props();
 
   const { playbook, about } = $derived(item);
   const title = $derived(titleOf(playbook));
-  const note = $derived(clip(noteOf(item), 300));
+  const note = $derived(outdated ? "Checking it again…" : clip(noteOf(item), 300));
 
   const [label, remedy] = $derived.by((): [string, () => void] => {
     switch (about.kind) {

@@ -12,15 +12,17 @@ export class Attention {
   shown = $state(false);
 
   readonly #playbooks: () => ReadonlyMap<string, Playbook> | undefined;
-  readonly #concerns = new Live(true, () => commands.concerns(), {
-    topics: ["conversations", "search"],
-  });
+  readonly #concerns = new Live(
+    true,
+    async () => ({ read: this.#playbooks(), concerns: await commands.concerns() }),
+    { topics: ["conversations", "search"] },
+  );
 
   readonly load = this.#concerns.load;
   readonly failure = $derived(this.#concerns.failure?.message);
   /** Undefined until the library has been read. */
   readonly items = $derived.by(() => {
-    const [concerns, playbooks] = [this.#concerns.value, this.#playbooks()];
+    const [concerns, playbooks] = [this.#concerns.value?.concerns, this.#playbooks()];
     return concerns && playbooks && itemsOf(concerns, (id) => playbooks.get(id));
   });
   /** What is wrong with each playbook that "Has problems" finds. */
@@ -28,6 +30,12 @@ export class Attention {
 
   constructor(playbooks: () => ReadonlyMap<string, Playbook> | undefined) {
     this.#playbooks = playbooks;
+  }
+
+  /** Whether it was saved after the library was last read, which in a large one takes a while. */
+  isOutdated({ id, revision }: Playbook): boolean {
+    const read = this.#concerns.value?.read?.get(id);
+    return read !== undefined && read.revision !== revision;
   }
 
   /** Also true of one whose row has a warning about sharing. */

@@ -6,10 +6,10 @@ import { titleOf } from "../list/title";
 /** The gravest first. */
 const GROUPS = {
   updates: ["Updates waiting", "Nothing changes until you accept the new version."],
-  "failing-tests": ["Failing tests", "These are not chosen when they should be, or by mistake."],
+  "failing-tests": ["Failing tests", "A test finds the wrong playbook, or none."],
   problems: ["Problems", "Something in these may not work as it is written."],
   "no-description": ["No real description", "The agent chooses a playbook by its description."],
-  twin: ["Nearly the same", "The agent may choose either one. Keep the better."],
+  twin: ["Nearly the same", "The agent may choose either. Keep one."],
   "never-used": ["Never used", "Try them, or switch off what you do not need."],
 } as const;
 

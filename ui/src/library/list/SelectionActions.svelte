@@ -21,16 +21,31 @@
   let { library }: { library: Library } = $props();
 
   let dialog = $state<"tag" | "share" | null>(null);
+  /** The label of the action that is under way. */
+  let busy = $state<string | null>(null);
 
   const rows = $derived(library.rows.filter(({ id }) => library.selection.ids.has(id)));
   const ids = $derived(rows.map(({ id }) => id));
   const saved = $derived(rows.filter(isSaved));
   const size = $derived(layout.narrow ? "small" : "medium");
   const onclose = () => (dialog = null);
+
+  async function perform(label: string, run: () => unknown) {
+    if (busy !== null) return;
+    busy = label;
+    await toasts.attempt(run);
+    busy = null;
+  }
 </script>
 
 {#snippet action(label: string, icon: Icon, run: () => unknown)}
-  <Button {icon} {size} disabled={saved.length === 0} onclick={() => toasts.attempt(run)}>
+  <Button
+    {icon}
+    {size}
+    disabled={saved.length === 0}
+    busy={busy === label}
+    onclick={() => perform(label, run)}
+  >
     {label}
   </Button>
 {/snippet}

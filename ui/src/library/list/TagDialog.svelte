@@ -17,6 +17,7 @@
   const MOST_SUGGESTED = 12;
   const form = $props.id();
   let typed = $state("");
+  let busy = $state(false);
   let failure = $state<string | null>(null);
 
   const tags = $derived(
@@ -33,12 +34,15 @@
   );
 
   async function apply(tag: string, on: boolean) {
+    if (busy) return;
+    busy = true;
     try {
       await setTag(playbooks, tag, on);
       onclose();
     } catch (thrown) {
       failure = errorOf(thrown).message;
     }
+    busy = false;
   }
 
   function onsubmit(event: SubmitEvent) {
@@ -88,7 +92,7 @@
   {/if}
   {#snippet footer()}
     <Button onclick={onclose}>Cancel</Button>
-    <Button variant="primary" type="submit" {form} disabled={!typed.trim()}>Add tag</Button>
+    <Button variant="primary" type="submit" {form} {busy} disabled={!typed.trim()}>Add tag</Button>
   {/snippet}
 </Dialog>
 

@@ -11,11 +11,11 @@
 </script>
 
 <div role="group" aria-label="Filter by tag">
-  <button aria-pressed={chosen === null} onclick={() => onchange(null)}>All</button>
+  <button aria-pressed={chosen === null} onclick={() => onchange(null)}>Any tag</button>
   {#each tags as { name, count } (name)}
     <button
       aria-pressed={chosen === name}
-      aria-label="Tagged {name}"
+      aria-label="Tagged {name}: {count}"
       onclick={() => onchange(chosen === name ? null : name)}
     >
       <span class="truncate" dir="auto">{name}</span>
