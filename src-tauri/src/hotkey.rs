@@ -9,8 +9,8 @@ use tauri_plugin_global_shortcut::{GlobalShortcutExt, Modifiers, Shortcut, Short
 use crate::host::Host;
 use crate::windows;
 
-const WAYLAND: &str = "Wayland does not let an app take a global shortcut. In your desktop's keyboard settings, \
-                       give one to the command: playbook-desktop --quick";
+const WAYLAND: &str = "Your desktop uses Wayland, which does not let an app set its own shortcut. In your desktop's \
+                       keyboard settings, add a shortcut that runs: playbook-desktop --quick";
 
 /// The shortcut that we hold, or why we hold none. Empty until we have tried.
 #[derive(Default)]
@@ -40,15 +40,14 @@ pub fn change(shell: &AppHandle, text: &str) -> Result<()> {
 }
 
 pub fn problem(shell: &AppHandle) -> Option<String> {
-    let on_wayland = cfg!(target_os = "linux") && std::env::var_os("WAYLAND_DISPLAY").is_some();
-    if on_wayland { Some(WAYLAND.to_owned()) } else { held(shell).clone()?.err().map(|error| error.message) }
+    if windows::on_wayland() { Some(WAYLAND.to_owned()) } else { held(shell).clone()?.err().map(|error| error.message) }
 }
 
 fn parse(text: &str) -> Result<Shortcut> {
     let invalid = |reason: &str| Error::new(Code::InvalidShortcut, format!("{text} cannot be the shortcut: {reason}."));
-    let shortcut: Shortcut = text.parse().map_err(|_| invalid("it has a key that cannot be taken"))?;
+    let shortcut: Shortcut = text.parse().map_err(|_| invalid("one of its keys cannot be used in a shortcut"))?;
     if shortcut.mods.difference(Modifiers::SHIFT).is_empty() {
-        return Err(invalid("without Ctrl, Alt or Cmd it would take that key from every other app"));
+        return Err(invalid("it needs Ctrl, Alt or Cmd, or that key would stop working in every other app"));
     }
     Ok(shortcut)
 }

@@ -14,10 +14,10 @@ pub struct Launch {
     /// Open the quick window, on this playbook if one is named
     #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "")]
     quick: Option<String>,
-    /// Start in the tray, as at login
+    /// Start in the tray, without opening a window
     #[arg(long)]
     hidden: bool,
-    /// Zips, .skill files, Markdown files or folders to preview for import
+    /// Files or folders to import. You see a preview before anything is added
     files: Vec<PathBuf>,
 }
 

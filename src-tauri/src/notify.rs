@@ -33,7 +33,7 @@ impl Proposals {
     pub fn tell_of_new(&mut self, shell: &AppHandle, app: &App) {
         let known = std::mem::replace(self, Self::new(app));
         if self.0.iter().any(|id| !known.0.contains(id)) && !crate::windows::main_has_focus(shell) {
-            show(shell, "Another agent has a proposal", "Open Playbooks to accept or discard it.");
+            show(shell, "Another agent proposes a change", "Open Playbooks to accept or discard it.");
         }
     }
 }

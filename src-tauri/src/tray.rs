@@ -97,7 +97,7 @@ fn sync_line(shell: &AppHandle, shown: Option<&SyncLine>) -> Option<SyncLine> {
         (Connection::None, _) => None,
         (Connection::Syncing, Some(shown)) => Some(shown.clone()),
         // The cause is too long for a menu. The window gives it.
-        (Connection::Offline, _) => Some(SyncLine { text: "Offline: changes wait".into(), signed_in: true }),
+        (Connection::Offline, _) => Some(SyncLine { text: "Offline: changes will sync later".into(), signed_in: true }),
         (Connection::SignedOut, _) => Some(SyncLine { text: "Signed out".into(), signed_in: false }),
         _ => Some(SyncLine { text: label(&status.message), signed_in: true }),
     }
@@ -110,7 +110,7 @@ fn label(text: &str) -> String {
 }
 
 fn menu(shell: &AppHandle, contents: &Contents) -> tauri::Result<Menu<Wry>> {
-    let mut menu = MenuBuilder::new(shell).text("quick", "Quick invoke").separator();
+    let mut menu = MenuBuilder::new(shell).text("quick", "Quick window").separator();
     for (heading, names) in [("Pinned", &contents.pinned), ("Recent", &contents.recent)] {
         if !names.is_empty() {
             menu = menu.item(&MenuItem::new(shell, heading, false, None::<&str>)?);
@@ -122,7 +122,7 @@ fn menu(shell: &AppHandle, contents: &Contents) -> tauri::Result<Menu<Wry>> {
         menu = if *signed_in { menu.text("sync", "Sync now") } else { menu.text("sign-in", "Sign in…") }.separator();
     }
     menu.text("new-chat", "New chat")
-        .text("open", "Open")
+        .text("open", "Open Playbooks")
         .text("settings", "Settings")
         .separator()
         .text("quit", "Quit")

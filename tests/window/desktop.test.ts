@@ -9,9 +9,9 @@ import { closeMain, HOTKEY, isShown, MAIN, openQuick, press, QUICK } from "./har
 import { seeFocused, seeHidden, seeHighlighted, seeWindow } from "./harness/windows.ts";
 
 const menu = (...playbooks: string[]) => [
-  "Quick invoke",
+  "Quick window",
   ...playbooks,
-  ...["New chat", "Open", "Settings", "Quit"],
+  ...["New chat", "Open Playbooks", "Settings", "Quit"],
 ];
 
 async function seeEnd({ child }: Daemon): Promise<void> {
@@ -39,12 +39,12 @@ windowTest("the tray's menu follows the library, and each item leads there", {},
   await app.cli("ask", "/tea");
   await tray.see(menu("Pinned", "toast", "Recent", "tea"));
 
-  await tray.click("Quick invoke");
+  await tray.click("Quick window");
   await seeWindow(app, QUICK);
   await seeHighlighted(page, "toast");
   await tray.click("tea");
   await page.see("tea", "h1");
-  await page.field("Arguments");
+  await page.field("Details");
 
   await tray.click("Settings");
   await seeWindow(app, MAIN);
@@ -62,7 +62,7 @@ windowTest("with a tray, closing hides the window, and Quit keeps a draft", {}, 
   const page = await launch(app);
   await closeMain(app);
   await seeHidden(app, MAIN);
-  await tray.click("Open");
+  await tray.click("Open Playbooks");
   await seeFocused(app, MAIN);
 
   await page.click("tea");
@@ -97,7 +97,10 @@ windowTest("--hidden starts in the tray, where the hotkey works", {}, async (app
   const running = await app.start("--hidden");
   await tray.see(menu());
   // The tray comes first, and without a driver nothing tells when the shortcut has been taken.
-  await until("the hotkey to be heard", () => press(app, HOTKEY).then(() => isShown(app, QUICK)));
+  await until("the hotkey to be heard", async () => {
+    await press(app, HOTKEY);
+    return until("the window", () => isShown(app, QUICK), 3000);
+  });
   await seeFocused(app, QUICK);
   assert.equal(await isShown(app, MAIN), false);
   await tray.click("Quit");
@@ -118,7 +121,7 @@ windowTest("a second launch passes on its .skill file and --quick, and ends", {}
   await seeEnd(await app.start("--quick", "coffee"));
   await seeWindow(app, QUICK);
   await page.see("coffee", "h1");
-  await page.field("Arguments");
+  await page.field("Details");
 
   await seeEnd(await app.start("--quick", "tee"));
   await page.see("Did you mean tea?", "[role=alert]");
@@ -135,10 +138,10 @@ windowTest("a clash is reported, and a changed shortcut outlasts a restart", {},
   await page.see("closing this window quits Playbooks");
 
   await record(app, "shift+a");
-  await page.see("without Ctrl, Alt or Cmd", "[role=alert]");
+  await page.see("it needs Ctrl, Alt or Cmd", "[role=alert]");
   await record(app, "ctrl+alt+p");
   await page.seeNo("shortcut", ".notice");
-  await page.see("Alt", "[aria-label='Quick invoke'] kbd");
+  await page.see("Alt", "[aria-label='Quick window'] kbd");
 
   // Real keys go to the program that holds them; the driver's reach the page, and are refused.
   await record(app, "ctrl+shift+j");

@@ -20,7 +20,7 @@ async function chooseTea(app: App) {
   const page = await openQuick(app);
   await page.field("Find a playbook");
   await enter(app, "tea");
-  await page.field("Arguments");
+  await page.field("Details");
   return page;
 }
 
@@ -52,7 +52,7 @@ windowTest("the hotkey runs a playbook on the clipboard's text, with no mouse", 
   await seeHighlighted(page, "summarize-ticket");
   await until("the matched letters", async () => (await page.texts("mark")).join("") === "smtk");
   await press(app, "Return");
-  const field = await page.field("Arguments");
+  const field = await page.field("Details");
   assert.equal(await field.getValue(), "");
   await press(app, "ctrl+v");
   await until("the clipboard's text", async () => (await field.getValue()) === ticket);
@@ -95,7 +95,7 @@ windowTest("the finder forgives a typo, takes a request, and ends in Ask", {}, a
   await press(app, "ctrl+a", "ctrl+v");
   await seeHighlighted(page, "summarize-ticket");
   await press(app, "Return");
-  assert.equal(await (await page.field("Arguments")).getValue(), request);
+  assert.equal(await (await page.field("Details")).getValue(), request);
   await press(app, "BackSpace", "BackSpace");
   await page.field("Find a playbook");
 
@@ -108,6 +108,7 @@ windowTest("the finder forgives a typo, takes a request, and ends in Ask", {}, a
   await press(app, "Return");
   await page.see("A half-oxidised tea.", ENDED);
 
+  await press(app, "ctrl+n");
   await type(app, "brew");
   await seeHighlighted(page, "brew-tea");
   assert.equal(await (await page.field("Find a playbook")).getValue(), "brew");
@@ -169,7 +170,7 @@ windowTest("a hidden turn says that it waits, and the main window stops it", {},
   app.model.release({ call: "read_file", arguments: { path: notes } });
   await until("a notification", () => titles.length > 0);
 
-  await tray.click("Quick invoke");
+  await tray.click("Quick window");
   await seeWindow(app, QUICK);
   await page.see(notes, ".approval");
   await tabTo(app, "Allow once");
@@ -246,7 +247,7 @@ for (const dark of [false, true]) {
     await seeHighlighted(page, "review-change");
     await page.assertAccessible();
     await press(app, "Return");
-    await page.field("Arguments");
+    await page.field("Details");
     await page.assertAccessible();
     app.model.script({ text: "## Verdict\n\nShip it.", end: "cut" });
     await press(app, "Return");

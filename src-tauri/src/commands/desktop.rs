@@ -118,5 +118,5 @@ async fn settings_after(
 }
 
 fn login_error(error: tauri_plugin_autostart::Error) -> Error {
-    Error::new(Code::Io, format!("The system's list of login items could not be used: {error}."))
+    Error::new(Code::Io, format!("Could not read or change which apps start at login: {error}."))
 }

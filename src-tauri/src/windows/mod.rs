@@ -1,7 +1,9 @@
 //! The two windows. Once made they are only hidden, since making one is slow.
 
+mod centre;
 mod first_paint;
 mod inbox;
+mod paste;
 mod quick;
 mod raise;
 
@@ -12,6 +14,7 @@ use tauri_plugin_window_state::StateFlags;
 
 pub use self::first_paint::FirstPaint;
 pub use self::inbox::{Inbox, Place};
+pub use self::paste::{NotPasted, paste_into_other_app};
 pub use self::quick::{hide_quick, prepare_quick, show_quick};
 use self::raise::raise;
 use crate::events::{self, PlacesWaiting, Quitting};
@@ -24,7 +27,7 @@ const QUIT_GRACE: Duration = Duration::from_secs(5);
 
 /// Makes the main window, hidden.
 pub fn create_main(shell: &AppHandle) -> tauri::Result<()> {
-    let main = window(shell, MAIN, "index.html").title("Playbooks");
+    let main = window(shell, MAIN, "index.html").title("Playbooks").center();
     let handle = shell.clone();
     main.inner_size(1180.0, 780.0).min_inner_size(640.0, 480.0).build()?.on_window_event(move |event| {
         // The page asks for `close_main` instead, so this happens only if it never loaded.
@@ -38,7 +41,7 @@ pub fn create_main(shell: &AppHandle) -> tauri::Result<()> {
 /// The pages' own storage lies in the library's folder, so that two libraries share nothing.
 fn window<'a>(shell: &'a AppHandle, label: &str, page: &str) -> WebviewWindowBuilder<'a, Wry, AppHandle> {
     let window = WebviewWindowBuilder::new(shell, label, WebviewUrl::App(page.into()));
-    let window = window.on_navigation(is_our_page).center().visible(false);
+    let window = window.on_navigation(is_our_page).visible(false);
     match shell.state::<Host>().app() {
         Ok(app) => window.data_directory(app.home().join("webview")),
         Err(_) => window,
@@ -73,6 +76,10 @@ pub fn is_watched(origin: &WebviewWindow) -> bool {
 
 pub fn main_has_focus(shell: &AppHandle) -> bool {
     shell.get_webview_window(MAIN).is_some_and(|main| main.is_focused().unwrap_or(false))
+}
+
+pub fn on_wayland() -> bool {
+    cfg!(target_os = "linux") && std::env::var_os("WAYLAND_DISPLAY").is_some()
 }
 
 /// Lets the page store its drafts, after which it calls [`quit`].

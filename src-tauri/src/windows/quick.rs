@@ -3,6 +3,8 @@
 use tauri::{AppHandle, Manager, WebviewWindow, WebviewWindowBuilder, WindowEvent, Wry};
 use tokio::sync::OnceCell;
 
+use super::centre::centre;
+use super::paste::note_app_in_use;
 use super::{Inbox, QUICK, raise, window, with};
 use crate::events::{self, QuickOpened};
 
@@ -22,7 +24,13 @@ pub fn show_quick(shell: &AppHandle, name: Option<String>) {
     tauri::async_runtime::spawn(async move {
         prepare_quick(&shell).await;
         events::emit(&shell, QuickOpened);
-        with(&shell, QUICK, raise);
+        with(&shell, QUICK, |quick| {
+            if quick.is_visible()? {
+                return raise(quick);
+            }
+            note_app_in_use(quick);
+            centre(quick).and(raise(quick))
+        });
     });
 }
 
@@ -46,7 +54,7 @@ async fn create(shell: AppHandle) -> tauri::Result<()> {
 }
 
 fn builder(shell: &AppHandle) -> WebviewWindowBuilder<'_, Wry, AppHandle> {
-    let quick = window(shell, QUICK, "quick.html").title("Quick invoke").inner_size(680.0, 440.0).decorations(false);
+    let quick = window(shell, QUICK, "quick.html").title("Quick window").inner_size(680.0, 440.0).decorations(false);
     quick.resizable(false).always_on_top(true).skip_taskbar(true).visible_on_all_workspaces(true)
 }
 

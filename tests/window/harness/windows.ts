@@ -4,7 +4,7 @@ import type { Page } from "./page.ts";
 import { until } from "./process.ts";
 
 export const MAIN = "Playbooks";
-export const QUICK = "Quick invoke";
+export const QUICK = "Quick window";
 export const HOTKEY = "ctrl+shift+space";
 
 type Title = typeof MAIN | typeof QUICK;

@@ -1,53 +1,112 @@
-<!-- @component A request's turn as it goes, and the keys for what to do with it. -->
+<!-- @component A request's conversation as it goes, and the keys for what to do with the answer. -->
 <script lang="ts">
-  import { flushSync, onMount } from "svelte";
+  import { onMount } from "svelte";
+  import { commands, type NotPasted } from "../api";
   import ActionBar from "../shared/finder/ActionBar.svelte";
+  import ActionButtons from "../shared/finder/ActionButtons.svelte";
   import type { Action } from "../shared/finder/actions";
-  import { isShortcut } from "../shared";
+  import { forClipboard } from "../shared/markdown/formatted";
+  import { isShortcut, mac, Notice } from "../shared";
   import AnswerBody from "./AnswerBody.svelte";
   import { Copier } from "./copier.svelte";
+  import Exchanges from "./Exchanges.svelte";
+  import FollowUp from "./FollowUp.svelte";
   import Heading from "./Heading.svelte";
+  import { HeldKeys } from "./held-keys";
   import type { Launcher } from "./launcher.svelte";
   import type { Request } from "./request.svelte";
 
   let { launcher, request }: { launcher: Launcher; request: Request } = $props();
 
-  const copier = new Copier();
-  const { thread, turn, playbook, failure } = $derived(request);
-  let scroller: HTMLElement;
+  const BY_HAND = `The answer is copied. Go to where you want it, and press ${mac ? "⌘V" : "Ctrl+V"}.`;
+  const WHY: Record<NotPasted, string> = {
+    "no-app": "Playbooks found no other app to paste into.",
+    "not-allowed": mac
+      ? "To let Playbooks paste for you, allow it in System Settings → Privacy & Security → Accessibility."
+      : "This desktop does not let Playbooks paste for you.",
+  };
 
-  const selecting = () => Boolean(getSelection()?.toString());
+  const copier = new Copier();
+  const keys = new HeldKeys();
+  const { thread, turn, playbook } = $derived(request);
+  let exchanges: Exchanges;
+  let followUp: FollowUp | null;
+  /** Said until there is another answer. */
+  let unpasted = $state.raw<{ answer: string; why: NotPasted }>();
+  let pasting = false;
+
   const copyPlaybook = async () => copier.copy("Playbook", await request.filledIn());
   const continueInMain = () => launcher.continueInMain(thread.id);
 
+  const exits: Action[] = $derived([
+    { label: "New", shortcut: "Mod+N", run: () => launcher.startOver() },
+    { label: "Open in chat", shortcut: "Mod+O", run: continueInMain, disabled: !turn },
+  ]);
+
   const actions = $derived.by(() => {
     const list: Action[] = [];
-    if (thread.running) list.push({ label: "Stop", shortcut: "Mod+.", run: () => thread.stop() });
-    else if (failure) list.push({ label: "Retry", shortcut: "Mod+R", run: () => request.send() });
-    list.push({ label: "Continue", shortcut: "Mod+O", run: continueInMain, disabled: !turn });
     if (playbook) list.push({ label: "Copy playbook", shortcut: "Mod+Shift+C", run: copyPlaybook });
-    if (turn?.answer) {
-      const run = () => copier.copy("Answer", turn.answer);
-      list.push({ label: "Copy answer", shortcut: "Mod+C", run, native: selecting });
+    const answer = turn?.answer;
+    if (answer) {
+      list.push(
+        { label: "Copy answer", shortcut: "Mod+C", run: () => copy(answer), native: selecting },
+        {
+          label: "Paste answer",
+          shortcut: "Mod+Enter",
+          run: () => paste(answer),
+          // With a follow-up typed, Ctrl+Enter is more likely meant to send it.
+          disabled: thread.running || request.followUp.trim() !== "",
+        },
+      );
     }
     return list;
   });
 
-  onMount(focus);
+  onMount(() => {
+    focus();
+    return keys.watch();
+  });
 
   export function focus(): void {
-    scroller.focus();
+    followUp?.focus();
   }
 
-  /** Typing starts the next search, so the hotkey and a name work whatever the window shows. */
+  function selecting(): boolean {
+    const field = document.activeElement;
+    const inField =
+      field instanceof HTMLTextAreaElement && field.selectionStart !== field.selectionEnd;
+    return inField || Boolean(getSelection()?.toString());
+  }
+
+  async function copy(answer: string) {
+    await commands.copyFormatted(answer, await forClipboard(answer));
+    copier.copied("Answer");
+  }
+
+  async function paste(answer: string) {
+    if (!(await keys.released()) || pasting) return;
+    pasting = true;
+    try {
+      const why = await commands.pasteAnswer(answer, await forClipboard(answer));
+      if (why) unpasted = { answer, why };
+      else launcher.startOver();
+    } finally {
+      pasting = false;
+    }
+  }
+
   function onkeydown(event: KeyboardEvent) {
     const plain = !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (isShortcut(event, "Backspace")) {
+    const inField =
+      event.target instanceof Element && event.target.matches("input, textarea, select");
+    const idle = request.followUp === "" && (!inField || followUp?.has(event.target));
+    if (idle && isShortcut(event, "Backspace") && !event.repeat) {
       event.preventDefault();
       launcher.back();
-    } else if (plain && /^\S$/u.test(event.key)) {
-      // At once, so that the letter lands in the finder's field.
-      flushSync(() => launcher.startOver());
+    } else if (plain && followUp?.has(event.target) && (idle || event.key.startsWith("Page"))) {
+      exchanges.scrollBy(event);
+    } else if (plain && !inField && /^\S$/u.test(event.key)) {
+      focus();
     }
   }
 </script>
@@ -58,12 +117,16 @@
   title={playbook?.name ?? request.text}
   detail={playbook?.arguments ?? ""}
   onback={() => launcher.back()}
-/>
-<!-- It takes the focus so that the arrows scroll it. -->
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section bind:this={scroller} tabindex="0" aria-label="Answer" aria-busy={thread.running}>
+>
+  <ActionButtons actions={exits} />
+</Heading>
+<Exchanges bind:this={exchanges} {thread}>
   <AnswerBody {request} oncontinue={continueInMain} onanswered={focus} />
-</section>
+</Exchanges>
+{#if unpasted && unpasted.answer === turn?.answer}
+  <div class="unpasted"><Notice tone="accent">{BY_HAND} {WHY[unpasted.why]}</Notice></div>
+{/if}
+<FollowUp bind:this={followUp} {request} />
 <ActionBar {actions}>
   {#if copier.said}
     {copier.said}
@@ -79,20 +142,7 @@
 </ActionBar>
 
 <style>
-  section {
-    position: relative;
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    gap: var(--space-3);
-    min-height: 0;
-    padding: var(--space-4) 18px;
-    overflow-y: auto;
-    outline: none;
-    scroll-padding: var(--space-4);
-  }
-
-  section > :global(*) {
-    flex: none;
+  .unpasted {
+    padding: var(--space-2);
   }
 </style>

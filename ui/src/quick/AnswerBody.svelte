@@ -1,14 +1,11 @@
-<!-- @component The answer or, if no model gives one, the playbook itself. -->
+<!-- @component The latest answer or, if no model gives one, the playbook itself. -->
 <script lang="ts">
   import { commands, onChanged } from "../api";
-  import Charts from "../shared/charts/Charts.svelte";
   import ApprovalCard from "../shared/turn/ApprovalCard.svelte";
-  import Pictures from "../shared/turn/Pictures.svelte";
-  import Reasoning from "../shared/turn/Reasoning.svelte";
   import Likeliest from "../shared/turn/Likeliest.svelte";
   import Markdown from "../shared/markdown/Markdown.svelte";
-  import RunCard from "../shared/run/RunCard.svelte";
   import { Button, Notice, plural, Spinner } from "../shared";
+  import Reply from "./Reply.svelte";
   import type { Request } from "./request.svelte";
 
   interface Props {
@@ -24,10 +21,11 @@
   const ended = $derived(!thread.running);
   const withoutModel = $derived(turn?.status === "done" && turn.model === null && !turn.run);
   const calling = $derived(turn?.trace.findLast(({ state }) => state === "running")?.tool);
-  const toFillIn = $derived(failure?.code === "bad-input" ? request.playbook : null);
+  const first = $derived(thread.turns.length <= 1);
+  const toFillIn = $derived(first && failure?.code === "bad-input" ? request.playbook : null);
   // The failure is shown already; a name that is no playbook's would only fail the same way again.
   const fallback = $derived(
-    ended && failure && !turn?.answer && !turn?.run && !toFillIn
+    first && ended && failure && !turn?.answer && !turn?.run && !toFillIn
       ? request.filledIn().catch(() => null)
       : null,
   );
@@ -58,19 +56,7 @@
   </Notice>
 {/if}
 
-{#if turn}
-  <Reasoning text={turn.reasoning} />
-  <Charts {turn} />
-  <Pictures {turn} />
-{/if}
-{#if turn?.run}
-  {const id = $derived(turn.run)}
-  <RunCard {id} onopen={() => commands.openMain({ kind: "run", id })} />
-{:else if turn?.answer}
-  <Markdown breaks={!withoutModel} text={turn.answer} />
-{:else if turn?.status === "done"}
-  <p class="muted">The model answered with no text.</p>
-{/if}
+{#if turn}<Reply {turn} />{/if}
 
 {#if turn?.run}
   <!-- The card says how it stands, and asks what it has to ask. -->
@@ -81,7 +67,9 @@
     </div>
   {/key}
 {:else if !ended && (thread.notice || calling || !turn?.answer)}
-  <p class="working"><Spinner size={14} />{thread.notice ?? calling ?? "Thinking"}</p>
+  <p class="working">
+    <Spinner size={14} />{thread.notice ?? (calling ? `Using ${calling}` : "Thinking")}
+  </p>
 {/if}
 
 {#if ended && turn?.error?.code === "no-model" && !turn.run}
@@ -96,7 +84,7 @@
     {#snippet actions()}
       {#if toFillIn}
         <Button size="small" onclick={() => commands.openMain({ kind: "start", ...toFillIn })}>
-          Fill in its inputs
+          Fill in its details
         </Button>
       {:else if turn?.status === "failed"}
         {@render toSettings("Model settings")}
@@ -106,7 +94,9 @@
 {/if}
 {#await fallback then text}
   {#if text}
-    <h2 class="muted">The playbook, to follow yourself or paste into another tool</h2>
+    <h2 class="muted">
+      Here is the playbook. Follow it yourself, or paste it into another assistant.
+    </h2>
     <Markdown {text} />
   {/if}
 {/await}

@@ -1,10 +1,18 @@
 <!-- @component Takes the field's place once something is chosen. -->
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import type { Snippet } from "svelte";
   import { oneLine } from "../shared/finder/rows";
   import { Button } from "../shared";
 
-  let { title, detail, onback }: { title: string; detail: string; onback: () => void } = $props();
+  interface Props {
+    title: string;
+    detail: string;
+    onback: () => void;
+    children?: Snippet;
+  }
+
+  let { title, detail, onback, children }: Props = $props();
 </script>
 
 <header>
@@ -17,6 +25,7 @@
   />
   <h1 class="truncate" dir="auto">{oneLine(title)}</h1>
   <p class="truncate muted" dir="auto">{oneLine(detail)}</p>
+  {@render children?.()}
 </header>
 
 <style>

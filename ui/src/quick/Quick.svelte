@@ -43,7 +43,7 @@
         <EmptyState
           icon={BookOpen}
           title="No playbooks to run yet"
-          text="Type to ask the agent anything, or write a playbook in the main window."
+          text="Type a question here, or open Playbooks to write your first playbook."
         >
           <Button onclick={() => commands.openMain(null)}>Open Playbooks</Button>
         </EmptyState>

@@ -49,7 +49,11 @@ export class Launcher {
 
   /** The window lost the focus, and so is hidden. What would be lost waits for as long as it takes. */
   leave(): void {
-    const typed = this.stage.kind === "arguments" && this.arguments !== "";
+    const { stage } = this;
+    const typed =
+      stage.kind === "answer"
+        ? stage.request.followUp
+        : stage.kind === "arguments" && this.arguments;
     clearTimeout(this.#expiry);
     // While hidden, since starting over on opening would race with the first key.
     if (!typed && !this.#running) this.#expiry = setTimeout(() => this.startOver(), RESUME_MS);

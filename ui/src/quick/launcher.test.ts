@@ -1,4 +1,4 @@
-import { beforeEach, expect, test, vi } from "vitest";
+import { assert, beforeEach, expect, test, vi } from "vitest";
 import { commands, type Playbook } from "../api";
 import { Launcher } from "./launcher.svelte";
 
@@ -35,4 +35,16 @@ test("typed arguments and a running turn wait for as long as it takes", () => {
   vi.spyOn(commands, "runTurn").mockReturnValue(new Promise(vi.fn()));
   launcher.send(tea);
   expect(afterAbsence(3600)[0]).toBe("answer");
+});
+
+test("a follow-up that was refused stays typed, and waits for as long as it takes", async () => {
+  vi.spyOn(commands, "runTurn").mockRejectedValue({ code: "busy", message: "Busy." });
+  launcher.send(tea);
+  await vi.advanceTimersByTimeAsync(0);
+  const { stage } = launcher;
+  assert(stage.kind === "answer");
+  stage.request.followUp = "shorter";
+  await expect(stage.request.sendFollowUp()).rejects.toMatchObject({ code: "busy" });
+  expect(afterAbsence(3600)[0]).toBe("answer");
+  expect(stage.request.followUp).toBe("shorter");
 });
