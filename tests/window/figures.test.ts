@@ -97,8 +97,9 @@ windowTest("a hostile diagram does nothing", {}, async (app) => {
   const others = [
     `graph TD\nA@{ img: "${remote}", label: "x" }`,
     `stateDiagram-v2\nclassDef x }*{display:none;background:url(${remote})\nclass A x`,
-    `graph TD\n${"A --> B\n".repeat(5000)}`,
+    `graph TD\n${"A-->B;".repeat(5000)}`,
     `graph TD\n${Array.from({ length: 2 }, (_, side) => Array.from({ length: 40 }, (_, n) => `N${side}_${n}`).join(" & ")).join(" --> ")}`,
+    'packet-beta\n0-99999999: "x"',
     "block-beta\nspace:99999999\na",
     "radar-beta\naxis a, b, c\ncurve x{1,2,3}\nticks 99999999",
   ];

@@ -4,9 +4,17 @@ const SERIES = 8;
 /** Mermaid's colour scales have this many steps. */
 const STEPS = 12;
 
+const token = (name: string) =>
+  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+
+/** For the parts that Mermaid's variables do not reach. */
+export const themeCss = () => `
+  text.journey-section, text.task { fill: ${token("text")}; }
+  .lineWrapper line { stroke: ${token("text-muted")}; }
+  .grid .tick line { stroke: ${token("border-strong")}; }
+  .edgeLabel rect, .edgeLabel .label rect { opacity: 1; fill: ${token("bg")}; }`;
+
 export function themeVariables(): Record<string, unknown> {
-  const style = getComputedStyle(document.documentElement);
-  const token = (name: string) => style.getPropertyValue(`--${name}`).trim();
   const all = (value: string, names: string) => names.split(" ").map((name) => [name, value]);
   const series = Array.from({ length: STEPS }, (_, step) => token(`series-${(step % SERIES) + 1}`));
   return Object.fromEntries([
@@ -20,11 +28,14 @@ export function themeVariables(): Record<string, unknown> {
       "xyChart",
       { backgroundColor: token("bg"), plotColorPalette: series.join(), ...axes(token("text")) },
     ],
-    ...all(token("bg"), "background edgeLabelBackground pieSectionTextColor pieStrokeColor rowOdd"),
+    ...all(
+      token("bg"),
+      "background edgeLabelBackground pieSectionTextColor pieStrokeColor rowOdd sequenceNumberColor",
+    ),
     ...all(token("bg-sunken"), "tertiaryColor clusterBkg rowEven altSectionBkgColor"),
     ...all(token("bg-selected"), "secondaryColor doneTaskBkgColor excludeBkgColor"),
     ...all(token("accent-soft"), "primaryColor activeTaskBkgColor"),
-    ...all(token("accent"), "primaryBorderColor"),
+    ...all(token("accent"), "primaryBorderColor activeTaskBorderColor"),
     ...all(
       token("border-strong"),
       "secondaryBorderColor tertiaryBorderColor gridColor pieOuterStrokeColor",

@@ -32,5 +32,5 @@ export function typeset({ tex, display }: Formula): DocumentFragment {
     ...OPTIONS,
     displayMode: display,
   });
-  return purifier.sanitize(html, ALLOWED);
+  return purifier.sanitize(html, ALLOWED) ?? new DocumentFragment();
 }

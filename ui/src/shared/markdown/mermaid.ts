@@ -7,7 +7,7 @@ import script from "@mermaid-js/tiny/dist/mermaid.tiny.js?url";
 import createPurifier from "dompurify";
 import { Queue } from "../index";
 import { checkSize, MOST_ARROWS } from "./diagram-limits";
-import { keepLabelsReadable, themeVariables } from "./diagram-look";
+import { keepLabelsReadable, themeCss, themeVariables } from "./diagram-look";
 
 export interface Drawing {
   url: string;
@@ -50,7 +50,7 @@ function settings(mermaid: Mermaid) {
     htmlLabels: false,
     maxEdges: MOST_ARROWS,
     theme: "base",
-    themeCSS: "",
+    themeCSS: themeCss(),
     themeVariables: themeVariables(),
     // A picture cannot use the page's own fonts.
     fontFamily: "sans-serif",
@@ -77,7 +77,7 @@ export function draw(source: string): Promise<Drawing> {
           FORBID_TAGS: ["image"],
           FORBID_ATTR: ["href", "xlink:href"],
           RETURN_DOM_FRAGMENT: true,
-        }),
+        }) ?? "",
       );
       return pictureOf(frame);
     } finally {

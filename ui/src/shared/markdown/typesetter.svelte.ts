@@ -17,6 +17,8 @@ export function typesetIn(block: Element): void {
     try {
       place.replaceChildren(katex.typeset(formula));
       place.classList.add(formula.display ? "display" : "inline");
+      // A long one scrolls, so the keyboard must be able to reach it.
+      if (formula.display) place.tabIndex = 0;
     } catch (thrown) {
       const cause = errorOf(thrown).message.replace("KaTeX parse error: ", "");
       place.title = `This formula is shown as it was written: ${cause}`;
