@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         })
         .setup(|shell| {
             let window = WebviewWindowBuilder::new(shell, "bare", WebviewUrl::CustomProtocol("bare://page".parse()?));
-            let window = window.title("Quick invoke").inner_size(680.0, 440.0).decorations(false).always_on_top(true);
+            let window = window.title("Quick window").inner_size(680.0, 440.0).decorations(false).always_on_top(true);
             window.resizable(false).center().visible(false).build()?;
             if std::env::args().any(|argument| argument == "--main") {
                 let main = WebviewWindowBuilder::new(shell, "main", WebviewUrl::CustomProtocol("bare://page".parse()?));

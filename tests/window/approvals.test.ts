@@ -95,7 +95,7 @@ windowTest(
     await seeAnswer(app.page, "Interrupted.");
     await seeAnswer(app.page, "The outcome of run_command is unknown");
     app.model.script(call);
-    await app.page.click("Go on");
+    await app.page.click("Continue");
     await app.page.see("may already have taken effect", ".asked");
     await app.screenshot("interrupted-dark");
     assert.equal(await readFile(file, "utf8"), "x\n");
@@ -122,7 +122,7 @@ windowTest(
     await send(page, "how many jobs are held?");
     await seeAnswer(page, "Limit reached.");
     await page.see(path, ".sources");
-    await page.click("Go on");
+    await page.click("Continue");
     await seeAnswer(page, "Three are held.");
     await page.see("tokens", ".total");
     await app.screenshot("capped");

@@ -28,7 +28,12 @@ impl Name {
     /// The name that follows from a title, such as `weekly-report` from "Weekly Report".
     pub fn from_title(title: &str) -> Result<Self> {
         // "Don't" is one word.
-        Self::slug(&title.replace(['\'', '’'], "")).ok_or_else(|| {
+        let words = title.replace(['\'', '’'], "");
+        let start = crate::lines::first_chars(&words, NAME_CHARS);
+        // A long one is cut between two words.
+        let whole =
+            start.rsplit_once(' ').filter(|_| start.len() < words.len()).and_then(|(whole, _)| Self::slug(whole));
+        whole.or_else(|| Self::slug(&words)).ok_or_else(|| {
             Error::InvalidName(match title.trim() {
                 "" => "Give the playbook a title, such as \"Weekly report\".".to_owned(),
                 title => format!("The title {title:?} has no letter or digit. Add a word to it."),

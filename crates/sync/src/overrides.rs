@@ -44,7 +44,7 @@ fn take(db: &Db, id: &PlaybookId, said: &Override) -> Result<()> {
     // The notice of a withdrawal says more, and a playbook has only one.
     if !withdrawn && trashed_at.is_none() && said.off != before.off {
         if said.off {
-            db.add_notice(id, &format!("\"{call_name}\" was switched off by the server's admin."))?;
+            db.add_notice(id, &format!("\"{call_name}\" was switched off by your team's admin."))?;
         } else {
             db.clear_notice(id)?;
         }

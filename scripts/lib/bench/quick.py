@@ -15,7 +15,7 @@ from harness import binary, finish, p95, report_times
 from libraries import fill, records
 from screen import BARE_SETTINGS, Screen, processes_of_group, until
 
-TITLE = "Quick invoke"
+TITLE = "Quick window"
 HOTKEY = ("Control_L", "Shift_L", "space")
 # The window's top left corner: it holds a drawing in both apps, and ends short of the blinking caret.
 CORNER = (48, 130)

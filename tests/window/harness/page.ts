@@ -10,7 +10,7 @@ export class Page {
   constructor(readonly browser: Browser) {}
 
   /** Drives the window with this title from now on. The driver lists hidden ones too, in any order. */
-  async turnTo(title: "Playbooks" | "Quick invoke"): Promise<void> {
+  async turnTo(title: "Playbooks" | "Quick window"): Promise<void> {
     await until(`the window "${title}"`, async () => {
       for (const handle of await this.browser.getWindowHandles()) {
         await this.browser.switchToWindow(handle);

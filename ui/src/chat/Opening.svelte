@@ -34,9 +34,11 @@
       {:else}
         <p>
           A playbook tells the agent how to do a job, such as answering a refund request. Write your
-          first one in the library, or just ask a question below.
+          first one, or just ask a question below.
         </p>
-        <Button icon={BookOpen} onclick={() => navigation.go("library")}>Open the library</Button>
+        <Button icon={BookOpen} onclick={() => navigation.createPlaybook()}>
+          Write a playbook
+        </Button>
       {/if}
     </div>
   {/if}

@@ -101,7 +101,7 @@
       {#if onregenerate}
         <div class="remedies">
           {#if oncontinue && turn.status !== "failed"}
-            <Button size="small" icon={Play} onclick={oncontinue}>Go on</Button>
+            <Button size="small" icon={Play} onclick={oncontinue}>Continue</Button>
           {/if}
           <Button size="small" icon={RefreshCw} onclick={onregenerate}>Try again</Button>
           {#if turn.status === "failed" || turn.status === "capped"}

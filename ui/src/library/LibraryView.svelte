@@ -97,7 +97,7 @@
   async function create() {
     await library.create();
     await tick();
-    detailPane?.focusName();
+    detailPane?.focusTitle();
   }
 
   async function enterDetail() {

@@ -22,7 +22,9 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    const typing = document.activeElement?.matches("input, textarea, [contenteditable]");
+    const typing = document.activeElement?.matches(
+      "input:not([type=checkbox]), textarea, [contenteditable]",
+    );
     const last = toasts.shown.findLast((toast) => toast.undo);
     if (last && !typing && isShortcut(event, "Mod+Z")) {
       event.preventDefault();

@@ -1,6 +1,14 @@
 export type View = "chat" | "library" | "runs" | "settings";
 export type SettingsPart =
-  "model" | "search" | "tools" | "agents" | "sharing" | "desktop" | "library" | "about";
+  | "model"
+  | "search"
+  | "tools"
+  | "agents"
+  | "sharing"
+  | "appearance"
+  | "desktop"
+  | "library"
+  | "about";
 
 /** Which view shows, and what one view asks of another. A view clears a request as it takes it. */
 class Navigation {

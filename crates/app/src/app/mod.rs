@@ -123,7 +123,7 @@ impl App {
         let engine = join!(Engine: home, library, models, tools, routing, cards);
         let runs = join!(Runs: home, library, models, tools, engine);
         let chat = join!(Chat: home, library, routing, cards, engine, runs; unsent: Default::default());
-        let insight = join!(Insight: home, models, routing, engine);
+        let insight = join!(Insight: home, models, routing, engine; examined: Default::default());
         let serving = join!(Serving: home, library, routing);
         let upkeep = join!(Upkeep: home, library, folders, runs);
         Ok(Self(Arc::new(Handles {

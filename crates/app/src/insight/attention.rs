@@ -1,9 +1,10 @@
 //! What in the library needs its owner's attention.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use playbook_pack::{Field, Pack, Severity, TestRequests};
-use playbook_store::{Db, Filter, Playbook, PlaybookId};
+use playbook_store::{Db, Filter, Playbook, PlaybookId, RevisionId};
 use serde::Serialize;
 
 use super::Insight;
@@ -42,38 +43,53 @@ pub enum Worry {
     NeverUsed,
 }
 
+/// What has been found in the packs that were last looked at. A remedy changes one, and the rest are not read again.
+#[derive(Clone, Default)]
+pub(crate) struct Examined(Arc<Mutex<HashMap<RevisionId, Findings>>>);
+
+struct Findings {
+    problems: Option<Worry>,
+    /// The words that stand in for a description, if it has none.
+    stand_in: Option<String>,
+    wording: Wording,
+    tests: TestRequests,
+}
+
 impl Insight {
     /// Of a playbook that is switched off, only an update is told, so switching it off is a remedy.
     pub fn concerns(&self, caller: Caller) -> Result<Vec<Concern>> {
         caller.require_user("check the library")?;
-        let (mut concerns, mut in_use, mut wordings, mut tests) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut examined = self.examined.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut known, mut concerns, mut in_use) = (std::mem::take(&mut *examined), Vec::new(), Vec::new());
         self.home.read(|db| {
             for playbook in db.playbooks(&Filter::default())? {
-                let mut worries = Vec::from_iter(update_of(db, &playbook)?);
+                concerns
+                    .extend(update_of(db, &playbook)?.map(|about| Concern { playbook: playbook.id.clone(), about }));
                 if playbook.enabled && !playbook.withdrawn {
-                    let pack = db.pack(&playbook.revision)?;
-                    worries.extend(flaws(&playbook, &pack));
-                    wordings.push(Wording::of(pack.skill()));
-                    tests.push(TestRequests::of(&pack).unwrap_or_default());
-                    in_use.push(playbook.id.clone());
+                    let read = || db.pack(&playbook.revision).map(|pack| Findings::of(&pack));
+                    examined.insert(playbook.revision.clone(), known.remove(&playbook.revision).map_or_else(read, Ok)?);
+                    in_use.push(playbook);
                 }
-                concerns.extend(worries.into_iter().map(|about| Concern { playbook: playbook.id.clone(), about }));
             }
             Ok(())
         })?;
+        let found: Vec<_> = in_use.iter().map(|playbook| &examined[&playbook.revision]).collect();
         let facts = self.home.read(|db| Ok(db.playbook_facts()?))?;
         let used: HashSet<_> = facts.into_iter().filter(|facts| facts.uses > 0).map(|facts| facts.id).collect();
-        let requests: Vec<_> = tests.iter().flat_map(TestRequests::iter).map(|test| test.query.clone()).collect();
+        let requests: Vec<_> = found.iter().flat_map(|it| it.tests.iter()).map(|test| test.query.clone()).collect();
         let rankings =
             if requests.is_empty() { Vec::new() } else { self.routing.what_if(caller, &[], &requests, DEPTH)? };
-        let mut rankings = rankings.iter();
-        for ((id, tests), twin) in in_use.iter().zip(&tests).zip(twins(&wordings)) {
-            let results = tests.iter().zip(&mut rankings);
+        let (mut rankings, twins) = (rankings.iter(), twins(&found.iter().map(|it| &it.wording).collect::<Vec<_>>()));
+        for ((Playbook { id, owner, description, .. }, found), twin) in in_use.iter().zip(found).zip(twins) {
+            let results = found.tests.iter().zip(&mut rankings);
             let failing = results.filter(|(test, found)| (found.picked.as_ref() == Some(id)) != test.should_trigger);
-            let (failing, total) = (failing.count() as u32, tests.iter().count() as u32);
+            let (failing, total) = (failing.count() as u32, found.tests.iter().count() as u32);
+            // Only its owner can mend an added playbook. A description among the user's own settings is a real one.
             let worries = [
+                found.problems.clone().filter(|_| owner.is_none()),
+                (owner.is_none() && found.stand_in.as_ref() == Some(description)).then_some(Worry::NoDescription),
                 (failing > 0).then_some(Worry::FailingTests { failing, total }),
-                twin.map(|other| Worry::Twin { other: in_use[other].clone() }),
+                twin.map(|other| Worry::Twin { other: in_use[other].id.clone() }),
                 (!used.contains(id)).then_some(Worry::NeverUsed),
             ];
             concerns.extend(worries.into_iter().flatten().map(|about| Concern { playbook: id.clone(), about }));
@@ -90,20 +106,22 @@ fn update_of(db: &Db, playbook: &Playbook) -> Result<Option<Worry>> {
     })
 }
 
-/// None for an added playbook, which only its owner can mend.
-fn flaws(playbook: &Playbook, pack: &Pack) -> Vec<Worry> {
-    if playbook.owner.is_some() {
-        return Vec::new();
+impl Findings {
+    fn of(pack: &Pack) -> Self {
+        let skill = pack.skill();
+        // A note that was imported has no name of its own, and the one that the library gave it serves.
+        let is_told_apart = |field| {
+            field == Field::Description && !skill.has_own_description || field == Field::Name && skill.name.is_none()
+        };
+        let mut problems = check_pack(pack);
+        problems.retain(|problem| !is_told_apart(problem.field));
+        let count = problems.len() as u32;
+        let gravest = problems.into_iter().min_by_key(|problem| problem.severity != Severity::Error);
+        Self {
+            problems: gravest.map(|it| Worry::Problems { message: it.message, severity: it.severity, count }),
+            stand_in: (!skill.has_own_description).then(|| skill.description.clone()),
+            wording: Wording::of(skill),
+            tests: TestRequests::of(pack).unwrap_or_default(),
+        }
     }
-    let is_undescribed = !pack.skill().has_own_description;
-    let mut problems = check_pack(pack);
-    // A note that was imported has no name of its own, and the one that the library gave it serves.
-    let is_unnamed = pack.skill().name.is_none();
-    problems.retain(|it| !(is_undescribed && it.field == Field::Description || is_unnamed && it.field == Field::Name));
-    let count = problems.len() as u32;
-    let gravest = problems.into_iter().min_by_key(|problem| problem.severity != Severity::Error);
-    let problems = gravest.map(|it| Worry::Problems { message: it.message, severity: it.severity, count });
-    // A description among the user's own settings is a real one.
-    let stands_in = is_undescribed && playbook.description == pack.skill().description;
-    problems.into_iter().chain(stands_in.then_some(Worry::NoDescription)).collect()
 }

@@ -30,6 +30,7 @@ pub struct Insight {
     pub(crate) models: Models,
     pub(crate) routing: Routing,
     pub(crate) engine: Engine,
+    pub(crate) examined: attention::Examined,
 }
 
 impl Insight {

@@ -36,7 +36,7 @@ impl Wording {
 }
 
 /// For each, the place of one that is nearly the same.
-pub(crate) fn twins(all: &[Wording]) -> Vec<Option<usize>> {
+pub(crate) fn twins(all: &[&Wording]) -> Vec<Option<usize>> {
     let mut twins = vec![None; all.len()];
     pair_up(&all.iter().map(|one| &one.description).collect::<Vec<_>>(), &mut twins);
     pair_up(&all.iter().map(|one| &one.shingles).collect::<Vec<_>>(), &mut twins);

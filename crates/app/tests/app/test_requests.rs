@@ -45,6 +45,8 @@ fn the_results_follow_the_unsaved_description() {
     assert_eq!(library.revisions("make-toast"), 1);
 
     let blank = with_test(&library, library.library().new_draft(User).unwrap(), "anything", true);
+    assert_eq!(winners(&library, &blank), []);
+    let blank = Draft { title: Some("New".into()), ..blank };
     assert_eq!((winners(&library, &blank), rivals(&library, &blank)), (vec![(false, None)], Rivals::default()));
 }
 

@@ -128,7 +128,7 @@ fn with_no_model_the_playbook_is_printed_filled_in() {
     assert_eq!(cli.run(&["ask", "/brew-tea two"]).stdout, "TEA BODY for two\n");
     assert_eq!(cli.run(&["ask", "capital of Peru", "--json"]).json()["error"]["code"], "no-model");
     let unsure = cli.run(&["ask", "my tea pot has a crack"]);
-    assert!(unsure.code == 1 && unsure.stderr.contains("The likeliest: /brew-tea"), "{unsure:?}");
+    assert!(unsure.code == 1 && unsure.stderr.contains("The best matches: /brew-tea"), "{unsure:?}");
 }
 
 #[test]

@@ -13,7 +13,10 @@ fn a_model_is_set_shown_listed_tested_and_cleared() {
     );
     assert_eq!(cli.json(&["model", "list"]), json!(["scripted"]));
     assert!(cli.run(&["model", "test"]).stdout.starts_with("scripted answered"));
-    assert_eq!(cli.run(&["model", "clear"]).stdout, "No model is set up.\n");
+    let cleared = cli.run(&["model", "clear"]).stdout;
+    assert!(cleared.starts_with("No model is set up.") && cleared.contains("scripted"), "{cleared}");
+    assert_eq!(cli.json(&["model", "remove", "scripted"])["saved"], json!([]));
+    assert_eq!(cli.run(&["--json", "model", "remove", "scripted"]).json()["error"]["code"], "invalid-model");
     assert_eq!(cli.run(&["--json", "model", "test"]).json()["error"]["code"], "no-model");
 }
 

@@ -22,7 +22,7 @@ impl fmt::Display for Layer {
         f.pad(match self {
             Self::Author => "the author",
             Self::Config => "the config file",
-            Self::Admin => "the server's admin",
+            Self::Admin => "your team's admin",
             Self::User => "you",
             Self::Run => "this run",
         })

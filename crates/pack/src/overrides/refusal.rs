@@ -5,7 +5,7 @@ use super::Layer;
 /// Why a layer may not have a value. The messages are for users.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
-    #[error("The author does not list {0} as editable in playbook.yaml.")]
+    #[error("Its author has not let others change {0}. That takes `editable` in its playbook.yaml.")]
     NotEditable(&'static str),
     #[error("Steps cannot be changed with a setting. Change the playbook itself, or a copy of it.")]
     Steps,

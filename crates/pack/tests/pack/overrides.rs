@@ -133,7 +133,7 @@ fn a_refusal_names_what_is_in_the_way() {
     let stack = [(Layer::Config, said(&["surfaces=desktop"])), (Layer::Admin, said(&["enabled=no"]))];
     let below = Resolved::new(plan("editable: inputs"), &stack);
     for (change, code, named) in [
-        ("enabled=true", "overruled", "the server's admin"),
+        ("enabled=true", "overruled", "your team's admin"),
         ("surfaces=desktop,headless", "overruled", "headless use is switched off by the config file"),
         ("title=Mine", "not-editable", "The author"),
         ("steps=[]", "not-editable", "Steps cannot be changed"),

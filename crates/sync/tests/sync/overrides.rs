@@ -25,7 +25,7 @@ fn a_switch_off_reaches_the_owner_and_all_who_add_it_and_lapses_when_cleared() {
     for person in [&ops, &support, &laptop] {
         person.sync();
         assert_eq!(person.usable(), NONE);
-        assert_eq!(person.notices(), ["\"deploy\" was switched off by the server's admin."]);
+        assert_eq!(person.notices(), ["\"deploy\" was switched off by your team's admin."]);
         person.sent.take();
         person.sync_over(person, Effort::Routine).unwrap();
         assert_eq!(person.sent.take().len(), 1);

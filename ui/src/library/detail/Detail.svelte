@@ -49,7 +49,7 @@
   ]);
 
   /** Begins a new playbook at its title, from which its name follows. */
-  export function focusName(): void {
+  export function focusTitle(): void {
     preview = false;
     void heading.focus("title");
   }

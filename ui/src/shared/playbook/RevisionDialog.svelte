@@ -37,7 +37,7 @@
     <p class="description" dir="auto">{view.description}</p>
     <!-- A region that scrolls must be reachable by keyboard. -->
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <section tabindex="0" aria-label="Instructions"><Markdown text={view.body} /></section>
+    <section tabindex="0" aria-label="Instructions"><Markdown undrawn text={view.body} /></section>
   {:else if failure}
     <FailureState title="This version cannot be shown" text={failure} />
   {:else}

@@ -75,7 +75,7 @@
   {:else if failure}
     <FailureState title="This cannot be shown" text={failure} onretry={retry} />
   {:else}
-    <EmptyState loading title="Comparing" />
+    <EmptyState loading title="Checking" />
   {/if}
   {#snippet footer()}
     <Button variant="ghost" onclick={onclose}>Not now</Button>

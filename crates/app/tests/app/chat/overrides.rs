@@ -119,7 +119,7 @@ async fn the_admin_is_between_the_config_file_and_the_user_until_they_sign_out()
     assert_eq!(title(), ("Ours".into(), Layer::Admin));
     set(&support, "drain", "title=Mine").unwrap();
     assert_eq!(title(), ("Mine".into(), Layer::User));
-    assert!(set(&support, "drain", "surfaces=headless").unwrap_err().message.contains("the server's admin"));
+    assert!(set(&support, "drain", "surfaces=headless").unwrap_err().message.contains("your team's admin"));
 
     support.library().clear_overrides(User, &id).unwrap();
     support.sharing().log_out(User).await.unwrap();

@@ -159,7 +159,7 @@ async fn a_purge_erases_the_playbook_from_conversations_and_leaves_the_turns() {
     chat.purge("make-toast");
     assert!(!chat.disk_holds("TOAST BODY"));
     let turns = chat.stored(&first);
-    assert_eq!((turns[0].answer.as_str(), turns[1].answer.as_str()), ("OK", "This playbook has been purged."));
+    assert_eq!((turns[0].answer.as_str(), turns[1].answer.as_str()), ("OK", "This playbook has been erased for good."));
     chat.use_model(true);
     assert_eq!(chat.reply(&first, "go on").await.status, TurnStatus::Done);
     assert!(!chat.server.last_request().text().contains("TOAST BODY"));

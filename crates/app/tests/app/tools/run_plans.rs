@@ -37,7 +37,7 @@ async fn each_refusal_has_its_code_and_stores_nothing() {
         (request("headless", &[]), "wrong-surface", "headless"),
         (request("needy", &[]), "missing-requirement", "no-such-program"),
         (request("misspelt", &[]), "unknown-tool", "show_chard"),
-        (request("nested", &[]), "unknown-tool", "do not nest"),
+        (request("nested", &[]), "unknown-tool", "cannot run another"),
         (request("asks", &[]), "bad-input", "node"),
         (request("fine", &[("extra", "1")]), "bad-input", "extra"),
         (request("misused", &[]), "bad-input", "path"),
@@ -47,7 +47,7 @@ async fn each_refusal_has_its_code_and_stores_nothing() {
         (RunRequest { on_failure: Some(OnFailure::Continue), ..request("fine", &[]) }, "not-editable", ""),
         (request("broken", &[]), "invalid-plan", "stepz"),
         (request("plain", &[]), "no-steps", "numbered list"),
-        (changed, "changed", "Look again"),
+        (changed, "changed", "Review them again"),
     ] {
         let error = home.runs().start_run(User, &request, &Consent::default()).await.err().unwrap();
         assert!(error.code.as_str() == code && error.message.contains(words), "{request:?}: {error:?}");

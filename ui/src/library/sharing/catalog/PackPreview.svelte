@@ -35,7 +35,7 @@
         tone={pack.risks.scripts.length > 0 ? "warning" : "neutral"}
         title="It may ask the agent to use these"
       />
-      <Markdown text={exactly(pack.body)} />
+      <Markdown undrawn text={exactly(pack.body)} />
     </section>
   {:else if file}
     {const { path, text, size, executable } = $derived(file)}
