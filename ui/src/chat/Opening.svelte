@@ -25,7 +25,9 @@
           {#each playbooks as playbook (playbook.id)}
             <button type="button" onclick={() => onpick(playbook.callName)}>
               <span class="name">
-                <BookOpen size={14} /><span class="truncate">{playbook.callName}</span>
+                <BookOpen size={14} /><span class="truncate" dir="auto">
+                  {playbook.title ?? playbook.callName}
+                </span>
               </span>
               <span class="description" dir="auto">{playbook.description}</span>
             </button>

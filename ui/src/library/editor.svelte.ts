@@ -41,7 +41,9 @@ export class Editor {
   /** The name that saving would give it. Empty while there is nothing to make one from. */
   readonly name = $derived.by(() => this.draft.name || this.#nameFromTitle);
   readonly problems = $derived.by(() =>
-    this.#problems.filter(({ field }) => {
+    this.#problems.filter(({ field, severity, line }) => {
+      // An imported note has no line for its name, and the one that the library gave it serves.
+      if (field === "name" && severity === "warning" && line === null) return false;
       // A description may be left out.
       if (field === "description") return this.draft.description.trim() !== "";
       // Until Save is tried, the fields of a new playbook that are still empty are not faults.

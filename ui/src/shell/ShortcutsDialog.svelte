@@ -59,11 +59,13 @@
     "Quick window": {
       ...(hotkey && { "Open it from any app": hotkey }),
       "Use the clipboard": "Mod+V",
+      "Paste the answer into your app": "Mod+Enter",
       "Copy the answer": "Mod+C",
       "Copy the filled-in playbook": "Mod+Shift+C",
       "Paste the answer": "Mod+Enter",
       "Open in chat": "Mod+O",
       "New search": "Mod+N",
+      "Start again": "Mod+N",
       "Go back": "Backspace",
       "Hide it; the answer goes on": "Esc",
     },

@@ -1,6 +1,15 @@
 <script lang="ts">
-  import type { OnConflict, Preview } from "../api";
-  import { Button, Checkbox, Dialog, plural, Segmented, Tabs, type Option } from "../shared";
+  import { commands, type OnConflict, type Preview } from "../api";
+  import {
+    Button,
+    Checkbox,
+    Dialog,
+    navigation,
+    plural,
+    Segmented,
+    Tabs,
+    type Option,
+  } from "../shared";
   import { importer } from "../shared/transfer/importer.svelte";
   import { CHOICES, STATES, tally } from "../shared/transfer/outcomes";
   import { Choices } from "./choices.svelte";
@@ -35,6 +44,19 @@
       .map(([value, label, count]): Option<Tab> => ({ value, label, note: String(count) }));
   });
   let tab = $derived<Tab>(tabs[0]?.value ?? "items");
+
+  /** Whoever imports a single playbook wants to see it next. */
+  async function commit() {
+    const earlier = importer.undoable;
+    await importer.commit(preview, choices.all, describe && undescribed > 0);
+    const { undoable } = importer;
+    if (!undoable || undoable === earlier) return;
+    const [only, ...others] = undoable.items.filter(({ status }) => status !== "skipped");
+    if (!only?.name || others.length > 0) return;
+    const found = await commands.listPlaybooks({ query: only.name, tag: null, trashed: false });
+    const own = found.find(({ name, owner }) => name === only.name && owner === null);
+    if (own && navigation.view === "library") navigation.openPlaybook(own.id);
+  }
 
   function chooseForAll(choice: OnConflict) {
     for (const item of conflicts) choices.choose(item, choice);
@@ -85,11 +107,7 @@
       {/if}
     </div>
     <Button onclick={() => importer.close()}>Cancel</Button>
-    <Button
-      variant="primary"
-      disabled={ticked.length === 0}
-      onclick={() => importer.commit(preview, choices.all, describe && undescribed > 0)}
-    >
+    <Button variant="primary" disabled={ticked.length === 0} onclick={commit}>
       {ticked.length === 0 ? "Nothing to import" : `Import ${plural(ticked.length, "playbook")}`}
     </Button>
   {/snippet}

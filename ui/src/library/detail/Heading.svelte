@@ -51,6 +51,10 @@
   const isOverridden = $derived((overrides.value?.description.layer ?? "author") !== "author");
   /** The words from its text that are used for want of a description. */
   const standIn = $derived(saved?.description === "" && !isOverridden && playbook?.description);
+  const shortStandIn = $derived.by(() => {
+    const start = clip(standIn || "", 160);
+    return standIn && start !== standIn ? `${start.trimEnd()}…` : start;
+  });
   const hint = $derived.by(() => {
     if (editor.readOnly) return null;
     if (standIn && !draft.description) {
@@ -120,14 +124,14 @@
     hidden={!hasDescription}
     rows="1"
     dir="auto"
-    placeholder={standIn ? clip(standIn, 160) : "Add a description"}
+    placeholder={shortStandIn || "Add a description"}
     readonly={editor.readOnly}
     aria-label="Description"
     aria-invalid={descriptionProblem?.severity === "error"}
     aria-describedby="{id}-description"
     onfocus={() => (entered.description = true)}
     {onkeydown}
-    {@attach autosize(() => draft.description || standIn || "")}></textarea>
+    {@attach autosize(() => draft.description || shortStandIn)}></textarea>
   <p
     id="{id}-description"
     class={descriptionProblem?.severity ?? "hint"}
