@@ -79,7 +79,7 @@ windowTest("what an MCP client proposes waits as a card", {}, async (app) => {
   const page = await launch(app, { dark: true });
   await page.find("nav [aria-label^='1 waiting']");
   await client.call("propose_playbook", { name: "toast", description: "Toasts.", body: "Butter." });
-  await page.see("2 proposals from Claude Code");
+  await page.see("2 proposed changes from Claude Code");
   await seeList(page, ["tea"]);
 
   await page.click("Review");
@@ -89,7 +89,7 @@ windowTest("what an MCP client proposes waits as a card", {}, async (app) => {
   await page.click("Save");
   await page.seeNo("Save toast?");
   await page.click("Discard");
-  await page.seeNo("proposal");
+  await page.seeNo("proposed change");
   await seeList(page, ["tea", "toast"]);
   assert.match((await show(app, "tea")).body, /Boil/);
   assert.match(await client.call("load_playbook", { name: "toast" }), /Butter/);

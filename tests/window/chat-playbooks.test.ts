@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { chips, composerText, seeAnswer, send, waitForComposer } from "./harness/chat.ts";
 import { until, windowTest } from "./harness/index.ts";
+import { describe } from "./harness/library.ts";
 
 windowTest(
   "a playbook is written once, used both ways, and found after a restart",
@@ -14,8 +15,8 @@ windowTest(
       "a blank draft",
       async () => (await (await app.page.field("Name")).getValue()) === "",
     );
-    await app.page.fill("Name", "brew-tea");
-    await app.page.fill("Description", "Brews tea. Use when someone wants tea.");
+    await app.page.fill("Title", "Brew tea");
+    await describe(app.page, "Brews tea. Use when someone wants tea.");
     await app.page.fill("Instructions", "TEA-BODY: steep $ARGUMENTS for two minutes.");
     await app.page.click("Save");
     await until("the save", () => app.cli("show", "brew-tea"));

@@ -66,7 +66,7 @@ windowTest("each view says that it is empty, is loading or has failed", {}, asyn
 
 windowTest("each tab of a playbook says the same, and so does a conversation", {}, async (app) => {
   await app.addPlaybook("brew-tea", "Brews tea.", "Steep it.");
-  const tabs = ["Test", "Usage", "History"];
+  const tabs = ["Test", "History", "Usage"];
   await inEveryLook(app, "states", async (look) => {
     const { page, model } = app;
     const openPlaybook = async () => {
@@ -79,7 +79,8 @@ windowTest("each tab of a playbook says the same, and so does a conversation", {
     await look("fail-turn");
 
     await openPlaybook();
-    for (const tab of ["Files", "Steps", "Test", "Usage"]) {
+    for (const tab of ["Steps", "Files", "Test", "Usage"]) {
+      if (tab === "Usage") await page.click("History");
       await page.click(tab);
       await look(`empty-${tab.toLowerCase()}`);
     }
@@ -99,6 +100,8 @@ windowTest("each tab of a playbook says the same, and so does a conversation", {
         await look(`${how}-${tab.toLowerCase()}`);
       }
     }
+    await page.click("Versions");
+    await page.see(FAULT, "[aria-label=Playbook]");
     await disturb(page, "fail");
     await page.click("Try again");
     await page.seeNo(FAULT, "[aria-label=Playbook]");
@@ -121,12 +124,12 @@ windowTest("so do the catalog, a run and the dialogs", {}, async (app) => {
       await send(page, "Hello");
       await seeAnswer(page, "Hello to you.");
       await page.click("Why no playbook?");
-      await lookAtDialog(`${how}-why`, or("Loading the record"));
+      await lookAtDialog(`${how}-why`, or("Loading the explanation"));
 
       await page.click("Playbooks");
       await page.click("tidy");
-      await page.click("Make public…");
-      await lookAtDialog(`${how}-publish`, or("Comparing"));
+      await page.click("Share with your team…");
+      await lookAtDialog(`${how}-publish`, or("Checking"));
       await page.click("Run");
       await lookAtDialog(`${how}-run-start`, or("Making the plan"));
 
@@ -137,9 +140,9 @@ windowTest("so do the catalog, a run and the dialogs", {}, async (app) => {
       await look(`${how}-run`);
 
       await page.browser.keys(["Control", "k"]);
-      await page.fill("Find anything", "add from public");
-      await page.click("Add from public");
-      await page.see(or("Loading the catalog"), ".view:not([hidden])");
+      await page.fill("Find anything", "add from your team");
+      await page.click("Add from your team");
+      await page.see(or("Loading your team's playbooks"), ".view:not([hidden])");
       await look(`${how}-catalog`);
     }
 

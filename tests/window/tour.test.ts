@@ -69,19 +69,23 @@ windowTest("no view overflows the window, and axe finds nothing serious", {}, as
     await page.click("Playbooks");
     await page.see("2,000 playbooks");
     await look("library");
-    const titled = "[role=option] p:has(bdi)";
-    assert.deepEqual(await styles(app, `${titled}, ${titled} bdi`, "direction"), ["ltr", "rtl"]);
     await page.click(LONG);
-    for (const tab of ["Instructions", "Files", "Options", "Test", "Usage", "History"]) {
+    for (const tab of ["Write", "Options", "Files", "Test", "History", "Usage"]) {
       await page.click(tab);
       await look(tab.toLowerCase());
     }
     await page.browser.keys(["Control", "f"]);
-    await page.click("a-plan");
-    for (const tab of ["Steps", "Overrides"]) {
-      await page.click(tab);
-      await look(tab.toLowerCase());
-    }
+    await page.fill("Search playbooks", "a-plan");
+    await page.see("/a-plan", "[role=option] p");
+    const titled = "[role=option]:has(bdi) :is(.title, p)";
+    assert.deepEqual(await styles(app, titled, "direction"), ["rtl", "ltr"]);
+    await page.press(await page.find("[role=option]:has(bdi)"));
+    await page.click("Write");
+    await page.click("Steps");
+    await look("steps");
+    await page.click("Options");
+    await page.click("Your own settings for this playbook");
+    await look("own-settings");
 
     await page.click("Run");
     await page.find("[aria-label=Plan]");
@@ -91,7 +95,13 @@ windowTest("no view overflows the window, and axe finds nothing serious", {}, as
     await look("run");
 
     await page.click("Settings");
-    for (const part of ["Model", "Tools and limits", "Other agents", "Folders and backup"]) {
+    for (const part of [
+      "Model",
+      "Tools and limits",
+      "Other agents",
+      "Folders and backup",
+      "Appearance",
+    ]) {
       await page.click(part);
       await look(`settings-${part.split(" ")[0]?.toLowerCase()}`);
     }
@@ -113,6 +123,8 @@ windowTest("nor do the dialogs, the catalog, the trash and the quick window", {}
   await app.cli("sync");
   for (const name of [LONG, "a-تذكرة"]) await app.addPlaybook(name, description, STEPS);
   await app.cli("delete", "a-تذكرة");
+  const form = "---\narguments: [an_argument_with_a_rather_long_name, order, reason]\n---\nGo.";
+  await app.cli("new", "Refund 日报", "--file", await app.writeFile("form.md", form));
   await copyToClipboard(app, skill(LONG, CHINESE, ARABIC));
 
   await inEveryLook(app, "tour", async (look, lookAtDialog) => {
@@ -120,6 +132,9 @@ windowTest("nor do the dialogs, the catalog, the trash and the quick window", {}
     await page.fill("Message", "/");
     await page.find("[aria-label=Playbooks] [role=option]");
     await look("slash");
+    await page.fill("Message", "/refund-日报 ");
+    await page.field("Reason");
+    await look("form");
     const command = `echo ${CHINESE} ${"x".repeat(120)}`;
     model.script({ call: "run_command", arguments: { command } }, { text: "Not run." });
     await send(page, ARABIC);
@@ -129,17 +144,29 @@ windowTest("nor do the dialogs, the catalog, the trash and the quick window", {}
     await seeAnswer(page, "Not run.");
 
     await page.click("Playbooks");
+    await page.press(await page.field("Select all"));
+    await page.see("3 playbooks selected");
+    await look("selection");
+    await page.click("Clear selection");
+    await page.click("Needs attention");
+    await page.see("Updates waiting");
+    await look("attention");
+    await page.click("Back to all playbooks");
+    await page.click("New playbook");
+    await page.field("Title");
+    await look("new");
+    await page.browser.keys(["Control", "f"]);
     await page.click("Import and export");
-    await page.click("Paste a SKILL.md…");
-    await page.field("Text of the SKILL.md");
+    await page.click("Paste a playbook's text…");
+    await page.field("Text of the playbook");
     await page.browser.keys(["Control", "v"]);
     await page.click("Preview");
     await lookAtDialog("import", "1 conflicting");
     await page.click("Import and export");
     await page.click("Export all…");
-    await lookAtDialog("export", "Portable");
+    await lookAtDialog("export", "Adjust for other apps");
     await page.click(LONG);
-    await page.click("Make public…");
+    await page.click("Share with your team…");
     await lookAtDialog("publish", CHINESE);
     await page.browser.keys(["Control", "f"]);
     await page.click("a-日报");
@@ -148,7 +175,7 @@ windowTest("nor do the dialogs, the catalog, the trash and the quick window", {}
     await lookAtDialog("update", "curl");
 
     await page.browser.keys(["Control", "f"]);
-    await page.click("Add from public (1)");
+    await page.click("Team (1)");
     await page.see("no users yet");
     await look("catalog");
     await page.click(LONG);
@@ -163,7 +190,7 @@ windowTest("nor do the dialogs, the catalog, the trash and the quick window", {}
     await page.find("[role=option]");
     await look("quick");
     await enter(app, "very");
-    await page.field("Arguments");
+    await page.field("Details");
     await look("quick-arguments");
     model.script({ text: STEPS });
     await enter(app, "now");
