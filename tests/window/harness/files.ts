@@ -51,10 +51,14 @@ export async function copyToClipboard(app: App, text: string): Promise<void> {
 /** Presses a control that opens the system's file chooser, and answers that with `path`. */
 export async function choose(app: App, control: string, path: string): Promise<void> {
   const main = await app.windowId();
-  const closed = async () => (await xdotool(app, "getactivewindow")).trim() === main;
-  // Pasted, since the chooser's completion garbles a path that is typed.
   await copyToClipboard(app, path);
   await app.page.click(control);
+  await answerChooser(app, main);
+}
+
+/** Pastes the clipboard's path in the chooser over the window `main`. Its completion garbles typing. */
+export async function answerChooser(app: App, main: string): Promise<void> {
+  const closed = async () => (await xdotool(app, "getactivewindow")).trim() === main;
   await until("the file chooser", async () => !(await closed()));
   // A slash opens the path field. The chooser drops keys until it is ready, so this may repeat.
   await until("the file chooser to close", async () => {
