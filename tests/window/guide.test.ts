@@ -101,6 +101,7 @@ windowTest("the guide is followed by mouse", FIRST_LAUNCH, async (app) => {
   const { page } = app;
   await page.control("Use LM Studio");
   await picture(app, "welcome");
+  // The scripted hub has no search model, and its failed download would show in the pictures.
   await page.press(await page.find("[role=switch]"));
   await page.click("Use LM Studio");
   await page.see("What needs doing?");

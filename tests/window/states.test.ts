@@ -157,3 +157,11 @@ windowTest("so do the catalog, a run and the dialogs", {}, async (app) => {
     await page.see("Is it tidy?", "[role=dialog]");
   });
 });
+
+windowTest("words that stand in for a description say where they are cut", {}, async (app) => {
+  const text = await app.writeFile("tea.md", "Warm the pot and steep the leaves. ".repeat(9));
+  await app.cli("new", "Brew tea", "--file", text);
+  await app.launch();
+  await app.page.click("Playbooks");
+  await app.page.find("[aria-label=Description][placeholder^='Warm the pot'][placeholder$='…']");
+});
