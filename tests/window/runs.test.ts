@@ -47,7 +47,7 @@ windowTest(
     await seeSteps(page, "Done", "Done", "Skipped", WAITS);
     await type(page, "d");
     await page.see("3 done, 1 skipped", ".outcome");
-    await page.see("Outcome unknown", ".outcome");
+    await page.see("Finished", ".outcome");
     await page.see("Tagged v2, <b>signed</b>", RUN);
 
     const file = join(app.desktop.home, "run.md");
@@ -148,8 +148,9 @@ windowTest("a mixed run is solved, and a failure ends or goes on as told", {}, a
   await page.click("Start");
   await page.click("Done");
   await page.click("Allow once");
-  await page.see("Not solved", ".outcome");
   await seeSteps(page, "Done", "Failed", "Not run", "Not run");
+  await page.click("Stop");
+  await page.see("Not solved", ".outcome");
   await page.see("No such node", RUN);
   assert.equal(model.prompts.length, 1);
 
@@ -175,6 +176,12 @@ windowTest("a mixed run is solved, and a failure ends or goes on as told", {}, a
   await page.click("No");
   await type(page, "One is", "Enter");
   await page.see("Not solved", ".run");
+  // Nothing gets past a no, except asking again.
+  assert.deepEqual(await page.texts(".run .remedies button"), ["Ask again"]);
+  await page.click("Ask again");
+  await page.see(WAITS, ".run");
+  await page.control("Done");
+  assert.deepEqual(await page.texts(".run .question button"), ["Done", "No"]);
 });
 
 const MIGRATE = `playbook: 1

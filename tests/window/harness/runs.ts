@@ -24,6 +24,16 @@ export async function addPlan(
   await app.cli("import", dirname(await app.writeFile(`packs/${name}/playbook.yaml`, plan)));
 }
 
+/** Opens a playbook's plan from the Runs view. */
+export async function startRun(page: Page, name: string): Promise<void> {
+  await page.click("Runs");
+  await page.click("New run");
+  await page.fill("Playbook to run", name);
+  await page.see(name, "[role=dialog] [role=option]");
+  await type(page, "Enter");
+  await page.field("Name this run (optional)");
+}
+
 /** Waits until the steps of the open run are marked so. */
 export async function seeSteps(page: Page, ...states: string[]): Promise<void> {
   const marks = (css: string) =>

@@ -47,7 +47,7 @@
   });
 
   export function focus(): void {
-    (frame?.querySelector("input") ?? field).focus();
+    (frame?.querySelector<HTMLElement>("input, button") ?? field).focus();
   }
 
   // The form arrives a moment after the field, which has had the focus meanwhile.

@@ -3,7 +3,7 @@
   import type { Run } from "../api";
   import CheckText from "./CheckText.svelte";
   import Mark from "../shared/run/Mark.svelte";
-  import { isOver, OUTCOMES, stateOf, STEP_STATES, tally } from "../shared/run/words";
+  import { isOver, stateOf, STEP_STATES, tally } from "../shared/run/words";
 
   let { run }: { run: Run } = $props();
   const id = $props.id();
@@ -46,8 +46,6 @@
         </li>
       {/each}
     </ul>
-  {:else}
-    <p class="muted">{OUTCOMES.unknown.label}: this playbook has no success checks.</p>
   {/if}
 </div>
 
@@ -75,8 +73,7 @@
     flex: 1;
   }
 
-  ul,
-  p {
+  ul {
     display: grid;
     gap: var(--space-2);
     padding: 10px var(--space-3);

@@ -4,12 +4,15 @@
   import { formatDuration } from "../shared/turn/trace/usage";
   import RevisionDialog from "../shared/playbook/RevisionDialog.svelte";
   import { EmptyState, FailureState, formatTime, Tooltip, visible } from "../shared";
-  import { isFree } from "./keys";
+  import Disclosure from "../shared/Disclosure.svelte";
+  import Prose from "../shared/run/steps/Prose.svelte";
+  import Rollback from "../shared/run/steps/Rollback.svelte";
+  import { isCommand } from "./keys";
   import Outcome from "./Outcome.svelte";
   import RunBar from "./RunBar.svelte";
   import Steps from "../shared/run/steps/Steps.svelte";
   import { watchRun } from "../shared/run/watch";
-  import { isOver } from "../shared/run/words";
+  import { inputLabel, isOver, nameOf } from "../shared/run/words";
 
   interface Props {
     id: string;
@@ -26,11 +29,17 @@
   let showingRevision = $state(false);
 
   export function focus(): void {
-    scroller.focus();
+    scroller.focus({ preventScroll: true });
+  }
+
+  function goToStep() {
+    const step = scroller.querySelector<HTMLElement>("[aria-current=step] > .body");
+    step?.focus({ preventScroll: true });
+    step?.scrollIntoView({ block: "start" });
   }
 </script>
 
-<RunBar {run} {onback} />
+<RunBar {run} {shown} {onback} onlocate={goToStep} />
 <!-- A region that scrolls must be reachable by keyboard. -->
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <section bind:this={scroller} tabindex="0" aria-label="Run">
@@ -43,9 +52,9 @@
   {:else if run}
     <div class="column">
       <div class="heading">
-        <h2 dir="auto">{run.title}</h2>
+        <h2 dir="auto">{nameOf(run)}</h2>
         <div class="facts">
-          <Tooltip text="Show the revision that ran">
+          <Tooltip text="Show the version that ran">
             {#snippet children(props)}
               <button {...props} type="button" onclick={() => (showingRevision = true)}>
                 <BookOpen size={13} />
@@ -57,20 +66,35 @@
           <span>
             {formatTime(run.startedAt)}
             {#if run.endedAt !== null}· took {formatDuration(run.endedAt - run.startedAt)}{/if}
-            · {run.onFailure === "abort" ? "ends at" : "goes on after"} a failure
+            · {run.onFailure === "abort" ? "waits at" : "goes on after"} a failure
           </span>
         </div>
       </div>
       {#if run.inputs.length > 0}
         <dl aria-label="Inputs">
-          {#each run.inputs as { name, value } (name)}
-            <dt>{name}</dt>
-            <dd class={{ muted: !value }} dir="auto">{visible(value) || "Empty"}</dd>
+          {#each run.inputs as { name, value, secret } (name)}
+            <dt>{inputLabel(name)}</dt>
+            <dd class={{ muted: !value || secret }} dir="auto">
+              {secret ? "A secret. It is not saved." : visible(value) || "Empty"}
+            </dd>
           {/each}
         </dl>
       {/if}
-      <Steps {run} takes={(event) => shown && isFree(event)} onanswered={focus} />
+      {#if run.instructions?.trim()}
+        <Disclosure>
+          {#snippet line()}The playbook's instructions{/snippet}
+          <Prose text={run.instructions} revision={run.revision} />
+        </Disclosure>
+      {/if}
+      <Steps
+        {run}
+        takesDrops={shown}
+        takes={(event) => shown && isCommand(event)}
+        onanswered={focus}
+      />
+      {#if run.closing}<Prose text={run.closing} revision={run.revision} />{/if}
       {#if isOver(run) || run.checks.length > 0}<Outcome {run} />{/if}
+      {#if run.rollback?.length}<Rollback steps={run.rollback} revision={run.revision} />{/if}
     </div>
   {:else}
     <EmptyState loading title="Loading the run" />

@@ -1,8 +1,9 @@
 <script lang="ts">
+  import FolderOpen from "@lucide/svelte/icons/folder-open";
   import ListChecks from "@lucide/svelte/icons/list-checks";
   import Plus from "@lucide/svelte/icons/plus";
   import SearchX from "@lucide/svelte/icons/search-x";
-  import type { RunSummary } from "../api";
+  import { commands, type RunSummary } from "../api";
   import {
     Button,
     EmptyState,
@@ -12,27 +13,58 @@
     isShortcut,
     layout,
     SearchField,
+    Select,
     toasts,
     VirtualList,
+    watch,
   } from "../shared";
   import { isFree } from "./keys";
   import Mark from "../shared/run/Mark.svelte";
+  import { runFiles } from "../shared/run/files.svelte";
   import { runs } from "./runs.svelte";
-  import { isOver, progressOf, stateOf } from "../shared/run/words";
+  import { isOver, nameOf, progressOf, stateOf } from "../shared/run/words";
 
   let { onenter, onnew }: { onenter: (id: string) => void; onnew: () => void } = $props();
+
+  const STANDINGS = {
+    any: { label: "Any state", holds: () => true },
+    waiting: { label: "Waiting for you", holds: (run: RunSummary) => run.needsYou },
+    open: { label: "Under way", holds: (run: RunSummary) => !isOver(run) },
+    ended: { label: "Ended", holds: (run: RunSummary) => run.status === "ended" },
+    failed: { label: "With a failure", holds: (run: RunSummary) => run.stepsFailed > 0 },
+    "rolled-back": { label: "Rolled back", holds: (run: RunSummary) => run.rolledBack },
+    cancelled: { label: "Cancelled", holds: (run: RunSummary) => run.status === "cancelled" },
+  };
 
   let search = $state<SearchField>();
   let list = $state<VirtualList<RunSummary>>();
   let query = $state("");
   let now = $state(Date.now());
 
+  let standing = $state<keyof typeof STANDINGS>("any");
+  let playbook = $state("all");
+
+  const searched = watch(() => query.trim() || null, commands.searchRuns, {
+    delay: 120,
+    topics: ["runs"],
+  });
+  const playbooks = $derived(
+    (runs.list ?? [])
+      .filter((run, at, all) => all.findIndex((other) => other.playbook === run.playbook) === at)
+      .map((run) => ({ value: run.playbook, label: run.title }))
+      .sort((a, b) => a.label.localeCompare(b.label)),
+  );
   const found = $derived.by(() => {
     const words = query.toLowerCase().split(/\s+/);
-    return (runs.list ?? []).filter((run) => {
-      const text = `${run.title} ${run.name} ${stateOf(run).label}`.toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
+    // What the list shows matches at once; notes and outputs follow.
+    const matches = (run: RunSummary) => {
+      const text = `${nameOf(run)} ${run.name} ${stateOf(run).label}`.toLowerCase();
+      return words.every((word) => text.includes(word)) || searched.value?.includes(run.id);
+    };
+    return (runs.list ?? []).filter(
+      (run) =>
+        STANDINGS[standing].holds(run) && ["all", run.playbook].includes(playbook) && matches(run),
+    );
   });
   const headings = $derived.by(() => {
     const firstOver = found.findIndex(isOver);
@@ -51,6 +83,10 @@
 
   export function focus(): void {
     list?.focus();
+  }
+
+  async function openFile() {
+    runFiles.open((await toasts.attempt(() => commands.pickPaths("files"))) ?? []);
   }
 
   function onSearchKey(event: KeyboardEvent) {
@@ -78,6 +114,7 @@
 
 <header class="bar">
   <h1>Runs</h1>
+  <IconButton icon={FolderOpen} label="Open a run's file…" shortcut="Mod+O" onclick={openFile} />
   <IconButton icon={Plus} label="New run" shortcut="Mod+N" onclick={onnew} />
 </header>
 
@@ -97,9 +134,29 @@
       label="Search runs"
       onkeydown={onSearchKey}
     />
+    <Select
+      hideLabel
+      label="Filter by state"
+      options={Object.entries(STANDINGS).map(([value, { label }]) => ({
+        value: value as keyof typeof STANDINGS,
+        label,
+      }))}
+      bind:value={standing}
+    />
+    <Select
+      hideLabel
+      label="Filter by playbook"
+      placeholder="Choose"
+      options={[{ value: "all", label: "Any playbook" }, ...playbooks]}
+      bind:value={playbook}
+    />
   </div>
   {#if found.length === 0}
-    <EmptyState icon={SearchX} title="Nothing found" text="No run has that name or outcome." />
+    <EmptyState
+      icon={SearchX}
+      title="Nothing found"
+      text="No run matches. Try other words, or change the filters."
+    />
   {:else}
     <VirtualList
       bind:this={list}
@@ -117,7 +174,7 @@
         {const state = $derived(stateOf(run))}
         <Mark {state} silent />
         <div class="lines">
-          <div class="title truncate" dir="auto">{run.title}</div>
+          <div class="title truncate" dir="auto">{nameOf(run)}</div>
           <div class="facts truncate">
             <span class={{ needed: run.needsYou }}>{state.label}</span>
             · {isOver(run) ? formatAgo(run.endedAt ?? run.startedAt, now) : progressOf(run)}
@@ -135,7 +192,14 @@
     min-width: 0;
   }
 
+  .search > :global(:first-child) {
+    grid-column: 1 / -1;
+  }
+
   .search {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    gap: 6px;
     padding: 0 var(--space-3) var(--space-2);
   }
 

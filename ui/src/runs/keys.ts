@@ -9,3 +9,8 @@ export function isFree(event: KeyboardEvent): boolean {
     !document.querySelector("[role=dialog], .popup")
   );
 }
+
+/** Whether it may act on a run: it is not typed into a field, and not held down over unread steps. */
+export function isCommand(event: KeyboardEvent): boolean {
+  return isFree(event) && !event.repeat && !document.activeElement?.matches("input, textarea");
+}

@@ -5,6 +5,7 @@
   import { agents } from "../shared/agents.svelte";
   import { commands, onRequest, quit, type Place } from "../api";
   import { runs } from "../runs/runs.svelte";
+  import { runFiles } from "../shared/run/files.svelte";
   import { starter } from "../shared/run/starter.svelte";
   import { afterFirstPaint, awaitFirstPaint, isComposing, isShortcut, navigation } from "../shared";
   import { sharing } from "../shared/team/sharing.svelte";
@@ -77,6 +78,11 @@
 {#if overlay.shown}
   {#await overlays[overlay.shown]() then { default: Overlay }}<Overlay onclose={close} />{/await}
 {/if}
+{#each runFiles.waiting.slice(0, 1) as path (path)}
+  {#await import("../runs/ReceiveDialog.svelte") then { default: ReceiveDialog }}
+    <ReceiveDialog {path} onopened={() => (welcomed = true)} onclose={() => runFiles.next()} />
+  {/await}
+{/each}
 {#if starter.wanted}
   {#await import("../runs/start/StartDialog.svelte") then { default: StartDialog }}
     {#key starter.wanted}

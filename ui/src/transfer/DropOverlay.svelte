@@ -5,6 +5,7 @@
   import { commands, onFileDrag } from "../api";
   import { afterFirstPaint } from "../shared";
   import { dropTaker, type DropTaker } from "../shared/drops.svelte";
+  import { isRunFile } from "../shared/run/files.svelte";
 
   let { onimport }: { onimport: (paths: string[]) => unknown } = $props();
 
@@ -19,7 +20,8 @@
 
   async function sort(paths: string[]): Promise<Sorted> {
     const taker = dropTaker();
-    const toImport = taker ? await commands.plainlyPlaybooks(paths) : paths;
+    const playbooks = taker ? await commands.plainlyPlaybooks(paths) : paths;
+    const toImport = paths.filter((path) => isRunFile(path) || playbooks.includes(path));
     return { taker, toImport, toAttach: paths.filter((path) => !toImport.includes(path)) };
   }
 
@@ -50,6 +52,10 @@
             ? "The folders, zips and playbooks among these are imported instead."
             : "To turn a file into a playbook, drop it on the Playbooks page instead."}
         </p>
+      {:else if hovering.toImport.length > 0 && hovering.toImport.every(isRunFile)}
+        <span><Download size={24} /></span>
+        <h2>Drop to open the run</h2>
+        <p>You see a preview first.</p>
       {:else}
         <span><Download size={24} /></span>
         <h2>Drop to import</h2>

@@ -3,8 +3,9 @@
   import Target from "@lucide/svelte/icons/target";
   import type { RunPlan } from "../../api";
   import Arguments from "../../shared/turn/trace/Arguments.svelte";
-  import { EffectBadge, Switch } from "../../shared";
+  import { Badge, EffectBadge, Switch } from "../../shared";
   import CheckText from "../CheckText.svelte";
+  import Prose from "../../shared/run/steps/Prose.svelte";
   import StepText from "../../shared/run/steps/StepText.svelte";
   import { DOERS } from "../../shared/run/words";
 
@@ -19,14 +20,21 @@
   <ol aria-label="Plan">
     {#each plan.steps as step, index (index)}
       {const doer = $derived(DOERS[step.doer])}
-      <li class={{ out: skip.includes(index) }}>
+      <li class={{ out: skip.includes(index) || !step.applies }}>
+        {#if step.before}<div class="before">
+            <Prose text={step.before} revision={plan.revision} />
+          </div>{/if}
         <span class="number">{index + 1}</span>
         <div class="what">
-          <StepText kind={step.kind} text={step.text} />
-          {#if step.arguments && step.arguments !== "{}"}<Arguments json={step.arguments} />{/if}
+          <StepText {step} revision={plan.revision} />
+          {#if step.arguments && step.arguments !== "{}"}<Arguments
+              json={step.arguments}
+              command={step.text === "run_command"}
+            />{/if}
           {#if step.missing}<p class="missing" dir="auto">{step.missing}</p>{/if}
         </div>
         <div class="how">
+          {#if !step.applies}<Badge>Will be skipped</Badge>{/if}
           {#if step.effect}<EffectBadge effect={step.effect} />{/if}
           {#if step.optional}
             <Switch
@@ -40,6 +48,9 @@
       </li>
     {/each}
   </ol>
+  {#if plan.closing}<div class="closing">
+      <Prose text={plan.closing} revision={plan.revision} />
+    </div>{/if}
   {#if plan.checks.length > 0}
     <ul aria-label="Success checks">
       {#each plan.checks as check, index (index)}
@@ -66,10 +77,22 @@
 
   li {
     display: flex;
+    flex-wrap: wrap;
     gap: 10px;
     padding: var(--space-2) var(--space-3);
   }
 
+  .before {
+    width: 100%;
+    color: var(--text-soft);
+  }
+
+  .closing {
+    padding: var(--space-2) var(--space-3);
+    color: var(--text-soft);
+  }
+
+  ol:has(li) + .closing,
   ol li + li,
   ul {
     border-top: 1px solid var(--border);
@@ -112,7 +135,6 @@
 
   .out .what {
     color: var(--text-muted);
-    text-decoration: line-through;
   }
 
   .how {

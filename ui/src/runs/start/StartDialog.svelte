@@ -14,11 +14,16 @@
     Notice,
     plural,
     Segmented,
-    TextArea,
+    TextField,
     toasts,
     watch,
   } from "../../shared";
   import { POLICIES } from "../../shared/run/words";
+  import Disclosure from "../../shared/Disclosure.svelte";
+  import Prose from "../../shared/run/steps/Prose.svelte";
+  import Rollback from "../../shared/run/steps/Rollback.svelte";
+  import InputField from "./InputField.svelte";
+  import Lists from "./Lists.svelte";
   import PlanSteps from "./PlanSteps.svelte";
   import type { Wanted } from "../../shared/run/starter.svelte";
 
@@ -30,6 +35,7 @@
   let doer = $state<RunRequest["doer"]>(null);
   let onFailure = $state<OnFailure | null>(null);
   let skip = $state.raw<number[]>([]);
+  let label = $state("");
   let submitted = $state(false);
   let starting = $state(false);
   let refusal = $state<string | null>(null);
@@ -54,7 +60,17 @@
   const isMissing = (input: RunPlan["inputs"][number]) =>
     input.required && !inputs?.get(input.name)?.trim() && !input.default;
   const incomplete = $derived(plan?.inputs.some(isMissing) ?? false);
-  // An input that is still to be filled in is said under its field, and only once Start was tried.
+  // An input that is still to be filled in is said only once Start was tried.
+  const faults = $derived(
+    (plan?.obstacles ?? [])
+      .filter(({ code, message }) => code === "bad-input" && !message.endsWith(" is required."))
+      .map(({ message }) => message),
+  );
+  const faultOf = (name: string) => faults.find((text) => text.startsWith(`The input ${name} `));
+  const otherFaults = $derived(
+    faults.filter((text) => !plan?.inputs.some(({ name }) => faultOf(name) === text)),
+  );
+  // The plan lags behind the typing, so a bad input is refused by the start itself.
   const obstacles = $derived(plan?.obstacles.filter(({ code }) => code !== "bad-input") ?? []);
   const doers = $derived(plan?.steps.filter(({ kind }) => kind === "do") ?? []);
 
@@ -70,7 +86,10 @@
   async function focusNext() {
     await tick();
     const missing = form?.querySelector<HTMLElement>("[data-missing=true]");
-    (missing ?? form?.querySelector("textarea") ?? document.getElementById(`${id}-start`))?.focus();
+    const field = (missing ?? form?.querySelector("[data-missing]"))?.querySelector<HTMLElement>(
+      "input, textarea, button",
+    );
+    (field ?? document.getElementById(`${id}-start`))?.focus();
   }
 
   async function start() {
@@ -80,7 +99,7 @@
     starting = true;
     refusal = null;
     try {
-      const run = await commands.startRun({ ...request, revision: plan.revision });
+      const run = await commands.startRun({ ...request, label, revision: plan.revision });
       wanted.onstarted?.();
       onclose();
       navigation.openRun(run.id);
@@ -101,7 +120,7 @@
 
 <Dialog
   title={plan?.title ?? wanted.name}
-  description={plan?.checklist ? "A checklist, from the playbook's numbered list." : undefined}
+  description={plan?.checklist ? "A checklist, read from the playbook's text." : undefined}
   size="medium"
   {onclose}
 >
@@ -126,13 +145,10 @@
       {@attach () => void focusNext()}
     >
       {#each plan.inputs as input (input.name)}
-        <TextArea
-          rows={1}
-          label={input.required ? input.name : `${input.name} (optional)`}
-          hint={input.description}
-          placeholder={input.default}
-          error={submitted && isMissing(input) ? "This input is required." : null}
-          data-missing={isMissing(input)}
+        <InputField
+          {input}
+          missing={isMissing(input)}
+          error={submitted && isMissing(input) ? "This input is required." : faultOf(input.name)}
           onkeydown={startOnEnter}
           bind:value={
             () => inputs?.get(input.name) ?? "",
@@ -140,9 +156,24 @@
           }
         />
       {/each}
+      <TextField
+        label="Name this run (optional)"
+        placeholder="INC-2041"
+        onkeydown={startOnEnter}
+        bind:value={label}
+      />
+      {#each otherFaults as text, index (index)}<Notice tone="danger">{text}</Notice>{/each}
       {#each obstacles as { message }, index (index)}<Notice tone="danger">{message}</Notice>{/each}
       {#each plan.warnings as text, index (index)}<Notice tone="warning">{text}</Notice>{/each}
+      {#if plan.lists.length > 0}<Lists {plan} oncorrected={planned.load} />{/if}
+      {#if plan.instructions.trim()}
+        <Disclosure>
+          {#snippet line()}The playbook's instructions{/snippet}
+          <Prose text={plan.instructions} revision={plan.revision} />
+        </Disclosure>
+      {/if}
       <PlanSteps {plan} bind:skip />
+      {#if plan.rollback.length > 0}<Rollback steps={plan.rollback} revision={plan.revision} />{/if}
       {#if doers.length > 0 && plan.model !== null}
         <div class="choice">
           <p>Who does {doers.length === 1 ? "the task" : `the ${plural(doers.length, "task")}`}</p>

@@ -9,13 +9,15 @@
     language: string;
     /** More beside Copy. */
     tools?: Snippet;
+    /** What can be done with the code, which it is given. */
+    action?: Snippet<[string]>;
     /** Takes the code's place. */
     instead?: Snippet;
     /** Follows the code. */
     children?: Snippet;
   }
 
-  let { code, language, tools, instead, children }: Props = $props();
+  let { code, language, tools, action, instead, children }: Props = $props();
 
   // As in HtmlBlock: code that came out the same is not coloured again, and keeps its selection.
   const settledCode = $derived(code);
@@ -32,6 +34,7 @@
     <span class="truncate">{language || "text"}</span>
     {@render tools?.()}
     <CopyButton text={code} label="Copy code" />
+    {@render action?.(code)}
   </div>
   {#if instead}
     {@render instead()}

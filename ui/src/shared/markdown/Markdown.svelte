@@ -1,5 +1,6 @@
-<!-- @component Shows Markdown from a model or a playbook. It runs nothing and loads nothing. -->
+<!-- @component Shows Markdown from a model or a playbook. It runs nothing and loads nothing remote. -->
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import { commands } from "../../api";
   import { toasts } from "../index";
   import CodeBlock from "./CodeBlock.svelte";
@@ -13,9 +14,13 @@
     breaks?: boolean;
     /** Leaves formulas and diagrams as text, for a review: once drawn, they can hide words. */
     undrawn?: boolean;
+    /** Gives a `data:` URL for one of the playbook's own pictures. */
+    picture?: (target: string) => Promise<string | null>;
+    /** Stands beside Copy on each block of code, which it is given. */
+    codeAction?: Snippet<[string]>;
   }
 
-  let { text, breaks = false, undrawn = false }: Props = $props();
+  let { text, breaks = false, undrawn = false, picture, codeAction }: Props = $props();
 
   const blocks = $derived(toBlocks(text, { breaks, undrawn }));
 
@@ -32,9 +37,9 @@
 <div class="markdown" role="presentation" onclick={openLink} onauxclick={openLink}>
   {#each blocks as block, index (index)}
     {#if block.kind === "code"}
-      <CodeBlock code={block.code} language={block.language} />
+      <CodeBlock code={block.code} language={block.language} action={codeAction} />
     {:else}
-      <HtmlBlock html={block.html} />
+      <HtmlBlock html={block.html} {picture} {codeAction} />
     {/if}
   {/each}
 </div>

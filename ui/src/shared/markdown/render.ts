@@ -39,6 +39,9 @@ const INERT: MarkedExtension = {
     // An image becomes a link to itself: loading it would tell its host what the page shows.
     image({ href, text, raw }) {
       const label = text ? `Image: ${text}` : "Image";
+      // One of the playbook's own files, which whoever knows that playbook can put in its place.
+      if (!/^(?:[a-z][a-z\d+.-]*:|\/\/)/i.test(href))
+        return `<span class="picture" title="${escaped(href).replaceAll('"', "&quot;")}">${escaped(label)}</span>`;
       const tokens: Tokens.Text[] = [{ type: "text", raw: label, text: label }];
       return this.link({ type: "link", raw, href, title: null, text: label, tokens });
     },

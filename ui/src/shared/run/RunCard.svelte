@@ -5,7 +5,7 @@
   import Mark from "./Mark.svelte";
   import Steps from "./steps/Steps.svelte";
   import { watchRun } from "./watch";
-  import { isOver, progressOf, stateOf, tally } from "./words";
+  import { isOver, nameOf, progressOf, stateOf, tally } from "./words";
 
   let { id, onopen }: { id: string; onopen: () => void } = $props();
   const titleId = $props.id();
@@ -22,7 +22,7 @@
   <div bind:this={card} class="run" role="group" aria-labelledby={titleId} tabindex="-1">
     <div class="head">
       <Mark {state} size={15} silent />
-      <p id={titleId} class="title truncate" dir="auto">{run.title}</p>
+      <p id={titleId} class="title truncate" dir="auto">{nameOf(run)}</p>
       <p class="state truncate" role="status">
         {state.label} · {isOver(run) ? tally(run) : progressOf(run)}
       </p>
@@ -31,7 +31,11 @@
       </Button>
     </div>
     <div class="steps">
-      <Steps compact {run} onanswered={() => card?.focus({ preventScroll: true })} />
+      {#key run.id}<Steps
+          compact
+          {run}
+          onanswered={() => card?.focus({ preventScroll: true })}
+        />{/key}
     </div>
   </div>
 {/if}

@@ -1,6 +1,7 @@
 import { commands, errorOf } from "../../api";
 import type { ImportReport, ImportSource, ItemChoice, Preview, SourceAddress } from "../../api";
 import { navigation, plural, toasts } from "../index";
+import { isRunFile, runFiles } from "../run/files.svelte";
 import { headline, written } from "./outcomes";
 import { Task } from "./task.svelte";
 
@@ -30,7 +31,9 @@ class Importer {
   }
 
   /** Previews files and folders. More that come during a preview join it. */
-  async addPaths(paths: string[]): Promise<void> {
+  async addPaths(given: string[]): Promise<void> {
+    runFiles.open(given.filter(isRunFile));
+    const paths = given.filter((path) => !isRunFile(path));
     if (paths.length === 0) return;
     if (this.stage.kind === "working") {
       return toasts.error("An import is under way. Add these files when it has finished.");

@@ -59,7 +59,7 @@
       you allow it again.
     </Notice>
   {/if}
-  <Arguments json={approval.arguments} />
+  <Arguments json={approval.arguments} command={approval.tool === "run_command"} />
   {#if reach}<p class="muted">{reach.lead} <bdi>{reach.text}</bdi></p>{/if}
   {#snippet actions()}
     <Button variant="primary" onclick={() => answer("once")}>Allow once</Button>

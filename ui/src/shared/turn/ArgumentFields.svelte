@@ -1,5 +1,8 @@
 <script lang="ts">
+  import Select from "../Select.svelte";
+  import Switch from "../Switch.svelte";
   import TextField from "../TextField.svelte";
+  import { isYes } from "../run/words";
   import type { ArgumentForm } from "./argument-form.svelte";
 
   let { form }: { form: ArgumentForm } = $props();
@@ -13,12 +16,32 @@
 
 <div role="group" aria-label="Details for this playbook">
   {#each form.fields as field, index (index)}
-    <TextField
-      label={labelOf(field.name, index)}
-      hint={field.description}
-      placeholder={field.default ?? (field.required ? "Required" : undefined)}
-      bind:value={() => form.valueAt(index), (value) => form.set(index, value)}
-    />
+    {#if field.kind === "choice"}
+      <Select
+        label={labelOf(field.name, index)}
+        hint={field.description}
+        placeholder={field.default ?? (field.required ? "Required" : "Choose")}
+        options={field.choices.map((value) => ({ value, label: value }))}
+        bind:value={() => form.valueAt(index), (value) => form.set(index, value)}
+      />
+    {:else if field.kind === "yes-no"}
+      <Switch
+        label={labelOf(field.name, index)}
+        hint={field.description}
+        bind:checked={
+          () => isYes(form.valueAt(index) || field.default),
+          (on) => form.set(index, on ? "yes" : "no")
+        }
+      />
+      <!-- These fields write into the message, which is saved. The plan asks for a secret instead. -->
+    {:else if field.kind !== "secret"}
+      <TextField
+        label={labelOf(field.name, index)}
+        hint={field.description}
+        placeholder={field.default ?? (field.required ? "Required" : undefined)}
+        bind:value={() => form.valueAt(index), (value) => form.set(index, value)}
+      />
+    {/if}
   {/each}
 </div>
 

@@ -11,29 +11,31 @@
   import Trace from "../../turn/trace/Trace.svelte";
   import Working from "../../turn/Working.svelte";
   import Markdown from "../../markdown/Markdown.svelte";
+  import CallOutput from "./CallOutput.svelte";
   import Output from "./Output.svelte";
 
   interface Props {
     step: RunStep;
     turn: Turn;
-    /** What a tool gave. */
-    output: string;
+    /** What a tool gave. Null if the step does not hold that: the call is then asked. */
+    output: string | null;
     compact?: boolean;
   }
 
   let { step, turn, output, compact = false }: Props = $props();
 
+  const byTool = $derived(step.kind === "tool" && turn.model === null);
   const call = $derived(turn.trace.at(-1));
   /** A chart has its own table, which is all that the tool's output holds. */
   const charted = $derived(call?.tool === "show_chart" && call.state === "done");
   const activity = $derived.by(() => {
-    if (step.kind === "tool") return "Running";
+    if (byTool) return "Running";
     if (call?.state === "running") return `Using ${call.tool}`;
     return turn.answer ? "Writing" : "Thinking";
   });
 </script>
 
-{#if step.kind !== "tool"}
+{#if !byTool}
   <Trace {turn} />
   <Reasoning text={turn.reasoning} />
   {#if turn.answer}<div class="said"><Markdown breaks text={turn.answer} /></div>{/if}
@@ -43,11 +45,13 @@
     <div class="given">
       <Disclosure>
         {#snippet line()}Arguments{/snippet}
-        <Arguments json={call.arguments} />
+        <Arguments json={call.arguments} command={call.tool === "run_command"} />
       </Disclosure>
     </div>
   {/if}
-  {#if output.trim() && !charted}<Output text={output} />{/if}
+  {#if output === null}
+    {#if call && !charted}<CallOutput turn={turn.id} {call} />{/if}
+  {:else if output.trim() && !charted}<Output text={output} />{/if}
 {/if}
 <Charts {turn} />
 <Pictures {turn} />

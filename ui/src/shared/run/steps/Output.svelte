@@ -3,7 +3,8 @@
   import CopyButton from "../../markdown/CopyButton.svelte";
   import { Button, plural } from "../../index";
 
-  let { text }: { text: string } = $props();
+  /** With `fromEnd`, the last lines show while it is folded: a command's news is there. */
+  let { text, fromEnd = false }: { text: string; fromEnd?: boolean } = $props();
 
   const LINES = 12;
   const CHARACTERS = 2000;
@@ -11,13 +12,17 @@
   let open = $state(false);
   const whole = $derived(text.trimEnd());
   const lines = $derived(whole.split("\n"));
-  const start = $derived(lines.slice(0, LINES).join("\n").slice(0, CHARACTERS));
+  const part = $derived(
+    fromEnd
+      ? lines.slice(-LINES).join("\n").slice(-CHARACTERS)
+      : lines.slice(0, LINES).join("\n").slice(0, CHARACTERS),
+  );
 </script>
 
 <div class="output">
-  <pre>{open ? whole : start}</pre>
+  <pre>{open ? whole : part}</pre>
   <span class="copy"><CopyButton {text} label="Copy the output" /></span>
-  {#if start !== whole}
+  {#if part !== whole}
     <div class="more">
       <Button variant="ghost" size="small" aria-expanded={open} onclick={() => (open = !open)}>
         {#if open}

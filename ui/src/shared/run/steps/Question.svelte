@@ -1,31 +1,26 @@
 <!-- @component Asks how a person's step went, or what to do about a step that was cut off. -->
-<script lang="ts" module>
-  import { SvelteMap } from "svelte/reactivity";
-
-  /** What was typed for a step that is not answered yet. It outlives a look at another run. */
-  const typed = new SvelteMap<string, string>();
-</script>
-
 <script lang="ts">
-  import { commands, errorOf, type RunStep, type StepAnswer } from "../../../api";
+  import { errorOf, type RunStep, type StepAnswer } from "../../../api";
   import { autosize, Button, isComposing, isShortcut, Notice } from "../../index";
+  import { drafts, type RunActions } from "../actions.svelte";
+  import KeyHint from "./KeyHint.svelte";
 
   interface Props {
-    run: string;
+    actions: RunActions;
     step: RunStep;
     index: number;
     takes?: (event: KeyboardEvent) => boolean;
     onanswered: () => void;
   }
 
-  let { run, step, index, takes, onanswered }: Props = $props();
+  let { actions, step, index, takes, onanswered }: Props = $props();
 
-  type Kind = StepAnswer["kind"];
+  type Kind = "done" | "failed" | "skip" | "repeat";
 
   const cutOff = $derived(step.status === "cut-off");
   const confirms = $derived(step.kind === "confirm");
-  const key = $derived(`${run}:${index}`);
-  const text = $derived(typed.get(key) ?? "");
+  const key = $derived(`${actions.id}:${index}`);
+  const text = $derived(drafts.get(key) ?? "");
 
   /** The answer that waits for its reason. */
   let explaining = $state<"failed" | "skip" | null>(null);
@@ -37,7 +32,11 @@
     ...(cutOff ? [{ kind: "repeat" as const, label: "Repeat it", letter: "R" }] : []),
     { kind: "done", label: cutOff ? "It was done" : "Done", letter: "D" },
     { kind: "failed", label: cutOff ? "It failed" : confirms ? "No" : "Failed", letter: "F" },
-    { kind: "skip", label: "Skip", letter: "S" },
+    ...(step.refused ? [] : [{ kind: "skip" as const, label: "Skip", letter: "S" }]),
+    // After an undo, a step of the app's or the agent's waits too.
+    ...(cutOff || step.doer === "person"
+      ? []
+      : [{ kind: "repeat" as const, label: "Try again", letter: "R" }]),
   ]);
   const label = $derived.by(() => {
     if (explaining === "skip") return "Why skip it?";
@@ -70,8 +69,8 @@
     const answered = key;
     onanswered();
     try {
-      await commands.answerStep(run, index, answers[kind]);
-      typed.delete(answered);
+      if (await actions.answer(index, answers[kind])) drafts.delete(answered);
+      else sent = false;
     } catch (thrown) {
       sent = false;
       failure = errorOf(thrown).message;
@@ -93,9 +92,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    // A key that is held down would tick off steps unread.
-    if (event.repeat || !takes?.(event) || document.activeElement?.matches("input, textarea"))
-      return;
+    if (!takes?.(event)) return;
     const choice = choices.find(({ letter }) => isShortcut(event, letter));
     if (choice) void choose(choice.kind);
     else if (isShortcut(event, "N")) field.focus();
@@ -107,7 +104,7 @@
 <svelte:window {onkeydown} />
 
 {#snippet hint(letter: string)}
-  {#if takes}<kbd aria-hidden="true">{letter}</kbd>{/if}
+  {#if takes}<KeyHint key={letter} />{/if}
 {/snippet}
 
 <div class={["question", { cutOff }]} role="group" aria-label="Answer step {index + 1}">
@@ -119,12 +116,13 @@
   {/if}
   <textarea
     bind:this={field}
-    bind:value={() => text, (value) => typed.set(key, value)}
+    bind:value={() => text, (value) => drafts.set(key, value)}
     rows="1"
     dir="auto"
     aria-label={label}
     placeholder={label}
     onkeydown={onFieldKey}
+    onpaste={(event) => event.clipboardData?.getData("text/plain") || actions.paste(index)}
     {@attach autosize(() => text)}></textarea>
   {#if failure}<Notice tone="danger">{failure}</Notice>{/if}
   <div class="choices">
@@ -201,14 +199,5 @@
     margin: 0 var(--space-2) 0 auto;
     color: var(--text-muted);
     font-size: var(--text-sm);
-  }
-
-  kbd {
-    min-width: 16px;
-    margin: 0 -4px 0 2px;
-    border: 1px solid color-mix(in srgb, currentColor 30%, transparent);
-    border-radius: var(--radius-small);
-    font: 500 10px / 14px var(--font);
-    text-align: center;
   }
 </style>

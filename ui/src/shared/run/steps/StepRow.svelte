@@ -1,108 +1,165 @@
 <!-- @component One step of a run: what it asks, who did it and when, and what came out. -->
 <script lang="ts">
+  import Play from "@lucide/svelte/icons/play";
+  import Undo2 from "@lucide/svelte/icons/undo-2";
   import type { Snippet } from "svelte";
-  import type { RunStep } from "../../../api";
-  import Disclosure from "../../Disclosure.svelte";
+  import type { Run, RunStep } from "../../../api";
+  import { Badge, Button, formatTime } from "../../index";
+  import Arguments from "../../turn/trace/Arguments.svelte";
   import { formatDuration } from "../../turn/trace/usage";
-  import { Badge, formatTime } from "../../index";
+  import type { RunActions } from "../actions.svelte";
   import Mark from "../Mark.svelte";
-  import { DOERS, STEP_STATES } from "../words";
+  import { canUndo, commandIndex, isOpen, isSettled, lastAttempt } from "../position";
+  import { clockOf, DOERS, STEP_STATES } from "../words";
   import Attempt from "./Attempt.svelte";
+  import { historyOf } from "./history";
+  import History from "./History.svelte";
+  import Prose from "./Prose.svelte";
   import StepText from "./StepText.svelte";
+  import StepTools from "./StepTools.svelte";
 
   interface Props {
+    run: Run;
     step: RunStep;
     index: number;
+    actions: RunActions;
     compact: boolean;
     /** Whether the run has got this far and no further. */
     current: boolean;
+    onanswered: () => void;
     children: Snippet;
   }
 
-  let { step, index, compact, current, children }: Props = $props();
-
-  const clock = new Intl.DateTimeFormat("en", { timeStyle: "medium" });
+  let { run, step, index, actions, compact, current, onanswered, children }: Props = $props();
 
   const state = $derived(STEP_STATES[step.status]);
   const doer = $derived(DOERS[step.by ?? step.doer]);
-  const { startedAt, endedAt, reason } = $derived(step);
+  const { startedAt, endedAt, reason, status } = $derived(step);
   const when = $derived(endedAt ?? startedAt);
-  /** The attempt that the step's state comes from. There is none if a person had the last word. */
-  const last = $derived(step.by === "person" ? undefined : step.turns.at(-1));
-  const earlier = $derived(step.turns.filter((turn) => turn !== last));
+  const last = $derived(lastAttempt(step));
+  const approval = $derived(last?.approval?.id);
+  const history = $derived(historyOf(step));
+  const sinceEnd = $derived(history.filter(({ at }) => endedAt !== null && at > endedAt));
+  const output = $derived(step.output === reason ? "" : step.output);
 
-  function keepInView(row: HTMLElement) {
-    // An approval makes the row taller.
-    void last?.approval?.id;
-    void step.status;
-    if (current && !compact) row.scrollIntoView({ block: "nearest" });
+  function keepInView(body: HTMLElement) {
+    // An approval or a failure makes the row taller.
+    void [approval, status];
+    if (!current || compact) return;
+    // Once what has come with it is laid out.
+    const frame = requestAnimationFrame(() => body.scrollIntoView({ block: "nearest" }));
+    return () => cancelAnimationFrame(frame);
+  }
+
+  function undo() {
+    onanswered();
+    void actions.undo(index);
   }
 </script>
 
-<li
-  class={[step.status, { compact, current }]}
-  aria-current={current ? "step" : undefined}
-  {@attach keepInView}
->
+{#snippet codeAction(code: string)}
+  {const command = $derived(commandIndex(step, code))}
+  {#if command >= 0 && isOpen(run, index)}
+    <Button
+      size="small"
+      icon={Play}
+      aria-label="Run command {command + 1} of step {index + 1}"
+      title={current && command < 9 && !compact ? `Or press ${command + 1}` : undefined}
+      disabled={actions.commanding !== null}
+      onclick={() => actions.runCommand(index, command)}
+    >
+      Run
+    </Button>
+  {/if}
+{/snippet}
+
+<li class={[status, { compact, current }]} aria-current={current ? "step" : undefined}>
+  {#if step.before}
+    <div class="before"><Prose text={step.before} revision={run.revision} {codeAction} /></div>
+  {/if}
   <span class="mark"><Mark {state} size={18} /></span>
-  <div class="body">
+  <div class="body" tabindex="-1" {@attach keepInView}>
     <div class="line">
-      <StepText kind={step.kind} text={step.text} />
+      <StepText {step} revision={run.revision} {codeAction} />
       {#if step.optional}<Badge>Optional</Badge>{/if}
-      {#if !compact}<span class="number" aria-hidden="true">{index + 1}</span>{/if}
+      {#if step.rollback}<Badge tone="warning">Rollback</Badge>{/if}
+      {#if !compact}
+        <span class="number" aria-hidden="true">{index + 1}</span>
+        <span class="menu"><StepTools as="menu" {actions} {index} /></span>
+      {/if}
     </div>
-    {#if !compact && step.status !== "waiting"}
+    {#if !last && step.arguments && step.arguments !== "{}" && !compact}
+      <Arguments json={step.arguments} command={step.text === "run_command"} />
+    {/if}
+    <History {step} {actions} moments={history.slice(0, history.length - sinceEnd.length)} />
+    {#if !compact && status !== "waiting" && (when !== null || step.doer !== "person")}
       <p class="facts">
         <doer.icon size={12} />
         <span class="truncate">{step.who ?? doer.label}</span>
         {#if when !== null}
           <span>·</span>
-          <span title={formatTime(when)}>{clock.format(when)}</span>
+          <span title={formatTime(when)}>{clockOf(when)}</span>
         {/if}
         {#if startedAt !== null && endedAt !== null && last}
           <span>·</span>
           <span>{formatDuration(endedAt - startedAt)}</span>
         {/if}
+        {#if canUndo(run, index)}
+          <Button
+            variant="ghost"
+            size="small"
+            icon={Undo2}
+            aria-label="Undo step {index + 1}"
+            onclick={undo}
+          >
+            Undo
+          </Button>
+        {/if}
       </p>
     {/if}
-    {#each earlier as turn, attempt (turn.id)}
-      <Disclosure>
-        {#snippet line()}Attempt {attempt + 1}, which was cut off{/snippet}
-        <Attempt {step} {turn} output="" />
-      </Disclosure>
-    {/each}
     {#if last}
-      <Attempt {step} turn={last} output={step.output === reason ? "" : step.output} {compact} />
-    {:else if step.output}
-      <p class="note" dir="auto">{step.output}</p>
+      <Attempt {step} turn={last} output={isSettled(step) ? output : null} {compact} />
+    {:else if output}
+      <p class="note" dir="auto">{output}</p>
     {/if}
-    {#if step.status === "failed" || step.status === "skipped"}
+    {#if status === "failed" || status === "skipped"}
       <p class="reason" dir="auto">
         <strong>{state.label}{reason ? ":" : ""}</strong>
         {reason}
       </p>
     {/if}
+    <History {step} {actions} moments={sinceEnd} />
     {@render children()}
   </div>
 </li>
 
 <style>
   li {
-    position: relative;
-    display: flex;
-    gap: var(--space-3);
-    scroll-margin: 72px;
+    display: grid;
+    grid-template-columns: 18px minmax(0, 1fr);
+    column-gap: var(--space-3);
   }
 
-  li:not(:last-child) {
+  .before {
+    grid-column: 1 / -1;
+    padding: var(--space-1) 0 var(--space-4);
+  }
+
+  li:not(:last-child) > .body {
     padding-bottom: 18px;
   }
 
-  li.compact:not(:last-child) {
+  li.compact:not(:last-child) > .body {
     padding-bottom: var(--space-3);
   }
 
-  li:not(:last-child)::before {
+  .mark {
+    position: relative;
+    padding-top: 2px;
+  }
+
+  li:not(:last-child) > .mark::after,
+  .current > .mark::after {
     content: "";
     position: absolute;
     inset: 24px auto 2px 8px;
@@ -111,18 +168,22 @@
     background: var(--border);
   }
 
-  .mark {
-    display: flex;
-    align-items: center;
-    height: 22px;
+  li.current > .mark.mark::after {
+    background: var(--accent);
   }
 
   .body {
     display: grid;
-    flex: 1;
     grid-template-columns: minmax(0, 1fr);
     gap: var(--space-2);
-    min-width: 0;
+    outline: none;
+    scroll-margin: 32px;
+  }
+
+  .menu {
+    align-self: start;
+    height: 22px;
+    margin-left: -8px;
   }
 
   .line {

@@ -1,18 +1,26 @@
 <!-- @component What a step asks for: its Markdown, or the tool that it calls. -->
 <script lang="ts">
-  import type { StepKind } from "../../../api";
-  import Markdown from "../../markdown/Markdown.svelte";
+  import type { Snippet } from "svelte";
+  import type { PlannedStep, RunStep } from "../../../api";
   import { visible } from "../../index";
+  import Prose from "./Prose.svelte";
 
-  let { kind, text }: { kind: StepKind; text: string } = $props();
+  interface Props {
+    step: PlannedStep | RunStep;
+    revision: string;
+    codeAction?: Snippet<[string]>;
+  }
+
+  let { step, revision, codeAction }: Props = $props();
 </script>
 
 <div>
-  {#if kind === "tool"}
-    <code>{visible(text)}</code>
+  {#if step.kind === "tool"}
+    <code>{visible(step.text)}</code>
   {:else}
-    <Markdown {text} />
+    <Prose text={step.text} {revision} {codeAction} />
   {/if}
+  {#if step.when}<p>Only if {step.when}</p>{/if}
 </div>
 
 <style>
@@ -20,6 +28,11 @@
     flex: 1;
     min-width: 0;
     line-height: 22px;
+  }
+
+  p {
+    color: var(--text-muted);
+    font-size: var(--text-sm);
   }
 
   code {

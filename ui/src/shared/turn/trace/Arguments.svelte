@@ -1,16 +1,27 @@
 <!-- @component A tool call's arguments, whole: nothing is cut off or out of sight. -->
 <script lang="ts">
-  import { argumentsOf } from "./arguments";
+  import { argumentsOf, commandOf } from "./arguments";
 
-  let { json }: { json: string } = $props();
+  let { json, command = false }: { json: string; command?: boolean } = $props();
+
+  const { shown, settings } = $derived(
+    command ? commandOf(json) : { shown: argumentsOf(json), settings: [] },
+  );
 </script>
 
 <dl>
-  {#each argumentsOf(json) as { name, text }, index (index)}
+  {#each shown as { name, text }, index (index)}
     <dt>{name ?? "details"}</dt>
     <dd>{text}</dd>
   {/each}
 </dl>
+{#if settings.length > 0}
+  <p>
+    {settings
+      .map(({ name, text }) => (name === "shell" ? `In ${text}` : `Stopped after ${text} seconds`))
+      .join(" · ")}
+  </p>
+{/if}
 
 <style>
   dl {
@@ -24,6 +35,12 @@
     overflow-wrap: anywhere;
     -webkit-user-select: text;
     user-select: text;
+  }
+
+  p {
+    color: var(--text-muted);
+    font-size: var(--text-xs);
+    overflow-wrap: anywhere;
   }
 
   dt {

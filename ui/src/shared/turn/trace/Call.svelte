@@ -38,7 +38,7 @@
     {/if}
   {/snippet}
   <div class="call">
-    <Arguments json={entry.arguments} />
+    <Arguments json={entry.arguments} command={entry.tool === "run_command"} />
     {#if entry.preview}<pre>{entry.preview}</pre>{/if}
     {#if entry.outputChars > [...entry.preview].length}
       <Button size="small" onclick={showWhole}>

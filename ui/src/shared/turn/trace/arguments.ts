@@ -25,3 +25,26 @@ export function argumentsOf(json: string): Argument[] {
     text: visible(typeof value === "string" ? value : JSON.stringify(value, null, 2)),
   }));
 }
+
+/** How a command is run, which matters less than what it is. */
+const SETTINGS = ["shell", "timeout_seconds"];
+
+/** A command's arguments: the line, each value by the name that the line uses, and its settings. */
+export function commandOf(json: string): { shown: Argument[]; settings: Argument[] } {
+  const all = argumentsOf(json);
+  const isSetting = ({ name }: Argument) => SETTINGS.includes(name ?? "");
+  const spread = (argument: Argument): Argument[] => {
+    if (argument.name !== "values") return [argument];
+    const { values } = JSON.parse(json) as { values: unknown };
+    if (!Array.isArray(values) || values.some((value) => typeof value !== "string"))
+      return [argument];
+    return (values as string[]).map((value, at) => ({
+      name: `VALUE_${at + 1} =`,
+      text: visible(value),
+    }));
+  };
+  return {
+    shown: all.filter((it) => !isSetting(it)).flatMap(spread),
+    settings: all.filter(isSetting),
+  };
+}
