@@ -6,6 +6,7 @@
   import CodeEditor from "../code/CodeEditor.svelte";
   import { marksOf } from "../code/marks";
   import type { Editor } from "../editor.svelte";
+  import StaleSteps from "../plan/StaleSteps.svelte";
   import Options from "./Options.svelte";
   import { inSteps, type Part } from "./parts";
 
@@ -27,6 +28,7 @@ Use three headings: Done, Next week and Help needed.
 Keep it under 200 words, and put the most important point first.`;
 
   let body = $state<CodeEditor>();
+  let back = $state<HTMLElement>();
   const marks = $derived(marksOf(editor.problems, "bodyLine"));
 
   export async function focus(line: number | null): Promise<void> {
@@ -48,7 +50,7 @@ Keep it under 200 words, and put the most important point first.`;
   />
 </div>
 {#if editor.tab === "write" && part}
-  <div class="back">
+  <div bind:this={back} class="back">
     <Button size="small" variant="ghost" icon={ArrowLeft} onclick={onback}>Back to the text</Button>
   </div>
   {#if inSteps(part)}
@@ -69,6 +71,12 @@ Keep it under 200 words, and put the most important point first.`;
     {/if}
   </section>
 {/if}
+<!-- Below the text, which would otherwise jump while it is typed. -->
+<StaleSteps
+  {editor}
+  shown={editor.tab === "write" && (part === null || inSteps(part))}
+  ondone={() => (part ? back?.querySelector("button")?.focus() : focus(null))}
+/>
 
 <style>
   .body {

@@ -22,7 +22,7 @@
     ordered?: boolean;
     /** What each button adds, by its label. */
     adders: Record<string, T>;
-    card: Snippet<[T]>;
+    card: Snippet<[fields: T, index: number]>;
     /** More beside the buttons that add. */
     children?: Snippet;
   }
@@ -106,7 +106,7 @@
         >
           {#if ordered}<span class="number" aria-hidden="true">{index + 1}</span>{/if}
           <div class="fields">
-            {@render card(entry.fields)}
+            {@render card(entry.fields, index)}
             <Problems {problems} />
           </div>
           <div class="tools">

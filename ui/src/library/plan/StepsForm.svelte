@@ -13,6 +13,7 @@
   import Inputs from "./Inputs.svelte";
   import Steps from "./Steps.svelte";
   import Tools from "./Tools.svelte";
+  import { newInputs } from "./update";
 
   interface Props {
     editor: Editor;
@@ -45,12 +46,11 @@
   const listed = $derived(checklist.value?.steps.length ?? 0);
 
   function adopt(form: PlanForm) {
-    const { steps = [], inputs = [] } = checklist.value ?? {};
-    const declared = form.inputs.map(({ fields }) => fields.name);
-    form.inputs.push(
-      ...structuredClone(inputs).filter(({ fields }) => !declared.includes(fields.name)),
-    );
-    form.steps = structuredClone(steps);
+    if (!checklist.value) return;
+    const made = structuredClone(checklist.value);
+    form.inputs.push(...newInputs(form, made));
+    form.steps = made.steps;
+    if (form.rollback.length === 0) form.rollback = made.rollback;
     begun = true;
   }
 </script>
@@ -97,7 +97,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <section tabindex={editor.readOnly ? 0 : undefined} aria-label="Steps and their settings">
     <fieldset disabled={editor.readOnly}>
-      <Steps {plan} bind:steps={plan.form.steps} tools={form.tools}>
+      <Steps {plan} bind:form={plan.form}>
         {#if form.steps.length === 0}{@render fromList(form, "small")}{/if}
       </Steps>
       <Inputs {plan} bind:inputs={plan.form.inputs} />

@@ -79,13 +79,28 @@ export class PlanFile {
 
   #put(text: string): void {
     this.#text = text;
-    const executable = this.file?.executable ?? false;
-    const typed: DraftFile = { path: PLAN_FILE, executable, content: { kind: "text", text } };
-    const file = this.#stored?.text === text ? this.#stored.file : typed;
-    const { files } = this.#editor.draft;
-    const at = this.file ? files.indexOf(this.file) : files.length;
-    this.#editor.change({ files: files.toSpliced(at, 1, ...(file ? [file] : [])) });
+    putPlanFile(
+      this.#editor,
+      this.#stored?.text === text ? this.#stored.file : withText(this.file, text),
+    );
   }
+}
+
+export function withText(file: DraftFile | undefined, text: string): DraftFile {
+  return {
+    path: PLAN_FILE,
+    executable: file?.executable ?? false,
+    content: { kind: "text", text },
+  };
+}
+
+/** Without a file, the draft's is removed. */
+export function putPlanFile(editor: Editor, file: DraftFile | undefined): void {
+  const { files } = editor.draft;
+  const old = planFileOf(editor.draft);
+  editor.change({
+    files: files.toSpliced(old ? files.indexOf(old) : files.length, 1, ...(file ? [file] : [])),
+  });
 }
 
 export function planFileOf(draft: Draft): DraftFile | undefined {

@@ -11,8 +11,8 @@ mod yaml;
 use serde::{Deserialize, Serialize};
 
 use self::yaml::{Item, Yaml};
-use super::read::{EDITABLE, POLICIES, SURFACES, VERSION};
-use super::{Action, Editable, OnFailure, Plan, Surface};
+use super::read::{EDITABLE, POLICIES, SURFACES, VERSION, key_of_version_2, parse};
+use super::{Action, Editable, InputKind, OnFailure, Plan, Step, Surface, inputs};
 use crate::frontmatter::BOM;
 use crate::lines::lines;
 use crate::{Error, Result, keep_line_endings};
@@ -30,6 +30,7 @@ pub struct PlanForm {
     pub on_failure: OnFailure,
     pub editable: Vec<Editable>,
     pub steps: Vec<FormEntry<StepForm>>,
+    pub rollback: Vec<FormEntry<StepForm>>,
     pub success: Vec<FormEntry<CheckForm>>,
     pub tools: Vec<FormEntry<ToolForm>>,
 }
@@ -45,6 +46,8 @@ pub struct FormEntry<T> {
 pub struct InputForm {
     pub name: String,
     pub description: String,
+    pub kind: InputKind,
+    pub choices: Vec<String>,
     pub required: bool,
     pub default: String,
 }
@@ -58,6 +61,16 @@ pub struct StepForm {
     /// As YAML.
     pub with: String,
     pub optional: bool,
+    pub when: Option<WhenForm>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct WhenForm {
+    pub subject: WhenSubject,
+    /// The input's name, or the step's id.
+    pub name: String,
+    pub test: WhenTest,
+    pub value: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
@@ -90,6 +103,29 @@ pub enum CheckKey {
     Matches,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum WhenSubject {
+    Input,
+    Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum WhenTest {
+    Is,
+    IsNot,
+    Contains,
+    Matches,
+}
+
+const WHEN_SUBJECTS: [(&str, WhenSubject); 2] = [("input", WhenSubject::Input), ("step", WhenSubject::Step)];
+const WHEN_TESTS: [(&str, WhenTest); 4] = [
+    ("is", WhenTest::Is),
+    ("is_not", WhenTest::IsNot),
+    ("contains", WhenTest::Contains),
+    ("matches", WhenTest::Matches),
+];
 const STEP_KEYS: [(&str, StepKey); 3] = [("confirm", StepKey::Confirm), ("tool", StepKey::Tool), ("do", StepKey::Do)];
 const CHECK_KEYS: [(&str, CheckKey); 2] = [("contains", CheckKey::Contains), ("matches", CheckKey::Matches)];
 
@@ -130,11 +166,21 @@ impl PlanSource {
             text.push_str(&format!("playbook: {VERSION}\n"));
         }
         let bom = if self.text.starts_with(BOM) { String::from(BOM) } else { String::new() };
-        let spliced = splice::mapping(&text, &old, &new).ok_or_else(unspliced)?;
+        let spliced = splice::mapping(&text, &old, &new).and_then(versioned).ok_or_else(unspliced)?;
         let written = Self::read(&keep_line_endings(&self.text, &(bom + &spliced)))?;
         // YAML has more ways to lay a file out than the splicing knows. None of them may cost a word.
         if written.form.yaml() == new { Ok(written) } else { Err(unspliced()) }
     }
+}
+
+/// Raises the version if the keys need it. It is never lowered.
+fn versioned(text: String) -> Option<String> {
+    let pairs = parse(text.as_bytes()).ok()?;
+    let version = pairs.iter().find(|pair| pair.key == "playbook")?;
+    if key_of_version_2(&pairs).is_none() || version.node.value().flatten().parse() != Ok(VERSION) {
+        return Some(text);
+    }
+    splice::mapping(&text, &[("playbook", Yaml::Word("1"))], &[("playbook", Yaml::Word("2"))])
 }
 
 fn unspliced() -> Error {
@@ -150,25 +196,28 @@ fn plain(text: &str) -> String {
 }
 
 impl PlanForm {
-    /// The inputs and steps of a checklist, as new entries.
+    /// The inputs, steps and rollback of a checklist, as new entries.
     pub fn of_checklist(plan: Plan) -> Self {
         let inputs = plan.inputs.into_iter().map(|input| InputForm {
             name: input.name,
             description: input.description,
             ..InputForm::default()
         });
-        let steps = plan.steps.into_iter().filter_map(|step| {
+        let entry = |step: Step| {
             let Action::Do { text } = step.action else { return None };
-            Some(StepForm { kind: StepKey::Do, text, id: String::new(), with: String::new(), optional: false })
-        });
+            let (id, with) = (String::new(), String::new());
+            let fields = StepForm { kind: StepKey::Do, text, id, with, optional: false, when: None };
+            Some(FormEntry { origin: None, fields })
+        };
         Self {
             inputs: inputs.map(|fields| FormEntry { origin: None, fields }).collect(),
-            steps: steps.map(|fields| FormEntry { origin: None, fields }).collect(),
+            steps: plan.steps.into_iter().filter_map(entry).collect(),
+            rollback: plan.rollback.into_iter().filter_map(entry).collect(),
             ..Self::default()
         }
     }
 
-    /// The keys are in the order that a new file has them. The version never differs, and is here for that order.
+    /// The keys are in the order that a new file has them. The version is here only for that order.
     fn yaml(&self) -> Vec<(&'static str, Yaml)> {
         let requires = [("programs", &self.programs), ("env", &self.env), ("tools", &self.required_tools)];
         let policy = word(&POLICIES, self.on_failure);
@@ -184,6 +233,7 @@ impl PlanForm {
             ),
             ("editable", choices(&EDITABLE, &self.editable)),
             ("steps", entries(&self.steps, StepForm::yaml)),
+            ("rollback", entries(&self.rollback, StepForm::yaml)),
             ("success", entries(&self.success, CheckForm::yaml)),
             ("tools", entries(&self.tools, ToolForm::yaml)),
         ]
@@ -191,10 +241,21 @@ impl PlanForm {
 }
 
 impl InputForm {
+    /// The kind of an input that names none.
+    fn implied_kind(choices: &[String]) -> InputKind {
+        if choices.is_empty() { InputKind::Text } else { InputKind::Choice }
+    }
+
     fn yaml(&self) -> Vec<(&'static str, Yaml)> {
+        let kind = word(&inputs::KINDS, self.kind);
         vec![
             ("name", Yaml::kept(&self.name)),
             ("description", Yaml::text(&self.description)),
+            (
+                "type",
+                if self.kind == Self::implied_kind(&self.choices) { Yaml::Default(kind) } else { Yaml::Word(kind) },
+            ),
+            ("choices", Yaml::words(&self.choices)),
             ("required", Yaml::flag(self.required)),
             ("default", Yaml::text(&self.default)),
         ]
@@ -203,21 +264,26 @@ impl InputForm {
 
 impl StepForm {
     fn yaml(&self) -> Vec<(&'static str, Yaml)> {
-        let text = |(key, kind)| (key, if kind == self.kind { Yaml::kept(&self.text) } else { Yaml::Absent });
         let rest = [
             ("id", Yaml::text(&self.id)),
             ("with", snippet::typed(&self.with)),
             ("optional", Yaml::flag(self.optional)),
+            ("when", self.when.as_ref().map_or(Yaml::Absent, WhenForm::yaml)),
         ];
-        STEP_KEYS.map(text).into_iter().chain(rest).collect()
+        [one_of(&STEP_KEYS, self.kind, &self.text), rest.into()].concat()
+    }
+}
+
+impl WhenForm {
+    fn yaml(&self) -> Yaml {
+        let subject = one_of(&WHEN_SUBJECTS, self.subject, &self.name);
+        Yaml::Mapping([subject, one_of(&WHEN_TESTS, self.test, &self.value)].concat())
     }
 }
 
 impl CheckForm {
     fn yaml(&self) -> Vec<(&'static str, Yaml)> {
-        CHECK_KEYS
-            .map(|(key, kind)| (key, if kind == self.kind { Yaml::kept(&self.text) } else { Yaml::Absent }))
-            .into()
+        one_of(&CHECK_KEYS, self.kind, &self.text)
     }
 }
 
@@ -230,6 +296,11 @@ impl ToolForm {
             ("run", Yaml::words(&self.run)),
         ]
     }
+}
+
+/// Keys that exclude each other, with `text` under the chosen one.
+fn one_of<T: PartialEq>(keys: &[(&'static str, T)], chosen: T, text: &str) -> Vec<(&'static str, Yaml)> {
+    keys.iter().map(|(key, kind)| (*key, if *kind == chosen { Yaml::kept(text) } else { Yaml::Absent })).collect()
 }
 
 fn entries<T>(entries: &[FormEntry<T>], yaml: impl Fn(&T) -> Vec<(&'static str, Yaml)>) -> Yaml {

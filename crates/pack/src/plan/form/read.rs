@@ -2,8 +2,11 @@
 
 use super::super::fields::{Faults, Fields, is_null};
 use super::super::read::{EDITABLE, KEYS, POLICIES, SURFACES, parse, version_fault};
-use super::super::{declarations, inputs, needs, steps};
-use super::{CHECK_KEYS, CheckForm, FormEntry, FormPart, InputForm, PlanForm, STEP_KEYS, StepForm, ToolForm, snippet};
+use super::super::{condition, declarations, inputs, needs, steps};
+use super::{
+    CHECK_KEYS, CheckForm, FormEntry, FormPart, InputForm, PlanForm, STEP_KEYS, StepForm, ToolForm, WHEN_SUBJECTS,
+    WHEN_TESTS, WhenForm, WhenSubject, WhenTest, snippet,
+};
 use crate::frontmatter::{Node, Pair, Shape};
 use crate::{Error, Result};
 
@@ -65,6 +68,7 @@ impl Reader<'_> {
             on_failure: on_failure.unwrap_or_default(),
             editable: self.faults.choices(plan, "editable", &EDITABLE),
             steps: self.entries(plan, "steps", Self::step),
+            rollback: self.entries(plan, "rollback", Self::step),
             success: self.entries(plan, "success", Self::check),
             tools: self.entries(plan, "tools", Self::tool),
         }
@@ -77,9 +81,13 @@ impl Reader<'_> {
 
     fn input(&mut self, node: &Node) -> Option<InputForm> {
         let fields = self.faults.fields(node, "An input", &inputs::KEYS)?;
+        let choices = self.words(fields, "choices");
+        let kind = fields.get("type").and_then(|node| self.faults.choice(node, "type", &inputs::KINDS));
         Some(InputForm {
             name: self.text(fields, "name"),
             description: self.text(fields, "description"),
+            kind: kind.unwrap_or_else(|| InputForm::implied_kind(&choices)),
+            choices,
             required: self.faults.flag(fields, "required").unwrap_or(false),
             default: self.text(fields, "default"),
         })
@@ -94,7 +102,20 @@ impl Reader<'_> {
             id: self.text(fields, "id"),
             with: self.snippet(node, "with"),
             optional: self.faults.flag(fields, "optional").unwrap_or(false),
+            when: fields.get("when").and_then(|node| self.when(node)),
         })
+    }
+
+    /// A bare name stands for a yes-or-no input that is yes.
+    fn when(&mut self, node: &Node) -> Option<WhenForm> {
+        if let Shape::Text(text) = &node.shape {
+            let name = text.trim().trim_start_matches('$').to_owned();
+            return Some(WhenForm { subject: WhenSubject::Input, name, test: WhenTest::Is, value: "yes".to_owned() });
+        }
+        let fields = self.faults.fields(node, "`when`", &condition::KEYS)?;
+        let (name, subject) = self.one_of(node, fields, "`when`", &WHEN_SUBJECTS)?;
+        let (value, test) = self.one_of(node, fields, "`when`", &WHEN_TESTS)?;
+        Some(WhenForm { subject, name: self.text(fields, name), test, value: self.text(fields, value) })
     }
 
     fn check(&mut self, node: &Node) -> Option<CheckForm> {

@@ -50,7 +50,8 @@ fn entry(own: &str, key: &str, indent: usize, old: &Yaml, new: &Yaml) -> Option<
     let in_brackets = start.starts_with(['[', '{']);
     match (old, new) {
         (_, Yaml::Absent) => return Some(String::new()),
-        (Yaml::Mapping(old), Yaml::Mapping(new)) if !in_brackets => {
+        // A `when` may be written as a bare name, which has no lines of keys to keep.
+        (Yaml::Mapping(old), Yaml::Mapping(new)) if on_its_own && !in_brackets && value_of(body).is_some() => {
             return Some(head.to_owned() + &mapping(body, old, new)?);
         }
         (Yaml::List(old), Yaml::List(new)) if on_its_own && has_dash(start) => {
