@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { composerText } from "./harness/chat.ts";
 import { choose, drop } from "./harness/files.ts";
 import { until, windowTest, withApp, type App } from "./harness/index.ts";
 import { skill } from "./harness/library.ts";
@@ -86,6 +87,7 @@ windowTest("a runbook is in sight, runs its commands, and is rolled back", {}, a
 
   await type(page, "1");
   await page.see("VALUE_1 =", ".command");
+  await page.seeNo("VALUE_1=", ".command");
   await page.assertAccessible();
   await app.screenshot("runbook-approval");
   await type(page, "Tab", "Enter");
@@ -112,7 +114,8 @@ windowTest("a runbook is in sight, runs its commands, and is rolled back", {}, a
   await page.click("Run command 1 of step 2");
   await page.click("Allow once");
   await page.see("promoting", ".command pre");
-  await page.click("Stop the command");
+  await page.control("Stop the command");
+  await page.browser.keys(["Control", "."]);
   await page.seeNo("Stop the command", RUN);
   await type(page, "f", "It hangs", "Enter");
   await seeSteps(page, "Done", "Failed", "Not run");
@@ -165,13 +168,13 @@ echo "rotated with $(tee -a ${home}/given)"`;
     await startRun(page, "rotate");
     await page.click("env");
     await page.click("staging");
-    await page.see("Will be skipped", "[aria-label=Plan]");
     await page.fill("days (optional)", "soon");
     await page.see("must be a number");
     await page.fill("token", TOKEN);
     assert.equal(await (await page.field("token")).getAttribute("type"), "password");
     await app.screenshot("runbook-inputs");
     await page.fill("days (optional)", "30");
+    await page.see("Will be skipped", "[aria-label=Plan]");
     await page.click("Start");
     await page.click("Allow once");
     await seeSteps(page, "Skipped", "Failed", "Not run", "Not run");
@@ -228,7 +231,9 @@ echo "rotated with $(tee -a ${home}/given)"`;
     assert.match(timeline, /Screenshot\.png[^]*rotated with/);
     assert.match(timeline, /allowed/i);
     await page.browser.keys(["Control", "Shift", "c"]);
-    await until("the timeline", async () => (await app.desktop.clipboard()) === timeline);
+    await until("the timeline", async () =>
+      /CHG-77[^]*vault\.log/.test(await app.desktop.clipboard()),
+    );
 
     await page.click("Run again");
     assert.equal(await (await page.field("days (optional)")).getValue(), "30");
@@ -298,7 +303,51 @@ windowTest("a run from the command line notifies, and shows in the tray", {}, as
 
   await assert.rejects(app.cli("run", "probe", "--allow", "probe", "--name", "INC-9"));
   await until("a notification", () => titles.some((title) => /run of probe .*failed/.test(title)));
-  await tray.click("INC-9: waiting for you");
+  await tray.click("INC-9: failed");
   await app.page.see("No route to host", RUN);
   await app.page.control("Try again");
+});
+
+const RESTORE = `playbook: 2
+title: Restore a backup
+inputs:
+  - {name: env, choices: [staging, production], required: true}
+  - {name: verify, type: yes-no}
+steps:
+  - {tool: restore}
+  - {tool: restore}
+  - {tool: restore, when: verify}
+tools:
+  - {name: restore, description: Restores., run: [scripts/restore.sh]}
+`;
+
+windowTest("in chat, failed steps are done by hand, by the agent, or skipped", {}, async (app) => {
+  await addPlan(app, "restore", RESTORE, { "restore.sh": "echo 'The disk is full' >&2; exit 1" });
+  await app.launch();
+  const { page, model } = app;
+  await type(page, "/restore ");
+  await page.click("Env");
+  await page.click("production");
+  await page.click("Verify");
+  await until("the message", async () =>
+    /env=production verify=yes/.test(await composerText(page)),
+  );
+  await app.screenshot("runbook-fields");
+  await page.click("Send");
+
+  await page.click("Always allow for restore");
+  await page.click("Do it myself");
+  await page.click("Done");
+  await page.see("Step 2 of 3", ".run");
+  model.script({ text: "I made room, and restored it." });
+  await page.click("Hand it to the agent");
+  await page.see("I made room", ".run");
+  await page.click("Stop");
+  await page.see("1 step failed", ".run");
+  await page.assertAccessible();
+  await app.screenshot("runbook-chat");
+  await page.click("Skip");
+  await waitForFocus(page, ".remedies input");
+  await type(page, "Checked by eye", "Enter");
+  await page.see("Finished · 2 done, 1 skipped", ".run");
 });

@@ -63,7 +63,7 @@ windowTest(
       await app.desktop.run("git", ...git, ...command.split(" "));
     await page.click("Chat");
     await send(page, `/repo-health ${repository}`);
-    await page.click("Allow for repo-health");
+    await page.click("Always allow for repo-health");
     // With no model, the agent's step falls to the user.
     await page.see("Name the three things", ".run");
     await page.click("Skip");
@@ -115,7 +115,7 @@ windowTest("a mixed run is solved, and a failure ends or goes on as told", {}, a
 
   // Without its input, the message opens the form.
   await send(page, "/drain grace=5");
-  await page.see("Can be destructive", "[aria-label=Plan]");
+  await page.see("Can delete or overwrite", "[aria-label=Plan]");
   assert.equal(await (await page.field("grace (optional)")).getValue(), "5");
   await page.click("Start");
   await page.see("This input is required.");
@@ -199,10 +199,10 @@ windowTest("a step that a kill cut off is repeated only when asked for", {}, asy
   await addPlan(app, "migrate", MIGRATE, { "migrate.sh": script });
   await app.launch();
   await app.page.click("Playbooks");
-  await app.page.click("migrate");
+  await app.page.click("Migrate the database");
   await app.page.click("Run");
   await app.page.click("Start");
-  await app.page.click("Allow for migrate");
+  await app.page.click("Always allow for migrate");
   await until("the step to start", () => existsSync(log));
 
   await app.restart({ dark: true, size: [800, 600] });

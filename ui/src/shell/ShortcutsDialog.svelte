@@ -64,6 +64,7 @@
       "Skip the step": "S",
       "Undo the last tick": "Mod+Z",
       "Run its first command (2 for the second…)": "1",
+      "Stop the command": "Mod+.",
       "Note what came out": "N",
       "Add a note now": "Shift+N",
       "Attach a file": "U",

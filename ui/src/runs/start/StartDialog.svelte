@@ -83,6 +83,13 @@
     inputs = new Map(Object.entries(values ?? {}));
   });
 
+  // "Run again" may bring an input that the playbook no longer has, and no field could clear.
+  $effect(() => {
+    if (!plan || !inputs) return;
+    const known = [...inputs].filter(([name]) => plan.inputs.some((input) => input.name === name));
+    if (known.length < inputs.size) inputs = new Map(known);
+  });
+
   async function focusNext() {
     await tick();
     const missing = form?.querySelector<HTMLElement>("[data-missing=true]");

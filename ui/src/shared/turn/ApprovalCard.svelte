@@ -25,8 +25,10 @@
     const scope = visible(approval.scope ?? "");
     const given = argumentsOf(approval.arguments);
     const command = given.find(({ name }) => name === "command")?.text;
-    if (command !== undefined && scope.startsWith(`${command} (`))
-      return { lead: "It runs", text: scope.slice(command.length + 2, -1) };
+    // Its values come first, and those are shown beside the command already.
+    const start = scope.startsWith("VALUE_1=") ? scope.indexOf(`${command} (`) : 0;
+    if (command !== undefined && start >= 0 && scope.startsWith(`${command} (`, start))
+      return { lead: "It runs", text: scope.slice(start + command.length + 2, -1) };
     const isNews = scope && !given.some(({ text }) => text === scope);
     // A pack's own tool has a command's scope.
     const lead = scope.includes(' (in "') ? "It runs" : "It uses";

@@ -33,8 +33,7 @@
           (on) => form.set(index, on ? "yes" : "no")
         }
       />
-      <!-- These fields write into the message, which is saved. The plan asks for a secret instead. -->
-    {:else if field.kind !== "secret"}
+    {:else}
       <TextField
         label={labelOf(field.name, index)}
         hint={field.description}

@@ -15,4 +15,12 @@
   const picture = (target: string) => commands.playbookPicture(revision, target);
 </script>
 
-<Markdown undrawn {text} {picture} {codeAction} />
+<div><Markdown undrawn {text} {picture} {codeAction} /></div>
+
+<style>
+  /* The end of a long command matters as much as its start. */
+  div :global(.code-block pre) {
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+</style>

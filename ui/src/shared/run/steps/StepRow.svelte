@@ -14,6 +14,7 @@
   import Attempt from "./Attempt.svelte";
   import { historyOf } from "./history";
   import History from "./History.svelte";
+  import KeyHint from "./KeyHint.svelte";
   import Prose from "./Prose.svelte";
   import StepText from "./StepText.svelte";
   import StepTools from "./StepTools.svelte";
@@ -64,11 +65,10 @@
       size="small"
       icon={Play}
       aria-label="Run command {command + 1} of step {index + 1}"
-      title={current && command < 9 && !compact ? `Or press ${command + 1}` : undefined}
       disabled={actions.commanding !== null}
       onclick={() => actions.runCommand(index, command)}
     >
-      Run
+      Run{#if current && command < 9 && !compact}<KeyHint key={`${command + 1}`} />{/if}
     </Button>
   {/if}
 {/snippet}

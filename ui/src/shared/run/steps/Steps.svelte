@@ -73,6 +73,12 @@
     return ticks.sort((a, b) => endOf(a) - endOf(b)).at(-1);
   }
 
+  /** Stops the commands and answers that were started from the steps. */
+  function stopTurns() {
+    for (const { id, status } of run.steps.flatMap(({ turns }) => turns))
+      if (status === "running") void toasts.attempt(() => commands.stopTurn(id));
+  }
+
   function onkeydown(event: KeyboardEvent) {
     if (!takes?.(event)) return;
     const command = Number(event.key) - 1;
@@ -82,6 +88,7 @@
     if (isShortcut(event, "Mod+Z") && tick !== undefined) void actions.undo(tick);
     else if (canRun && isShortcut(event, `${command + 1}`))
       void actions.runCommand(inHand, command);
+    else if (isShortcut(event, "Mod+.") && run.status !== "running") stopTurns();
     else if (isShortcut(event, "N") && !asks) actions.writing = { index: inHand, kind: "note" };
     else if (isShortcut(event, "P") && run.status === "paused" && !asks) resume();
     else return;

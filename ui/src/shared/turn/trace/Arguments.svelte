@@ -18,7 +18,7 @@
 {#if settings.length > 0}
   <p>
     {settings
-      .map(({ name, text }) => (name === "shell" ? `In ${text}` : `Stopped after ${text} seconds`))
+      .map(({ name, text }) => (name === "shell" ? `In ${text}` : `Time limit: ${text} seconds`))
       .join(" · ")}
   </p>
 {/if}

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { argumentsOf } from "./arguments";
+import { argumentsOf, commandOf } from "./arguments";
 import { describeUsage, formatDuration, totalOf } from "./usage";
 
 test("arguments are shown as the tool will get them", () => {
@@ -33,4 +33,17 @@ test("a total has a cost only if some turn has a price, and stays an estimate", 
   expect(describeUsage(totalOf([free, paid]))).toBe("~2K tokens · $0.0042");
   expect(describeUsage(totalOf([]))).toBe("");
   expect([40, 1240, 119_700].map(formatDuration)).toEqual(["40 ms", "1.2 s", "2 min 0 s"]);
+});
+
+test("a command's values are named as its line names them, and none is left out", () => {
+  const call = { command: "ls $VALUE_1", values: ["a\u202eb"], shell: "sh", folder: "/srv" };
+  expect(commandOf(JSON.stringify(call))).toEqual({
+    shown: [
+      { name: "command", text: "ls $VALUE_1" },
+      { name: "VALUE_1 =", text: "a\\u{202e}b" },
+      { name: "folder", text: "/srv" },
+    ],
+    settings: [{ name: "shell", text: "sh" }],
+  });
+  expect(commandOf('{"values":7}').shown).toEqual([{ name: "values", text: "7" }]);
 });
