@@ -35,10 +35,15 @@ pub fn start_services(shell: AppHandle, app: App) -> Services {
     let troubled = shell.clone();
     let mut services = app.services(move || emit(&troubled, Changed { topic: Topic::Settings }));
     let mut proposals = crate::notify::Proposals::new(&app);
+    let mut runs = crate::notify::Runs::new(&app);
     let announce = move |topic| {
         emit(&shell, Changed { topic });
         if topic == Topic::Conversations {
             proposals.tell_of_new(&shell, &app);
+        }
+        // An approval is its turn's, so only that topic says that one has come.
+        if matches!(topic, Topic::Runs | Topic::Conversations) {
+            runs.tell_of_changes(&shell, &app);
         }
         if let Err(error) = crate::tray::refresh(&shell) {
             tracing::warn!(%error, "the tray's menu is out of date");

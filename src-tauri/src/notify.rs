@@ -1,14 +1,16 @@
-//! Notifications about a turn, or a proposal, that the user is not looking at.
+//! Notifications about a turn, a run or a proposal that the user is not looking at.
 //!
 //! They hold no text from a model or a request: they show on a locked screen, and some are markup.
 
-use playbook_app::{App, Caller, CardId, Turn, TurnStatus};
+use playbook_app::{App, Caller, CardId, RunStatus, RunSummary, Turn, TurnStatus};
 use tauri::{AppHandle, Manager, WebviewWindow};
 use tauri_plugin_notification::NotificationExt;
 
 pub fn ended(origin: &WebviewWindow, turn: &Turn) {
     let subject = turn.playbooks.first().map_or("Your request", |used| used.name.as_str());
     match turn.status {
+        // Its run says so.
+        _ if turn.run.is_some() => {}
         TurnStatus::Done => send(origin, &format!("{subject} is done"), "The answer is in Playbooks."),
         TurnStatus::Stopped => {}
         _ => send(origin, &format!("{subject} did not finish"), "Open Playbooks to see why."),
@@ -34,6 +36,40 @@ impl Proposals {
         let known = std::mem::replace(self, Self::new(app));
         if self.0.iter().any(|id| !known.0.contains(id)) && !crate::windows::main_has_focus(shell) {
             show(shell, "Another agent proposes a change", "Open Playbooks to accept or discard it.");
+        }
+    }
+}
+
+/// How the current runs stood when they were last looked at. They may belong to any window or terminal.
+pub struct Runs(Vec<RunSummary>);
+
+impl Runs {
+    pub fn new(app: &App) -> Self {
+        let runs = app.runs().current_runs(Caller::User);
+        Self(runs.inspect_err(|error| tracing::warn!(%error, "the runs could not be read")).unwrap_or_default())
+    }
+
+    pub fn tell_of_changes(&mut self, shell: &AppHandle, app: &App) {
+        let known = std::mem::replace(self, Self::new(app));
+        for run in self.0.iter().filter(|_| !crate::windows::main_has_focus(shell)) {
+            let was = known.0.iter().find(|was| was.id == run.id);
+            let state = |run: &RunSummary| (run.status, run.needs_you, run.steps_over, run.steps_failed);
+            // A run that ended long ago comes into view when a later one is deleted.
+            let is_old =
+                was.is_none() && known.0.iter().any(|other| run.ended_at.is_some() && other.ended_at > run.ended_at);
+            if is_old || was.is_some_and(|was| state(was) == state(run)) {
+                continue;
+            }
+            let (what, body) = match run.status {
+                RunStatus::Waiting if run.steps_failed > was.map_or(0, |was| was.steps_failed) => {
+                    ("has a step that failed", "Open Playbooks to say what happens now.")
+                }
+                _ if run.needs_you => ("is waiting for you", "Open Playbooks to go on."),
+                RunStatus::Ended if run.steps_failed > 0 => ("has failed", "Open Playbooks to see why."),
+                RunStatus::Ended => ("has ended", "Its record is under Runs."),
+                _ => continue,
+            };
+            show(shell, &format!("The run of {} {what}", run.name), body);
         }
     }
 }

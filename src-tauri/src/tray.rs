@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use playbook_app::{Caller, Connection};
+use playbook_app::{Caller, Connection, RunId, RunStatus, Timestamp};
 use tauri::menu::{Menu, MenuBuilder, MenuItem};
 use tauri::tray::TrayIconBuilder;
 use tauri::{AppHandle, Manager, Wry};
@@ -14,6 +14,10 @@ use crate::windows::{self, Place};
 const ID: &str = "playbooks";
 /// Starts the id of a playbook's item. No other item's id does.
 const PLAYBOOK: &str = "/";
+/// The same for a run's item.
+const RUN: &str = "run:";
+const MOST_RUNS: usize = 8;
+const SHOWN_AFTER_END_MS: i64 = 60 * 60 * 1000;
 const MOST_PINNED: usize = 15;
 const LONGEST_LABEL: usize = 60;
 /// At login we may start before the panel does.
@@ -21,6 +25,9 @@ const HOST_WAIT_SECONDS: u32 = 10;
 
 #[derive(Default, PartialEq, Eq)]
 struct Contents {
+    /// Those that are not over, and one that has just ended, each with its line.
+    runs: Vec<(RunId, String)>,
+    waiting: usize,
     pinned: Vec<String>,
     recent: Vec<String>,
     /// `None` while no server is set up.
@@ -38,7 +45,7 @@ struct Listed(Mutex<Contents>);
 
 pub fn create(shell: &AppHandle) -> tauri::Result<()> {
     let contents = contents(shell, None);
-    let mut tray = TrayIconBuilder::with_id(ID).tooltip("Playbooks").menu(&menu(shell, &contents)?);
+    let mut tray = TrayIconBuilder::with_id(ID).tooltip(tooltip(&contents)).menu(&menu(shell, &contents)?);
     if let Some(icon) = shell.default_window_icon() {
         tray = tray.icon(icon.clone());
     }
@@ -60,6 +67,7 @@ pub fn refresh(shell: &AppHandle) -> tauri::Result<()> {
     let contents = contents(shell, listed.sync.as_ref());
     if *listed != contents {
         tray.set_menu(Some(menu(shell, &contents)?))?;
+        tray.set_tooltip(Some(tooltip(&contents)))?;
         *listed = contents;
     }
     Ok(())
@@ -86,7 +94,27 @@ fn contents(shell: &AppHandle, shown: Option<&SyncLine>) -> Contents {
         if playbook.pinned { &mut contents.pinned } else { &mut contents.recent }.push(playbook.call_name);
     }
     contents.pinned.truncate(MOST_PINNED);
+    let runs = shell.state::<Host>().app().and_then(|app| app.runs().current_runs(Caller::User));
+    let mut runs = runs.inspect_err(|error| tracing::warn!(%error, "the tray lists no runs")).unwrap_or_default();
+    let last_end = runs.iter().filter(|run| run.status == RunStatus::Ended).filter_map(|run| run.ended_at).max();
+    let is_recent = |end: Timestamp| Timestamp::now().0 - end.0 < SHOWN_AFTER_END_MS;
+    runs.retain(|run| run.ended_at.is_none() || run.ended_at == last_end.filter(|end| is_recent(*end)));
+    runs.sort_by_key(|run| (!run.needs_you, run.ended_at.is_some()));
+    contents.waiting = runs.iter().filter(|run| run.needs_you).count();
+    for run in runs.into_iter().take(MOST_RUNS) {
+        let state = if run.needs_you { "waiting for you" } else { playbook_app::standing(&run) };
+        let name = label(if run.label.is_empty() { &run.title } else { &run.label });
+        contents.runs.push((run.id, format!("{name}: {state}")));
+    }
     contents
+}
+
+fn tooltip(contents: &Contents) -> String {
+    match contents.waiting {
+        0 => "Playbooks".to_owned(),
+        1 => "Playbooks: 1 run is waiting for you".to_owned(),
+        many => format!("Playbooks: {many} runs are waiting for you"),
+    }
 }
 
 /// A sync that is under way keeps the line that was `shown`, or it would close the menu.
@@ -111,6 +139,10 @@ fn label(text: &str) -> String {
 
 fn menu(shell: &AppHandle, contents: &Contents) -> tauri::Result<Menu<Wry>> {
     let mut menu = MenuBuilder::new(shell).text("quick", "Quick window").separator();
+    if !contents.runs.is_empty() {
+        menu = menu.item(&MenuItem::new(shell, "Runs", false, None::<&str>)?);
+        menu = contents.runs.iter().fold(menu, |menu, (id, line)| menu.text(format!("{RUN}{id}"), line)).separator();
+    }
     for (heading, names) in [("Pinned", &contents.pinned), ("Recent", &contents.recent)] {
         if !names.is_empty() {
             menu = menu.item(&MenuItem::new(shell, heading, false, None::<&str>)?);
@@ -151,6 +183,8 @@ fn clicked(shell: &AppHandle, id: &str) {
         _ => {
             if let Some(name) = id.strip_prefix(PLAYBOOK) {
                 windows::show_quick(shell, Some(name.to_owned()));
+            } else if let Some(Ok(id)) = id.strip_prefix(RUN).map(|id| serde_json::from_value(id.into())) {
+                windows::show_main(shell, Some(Place::Run { id }));
             }
         }
     }

@@ -17,6 +17,14 @@ pub trait Supervisor: Ledger {
     /// Whether the user allowed the tool by name before the turn began.
     fn allowed_in_advance(&self, tool: &str) -> bool;
 
+    /// All that the running call has printed so far, or the end of it.
+    async fn printed(&self, _text: String) {}
+
+    /// `text` without the secrets that neither the record nor a model may have.
+    fn blank(&self, text: String) -> String {
+        text
+    }
+
     /// Records what came of the call. An error ends the turn.
     async fn end(&self, ended: Ended) -> Result<(), ModelError>;
 }

@@ -32,17 +32,18 @@ pub use models::*;
 pub use playbook_agent::{Effect, Price};
 pub use playbook_disk::Scratch;
 pub use playbook_pack::{
-    Change, FileDiff, Input, Invocation, Layer, LineChange, Name, OnFailure, PassedOver, PlanForm, PlanSource, Problem,
-    Refusal, Risks, RunOutcome, SKILL_FILE, Secret, Setting, Severity, Surface, TestRequest, excerpt, limits, one_line,
-    read_text,
+    Change, FileDiff, Input, InputKind, Invocation, Layer, LineChange, Name, OnFailure, PassedOver, PlanForm,
+    PlanSource, Problem, ReadList, Refusal, Risks, Role, RunOutcome, SKILL_FILE, Secret, Setting, Severity, Surface,
+    TestRequest, excerpt, limits, one_line, read_text,
 };
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, Attachment, AttachmentKind, CallId, CallState, CardAction, CardId, CardState,
     Considered, Conversation, ConversationId, Decision, Deleted, Doer, Example, ExampleId, ExampleSource, FileInfo,
-    Filter, Grant, GrantId, How, ImportId, LinkId, ListingKind, MirrorId, Misfire, MisfireId, Occasion, Origin, Owner,
-    Playbook, PlaybookFacts, PlaybookId, PreviewId, Provenance, Reasons, Revision, RevisionId, Run, RunId, RunStatus,
-    RunStep, RunSummary, SourceAddress, SourceId, StepKind, StepStatus, SyncNotice, TagCount, Timestamp, Topic,
-    TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus, Usage, Use, UseCount, UsedPlaybook, Uses, Visibility,
+    Filter, Grant, GrantId, Happening, How, ImportId, Leave, LinkId, ListingKind, MirrorId, Misfire, MisfireId,
+    Occasion, Origin, Owner, Playbook, PlaybookFacts, PlaybookId, PreviewId, Provenance, Reasons, Revision, RevisionId,
+    Run, RunEntry, RunFile, RunId, RunStatus, RunStep, RunSummary, SourceAddress, SourceId, StepKind, StepStatus,
+    SyncNotice, TagCount, Timestamp, Topic, TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus, Usage, Use,
+    UseCount, UsedPlaybook, Uses, Visibility,
 };
 pub use playbook_sync::added::{AddedState, Update};
 pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};

@@ -140,7 +140,8 @@ fn show(output: Output, event: TurnEvent) -> Result<()> {
         | TurnEvent::Retracted { .. }
         | TurnEvent::Thought { .. }
         | TurnEvent::Approval { .. }
-        | TurnEvent::Usage { .. } => {}
+        | TurnEvent::Usage { .. }
+        | TurnEvent::Printed { .. } => {}
     }
     Ok(())
 }

@@ -32,6 +32,7 @@ mod runs;
 mod serve_mcp;
 mod sharing;
 mod source;
+mod walk;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;

@@ -1,14 +1,14 @@
 //! `playbook run`: a playbook's steps, headless.
 
 use playbook_app::{
-    App, Caller, CancellationToken, Code, Consent, Doer, Effect, Error, OnFailure, PlannedStep, Result, Run, RunEvent,
-    RunOutcome, RunPlan, RunRequest, RunStatus, RunStep, StepAnswer, StepKind, StepStatus, TurnEvent, Underway,
-    excerpt,
+    App, Caller, Code, Doer, Effect, Error, InputKind, OnFailure, PlannedStep, Result, Role, Run, RunOutcome, RunPlan,
+    RunRequest, RunStatus, RunStep, StepKind, StepStatus, excerpt, standing,
 };
 use serde_json::{Value, json};
 
-use crate::approve::{Asker, visible};
+use crate::approve::visible;
 use crate::output::{Outcome, Output, word};
+use crate::walk::Terminal;
 
 const STEP_CHARS: usize = 100;
 
@@ -34,6 +34,19 @@ pub struct Args {
     /// Leave out this optional step. May be repeated
     #[arg(long, value_name = "NUMBER", value_parser = clap::value_parser!(u32).range(1..))]
     skip: Vec<u32>,
+    /// What to call this run, such as INC-2041
+    #[arg(long = "name", value_name = "TEXT")]
+    label: Option<String>,
+    /// Correct how a list that --dry-run shows is read, from now on: as steps, rollback or text. May be repeated
+    #[arg(long, value_name = "LIST=ROLE", value_parser = reading)]
+    read: Vec<(usize, Role)>,
+}
+
+fn reading(text: &str) -> Result<(usize, Role), &'static str> {
+    let read = text
+        .split_once('=')
+        .and_then(|(list, role)| Some((list.parse().ok()?, serde_json::from_value(json!(role)).ok()?)));
+    read.ok_or("write a list's number and steps, rollback or text, as in 2=text")
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -41,7 +54,7 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
-    let request = RunRequest {
+    let mut request = RunRequest {
         name: args.name.clone(),
         inputs: args.input.iter().cloned().collect(),
         doer: args.by.as_deref().map(|by| if by == "agent" { Doer::Agent } else { Doer::Person }),
@@ -51,18 +64,34 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
             .map(|it| if it == "abort" { OnFailure::Abort } else { OnFailure::Continue }),
         skip: args.skip.iter().map(|number| number - 1).collect(),
         revision: None,
+        label: args.label.clone().unwrap_or_default(),
         model: None,
     };
     let terminal = Terminal::new(app, output, &args.allow);
     crate::block_on(async |cancel| {
-        let plan = app.runs().plan_run(Caller::User, &request, &terminal.consent).await?;
+        let first = app.runs().plan_run(Caller::User, &request, &terminal.consent).await?;
+        for (number, role) in &args.read {
+            let none = || Error::new(Code::BadInput, format!("There is no list {number}. --dry-run shows the lists."));
+            let list = number.checked_sub(1).and_then(|at| first.lists.get(at)).ok_or_else(none)?;
+            app.runs().read_list_as(Caller::User, &first.playbook, &list.key, *role)?;
+        }
+        let secrets: Vec<_> = first.inputs.iter().filter(|input| input.kind == InputKind::Secret).collect();
+        for input in secrets.iter().filter(|input| args.input.iter().all(|(name, _)| *name != input.name)) {
+            request
+                .inputs
+                .extend(terminal.secret(&input.name, !args.dry_run)?.map(|value| (input.name.clone(), value)));
+        }
+        let plan = match args.read.is_empty() && secrets.is_empty() {
+            true => first,
+            false => app.runs().plan_run(Caller::User, &request, &terminal.consent).await?,
+        };
         plan.warnings.iter().for_each(|warning| output.note(&format!("warning: {warning}")));
         if args.dry_run {
             return report_plan(output, &plan);
         }
         let request = RunRequest { revision: Some(plan.revision.clone()), ..request };
         let underway = app.runs().start_run(Caller::User, &request, &terminal.consent).await?;
-        output.note(&plan_text(&plan));
+        output.note(&plan_text(&plan, false));
         terminal.see_through(underway, cancel).await
     })
 }
@@ -73,10 +102,23 @@ fn report_plan(output: Output, plan: &RunPlan) -> Result<Outcome> {
     for step in value["steps"].as_array_mut().into_iter().flatten() {
         step["status"] = json!(StepStatus::NotRun);
     }
-    finish(output, value, plan.refusal(), || plan_text(plan))
+    finish(output, value, plan.refusal(), || plan_text(plan, true))
 }
 
-fn plan_text(plan: &RunPlan) -> String {
+/// With `whole`, all that the run would show.
+fn plan_text(plan: &RunPlan, whole: bool) -> String {
+    let indented = |text: &str| {
+        text.lines()
+            .map(|line| format!("\n     {}", visible(line)).trim_end_matches(' ').to_owned())
+            .collect::<String>()
+    };
+    let around = |text: &str| {
+        if whole && !text.is_empty() {
+            format!("\n{}\n", indented(text).replace("\n     ", "\n| "))
+        } else {
+            String::new()
+        }
+    };
     let line = |(number, step): (u32, &PlannedStep)| {
         let how = match (step.doer, step.effect) {
             (Doer::Person, _) if step.kind == StepKind::Confirm => "you confirm",
@@ -87,103 +129,30 @@ fn plan_text(plan: &RunPlan) -> String {
             (Doer::App, _) => "may change or delete things",
         };
         let optional = if step.optional { ", optional" } else { "" };
-        let missing = step.missing.as_ref().map(|missing| format!("\n     {missing}")).unwrap_or_default();
-        format!("\n{number:>3}. {} ({how}{optional}){missing}", label(&step.text, step.arguments.as_deref()))
+        let when = step.when.as_ref().map(|when| format!(", only if {}", visible(when))).unwrap_or_default();
+        let (title, rest) = match step.text.split_once('\n').unwrap_or((&step.text, "")) {
+            (title, rest) if whole && step.arguments.is_none() => (visible(title), indented(rest)),
+            _ => (label(&step.text, step.arguments.as_deref()), String::new()),
+        };
+        let missing = indented(step.missing.as_deref().unwrap_or_default());
+        format!("{}\n{number:>3}. {title} ({how}{optional}{when}){rest}{missing}", around(&step.before))
     };
-    format!("{}{}", visible(&plan.title), (1..).zip(&plan.steps).map(line).collect::<String>())
+    let mut text =
+        visible(&plan.title) + &(1..).zip(&plan.steps).map(line).collect::<String>() + &around(&plan.closing);
+    if whole && !plan.rollback.is_empty() {
+        text += &format!("\n\nOffered after a failure:{}", (1..).zip(&plan.rollback).map(line).collect::<String>());
+    }
+    if whole && (plan.lists.len() > 1 || plan.lists.iter().any(|list| list.role != Role::Steps)) {
+        text += "\n\nHow its lists were read (to correct one: --read NUMBER=steps, rollback or text):";
+        for (number, list) in (1..).zip(&plan.lists) {
+            text += &format!("\n{number:>3}. {:<8}  {} ({})", word(list.role), visible(&list.label), list.items);
+        }
+    }
+    text
 }
 
-fn label(text: &str, arguments: Option<&str>) -> String {
+pub fn label(text: &str, arguments: Option<&str>) -> String {
     visible(&excerpt(&format!("{text} {}", arguments.unwrap_or_default()), STEP_CHARS))
-}
-
-/// Walks a run, with whoever is at the terminal.
-pub struct Terminal<'a> {
-    app: &'a App,
-    output: Output,
-    asker: Option<Asker>,
-    consent: Consent,
-}
-
-impl<'a> Terminal<'a> {
-    pub fn new(app: &'a App, output: Output, allowed: &[String]) -> Self {
-        let asker = Asker::on_terminal(app, output);
-        Self {
-            app,
-            output,
-            consent: Consent { allowed: allowed.to_vec(), policy: crate::approve::policy(asker.as_ref()) },
-            asker,
-        }
-    }
-
-    /// Once a run has started, its result is printed whatever comes of it.
-    pub async fn see_through(&self, underway: Underway, cancel: CancellationToken) -> Result<Outcome> {
-        let id = underway.id().clone();
-        let error = self.walk(underway, cancel).await.err();
-        let run = self.app.runs().show_run(Caller::User, &id)?;
-        advise(self.output, &run);
-        let unfinished = run.summary.status != RunStatus::Ended;
-        let error = error.or_else(|| unfinished.then(|| Error::new(Code::Unfinished, "The run is not finished.")));
-        let outcome = finish(self.output, result(&run), error, || summary(&run))?;
-        Ok(if run.summary.steps_failed > 0 { Outcome::Failed } else { outcome })
-    }
-
-    async fn walk(&self, mut underway: Underway, cancel: CancellationToken) -> Result<()> {
-        loop {
-            let run = underway.drive(&self.consent, &|event| self.show(event), cancel.clone()).await?;
-            let asks = |step: &RunStep| matches!(step.status, StepStatus::Waiting | StepStatus::CutOff);
-            let waiting =
-                (0..).zip(&run.steps).find(|(_, step)| asks(step) && run.summary.status == RunStatus::Waiting);
-            let (Some(asker), Some((position, step))) = (&self.asker, waiting) else { return Ok(()) };
-            let Some(Some(answer)) = cancel.run_until_cancelled(ask(asker, position + 1, step)).await else {
-                return Ok(());
-            };
-            underway = self.app.runs().answer_step(Caller::User, &run.summary.id, position, answer)?;
-        }
-    }
-
-    fn show(&self, event: RunEvent) {
-        match event {
-            RunEvent::Step { position, step } if step.status == StepStatus::Running => {
-                self.output.note(&format!("Step {}: {}", position + 1, label(&step.text, step.arguments.as_deref())));
-            }
-            RunEvent::Turn(TurnEvent::Approval { approval }) => {
-                self.asker.iter().for_each(|asker| asker.ask(approval.clone()))
-            }
-            RunEvent::Turn(TurnEvent::Notice { message }) => self.output.note(&message),
-            RunEvent::Turn(TurnEvent::Warning { message }) => self.output.note(&format!("warning: {message}")),
-            RunEvent::Step { step, .. } if self.asker.is_some() && !step.output.is_empty() => {
-                self.output.note(&step.output)
-            }
-            _ => {}
-        }
-    }
-}
-
-/// `None` leaves the run waiting.
-async fn ask(asker: &Asker, number: u32, step: &RunStep) -> Option<StepAnswer> {
-    let cut_off = step.status == StepStatus::CutOff;
-    let (about, repeat) =
-        if cut_off { ("\nIt was cut off, and may have taken effect.", "r = repeat, ") } else { ("", "") };
-    let (yes, no) = if step.kind == StepKind::Confirm { ("confirm", "stop the run") } else { ("done", "failed") };
-    let choices = format!("{repeat}y [NOTE] = {yes}, n [REASON] = {no}, s REASON = skip, q = later");
-    let mut question = format!("\nStep {number}: {}{about}\n{choices}", step.text);
-    loop {
-        let line = asker.line(&question).await?;
-        let (letter, words) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
-        let words = words.trim().to_owned();
-        return Some(match letter.to_lowercase().as_str() {
-            "y" | "yes" => StepAnswer::Done { note: words },
-            "n" | "no" => StepAnswer::Failed { reason: words },
-            "s" | "skip" if step.optional || !words.is_empty() => StepAnswer::Skip { reason: words },
-            "r" | "repeat" if cut_off => StepAnswer::Repeat,
-            "q" | "quit" => return None,
-            _ => {
-                question.clone_from(&choices);
-                continue;
-            }
-        });
-    }
 }
 
 /// Scripts know four statuses, so a step that was cut off counts as failed, and one that waits as not run.
@@ -201,7 +170,7 @@ pub fn result(run: &Run) -> Value {
     value
 }
 
-fn summary(run: &Run) -> String {
+pub fn summary(run: &Run) -> String {
     let step = |(number, step): (u32, &RunStep)| {
         let said = step.reason.iter().filter(|reason| **reason != step.output).chain([&step.output]);
         let said: String = said.flat_map(|text| text.lines()).map(|line| format!("     {line}\n")).collect();
@@ -211,7 +180,7 @@ fn summary(run: &Run) -> String {
     let checks =
         if run.checks.is_empty() { String::new() } else { format!(" ({passed} of {} checks)", run.checks.len()) };
     let steps: String = (1..).zip(&run.steps).map(step).collect();
-    format!("{steps}Outcome: {}{checks}", word(run.summary.outcome.unwrap_or(RunOutcome::Unknown)))
+    format!("{steps}Outcome: {}{checks}", standing(&run.summary))
 }
 
 /// What an answer that is made of the steps' outputs leaves unsaid.
@@ -219,12 +188,18 @@ pub fn note_shortfall(output: Output, run: &Run) {
     for (number, step) in (1..).zip(&run.steps).filter(|(_, step)| step.status == StepStatus::Skipped) {
         output.note(&format!("Step {number} was skipped. {}", step.reason.as_deref().unwrap_or_default()));
     }
-    run.summary.outcome.into_iter().for_each(|outcome| output.note(&format!("Outcome: {}", word(outcome))));
+    if run.summary.status.is_over() {
+        output.note(&format!("Outcome: {}", standing(&run.summary)));
+    }
     advise(output, run);
 }
 
-fn advise(output: Output, run: &Run) {
-    if !run.summary.status.is_over() {
+pub fn advise(output: Output, run: &Run) {
+    let has_failed =
+        run.steps.iter().any(|step| step.status == StepStatus::Failed && step.rollback == run.summary.rolled_back);
+    if has_failed && run.summary.status == RunStatus::Ended {
+        output.note(&format!("To try again from where it failed: playbook runs retry {}", run.summary.id));
+    } else if !run.summary.status.is_over() {
         let is_cut_off = run.steps.iter().any(|step| step.status == StepStatus::CutOff);
         let flags = if is_cut_off { " [--repeat --allow TOOL]" } else { "" };
         let id = &run.summary.id;
@@ -232,7 +207,12 @@ fn advise(output: Output, run: &Run) {
     }
 }
 
-fn finish(output: Output, mut value: Value, error: Option<Error>, text: impl FnOnce() -> String) -> Result<Outcome> {
+pub fn finish(
+    output: Output,
+    mut value: Value,
+    error: Option<Error>,
+    text: impl FnOnce() -> String,
+) -> Result<Outcome> {
     let Some(error) = error else { return output.result(&value, text) };
     value["error"] = json!(error);
     output.result(&value, text)?;

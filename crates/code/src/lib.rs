@@ -131,6 +131,7 @@ pub enum Code {
     RequestRejected,
     RunOver,
     RunRunning,
+    SecretNeeded,
     ServerError,
     ServerReadOnly,
     ShortcutTaken,

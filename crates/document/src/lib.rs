@@ -6,6 +6,7 @@ mod html;
 mod mhtml;
 mod office;
 mod pdf;
+mod pdf_code;
 mod pictures;
 mod word_code;
 

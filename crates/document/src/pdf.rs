@@ -22,7 +22,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document> {
     let options = MarkdownOptions { include_images: true, include_page_numbers: true, ..MarkdownOptions::default() };
     let read = pdf_inspector::process_pdf_mem_with_options(bytes, PdfOptions::new().markdown(options));
     let read = read.map_err(failure)?;
-    let text = read.markdown.unwrap_or_default();
+    let text = crate::pdf_code::with_spacing(read.markdown.unwrap_or_default(), bytes);
     let text = text.replace("<u>", "").replace("</u>", "").replace("<s>", "~~").replace("</s>", "~~");
     if MARK.replace_all(&text, "").trim().is_empty() {
         return Err(Error::Scanned);

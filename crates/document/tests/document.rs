@@ -83,3 +83,31 @@ fn a_page_in_one_file_brings_its_pictures() {
     assert_eq!(markdown, "1. Café ![](assets/picture-1.gif)\n");
     assert_eq!((&pictures[0].bytes[..], warnings.len()), (&b"GIF89a"[..], 1));
 }
+
+#[test]
+fn code_in_a_pdf_keeps_its_indentation() {
+    use lopdf::{Object, Stream, dictionary};
+    // One line is indented by its place, and one by its spaces. A letter is six points wide.
+    let lines = [(72, "services:"), (84, "shop_till:"), (72, "    image: till   # pinned")];
+    let code: String = (0..)
+        .zip(lines)
+        .map(|(at, (x, text))| format!("BT /C 10 Tf {x} {} Td ({text}) Tj ET\n", 660 - 12 * at))
+        .collect();
+    let content =
+        format!("BT /H 10 Tf 72 700 Td (Put this in the file that describes the shop, and save it.) Tj ET\n{code}");
+    let mut pdf = lopdf::Document::with_version("1.5");
+    let font = |name: &str| dictionary! {"Type" => "Font", "Subtype" => "Type1", "BaseFont" => name};
+    let fonts = dictionary! {"H" => pdf.add_object(font("Helvetica")), "C" => pdf.add_object(font("Courier"))};
+    let (pages, content) = (pdf.new_object_id(), pdf.add_object(Stream::new(dictionary! {}, content.into_bytes())));
+    let page = pdf.add_object(dictionary! {
+        "Type" => "Page", "Parent" => pages, "Contents" => content, "Resources" => dictionary! {"Font" => fonts},
+        "MediaBox" => [0, 0, 595, 842].map(Object::from).to_vec(),
+    });
+    pdf.objects.insert(pages, dictionary! {"Type" => "Pages", "Kids" => vec![page.into()], "Count" => 1}.into());
+    let catalog = pdf.add_object(dictionary! {"Type" => "Catalog", "Pages" => pages});
+    pdf.trailer.set("Root", catalog);
+    let mut bytes = Vec::new();
+    pdf.save_to(&mut bytes).unwrap();
+    let markdown = try_read(bytes).unwrap().markdown;
+    assert!(markdown.contains("```\nservices:\n  shop_till:\n    image: till   # pinned\n```"), "{markdown}");
+}

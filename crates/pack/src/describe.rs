@@ -7,6 +7,7 @@ use regex::Regex;
 
 use crate::limits::PORTABLE_DESCRIPTION_CHARS;
 use crate::lines::{first_chars, one_line};
+use crate::pattern;
 
 /// What a text is for stands near its start.
 const LOOKED_AT_CHARS: usize = 16_000;
@@ -27,10 +28,6 @@ static CHAFF: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:created|written) by |©|\{\{[<%]|\[!|\[toc\]$|:::|!\[\[|(?:#\S+\s*)+$|\$\w+$|import .* from |<[^<>]*>$)"
     ))
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is constant")
-}
 
 /// A heading, a paragraph or an item, as plain text.
 #[derive(Default)]

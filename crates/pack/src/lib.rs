@@ -53,9 +53,10 @@ pub use overrides::{Change, ConfigEntry, Ignored, Layer, Override, Refusal, Reso
 pub use pack::{Digest, Pack};
 pub use path::{PackPath, SKILL_FILE};
 pub use plan::{
-    Action, BrokenTool, Check, CheckForm, CheckKey, Editable, Fault, FormEntry, Input, InputForm, Needs, OnFailure,
-    PLAN_FILE, Plan, PlanForm, PlanSource, RunOutcome, Step, StepForm, StepKey, Surface, Template, ToolDeclaration,
-    ToolForm, Values,
+    Action, BrokenTool, Check, CheckForm, CheckKey, Condition, Editable, Ending, Fault, FormEntry, Input, InputForm,
+    InputKind, Needs, OnFailure, PLAN_FILE, Plan, PlanForm, PlanSource, ReadList, Reading, Role, RunOutcome,
+    ShellBlock, Step, StepForm, StepKey, Surface, Template, Test, ToolDeclaration, ToolForm, Values, WhenForm,
+    WhenSubject, WhenTest, shell_blocks,
 };
 pub use portable::{Portable, portable, portable_name};
 pub use private::{LeftOut, Privacy, holds_secrets};
@@ -67,3 +68,8 @@ pub use test_requests::{TestRequest, TestRequests, request_key};
 pub use text::read_text;
 pub use words::as_one_argument;
 pub use write::ZipOfPacks;
+
+/// Compiles a regular expression that is written in this crate.
+fn pattern(text: &str) -> regex::Regex {
+    regex::Regex::new(text).expect("the pattern is constant")
+}

@@ -99,5 +99,14 @@ pub(crate) fn missing_outside(pack: &Pack) -> Vec<(usize, String)> {
             missing.push((offset, message));
         }
     }
+    // Claude Code reads such a file from its user's home folder. No import reaches there.
+    let mut said = std::collections::HashSet::new();
+    let at_home = body.match_indices("@~/").map(|(offset, _)| (offset, path_at(&body[offset + "@~/".len()..])));
+    for (offset, path) in at_home.filter(|(_, path)| said.insert(*path)).take(crate::limits::STEPS) {
+        let message =
+            format!("It refers to ~/{path}, which was not imported with it. Add that file, or paste in its text.");
+        missing.push((offset, message));
+    }
+    missing.sort_by_key(|(offset, _)| *offset);
     missing
 }

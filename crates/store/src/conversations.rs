@@ -27,8 +27,6 @@ impl Db<'_> {
     /// A scan, not an index: it matches inside words, which scripts without spaces need, and it
     /// leaves no second copy of the text to erase.
     pub fn conversations(&self, query: &str, most: Option<u32>) -> Result<Vec<Conversation>> {
-        let words = query.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-        let patterns: Vec<_> = words.take(MOST_WORDS).map(containing).collect();
         let sql = format!(
             "SELECT id, title, updated_at FROM conversations c
              WHERE id {NOT_DELETED} AND NOT EXISTS (
@@ -37,7 +35,7 @@ impl Db<'_> {
                      WHERE conversation = c.id AND (input GLOB word.value OR answer GLOB word.value)))
              ORDER BY (SELECT max(key) FROM turns WHERE conversation = c.id) DESC LIMIT coalesce(?2, -1)"
         );
-        self.all(&sql, (serde_json::to_string(&patterns)?, most), read)
+        self.all(&sql, (Json(word_patterns(query)), most), read)
     }
 
     pub fn find_conversation(&self, id: &ConversationId) -> Result<Option<Conversation>> {
@@ -94,6 +92,11 @@ fn row_of(owner: &Owner) -> Option<(&'static str, &str)> {
 
 fn found(rows: usize) -> Result<()> {
     if rows == 0 { Err(Error::NotFound("conversation")) } else { Ok(()) }
+}
+
+pub(crate) fn word_patterns(query: &str) -> Vec<String> {
+    let words = query.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.take(MOST_WORDS).map(containing).collect()
 }
 
 /// A GLOB pattern for `word` in any letter case. LIKE knows the cases of ASCII letters only.

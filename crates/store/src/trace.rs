@@ -106,6 +106,12 @@ impl Db<'_> {
         if found { Ok(()) } else { Err(Error::NotFound("tool call")) }
     }
 
+    /// What a call that is still running has printed. It stays if the process dies.
+    pub fn put_printed(&self, entry: &TraceEntry, output: &str) -> Result<()> {
+        let sql = "UPDATE tool_calls SET preview = ?, output_chars = ?, output = ? WHERE id = ? AND state = 'running'";
+        self.execute(sql, (&entry.preview, entry.output_chars, output, &entry.id)).map(drop)
+    }
+
     /// Does nothing to a call that a purge has erased meanwhile.
     pub fn end_call(&self, entry: &TraceEntry, output: &str, sources: &[String]) -> Result<()> {
         let TraceEntry { id, state, preview, output_chars, millis, .. } = entry;

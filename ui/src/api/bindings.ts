@@ -155,6 +155,28 @@ export const commands = {
 	pauseRun: (id: RunId) => __TAURI_INVOKE<null>("pause_run", { id }),
 	cancelRun: (id: RunId) => __TAURI_INVOKE<null>("cancel_run", { id }),
 	exportRun: (id: RunId, path: string) => __TAURI_INVOKE<null>("export_run", { id, path }),
+	staleSteps: (draft: Draft) => __TAURI_INVOKE<string | null>("stale_steps", { draft }),
+	acceptSteps: (draft: Draft) => __TAURI_INVOKE<null>("accept_steps", { draft }),
+	readListAs: (playbook: PlaybookId, key: string, role: Role) => __TAURI_INVOKE<null>("read_list_as", { playbook, key, role }),
+	playbookPicture: (revision: RevisionId, target: string) => __TAURI_INVOKE<string | null>("playbook_picture", { revision, target }),
+	searchRuns: (query: string) => __TAURI_INVOKE<RunId[]>("search_runs", { query }),
+	labelRun: (id: RunId, label: string) => __TAURI_INVOKE<null>("label_run", { id, label }),
+	missingSecrets: (id: RunId) => __TAURI_INVOKE<string[]>("missing_secrets", { id }),
+	giveSecrets: (id: RunId, secrets: { [key in string]: string }) => __TAURI_INVOKE<null>("give_secrets", { id, secrets }),
+	addStepNote: (id: RunId, step: number, text: string, paths: string[]) => __TAURI_INVOKE<null>("add_step_note", { id, step, text, paths }),
+	/**  Adds the clipboard's picture as a note. False if it holds none. */
+	pasteIntoStep: (id: RunId, step: number) => __TAURI_INVOKE<boolean>("paste_into_step", { id, step }),
+	showRunFile: (id: RunId, digest: string) => __TAURI_INVOKE<string | null>("show_run_file", { id, digest }),
+	saveRunFile: (id: RunId, digest: string, path: string) => __TAURI_INVOKE<null>("save_run_file", { id, digest, path }),
+	runTimeline: (id: RunId) => __TAURI_INVOKE<string>("run_timeline", { id }),
+	/**  Ends with the command. The page follows it through the library, and stops it as a turn. */
+	runStepCommand: (id: RunId, step: number, command: number) => __TAURI_INVOKE<null>("run_step_command", { id, step, command }),
+	/**  The same for a question to the agent. */
+	askAboutStep: (id: RunId, step: number, question: string) => __TAURI_INVOKE<null>("ask_about_step", { id, step, question }),
+	credentialsInRun: (id: RunId) => __TAURI_INVOKE<Secret[]>("credentials_in_run", { id }),
+	handOverRun: (id: RunId, path: string) => __TAURI_INVOKE<null>("hand_over_run", { id, path }),
+	previewRunFile: (path: string) => __TAURI_INVOKE<RunOffer>("preview_run_file", { path }),
+	receiveRun: (path: string) => __TAURI_INVOKE<RunId>("receive_run", { path }),
 	searchStatus: () => __TAURI_INVOKE<SearchStatus>("search_status"),
 	chooseSearchModel: (model: SearchModel | null, job: string, onEvent: Channel<DownloadEvent>) => __TAURI_INVOKE<null>("choose_search_model", { model, job, onEvent }),
 	prepareRouting: (typed: string) => __TAURI_INVOKE<null>("prepare_routing", { typed }),
@@ -289,6 +311,18 @@ export type Approval = {
 /**  Names one question about one call, so that an answer cannot pass anything that was not shown. */
 export type ApprovalId = string;
 
+/**  What a run has beside its steps. */
+export type Around = {
+	/**  Of a playbook whose steps are in playbook.yaml: its whole text. */
+	instructions?: string,
+	/**  Of a checklist: the text after its last step. */
+	closing?: string,
+	/**  They move to the end of the steps when the user rolls back. */
+	rollback?: RunStep[],
+	/**  It came as a file, so no standing grant applies to it. */
+	received?: boolean,
+};
+
 export type AskedEffect = "read" | "write" | "destructive";
 
 export type Attachment = {
@@ -414,7 +448,7 @@ export type CheckResult = {
 };
 
 /**  `--json` prints these, and turns store them, so none is ever renamed or removed. */
-export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
+export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "secret-needed" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
 /**  A fault of the page, or a code from a later version. */
 string;
 
@@ -676,6 +710,20 @@ export type Grant = {
 
 export type GrantId = string;
 
+export type Happening = 
+/**  How the step stood before it was undone or taken up again. */
+{ kind: "ended"; status: StepStatus; by: Doer | null; reason: string | null; output: string } | { kind: "undone" } | 
+/**  It was given to `doer`, for the first time or again. */
+{ kind: "given"; doer: Doer } | { kind: "stopped" } | { kind: "rolled-back" } | { kind: "handed-over" } | { kind: "received" } | { kind: "note"; text: string; files: RunFile[] } | { kind: "approval"; tool: string; scope: string | null; answer: Leave } | 
+/**  One of the step's turns is a command that the user ran from it, and no attempt at it. */
+{ kind: "command"; turn: TurnId } | 
+/**  The same for a question to the agent. */
+{ kind: "question"; turn: TurnId } | 
+/**  A call on the device that the run came from. */
+{ kind: "called"; tool: string; arguments: string; state: CallState; output: string } | 
+/**  What the agent said there: to a question, or of its own attempt. */
+{ kind: "said"; question: string | null; answer: string };
+
 export type Health = "ok" | 
 /**  It is not set up, or this system lacks it. The rest works without it. */
 "absent" | "failed";
@@ -739,6 +787,9 @@ export type InForce<T> = {
 export type Input = {
 	name: string,
 	description: string,
+	kind: InputKind,
+	/**  Of a choice. */
+	choices: string[],
 	required: boolean,
 	default: string | null,
 };
@@ -746,6 +797,8 @@ export type Input = {
 export type InputForm = {
 	name: string,
 	description: string,
+	kind: InputKind,
+	choices: string[],
 	required: boolean,
 	default: string,
 };
@@ -754,6 +807,10 @@ export type InputInForce = {
 	name: string,
 	default: InForce<string | null>,
 };
+
+export type InputKind = "text" | "choice" | "number" | "yes-no" | "folder" | 
+/**  It is never stored, shown, or sent to a model. */
+"secret";
 
 export type InstalledPlaybook = {
 	id: PlaybookId,
@@ -796,6 +853,13 @@ export type KeyPlace = "none" | "keyring" |
 
 /**  Who has a say, lowest first. */
 export type Layer = "author" | "config" | "admin" | "user" | "run";
+
+/**  What let a call pass, or did not. */
+export type Leave = "once" | "always" | 
+/**  A standing grant. */
+"saved" | 
+/**  `--allow`. */
+"flag" | "denied";
 
 export type LeftOutFile = {
 	/**  A folder's ends in a slash. */
@@ -1151,6 +1215,7 @@ export type PlanForm = {
 	onFailure: OnFailure,
 	editable: Editable[],
 	steps: FormEntry<StepForm>[],
+	rollback: FormEntry<StepForm>[],
 	success: FormEntry<CheckForm>[],
 	tools: FormEntry<ToolForm>[],
 };
@@ -1175,6 +1240,13 @@ export type PlannedStep = {
 	effect: Effect | null,
 	/**  Why it cannot be done. An optional step is then skipped. */
 	missing: string | null,
+	/**  Of a checklist: the Markdown between the last step and this one, and the heading above it. */
+	before: string,
+	group: string | null,
+	/**  To follow "Only if". */
+	when: string | null,
+	/**  False if the inputs rule it out. */
+	applies: boolean,
 };
 
 export type Playbook = {
@@ -1353,6 +1425,18 @@ export type QuickStart = {
 /**  The main window should store its drafts and call `quit`. */
 export type Quitting = null;
 
+/**  A list, a run of numbered headings or a rollback section, and how it was read. */
+export type ReadList = {
+	/**  It comes from the words above the list, so it outlasts edits to the items. */
+	key: string,
+	/**  Those words, or else the first item's. */
+	label: string,
+	items: number,
+	role: Role,
+	/**  What it would be without the user's correction. */
+	guess: Role,
+};
+
 export type Reasons = {
 	occasion: Occasion,
 	/**  What the user said of this request before has settled it. */
@@ -1413,19 +1497,58 @@ export type Rivals = {
 	unchecked: number,
 };
 
+/**  What a list of the instructions is to a run. */
+export type Role = "steps" | 
+/**  Offered after a failure. */
+"rollback" | 
+/**  Shown, and not walked. */
+"text";
+
 export type Run = {
 	revision: RevisionId,
 	inputs: RunInput[],
 	onFailure: OnFailure,
 	steps: RunStep[],
 	checks: CheckResult[],
-} & RunSummary;
+} & RunSummary & Around;
+
+export type RunEntry = {
+	at: Timestamp,
+	/**  A person's account, or a model. */
+	who: string | null,
+	what: Happening,
+};
+
+export type RunFile = {
+	/**  A label. It is never used as a path as it is. */
+	name: string,
+	digest: string,
+	/**  Only of a picture. */
+	mediaType: string | null,
+	size: number,
+};
 
 export type RunId = string;
 
 export type RunInput = {
 	name: string,
+	/**  Of a secret, only words that stand for it. */
 	value: string,
+	secret?: boolean,
+};
+
+/**  What opening a run's file would add. */
+export type RunOffer = {
+	title: string,
+	label: string,
+	/**  The account that wrote it, by the file's own word. */
+	from: string | null,
+	stepsOver: number,
+	stepCount: number,
+	/**  The name that its playbook would get. `None` if the library has that already. */
+	adds: Name | null,
+	/**  Of that playbook. */
+	risks: Risks,
 };
 
 export type RunOutcome = "solved" | "partial" | "not-solved" | "unknown";
@@ -1440,6 +1563,13 @@ export type RunPlan = {
 	/**  With the defaults in force. */
 	inputs: Input[],
 	steps: PlannedStep[],
+	/**  Offered after a failure. */
+	rollback: PlannedStep[],
+	/**  Of a checklist: the text after its last step, and how each of its lists was read. */
+	closing: string,
+	lists: ReadList[],
+	/**  Of any other playbook: its whole text. */
+	instructions: string,
 	checks: Check[],
 	onFailure: OnFailure,
 	mayChangeOnFailure: boolean,
@@ -1449,6 +1579,7 @@ export type RunPlan = {
 	warnings: string[],
 };
 
+/**  Its inputs may be secrets, so it has no `Debug`. */
 export type RunRequest = {
 	name: string,
 	inputs: { [key in string]: string },
@@ -1460,6 +1591,8 @@ export type RunRequest = {
 	skip: number[],
 	/**  The one whose plan was shown. */
 	revision: RevisionId | null,
+	/**  What to call the run. */
+	label?: string,
 	/**  Instead of the default. */
 	model?: ModelChoice | null,
 };
@@ -1492,6 +1625,22 @@ export type RunStep = {
 	reason: string | null,
 	/**  Its attempts, oldest first. See [`Db::run_with_turns`]. */
 	turns: Turn[],
+	/**  Oldest first, and read with the turns. */
+	entries?: RunEntry[],
+	/**  Of a checklist: the Markdown between the last step and this one, and the heading above it. */
+	before?: string,
+	group?: string | null,
+	/**  Of a checklist: `before` and `text` with their placeholders. The run keeps the reading that it began with. */
+	written?: [string, string] | null,
+	/**  The text of each shell block that it shows, once its turn has come. */
+	commands?: string[],
+	/**  To follow "Only if". */
+	when?: string | null,
+	/**  A later step depends on its failing, so that stops nothing. */
+	mayFail?: boolean,
+	rollback?: boolean,
+	/**  A `confirm` that has been answered with no. From then on only a yes gets past it. */
+	refused?: boolean,
 };
 
 export type RunSummary = {
@@ -1511,6 +1660,10 @@ export type RunSummary = {
 	stepsFailed: number,
 	/**  A step or an approval waits. */
 	needsYou: boolean,
+	/**  What the user calls it, such as a ticket's number. */
+	label: string,
+	/**  Its rollback has begun. */
+	rolledBack: boolean,
 };
 
 export type Saved = 
@@ -1660,10 +1813,18 @@ export type SpentToday = {
 export type StepAnswer = 
 /**  The note is the step's output. */
 { kind: "done"; note: string } | { kind: "failed"; reason: string } | 
-/**  Only an optional step goes without a reason. */
+/**  Only an optional step that has not failed goes without a reason. */
 { kind: "skip"; reason: string } | 
-/**  For a step that was cut off. */
-{ kind: "repeat" };
+/**  For a step that failed or was cut off. A `confirm` is asked again. */
+{ kind: "repeat" } | 
+/**  The person does it instead. */
+{ kind: "myself" } | { kind: "agent" } | 
+/**  Takes back a person's own answer. */
+{ kind: "undo" } | 
+/**  Leaves the steps as they are, and walks the rollback. */
+{ kind: "roll-back" } | 
+/**  Ends the run at a failure. It can be taken up again. */
+{ kind: "stop" };
 
 export type StepForm = {
 	kind: StepKey,
@@ -1673,6 +1834,7 @@ export type StepForm = {
 	/**  As YAML. */
 	with: string,
 	optional: boolean,
+	when: WhenForm | null,
 };
 
 export type StepKey = "confirm" | "do" | "tool";
@@ -1873,6 +2035,8 @@ export type TurnEvent =
 { kind: "warning"; message: string } | 
 /**  A tool call has begun, or has changed its state. */
 { kind: "trace"; entry: TraceEntry } | 
+/**  All that the running call has printed, or the end of it. */
+{ kind: "printed"; text: string } | 
 /**  The turn waits for [`Engine::answer_approval`], or no longer does. */
 { kind: "approval"; approval: Approval | null } | 
 /**  The totals so far. */
@@ -1995,6 +2159,18 @@ export type WaysIn = {
 	singleSignOn: boolean,
 	open: boolean,
 };
+
+export type WhenForm = {
+	subject: WhenSubject,
+	/**  The input's name, or the step's id. */
+	name: string,
+	test: WhenTest,
+	value: string,
+};
+
+export type WhenSubject = "input" | "step";
+
+export type WhenTest = "is" | "is-not" | "contains" | "matches";
 
 export type Worry = 
 /**  From its owner on the team's server. */

@@ -83,7 +83,6 @@ export class Editor {
     // Not reset by later keys, or steady typing would never be kept.
     this.#timer ??= setTimeout(() => {
       void this.flush();
-      void this.#check();
     }, KEEP_INTERVAL);
   }
 
@@ -105,6 +104,7 @@ export class Editor {
 
   /** Keeps the draft in the library now. False if that failed, so that leaving would lose it. */
   flush(): Promise<boolean> {
+    if (this.#timer !== undefined) void this.#check();
     clearTimeout(this.#timer);
     this.#timer = undefined;
     return queue.run(async () => {

@@ -38,6 +38,10 @@ impl Gate for CallGate<'_> {
     fn allowed_in_advance(&self) -> bool {
         self.supervisor.allowed_in_advance(self.tool)
     }
+
+    async fn printed(&self, text: String) {
+        self.supervisor.printed(text).await;
+    }
 }
 
 /// Checks, records and runs a call that no model asked for. An error is the supervisor's.
@@ -55,7 +59,7 @@ pub async fn call_tool(
     supervisor.begin(&spec.name, &arguments.to_string()).await?;
     let (mut outcome, mut output) = match schema::check_arguments(arguments, &spec.parameters) {
         Ok(arguments) => run(supervisor, budget, tool, &spec.name, &arguments, cancel).await,
-        Err(error) => (Outcome::Failed, ToolOutput::text(error.0)),
+        Err(error) => (Outcome::Failed, ToolOutput::text(supervisor.blank(error.0))),
     };
     if outcome == Outcome::Done && output.partial && needs_whole {
         outcome = Outcome::Failed;
@@ -93,7 +97,11 @@ pub(super) async fn run(
     if let Some(refusal) = gate.refusal.get() {
         return (Outcome::Denied, ToolOutput::text(&refusal.0));
     }
-    let output = result.unwrap_or_else(|error| ToolOutput { failed: true, ..ToolOutput::text(error.0) });
+    let mut output = result.unwrap_or_else(|error| ToolOutput { failed: true, ..ToolOutput::text(error.0) });
+    let remark =
+        output.text.split_off(output.text.floor_char_boundary(output.text.len().saturating_sub(output.remark_bytes)));
+    output.text = supervisor.blank(output.text) + &remark;
+    output.sources = output.sources.into_iter().map(|source| supervisor.blank(source)).collect();
     let cut_short = output.failed && cancel.is_cancelled() && gate.passed.load(Relaxed);
     let outcome = match output.failed {
         _ if cut_short || call.outcome_is_unknown() => Outcome::Unknown,

@@ -74,6 +74,8 @@ pub trait Gate: Send + Sync {
     fn allowed_in_advance(&self) -> bool {
         false
     }
+
+    async fn printed(&self, _text: String) {}
 }
 
 /// One use of a tool.
@@ -106,6 +108,11 @@ impl<'a> Call<'a> {
     /// The one gate. After an error the effect must not happen: return the error as it is.
     pub async fn approve(&self, ask: Ask) -> Result<(), ToolError> {
         self.gate.approve(ask).await
+    }
+
+    /// Tells whoever is watching all that has been printed so far, or the end of it.
+    pub async fn printed(&self, text: String) {
+        self.gate.printed(text).await;
     }
 
     /// Says that the effect was asked for and no answer came, as when a connection is lost.

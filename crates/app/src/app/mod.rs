@@ -121,7 +121,7 @@ impl App {
         let routing = join!(Routing: home, library, models; router: Arc::default(), finder: Arc::default());
         let cards = join!(Cards: home, sharing);
         let engine = join!(Engine: home, library, models, tools, routing, cards);
-        let runs = join!(Runs: home, library, models, tools, engine);
+        let runs = join!(Runs: home, library, models, tools, engine; vault: Default::default());
         let chat = join!(Chat: home, library, routing, cards, engine, runs; unsent: Default::default());
         let insight = join!(Insight: home, models, routing, engine; examined: Default::default());
         let serving = join!(Serving: home, library, routing);

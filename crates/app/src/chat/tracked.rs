@@ -1,5 +1,6 @@
 //! `/name` on a playbook with steps: the turn starts a run, and answers with what comes out of it.
 
+use playbook_pack::{Input, InputKind};
 use playbook_store::{Doer, How, Run, RunStatus, StepKind, StepStatus, Topic, Turn, UsedPlaybook};
 use tokio::task::spawn_blocking;
 
@@ -32,6 +33,13 @@ impl Chat {
             return Err(Error::new(Code::BadInput, "A run takes no attachments. Give the file's path as an input."));
         }
         let request = self.runs.request_for(Caller::User, &used.name, &used.arguments)?;
+        let plan_inputs = self.home.read(|db| Ok(db.plan(&used.revision)?))?.inputs;
+        let is_given_secret =
+            |input: &&Input| input.kind == InputKind::Secret && request.inputs.contains_key(&input.name);
+        if let Some(Input { name, .. }) = plan_inputs.iter().find(is_given_secret) {
+            let message = format!("{name} is a secret, and a message is stored. Give it when the run asks for it.");
+            return Err(Error::new(Code::BadInput, message));
+        }
         let request = RunRequest { model: plan.chosen.clone(), ..request };
         let (resolved, underway) = self.runs.begin_run(Caller::User, &request, consent).await?;
         let model = resolved.model.filter(|_| resolved.steps.iter().any(|step| step.doer == Doer::Agent));
@@ -79,7 +87,8 @@ fn closing(run: &Run, stopped: bool) -> Result<Option<String>> {
         let verb = if step.kind == StepKind::Confirm { "confirm" } else { "do" };
         return Ok(Some(format!("The run is waiting for you to {verb} step {number}.")));
     }
-    if stopped || run.summary.status != RunStatus::Ended {
+    let waits_at_failure = run.summary.status == RunStatus::Waiting && first(StepStatus::CutOff).is_none();
+    if stopped || run.summary.status != RunStatus::Ended && !waits_at_failure {
         return Err(Error::new(Code::Cancelled, "The run was stopped before its end."));
     }
     first(StepStatus::Failed).map_or(Ok(None), |(number, step)| {

@@ -125,7 +125,7 @@ impl Answering<'_> {
             today: &crate::base::clock::today(),
             reminder: plan.reminder.as_deref(),
             doubts: &plan.doubts,
-            supervisor: &CallRecorder { record, gate, view },
+            supervisor: &CallRecorder { record, gate, view, secrets: &plan.secrets },
             budget,
         };
         turn.run(&|event| self.relay(event, Some(view)), cancel).await

@@ -28,18 +28,18 @@ fn call(InlineCommand { span, pieces }: InlineCommand, playbook: &str) -> Inline
     for piece in pieces {
         match piece {
             Piece::Code(code) => line += &code,
-            Piece::Value(..) if hides_value(&line) => {
+            Piece::Value(..) if hides_value(&line, false) => {
                 let why = "It has a placeholder between single quotes, which cannot be filled in safely. \
                            Use double quotes there.";
                 return InlineCall { span, arguments: Err(why.to_owned()) };
             }
             Piece::Value(whole, words) => {
                 // Outside quotes, each word is an argument of its own, as it would be if it had been typed there.
-                let is_bare = refer_to_value(&line, 1).starts_with('"');
+                let is_bare = refer_to_value(&line, 1, false).starts_with('"');
                 for (at, value) in if is_bare { words } else { vec![whole] }.into_iter().enumerate() {
                     values.push(value);
                     line += if at > 0 { " " } else { "" };
-                    line += &refer_to_value(&line, values.len());
+                    line += &refer_to_value(&line, values.len(), false);
                 }
             }
         }

@@ -6,15 +6,21 @@ use playbook_pack::FileHash;
 use playbook_store::{Attachment, AttachmentKind, CallState, TraceEntry};
 use tokio_util::sync::CancellationToken;
 
+use super::TurnEvent;
 use super::gate::Gate;
 use super::record::Record;
 use super::view::LibraryView;
+use crate::base::secrets::Secrets;
 use crate::base::{Error, Result};
+
+/// Of a call that is still running. This is written several times a second.
+const MOST_PRINTED_BYTES: usize = 64 * 1024;
 
 pub(super) struct CallRecorder<'a> {
     pub record: &'a Record<'a>,
     pub gate: &'a Gate<'a>,
     pub view: &'a LibraryView,
+    pub secrets: &'a Secrets,
 }
 
 #[async_trait]
@@ -23,7 +29,7 @@ impl Supervisor for CallRecorder<'_> {
         let owner = self.view.loaded.owner_of(tool);
         let revision = owner.as_ref().map(|used| used.revision.clone());
         owner.into_iter().for_each(|used| self.record.add_playbook(used));
-        let entry = TraceEntry { revision, ..TraceEntry::running(tool, arguments) };
+        let entry = TraceEntry { revision, ..TraceEntry::running(tool, &self.secrets.blank_json(arguments)) };
         let (turn, stored) = (self.record.turn(), entry.clone());
         let reasoning = self.record.take_reasoning();
         let written = self.record.write(move |db| {
@@ -38,11 +44,27 @@ impl Supervisor for CallRecorder<'_> {
     }
 
     async fn approve(&self, ask: Ask, cancel: &CancellationToken) -> Result<(), ToolError> {
+        let ask = Ask { scope: ask.scope.map(|scope| self.secrets.blank(scope)), ..ask };
         Ok(self.gate.pass(self.record.current_call()?, ask, cancel).await?)
     }
 
     fn allowed_in_advance(&self, tool: &str) -> bool {
         self.gate.allows(tool)
+    }
+
+    async fn printed(&self, text: String) {
+        let Ok(entry) = self.record.current_call() else { return };
+        let mut text = self.secrets.blank_unfinished(text);
+        let entry = entry.ended(CallState::Running, &text, 0);
+        text.drain(..text.floor_char_boundary(text.len().saturating_sub(MOST_PRINTED_BYTES)));
+        self.record.emit(TurnEvent::Printed { text: text.clone() });
+        if let Err(error) = self.record.write(move |db| Ok(db.put_printed(&entry, &text)?)).await {
+            tracing::warn!(%error, "a command's output so far was not saved");
+        }
+    }
+
+    fn blank(&self, text: String) -> String {
+        self.secrets.blank(text)
     }
 
     async fn end(&self, Ended { outcome, text, sources, pictures, millis }: Ended) -> Result<(), ModelError> {

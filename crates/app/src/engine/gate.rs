@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use playbook_agent::{Ask, Effect, ModelError};
 use playbook_store::{
-    Approval, ApprovalId, AskedEffect, CallState, Decision, How, PlaybookId, TraceEntry, UsedPlaybook,
+    Approval, ApprovalId, AskedEffect, CallState, Decision, Happening, How, Leave, PlaybookId, TraceEntry, UsedPlaybook,
 };
 use tokio_util::sync::CancellationToken;
 
 use super::TurnEvent;
 use super::record::Record;
+use crate::base::account::entry;
 use crate::base::{Code, Error, Result};
 
 /// The answer may come from another process, so it is looked for in the library.
@@ -71,8 +72,18 @@ impl<'a> Gate<'a> {
         if asks && self.consent.policy == Policy::Deny {
             return Err(nobody_to_ask(&approval));
         }
-        if asks && self.ask(&call, &approval, cancel).await? == Decision::Deny {
+        let answer = match if asks { Some(self.ask(&call, &approval, cancel).await?) } else { None } {
+            Some(Decision::Once) => Leave::Once,
+            Some(Decision::Playbook) => Leave::Always,
+            Some(Decision::Deny) => Leave::Denied,
+            None if granted => Leave::Saved,
+            None => Leave::Flag,
+        };
+        let entry = entry(Happening::Approval { tool: call.tool.clone(), scope: approval.scope.clone(), answer });
+        if answer == Leave::Denied {
+            let id = call.id.clone();
             self.denied.lock().unwrap_or_else(PoisonError::into_inner).push(call);
+            self.record.write(move |db| Ok(db.add_entry_for_call(&id, &entry)?)).await?;
             return Err(Error::new(Code::Denied, "The user denied this call."));
         }
         if cancel.is_cancelled() {
@@ -81,6 +92,7 @@ impl<'a> Gate<'a> {
         let (id, scope) = (call.id.clone(), approval.scope);
         let passed = self.record.write(move |db| {
             db.pass_call(&id, scope.as_deref())?;
+            db.add_entry_for_call(&id, &entry)?;
             if asks {
                 db.settle_doubts(&id, scope.as_deref())?;
             }
@@ -98,6 +110,7 @@ impl<'a> Gate<'a> {
         let (call, turn, grantee) = (call.clone(), self.record.id(), self.grantee());
         let read = self.record.read(move |db| {
             let scope = ask.scope.as_deref();
+            let grantee = if db.is_for_received_run(&turn)? { None } else { grantee };
             // A grant is for the playbook as it is now, and the turn may hold an older text.
             let head = grantee.as_ref().map(|used| db.find_playbook(&used.playbook)).transpose()?.flatten();
             let grantee = grantee.filter(|used| head.is_some_and(|head| head.revision == used.revision));

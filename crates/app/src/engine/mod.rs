@@ -76,6 +76,8 @@ pub enum TurnEvent {
     Warning { message: String },
     /// A tool call has begun, or has changed its state.
     Trace { entry: TraceEntry },
+    /// All that the running call has printed, or the end of it.
+    Printed { text: String },
     /// The turn waits for [`Engine::answer_approval`], or no longer does.
     Approval { approval: Option<Approval> },
     /// The totals so far.
@@ -171,7 +173,7 @@ impl Engine {
         plan.view.loaded.take_warnings();
         let record = Record::new(self, begun, emit);
         let (gate, budget) = (Gate::new(&record, consent, Vec::new()), Budget::new(caps));
-        let calls = CallRecorder { record: &record, gate: &gate, view: &plan.view };
+        let calls = CallRecorder { record: &record, gate: &gate, view: &plan.view, secrets: &plan.secrets };
         let cancel = cancel.child_token();
         let stop = cancel.child_token();
         let call = async { Ok(playbook_agent::call_tool(&calls, &budget, tool, arguments, needs_whole, &stop).await?) };

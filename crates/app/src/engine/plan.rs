@@ -7,6 +7,7 @@ use playbook_store::{Occasion, PlaybookId, UsedPlaybook};
 
 use super::view::LibraryView;
 use super::{Client, Engine, TurnEvent};
+use crate::base::secrets::Secrets;
 use crate::base::{Code, Error, Result};
 use crate::models::{DownloadEvent, ModelChoice};
 
@@ -30,6 +31,8 @@ pub(crate) struct Plan {
     pub model: Option<Arc<dyn Model>>,
     /// `None` for the user's limits on its model.
     pub caps: Option<Caps>,
+    /// They are blanked out of all that tools are given and give, before it is stored or a model reads it.
+    pub secrets: Secrets,
     pub input: String,
     /// It goes on with the last turn of the history.
     pub continues: bool,
@@ -64,6 +67,7 @@ impl Plan {
             chosen: None,
             model: None,
             caps: None,
+            secrets: Secrets::default(),
             input: String::new(),
             continues: false,
             occasion: Occasion::Asked,

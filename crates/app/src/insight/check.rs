@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use playbook_pack::{Field, Name, Pack, Problem, Severity, TestRequests};
+use playbook_pack::{Field, Name, Pack, Plan, Problem, Severity, TestRequests};
 use playbook_store::PlaybookId;
 
 use super::Insight;
@@ -10,6 +10,7 @@ use super::rivals::{Contender, Reach, Rivals};
 use super::test_requests::{DEPTH, TestResult};
 use crate::base::{Caller, Result};
 use crate::chat::title;
+use crate::library::stale_steps::stale_steps;
 use playbook_store::Playbook;
 
 /// What a check keeps of a pack, since it holds all of a folder's at once.
@@ -34,6 +35,10 @@ impl Insight {
         let pack = self.home.read(|db| Ok(db.pack(&playbook.revision)?))?;
         let examinee = Examinee::new(playbook.name.clone(), &pack)?;
         let mut problems = crate::library::declared::check_pack(&pack);
+        let plan = Plan::of(&pack).unwrap_or_default();
+        let stale = self.home.read(|db| stale_steps(db, &playbook.id, &plan, pack.skill()))?;
+        problems
+            .extend(stale.map(|stale| Problem { severity: Severity::Warning, ..Problem::in_plan(1, stale.message) }));
         problems.extend(self.examine(caller, vec![(playbook.id.clone(), examinee)])?.concat());
         Ok(problems)
     }

@@ -1,6 +1,6 @@
 //! The form for a playbook's named arguments.
 
-use playbook_pack::{Input, Layer, as_one_argument};
+use playbook_pack::{Input, InputKind, Layer, as_one_argument};
 
 use super::{Library, invoke};
 use crate::base::{Caller, Result};
@@ -30,10 +30,10 @@ impl Library {
             let Some(playbook) = db.playbook_named(&invoke::normalized(name))? else { return Ok((Vec::new(), false)) };
             let plan = db.resolved_below(&playbook, Layer::Run)?.plan;
             if !plan.steps.is_empty() {
-                return Ok((plan.inputs, true));
+                // A message is stored, so a secret is asked for by the run itself.
+                return Ok((plan.inputs.into_iter().filter(|input| input.kind != InputKind::Secret).collect(), true));
             }
-            let field = |name| Input { name, description: String::new(), required: false, default: None };
-            Ok((db.skill(&playbook.revision)?.argument_names().into_iter().map(field).collect(), false))
+            Ok((db.skill(&playbook.revision)?.argument_names().into_iter().map(Input::text).collect(), false))
         })
     }
 }

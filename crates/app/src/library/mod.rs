@@ -13,6 +13,7 @@ mod pack_folder;
 mod playbooks;
 mod selection;
 mod shortcut;
+pub(crate) mod stale_steps;
 mod starters;
 
 use std::sync::Arc;

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use playbook_agent::{Attached, Ended, Tool};
 use playbook_pack::Values;
-use playbook_store::{CallState, Owner, RunId, Topic, Turn, UsedPlaybook};
+use playbook_store::{CallState, Happening, Owner, RunEntry, RunId, Topic, Turn, UsedPlaybook};
 use serde_json::Value;
 use tokio::task::spawn_blocking;
 
+use crate::base::account::entry;
+use crate::base::secrets::Secrets;
 use crate::base::{Code, Error, Result};
 use crate::engine::{Client, Engine, Journal, Plan, REPORT_FAILURE, Task};
 
@@ -16,7 +18,18 @@ pub(super) struct Attempt<'a> {
     pub run: RunId,
     pub position: u32,
     pub used: UsedPlaybook,
+    pub secrets: Secrets,
+    pub purpose: Purpose,
     pub client: Client<'a>,
+}
+
+/// A step's turns are attempts at it, but for those that the user has started from it.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Attempt,
+    Command,
+    /// As it was typed.
+    Question(String),
 }
 
 impl Attempt<'_> {
@@ -36,30 +49,34 @@ impl Attempt<'_> {
         plan.chosen = self.engine.home.read(|db| Ok(db.model_of(&(&self.run).into())?))?;
         plan.connect(self.client).await?;
         if plan.model.is_none() {
-            return Err(Error::new(Code::NoModel, "No model is set up any more."));
+            return Err(Error::new(Code::NoModel, "No model is set up. Choose one in Settings."));
         }
         Ok(self.engine.answer(plan, self.journal(), self.client).await?.0)
     }
 
     async fn plan(&self, input: String) -> Result<Plan> {
         let (engine, owner, used) = (self.engine.clone(), self.journal().owner(), self.used.clone());
+        let secrets = self.secrets.clone();
+        // A question gets an answer, and no tool that reaches outside the playbook.
+        let task = if matches!(self.purpose, Purpose::Question(_)) { Task::Trial } else { Task::Step };
         spawn_blocking(move || {
             // An earlier attempt may have died with its process.
             engine.interrupt_dead_turns(&owner)?;
-            let mut plan = Plan { input, ..Plan::blank(&engine, Task::Step)? };
+            let mut plan = Plan { input, secrets, ..Plan::blank(&engine, task)? };
             plan.apply(used).map(|()| plan)
         })
         .await?
     }
 
     fn journal(&self) -> StepJournal {
-        StepJournal { run: self.run.clone(), position: self.position }
+        StepJournal { run: self.run.clone(), position: self.position, purpose: self.purpose.clone() }
     }
 }
 
 struct StepJournal {
     run: RunId,
     position: u32,
+    purpose: Purpose,
 }
 
 impl Journal for StepJournal {
@@ -68,8 +85,20 @@ impl Journal for StepJournal {
     }
 
     fn open(&self, plan: &Plan, turn: &mut Turn) -> Result<Option<String>> {
+        let what = match &self.purpose {
+            Purpose::Attempt => None,
+            Purpose::Command => Some(Happening::Command { turn: turn.id.clone() }),
+            Purpose::Question(typed) => {
+                turn.input.clone_from(typed);
+                Some(Happening::Question { turn: turn.id.clone() })
+            }
+        };
         plan.engine.home.write(Topic::Conversations, |db| {
             db.add_turn(turn)?;
+            if let Some(what) = what {
+                db.add_run_entry(&self.run, self.position, &RunEntry { at: turn.created_at, ..entry(what) })?;
+                db.announce(Topic::Runs)?;
+            }
             Ok(db.mark_attempt(&turn.id, self.position).map(|()| None)?)
         })
     }

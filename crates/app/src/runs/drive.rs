@@ -7,7 +7,7 @@ use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
 use super::record::{self, next_step};
-use super::steps::{Came, Walker};
+use super::steps::{Came, Shown, Walker};
 use super::{RunEvent, Runs, script};
 use crate::base::lease::Lease;
 use crate::base::{Caller, Result};
@@ -59,8 +59,12 @@ impl Underway {
         let Self { runs, id, lease, .. } = self;
         // Without its lease, a run that is still stored as running is halted as if its process had died.
         drop(lease);
-        let run = spawn_blocking(move || runs.show_run(Caller::User, &id)).await?;
-        walked.and(run)
+        let vault = runs.vault.clone();
+        let run = spawn_blocking(move || runs.show_run(Caller::User, &id)).await??;
+        if run.summary.status.is_over() {
+            vault.forget(&run.summary.id);
+        }
+        walked.map(|()| run)
     }
 
     async fn walk(
@@ -73,15 +77,24 @@ impl Underway {
         // This ends a run whose steps were all skipped in advance.
         spawn_blocking(move || runs.change_run(&id, Some(&lease), |_, _| Ok(()))).await??;
         let mut run = self.runs.home.read(|db| Ok(db.run(&self.id)?))?;
-        let (plan, _) = self.runs.home.read(|db| script::read(db, &run.revision))?;
+        let plan = self.runs.home.read(|db| script::of_run(db, &run))?;
         let emit = |event| on_event(RunEvent::Turn(event));
-        let mut walker = Walker { runs: &self.runs, plan, kit: None, client: Client { consent, emit: &emit, cancel } };
+        let mut walker = Walker::new(&self.runs, &run, plan, Client { consent, emit: &emit, cancel });
         let announce = |run: &Run, position: usize| {
             let step = Box::new(run.steps[position].clone());
             on_event(RunEvent::Step { position: position as u32, step });
         };
         let goes_on = |run: &Run| run.summary.status == RunStatus::Running;
         while let Some(position) = next_step(&run).filter(|_| goes_on(&run) && !cancel.is_cancelled()) {
+            if !walker.applies(&run, position)? {
+                let pass_over = move |_: &Db, run: &mut Run| {
+                    record::pass_over(&mut run.steps[position]);
+                    Ok(())
+                };
+                run = self.change(run, position, pass_over).await?;
+                announce(&run, position);
+                continue;
+            }
             run = self.begin_step(walker.shown(&run, position)?, run, position).await?;
             announce(&run, position);
             if !goes_on(&run) {
@@ -91,11 +104,22 @@ impl Underway {
             run = self.end_step(run, position, came).await?;
             announce(&run, position);
         }
+        // Nobody is there to say what becomes of a failure.
+        let failed = record::current_step(&run).filter(|position| run.steps[*position].status == StepStatus::Failed);
+        if let Some(position) = failed.filter(|_| consent.is_unattended() && run.summary.status == RunStatus::Waiting) {
+            let end = |_: &Db, run: &mut Run| {
+                if run.summary.status == RunStatus::Waiting && next_step(run).is_none() {
+                    record::end(run);
+                }
+                Ok(())
+            };
+            self.change(run, position, end).await?;
+        }
         Ok(())
     }
 
     /// Durably marks the step as running, or the run as waiting.
-    async fn begin_step(&self, (text, arguments): (String, Option<String>), run: Run, position: usize) -> Result<Run> {
+    async fn begin_step(&self, shown: Shown, run: Run, position: usize) -> Result<Run> {
         self.change(run, position, move |db, run| {
             if run.summary.status != RunStatus::Running {
                 return Ok(());
@@ -105,7 +129,8 @@ impl Underway {
             let step = &mut run.steps[position];
             if step.status == StepStatus::NotRun {
                 step.status = if step.doer == Doer::Person { StepStatus::Waiting } else { StepStatus::Running };
-                (step.text, step.arguments, step.started_at) = (text, arguments, Some(Timestamp::now()));
+                (step.before, step.text, step.arguments) = (shown.before, shown.text, shown.arguments);
+                (step.commands, step.started_at) = (shown.commands, Some(Timestamp::now()));
             }
             if step.status != StepStatus::Running {
                 run.summary.status = RunStatus::Waiting;

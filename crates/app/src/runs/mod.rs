@@ -1,27 +1,36 @@
 //! Runs: the app walks a playbook's steps and keeps the record. See `docs/reference/runs.md`.
 
 mod answer;
+mod at_step;
 mod attempt;
 mod drive;
+mod hand_over;
+mod notes;
 mod planner;
 mod record;
 mod resolve;
 mod scaffold;
 mod script;
+mod secrets;
 mod steps;
 mod timeline;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use playbook_pack::{Input, OnFailure};
+use playbook_pack::{Input, OnFailure, Role};
 use playbook_store::{Doer, PlaybookId, RevisionId, Run, RunId, RunStep, RunSummary, Topic};
 use serde::{Deserialize, Serialize};
 
 pub use self::answer::StepAnswer;
 pub use self::drive::Underway;
+pub use self::hand_over::RunOffer;
+pub use self::notes::NoteFile;
 pub use self::planner::PlannedStep;
+pub use self::record::current_step;
 pub use self::resolve::RunPlan;
+use self::secrets::Vault;
+pub use self::timeline::standing;
 use crate::base::lease::Lease;
 use crate::base::{Caller, Home, Result};
 use crate::engine::{Consent, Engine, TurnEvent};
@@ -29,7 +38,10 @@ use crate::library::Library;
 use crate::models::{ModelChoice, Models};
 use crate::tools::Tools;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, specta::Type)]
+const LATEST_ENDED: u32 = 20;
+
+/// Its inputs may be secrets, so it has no `Debug`.
+#[derive(Clone, Default, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct RunRequest {
     pub name: String,
@@ -42,6 +54,9 @@ pub struct RunRequest {
     pub skip: Vec<u32>,
     /// The one whose plan was shown.
     pub revision: Option<RevisionId>,
+    /// What to call the run.
+    #[serde(default)]
+    pub label: String,
     /// Instead of the default.
     #[serde(default)]
     pub model: Option<ModelChoice>,
@@ -74,6 +89,7 @@ pub struct Runs {
     pub(crate) models: Models,
     pub(crate) tools: Tools,
     pub(crate) engine: Engine,
+    pub(crate) vault: Vault,
 }
 
 impl Runs {
@@ -81,11 +97,21 @@ impl Runs {
     pub fn steps_of(&self, caller: Caller, id: &PlaybookId) -> Result<StepSource> {
         caller.require_user("run a playbook's steps")?;
         self.home.read(|db| {
-            Ok(match script::read(db, &db.playbook(id)?.revision) {
+            Ok(match script::read(db, &db.playbook(id)?) {
                 Ok((plan, _)) if plan.steps.is_empty() => StepSource::None,
                 Ok((_, true)) => StepSource::Checklist,
                 _ => StepSource::Tracked,
             })
+        })
+    }
+
+    /// Corrects how one of a checklist's lists is read, for every later run of that playbook.
+    pub fn read_list_as(&self, caller: Caller, playbook: &PlaybookId, key: &str, role: Role) -> Result<()> {
+        caller.require_user("run a playbook's steps")?;
+        self.home.write(Topic::Library, |db| {
+            let mut said = db.said_of_steps(playbook)?;
+            said.roles.insert(key.to_owned(), role);
+            Ok(db.say_of_steps(playbook, &said)?)
         })
     }
 
@@ -116,9 +142,10 @@ impl Runs {
             return Err(refusal);
         }
         let run = record::new_run(&plan, request);
+        self.vault.keep(&run.summary.id, plan.secrets.clone());
         let underway = Underway::new(self, run.summary.id.clone())?;
         self.home.write(Topic::Runs, |db| {
-            db.add_run(&run, underway.lease_id())?;
+            db.add_run(&run, Some(underway.lease_id()))?;
             Ok(request.model.iter().try_for_each(|model| db.set_model_of(&underway.id().into(), model))?)
         })?;
         Ok((plan, underway))
@@ -131,9 +158,28 @@ impl Runs {
         self.home.read(|db| Ok(db.runs()?))
     }
 
+    /// Those that hold every word of `query`: in a name, an input, a step, a note or an output.
+    pub fn search_runs(&self, caller: Caller, query: &str) -> Result<Vec<RunId>> {
+        caller.require_user("read runs")?;
+        self.home.read(|db| Ok(db.runs_matching(query)?))
+    }
+
+    /// Those that are not over, and the last few that ended.
+    pub fn current_runs(&self, caller: Caller) -> Result<Vec<RunSummary>> {
+        caller.require_user("read runs")?;
+        self.home.read(|db| Ok(db.current_runs(LATEST_ENDED)?))
+    }
+
+    /// An empty label takes it away.
+    pub fn label_run(&self, caller: Caller, id: &RunId, label: &str) -> Result<()> {
+        caller.require_user("name a run")?;
+        self.home.write(Topic::Runs, |db| Ok(db.label_run(id, &record::label(label))?))
+    }
+
     pub fn show_run(&self, caller: Caller, id: &RunId) -> Result<Run> {
         caller.require_user("read runs")?;
         self.recover_runs()?;
+        self.engine.interrupt_dead_turns(&id.into())?;
         self.home.read(|db| Ok(db.run_with_turns(id)?))
     }
 
@@ -143,6 +189,11 @@ impl Runs {
         if let Some(lease) = self.lease_of(id)? {
             Lease::ask_to_stop(&self.home, &lease)?;
         }
+        // These are commands and questions from its steps.
+        for turn in self.home.read(|db| Ok(db.running_turns(&id.into())?))? {
+            Lease::ask_to_stop(&self.home, turn.as_str())?;
+        }
+        self.vault.forget(id);
         self.recover_runs()
     }
 

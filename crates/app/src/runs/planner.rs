@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use playbook_agent::{Effect, check_arguments};
-use playbook_pack::{Action, Plan, Step, Template, Values};
+use playbook_pack::{Action, Condition, Ending, Plan, Step, Template, Test, Values};
 use playbook_store::{Doer, StepKind};
 use serde::Serialize;
 use serde_json::{Map, json};
@@ -27,6 +27,17 @@ pub struct PlannedStep {
     pub effect: Option<Effect>,
     /// Why it cannot be done. An optional step is then skipped.
     pub missing: Option<String>,
+    /// Of a checklist: the Markdown between the last step and this one, and the heading above it.
+    pub before: String,
+    pub group: Option<String>,
+    /// To follow "Only if".
+    pub when: Option<String>,
+    /// False if the inputs rule it out.
+    pub applies: bool,
+    #[serde(skip)]
+    pub(super) written: Option<(String, String)>,
+    #[serde(skip)]
+    pub(super) may_fail: bool,
 }
 
 pub(super) struct Planner<'a> {
@@ -46,11 +57,12 @@ pub(super) struct Planner<'a> {
 impl Planner<'_> {
     pub(super) fn steps(&self, skip: &[u32], obstacles: &mut Vec<Error>) -> Result<Vec<PlannedStep>> {
         let (mut steps, mut said) = (Vec::new(), HashSet::new());
-        self.values.require_room(
-            &self.plan.steps.iter().map(|step| script::text_of(&step.action) + "\n").collect::<String>(),
-        )?;
+        let all = self.plan.steps.iter().chain(&self.plan.rollback);
+        self.values
+            .require_room(&all.map(|step| script::text_of(&step.action) + &step.before + "\n").collect::<String>())?;
         for (position, step) in (0..).zip(&self.plan.steps) {
             let (planned, fault) = self.step(step)?;
+            let fault = fault.filter(|_| planned.applies);
             let skipped = skip.contains(&position);
             if skipped && !step.optional {
                 obstacles.push(Error::new(Code::BadInput, format!("Step {} is not optional.", position + 1)));
@@ -68,6 +80,29 @@ impl Planner<'_> {
         Ok(steps)
     }
 
+    /// What these lack keeps no run from starting.
+    pub(super) fn rollback(&self) -> Result<Vec<PlannedStep>> {
+        let planned =
+            |step| self.step(step).map(|(it, fault)| PlannedStep { missing: fault.map(|it| it.message), ..it });
+        self.plan.rollback.iter().map(planned).collect()
+    }
+
+    fn applies(&self, step: &Step) -> bool {
+        let input = |name: &str| self.values.inputs.get(name).and_then(Option::as_deref);
+        let on_input =
+            step.when.as_ref().filter(|when| matches!(when, Condition::Input { .. }) && self.inputs_are_sound);
+        on_input.is_none_or(|when| when.holds(input, |_| None))
+    }
+
+    /// Whether a later step is there for the case that this one fails.
+    fn may_fail(&self, step: &Step) -> bool {
+        let failing =
+            [Test::Ended { ending: Ending::Failed, is: true }, Test::Ended { ending: Ending::Done, is: false }];
+        let mut conditions = self.plan.steps.iter().filter_map(|later| later.when.as_ref());
+        step.id.is_some()
+            && conditions.any(|when| matches!(when, Condition::Step { id, test } if step.id.as_ref() == Some(id) && failing.contains(test)))
+    }
+
     fn step(&self, step: &Step) -> Result<(PlannedStep, Option<Error>)> {
         let planned = |kind, text, doer| PlannedStep {
             kind,
@@ -77,6 +112,12 @@ impl Planner<'_> {
             doer,
             effect: None,
             missing: None,
+            before: self.values.fill(&step.before),
+            group: step.group.as_ref().map(|group| self.values.fill(group)),
+            when: step.when.as_ref().map(Condition::words),
+            applies: self.applies(step),
+            written: self.checklist.then(|| (step.before.clone(), script::text_of(&step.action))),
+            may_fail: self.may_fail(step),
         };
         Ok(match &step.action {
             Action::Confirm { text } => {

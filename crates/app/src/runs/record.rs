@@ -1,14 +1,17 @@
 //! The changes that a run's record goes through. Each is one transaction, so a crash leaves it whole.
 
-use playbook_pack::{Input, OnFailure, RunOutcome};
+use playbook_pack::{OnFailure, RunOutcome, excerpt};
 use playbook_store::{
-    CallState, CheckResult, Db, Doer, Run, RunId, RunInput, RunStatus, RunStep, RunSummary, StepKind, StepStatus,
-    Timestamp, Topic,
+    Around, CallState, CheckResult, Db, Doer, Run, RunId, RunInput, RunStatus, RunStep, RunSummary, StepKind,
+    StepStatus, Timestamp, Topic,
 };
 
 use super::{PlannedStep, RunPlan, RunRequest, Runs};
 use crate::base::Result;
+use crate::base::account::account;
 use crate::base::lease::Lease;
+
+const LABEL_CHARS: usize = 100;
 
 impl Runs {
     /// Applies `change` to the run as it is now, and ends the run if no step is left to do.
@@ -28,8 +31,13 @@ impl Runs {
             if run != before {
                 db.update_run(&run, lease)?;
             }
-            for (position, (step, _)) in (0..).zip(run.steps.iter().zip(&before.steps)).filter(|(_, (a, b))| a != b) {
-                db.put_step(id, position, step)?;
+            if run.summary.rolled_back != before.summary.rolled_back {
+                db.update_around(&run)?;
+            }
+            for (position, step) in (0..).zip(&run.steps) {
+                if before.steps.get(position as usize) != Some(step) {
+                    db.put_step(id, position, step)?;
+                }
             }
             Ok(value)
         })
@@ -75,33 +83,57 @@ impl Runs {
     }
 }
 
+pub(super) fn label(text: &str) -> String {
+    excerpt(text, LABEL_CHARS)
+}
+
+fn new_step(planned: &PlannedStep, rollback: bool) -> RunStep {
+    let PlannedStep { kind, text, arguments, optional, doer, before, group, when, written, may_fail, .. } =
+        planned.clone();
+    RunStep {
+        kind,
+        text,
+        arguments,
+        optional,
+        doer,
+        status: StepStatus::NotRun,
+        by: None,
+        who: None,
+        started_at: None,
+        ended_at: None,
+        output: String::new(),
+        reason: None,
+        turns: Vec::new(),
+        entries: Vec::new(),
+        before,
+        group,
+        written,
+        commands: Vec::new(),
+        when,
+        may_fail,
+        rollback,
+        refused: false,
+    }
+}
+
 pub(super) fn new_run(plan: &RunPlan, request: &RunRequest) -> Run {
     let step = |(position, planned): (u32, &PlannedStep)| {
-        let PlannedStep { kind, text, arguments, optional, doer, missing, .. } = planned.clone();
-        let mut step = RunStep {
-            kind,
-            text,
-            arguments,
-            optional,
-            doer,
-            status: StepStatus::NotRun,
-            by: None,
-            who: None,
-            started_at: None,
-            ended_at: None,
-            output: String::new(),
-            reason: None,
-            turns: Vec::new(),
-        };
+        let mut step = new_step(planned, false);
         if request.skip.contains(&position) {
             settle(&mut step, StepStatus::Skipped, Doer::Person, None);
-        } else if missing.is_some() {
-            settle(&mut step, StepStatus::Skipped, Doer::App, missing);
+        } else if !planned.applies {
+            pass_over(&mut step);
+        } else if planned.missing.is_some() {
+            settle(&mut step, StepStatus::Skipped, Doer::App, planned.missing.clone());
         }
         step
     };
-    let mut values = Input::values(&plan.inputs, &request.inputs);
-    let inputs = plan.inputs.iter().filter_map(|input| values.remove_entry(&input.name));
+    let inputs = plan.inputs.iter().filter_map(|input| plan.values.get_key_value(&input.name));
+    let input = |(name, value): (&String, &String)| RunInput {
+        name: name.clone(),
+        value: value.clone(),
+        secret: plan.secrets.0.contains_key(name),
+    };
     Run {
         summary: RunSummary {
             id: RunId::generate(),
@@ -116,26 +148,48 @@ pub(super) fn new_run(plan: &RunPlan, request: &RunRequest) -> Run {
             steps_over: 0,
             steps_failed: 0,
             needs_you: false,
+            label: label(&request.label),
+            rolled_back: false,
         },
         revision: plan.revision.clone(),
-        inputs: inputs.map(|(name, value)| RunInput { name, value }).collect(),
+        inputs: inputs.map(input).collect(),
         on_failure: plan.on_failure,
         steps: (0..).zip(&plan.steps).map(step).collect(),
         checks: plan.checks.iter().map(|check| CheckResult { check: check.clone(), passed: None }).collect(),
+        around: Around {
+            instructions: plan.instructions.clone(),
+            closing: plan.closing.clone(),
+            rollback: plan.rollback.iter().map(|planned| new_step(planned, true)).collect(),
+            received: false,
+        },
     }
 }
 
-/// The step whose turn it is. Nothing follows a `confirm` that was refused, whatever `on_failure` says.
+/// The step that the run is at: the next to be done, or one whose failure is in the way. Nothing follows a `confirm`
+/// that was refused, whatever `on_failure` says. Once a rollback has begun, only its steps count.
+pub fn current_step(run: &Run) -> Option<usize> {
+    let aborts = |step: &RunStep| !step.may_fail && (run.on_failure == OnFailure::Abort || step.rollback);
+    let stops = |step: &RunStep| step.status == StepStatus::Failed && (aborts(step) || step.kind == StepKind::Confirm);
+    run.steps
+        .iter()
+        .position(|step| step.rollback == run.summary.rolled_back && (!step.status.is_over() || stops(step)))
+}
+
+/// The step whose turn it is.
 pub(super) fn next_step(run: &Run) -> Option<usize> {
-    let stops = |step: &RunStep| run.on_failure == OnFailure::Abort || step.kind == StepKind::Confirm;
-    let aborted = run.steps.iter().any(|step| step.status == StepStatus::Failed && stops(step));
-    run.steps.iter().position(|step| !step.status.is_over()).filter(|_| !aborted)
+    current_step(run).filter(|position| !run.steps[*position].status.is_over())
+}
+
+/// Skips a step whose `when` does not hold.
+pub(super) fn pass_over(step: &mut RunStep) {
+    let reason = step.when.as_ref().map(|when| format!("It is done only if {when}."));
+    settle(step, StepStatus::Skipped, Doer::App, reason);
 }
 
 pub(super) fn settle(step: &mut RunStep, status: StepStatus, by: Doer, reason: Option<String>) {
     (step.status, step.by, step.reason, step.ended_at) = (status, Some(by), reason, Some(Timestamp::now()));
     if by == Doer::Person {
-        step.who = whoami::username().inspect_err(|error| tracing::debug!(%error, "this account has no name")).ok();
+        step.who = account();
     }
 }
 
@@ -144,8 +198,14 @@ pub(super) fn halt(db: &Db, run: &mut Run) -> Result<()> {
     let position = run.steps.iter().position(|step| step.status == StepStatus::Running);
     if let Some(position) = position {
         let attempts = db.run_with_turns(&run.summary.id)?.steps.swap_remove(position).turns;
-        let acted = attempts.iter().flat_map(|turn| &turn.trace).any(|call| call.state != CallState::Denied);
         let step = &mut run.steps[position];
+        // An earlier attempt counts only if nothing is known of how it ended.
+        let acted = attempts.iter().any(|turn| {
+            let is_latest = Some(turn.created_at) >= step.started_at;
+            turn.trace
+                .iter()
+                .any(|call| call.state == CallState::Unknown || is_latest && call.state != CallState::Denied)
+        });
         step.status = if acted || step.kind != StepKind::Tool { StepStatus::CutOff } else { StepStatus::NotRun };
     }
     if run.summary.status == RunStatus::Running {
@@ -156,6 +216,11 @@ pub(super) fn halt(db: &Db, run: &mut Run) -> Result<()> {
 }
 
 pub(super) fn cancel(run: &mut Run) {
+    leave_steps(run);
+    close(run, RunStatus::Cancelled, RunOutcome::Unknown);
+}
+
+pub(super) fn leave_steps(run: &mut Run) {
     for step in &mut run.steps {
         match step.status {
             StepStatus::Running => step.status = StepStatus::CutOff,
@@ -163,13 +228,22 @@ pub(super) fn cancel(run: &mut Run) {
             _ => {}
         }
     }
-    close(run, RunStatus::Cancelled, RunOutcome::Unknown);
 }
 
-/// Only what was done counts: "the node is not cordoned" is no sign that it is.
+/// A failure waits for someone to say what now. A `confirm` that was refused has said so.
 fn end_if_through(run: &mut Run) {
-    if run.summary.status.is_over() || next_step(run).is_some() {
-        return;
+    match current_step(run).map(|position| &run.steps[position]) {
+        _ if run.summary.status.is_over() => {}
+        Some(step) if !step.status.is_over() => {}
+        Some(step) if step.kind != StepKind::Confirm => run.summary.status = RunStatus::Waiting,
+        _ => end(run),
+    }
+}
+
+/// Only what was done counts: "the node is not cordoned" is no sign that it is. Nor does what was rolled back.
+pub(super) fn end(run: &mut Run) {
+    if run.summary.rolled_back {
+        return close(run, RunStatus::Ended, RunOutcome::NotSolved);
     }
     let done = run.steps.iter().filter(|step| step.status == StepStatus::Done);
     let outputs: Vec<_> = done.map(|step| step.output.as_str()).collect();

@@ -1,14 +1,18 @@
 //! The plan that is shown before a run starts, and all that stands in its way.
 
-use playbook_pack::{Change, Check, Editable, Input, Layer, OnFailure, Plan, Resolved};
+use std::collections::BTreeMap;
+
+use playbook_pack::{Change, Check, Editable, Input, InputKind, Layer, OnFailure, Plan, ReadList, Resolved};
 use playbook_store::{Db, Doer, How, Playbook, PlaybookId, RevisionId, UsedPlaybook};
 use serde::Serialize;
 
 use super::planner::{PlannedStep, Planner};
 use super::script::{self, Toolkit};
 use super::{RunRequest, Runs};
+use crate::base::secrets::{Secrets, stand_in};
 use crate::base::{Caller, Code, Error, Result};
 use crate::engine::{Consent, missing_needs};
+use crate::library::stale_steps::stale_steps;
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -22,6 +26,13 @@ pub struct RunPlan {
     /// With the defaults in force.
     pub inputs: Vec<Input>,
     pub steps: Vec<PlannedStep>,
+    /// Offered after a failure.
+    pub rollback: Vec<PlannedStep>,
+    /// Of a checklist: the text after its last step, and how each of its lists was read.
+    pub closing: String,
+    pub lists: Vec<ReadList>,
+    /// Of any other playbook: its whole text.
+    pub instructions: String,
     pub checks: Vec<Check>,
     pub on_failure: OnFailure,
     pub may_change_on_failure: bool,
@@ -29,6 +40,11 @@ pub struct RunPlan {
     /// Why it cannot start.
     pub obstacles: Vec<Error>,
     pub warnings: Vec<String>,
+    /// What the inputs come to, with words that stand for the secrets.
+    #[serde(skip)]
+    pub(super) values: BTreeMap<String, String>,
+    #[serde(skip)]
+    pub(super) secrets: Secrets,
 }
 
 impl RunPlan {
@@ -70,12 +86,13 @@ impl Runs {
                 format!("\"{name}\" has changed since its steps were shown. Review them again."),
             ));
         }
+        let skill = self.home.read(|db| Ok(db.skill(revision)?))?;
         let (plan, checklist, needs) = self.home.read(|db| {
-            let (plan, checklist) = script::read(db, revision)?;
+            let (plan, checklist) = script::read(db, &playbook)?;
             let needs = plan.needs(&db.skill_text(revision)?)?;
             Ok((in_force(db, &playbook, plan, request)?, checklist, needs))
         })?;
-        if plan.steps.is_empty() {
+        if plan.steps.is_empty() && plan.lists.is_empty() {
             let message = format!("\"{name}\" has no steps. Give it a numbered list, or steps in playbook.yaml.");
             return Err(Error::new(Code::NoSteps, message));
         }
@@ -96,8 +113,15 @@ impl Runs {
 
         let mut obstacles: Vec<Error> =
             missing_needs(name, &needs, &names, &self.tools.environment()).into_iter().collect();
-        let bad_inputs = Input::faults(&plan.inputs, &request.inputs);
-        let mut values = script::values(&plan, &Input::values(&plan.inputs, &request.inputs));
+        if plan.steps.is_empty() {
+            let message = "None of its lists was read as steps. Say which of them is.";
+            obstacles.push(Error::new(Code::NoSteps, message));
+        }
+        if !checklist {
+            warnings.extend(self.home.read(|db| stale_steps(db, &playbook.id, &plan, &skill))?.map(|it| it.message));
+        }
+        let (given, secrets, bad_inputs) = self.settle_inputs(&plan.inputs, &request.inputs)?;
+        let mut values = script::values(&plan, &given);
         // The plan reads better with `$node` than with a hole, while the form is being filled in.
         values.inputs.retain(|name, value| {
             value.is_some() || plan.inputs.iter().any(|input| input.name == *name && !input.required)
@@ -114,7 +138,11 @@ impl Runs {
             unattended: consent.is_unattended(),
         };
         let steps = planner.steps(&request.skip, &mut obstacles)?;
-        obstacles.extend(bad_inputs.into_iter().map(Error::from));
+        let rollback = planner.rollback()?;
+        obstacles.extend(bad_inputs);
+        planner.values.require_room(&skill.body)?;
+        let closing = planner.values.fill(&plan.closing);
+        let instructions = if checklist { String::new() } else { planner.values.fill(&skill.body) };
 
         Ok(RunPlan {
             playbook: playbook.id,
@@ -124,12 +152,43 @@ impl Runs {
             checklist,
             inputs: plan.inputs,
             steps,
+            rollback,
+            closing,
+            lists: plan.lists,
+            instructions,
             checks: plan.success,
             on_failure: plan.on_failure,
             may_change_on_failure: plan.editable.contains(&Editable::OnFailure),
             model,
             obstacles,
             warnings,
+            values: given,
+            secrets,
         })
+    }
+
+    /// The values with each folder's whole path and without the secrets, the secrets, and what is wrong with either.
+    fn settle_inputs(
+        &self,
+        inputs: &[Input],
+        given: &BTreeMap<String, String>,
+    ) -> Result<(BTreeMap<String, String>, Secrets, Vec<Error>)> {
+        let (mut values, mut secrets) = (Input::values(inputs, given), BTreeMap::new());
+        let mut faults: Vec<_> = Input::faults(inputs, given).into_iter().map(Error::from).collect();
+        for Input { name, kind, .. } in inputs {
+            let Some(value) = values.get_mut(name).filter(|value| !value.is_empty()) else { continue };
+            match kind {
+                InputKind::Secret => drop(secrets.insert(name.clone(), std::mem::replace(value, stand_in(name)))),
+                InputKind::Folder => match self.tools.places()?.resolve(value).ok().filter(|path| path.is_dir()) {
+                    Some(path) => *value = path.display().to_string(),
+                    None => {
+                        let message = format!("The input {name} must be a folder, and there is none at {value}.");
+                        faults.push(Error::new(Code::BadInput, message));
+                    }
+                },
+                _ => {}
+            }
+        }
+        Ok((values, Secrets(secrets.into()), faults))
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use playbook_agent::Tool;
-use playbook_pack::{Action, Needs, Plan, Template, Values};
-use playbook_store::{Db, RevisionId};
+use playbook_pack::{Action, Needs, Plan, ShellBlock, Step, Template, Values, shell_blocks};
+use playbook_store::{Db, Playbook, RevisionId, Run, RunStep};
 use playbook_tools::{RUN_COMMAND, hides_value, refer_to_value};
 use serde_json::Value;
 
@@ -14,9 +14,33 @@ use crate::base::Result;
 use crate::library::declared::{APP_TOOLS, plan_of};
 
 /// The plan with its steps, and whether those are a checklist from the body.
-pub(super) fn read(db: &Db, revision: &RevisionId) -> Result<(Plan, bool)> {
-    let plan = plan_of(db, revision)?;
-    if plan.steps.is_empty() { Ok((plan.with_checklist(&db.skill(revision)?)?, true)) } else { Ok((plan, false)) }
+pub(super) fn read(db: &Db, playbook: &Playbook) -> Result<(Plan, bool)> {
+    let plan = plan_of(db, &playbook.revision)?;
+    if !plan.steps.is_empty() {
+        return Ok((plan, false));
+    }
+    Ok((plan.with_checklist(&db.skill(&playbook.revision)?, &db.said_of_steps(&playbook.id)?.roles)?, true))
+}
+
+/// The plan with a step for each position that the run has or may get.
+pub(super) fn of_run(db: &Db, run: &Run) -> Result<Plan> {
+    let mut plan = plan_of(db, &run.revision)?;
+    if !plan.steps.is_empty() {
+        plan.steps.append(&mut plan.rollback);
+        return Ok(plan);
+    }
+    let step = |step: &RunStep| {
+        let (before, text) = step.written.clone().unwrap_or_else(|| (String::new(), step.text.clone()));
+        Step { before, ..Step::new(Action::Do { text }) }
+    };
+    plan.steps = run.steps.iter().chain(&run.around.rollback).map(step).collect();
+    Ok(plan.with_placeholders(&db.skill(&run.revision)?))
+}
+
+/// Those above a step and then its own, as written.
+pub(super) fn blocks(step: &Step) -> Vec<ShellBlock> {
+    let own = if let Action::Tool { .. } = step.action { String::new() } else { text_of(&step.action) };
+    [shell_blocks(&step.before), shell_blocks(&own)].concat()
 }
 
 pub(super) fn values(plan: &Plan, inputs: &BTreeMap<String, String>) -> Values {
@@ -37,10 +61,10 @@ pub(super) fn hides_placeholder(plan: &Plan, tool: &str, with: &Template) -> boo
     let Some(line) = with.text_of("command").filter(|_| tool == RUN_COMMAND) else {
         return false;
     };
-    let ids = plan.steps.iter().filter_map(|step| Some((step.id.clone()?, String::new())));
+    let ids = plan.steps.iter().chain(&plan.rollback).filter_map(|step| Some((step.id.clone()?, String::new())));
     let mut is_hidden = false;
     Values { outputs: ids.collect(), ..values(plan, &BTreeMap::new()) }.fill_with(line, |before, _| {
-        is_hidden |= hides_value(before);
+        is_hidden |= hides_value(before, with.text_of("shell").is_some());
         String::new()
     });
     is_hidden
@@ -66,7 +90,7 @@ impl Toolkit {
         let mut kit = Self { tools: BTreeMap::new(), warnings: Vec::new() };
         kit.add(runs.tools.built_in_tools(scripts).await?);
         kit.add(runs.tools.own_tools(name, revision, plan)?);
-        let called = plan.steps.iter().filter_map(|step| match &step.action {
+        let called = plan.steps.iter().chain(&plan.rollback).filter_map(|step| match &step.action {
             Action::Tool { tool, .. } => Some(tool),
             _ => None,
         });
@@ -101,7 +125,7 @@ pub(super) fn arguments(tool: &dyn Tool, with: &Template, values: &Values) -> Va
         let mut beside = Vec::new();
         let line = values.fill_with(line, |before, value| {
             beside.push(value.to_owned());
-            refer_to_value(before, beside.len())
+            refer_to_value(before, beside.len(), with.text_of("shell").is_some())
         });
         arguments["command"] = line.into();
         if !beside.is_empty() {

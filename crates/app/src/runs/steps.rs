@@ -1,14 +1,17 @@
 //! Doing one step: a tool without a model, or an instruction with one.
 
-use playbook_agent::{Attached, AttachedContent, Outcome, fill_prompt};
-use playbook_pack::{Action, Plan, Step, Template, Values, excerpt};
-use playbook_store::{CallState, Doer, Run, StepStatus, TurnStatus};
+use std::sync::Arc;
+
+use playbook_agent::{Attached, AttachedContent, Outcome, Tool, fill_prompt};
+use playbook_pack::{Action, Ending, Plan, Step, Template, Values, excerpt};
+use playbook_store::{CallState, Doer, Run, RunStep, StepStatus, TurnStatus};
 use serde_json::Value;
 
 use super::Runs;
-use super::attempt::{Attempt, shortfall};
+use super::attempt::{Attempt, Purpose, shortfall};
 use super::resolve::used;
 use super::script::{self, Toolkit};
+use crate::base::secrets::Secrets;
 use crate::base::{Code, Error, Result};
 use crate::engine::Client;
 
@@ -17,11 +20,20 @@ const PLUGIN_FOLDER: &str = "CLAUDE_PLUGIN_ROOT";
 const REASON_CHARS: usize = 300;
 
 pub(super) struct Walker<'a> {
-    pub runs: &'a Runs,
+    runs: &'a Runs,
     pub plan: Plan,
     /// Gathered for the first tool step.
-    pub kit: Option<Toolkit>,
-    pub client: Client<'a>,
+    kit: Option<Toolkit>,
+    secrets: Secrets,
+    client: Client<'a>,
+}
+
+/// A step for the record, with what is known by now filled in.
+pub(super) struct Shown {
+    pub before: String,
+    pub text: String,
+    pub arguments: Option<String>,
+    pub commands: Vec<String>,
 }
 
 /// What came of a step.
@@ -32,28 +44,57 @@ pub(super) struct Came {
     pub model: Option<String>,
 }
 
-impl Walker<'_> {
-    /// A step's text and arguments for the record, with what is known by now filled in.
-    pub(super) fn shown(&self, run: &Run, position: usize) -> Result<(String, Option<String>)> {
+impl<'a> Walker<'a> {
+    pub(super) fn new(runs: &'a Runs, run: &Run, plan: Plan, client: Client<'a>) -> Self {
+        Self { runs, plan, kit: None, secrets: runs.vault.of(&run.summary.id), client }
+    }
+
+    /// Whether its `when` holds. That is not asked of a step that has begun, nor of a question that was refused.
+    pub(super) fn applies(&self, run: &Run, position: usize) -> Result<bool> {
+        let is_open = run.steps[position].status == StepStatus::NotRun && !run.steps[position].refused;
+        let input = |name: &str| run.inputs.iter().find(|input| input.name == name).map(|input| input.value.as_str());
+        let step = |id: &str| {
+            let step = run.steps.get(self.plan.steps.iter().position(|step| step.id.as_deref() == Some(id))?)?;
+            let ending = match step.status {
+                StepStatus::Done => Ending::Done,
+                StepStatus::Failed | StepStatus::CutOff => Ending::Failed,
+                _ => Ending::Skipped,
+            };
+            Some((ending, step.output.as_str()))
+        };
+        Ok(self.step(position)?.when.as_ref().filter(|_| is_open).is_none_or(|when| when.holds(input, step)))
+    }
+
+    pub(super) fn shown(&self, run: &Run, position: usize) -> Result<Shown> {
+        let RunStep { before, text, arguments, doer, .. } = run.steps[position].clone();
+        let planned = Shown { before, text, arguments, commands: Vec::new() };
         let values = match self.values(run, position) {
             // The step will fail for it, and say so.
-            Err(error) if error.code == Code::TooLarge && run.steps[position].doer != Doer::Person => {
-                return Ok((run.steps[position].text.clone(), run.steps[position].arguments.clone()));
-            }
+            Err(error) if error.code == Code::TooLarge && doer != Doer::Person => return Ok(planned),
             values => values?,
         };
-        Ok(match &self.step(position)?.action {
-            Action::Confirm { text } | Action::Do { text } => (values.fill(text), None),
-            Action::Tool { tool, with } if with.uses_outputs() => {
-                (tool.clone(), Some(with.fill(&values, &Value::Null).to_string()))
+        let step = self.step(position)?;
+        Ok(match &step.action {
+            Action::Confirm { text } | Action::Do { text } => Shown {
+                before: values.fill(&step.before),
+                text: values.fill(text),
+                arguments: None,
+                commands: script::blocks(step).iter().map(|block| values.fill(&block.text)).collect(),
+            },
+            Action::Tool { with, .. } if with.uses_outputs() => {
+                Shown { arguments: Some(with.fill(&values, &Value::Null).to_string()), ..planned }
             }
-            Action::Tool { tool, .. } => (tool.clone(), run.steps[position].arguments.clone()),
+            Action::Tool { .. } => planned,
         })
     }
 
     /// `None` if it was cut off, so that only a person can say what has become of it.
     pub(super) async fn attempt(&mut self, run: &Run, position: usize) -> Option<Came> {
         let came = match self.step(position).map(|step| step.action.clone()) {
+            Ok(Action::Tool { tool, .. }) if run.steps[position].doer == Doer::Agent => {
+                self.instruct(run, position, &fill_prompt(include_str!("prompts/instead.txt"), &[("tool", &tool)]))
+                    .await
+            }
             Ok(Action::Tool { tool, with }) => self.call(run, position, &tool, &with).await,
             Ok(Action::Confirm { text } | Action::Do { text }) => self.instruct(run, position, &text).await,
             Err(error) => Err(error),
@@ -62,7 +103,14 @@ impl Walker<'_> {
         came.filter(|came| came.failure.is_none() || !self.client.cancel.is_cancelled())
     }
 
-    async fn call(&mut self, run: &Run, position: usize, name: &str, with: &Template) -> Result<Option<Came>> {
+    /// The tool, and its arguments with the secrets in them. `None` if the run was stopped meanwhile.
+    pub(super) async fn prepare(
+        &mut self,
+        run: &Run,
+        position: usize,
+        name: &str,
+        with: &Template,
+    ) -> Result<Option<(Arc<dyn Tool>, Value)>> {
         if self.kit.is_none() {
             let gather = Toolkit::gather(self.runs, &run.summary.name, &run.revision, &self.plan, &self.plan.requires);
             let Some(kit) = self.client.cancel.run_until_cancelled(gather).await else { return Ok(None) };
@@ -70,9 +118,16 @@ impl Walker<'_> {
         }
         let gone = || Error::new(Code::UnknownTool, format!("The tool {name} is no longer there."));
         let tool = self.kit.as_ref().and_then(|kit| kit.get(name)).cloned().ok_or_else(gone)?;
-        let arguments = script::arguments(&*tool, with, &self.values(run, position)?);
+        let mut values = self.values(run, position)?;
+        values.inputs.extend(self.secrets.0.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
+        let arguments = script::arguments(&*tool, with, &values);
+        Ok(Some((tool, arguments)))
+    }
+
+    async fn call(&mut self, run: &Run, position: usize, name: &str, with: &Template) -> Result<Option<Came>> {
+        let Some((tool, arguments)) = self.prepare(run, position, name, with).await? else { return Ok(None) };
         let is_passed_on = self.step(position)?.id.is_some();
-        let ended = self.turn(run, position).by_app(tool, arguments, is_passed_on).await?;
+        let ended = self.turn(run, position, Purpose::Attempt).by_app(tool, arguments, is_passed_on).await?;
         let (output, failure) = match ended.outcome {
             Outcome::Unknown => return Ok(None),
             Outcome::Done => (ended.text.as_str(), None),
@@ -103,14 +158,17 @@ impl Walker<'_> {
         }
         // The first ones give way in a small context, so those that the step names go last.
         attached.sort_by_key(|(is_named, _)| *is_named);
-        let attached = attached.into_iter().map(|(_, attached)| attached).collect();
+        let mut attached: Vec<_> = attached.into_iter().map(|(_, attached)| attached).collect();
+        if let Some(record) = self.runs.step_so_far(&run.summary.id, position)? {
+            attached.push(Attached { name: "this step so far".to_owned(), content: AttachedContent::Text(record) });
+        }
         let inputs: String =
             run.inputs.iter().map(|input| format!("\nInput {}: {}", input.name, input.value)).collect();
         let (number, count, step) = ((position + 1).to_string(), run.steps.len().to_string(), values.fill(text));
         let filled = [("number", &*number), ("count", &*count), ("inputs", &*inputs), ("step", &*step)];
         let request = fill_prompt(include_str!("prompts/step.txt"), &filled);
 
-        let turn = self.turn(run, position).by_agent(request, &values, attached).await?;
+        let turn = self.turn(run, position, Purpose::Attempt).by_agent(request, &values, attached).await?;
         let failure = match turn.status {
             TurnStatus::Stopped => return Ok(None),
             _ => turn.error.as_ref().map(|error| error.message.clone()).or_else(|| shortfall(&turn)),
@@ -124,26 +182,28 @@ impl Walker<'_> {
         Ok(attempts.iter().flat_map(|turn| &turn.trace).any(|call| call.state == CallState::Unknown))
     }
 
-    fn turn(&self, run: &Run, position: usize) -> Attempt<'_> {
+    pub(super) fn turn(&self, run: &Run, position: usize, purpose: Purpose) -> Attempt<'_> {
         Attempt {
             engine: &self.runs.engine,
             run: run.summary.id.clone(),
             position: position as u32,
             used: used(&run.summary.playbook, &run.summary.name, &run.revision),
+            secrets: self.secrets.clone(),
+            purpose,
             client: self.client,
         }
     }
 
-    fn step(&self, position: usize) -> Result<&Step> {
+    pub(super) fn step(&self, position: usize) -> Result<&Step> {
         self.plan.steps.get(position).ok_or_else(|| playbook_store::Error::NotFound("step").into())
     }
 
     /// A step that was not done has no output to use: an error message must not become an argument.
-    fn values(&self, run: &Run, position: usize) -> Result<Values> {
+    pub(super) fn values(&self, run: &Run, position: usize) -> Result<Values> {
         let inputs = run.inputs.iter().map(|input| (input.name.clone(), input.value.clone())).collect();
         let mut values = script::values(&self.plan, &inputs);
         let action = &self.step(position)?.action;
-        let text = script::text_of(action);
+        let text = script::text_of(action) + &self.step(position)?.before;
         for (step, declared) in run.steps.iter().zip(&self.plan.steps).take(position) {
             if let Some(id) = declared.id.as_ref().filter(|id| refers_to(&text, id)) {
                 let output = if step.status == StepStatus::Done { step.output.clone() } else { String::new() };

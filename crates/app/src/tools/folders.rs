@@ -58,7 +58,7 @@ impl Tools {
         })
     }
 
-    pub(super) fn places(&self) -> Result<Places> {
+    pub(crate) fn places(&self) -> Result<Places> {
         let options = &self.state.options;
         let (granted, linked) = self.home.read(|db| Ok((granted(db)?, linked(db)?)))?;
         let working = options.working_folder.as_ref().or_else(|| granted.iter().find(|folder| folder.is_dir()));

@@ -9,8 +9,11 @@ use serde_json::Value;
 use crate::support::{Cli, run};
 
 /// Sentences for people that a release said, and what they say now.
-const REWORDED: [(&str, &str); 1] =
-    [("is public, so this reaches your team too.", "is shared, so your team gets this change too.")];
+const REWORDED: [(&str, &str); 3] = [
+    ("is public, so this reaches your team too.", "is shared, so your team gets this change too."),
+    ("The author does not list ", "Its author has not let others change "),
+    (" as editable in playbook.yaml.", ". That takes `editable` in its playbook.yaml."),
+];
 
 /// A later version may add fields. The turns of a run's step no longer have a conversation.
 fn holds(now: &Value, then: &Value) -> bool {

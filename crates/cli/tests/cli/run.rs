@@ -111,3 +111,63 @@ fn a_step_that_a_name_has_skipped_is_said() {
     let ran = with_plan("steps: [{tool: absent, optional: true}]", "").run(&["ask", "/job"]);
     assert!(ran.stderr.contains("Step 1 was skipped. There is no tool absent"), "{ran:?}");
 }
+
+#[test]
+fn a_run_that_has_failed_is_found_annotated_and_tried_again() {
+    let cli = with_plan("steps: [{tool: list_files}, {tool: work}, {tool: list_files}]", "cat ready");
+    let allow = ["--allow", "work", "--allow", "list_files"];
+    let failed = cli.run(&[&["run", "job", "--name", "INC-2041", "--json"][..], &allow].concat());
+    assert_eq!((failed.code, statuses(&failed.json())), (1, vec!["done", "failed", "not-run"]));
+    cli.json(&["runs", "note", "INC-2041", "--text", "The disk was full"]);
+    for (filter, count) in [
+        (["--search", "disk FULL"], 1),
+        (["--search", "network"], 0),
+        (["--status", "failed"], 1),
+        (["--status", "open"], 0),
+    ] {
+        assert_eq!(cli.json(&[&["runs", "list"][..], &filter].concat()).as_array().unwrap().len(), count, "{filter:?}");
+    }
+
+    cli.put("ready", "yes");
+    assert_eq!(statuses(&cli.json(&[&["runs", "retry"][..], &allow].concat())), ["done", "done", "done"]);
+    assert_eq!(cli.run(&["runs", "retry"]).code, 1);
+    let timeline = cli.run(&["runs", "show"]).stdout;
+    assert!(["# INC-2041", "marked failed", "The disk was full"].iter().all(|it| timeline.contains(it)), "{timeline}");
+}
+
+#[test]
+fn a_secret_comes_from_the_environment_each_time_and_is_never_printed() {
+    let cli = Cli::new();
+    cli.put("job/SKILL.md", "---\nname: job\ndescription: A job.\n---\nDo it.\n");
+    let step = r#"{tool: run_command, with: {command: 'echo "$key"; cat ready'}}"#;
+    cli.put("job/playbook.yaml", format!("playbook: 2\ninputs: [{{name: key, type: secret}}]\nsteps: [{step}]\n"));
+    cli.json(&["import", "job"]);
+    let with_key = |words: &[&str]| {
+        let mut command = cli.command(&[words, &["--allow", "run_command", "--json"]].concat());
+        run(command.env("PLAYBOOK_INPUT_KEY", "hunter-two"), b"")
+    };
+    let failed = with_key(&["run", "job"]);
+    assert_eq!(cli.run(&["runs", "retry", "--json"]).json()["error"]["code"], "secret-needed");
+    cli.put("ready", "");
+    let again = with_key(&["runs", "retry"]);
+    assert_eq!(again.json()["steps"][0]["output"], "[secret: key]");
+    assert!(!format!("{failed:?}{again:?}").contains("hunter"));
+}
+
+#[test]
+fn a_dry_run_shows_each_step_whole_and_takes_a_correction() {
+    let cli = Cli::new();
+    cli.add(
+        "db",
+        "Fail over",
+        "1. Stop:\n\n```sh\nsystemctl stop shop\n```\n\n**Wait.**\n\n2. Promote.\n\n## Team\n\n1. Ada\n",
+    );
+    let shown = cli.run(&["run", "db", "--dry-run"]).stdout;
+    assert!(
+        ["systemctl stop shop", "**Wait.**", "2. steps     Team (1)"].iter().all(|it| shown.contains(it)),
+        "{shown}"
+    );
+    cli.run(&["run", "db", "--dry-run", "--read", "2=text"]);
+    let plan = cli.run(&["run", "db", "--dry-run", "--json"]).json();
+    assert_eq!((statuses(&plan).len(), &plan["closing"]), (2, &json!("## Team\n\n1. Ada")));
+}

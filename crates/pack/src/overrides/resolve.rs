@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::change::quoted;
 use super::{Change, Layer, Override, Refusal, Setting};
-use crate::{Editable, Plan, Skill, Surface, one_line};
+use crate::{Editable, InputKind, Plan, Skill, Surface, one_line};
 
 /// A playbook as its layers leave it.
 #[derive(Debug, Clone)]
@@ -99,6 +99,11 @@ impl Resolved {
                 let by = self.ruled_out_by(surface);
                 Err(Refusal::RuledOut { surface: Change::Surfaces { value: vec![surface] }.text(), by })
             }
+            Change::Input { name, value } => {
+                self.may_change(&change.setting())?;
+                let mut named = self.plan.inputs.iter().filter(|input| input.name == *name);
+                named.try_for_each(|input| input.accept(value).map(drop).map_err(Refusal::Invalid))
+            }
             _ => self.may_change(&change.setting()),
         }
     }
@@ -113,6 +118,11 @@ impl Resolved {
             Setting::OnFailure => (Editable::OnFailure, "on_failure"),
             Setting::Input { name } if !self.plan.inputs.iter().any(|input| input.name == *name) => {
                 return Err(Refusal::Invalid(format!("The playbook has no input named {}.", quoted(name))));
+            }
+            Setting::Input { name }
+                if self.plan.inputs.iter().any(|it| it.name == *name && it.kind == InputKind::Secret) =>
+            {
+                return Err(Refusal::Invalid(format!("{name} is a secret, so no value is stored for it.")));
             }
             Setting::Input { .. } => (Editable::Inputs, "inputs"),
         };

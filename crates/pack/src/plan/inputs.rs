@@ -5,25 +5,81 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::fields::{Faults, Fields, is_identifier, not_an_identifier};
+use crate::lines::excerpt;
+use crate::skill::Flag;
 use crate::words::shell_words;
 use crate::{Error, Result, limits};
 
-pub(super) const KEYS: [&str; 4] = ["name", "description", "required", "default"];
+pub(super) const KEYS: [&str; 6] = ["name", "description", "type", "choices", "required", "default"];
+pub(super) const KINDS: [(&str, InputKind); 6] = [
+    ("text", InputKind::Text),
+    ("choice", InputKind::Choice),
+    ("number", InputKind::Number),
+    ("yes-no", InputKind::YesNo),
+    ("folder", InputKind::Folder),
+    ("secret", InputKind::Secret),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 pub struct Input {
     pub name: String,
     pub description: String,
+    pub kind: InputKind,
+    /// Of a choice.
+    pub choices: Vec<String>,
     pub required: bool,
     pub default: Option<String>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "kebab-case")]
+pub enum InputKind {
+    #[default]
+    Text,
+    Choice,
+    Number,
+    YesNo,
+    Folder,
+    /// It is never stored, shown, or sent to a model.
+    Secret,
+}
+
 impl Input {
+    /// An optional one.
+    pub fn text(name: String) -> Self {
+        let (description, choices) = (String::new(), Vec::new());
+        Self { name, description, kind: InputKind::Text, choices, required: false, default: None }
+    }
+
+    /// The value in its one spelling, or why it is none. An empty one stays empty.
+    pub fn accept(&self, typed: &str) -> Result<String, String> {
+        let (name, word) = (&self.name, typed.trim());
+        let refused = |wanted: &str| format!("The input {name} must be {wanted}, and {:?} is not.", excerpt(word, 40));
+        match self.kind {
+            _ if word.is_empty() => Ok(String::new()),
+            InputKind::Text | InputKind::Secret => Ok(typed.to_owned()),
+            InputKind::Folder => Ok(word.to_owned()),
+            InputKind::Choice => (self.choices.iter().find(|choice| *choice == word))
+                .or_else(|| self.choices.iter().find(|choice| choice.to_lowercase() == word.to_lowercase()))
+                .cloned()
+                .ok_or_else(|| refused(&format!("one of {}", self.choices.join(", ")))),
+            InputKind::Number => (word.parse::<f64>().is_ok_and(f64::is_finite).then(|| word.to_owned()))
+                .ok_or_else(|| refused("a number such as 1500 or 2.5")),
+            InputKind::YesNo => match Flag::read(word) {
+                Flag::On => Ok("yes".to_owned()),
+                Flag::Off => Ok("no".to_owned()),
+                Flag::Unset | Flag::Unclear => Err(refused("yes or no")),
+            },
+        }
+    }
+
     /// The value of each input that has one. An empty value counts as none, so the default applies.
     pub fn values(inputs: &[Self], given: &BTreeMap<String, String>) -> BTreeMap<String, String> {
         let value = |input: &Self| {
             let typed = given.get(&input.name).filter(|value| !value.trim().is_empty());
-            Some((input.name.clone(), typed.or(input.default.as_ref())?.clone()))
+            let no = (input.kind == InputKind::YesNo && !input.required).then_some("no");
+            let value = typed.or(input.default.as_ref()).map(String::as_str).or(no)?;
+            Some((input.name.clone(), input.accept(value).unwrap_or_else(|_| value.to_owned())))
         };
         inputs.iter().filter_map(value).collect()
     }
@@ -46,7 +102,8 @@ impl Input {
             let about = if about.is_empty() { String::new() } else { format!(" ({about})") };
             format!("The input {}{about} is required.", input.name)
         });
-        unusable.chain(missing).map(Error::BadInput).collect()
+        let unfit = inputs.iter().filter_map(|input| input.accept(values.get(&input.name)?).err());
+        unusable.chain(unfit).chain(missing).map(Error::BadInput).collect()
     }
 
     /// Reads the text after `/name`: `key=value` words, and the others in the order of the inputs.
@@ -72,6 +129,18 @@ impl Input {
         Ok(given)
     }
 
+    fn flaw(&self) -> Option<String> {
+        match (self.kind, &self.default) {
+            (kind, _) if (kind == InputKind::Choice) == self.choices.is_empty() => {
+                Some("`type: choice` and `choices` go together.".to_owned())
+            }
+            (InputKind::Secret, Some(_)) => {
+                Some("A secret cannot have a default, since this file is stored.".to_owned())
+            }
+            (_, default) => self.accept(default.as_ref()?).err(),
+        }
+    }
+
     fn listed(inputs: &[Self]) -> String {
         let names: Vec<_> = inputs.iter().map(|input| input.name.as_str()).collect();
         if names.is_empty() {
@@ -91,13 +160,17 @@ pub(super) fn read(faults: &mut Faults, plan: Fields) -> Vec<Input> {
         let description = faults.text(fields, "description").unwrap_or_default();
         let required = faults.flag(fields, "required").unwrap_or(false);
         let default = fields.get("default").and_then(|node| faults.scalar(node, "default")).map(str::to_owned);
+        let choices = faults.texts(fields, "choices");
+        let usual = if choices.is_empty() { InputKind::Text } else { InputKind::Choice };
+        let kind = fields.get("type").and_then(|node| faults.choice(node, "type", &KINDS)).unwrap_or(usual);
         let input = match faults.required(node, fields, "name") {
             Some(name) if !is_identifier(&name) => faults.add(node, not_an_identifier(&name)),
             Some(name) if inputs.iter().any(|input| input.name == name) => {
                 faults.add(node, format!("There is an input {name} already."))
             }
-            name => name.map(|name| Input { name, description, required, default }),
+            name => name.map(|name| Input { name, description, kind, choices, required, default }),
         };
+        input.as_ref().and_then(Input::flaw).and_then(|flaw| faults.add::<()>(node, flaw));
         inputs.extend(input);
     }
     inputs

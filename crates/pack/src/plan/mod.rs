@@ -1,25 +1,31 @@
 //! playbook.yaml: a playbook's inputs, steps, success checks and own tools. See `docs/reference/runs.md`.
 
-mod checklist;
+mod condition;
 mod declarations;
 mod fields;
 mod form;
 mod inputs;
 mod needs;
 mod read;
+mod runbook;
 mod steps;
 mod success;
 mod template;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::condition::{Condition, Ending, Test};
 pub use self::declarations::{BrokenTool, ToolDeclaration};
 pub use self::fields::Fault;
 pub(crate) use self::fields::is_null;
-pub use self::form::{CheckForm, CheckKey, FormEntry, InputForm, PlanForm, PlanSource, StepForm, StepKey, ToolForm};
-pub use self::inputs::Input;
+pub use self::form::{
+    CheckForm, CheckKey, FormEntry, InputForm, PlanForm, PlanSource, StepForm, StepKey, ToolForm, WhenForm,
+    WhenSubject, WhenTest,
+};
+pub use self::inputs::{Input, InputKind};
 pub use self::needs::Needs;
 pub(crate) use self::read::{POLICIES, SURFACES, parse as parse_yaml};
+pub use self::runbook::{ReadList, Reading, Role, ShellBlock, shell_blocks};
 pub use self::steps::{Action, Step};
 pub use self::success::{Check, RunOutcome};
 pub use self::template::{Template, Values};
@@ -39,6 +45,11 @@ pub struct Plan {
     /// What an override may change.
     pub editable: Vec<Editable>,
     pub steps: Vec<Step>,
+    /// Offered after a failure.
+    pub rollback: Vec<Step>,
+    /// Of a checklist: the text after its last step, and how each of its lists was read.
+    pub closing: String,
+    pub lists: Vec<ReadList>,
     pub success: Vec<Check>,
     pub tools: Vec<ToolDeclaration>,
     pub broken_tools: Vec<BrokenTool>,

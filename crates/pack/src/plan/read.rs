@@ -2,13 +2,26 @@
 
 use super::fields::{Fault, Faults, Fields};
 use super::{Editable, Needs, OnFailure, Plan, Surface, declarations, inputs, steps, success};
-use crate::frontmatter::{BOM, Pair, read_yaml};
+use crate::frontmatter::{BOM, Node, Pair, Shape, read_yaml};
 use crate::limits;
 use crate::lines::one_line;
 
+/// A file says the lowest version that has all its keys, so that as many apps as can be read it.
 pub(super) const VERSION: u32 = 1;
-pub(super) const KEYS: [&str; 10] =
-    ["playbook", "title", "inputs", "requires", "surfaces", "on_failure", "editable", "steps", "success", "tools"];
+pub(super) const LATEST_VERSION: u32 = 2;
+pub(super) const KEYS: [&str; 11] = [
+    "playbook",
+    "title",
+    "inputs",
+    "requires",
+    "surfaces",
+    "on_failure",
+    "editable",
+    "steps",
+    "rollback",
+    "success",
+    "tools",
+];
 pub(crate) const SURFACES: [(&str, Surface); 2] = [("desktop", Surface::Desktop), ("headless", Surface::Headless)];
 pub(crate) const POLICIES: [(&str, OnFailure); 2] = [("abort", OnFailure::Abort), ("continue", OnFailure::Continue)];
 pub(super) const EDITABLE: [(&str, Editable); 5] = [
@@ -34,8 +47,28 @@ pub(super) fn read(bytes: &[u8]) -> Option<(Plan, Vec<Fault>)> {
     let mut faults = Faults::default();
     let fields = faults.keys(&pairs, "playbook.yaml", &KEYS);
     let plan = plan(&mut faults, fields);
+    let is_first = version.node.value().flatten().parse() == Ok(VERSION);
+    if let Some(Pair { key, line, .. }) = key_of_version_2(&pairs).filter(|_| is_first) {
+        let message = format!("`{key}` needs `playbook: 2` at the top, so that an older app asks to be updated.");
+        faults.0.push(Fault { line: line + 1, message });
+    }
     faults.0.sort_by_key(|fault| fault.line);
     Some((plan, faults.0))
+}
+
+pub(super) fn key_of_version_2(pairs: &[Pair]) -> Option<&Pair> {
+    fn within<'a>(list: &'a Node, keys: &[&str]) -> Option<&'a Pair> {
+        let Shape::List(entries) = &list.shape else { return None };
+        let maps =
+            entries.iter().filter_map(|entry| if let Shape::Map(pairs) = &entry.shape { Some(pairs) } else { None });
+        maps.flatten().find(|pair| keys.contains(&pair.key.as_str()))
+    }
+    pairs.iter().find_map(|pair| match pair.key.as_str() {
+        "rollback" => Some(pair),
+        "inputs" => within(&pair.node, &["type", "choices"]),
+        "steps" => within(&pair.node, &["when"]),
+        _ => None,
+    })
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Vec<Pair>, Fault> {
@@ -60,17 +93,26 @@ fn looks_ours(text: &str) -> bool {
 
 pub(super) fn version_fault(version: &Pair) -> Option<String> {
     match version.node.value().flatten().parse::<u32>() {
-        Ok(VERSION) => None,
-        Ok(later) if later > VERSION => Some(format!("Version {later} needs a newer Playbooks. Update the app.")),
+        Ok(VERSION..=LATEST_VERSION) => None,
+        Ok(later) if later > LATEST_VERSION => {
+            Some(format!("Version {later} needs a newer Playbooks. Update the app."))
+        }
         _ => Some(format!("`playbook` is the version of the format. Write `playbook: {VERSION}`.")),
     }
 }
 
 fn plan(faults: &mut Faults, fields: Fields) -> Plan {
     let (tools, broken_tools) = declarations::read(faults.list(fields, "tools"));
+    let (inputs, mut ids) = (inputs::read(faults, fields), Vec::new());
+    let steps = steps::read(faults, fields, "steps", &inputs, &mut ids);
+    let rollback = steps::read(faults, fields, "rollback", &inputs, &mut ids);
+    if let Some(node) = fields.get("rollback").filter(|_| fields.get("steps").is_none()) {
+        faults
+            .add::<()>(node, "`rollback` needs `steps`. For a checklist, put a Rollback heading in the instructions.");
+    }
     Plan {
         title: faults.text(fields, "title").map(|title| one_line(&title)),
-        inputs: inputs::read(faults, fields),
+        inputs,
         requires: fields.get("requires").and_then(|node| Needs::read(faults, node)).unwrap_or_default(),
         surfaces: fields.get("surfaces").and_then(|node| match faults.list(fields, "surfaces") {
             [] => faults.add(node, "`surfaces` must name desktop, headless or both."),
@@ -79,9 +121,11 @@ fn plan(faults: &mut Faults, fields: Fields) -> Plan {
         on_failure: (fields.get("on_failure").and_then(|node| faults.choice(node, "on_failure", &POLICIES)))
             .unwrap_or_default(),
         editable: faults.choices(fields, "editable", &EDITABLE),
-        steps: steps::read(faults, fields),
+        steps,
+        rollback,
         success: faults.list(fields, "success").iter().filter_map(|node| success::read(faults, node)).collect(),
         tools,
         broken_tools,
+        ..Plan::default()
     }
 }

@@ -2,10 +2,11 @@
 
 use super::fields::{Faults, Fields, is_identifier, not_an_identifier};
 use super::template::{self, Template};
+use super::{Condition, Input, condition};
 use crate::frontmatter::{Node, Shape};
 
 const KINDS: [&str; 3] = ["confirm", "tool", "do"];
-pub(super) const KEYS: [&str; 6] = ["confirm", "tool", "do", "id", "with", "optional"];
+pub(super) const KEYS: [&str; 7] = ["confirm", "tool", "do", "id", "with", "optional", "when"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
@@ -14,6 +15,17 @@ pub struct Step {
     pub action: Action,
     /// It may be skipped without a reason.
     pub optional: bool,
+    /// It is skipped unless this holds.
+    pub when: Option<Condition>,
+    /// Of a checklist: the Markdown that stands between the last step and this one, and the heading above it.
+    pub before: String,
+    pub group: Option<String>,
+}
+
+impl Step {
+    pub fn new(action: Action) -> Self {
+        Self { id: None, action, optional: false, when: None, before: String::new(), group: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,12 +38,13 @@ pub enum Action {
     Tool { tool: String, with: Template },
 }
 
-pub(super) fn read(faults: &mut Faults, plan: Fields) -> Vec<Step> {
-    let mut ids = Vec::new();
+/// The steps under `key`. `ids` are those of the steps before them.
+pub(super) fn read(faults: &mut Faults, plan: Fields, key: &str, inputs: &[Input], ids: &mut Vec<String>) -> Vec<Step> {
     let mut steps = Vec::new();
-    for node in faults.list(plan, "steps") {
+    for node in faults.list(plan, key) {
         let Some(fields) = faults.fields(node, "A step", &KEYS) else { continue };
-        KINDS.iter().chain(&["with"]).filter_map(|key| fields.get(key)).for_each(|used| check_uses(faults, used, &ids));
+        KINDS.iter().chain(&["with"]).filter_map(|key| fields.get(key)).for_each(|used| check_uses(faults, used, ids));
+        let when = fields.get("when").and_then(|node| condition::read(faults, node, inputs, ids));
         let id = fields.get("id").and_then(|node| match faults.words(node, "id")? {
             id if !is_identifier(&id) => faults.add(node, not_an_identifier(&id)),
             id if ids.contains(&id) => faults.add(node, format!("An earlier step has the id {id} already.")),
@@ -39,7 +52,7 @@ pub(super) fn read(faults: &mut Faults, plan: Fields) -> Vec<Step> {
         });
         ids.extend(id.clone());
         let optional = faults.flag(fields, "optional").unwrap_or(false);
-        steps.extend(action(faults, node, fields).map(|action| Step { id, action, optional }));
+        steps.extend(action(faults, node, fields).map(|action| Step { id, optional, when, ..Step::new(action) }));
     }
     steps
 }

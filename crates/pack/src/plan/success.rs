@@ -54,6 +54,10 @@ fn regex(pattern: &str) -> Result<Regex, regex::Error> {
 
 pub(super) fn read(faults: &mut Faults, node: &Node) -> Option<Check> {
     let fields = faults.fields(node, "A success check", &["contains", "matches"])?;
+    of(faults, node, fields)
+}
+
+pub(super) fn of(faults: &mut Faults, node: &Node, fields: Fields) -> Option<Check> {
     match (fields.has("contains"), fields.has("matches")) {
         (true, false) => Some(Check::Contains { text: as_written(faults, node, fields, "contains")? }),
         (false, true) => {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::arguments::MOST_NAMES;
 use crate::frontmatter::{BOM, Value, entry_line, keys, read_yaml};
 use crate::lines::line_at;
+use crate::pattern;
 use crate::{Error, Result};
 
 /// `{{ name }}`, with any filter.
@@ -15,10 +16,6 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{\{-?\s*([A-Za-z_
 static GEMINI_PROMPT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^\s*prompt\s*=\s*["']"#));
 static RECIPE_TEXT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?m)^ {0,2}(?:instructions|prompt):|"(?:instructions|prompt)"\s*:"#));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is constant")
-}
 
 pub(super) fn is_one(text: &str) -> bool {
     matches!(as_skill(text, "", &mut Vec::new()), Ok(Some(_)))

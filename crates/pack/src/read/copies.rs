@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::Name;
+use crate::pattern;
 
 /// Other agents keep live playbooks in these.
 pub(super) const TOOL_FOLDERS: &str = ".agent .agents .amazonq .augment .claude .cline .clinerules .codex .continue \
@@ -22,10 +23,6 @@ static LIKELY: LazyLock<Regex> = LazyLock::new(|| {
     let words = "old|bak|backups?|archived?|archives|copy|trash|deprecated|legacy|obsolete|previous|kopie|copie";
     pattern(&format!(r"(?i)(?:^|[\W_])(?:{words})(?:$|[\W_\d])| \(?\d+\)?(?:\.\w+)?$"))
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is constant")
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Age {

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::pattern;
+
 const ENDINGS: &str = ".prompt.md .skill.md .instructions.md .md .markdown .mdc .mdx .txt .zip .skill .toml .yaml .yml \
     .json .docx .doc .odt .rtf .pdf .html .htm .mhtml .mht";
 
@@ -18,10 +20,6 @@ static ONE_WORD: LazyLock<Regex> = LazyLock::new(|| {
         r"Git Hub|Git Lab|Postgre SQL|My SQL|Mongo DB|Java Script|Type Script|You Tube|Linked In|mac OS|\bi OS|Open AI",
     )
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is constant")
-}
 
 /// A file's name without the ending.
 pub(super) fn stem(name: &str) -> &str {

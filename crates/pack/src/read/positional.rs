@@ -8,6 +8,7 @@ use regex::Regex;
 
 use crate::frontmatter::{keys, split};
 use crate::markdown::{Part, classified_lines};
+use crate::pattern;
 
 /// In a block of any other language, `$1` is that language's.
 const PLAIN_LANGUAGES: [&str; 13] =
@@ -26,10 +27,6 @@ static SQL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:WHERE|VALUES|SET|L
 static SCRIPTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:[gm]?awk|perl|sed|ruby|(?:ba|z)?sh -c)\b"));
 /// A block with one of these is a script, with arguments of its own.
 static SCRIPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:#!/|function \w|[\w-]+ ?\(\) ?\{?)"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is constant")
-}
 
 /// `None` if it has no such argument. They count from 0 if there is a `$0`, and else from 1.
 pub(super) fn rewritten(text: &str, warnings: &mut Vec<String>) -> Option<String> {

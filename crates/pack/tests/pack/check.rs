@@ -25,3 +25,10 @@ fn problems_have_their_lines() {
     ];
     assert_eq!(places, expected, "{found:#?}");
 }
+
+#[test]
+fn a_file_in_the_home_folder_is_said_to_be_missing() {
+    let text = "---\nname: plan\ndescription: Plans.\n---\nFollow @~/.claude/flows/plan.md, and again @~/.claude/flows/plan.md.";
+    let problems = playbook_pack::check(&playbook_pack::Pack::from_skill(text).unwrap());
+    assert!(problems.len() == 1 && problems[0].message.contains("~/.claude/flows/plan.md, which"), "{problems:?}");
+}

@@ -1,7 +1,7 @@
-use playbook_pack::{Action, Plan, Skill};
+use playbook_pack::{Action, Plan, Reading, Skill};
 
 fn checklist(text: &str) -> Plan {
-    Plan::default().with_checklist(&Skill::read(text).unwrap()).unwrap()
+    Plan::default().with_checklist(&Skill::read(text).unwrap(), &Reading::new()).unwrap()
 }
 
 fn steps(text: &str) -> Vec<String> {
@@ -33,14 +33,15 @@ fn placeholders_become_inputs() {
 
 #[test]
 fn too_long_a_list_is_refused_rather_than_cut() {
-    let error = Plan::default().with_checklist(&Skill::read(&"1. Stir\n".repeat(501)).unwrap()).unwrap_err();
+    let error =
+        Plan::default().with_checklist(&Skill::read(&"1. Stir\n".repeat(501)).unwrap(), &Reading::new()).unwrap_err();
     assert!(error.to_string().contains("500"), "{error}");
 }
 
 #[test]
 fn no_way_of_writing_a_step_drops_it_and_a_comment_is_none() {
     let lists = "1. Stop\n2.\n   Verify\n\n- Then:\n    1. Under a bullet\n\n> 1. Quoted\n\n<!--\n1. Old\n-->\n";
-    assert_eq!(steps(lists), ["Stop", "Verify", "Under a bullet", "Quoted"]);
+    assert_eq!(steps(lists), ["Stop", "Verify\n\n- Then:", "Under a bullet", "Quoted\n\n<!--\n1. Old\n-->"]);
     let headings = "## Step 1: A\n### Step 2: B\n## **Step 3: C**\n## Step 4a: D\n## Step 5\n";
     assert_eq!(steps(headings), ["A", "B", "**C**", "D", "Step 5"]);
 }

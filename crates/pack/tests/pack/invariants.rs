@@ -17,7 +17,7 @@ pub fn skill(text: &str) {
     assert_eq!(skill.body, rest);
     assert!(!skill.summary().contains(char::is_control));
     playbook_pack::check(&pack);
-    drop(Plan::default().with_checklist(skill));
+    drop(Plan::default().with_checklist(skill, &Default::default()));
 
     // A manual-only playbook never turns automatic, whoever reads it and whatever is edited.
     let portable = playbook_pack::portable(&pack, &name).unwrap().pack;
@@ -68,7 +68,7 @@ pub fn arguments(body: &str, typed: &str) {
         skill.render(typed, Some(&playbook_pack::Site { folder: "/packs/tea".into(), root: "/packs".into() }))
     }));
     assert_eq!(with_body("<$ARGUMENTS>").unwrap().render(typed, None).unwrap(), format!("<{}>", typed.trim()));
-    let input = |name: &str| Input { name: name.into(), description: String::new(), required: true, default: None };
+    let input = |name: &str| Input { required: true, ..Input::text(name.into()) };
     drop(Input::from_arguments(&[input("a"), input("bc")], typed));
 }
 

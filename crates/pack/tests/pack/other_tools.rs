@@ -133,7 +133,10 @@ fn what_other_programs_and_keyboards_write_means_what_it_looks_like() {
         .replace(' ', "\u{a0}");
     let found = only(read_file("tea.md", pasted));
     assert!(found.warnings.is_empty() && !found.pack.skill().invocation.by_model());
-    assert_eq!(playbook_pack::Plan::default().with_checklist(found.pack.skill()).unwrap().steps.len(), 2);
+    assert_eq!(
+        playbook_pack::Plan::default().with_checklist(found.pack.skill(), &Default::default()).unwrap().steps.len(),
+        2
+    );
 
     let skill = Skill::read("$ARGUMENTS[0]|$ARGUMENTS[1]").unwrap();
     for typed in ["don’t “a b”", "don’t\u{3000}「a b」", "don’t ‘a b’", "don’t „a b“"] {

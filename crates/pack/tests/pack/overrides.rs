@@ -135,7 +135,7 @@ fn a_refusal_names_what_is_in_the_way() {
     for (change, code, named) in [
         ("enabled=true", "overruled", "your team's admin"),
         ("surfaces=desktop,headless", "overruled", "headless use is switched off by the config file"),
-        ("title=Mine", "not-editable", "The author"),
+        ("title=Mine", "not-editable", "Its author"),
         ("steps=[]", "not-editable", "Steps cannot be changed"),
         ("inputs.host=a", "bad-override", "no input named \"host\""),
         ("surfaces=", "bad-override", "Switch the playbook off"),

@@ -62,7 +62,7 @@ fn another_tools_file_is_ordinary_and_a_later_version_asks_for_a_newer_app() {
     for ansible in ["- hosts: all\n  tasks: []\n", "hosts: all\n", "", "{{ not yaml"] {
         assert_eq!(Plan::read(ansible.as_bytes()).unwrap(), None, "{ansible}");
     }
-    let later = errors("playbook: 2\nnew_key: 1\n");
+    let later = errors("playbook: 3\nnew_key: 1\n");
     assert!(later.len() == 1 && later[0].1.contains("newer Playbooks"), "{later:?}");
 }
 

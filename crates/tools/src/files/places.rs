@@ -61,7 +61,7 @@ impl Places {
         Ok(real)
     }
 
-    pub(crate) fn resolve(&self, path: &str) -> Result<PathBuf, ToolError> {
+    pub fn resolve(&self, path: &str) -> Result<PathBuf, ToolError> {
         if path.contains('\0') {
             return Err(ToolError("A path cannot hold a NUL character.".into()));
         }

@@ -47,6 +47,16 @@ impl Capture {
     /// Call this once the writers have ended.
     pub(crate) async fn text(&self) -> String {
         tokio::time::timeout(DRAIN, self.closed.cancelled()).await.ok();
+        self.so_far()
+    }
+
+    /// How many bytes have been written.
+    pub(crate) fn written(&self) -> u64 {
+        let kept = self.kept.0.lock().unwrap_or_else(PoisonError::into_inner);
+        (kept.head.len() + kept.tail.len()) as u64 + kept.dropped
+    }
+
+    pub(crate) fn so_far(&self) -> String {
         let kept = self.kept.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut bytes = kept.head.clone();
         if kept.dropped > 0 {

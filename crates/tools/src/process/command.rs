@@ -32,6 +32,26 @@ struct Arguments {
     /// What a run's step has for its placeholders. See [`super::refer_to_value`].
     #[serde(default)]
     values: Vec<String>,
+    /// For a runbook's block: the shell that it is written for, which then stops at the first command that fails.
+    shell: Option<Shell>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Shell {
+    Sh,
+    Bash,
+    Zsh,
+}
+
+impl Shell {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Sh => "sh",
+            Self::Bash => "bash",
+            Self::Zsh => "zsh",
+        }
+    }
 }
 
 #[async_trait]
@@ -50,7 +70,7 @@ impl Tool for RunCommand {
     }
 
     async fn run(&self, call: &Call<'_>) -> Result<ToolOutput, ToolError> {
-        let Arguments { command, folder, playbook, timeout_seconds, values } = call.parse()?;
+        let Arguments { command, folder, playbook, timeout_seconds, values, shell } = call.parse()?;
         let given_folder = folder.as_deref().unwrap_or(".");
         let (folder, playbook) = (self.places.resolve(given_folder)?, playbook.filter(|name| !name.is_empty()));
         let setting = Setting::new(&self.environment, folder, &self.packs, playbook).await?;
@@ -59,20 +79,28 @@ impl Tool for RunCommand {
         call.approve(Ask { effect: Effect::Destructive, scope: Some(scope) }).await?;
         self.places.require_unmoved(given_folder, &setting.folder)?;
 
-        let (tree, capture) = start(&setting, &command, &values).map_err(|error| {
+        let (tree, capture) = start(&setting, shell, &command, &values).map_err(|error| {
             ToolError(format!("Could not start the command in {}: {error}.", setting.folder.display()))
         })?;
-        let ending = program::wait(tree, timeout_seconds.unwrap_or(DEFAULT_SECONDS), call).await?;
+        let ending = program::wait(tree, &capture, timeout_seconds.unwrap_or(DEFAULT_SECONDS), call).await?;
         let output = program::report(capture.text().await, ending);
         Ok(ToolOutput { partial: capture.is_partial(), ..output })
     }
 }
 
 /// Both streams go to one pipe, which keeps their lines in order.
-fn start(setting: &Setting, line: &str, values: &[String]) -> io::Result<(Tree, Capture)> {
+fn start(setting: &Setting, named: Option<Shell>, line: &str, values: &[String]) -> io::Result<(Tree, Capture)> {
     let (capture, output) = program::capture()?;
     let Supplied { line, exported, input } = supply(line, values)?;
-    let mut command = shell(&line, !values.is_empty());
+    let mut command = match named.map(Shell::name) {
+        Some(name) => {
+            let missing = || io::Error::other(format!("{name} is not installed"));
+            let mut command = Command::new(setting.environment.find(name, &setting.folder).ok_or_else(missing)?);
+            command.args(["-e", "-c", "--", &line]);
+            command
+        }
+        None => shell(&line, !values.is_empty()),
+    };
     setting.apply(&mut command);
     command.envs(exported).stdin(input).stdout(output.try_clone()?).stderr(output);
     Ok((Tree::spawn(command)?, capture))

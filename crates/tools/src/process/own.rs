@@ -45,7 +45,7 @@ impl Tool for PackTool {
         let (tree, output, errors) = self.start(&setting, call.arguments()).map_err(|error| {
             ToolError(format!("Could not start {}: {error}.", self.run.first().map_or("the tool", String::as_str)))
         })?;
-        let ending = program::wait(tree, SECONDS, call).await?;
+        let ending = program::wait(tree, &output, SECONDS, call).await?;
         let (output, partial) = (output.text().await, output.is_partial());
         if ending.as_ref().is_ok_and(|status| status.success()) {
             return Ok(ToolOutput { partial, ..ToolOutput::text(output) });

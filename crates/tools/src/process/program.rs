@@ -13,6 +13,7 @@ use super::{Capture, Environment, Tree};
 use crate::support::blocking;
 
 const KEPT_BYTES_AT_EACH_END: usize = 2 * 1024 * 1024;
+const SHOW_EVERY: Duration = Duration::from_millis(250);
 const PACK_VARIABLE: &str = "CLAUDE_SKILL_DIR";
 const ROOT_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
 /// Nobody is there to page through output or to type a password.
@@ -82,10 +83,20 @@ pub(super) fn capture() -> io::Result<(Capture, PipeWriter)> {
 pub(super) type Ending = Result<ExitStatus, String>;
 
 /// All that the program started has ended too when this returns.
-pub(super) async fn wait(mut tree: Tree, seconds: u64, call: &Call<'_>) -> Result<Ending, ToolError> {
+pub(super) async fn wait(mut tree: Tree, output: &Capture, seconds: u64, call: &Call<'_>) -> Result<Ending, ToolError> {
+    let show = async {
+        let mut shown = 0;
+        loop {
+            tokio::time::sleep(SHOW_EVERY).await;
+            if std::mem::replace(&mut shown, output.written()) != shown {
+                call.printed(output.so_far()).await;
+            }
+        }
+    };
     let ending = tokio::select! {
         // The program itself, and not what it has left in the background.
         status = tree.child.inner_mut().wait() => status.map_err(|error| format!("Lost track of it: {error}.")),
+        never = show => never,
         () = tokio::time::sleep(Duration::from_secs(seconds)) => {
             Err(format!("Timed out after {seconds} s. The command and all that it started were ended."))
         }

@@ -48,9 +48,9 @@ fn variable(number: usize) -> String {
 
 /// What stands for a call's `number`th value, from 1, in a command line that so far reads `before`. It gets quotes
 /// that keep it one word, where it is sure to have none.
-pub fn refer_to_value(before: &str, number: usize) -> String {
+pub fn refer_to_value(before: &str, number: usize, names_shell: bool) -> String {
     let name = variable(number);
-    if cfg!(windows) {
+    if cfg!(windows) && !names_shell {
         return format!("!{name}!");
     }
     if place(before) == Place::Bare { format!("\"${{{name}}}\"") } else { format!("${{{name}}}") }
@@ -58,8 +58,8 @@ pub fn refer_to_value(before: &str, number: usize) -> String {
 
 /// Whether the variable's own name would reach the program there. Ending the quotes for it could make the value part
 /// of an awk or Python program.
-pub fn hides_value(before: &str) -> bool {
-    !cfg!(windows) && place(before) == Place::Literal
+pub fn hides_value(before: &str, names_shell: bool) -> bool {
+    (names_shell || !cfg!(windows)) && place(before) == Place::Literal
 }
 
 #[derive(PartialEq, Eq)]

@@ -24,9 +24,7 @@
   let offer = $state.raw<{ file: DraftFile | undefined; source: PlanSource; listed: PlanForm }>();
   /** The draft as an update left it, for as long as that can be undone. */
   let updated = $state.raw<{ draft: Draft; toast: Toast }>();
-  const message = $derived(
-    applies && updated?.draft.body !== editor.draft.body ? stale.value : null,
-  );
+  const message = $derived(applies ? stale.value : null);
 
   async function review() {
     const before = file;
@@ -48,13 +46,10 @@
         updated = undefined;
         putPlanFile(editor, before);
       },
-      // What still differs was kept on purpose. Saying so cannot be undone, so it waits until now.
-      async onexpire() {
-        if ((await textOf(file)) !== source.text) await accept(draft);
-        if (updated?.toast === toast) updated = undefined;
-      },
     });
     updated = { draft, toast };
+    // What still differs was kept on purpose.
+    await accept(draft);
     ondone();
   }
 

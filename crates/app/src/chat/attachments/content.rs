@@ -60,7 +60,7 @@ impl Loaded {
         let Attachment { name, kind, media_type, .. } = &self.attachment;
         match kind {
             AttachmentKind::Text => decode(name, &self.bytes),
-            AttachmentKind::Image => Ok(format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(&self.bytes))),
+            AttachmentKind::Image => Ok(crate::base::pixels::data_url(media_type, &self.bytes)),
         }
     }
 

@@ -80,19 +80,7 @@ impl Chat {
     /// An image as a clipboard gives it: rows of 8-bit RGBA.
     pub fn attach_pixels(&self, caller: Caller, width: u32, height: u32, rgba: &[u8]) -> Result<Attachment> {
         caller.require_user("attach an image")?;
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(rgba)?;
-            writer.finish()
-        });
-        written.map_err(|error| {
-            Error::new(
-                Code::UnsupportedAttachment,
-                format!("The pasted image cannot be read ({error}). Copy it again."),
-            )
-        })?;
+        let bytes = crate::base::png_of(width, height, rgba)?;
         Ok(self.unsent.hold(Loaded::new("Pasted image.png", bytes.into())?))
     }
 

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use playbook_store::{ConversationId, Topic, Turn};
 use serde::{Deserialize, Serialize};
 
-use super::archive::{Damage, Reader, Writer};
 use super::record::Record;
+use crate::base::archive::{Damage, Reader, Writer};
 use crate::base::{Code, Error, Result};
 use crate::chat::attachments::{self, Loaded};
 use crate::chat::{Chat, title};

@@ -1,6 +1,5 @@
 //! A conversation as a file: Markdown to read, or a bundle that imports again.
 
-mod archive;
 mod bundle;
 mod markdown;
 mod record;

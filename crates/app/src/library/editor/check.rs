@@ -71,6 +71,8 @@ fn problems(db: &Db, draft: &Draft) -> Result<Vec<Problem>> {
         }
         Err(error) => vec![placed(&error, draft)],
     };
+    let stale = crate::library::stale_steps::of_draft(db, draft)?;
+    problems.extend(stale.map(|stale| Problem { severity: Severity::Warning, ..Problem::in_plan(1, stale.message) }));
     // A field that is already refused needs no second remark.
     let refused: Vec<Field> =
         problems.iter().map(|problem| problem.field).filter(|field| *field != Field::File).collect();

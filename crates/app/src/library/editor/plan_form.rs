@@ -21,6 +21,7 @@ impl Library {
     pub fn draft_checklist(&self, caller: Caller, draft: &Draft) -> Result<PlanForm> {
         caller.require_user("write a playbook")?;
         let skill = Skill::read(&self.home.read(|db| draft.skill_text(db))?)?;
-        Ok(PlanForm::of_checklist(Plan::default().with_checklist(&skill)?))
+        let reading = self.home.read(|db| Ok(db.said_of_steps(&draft.id)?))?.roles;
+        Ok(PlanForm::of_checklist(Plan::default().with_checklist(&skill, &reading)?))
     }
 }

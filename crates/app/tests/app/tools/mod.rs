@@ -11,6 +11,8 @@ mod mcp_configs;
 mod mcp_settings;
 mod own;
 mod run_plans;
+mod run_record;
+mod run_remedies;
 mod runs;
 mod web;
 
@@ -112,7 +114,7 @@ impl Home {
         self.add(name, &skill(name, "Has steps", "Follow the steps."));
         let id = self.library().playbook_named(User, name).unwrap().id;
         let mut draft = self.library().open_playbook(User, &id).unwrap().saved.unwrap();
-        draft.files.push(text_file("playbook.yaml", &format!("playbook: 1\n{plan}")));
+        draft.files.push(text_file("playbook.yaml", &format!("playbook: 2\n{plan}")));
         let script =
             |(file, text): &(&str, &str)| text_file(&format!("scripts/{file}"), &format!("#!/bin/sh\n{text}\n"));
         draft.files.extend(scripts.iter().map(script));

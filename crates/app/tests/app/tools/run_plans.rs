@@ -50,7 +50,7 @@ async fn each_refusal_has_its_code_and_stores_nothing() {
         (changed, "changed", "Review them again"),
     ] {
         let error = home.runs().start_run(User, &request, &Consent::default()).await.err().unwrap();
-        assert!(error.code.as_str() == code && error.message.contains(words), "{request:?}: {error:?}");
+        assert!(error.code.as_str() == code && error.message.contains(words), "{words}: {error:?}");
     }
     assert!(home.runs().start_run(Agent, &request("fine", &[]), &Consent::default()).await.is_err());
     assert_eq!(home.runs().list_runs(User).unwrap(), []);

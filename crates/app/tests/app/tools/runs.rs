@@ -14,11 +14,11 @@ use serde_json::json;
 use super::Home;
 use crate::support::Library;
 
-const ECHO: &str = "tools:
+pub(super) const ECHO: &str = "tools:
   - {name: echo, description: Echoes., input: {properties: {text: {type: string}}}, run: [scripts/echo.sh]}
   - {name: fail, description: Fails., run: [scripts/fail.sh]}
 ";
-const SCRIPTS: [(&str, &str); 2] =
+pub(super) const SCRIPTS: [(&str, &str); 2] =
     [("echo.sh", r#"printf '%s\n' "$INPUT_TEXT""#), ("fail.sh", "echo 'not ready' >&2; exit 3")];
 
 pub(super) fn request(name: &str, inputs: &[(&str, &str)]) -> RunRequest {
@@ -27,7 +27,7 @@ pub(super) fn request(name: &str, inputs: &[(&str, &str)]) -> RunRequest {
 }
 
 /// Drives a run, with the same answer to every approval. Also returns the tools that asked.
-async fn drive(app: &App, underway: Underway, decision: Decision) -> (Run, Vec<String>) {
+pub(super) async fn drive(app: &App, underway: Underway, decision: Decision) -> (Run, Vec<String>) {
     let asked = Mutex::new(Vec::new());
     let on_event = |event| {
         if let RunEvent::Turn(TurnEvent::Approval { approval: Some(approval) }) = event {
@@ -39,23 +39,23 @@ async fn drive(app: &App, underway: Underway, decision: Decision) -> (Run, Vec<S
     (run, asked.into_inner().unwrap())
 }
 
-async fn start(app: &App, request: RunRequest) -> Underway {
+pub(super) async fn start(app: &App, request: RunRequest) -> Underway {
     app.runs().start_run(User, &request, &Consent::default()).await.unwrap()
 }
 
-async fn run(app: &App, request: RunRequest) -> Run {
+pub(super) async fn run(app: &App, request: RunRequest) -> Run {
     drive(app, start(app, request).await, Decision::Once).await.0
 }
 
-async fn answer(app: &App, run: &Run, position: u32, answer: StepAnswer) -> Run {
+pub(super) async fn answer(app: &App, run: &Run, position: u32, answer: StepAnswer) -> Run {
     drive(app, app.runs().answer_step(User, &run.summary.id, position, answer).unwrap(), Decision::Once).await.0
 }
 
-fn statuses(run: &Run) -> Vec<StepStatus> {
+pub(super) fn statuses(run: &Run) -> Vec<StepStatus> {
     run.steps.iter().map(|step| step.status).collect()
 }
 
-fn with_steps(steps: &str) -> Home {
+pub(super) fn with_steps(steps: &str) -> Home {
     let home = Home::new();
     home.add_plan("job", &format!("inputs: [{{name: what}}]\n{steps}\n{ECHO}"), &SCRIPTS);
     home
@@ -83,7 +83,7 @@ async fn a_person_ticks_off_a_checklist_and_skips_nothing_in_silence() {
     let last = answer(&library, &first, 2, done()).await;
     assert_eq!((statuses(&last), last.summary.outcome), (vec![Done, Skipped, Done], Some(RunOutcome::Unknown)));
     assert!(last.steps.iter().all(|step| step.by == Some(Doer::Person) && step.ended_at.is_some()));
-    assert_eq!(refusal(2, done()), "run-over");
+    assert_eq!(refusal(2, done()), "not-waiting");
 
     let timeline = library.runs().run_timeline(User, &last.summary.id).unwrap();
     assert!(timeline.contains(first.revision.as_str()) && timeline.contains("Reason: Tagged already"), "{timeline}");
@@ -123,7 +123,7 @@ async fn a_failure_aborts_or_continues_and_its_message_is_no_output() {
   - {tool: echo, with: {text: 'got [${steps.first.output}]'}}
 success: [{contains: ready}]";
     let aborted = run(&with_steps(steps), request("job", &[])).await;
-    assert_eq!((statuses(&aborted), aborted.summary.status), (vec![Failed, NotRun], RunStatus::Ended));
+    assert_eq!((statuses(&aborted), aborted.summary.status), (vec![Failed, NotRun], RunStatus::Waiting));
     assert!(aborted.steps[0].reason.as_ref().unwrap().contains("not ready"));
 
     let went_on = run(&with_steps(&format!("on_failure: continue\n{steps}")), request("job", &[])).await;

@@ -12,25 +12,25 @@ const SUMS: &str = "SHA256SUMS";
 const MOST_SUMS_BYTES: usize = 4 << 20;
 
 /// What is wrong with a bundle, as a clause.
-pub(super) type Damage = String;
+pub(crate) type Damage = String;
 
-pub(super) struct Writer<W: Write + Seek> {
+pub(crate) struct Writer<W: Write + Seek> {
     zip: ZipWriter<W>,
     sums: BTreeMap<String, FileHash>,
 }
 
 impl<W: Write + Seek> Writer<W> {
-    pub(super) fn new(file: W) -> Self {
+    pub(crate) fn new(file: W) -> Self {
         Self { zip: ZipWriter::new(file), sums: BTreeMap::new() }
     }
 
-    pub(super) fn add(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+    pub(crate) fn add(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
         self.sums.insert(path.to_owned(), FileHash::of(bytes));
         self.zip.start_file(path, SimpleFileOptions::default())?;
         self.zip.write_all(bytes)
     }
 
-    pub(super) fn finish(mut self) -> io::Result<()> {
+    pub(crate) fn finish(mut self) -> io::Result<()> {
         let sums: String = self.sums.iter().map(|(path, hash)| format!("{hash}  {path}\n")).collect();
         self.add(SUMS, sums.as_bytes())?;
         Ok(self.zip.finish().map(drop)?)
@@ -38,13 +38,13 @@ impl<W: Write + Seek> Writer<W> {
 }
 
 /// Reads files by name into memory. Nothing is unpacked, so no path in the zip can reach the disk.
-pub(super) struct Reader<R> {
+pub(crate) struct Reader<R> {
     zip: ZipArchive<R>,
     sums: BTreeMap<String, String>,
 }
 
 impl<R: Read + Seek> Reader<R> {
-    pub(super) fn new(file: R) -> Result<Self, Damage> {
+    pub(crate) fn new(file: R) -> Result<Self, Damage> {
         let mut zip = ZipArchive::new(file).map_err(|_| "it is not a whole zip file")?;
         if zip.has_duplicate_names() {
             return Err("it holds two files of one name".to_owned());
@@ -57,7 +57,7 @@ impl<R: Read + Seek> Reader<R> {
         Ok(Self { zip, sums })
     }
 
-    pub(super) fn read(&mut self, path: &str, most: usize) -> Result<Vec<u8>, Damage> {
+    pub(crate) fn read(&mut self, path: &str, most: usize) -> Result<Vec<u8>, Damage> {
         let bytes = read(&mut self.zip, path, most)?;
         if self.sums.get(path) != Some(&FileHash::of(&bytes).to_string()) {
             return Err(format!("{path} was changed after the export"));
