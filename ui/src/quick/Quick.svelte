@@ -22,6 +22,8 @@
 
   function onkeydown(event: KeyboardEvent) {
     if (event.key !== "Escape" || isComposing(event)) return;
+    // It closes a list of choices or a dialog first.
+    if (document.querySelector("[role=dialog], .popup")) return;
     // WebKitGTK passes an unhandled key on. If the window has hidden by then, it passes on the next one.
     event.preventDefault();
     void launcher.dismiss();

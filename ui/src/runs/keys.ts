@@ -12,5 +12,9 @@ export function isFree(event: KeyboardEvent): boolean {
 
 /** Whether it may act on a run: it is not typed into a field, and not held down over unread steps. */
 export function isCommand(event: KeyboardEvent): boolean {
-  return isFree(event) && !event.repeat && !document.activeElement?.matches("input, textarea");
+  return (
+    isFree(event) &&
+    !event.repeat &&
+    !document.activeElement?.matches("input, textarea, [aria-haspopup=listbox]")
+  );
 }

@@ -110,6 +110,11 @@ export function inputLabel(name: string): string {
   return name === "ARGUMENTS" ? "Details" : name;
 }
 
+/** Whether a failure's reason only repeats its output, on one line. */
+export function repeats(reason: string | null, output: string): boolean {
+  return reason !== null && reason.trim() === output.trim().replaceAll(/\s+/g, " ");
+}
+
 /** Reads a yes-no input's value or default. */
 export function isYes(value: string | null): boolean {
   return /^(yes|true|on|1)$/i.test(value?.trim() ?? "");

@@ -31,7 +31,7 @@
       {#if what.text}<p class="words" dir="auto">{what.text}</p>{/if}
       {#each what.files as file, index (index)}<AttachedFile run={actions.id} {file} />{/each}
     {:else if what.kind === "ended"}
-      {#if what.output.trim() && what.output !== what.reason}<Output text={what.output} />{/if}
+      {#if what.output.trim()}<Output text={what.output} />{/if}
     {:else if what.kind === "called"}
       <Arguments json={what.arguments} command={what.tool === "run_command"} />
       {#if what.output.trim()}<Output text={what.output} />{/if}

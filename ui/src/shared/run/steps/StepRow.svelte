@@ -10,7 +10,7 @@
   import type { RunActions } from "../actions.svelte";
   import Mark from "../Mark.svelte";
   import { canUndo, commandIndex, isOpen, isSettled, lastAttempt } from "../position";
-  import { clockOf, DOERS, STEP_STATES } from "../words";
+  import { clockOf, DOERS, repeats, STEP_STATES } from "../words";
   import Attempt from "./Attempt.svelte";
   import { historyOf } from "./history";
   import History from "./History.svelte";
@@ -35,13 +35,16 @@
 
   const state = $derived(STEP_STATES[step.status]);
   const doer = $derived(DOERS[step.by ?? step.doer]);
-  const { startedAt, endedAt, reason, status } = $derived(step);
+  const { startedAt, endedAt, status } = $derived(step);
   const when = $derived(endedAt ?? startedAt);
   const last = $derived(lastAttempt(step));
   const approval = $derived(last?.approval?.id);
   const history = $derived(historyOf(step));
   const sinceEnd = $derived(history.filter(({ at }) => endedAt !== null && at > endedAt));
-  const output = $derived(step.output === reason ? "" : step.output);
+  const output = $derived(step.output === step.reason ? "" : step.output);
+  const reason = $derived(
+    last && step.kind === "tool" && repeats(step.reason, output) ? null : step.reason,
+  );
 
   function keepInView(body: HTMLElement) {
     // An approval or a failure makes the row taller.

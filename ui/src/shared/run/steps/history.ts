@@ -1,7 +1,7 @@
 /** A step's history, in order and in words. */
 import type { Doer, Happening, Leave, RunStep, Turn } from "../../../api";
 import { attemptsOf, lastAttempt } from "../position";
-import { CALL_STATES, STEP_STATES } from "../words";
+import { CALL_STATES, repeats, STEP_STATES } from "../words";
 
 export interface Moment {
   key: string;
@@ -43,7 +43,10 @@ export function headline({ what }: Moment): string {
     case "attempt":
       return `Attempt ${what.number}`;
     case "ended":
-      return STEP_STATES[what.status].label + (what.reason ? `: ${what.reason}` : "");
+      return (
+        STEP_STATES[what.status].label +
+        (what.reason && !repeats(what.reason, what.output) ? `: ${what.reason}` : "")
+      );
     case "undone":
       return "Undone";
     case "given":
