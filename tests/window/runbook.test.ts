@@ -111,7 +111,7 @@ windowTest("a runbook is in sight, runs its commands, and is rolled back", {}, a
   await app.screenshot("runbook-history");
   await type(page, "d");
 
-  await page.click("Run command 1 of step 2");
+  await page.press(await page.find("[title='Run command 1 of step 2']"));
   await page.click("Allow once");
   await page.see("promoting", ".command pre");
   await page.control("Stop the command");

@@ -67,7 +67,7 @@
     <Button
       size="small"
       icon={Play}
-      aria-label="Run command {command + 1} of step {index + 1}"
+      title="Run command {command + 1} of step {index + 1}"
       disabled={actions.commanding !== null}
       onclick={() => actions.runCommand(index, command)}
     >
