@@ -50,7 +50,7 @@ pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};
 pub use playbook_sync::copies::OriginUpdate;
 pub use playbook_sync::own::{PublishReview, ShareState, Shared, SyncConflict};
 pub use playbook_sync::{Side, SyncEvent, SyncItem, SyncReport};
-pub use playbook_tools::{Chart, McpTool};
+pub use playbook_tools::{Chart, McpTool, RUN_COMMAND};
 pub use routing::*;
 pub use runs::*;
 pub use services::*;

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
-use playbook_app::{App, Approval, AskedEffect, Caller, Decision, Policy};
+use playbook_app::{App, Approval, AskedEffect, Caller, Decision, Policy, RUN_COMMAND};
 use tokio::sync::oneshot;
 
 use crate::output::Output;
@@ -104,8 +104,16 @@ fn question(approval: &Approval) -> String {
         AskedEffect::Destructive => "may change or delete things",
     };
     let mut lines = vec![format!("\nThis would use the tool {}, which {effect}:", visible(&approval.tool))];
-    lines.push(format!("  {}", visible(&approval.arguments)));
-    lines.extend(approval.scope.iter().map(|scope| format!("  Applies to: {}", visible(scope))));
+    match &approval.scope {
+        // The scope of a command is all of it, with its values and its folder.
+        Some(scope) if approval.tool == RUN_COMMAND => {
+            lines.extend(scope.split('\n').map(|line| format!("  | {}", visible(line))));
+        }
+        scope => {
+            lines.push(format!("  {}", visible(&approval.arguments)));
+            lines.extend(scope.iter().map(|scope| format!("  Applies to: {}", visible(scope))));
+        }
+    }
     if approval.repeats_unknown {
         lines.push("An earlier call like this one was cut off, and may have taken effect already.".to_owned());
     }

@@ -1,8 +1,8 @@
 //! `playbook run`: a playbook's steps, headless.
 
 use playbook_app::{
-    App, Caller, Code, Doer, Effect, Error, InputKind, OnFailure, PlannedStep, Result, Role, Run, RunOutcome, RunPlan,
-    RunRequest, RunStatus, RunStep, StepKind, StepStatus, excerpt, standing,
+    App, Caller, Code, Doer, Effect, Error, OnFailure, PlannedStep, Result, Role, Run, RunOutcome, RunPlan, RunRequest,
+    RunStatus, RunStep, StepKind, StepStatus, excerpt, standing,
 };
 use serde_json::{Value, json};
 
@@ -75,13 +75,8 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
             let list = number.checked_sub(1).and_then(|at| first.lists.get(at)).ok_or_else(none)?;
             app.runs().read_list_as(Caller::User, &first.playbook, &list.key, *role)?;
         }
-        let secrets: Vec<_> = first.inputs.iter().filter(|input| input.kind == InputKind::Secret).collect();
-        for input in secrets.iter().filter(|input| args.input.iter().all(|(name, _)| *name != input.name)) {
-            request
-                .inputs
-                .extend(terminal.secret(&input.name, !args.dry_run)?.map(|value| (input.name.clone(), value)));
-        }
-        let plan = match args.read.is_empty() && secrets.is_empty() {
+        terminal.complete_inputs(&first, &mut request.inputs, !args.dry_run)?;
+        let plan = match args.read.is_empty() && request.inputs.len() == args.input.len() {
             true => first,
             false => app.runs().plan_run(Caller::User, &request, &terminal.consent).await?,
         };
@@ -134,7 +129,10 @@ fn plan_text(plan: &RunPlan, whole: bool) -> String {
             (title, rest) if whole && step.arguments.is_none() => (visible(title), indented(rest)),
             _ => (label(&step.text, step.arguments.as_deref()), String::new()),
         };
-        let missing = indented(step.missing.as_deref().unwrap_or_default());
+        let is_news = |missing: &&str| {
+            plan.steps.iter().take(number as usize - 1).all(|it| it.missing.as_deref() != Some(missing))
+        };
+        let missing = indented(step.missing.as_deref().filter(is_news).unwrap_or_default());
         format!("{}\n{number:>3}. {title} ({how}{optional}{when}){rest}{missing}", around(&step.before))
     };
     let mut text =
@@ -152,7 +150,10 @@ fn plan_text(plan: &RunPlan, whole: bool) -> String {
 }
 
 pub fn label(text: &str, arguments: Option<&str>) -> String {
-    visible(&excerpt(&format!("{text} {}", arguments.unwrap_or_default()), STEP_CHARS))
+    visible(&excerpt(
+        &format!("{} {}", text.lines().next().unwrap_or_default(), arguments.unwrap_or_default()),
+        STEP_CHARS,
+    ))
 }
 
 /// Scripts know four statuses, so a step that was cut off counts as failed, and one that waits as not run.

@@ -170,6 +170,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::Note { which, step, text, attach } => {
             let id = find(which.id.as_deref())?;
             let position = step.map_or_else(|| current(&id).map(|(at, _)| at as u32), |number| Ok(number - 1))?;
+            Terminal::new(app, output, &[]).give_secrets(&id)?;
             let files = attach.into_iter().map(NoteFile::Path).collect();
             runs.add_note(Caller::User, &id, position, &text.unwrap_or_default(), files)?;
             done(&id, &format!("Added to step {}.", position + 1))

@@ -1,13 +1,14 @@
 //! Walks a run, with whoever is at the terminal.
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use playbook_app::{
-    App, Caller, CancellationToken, Code, Consent, Doer, Error, Result, Run, RunEvent, RunId, RunStatus, RunStep,
-    StepAnswer, StepKind, StepStatus, TurnEvent, Underway, current_step,
+    App, Caller, CancellationToken, Code, Consent, Doer, Error, Input, InputKind, Result, Run, RunEvent, RunId,
+    RunPlan, RunStatus, RunStep, StepAnswer, StepKind, StepStatus, TurnEvent, Underway, current_step,
 };
 
-use crate::approve::Asker;
+use crate::approve::{Asker, visible};
 use crate::output::{Outcome, Output};
 use crate::run::{advise, finish, label, result, summary};
 
@@ -27,8 +28,37 @@ impl<'a> Terminal<'a> {
         Self { app, output, consent, asker, printed: Mutex::default() }
     }
 
+    /// Asks for what a run needs and was not given. Secrets come last, so that none is typed for a run that is refused.
+    pub fn complete_inputs(&self, plan: &RunPlan, given: &mut BTreeMap<String, String>, may_ask: bool) -> Result<()> {
+        let (secrets, plain): (Vec<_>, Vec<_>) = plan.inputs.iter().partition(|input| input.kind == InputKind::Secret);
+        for input in plain.into_iter().filter(|_| may_ask && self.asker.is_some()) {
+            if !given.contains_key(&input.name) && input.default.is_none() && (input.required || plan.checklist) {
+                given.extend(self.typed_input(input)?.map(|value| (input.name.clone(), value)));
+            }
+            let own = given.get_key_value(&input.name).map(|(name, value)| (name.clone(), value.clone()));
+            if let Some(fault) = Input::faults(std::slice::from_ref(input), &own.into_iter().collect()).pop() {
+                return Err(fault.into());
+            }
+        }
+        for input in secrets {
+            if !given.contains_key(&input.name) {
+                given.extend(self.secret(&input.name, may_ask)?.map(|value| (input.name.clone(), value)));
+            }
+        }
+        Ok(())
+    }
+
+    fn typed_input(&self, input: &Input) -> Result<Option<String>> {
+        let about = [input.description.clone(), input.choices.join(", ")].into_iter().filter(|it| !it.is_empty());
+        let about: String = about.map(|it| format!(" ({it})")).collect();
+        self.output.note(&visible(&format!("Enter {}{about}:", input.name)));
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line).map_err(Error::io("read", input.name.as_ref()))?;
+        Ok(Some(line.trim().to_owned()).filter(|line| !line.is_empty()))
+    }
+
     /// A secret input: from `PLAYBOOK_INPUT_NAME`, or else typed unseen.
-    pub fn secret(&self, name: &str, may_ask: bool) -> Result<Option<String>> {
+    fn secret(&self, name: &str, may_ask: bool) -> Result<Option<String>> {
         let given = std::env::var(format!("PLAYBOOK_INPUT_{}", name.to_uppercase().replace('-', "_"))).ok();
         if given.is_some() || !may_ask || self.asker.is_none() {
             return Ok(given);
@@ -38,7 +68,7 @@ impl<'a> Terminal<'a> {
     }
 
     pub fn give_secrets(&self, id: &RunId) -> Result<()> {
-        let mut given = std::collections::BTreeMap::new();
+        let mut given = BTreeMap::new();
         for name in self.app.runs().missing_secrets(Caller::User, id)? {
             let variable = name.to_uppercase().replace('-', "_");
             let message = format!("The secret {name} was not stored. Give it again, in PLAYBOOK_INPUT_{variable}.");
@@ -110,8 +140,8 @@ impl<'a> Terminal<'a> {
     ) -> Result<Option<Underway>> {
         let (runs, id, emit) = (self.app.runs(), &run.summary.id, &|event| self.show(RunEvent::Turn(event)));
         let answer = match letter {
-            "y" | "yes" => StepAnswer::Done { note: words.to_owned() },
-            "n" | "no" => StepAnswer::Failed { reason: words.to_owned() },
+            "y" | "yes" | "d" | "done" => StepAnswer::Done { note: words.to_owned() },
+            "n" | "no" | "f" | "failed" => StepAnswer::Failed { reason: words.to_owned() },
             "s" | "skip" => StepAnswer::Skip { reason: words.to_owned() },
             "r" | "repeat" => StepAnswer::Repeat,
             "m" => StepAnswer::Myself,
@@ -136,12 +166,14 @@ impl<'a> Terminal<'a> {
                 });
                 return Ok(None);
             }
+            "?" if words.is_empty() => return Err(Error::new(Code::EmptyMessage, "Type your question after the ?.")),
             "?" => {
                 let turn = runs.ask_about_step(Caller::User, (id, position), words, emit, cancel).await?;
                 self.output.note(&turn.error.map_or(turn.answer, |error| error.message));
                 return Ok(None);
             }
-            _ => return Ok(None),
+            "" => return Ok(None),
+            _ => return Err(Error::new(Code::BadInput, "That is not one of the choices.")),
         };
         runs.answer_step(Caller::User, id, position, answer).map(Some)
     }

@@ -23,7 +23,7 @@ pub use mcp::{
 };
 pub use process::{
     Environment, PackFolder, PackTool, Packs, RUN_COMMAND, hides_value, is_named, login_environment, looks_secret,
-    refer_to_value, strict_schema,
+    quote_value, refer_to_value, strict_schema,
 };
 
 /// The file, command, web and chart tools for one turn.

@@ -21,6 +21,17 @@ pub(crate) fn stand_in(name: &str) -> String {
     format!("[secret: {name}]")
 }
 
+/// The characters that only `value` decides, wherever it stands in a longer text such as `user:password`.
+fn within_base64(value: &str) -> impl Iterator<Item = String> {
+    /// Fewer would turn up by chance.
+    const SHORTEST: usize = 6;
+    (0..3).filter_map(move |offset: usize| {
+        let encoded = BASE64_STANDARD_NO_PAD.encode(" ".repeat(offset) + value);
+        let own = encoded.get((offset * 8).div_ceil(6)..(offset + value.len()) * 8 / 6)?;
+        (own.len() >= SHORTEST).then(|| own.to_owned())
+    })
+}
+
 impl Secrets {
     /// Each as programs commonly print it, with its name. The longest are first, since one may hold another.
     fn forms(&self) -> Vec<(String, &str)> {
@@ -30,7 +41,8 @@ impl Secrets {
                 [format!("{value:?}"), Value::from(&**value).to_string()].map(|it| it[1..it.len() - 1].to_owned());
             let in_url = percent_encoding::utf8_percent_encode(value, percent_encoding::NON_ALPHANUMERIC).to_string();
             let others = [value.clone(), value.trim().to_owned(), in_url, BASE64_STANDARD_NO_PAD.encode(value)];
-            forms.extend(quoted.into_iter().chain(others).filter(|form| !form.is_empty()).map(|form| (form, &**name)));
+            let all = quoted.into_iter().chain(others).chain(within_base64(value));
+            forms.extend(all.filter(|form| !form.is_empty()).map(|form| (form, &**name)));
         }
         forms.sort_by_key(|(form, _)| std::cmp::Reverse(form.len()));
         forms

@@ -75,12 +75,15 @@ impl Runs {
         run.steps.get(position).ok_or(playbook_store::Error::NotFound("step"))?;
         let walker =
             Walker::new(self, &run, self.home.read(|db| script::of_run(db, &run))?, Client { consent, emit, cancel });
-        let question = self.vault.of(id).blank(question.trim().to_owned());
+        let question = self.vault.to_blank(&run)?.blank(question.trim().to_owned());
         let filled = [("number", &*(position + 1).to_string()), ("question", &question)];
         let request = fill_prompt(include_str!("prompts/question.txt"), &filled);
         let record = AttachedContent::Text(self.run_so_far(&run)?);
         let attached = vec![Attached { name: "the run so far".to_owned(), content: record }];
         let values = walker.values(&run, position)?;
+        if run.summary.status.is_over() {
+            self.vault.forget(id);
+        }
         walker.turn(&run, position, Purpose::Question(question)).by_agent(request, &values, attached).await
     }
 }

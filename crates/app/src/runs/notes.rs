@@ -60,7 +60,12 @@ impl Runs {
             return Err(Error::new(Code::TooManyAttachments, message));
         }
         check_message(text, true)?;
-        let (secrets, mut kept) = (self.vault.of(id), Vec::new());
+        let run = self.home.read(|db| Ok(db.run(id)?))?;
+        run.steps.get(position as usize).ok_or(playbook_store::Error::NotFound("step"))?;
+        let (secrets, mut kept) = (self.vault.to_blank(&run)?, Vec::new());
+        if run.summary.status.is_over() {
+            self.vault.forget(id);
+        }
         for file in files {
             let (name, bytes) = file.read()?;
             let bytes =
@@ -69,7 +74,6 @@ impl Runs {
             kept.push((RunFile { name, digest, media_type, size: bytes.len() as u32 }, bytes));
         }
         self.home.write(Topic::Runs, |db| {
-            db.run(id)?.steps.get(position as usize).ok_or(playbook_store::Error::NotFound("step"))?;
             kept.iter().try_for_each(|(file, bytes)| db.put_run_file(id, &file.digest, bytes))?;
             let (text, files) =
                 (secrets.blank(text.trim().to_owned()), kept.into_iter().map(|(file, _)| file).collect());

@@ -112,7 +112,7 @@ impl Planner<'_> {
             doer,
             effect: None,
             missing: None,
-            before: self.values.fill(&step.before),
+            before: script::filled(&step.before, &self.values),
             group: step.group.as_ref().map(|group| self.values.fill(group)),
             when: step.when.as_ref().map(Condition::words),
             applies: self.applies(step),
@@ -122,11 +122,14 @@ impl Planner<'_> {
         Ok(match &step.action {
             Action::Confirm { text } => {
                 let nobody = || Error::new(Code::WrongSurface, "It needs a person to confirm it, and nobody is here.");
-                (planned(StepKind::Confirm, self.values.fill(text), Doer::Person), self.unattended.then(nobody))
+                (
+                    planned(StepKind::Confirm, script::filled(text, &self.values), Doer::Person),
+                    self.unattended.then(nobody),
+                )
             }
             Action::Do { text } => {
                 let doer = if self.doer == Doer::Agent { Doer::Agent } else { Doer::Person };
-                (planned(StepKind::Do, self.values.fill(text), doer), self.lacks_doer(doer))
+                (planned(StepKind::Do, script::filled(text, &self.values), doer), self.lacks_doer(doer))
             }
             Action::Tool { tool, with } => {
                 let found = self.kit.get(tool);

@@ -141,8 +141,8 @@ impl Runs {
         let rollback = planner.rollback()?;
         obstacles.extend(bad_inputs);
         planner.values.require_room(&skill.body)?;
-        let closing = planner.values.fill(&plan.closing);
-        let instructions = if checklist { String::new() } else { planner.values.fill(&skill.body) };
+        let closing = script::filled(&plan.closing, &planner.values);
+        let instructions = if checklist { String::new() } else { script::filled(&skill.body, &planner.values) };
 
         Ok(RunPlan {
             playbook: playbook.id,

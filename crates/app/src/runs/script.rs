@@ -6,7 +6,7 @@ use std::sync::Arc;
 use playbook_agent::Tool;
 use playbook_pack::{Action, Needs, Plan, ShellBlock, Step, Template, Values, shell_blocks};
 use playbook_store::{Db, Playbook, RevisionId, Run, RunStep};
-use playbook_tools::{RUN_COMMAND, hides_value, refer_to_value};
+use playbook_tools::{RUN_COMMAND, hides_value, quote_value, refer_to_value};
 use serde_json::Value;
 
 use super::Runs;
@@ -41,6 +41,21 @@ pub(super) fn of_run(db: &Db, run: &Run) -> Result<Plan> {
 pub(super) fn blocks(step: &Step) -> Vec<ShellBlock> {
     let own = if let Action::Tool { .. } = step.action { String::new() } else { text_of(&step.action) };
     [shell_blocks(&step.before), shell_blocks(&own)].concat()
+}
+
+/// Markdown with the values filled in. In a shell block they are quoted, so that a copy does what Run does.
+pub(super) fn filled(markdown: &str, values: &Values) -> String {
+    let (mut text, mut from) = (String::new(), 0);
+    for ShellBlock { span, .. } in shell_blocks(markdown) {
+        text += &values.fill(&markdown[from..span.start]);
+        from = span.end;
+        text += &values.fill_with(&markdown[span], quote_value);
+    }
+    text + &values.fill(&markdown[from..])
+}
+
+pub(super) fn commands(step: &Step, values: &Values) -> Vec<String> {
+    blocks(step).iter().map(|block| values.fill_with(&block.text, quote_value)).collect()
 }
 
 pub(super) fn values(plan: &Plan, inputs: &BTreeMap<String, String>) -> Values {

@@ -43,6 +43,11 @@ impl Vault {
         }
     }
 
+    /// For what a person adds to a run: only a secret that is known can be blanked out of it.
+    pub(super) fn to_blank(&self, run: &Run) -> Result<Secrets> {
+        self.require(run).map(|()| self.of(&run.summary.id))
+    }
+
     fn lock(&self) -> MutexGuard<'_, HashMap<RunId, Secrets>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

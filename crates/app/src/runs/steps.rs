@@ -76,10 +76,10 @@ impl<'a> Walker<'a> {
         let step = self.step(position)?;
         Ok(match &step.action {
             Action::Confirm { text } | Action::Do { text } => Shown {
-                before: values.fill(&step.before),
-                text: values.fill(text),
+                before: script::filled(&step.before, &values),
+                text: script::filled(text, &values),
                 arguments: None,
-                commands: script::blocks(step).iter().map(|block| values.fill(&block.text)).collect(),
+                commands: script::commands(step, &values),
             },
             Action::Tool { with, .. } if with.uses_outputs() => {
                 Shown { arguments: Some(with.fill(&values, &Value::Null).to_string()), ..planned }

@@ -139,7 +139,8 @@ impl Timeline<'_> {
         facts.extend(step.ended_at.map(|ended| format!("Ended: {}", exact_time(ended))));
         let attempts = step.turns.len().saturating_sub(step.entries.iter().filter(marks_turn).count());
         facts.extend((attempts > 1).then(|| format!("Attempts: {attempts}")));
-        facts.extend(step.arguments.iter().map(|arguments| format!("Arguments: {arguments}")));
+        // A call that was made is told below, in full.
+        facts.extend(step.arguments.iter().filter(|_| attempts == 0).map(|given| format!("Arguments: {given}")));
         facts.extend(step.reason.iter().map(|reason| format!("Reason: {reason}")));
         let mut blocks = vec![format!("### {}. {}", position + 1, escaped(title))];
         blocks.extend(quoted(rest).into_iter().chain([listed(facts)]));

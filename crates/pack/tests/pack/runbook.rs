@@ -134,6 +134,11 @@ fn what_is_not_to_be_done_is_not_walked() {
         "## More\n\n1. [Wiki](https://example.com/a)\n2. https://example.com/b",
         "## Retour arrière\n\n1. Annuler",
         "To roll back:\n\n1. Undo it",
+        "## Do NOT\n\n1. Delete the WAL",
+        "## Never do this\n\n- [ ] Delete the WAL",
+        "**What not to do:**\n\n1. Delete the WAL",
+        "## If it fails\n\n1. Revert",
+        "If anything goes wrong:\n\n1. Restore the backup",
     ] {
         assert_eq!(walked(&format!("1. A\n2. B\n\n{other}\n")), ["A", "B"], "{other}");
     }
@@ -143,6 +148,25 @@ fn what_is_not_to_be_done_is_not_walked() {
         let plan = read(&format!("1. A\n\n{prose}\n"), &Reading::new());
         assert_eq!((text(&plan.steps[0]), plan.rollback.len()), ("A", 1), "{prose}");
         assert!(text(&plan.rollback[0]).contains("make undo"));
+    }
+}
+
+#[test]
+fn a_rollback_is_walked_only_where_it_is_the_job() {
+    for (body, steps, rollback) in [
+        ("## Step 1: A\n## Step 2: Roll back (if needed)\n1. x\n## Step 3: B", &["A", "B"][..], &["x"][..]),
+        ("## Step 1: A\n## Step 2: Rollback\nUndo it.", &["A"], &["Rollback"]),
+        ("## Step 1: A\n## Step 2: Roll back the deploy", &["A", "Roll back the deploy"], &[]),
+        ("**Step 1:** A\n\n**Step 2:** B\n\n**Rollback**\n\n1. x\n\n**Then**\n\n- [ ] C", &["A", "B", "C"], &["x"]),
+        (
+            "# Roll back a deploy\n## Rollback\n1. A\n## Verify rollback\n1. B\n## If it fails\n1. x",
+            &["A", "B"],
+            &["x"],
+        ),
+        ("# Deploy and rollback\n## Deploy\n1\\. A\n## Don't forget\n1. B\n## Rollback\n1. x", &["A", "B"], &["x"]),
+    ] {
+        let plan = read(body, &Reading::new());
+        assert_eq!((&titles(&plan.steps)[..], &titles(&plan.rollback)[..]), (steps, rollback), "{body}");
     }
 }
 

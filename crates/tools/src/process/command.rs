@@ -45,12 +45,22 @@ enum Shell {
 }
 
 impl Shell {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Sh => "sh",
-            Self::Bash => "bash",
-            Self::Zsh => "zsh",
-        }
+    /// A failure anywhere in a pipeline ends the block, as that of `pg_dump | gzip` must. Status 141 does not: it is
+    /// what `| head` leaves the program before it with. Only a system without bash gets plain `sh`, which has neither.
+    fn command(self, setting: &Setting, line: &str) -> io::Result<Command> {
+        let find = |name: &str| setting.environment.find(name, &setting.folder);
+        let name = if matches!(self, Self::Zsh) { "zsh" } else { "bash" };
+        let (program, line) = match (find(name), self) {
+            (Some(program), _) => {
+                let start = "set -o pipefail; trap 'case $? in 141) set +e;; *) exit;; esac' ERR";
+                (Some(program), format!("{start}; {line}\n\nexit $(($? == 141 ? 0 : $?))"))
+            }
+            (None, Self::Sh) => (find("sh"), line.to_owned()),
+            (None, _) => (None, String::new()),
+        };
+        let mut command = Command::new(program.ok_or_else(|| io::Error::other(format!("{name} is not installed")))?);
+        command.args(["-e", "-c", "--", &line]);
+        Ok(command)
     }
 }
 
@@ -92,13 +102,8 @@ impl Tool for RunCommand {
 fn start(setting: &Setting, named: Option<Shell>, line: &str, values: &[String]) -> io::Result<(Tree, Capture)> {
     let (capture, output) = program::capture()?;
     let Supplied { line, exported, input } = supply(line, values)?;
-    let mut command = match named.map(Shell::name) {
-        Some(name) => {
-            let missing = || io::Error::other(format!("{name} is not installed"));
-            let mut command = Command::new(setting.environment.find(name, &setting.folder).ok_or_else(missing)?);
-            command.args(["-e", "-c", "--", &line]);
-            command
-        }
+    let mut command = match named {
+        Some(named) => named.command(setting, &line)?,
         None => shell(&line, !values.is_empty()),
     };
     setting.apply(&mut command);

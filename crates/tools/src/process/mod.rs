@@ -19,4 +19,4 @@ pub use login::login_environment;
 pub use own::{PackTool, strict_schema};
 pub use program::{PackFolder, Packs};
 pub(crate) use tree::Tree;
-pub use values::{hides_value, refer_to_value};
+pub use values::{hides_value, quote_value, refer_to_value};

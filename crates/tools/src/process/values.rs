@@ -56,6 +56,19 @@ pub fn refer_to_value(before: &str, number: usize, names_shell: bool) -> String 
     if place(before) == Place::Bare { format!("\"${{{name}}}\"") } else { format!("${{{name}}}") }
 }
 
+/// A value as a person would type it into a command line that so far reads `before`, for them to read and copy.
+pub fn quote_value(before: &str, value: &str) -> String {
+    if value.chars().all(|c| c.is_alphanumeric() || "-_./:,@%+=".contains(c)) {
+        return value.to_owned();
+    }
+    let in_single_quotes = || value.replace('\'', r"'\''");
+    match place(before) {
+        Place::Bare => format!("'{}'", in_single_quotes()),
+        Place::Other => value.replace('\\', r"\\").replace('"', "\\\"").replace('$', r"\$").replace('`', r"\`"),
+        Place::Literal | Place::InnerShell => in_single_quotes(),
+    }
+}
+
 /// Whether the variable's own name would reach the program there. Ending the quotes for it could make the value part
 /// of an awk or Python program.
 pub fn hides_value(before: &str, names_shell: bool) -> bool {

@@ -42,13 +42,26 @@ export class RunActions {
   async attach(index: number, paths?: string[]): Promise<void> {
     await toasts.attempt(async () => {
       const files = paths ?? (await commands.pickPaths("files"));
-      if (files.length > 0) await commands.addStepNote(this.id, index, "", files);
+      if (files.length > 0)
+        await this.#withSecrets(() => commands.addStepNote(this.id, index, "", files));
     });
   }
 
   async paste(index: number): Promise<void> {
-    if ((await toasts.attempt(() => commands.pasteIntoStep(this.id, index))) === false)
-      toasts.show("The clipboard holds no picture. Take a screenshot, and paste again.");
+    const paste = async () => {
+      if (!(await commands.pasteIntoStep(this.id, index)))
+        toasts.show("The clipboard holds no picture. Take a screenshot, and paste again.");
+    };
+    await toasts.attempt(() => this.#withSecrets(paste));
+  }
+
+  /** False if the user would not give a secret that must be kept out of it. */
+  write(index: number, kind: "note" | "question", words: string): Promise<boolean> {
+    return this.#withSecrets(() =>
+      kind === "note"
+        ? commands.addStepNote(this.id, index, words, [])
+        : commands.askAboutStep(this.id, index, words),
+    );
   }
 
   async #withSecrets(work: () => Promise<unknown>): Promise<boolean> {

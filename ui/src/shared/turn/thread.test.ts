@@ -9,6 +9,7 @@ vi.hoisted(() => {
 beforeEach(() => {
   localStorage.clear();
   vi.useFakeTimers();
+  vi.spyOn(commands, "conversationModel").mockResolvedValue(null);
 });
 
 function turn(id: string, fields: Partial<Turn> = {}): Turn {

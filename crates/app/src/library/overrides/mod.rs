@@ -47,9 +47,10 @@ impl Library {
         };
         let advice = playbook.surfaces.first().map(|other| format!(" Use it {}.", place(*other))).unwrap_or_default();
         let (name, here) = (&playbook.call_name, place(here));
-        Err(Error::new(
-            Code::WrongSurface,
-            format!("\"{name}\" cannot be used {here}: that is switched off by {by}.{advice}"),
-        ))
+        let cause = match by {
+            Layer::Author => "its playbook.yaml rules that out, by `surfaces` or by having a `confirm` step".to_owned(),
+            by => format!("that is switched off by {by}"),
+        };
+        Err(Error::new(Code::WrongSurface, format!("\"{name}\" cannot be used {here}: {cause}.{advice}")))
     }
 }

@@ -48,7 +48,8 @@ async fn a_block_gets_its_inputs_as_data_streams_and_stays_with_its_step() {
     home.add("job", &skill("job", "A job", &body));
     let value = "a; touch pwned `touch pwned` $(touch pwned)";
     let first = run(&home, request("job", &[("ARGUMENTS", value)])).await;
-    assert!(first.steps[0].commands[0].starts_with(&format!("echo at {value}\n")));
+    let shown = format!("echo at '{value}'\n");
+    assert!(first.steps[0].commands[0].starts_with(&shown) && first.steps[0].text.contains(&shown));
     assert_eq!(run_block(&home, &first, 1, Decision::Once).await.unwrap_err().code, Code::NotWaiting);
     assert!(!run_block(&home, &first, 0, Decision::Deny).await.unwrap().0);
 
@@ -63,6 +64,32 @@ async fn a_block_gets_its_inputs_as_data_streams_and_stays_with_its_step() {
     );
     assert_eq!(home.runs().search_runs(User, "EXIT code").unwrap(), [first.summary.id]);
     assert_eq!(home.runs().search_runs(User, "exit absent").unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_copied_block_prints_what_a_run_one_does() {
+    let home = Home::new();
+    home.add("job", &skill("job", "A job", "1. Look:\n\n```sh\nprintf '%s\\n' $ARGUMENTS \"at=$ARGUMENTS\"\n```"));
+    let value = r#"a"; it's $(id) `id` \ *"#;
+    let first = run(&home, request("job", &[("ARGUMENTS", value)])).await;
+    let copied = std::process::Command::new("sh").args(["-c", &first.steps[0].commands[0]]).output().unwrap();
+    let expected = format!("{value}\nat={value}\n");
+    assert_eq!(String::from_utf8(copied.stdout).unwrap(), expected);
+    assert!(run_block(&home, &first, 0, Decision::Once).await.unwrap().1.starts_with(&expected));
+}
+
+#[tokio::test]
+async fn a_failure_in_a_pipeline_fails_its_block_but_a_closed_pipe_does_not() {
+    for (block, went_well, printed) in [
+        ("false | cat\necho on", false, "[Exit code 1.]"),
+        ("yes | head -1\necho on\nyes | head -1", true, "y\non\ny\n[Exit code 0.]"),
+        ("yes | head -1\n(exit 3)\necho on", false, "y\n[Exit code 3.]"),
+    ] {
+        let home = Home::new();
+        home.add("job", &skill("job", "A job", &format!("1. Back up:\n\n```sh\n{block}\n```")));
+        let (ok, text, ..) = run_block(&home, &run(&home, request("job", &[])).await, 0, Decision::Once).await.unwrap();
+        assert!(ok == went_well && text.ends_with(printed) && (ok || !text.contains("on\n")), "{block}: {text}");
+    }
 }
 
 #[tokio::test]
@@ -89,7 +116,7 @@ async fn a_secret_reaches_its_command_and_nothing_else() {
         "inputs: [{{name: token, type: secret, required: true}}]
 steps:
 - tool: run_command
-  with: {{command: 'printf %s \"$token\" | tee got | head -c 4; {WAIT}; tail -c +5 got; echo; base64 got'}}
+  with: {{command: 'printf %s \"$token\" | tee got | head -c 4; {WAIT}; tail -c +5 got; echo; base64 got; for u in u: me: you:; do printf %s \"$u$token.\" | base64; done'}}
 - do: Look at $token in got.
 - confirm: Go on?"
     );
@@ -108,6 +135,7 @@ steps:
     assert_eq!(home.get("work/got"), TOKEN);
     assert_eq!(printed.lock().unwrap()[0], "");
     assert!(ran.steps[0].output.starts_with("[secret: token]\n[secret: token]"), "{}", ran.steps[0].output);
+    assert_eq!(ran.steps[0].output.matches("[secret: token]").count(), 5, "{}", ran.steps[0].output);
     let id = &ran.summary.id;
     home.runs().add_note(User, id, 0, &format!("it is {TOKEN}"), vec![NoteFile::Path(home.path("work/got"))]).unwrap();
     let send = TurnRequest::Send { conversation: None, text: "/job zq-typed".into(), attachments: vec![], model: None };
@@ -124,6 +152,7 @@ steps:
     }
     let restarted = App::open(Options::at(home.home())).unwrap();
     assert_eq!(restarted.runs().answer_step(User, id, 2, done()).err().unwrap().code, Code::SecretNeeded);
+    assert_eq!(restarted.runs().add_note(User, id, 0, TOKEN, vec![]).unwrap_err().code, Code::SecretNeeded);
     restarted.runs().give_secrets(User, id, [("token".to_owned(), TOKEN.to_owned())].into()).unwrap();
     assert_eq!(statuses(&answer(&restarted, &ran, 2, done()).await), [Done, Done, Done]);
     assert_eq!(restarted.runs().missing_secrets(User, id).unwrap(), ["token"]);

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::words;
+use super::{Role, words};
 use crate::lines::Line;
 use crate::markdown::{Part, classified_lines};
 use crate::pattern;
@@ -17,7 +17,7 @@ const LONGEST_LABEL: usize = 120;
 
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^[ \t>]*(?:(\d{1,9})(?:[.)](?:[ \t]+|$)|[、．）]\s*)|[-*+][ \t]+\[[ xX]\](?:[ \t]+|$))(?:\[[ xX]\][ \t]+)?",
+        r"^[ \t>]*(?:(\d{1,9})(?:\\?[.)](?:[ \t]+|$)|[、．）]\s*)|[-*+][ \t]+\[[ xX]\](?:[ \t]+|$))(?:\[[ xX]\][ \t]+)?",
     )
 });
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[-*+•][ \t]+"));
@@ -78,13 +78,29 @@ pub(super) fn marked(body: &str) -> Vec<Marked<'_>> {
             .filter(|_| !line.is_blank() && line.indent() == 0)
             .map(|(next, _)| if next.text.starts_with('=') { 1 } else { 2 })
     };
-    (lines.iter().enumerate())
+    let mut marked: Vec<_> = (lines.iter().enumerate())
         .map(|(at, &(line, part))| Marked {
             line,
             is_code: matches!(part, Part::Code { .. }),
             mark: if part == Part::Prose { mark_of(line, mark(at, line)) } else { Mark::Other },
         })
-        .collect()
+        .collect();
+    end_last_step(&mut marked);
+    marked
+}
+
+/// Where bold lines stand for headings, a "**Rollback**" after the last step is one too, and so are those after it.
+fn end_last_step(lines: &mut [Marked]) {
+    let is_paragraph = |it: &Marked| matches!(&it.mark, Mark::Heading(heading) if heading.level == PARAGRAPH);
+    let Some(last) = lines.iter().rposition(is_paragraph) else { return };
+    let mut has_ended = false;
+    for marked in lines[last + 1..].iter_mut().take_while(|it| !matches!(it.mark, Mark::Heading(_))) {
+        let text = marked.line.text.trim_end();
+        let ends = || words::role_of(text) == Some(Role::Rollback) || has_ended && BOLD.is_match(text);
+        if matches!(marked.mark, Mark::Label) && ends() {
+            (marked.mark, has_ended) = (Mark::Heading(heading(PARAGRAPH, text)), true);
+        }
+    }
 }
 
 fn mark_of(line: Line<'_>, underlined: Option<usize>) -> Mark<'_> {

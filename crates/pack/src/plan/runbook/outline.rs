@@ -73,8 +73,14 @@ pub(super) fn lists<'a>(lines: &'a [Marked<'a>], reading: &'a Reading) -> Vec<Li
         }
     }
     outline.add_rollback_sections();
+    let is_rollback = title.is_some_and(|at| words::is_title_of_rollback(outline.sections[at].heading.text));
     let mut lists = outline.lists;
     lists.sort_by_key(|list| list.items[0].line);
+    for list in lists.iter_mut().filter(|list| is_rollback && list.guess == Role::Rollback) {
+        if !words::is_about_failure(lines[list.section].line.text) {
+            list.guess_again(Role::Steps, reading);
+        }
+    }
     // Beside steps that are called so, a list of explanations is about them.
     if lists.iter().any(|list| list.guess == Role::Steps && list.is_named) {
         let explains = |list: &List| {
@@ -136,13 +142,16 @@ impl Outline<'_> {
             if is_within_step && !words::is_step_word(&word) {
                 continue;
             }
-            // "1. Contacts", "2. Procedure" and "3. Rollback" are chapters, where "Step 3: Roll back" is a step.
+            // "1. Contacts", "2. Procedure" and "3. Rollback" are chapters, where "Step 3: Contacts" is a step.
             let is_chapter = |at: &usize| is_bare && words::is_chapter(&self.sections[*at].heading.title);
             let chapters = run.iter().filter(|at| is_chapter(at)).count();
             let are_chapters =
                 chapters > 1 || run.iter().any(|at| is_bare && words::is_procedure(&self.sections[*at].heading.title));
-            let steps: Vec<_> =
-                run.iter().copied().filter(|at| !is_group[*at] && !is_chapter(at) && !are_chapters).collect();
+            let is_spare = |at: &usize| {
+                *at != run[0] && words::is_spare_step(&self.sections[*at].heading.title, run.last() == Some(at))
+            };
+            let is_step = |at: &usize| !is_group[*at] && !is_chapter(at) && !are_chapters && !is_spare(at);
+            let steps: Vec<_> = run.iter().copied().filter(is_step).collect();
             if steps.is_empty() {
                 continue;
             }

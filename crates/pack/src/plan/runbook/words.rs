@@ -15,6 +15,12 @@ const NO_STEP: &str = "example|option|alternative|method|approach|pattern|anti-p
 const ROLLBACK: &str = r"roll(?:ing)?[ -]?backs?|back(?:ing)?[ -]?out|undo(?:ing)?|revert(?:ing)?|reversal\
     |zurückrollen|rückgängig\w*|rückfall\w*|retour (?:en )?arrière|annulation|reversión|revertir|marcha atrás|reversão|reverter\
     |ripristino|terugdraaien|wycofanie|geri alma|откат\w*|відкат\w*";
+/// What follows these is done after a failure, whatever it is.
+const FAILURE: &str = r"(?:if|should) .{0,40}(?:fails?|go(?:es)? wrong|breaks|does(?: not|n.t) work)|on failure\
+    |in case of (?:failure|trouble|errors?|problems?)|im fehlerfall|en cas d.échec|en caso de (?:fallo|error)|em caso de falha";
+const PROHIBITION: &str = r"(?:(?:you must |please )?(?:do not|don.t|never)|must not)(?: ever)?(?: do)?(?: any of)?(?: this| these| that| the following)?\
+    |don.?ts|(?:.* )?(?:not to do|to avoid|never to do|must not do)|avoid|forbidden|prohibited|nicht tun|niemals|verboten|à ne pas faire|à éviter\
+    |(?:qué )?no hacer|nunca|não fazer|нельзя|запрещено|禁止(?:事项|事項)?|不要|금지(?: ?사항)?";
 const ROLLBACK_UNSPACED: &str = "回滚|回滾|回退|ロールバック|切り戻し|切戻し|롤백";
 /// They name a part of a document, and are followed by things to know and not to do.
 const TEXT: &str = r"contacts?|who to (?:call|contact|page|ask)|escalation (?:contacts?|paths?|chain|matrix)|phone numbers|owners?|stakeholders\
@@ -48,7 +54,7 @@ fn subject(spaced: &str, unspaced: &str) -> Regex {
 /// "Check the dashboards" tells the reader to do something, whatever its last word is.
 static ORDER: LazyLock<Regex> = LazyLock::new(|| {
     compile(
-        r"^(?:check|find|review|verify|identify|gather|collect|read|write|update|notify|call|create|add|define|set|run|assess|confirm|apply|generate|determine|present|load|save|fix|test|validate|analy[sz]e|clean|rule|free|delete|remove|stop|start|restart|drain|promote|deploy|build|open|close|install|enable|disable|switch|wait|tell|send|back|take|make|ask|get)\b",
+        r"^(?:check|find|review|verify|identify|gather|collect|read|write|update|notify|call|create|add|define|set|run|assess|confirm|apply|generate|determine|present|load|save|fix|test|validate|analy[sz]e|clean|rule|free|delete|remove|stop|start|restart|drain|promote|deploy|build|open|close|install|enable|disable|switch|wait|tell|send|back|take|make|ask|get|rebuild|restore|repair|rotate|renew|reset|copy|move|change|replace|clear|refresh|reload|publish|record|count|compare)\b",
     )
 });
 
@@ -78,11 +84,40 @@ pub(super) fn role_of(heading: &str) -> Option<Role> {
     static IS_TEXT: LazyLock<Regex> = LazyLock::new(|| subject(TEXT, TEXT_UNSPACED));
     static IS_STEPS: LazyLock<Regex> = LazyLock::new(|| subject(PROCEDURE, PROCEDURE_UNSPACED));
     let words = bare(heading);
+    if is_prohibition(heading) {
+        return Some(Role::Text);
+    }
+    if is_about_failure(heading) {
+        return Some(Role::Rollback);
+    }
     if ORDER.is_match(&words) && words.contains(' ') {
         return None;
     }
     let roles = [(&IS_ROLLBACK, Role::Rollback), (&IS_STEPS, Role::Steps), (&IS_TEXT, Role::Text)];
     roles.into_iter().find(|(known, _)| known.is_match(&words)).map(|(_, role)| role)
+}
+
+fn is_prohibition(heading: &str) -> bool {
+    static IS: LazyLock<Regex> = LazyLock::new(|| compile(&format!("^(?:{PROHIBITION})$")));
+    IS.is_match(&bare(heading))
+}
+
+pub(super) fn is_about_failure(heading: &str) -> bool {
+    static IS: LazyLock<Regex> = LazyLock::new(|| compile(&format!("^(?:{FAILURE})$")));
+    IS.is_match(&bare(heading))
+}
+
+/// "Roll back a bad deploy", and not "Deploy and rollback".
+pub(super) fn is_title_of_rollback(title: &str) -> bool {
+    static IS: LazyLock<Regex> = LazyLock::new(|| compile(&format!(r"^(?:how to )?(?:{ROLLBACK})\b")));
+    IS.is_match(&bare(title))
+}
+
+/// "Step 3: Roll back the deploy" is to be done. "Step 3: Roll back (if needed)" is not, nor a last one called "Rollback".
+pub(super) fn is_spare_step(title: &str, is_last: bool) -> bool {
+    static CONDITION: LazyLock<Regex> =
+        LazyLock::new(|| compile(r"\b(?:if|optional|in case|on failure|plan|falls|bei bedarf|si|se|если)\b"));
+    role_of(title) == Some(Role::Rollback) && (CONDITION.is_match(title) || is_last && !bare(title).contains(' '))
 }
 
 /// Whether a numbered heading names a part of the document in a word or two.
@@ -118,7 +153,7 @@ pub(super) fn are_explanations(items: &[&str]) -> bool {
 pub(super) fn is_specimen(heading: &str) -> bool {
     static SPECIMEN: LazyLock<Regex> =
         LazyLock::new(|| compile("example|template|output|beispiel|exemple|ejemplo|пример|例"));
-    SPECIMEN.is_match(heading)
+    SPECIMEN.is_match(heading) || is_prohibition(heading)
 }
 
 fn is_order(item: &str) -> bool {

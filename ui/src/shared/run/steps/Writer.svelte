@@ -1,6 +1,5 @@
 <!-- @component Takes a note for a step, or a question about it for the agent. -->
 <script lang="ts">
-  import { commands } from "../../../api";
   import { Button, isComposing, isShortcut, TextArea, toasts } from "../../index";
   import { drafts, type RunActions } from "../actions.svelte";
 
@@ -22,18 +21,12 @@
   }
 
   async function send() {
-    const [run, step, words, draft] = [actions.id, index, text, key];
+    const [words, draft] = [text, key];
     if (!words.trim()) return;
-    const sending =
-      kind === "note"
-        ? commands.addStepNote(run, step, words, [])
-        : commands.askAboutStep(run, step, words);
+    const sending = toasts.attempt(() => actions.write(index, kind, words));
     drafts.delete(draft);
     close();
-    await sending.catch((thrown: unknown) => {
-      if (!drafts.get(draft)) drafts.set(draft, words);
-      toasts.error(thrown);
-    });
+    if (!(await sending) && !drafts.get(draft)) drafts.set(draft, words);
   }
 
   function onkeydown(event: KeyboardEvent) {
