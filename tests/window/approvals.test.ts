@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { seeAnswer, send } from "./harness/chat.ts";
 import { choose } from "./harness/files.ts";
@@ -46,7 +46,11 @@ windowTest(
     ] as const) {
       run(app, command, text);
       await send(page, "/tally now");
-      if (button) await page.click(button);
+      if (button) {
+        await page.press(await page.field("No sandbox"));
+        await page.see("it can do anything that you can");
+        await page.click(button);
+      }
       await seeAnswer(page, text);
     }
     assert.equal(await readFile(file, "utf8"), "one\none\none\n");
@@ -67,7 +71,7 @@ windowTest(
     await page.see("1,200", "figure td");
 
     await page.click("Settings");
-    await page.see("tally may run a command");
+    await page.see("tally may run a command, with no sandbox");
     await page.click("Ask me again");
     await page.seeNo("tally may run a command");
     await page.click("Chat");
@@ -146,5 +150,38 @@ windowTest(
     await page.see("Failed", "li");
     await page.assertAccessible();
     await app.screenshot("settings-agent");
+  },
+);
+
+windowTest(
+  "the sandbox stops a command, says so, and takes a folder that is allowed",
+  {},
+  async (app) => {
+    await app.launch();
+    const { page } = app;
+    const folder = join(app.desktop.home, "reports");
+    await mkdir(folder);
+    const command = `echo written > ${folder}/today.txt`;
+
+    run(app, command, "It was stopped.");
+    await send(page, "write the report");
+    await page.see("It runs in a sandbox, with no network");
+    await page.click("Allow once");
+    await seeAnswer(page, "It was stopped.");
+    await page.see("The sandbox kept a command from");
+    assert.equal(existsSync(join(folder, "today.txt")), false);
+
+    const asking = { command, network: true, folders: [folder] };
+    app.model.script({ call: "run_command", arguments: asking }, { text: "It is written." });
+    await send(page, "try again");
+    await page.see(`Read and write ${folder}`);
+    await page.see("It runs in a sandbox. It can");
+    await page.assertAccessible();
+    await app.screenshot("approval-sandbox");
+    await page.press(await page.field("Use the network"));
+    await page.see("with no network");
+    await page.click("Allow once");
+    await seeAnswer(page, "It is written.");
+    assert.equal(await readFile(join(folder, "today.txt"), "utf8"), "written\n");
   },
 );

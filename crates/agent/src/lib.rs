@@ -42,6 +42,6 @@ pub use provider::{Endpoint, Protocol, Service, connect, is_loopback, list_model
 pub use reasoning::Reasoning;
 pub use supervisor::{Ended, Ledger, Outcome, PastCall, Supervisor};
 pub use tariff::{LongPrompts, Price, Tariff};
-pub use tools::tool::{Ask, Call, Effect, Gate, Tool, ToolOutput};
+pub use tools::tool::{Ask, Call, Confinement, Effect, Gate, Reach, Tool, ToolOutput};
 pub use tools::{LIBRARY_TOOLS, call_tool, check_arguments};
 pub use turn::{Event, PastReasoning, PastTurn, Turn};

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Ask, Cost, ModelError, ToolError};
+use crate::{Ask, Confinement, Cost, ModelError, Reach, ToolError};
 
 /// Calls run one at a time, each from [`Supervisor::begin`] to [`Supervisor::end`].
 #[async_trait]
@@ -12,13 +12,21 @@ pub trait Supervisor: Ledger {
     async fn begin(&self, tool: &str, arguments: &str) -> Result<String, ModelError>;
 
     /// The one gate, for the call that has begun. It must return soon after `cancel` fires.
-    async fn approve(&self, ask: Ask, cancel: &CancellationToken) -> Result<(), ToolError>;
+    async fn approve(
+        &self,
+        ask: Ask,
+        confinement: Option<Confinement>,
+        cancel: &CancellationToken,
+    ) -> Result<Reach, ToolError>;
 
     /// Whether the user allowed the tool by name before the turn began.
     fn allowed_in_advance(&self, tool: &str) -> bool;
 
     /// All that the running call has printed so far, or the end of it.
     async fn printed(&self, _text: String) {}
+
+    /// Tells the user something about the running call.
+    fn warn(&self, _message: String) {}
 
     /// `text` without the secrets that neither the record nor a model may have.
     fn blank(&self, text: String) -> String {

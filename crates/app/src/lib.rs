@@ -39,11 +39,11 @@ pub use playbook_pack::{
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, Attachment, AttachmentKind, CallId, CallState, CardAction, CardId, CardState,
     Considered, Conversation, ConversationId, Decision, Deleted, Doer, Example, ExampleId, ExampleSource, FileInfo,
-    Filter, Grant, GrantId, Happening, How, ImportId, Leave, LinkId, ListingKind, MirrorId, Misfire, MisfireId,
+    Filter, Grant, GrantId, Happening, How, ImportId, Leave, Leeway, LinkId, ListingKind, MirrorId, Misfire, MisfireId,
     Occasion, Origin, Owner, Playbook, PlaybookFacts, PlaybookId, PreviewId, Provenance, Reasons, Revision, RevisionId,
-    Run, RunEntry, RunFile, RunId, RunStatus, RunStep, RunSummary, SourceAddress, SourceId, StepKind, StepStatus,
-    SyncNotice, TagCount, Timestamp, Topic, TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus, Usage, Use,
-    UseCount, UsedPlaybook, Uses, Visibility,
+    Run, RunEntry, RunFile, RunId, RunStatus, RunStep, RunSummary, Sandboxed, SourceAddress, SourceId, StepKind,
+    StepStatus, SyncNotice, TagCount, Timestamp, Topic, TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus,
+    Usage, Use, UseCount, UsedPlaybook, Uses, Visibility,
 };
 pub use playbook_sync::added::{AddedState, Update};
 pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};

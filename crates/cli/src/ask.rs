@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::sync::{Once, OnceLock};
 
 use playbook_app::{
-    App, CallState, Caller, Code, Consent, Error, Result, TraceEntry, Turn, TurnError, TurnEvent, TurnRequest,
-    TurnStatus, UsedPlaybook,
+    App, CallState, Caller, Code, Error, Result, TraceEntry, Turn, TurnError, TurnEvent, TurnRequest, TurnStatus,
+    UsedPlaybook,
 };
 use serde_json::json;
 
-use crate::approve::{Asker, visible};
+use crate::approve::{Allow, Asker, visible};
 use crate::args::Words;
 use crate::input::{self, STDIN};
 use crate::output::{self, Outcome, Output};
@@ -37,16 +37,15 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "go_on")]
     attach: Vec<PathBuf>,
 
-    /// Let this tool do anything without asking, for this request only. May be repeated
-    #[arg(long, value_name = "TOOL")]
-    allow: Vec<String>,
+    #[command(flatten)]
+    allow: Allow,
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let request = request(app, output, args)?;
     crate::route::catch_up(app, output);
     let asker = Asker::on_terminal(app, output);
-    let consent = Consent { allowed: args.allow.clone(), policy: crate::approve::policy(asker.as_ref()) };
+    let consent = args.allow.consent(app, asker.as_ref())?;
 
     let (write_failure, is_run) = (OnceLock::new(), OnceLock::new());
     let thinks = Once::new();

@@ -1,7 +1,7 @@
 //! `playbook grants`: what playbooks may do without asking.
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Code, Error, Grant, Result};
+use playbook_app::{App, Code, Error, Grant, Leeway, Result};
 
 use crate::approve::visible;
 use crate::output::{Outcome, Output};
@@ -31,6 +31,8 @@ pub fn run(app: &App, output: Output, command: Option<Command>) -> Result<Outcom
     output.result(&grants, || grants.iter().map(line).collect())
 }
 
-fn line(Grant { id, playbook_name, tool, scope, .. }: &Grant) -> String {
-    format!("{id}  {playbook_name}  {tool}  {}\n", visible(scope.as_deref().unwrap_or("(any use)")))
+fn line(Grant { id, playbook_name, tool, scope, sandbox, .. }: &Grant) -> String {
+    let more = sandbox.as_ref().map(Leeway::words).filter(|more| !more.is_empty()).map(|more| format!(", with {more}"));
+    let words = format!("{}{}", scope.as_deref().unwrap_or("(any use)"), more.unwrap_or_default());
+    format!("{id}  {playbook_name}  {tool}  {}\n", visible(&words))
 }

@@ -6,7 +6,7 @@ use playbook_app::{
 };
 use serde_json::{Value, json};
 
-use crate::approve::visible;
+use crate::approve::{Allow, visible};
 use crate::output::{Outcome, Output, word};
 use crate::walk::Terminal;
 
@@ -19,9 +19,8 @@ pub struct Args {
     /// A value for one of the playbook's inputs. May be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     input: Vec<(String, String)>,
-    /// Let this tool do anything without asking, for this run only. May be repeated
-    #[arg(long, value_name = "TOOL")]
-    allow: Vec<String>,
+    #[command(flatten)]
+    allow: Allow,
     /// Show the steps without running them
     #[arg(long)]
     dry_run: bool,
@@ -67,7 +66,7 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
         label: args.label.clone().unwrap_or_default(),
         model: None,
     };
-    let terminal = Terminal::new(app, output, &args.allow);
+    let terminal = Terminal::new(app, output, &args.allow)?;
     crate::block_on(async |cancel| {
         let first = app.runs().plan_run(Caller::User, &request, &terminal.consent).await?;
         for (number, role) in &args.read {

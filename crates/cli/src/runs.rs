@@ -8,7 +8,7 @@ use playbook_app::{
 };
 use serde_json::json;
 
-use crate::approve::visible;
+use crate::approve::{Allow, visible};
 use crate::output::{Outcome, Output};
 use crate::run::result;
 use crate::walk::Terminal;
@@ -23,9 +23,8 @@ pub enum Command {
     Resume {
         #[command(flatten)]
         which: Which,
-        /// Let this tool act without asking. May be repeated
-        #[arg(long, value_name = "TOOL")]
-        allow: Vec<String>,
+        #[command(flatten)]
+        allow: Allow,
         /// Repeat the step that was cut off, though it may have taken effect
         #[arg(long)]
         repeat: bool,
@@ -34,17 +33,15 @@ pub enum Command {
     Retry {
         #[command(flatten)]
         which: Which,
-        /// Let this tool act without asking. May be repeated
-        #[arg(long, value_name = "TOOL")]
-        allow: Vec<String>,
+        #[command(flatten)]
+        allow: Allow,
     },
     /// Walk the playbook's rollback steps instead of the rest
     RollBack {
         #[command(flatten)]
         which: Which,
-        /// Let this tool act without asking. May be repeated
-        #[arg(long, value_name = "TOOL")]
-        allow: Vec<String>,
+        #[command(flatten)]
+        allow: Allow,
     },
     /// Name a run, such as INC-2041
     Rename {
@@ -170,7 +167,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::Note { which, step, text, attach } => {
             let id = find(which.id.as_deref())?;
             let position = step.map_or_else(|| current(&id).map(|(at, _)| at as u32), |number| Ok(number - 1))?;
-            Terminal::new(app, output, &[]).give_secrets(&id)?;
+            Terminal::new(app, output, &Allow::default())?.give_secrets(&id)?;
             let files = attach.into_iter().map(NoteFile::Path).collect();
             runs.add_note(Caller::User, &id, position, &text.unwrap_or_default(), files)?;
             done(&id, &format!("Added to step {}.", position + 1))
@@ -240,10 +237,10 @@ fn go_on(
     app: &App,
     output: Output,
     id: &RunId,
-    allow: &[String],
+    allow: &Allow,
     take_up: impl FnOnce(&RunId) -> Result<Underway>,
 ) -> Result<Outcome> {
-    let terminal = Terminal::new(app, output, allow);
+    let terminal = Terminal::new(app, output, allow)?;
     terminal.give_secrets(id)?;
     let underway = take_up(id)?;
     crate::block_on(async |cancel| terminal.see_through(underway, cancel).await)

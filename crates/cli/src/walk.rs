@@ -8,7 +8,7 @@ use playbook_app::{
     RunPlan, RunStatus, RunStep, StepAnswer, StepKind, StepStatus, TurnEvent, Underway, current_step,
 };
 
-use crate::approve::{Asker, visible};
+use crate::approve::{Allow, Asker, visible};
 use crate::output::{Outcome, Output};
 use crate::run::{advise, finish, label, result, summary};
 
@@ -22,10 +22,9 @@ pub struct Terminal<'a> {
 }
 
 impl<'a> Terminal<'a> {
-    pub fn new(app: &'a App, output: Output, allowed: &[String]) -> Self {
+    pub fn new(app: &'a App, output: Output, allow: &Allow) -> Result<Self> {
         let asker = Asker::on_terminal(app, output);
-        let consent = Consent { allowed: allowed.to_vec(), policy: crate::approve::policy(asker.as_ref()) };
-        Self { app, output, consent, asker, printed: Mutex::default() }
+        Ok(Self { app, output, consent: allow.consent(app, asker.as_ref())?, asker, printed: Mutex::default() })
     }
 
     /// Asks for what a run needs and was not given. Secrets come last, so that none is typed for a run that is refused.

@@ -55,8 +55,8 @@ pub use path::{PackPath, SKILL_FILE};
 pub use plan::{
     Action, BrokenTool, Check, CheckForm, CheckKey, Condition, Editable, Ending, Fault, FormEntry, Input, InputForm,
     InputKind, Needs, OnFailure, PLAN_FILE, Plan, PlanForm, PlanSource, ReadList, Reading, Role, RunOutcome,
-    ShellBlock, Step, StepForm, StepKey, Surface, Template, Test, ToolDeclaration, ToolForm, Values, WhenForm,
-    WhenSubject, WhenTest, shell_blocks,
+    SandboxRequest, ShellBlock, Step, StepForm, StepKey, Surface, Template, Test, ToolDeclaration, ToolForm, Values,
+    WhenForm, WhenSubject, WhenTest, shell_blocks,
 };
 pub use portable::{Portable, portable, portable_name};
 pub use private::{LeftOut, Privacy, holds_secrets};

@@ -1,13 +1,16 @@
 //! Calls that wait for the user, and the standing grants that spare the wait.
 
+use std::path::PathBuf;
+
 use playbook_pack::Name;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
-use crate::values::{StoredName, Word, id};
+use crate::values::{Json, StoredName, Word, id};
 use crate::{CallId, CallState, Db, Error, PlaybookId, Result, RevisionId, Timestamp, Topic, TurnId};
 
-const WAITING: &str = "SELECT a.id, c.turn, c.tool, c.arguments, a.effect, a.scope, r.name, a.revision, a.repeats
+const WAITING: &str =
+    "SELECT a.id, c.turn, c.tool, c.arguments, a.effect, a.scope, r.name, a.revision, a.repeats, a.sandbox
     FROM approvals a JOIN tool_calls c ON c.id = a.call LEFT JOIN revisions r ON r.id = a.revision
     WHERE a.decision IS NULL";
 
@@ -34,6 +37,43 @@ pub struct Approval {
     pub revision: Option<RevisionId>,
     /// This would repeat an earlier call whose outcome is unknown.
     pub repeats_unknown: bool,
+    /// Of a program that is to run in the sandbox.
+    pub sandbox: Option<Sandboxed>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct Sandboxed {
+    /// What it can reach with nothing added, or why there is no sandbox.
+    pub words: String,
+    pub available: bool,
+    /// What is asked for, and once it is answered, what was allowed.
+    pub leeway: Leeway,
+}
+
+/// What a program is allowed beyond the sandbox's own limits.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Leeway {
+    pub network: bool,
+    /// Real paths, to read and write.
+    pub folders: Vec<PathBuf>,
+    pub no_sandbox: bool,
+}
+
+impl Leeway {
+    pub fn covers(&self, other: &Self) -> bool {
+        let has = |wanted: &PathBuf| self.folders.iter().any(|folder| wanted.starts_with(folder));
+        self.no_sandbox || !other.no_sandbox && self.network >= other.network && other.folders.iter().all(has)
+    }
+
+    /// In a few words. Empty if it is nothing.
+    pub fn words(&self) -> String {
+        if self.no_sandbox {
+            return "no sandbox".to_owned();
+        }
+        let folders = self.folders.iter().map(|folder| format!("the folder {}", folder.display()));
+        self.network.then(|| "the network".to_owned()).into_iter().chain(folders).collect::<Vec<_>>().join(", ")
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
@@ -61,17 +101,19 @@ pub struct Grant {
     pub playbook_name: Name,
     pub tool: String,
     pub scope: Option<String>,
+    /// `None` if it was given with no sandbox in question. It then allows a program that is to run in one nothing more.
+    pub sandbox: Option<Leeway>,
     pub created_at: Timestamp,
 }
 
 impl Db<'_> {
     /// Makes `call` wait for a decision.
     pub fn add_approval(&self, call: &CallId, approval: &Approval) -> Result<()> {
-        let Approval { id, effect, scope, revision, repeats_unknown, .. } = approval;
+        let Approval { id, effect, scope, revision, repeats_unknown, sandbox, .. } = approval;
         self.execute("UPDATE tool_calls SET state = ? WHERE id = ?", (Word(CallState::Waiting), call))?;
         self.execute(
-            "INSERT INTO approvals (id, call, effect, scope, revision, repeats) VALUES (?, ?, ?, ?, ?, ?)",
-            (id, call, Word(effect), scope, revision, repeats_unknown),
+            "INSERT INTO approvals (id, call, effect, scope, revision, repeats, sandbox) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (id, call, Word(effect), scope, revision, repeats_unknown, sandbox.as_ref().map(Json)),
         )
         .map(drop)
     }
@@ -85,33 +127,57 @@ impl Db<'_> {
         self.optional(&format!("{WAITING} AND c.turn = ?"), [turn], read)
     }
 
-    pub fn decide(&self, id: &ApprovalId, decision: Decision) -> Result<()> {
-        self.execute("UPDATE approvals SET decision = ? WHERE id = ?", (Word(decision), id)).map(drop)
+    /// `approval` has the leeway that the user allows.
+    pub fn decide(&self, Approval { id, sandbox, .. }: &Approval, decision: Decision) -> Result<()> {
+        let row = (Word(decision), sandbox.as_ref().map(Json), id);
+        self.execute("UPDATE approvals SET decision = ?, sandbox = ? WHERE id = ?", row).map(drop)
     }
 
     /// `None` while it waits.
-    pub fn decision(&self, id: &ApprovalId) -> Result<Option<Decision>> {
-        let decision = |row: &Row| Ok(row.get::<_, Option<Word<_>>>(0)?.map(|word| word.0));
-        self.optional("SELECT decision FROM approvals WHERE id = ?", [id], decision)?.ok_or(Error::NotFound("approval"))
+    pub fn decision(&self, id: &ApprovalId) -> Result<Option<(Decision, Leeway)>> {
+        let decision = |row: &Row| {
+            let leeway = row.get::<_, Option<Json<Sandboxed>>>(1)?.map(|it| it.0.leeway).unwrap_or_default();
+            Ok(row.get::<_, Option<Word<_>>>(0)?.map(|word| (word.0, leeway)))
+        };
+        let sql = "SELECT decision, sandbox FROM approvals WHERE id = ?";
+        self.optional(sql, [id], decision)?.ok_or(Error::NotFound("approval"))
     }
 
-    pub fn is_granted(&self, playbook: &PlaybookId, tool: &str, scope: Option<&str>) -> Result<bool> {
-        let sql = "SELECT 1 FROM grants WHERE playbook = ? AND tool = ? AND scope IS ?";
-        Ok(self.optional(sql, (playbook, tool, scope), |_| Ok(()))?.is_some())
+    /// What a standing grant allows, if it allows all that is `wanted`. That is `None` for a call outside the sandbox,
+    /// which a grant for a program inside it does not cover.
+    pub fn granted(
+        &self,
+        playbook: &PlaybookId,
+        tool: &str,
+        scope: Option<&str>,
+        wanted: Option<&Leeway>,
+    ) -> Result<Option<Leeway>> {
+        let sql = "SELECT reach FROM grants WHERE playbook = ? AND tool = ? AND scope IS ?";
+        let found = self.optional(sql, (playbook, tool, scope), |row| row.get::<_, Option<Json<Leeway>>>(0))?;
+        Ok(found.and_then(|given| match (given.map(|it| it.0), wanted) {
+            (given, Some(wanted)) => Some(given.unwrap_or_default()).filter(|given| given.covers(wanted)),
+            (Some(given), None) => Some(given).filter(|given| given.no_sandbox),
+            (None, None) => Some(Leeway::default()),
+        }))
     }
 
-    pub fn add_grant(&self, playbook: &PlaybookId, tool: &str, scope: Option<&str>) -> Result<()> {
-        if !self.is_granted(playbook, tool, scope)? {
-            let row = (GrantId::generate(), playbook, tool, scope, Timestamp::now());
-            self.execute("INSERT INTO grants VALUES (?, ?, ?, ?, ?)", row)?;
-        }
-        Ok(())
+    /// It takes the place of one for the same call.
+    pub fn add_grant(
+        &self,
+        playbook: &PlaybookId,
+        tool: &str,
+        scope: Option<&str>,
+        leeway: Option<&Leeway>,
+    ) -> Result<()> {
+        self.execute("DELETE FROM grants WHERE playbook = ? AND tool = ? AND scope IS ?", (playbook, tool, scope))?;
+        let row = (GrantId::generate(), playbook, tool, scope, Timestamp::now(), leeway.map(Json));
+        self.execute("INSERT INTO grants VALUES (?, ?, ?, ?, ?, ?)", row).map(drop)
     }
 
     /// By playbook, then by tool.
     pub fn grants(&self) -> Result<Vec<Grant>> {
         self.all(
-            "SELECT g.id, g.playbook, p.name, g.tool, g.scope, g.created_at
+            "SELECT g.id, g.playbook, p.name, g.tool, g.scope, g.created_at, g.reach
              FROM grants g JOIN playbooks p ON p.id = g.playbook ORDER BY p.name, g.tool, g.scope",
             [],
             |row| {
@@ -121,6 +187,7 @@ impl Db<'_> {
                     playbook_name: row.get::<_, StoredName>(2)?.0,
                     tool: row.get(3)?,
                     scope: row.get(4)?,
+                    sandbox: row.get::<_, Option<Json<_>>>(6)?.map(|it| it.0),
                     created_at: row.get(5)?,
                 })
             },
@@ -141,8 +208,9 @@ impl Db<'_> {
 
     /// Leaves a backup the grants that the `current` library has too.
     pub(crate) fn narrow_grants(&self, current: Option<&Db>) -> Result<()> {
-        for Grant { id, playbook, tool, scope, .. } in self.grants()? {
-            if !current.map_or(Ok(false), |current| current.is_granted(&playbook, &tool, scope.as_deref()))? {
+        for Grant { id, playbook, tool, scope, sandbox, .. } in self.grants()? {
+            let still = current.map(|current| current.granted(&playbook, &tool, scope.as_deref(), sandbox.as_ref()));
+            if still.transpose()?.flatten().is_none() {
                 self.revoke_grant(&id)?;
             }
         }
@@ -166,5 +234,6 @@ fn read(row: &Row) -> rusqlite::Result<Approval> {
         playbook: row.get(6)?,
         revision: row.get(7)?,
         repeats_unknown: row.get(8)?,
+        sandbox: row.get::<_, Option<Json<_>>>(9)?.map(|it| it.0),
     })
 }

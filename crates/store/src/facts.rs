@@ -30,8 +30,17 @@ pub struct PlaybookFacts {
 impl Db<'_> {
     /// Of all outside the trash, by name.
     pub fn playbook_facts(&self) -> Result<Vec<PlaybookFacts>> {
+        self.facts("p.trashed_at IS NULL", ())
+    }
+
+    pub fn provenance(&self, playbook: &PlaybookId) -> Result<Provenance> {
+        Ok(self.facts("p.id = ?", [playbook])?.pop().ok_or(crate::Error::NotFound("playbook"))?.provenance)
+    }
+
+    fn facts(&self, which: &str, params: impl rusqlite::Params) -> Result<Vec<PlaybookFacts>> {
         self.all(
-            "SELECT p.id,
+            &format!(
+                "SELECT p.id,
                  CASE WHEN p.owner IS NOT NULL OR EXISTS (SELECT 1 FROM copies WHERE playbook = p.id) THEN 'team'
                      WHEN EXISTS (SELECT 1 FROM installed WHERE playbook = p.id) THEN 'repository'
                      WHEN EXISTS (SELECT 1 FROM pairings WHERE playbook = p.id) THEN 'linked-folder'
@@ -39,9 +48,10 @@ impl Db<'_> {
                          IN ('import', 'linked-folder', 'source') THEN 'imported'
                      ELSE 'written' END,
                  count(u.key), max(u.created_at)
-             FROM playbooks p LEFT JOIN uses u ON u.playbook = p.id WHERE p.trashed_at IS NULL
-             GROUP BY p.id ORDER BY p.name",
-            [],
+             FROM playbooks p LEFT JOIN uses u ON u.playbook = p.id WHERE {which}
+             GROUP BY p.id ORDER BY p.name"
+            ),
+            params,
             |row| {
                 let provenance = row.get::<_, Word<_>>(1)?.0;
                 Ok(PlaybookFacts { id: row.get(0)?, provenance, uses: row.get(2)?, last_used_at: row.get(3)? })

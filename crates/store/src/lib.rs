@@ -46,7 +46,7 @@ mod uses;
 mod values;
 mod versions;
 
-pub use approvals::{Approval, ApprovalId, AskedEffect, Decision, Grant, GrantId};
+pub use approvals::{Approval, ApprovalId, AskedEffect, Decision, Grant, GrantId, Leeway, Sandboxed};
 pub use attachments::{Attachment, AttachmentKind};
 pub use cards::{Asker, CardAction, CardId, CardRow, CardState};
 pub use changes::Topic;

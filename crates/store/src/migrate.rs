@@ -28,6 +28,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0019_sources.sql"),
     include_str!("../migrations/0020_models.sql"),
     include_str!("../migrations/0021_run_records.sql"),
+    include_str!("../migrations/0022_sandbox.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.

@@ -98,7 +98,7 @@ export const commands = {
 	reviewMirrorConsent: (playbook: PlaybookId) => __TAURI_INVOKE<ConsentReview>("review_mirror_consent", { playbook }),
 	giveMirrorConsent: (playbook: PlaybookId, shown: RevisionId) => __TAURI_INVOKE<null>("give_mirror_consent", { playbook, shown }),
 	withdrawMirrorConsent: (playbook: PlaybookId) => __TAURI_INVOKE<null>("withdraw_mirror_consent", { playbook }),
-	answerApproval: (id: ApprovalId, decision: Decision) => __TAURI_INVOKE<null>("answer_approval", { id, decision }),
+	answerApproval: (id: ApprovalId, decision: Decision, leeway: Leeway | null) => __TAURI_INVOKE<null>("answer_approval", { id, decision, leeway }),
 	toolOutput: (turn: TurnId, entry: CallId) => __TAURI_INVOKE<string>("tool_output", { turn, entry }),
 	chartOf: (entry: TraceEntry) => __TAURI_INVOKE<Chart | null>("chart_of", { entry }),
 	listGrants: () => __TAURI_INVOKE<Grant[]>("list_grants"),
@@ -306,6 +306,8 @@ export type Approval = {
 	playbook: string | null,
 	/**  This would repeat an earlier call whose outcome is unknown. */
 	repeatsUnknown: boolean,
+	/**  Of a program that is to run in the sandbox. */
+	sandbox: Sandboxed | null,
 };
 
 /**  Names one question about one call, so that an answer cannot pass anything that was not shown. */
@@ -705,6 +707,8 @@ export type Grant = {
 	playbookName: Name,
 	tool: string,
 	scope: string | null,
+	/**  `None` if it was given with no sandbox in question. It then allows a program that is to run in one nothing more. */
+	sandbox: Leeway | null,
 	createdAt: Timestamp,
 };
 
@@ -860,6 +864,14 @@ export type Leave = "once" | "always" |
 "saved" | 
 /**  `--allow`. */
 "flag" | "denied";
+
+/**  What a program is allowed beyond the sandbox's own limits. */
+export type Leeway = {
+	network: boolean,
+	/**  Real paths, to read and write. */
+	folders: string[],
+	noSandbox: boolean,
+};
 
 export type LeftOutFile = {
 	/**  A folder's ends in a slash. */
@@ -1666,6 +1678,14 @@ export type RunSummary = {
 	rolledBack: boolean,
 };
 
+export type Sandboxed = {
+	/**  What it can reach with nothing added, or why there is no sandbox. */
+	words: string,
+	available: boolean,
+	/**  What is asked for, and once it is answered, what was allowed. */
+	leeway: Leeway,
+};
+
 export type Saved = 
 /**  `merged` says that the playbook had changed meanwhile, and now holds both changes. */
 { kind: "saved"; playbook: Playbook; merged: boolean } | 
@@ -1854,7 +1874,7 @@ export type StepStatus = "not-run" | "running" |
 /**  It began, and may or may not have taken effect. */
 "cut-off" | "done" | "failed" | "skipped";
 
-export type Subject = "library" | "backup" | "keyring" | "tray" | "model" | "server" | 
+export type Subject = "library" | "backup" | "keyring" | "tray" | "sandbox" | "model" | "server" | 
 /**  Only while something fails that a window or `playbook mcp` does in the background. */
 "background" | "logs";
 

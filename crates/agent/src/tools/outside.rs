@@ -9,7 +9,9 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::schema;
-use crate::{Ask, Budget, Call, Ended, Gate, ModelError, Outcome, Supervisor, Tool, ToolError, ToolOutput};
+use crate::{
+    Ask, Budget, Call, Confinement, Ended, Gate, ModelError, Outcome, Reach, Supervisor, Tool, ToolError, ToolOutput,
+};
 
 /// How long a cancelled tool may take to end its processes.
 const GRACE: Duration = Duration::from_secs(5);
@@ -25,14 +27,15 @@ struct CallGate<'a> {
 
 #[async_trait]
 impl Gate for CallGate<'_> {
-    async fn approve(&self, ask: Ask) -> Result<(), ToolError> {
+    async fn approve(&self, ask: Ask, confinement: Option<Confinement>) -> Result<Reach, ToolError> {
         if let Some(refusal) = self.refusal.get() {
             return Err(refusal.clone());
         }
         let _paused = self.budget.pause();
-        self.supervisor.approve(ask, self.cancel).await.map_err(|why| self.refusal.get_or_init(|| why).clone())?;
+        let reach = self.supervisor.approve(ask, confinement, self.cancel).await;
+        let reach = reach.map_err(|why| self.refusal.get_or_init(|| why).clone())?;
         self.passed.store(true, Relaxed);
-        Ok(())
+        Ok(reach)
     }
 
     fn allowed_in_advance(&self) -> bool {
@@ -102,6 +105,7 @@ pub(super) async fn run(
         output.text.split_off(output.text.floor_char_boundary(output.text.len().saturating_sub(output.remark_bytes)));
     output.text = supervisor.blank(output.text) + &remark;
     output.sources = output.sources.into_iter().map(|source| supervisor.blank(source)).collect();
+    output.warning.take().into_iter().for_each(|warning| supervisor.warn(warning));
     let cut_short = output.failed && cancel.is_cancelled() && gate.passed.load(Relaxed);
     let outcome = match output.failed {
         _ if cut_short || call.outcome_is_unknown() => Outcome::Unknown,

@@ -1,5 +1,6 @@
 //! What a tool is, and the gate that it passes before it acts.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use async_trait::async_trait;
@@ -42,6 +43,25 @@ pub struct Ask {
     pub scope: Option<String>,
 }
 
+/// What a program may reach beyond the sandbox's own limits.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Reach {
+    pub network: bool,
+    /// To read and write.
+    pub folders: Vec<PathBuf>,
+    pub no_sandbox: bool,
+}
+
+/// What a program that is to run in the sandbox is approved with.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Confinement {
+    /// What it can reach with nothing added, or why there is no sandbox.
+    pub words: String,
+    pub is_available: bool,
+    /// What the model or the playbook asks for.
+    pub wanted: Reach,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ToolOutput {
     /// The whole of it, as it came. The turn shortens and fences it.
@@ -56,6 +76,8 @@ pub struct ToolOutput {
     pub partial: bool,
     /// How many bytes at the end of the text are a remark of the tool's own, such as the exit code.
     pub remark_bytes: usize,
+    /// For the user, beside the call.
+    pub warning: Option<String>,
 }
 
 impl ToolOutput {
@@ -68,7 +90,7 @@ impl ToolOutput {
 #[async_trait]
 pub trait Gate: Send + Sync {
     /// Waits for the decision. An error tells the model why the effect may not happen.
-    async fn approve(&self, ask: Ask) -> Result<(), ToolError>;
+    async fn approve(&self, ask: Ask, confinement: Option<Confinement>) -> Result<Reach, ToolError>;
 
     /// Whether the user allowed this tool by name before the turn began.
     fn allowed_in_advance(&self) -> bool {
@@ -107,7 +129,12 @@ impl<'a> Call<'a> {
 
     /// The one gate. After an error the effect must not happen: return the error as it is.
     pub async fn approve(&self, ask: Ask) -> Result<(), ToolError> {
-        self.gate.approve(ask).await
+        self.gate.approve(ask, None).await.map(drop)
+    }
+
+    /// The same for a program in the sandbox. The user may allow more or less than is wanted.
+    pub async fn approve_confined(&self, ask: Ask, confinement: Confinement) -> Result<Reach, ToolError> {
+        self.gate.approve(ask, Some(confinement)).await
     }
 
     /// Tells whoever is watching all that has been printed so far, or the end of it.

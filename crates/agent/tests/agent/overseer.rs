@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use playbook_agent::{
-    Ask, Call, Cost, Effect, Ended, ModelError, Outcome, Supervisor, Tool, ToolError, ToolOutput, ToolSpec,
+    Ask, Call, Confinement, Cost, Effect, Ended, ModelError, Outcome, Reach, Supervisor, Tool, ToolError, ToolOutput,
+    ToolSpec,
 };
 use playbook_testkit::Answer;
 use serde_json::{Value, json};
@@ -35,9 +36,9 @@ impl Supervisor for Overseer {
         Ok("CALL-ID".to_owned())
     }
 
-    async fn approve(&self, _: Ask, _: &CancellationToken) -> Result<(), ToolError> {
+    async fn approve(&self, _: Ask, _: Option<Confinement>, _: &CancellationToken) -> Result<Reach, ToolError> {
         tokio::time::sleep(self.ponders).await;
-        if self.denies { Err(ToolError("The user denied this call.".into())) } else { Ok(()) }
+        if self.denies { Err(ToolError("The user denied this call.".into())) } else { Ok(Reach::default()) }
     }
 
     fn allowed_in_advance(&self, _: &str) -> bool {

@@ -27,6 +27,7 @@ pub enum Subject {
     Backup,
     Keyring,
     Tray,
+    Sandbox,
     Model,
     Server,
     /// Only while something fails that a window or `playbook mcp` does in the background.
@@ -75,6 +76,12 @@ impl Options {
     }
 
     fn examine_device(&self, opened: Result<App>) -> Vec<(Subject, Verdict)> {
+        let sandbox = opened.as_ref().ok().map(|app| {
+            Ok(match app.tools().sandbox_problem()? {
+                None => (Health::Ok, "The agent's commands run in a sandbox.".to_owned()),
+                Some(why) => (Health::Absent, format!("{why} A command runs only if you allow it with no sandbox.")),
+            })
+        });
         let library = opened.and_then(|app| {
             app.0.home.store.check()?;
             Ok((Health::Ok, format!("{} has passed its integrity check.", app.home().display())))
@@ -96,12 +103,13 @@ impl Options {
             true => (Health::Ok, "Closing the window keeps Playbooks in the tray.".into()),
             false => (Health::Absent, "This desktop has no tray, so closing the window quits Playbooks.".into()),
         };
-        vec![
+        let always = [
             (Subject::Library, library),
             (Subject::Backup, backup),
             (Subject::Keyring, Ok(keyring)),
             (Subject::Tray, Ok(tray)),
-        ]
+        ];
+        always.into_iter().chain(sandbox.map(|verdict| (Subject::Sandbox, verdict))).collect()
     }
 }
 

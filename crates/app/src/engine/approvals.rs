@@ -1,6 +1,6 @@
 //! The user's side of the gate: answering an approval, and the standing grants.
 
-use playbook_store::{ApprovalId, Decision, Grant, GrantId, Topic};
+use playbook_store::{ApprovalId, Decision, Grant, GrantId, Leeway, Topic};
 
 use super::Engine;
 use crate::base::lease::Lease;
@@ -9,7 +9,20 @@ use crate::base::{Caller, Code, Error, Result};
 impl Engine {
     /// The turn may run in another process. The first answer stands.
     pub fn answer_approval(&self, caller: Caller, id: &ApprovalId, decision: Decision) -> Result<()> {
+        self.answer_with_leeway(caller, id, decision, None)
+    }
+
+    /// The same, with what the program may do beyond the sandbox's limits, in the place of what was asked for.
+    pub fn answer_with_leeway(
+        &self,
+        caller: Caller,
+        id: &ApprovalId,
+        decision: Decision,
+        leeway: Option<Leeway>,
+    ) -> Result<()> {
         caller.require_user("answer an approval")?;
+        let leeway =
+            leeway.filter(|_| decision != Decision::Deny).map(|it| self.tools.settle_leeway(it)).transpose()?;
         let over = || {
             Error::new(
                 Code::NotFound,
@@ -21,20 +34,24 @@ impl Engine {
             self.home.write(Topic::Conversations, |db| Ok(db.interrupt_turn(&turn)?))?;
         }
         self.home.write(Topic::Conversations, |db| {
-            let approval = db.waiting_approval(id)?.ok_or_else(over)?;
+            let mut approval = db.waiting_approval(id)?.ok_or_else(over)?;
+            if let Some((sandbox, leeway)) = approval.sandbox.as_mut().filter(|it| it.available).zip(leeway) {
+                sandbox.leeway = leeway;
+            }
             if decision == Decision::Playbook {
                 let refused = |why| Error::new(Code::NoGrant, format!("{why} Allow the call once, or deny it."));
-                let revision = approval.revision.ok_or_else(|| {
+                let revision = approval.revision.clone().ok_or_else(|| {
                     refused("A permission is saved for one playbook, and this call does not come from exactly one.")
                 })?;
                 let playbook = db.playbook(&db.revision(&revision)?.playbook)?;
                 if playbook.revision != revision {
                     return Err(refused("The playbook has changed since this reply began."));
                 }
-                db.add_grant(&playbook.id, &approval.tool, approval.scope.as_deref())?;
+                let leeway = approval.sandbox.as_ref().map(|sandbox| &sandbox.leeway);
+                db.add_grant(&playbook.id, &approval.tool, approval.scope.as_deref(), leeway)?;
                 db.announce(Topic::Settings)?;
             }
-            Ok(db.decide(id, decision)?)
+            Ok(db.decide(&approval, decision)?)
         })
     }
 

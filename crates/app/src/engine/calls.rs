@@ -1,9 +1,9 @@
 //! Serves the turn loop: keeps its calls and its cost in the library, and leads its calls to the gate.
 
 use async_trait::async_trait;
-use playbook_agent::{Ask, Cost, Ended, Ledger, ModelError, Outcome, Supervisor, ToolError};
+use playbook_agent::{Ask, Confinement, Cost, Ended, Ledger, ModelError, Outcome, Reach, Supervisor, ToolError};
 use playbook_pack::FileHash;
-use playbook_store::{Attachment, AttachmentKind, CallState, TraceEntry};
+use playbook_store::{Attachment, AttachmentKind, CallState, Leeway, Sandboxed, TraceEntry};
 use tokio_util::sync::CancellationToken;
 
 use super::TurnEvent;
@@ -43,9 +43,24 @@ impl Supervisor for CallRecorder<'_> {
         Ok(id)
     }
 
-    async fn approve(&self, ask: Ask, cancel: &CancellationToken) -> Result<(), ToolError> {
+    async fn approve(
+        &self,
+        ask: Ask,
+        confinement: Option<Confinement>,
+        cancel: &CancellationToken,
+    ) -> Result<Reach, ToolError> {
         let ask = Ask { scope: ask.scope.map(|scope| self.secrets.blank(scope)), ..ask };
-        Ok(self.gate.pass(self.record.current_call()?, ask, cancel).await?)
+        let sandbox =
+            confinement.map(|Confinement { words, is_available, wanted: Reach { network, folders, no_sandbox } }| {
+                Sandboxed { words, available: is_available, leeway: Leeway { network, folders, no_sandbox } }
+            });
+        let Leeway { network, folders, no_sandbox } =
+            self.gate.pass(self.record.current_call()?, ask, sandbox, cancel).await?;
+        Ok(Reach { network, folders, no_sandbox })
+    }
+
+    fn warn(&self, message: String) {
+        self.record.warn(self.secrets.blank(message));
     }
 
     fn allowed_in_advance(&self, tool: &str) -> bool {

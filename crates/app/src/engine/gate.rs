@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use playbook_agent::{Ask, Effect, ModelError};
 use playbook_store::{
-    Approval, ApprovalId, AskedEffect, CallState, Decision, Happening, How, Leave, PlaybookId, TraceEntry, UsedPlaybook,
+    Approval, ApprovalId, AskedEffect, CallState, Decision, Happening, How, Leave, Leeway, PlaybookId, Sandboxed,
+    TraceEntry, UsedPlaybook,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -22,6 +23,8 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 pub struct Consent {
     /// The tools that `--allow` names.
     pub allowed: Vec<String>,
+    /// What those may do beyond the sandbox's limits.
+    pub leeway: Leeway,
     pub policy: Policy,
 }
 
@@ -59,25 +62,35 @@ impl<'a> Gate<'a> {
         self.consent.allowed.iter().any(|allowed| allowed == tool)
     }
 
-    /// Returns once the call is durably marked as running. Any error is a refusal.
-    pub(super) async fn pass(&self, call: TraceEntry, ask: Ask, cancel: &CancellationToken) -> Result<()> {
+    /// Returns once the call is durably marked as running, with what it may do beyond the `sandbox`. Any error is a refusal.
+    pub(super) async fn pass(
+        &self,
+        call: TraceEntry,
+        ask: Ask,
+        sandbox: Option<Sandboxed>,
+        cancel: &CancellationToken,
+    ) -> Result<Leeway> {
         let denied = self.denied.lock().unwrap_or_else(PoisonError::into_inner).clone();
         if denied.iter().any(|earlier| earlier.tool == call.tool && earlier.arguments == call.arguments) {
             return Err(Error::new(Code::Denied, "The user has already denied this call."));
         }
-        let (approval, granted) = self.question(&call, ask).await?;
+        let (approval, granted) = self.question(&call, ask, sandbox).await?;
+        let fits = approval.sandbox.as_ref().is_none_or(|sandbox| self.consent.leeway.covers(&sandbox.leeway));
+        let flagged = (self.allows(&call.tool) && fits).then(|| (Leave::Flag, self.consent.leeway.clone()));
+        let given = flagged.or(granted.map(|leeway| (Leave::Saved, leeway)));
         // Deny beats allow: after one, nothing of that tool passes unseen for the rest of the turn.
         let must_ask = approval.repeats_unknown || denied.iter().any(|earlier| earlier.tool == call.tool);
-        let asks = must_ask || !(granted || self.allows(&call.tool));
+        let asks = must_ask || given.is_none();
         if asks && self.consent.policy == Policy::Deny {
             return Err(nobody_to_ask(&approval));
         }
-        let answer = match if asks { Some(self.ask(&call, &approval, cancel).await?) } else { None } {
-            Some(Decision::Once) => Leave::Once,
-            Some(Decision::Playbook) => Leave::Always,
-            Some(Decision::Deny) => Leave::Denied,
-            None if granted => Leave::Saved,
-            None => Leave::Flag,
+        let (answer, leeway) = match given.filter(|_| !asks) {
+            Some(given) => given,
+            None => match self.ask(&call, &approval, cancel).await? {
+                (Decision::Once, leeway) => (Leave::Once, leeway),
+                (Decision::Playbook, leeway) => (Leave::Always, leeway),
+                (Decision::Deny, leeway) => (Leave::Denied, leeway),
+            },
         };
         let entry = entry(Happening::Approval { tool: call.tool.clone(), scope: approval.scope.clone(), answer });
         if answer == Leave::Denied {
@@ -102,11 +115,16 @@ impl<'a> Gate<'a> {
         if asks {
             self.record.trace(call);
         }
-        Ok(())
+        Ok(leeway)
     }
 
-    /// What the user would be asked, and whether a standing grant has answered it already.
-    async fn question(&self, call: &TraceEntry, ask: Ask) -> Result<(Approval, bool)> {
+    /// What the user would be asked, and what a standing grant allows if one has answered it already.
+    async fn question(
+        &self,
+        call: &TraceEntry,
+        ask: Ask,
+        sandbox: Option<Sandboxed>,
+    ) -> Result<(Approval, Option<Leeway>)> {
         let (call, turn, grantee) = (call.clone(), self.record.id(), self.grantee());
         let read = self.record.read(move |db| {
             let scope = ask.scope.as_deref();
@@ -114,7 +132,9 @@ impl<'a> Gate<'a> {
             // A grant is for the playbook as it is now, and the turn may hold an older text.
             let head = grantee.as_ref().map(|used| db.find_playbook(&used.playbook)).transpose()?.flatten();
             let grantee = grantee.filter(|used| head.is_some_and(|head| head.revision == used.revision));
-            let granted = grantee.as_ref().map(|used| db.is_granted(&used.playbook, &call.tool, scope)).transpose()?;
+            let wanted = sandbox.as_ref().map(|sandbox| &sandbox.leeway);
+            let granted =
+                grantee.as_ref().map(|used| db.granted(&used.playbook, &call.tool, scope, wanted)).transpose()?;
             let (playbook, revision) = grantee.map(|used| (used.name, used.revision)).unzip();
             let approval = Approval {
                 id: ApprovalId::generate(),
@@ -130,8 +150,9 @@ impl<'a> Gate<'a> {
                 scope: ask.scope,
                 playbook,
                 revision,
+                sandbox,
             };
-            Ok((approval, granted == Some(true)))
+            Ok((approval, granted.flatten()))
         });
         read.await
     }
@@ -143,7 +164,12 @@ impl<'a> Gate<'a> {
         (only.how != How::Model || self.earlier.iter().all(|earlier| *earlier == only.playbook)).then_some(only)
     }
 
-    async fn ask(&self, call: &TraceEntry, approval: &Approval, cancel: &CancellationToken) -> Result<Decision> {
+    async fn ask(
+        &self,
+        call: &TraceEntry,
+        approval: &Approval,
+        cancel: &CancellationToken,
+    ) -> Result<(Decision, Leeway)> {
         let (id, stored) = (call.id.clone(), approval.clone());
         self.record.write(move |db| Ok(db.add_approval(&id, &stored)?)).await?;
         self.record.trace(TraceEntry { state: CallState::Waiting, ..call.clone() });
@@ -159,7 +185,7 @@ impl<'a> Gate<'a> {
             .unwrap_or_else(|| Err(Error::new(Code::Cancelled, "The turn was stopped before this call was allowed.")))
     }
 
-    async fn decision(&self, approval: &ApprovalId) -> Result<Decision> {
+    async fn decision(&self, approval: &ApprovalId) -> Result<(Decision, Leeway)> {
         loop {
             let id = approval.clone();
             if let Some(decision) = self.record.read(move |db| Ok(db.decision(&id)?)).await? {
@@ -170,13 +196,23 @@ impl<'a> Gate<'a> {
     }
 }
 
-fn nobody_to_ask(Approval { tool, repeats_unknown, .. }: &Approval) -> Error {
+fn nobody_to_ask(Approval { tool, repeats_unknown, sandbox, .. }: &Approval) -> Error {
     let message = if *repeats_unknown {
         "This would repeat a call whose outcome is unknown, and nobody is here to approve that. \
          Approve it on a terminal or in the window, or start a new conversation."
             .to_owned()
     } else {
-        format!("This needs an approval, and nobody is here to give it. To allow it, add --allow {tool}.")
+        let (why, flags) = sandbox.as_ref().map(flags_for).unwrap_or_default();
+        format!("{why}This needs an approval, and nobody is here to give it. To allow it, add --allow {tool}{flags}.")
     };
     Error::new(Code::Denied, message)
+}
+
+/// Why there is no sandbox, if there is none, and the flags that allow what is wanted of it.
+fn flags_for(Sandboxed { words, available, leeway }: &Sandboxed) -> (String, String) {
+    if !available {
+        return (format!("{words} "), " --no-sandbox".to_owned());
+    }
+    let folders = leeway.folders.iter().map(|folder| format!(" --allow-folder {folder:?}"));
+    (String::new(), leeway.network.then(|| " --allow-network".to_owned()).into_iter().chain(folders).collect())
 }

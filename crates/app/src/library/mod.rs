@@ -14,7 +14,7 @@ mod playbooks;
 mod selection;
 mod shortcut;
 pub(crate) mod stale_steps;
-mod starters;
+pub(crate) mod starters;
 
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! The playbooks that a new library comes with.
 
 use playbook_pack::{File, Name, Pack, PackPath};
-use playbook_store::{Db, NewRevision, Origin, PlaybookId, Topic};
+use playbook_store::{Db, NewRevision, Origin, PlaybookId, Provenance, Revision, RevisionId, Topic};
 
 use super::Library;
 use crate::base::Result;
@@ -49,6 +49,22 @@ impl Library {
             Ok(db.set_setting(SEEDED, &true)?)
         })
     }
+}
+
+/// Whether a revision has come from the catalog, a source or an import. The starters are the app's own.
+pub(crate) fn is_from_elsewhere(db: &Db, revision: &RevisionId) -> Result<bool> {
+    let playbook = db.revision(revision)?.playbook;
+    Ok(match db.provenance(&playbook)? {
+        Provenance::Written | Provenance::LinkedFolder => false,
+        Provenance::Repository | Provenance::Team => true,
+        Provenance::Imported => {
+            let starters = STARTERS.iter().map(|(_, files)| pack_of(files)).collect::<Result<Vec<_>>>()?;
+            let is_starter =
+                |it: &Revision| db.digest(&it.id).is_ok_and(|own| starters.iter().any(|pack| *pack.digest() == own));
+            let is_own = |it: &Revision| matches!(it.origin, Origin::Editor | Origin::Chat) || is_starter(it);
+            !db.history(&playbook)?.iter().all(is_own)
+        }
+    })
 }
 
 fn pack_of(files: &[(&str, &str)]) -> Result<Pack> {

@@ -63,6 +63,7 @@ pub struct RunRequest {
 }
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are of the large kind, and none is kept")]
 pub enum RunEvent {
     /// A step has begun, has ended, or waits.
     Step { position: u32, step: Box<RunStep> },

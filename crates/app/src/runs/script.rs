@@ -103,7 +103,7 @@ impl Toolkit {
         let (own_name, own_revision) = (name.to_owned(), revision.clone());
         let scripts = Box::new(move |name: &str| (name == own_name).then(|| own_revision.clone()));
         let mut kit = Self { tools: BTreeMap::new(), warnings: Vec::new() };
-        kit.add(runs.tools.built_in_tools(scripts).await?);
+        kit.add(runs.tools.step_tools(scripts).await?);
         kit.add(runs.tools.own_tools(name, revision, plan)?);
         let called = plan.steps.iter().chain(&plan.rollback).filter_map(|step| match &step.action {
             Action::Tool { tool, .. } => Some(tool),

@@ -64,6 +64,7 @@ impl Tools {
         let working = options.working_folder.as_ref().or_else(|| granted.iter().find(|folder| folder.is_dir()));
         Ok(Places {
             working: real(&working.cloned().unwrap_or_else(|| options.neutral_folder()))?,
+            started_in: options.working_folder.as_deref().map(real).transpose()?,
             granted,
             library: real(self.home.path())?,
             linked: linked.into_iter().map(|folder| real_path(&folder).unwrap_or(folder)).collect(),

@@ -15,7 +15,8 @@ use std::{env, fmt};
 
 pub use mcp::{FoundMcpServer, MOST_MCP_BLOCK_BYTES, McpClient, McpConfig, McpServer, McpSignIn, McpState, Pair};
 use playbook_agent::Tool;
-use playbook_tools::{Environment, Patience};
+use playbook_store::Leeway;
+use playbook_tools::{Confiner, Environment, Patience, Sandbox};
 
 pub(crate) use self::folders::narrow_folders;
 pub(crate) use self::mcp::narrow_mcp_servers;
@@ -23,7 +24,7 @@ pub(crate) use self::narrowed::narrowed;
 pub(crate) use self::scripts::Revisions;
 use self::scripts::Scripts;
 use self::variables::Variables;
-use crate::base::{Home, Result};
+use crate::base::{Code, Error, Home, Result};
 use crate::library::Library;
 
 /// What the process says about tools, apart from what the library has saved. The default says nothing.
@@ -82,13 +83,14 @@ pub(crate) struct State {
     variables: Arc<Variables>,
     vault: Arc<mcp::Vault>,
     pool: mcp::Pool,
+    sandbox: Sandbox,
 }
 
 impl State {
     pub(crate) fn new(options: ToolOptions, keyring: bool, home: &Path) -> Self {
         let (variables, vault) =
             (Arc::new(Variables::new(&options)), Arc::new(mcp::Vault::new(keyring, options.hold_secrets, home)));
-        Self { options: Arc::new(options), variables, vault, pool: mcp::Pool::default() }
+        Self { options: Arc::new(options), variables, vault, pool: mcp::Pool::default(), sandbox: Sandbox::default() }
     }
 }
 
@@ -111,11 +113,38 @@ impl Tools {
         Ok((tools, warnings))
     }
 
+    /// For a model, whose commands run in the sandbox.
     pub(crate) async fn built_in_tools(&self, playbooks: Revisions) -> Result<Vec<Arc<dyn Tool>>> {
+        self.built_in(playbooks, Some(Confiner::new(self.state.sandbox.clone()))).await
+    }
+
+    /// For a run's steps, whose commands the user approves word for word as their author wrote them.
+    pub(crate) async fn step_tools(&self, playbooks: Revisions) -> Result<Vec<Arc<dyn Tool>>> {
+        self.built_in(playbooks, None).await
+    }
+
+    /// Why commands cannot run in a sandbox here, if they cannot.
+    pub(crate) fn sandbox_problem(&self) -> Result<Option<String>> {
+        Ok(self.state.sandbox.program(&self.environment(), &self.places()?).err().map(str::to_owned))
+    }
+
+    /// `leeway` with the real path of each folder. Refuses one that the sandbox does not open.
+    pub fn settle_leeway(&self, leeway: Leeway) -> Result<Leeway> {
+        let places = self.places()?;
+        let settle = |folder: &PathBuf| {
+            let real = places.resolve(&folder.to_string_lossy()).map_err(|error| error.0)?;
+            playbook_tools::check_folder(&places, &real)?;
+            if real.is_dir() { Ok(real) } else { Err(format!("There is no folder {}.", real.display())) }
+        };
+        let folders = leeway.folders.iter().filter(|_| !leeway.no_sandbox).map(settle).collect::<Result<_, String>>();
+        Ok(Leeway { folders: folders.map_err(|why| Error::new(Code::InvalidPath, why))?, ..leeway })
+    }
+
+    async fn built_in(&self, playbooks: Revisions, confiner: Option<Confiner>) -> Result<Vec<Arc<dyn Tool>>> {
         let tools = self.clone();
         let (places, environment) = tokio::task::spawn_blocking(move || (tools.places(), tools.environment())).await?;
         let scripts = Arc::new(Scripts { tools: self.clone(), playbooks });
-        Ok(playbook_tools::built_in(places?, environment, scripts))
+        Ok(playbook_tools::built_in(places?, environment, scripts, confiner))
     }
 
     /// The first use may wait for the user's login shell.

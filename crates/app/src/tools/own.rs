@@ -5,11 +5,12 @@ use std::sync::Arc;
 use playbook_agent::{Tool, ToolSpec};
 use playbook_pack::{Plan, ToolDeclaration};
 use playbook_store::RevisionId;
-use playbook_tools::{PackTool, strict_schema};
+use playbook_tools::{Confiner, PackTool, strict_schema};
 
 use super::Tools;
 use super::scripts::Scripts;
 use crate::base::{Code, Error, Result};
+use crate::library::starters::is_from_elsewhere;
 
 impl Tools {
     /// `plan` is from `plan_of` for `revision`.
@@ -17,6 +18,8 @@ impl Tools {
         if plan.tools.is_empty() {
             return Ok(Vec::new());
         }
+        let is_foreign = self.home.read(|db| is_from_elsewhere(db, revision))?;
+        let confiner = is_foreign.then(|| Confiner::new(self.state.sandbox.clone()));
         let (places, revision) = (Arc::new(self.places()?), revision.clone());
         let packs = Arc::new(Scripts { tools: self.clone(), playbooks: Box::new(move |_| Some(revision.clone())) });
         let tool = |declared: &ToolDeclaration| {
@@ -28,6 +31,7 @@ impl Tools {
                 packs: packs.clone(),
                 places: places.clone(),
                 environment: self.environment(),
+                confiner: confiner.clone(),
             }) as Arc<dyn Tool>)
         };
         plan.tools.iter().map(tool).collect()

@@ -1,8 +1,9 @@
 //! The folder that a pack's scripts are run from.
 
 use playbook_agent::ToolError;
+use playbook_pack::SandboxRequest;
 use playbook_store::RevisionId;
-use playbook_tools::{PackFolder, Packs};
+use playbook_tools::{PackFolder, Packs, Wanted};
 
 use super::Tools;
 
@@ -25,6 +26,12 @@ impl Scripts {
 impl Packs for Scripts {
     fn variables(&self, playbook: &str) -> Result<Vec<String>, ToolError> {
         Ok(self.tools.library.needs(&self.revision(playbook)?)?.env)
+    }
+
+    fn wanted(&self, playbook: &str) -> Result<Wanted, ToolError> {
+        let revision = self.revision(playbook)?;
+        let SandboxRequest { network, folders } = self.tools.home.read(|db| Ok(db.plan(&revision)?))?.sandbox;
+        Ok(Wanted { network, folders })
     }
 
     fn folder(&self, playbook: &str) -> Result<PackFolder, ToolError> {

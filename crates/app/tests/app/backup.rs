@@ -104,7 +104,8 @@ async fn a_backup_brings_back_no_permission_that_was_taken_back() {
             fs::create_dir(folder.join(name)).unwrap();
             library.tools().grant_folder(User, &folder.join(name)).unwrap();
             library.sharing().publish(User, &playbook.id, &playbook.revision, false).unwrap();
-            library.sql(&format!("INSERT INTO grants VALUES ('{name}', '{}', 'fetch_url', 'host', 0)", playbook.id));
+            library
+                .sql(&format!("INSERT INTO grants VALUES ('{name}', '{}', 'fetch_url', 'host', 0, NULL)", playbook.id));
             playbook
         });
         library.tools().paste_mcp_servers(User, r#"{"shop": {"command": "no-such-program"}}"#).unwrap();

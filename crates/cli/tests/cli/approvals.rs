@@ -19,7 +19,7 @@ fn marks(asking: &Asking) -> String {
 
 #[test]
 fn without_a_terminal_only_an_allowed_tool_acts() {
-    let asking = Asking::new([command("printf a >> marks"), command("printf b >> marks")].concat());
+    let asking = Asking::away_from_home([command("printf a >> marks"), command("printf b >> marks")].concat());
     let refused = asking.ask(&["mark it", "--allow", "run-command"]);
     assert!(refused.stderr.contains("add --allow run_command"), "{refused:?}");
     assert!(refused.stderr.contains("no tool run-command"), "{refused:?}");
@@ -42,7 +42,7 @@ fn on_terminal(asking: &Asking, typed: &str) -> String {
 #[cfg(target_os = "linux")]
 #[test]
 fn on_a_terminal_it_asks_and_a_grant_then_serves_without_one() {
-    let asking = Asking::new(vec![command("printf a >> marks # \u{202E}"); 6].concat());
+    let asking = Asking::away_from_home(vec![command("printf a >> marks # \u{202E}"); 6].concat());
     let shown = on_terminal(&asking, "n\n");
     assert!(shown.contains(r"printf a >> marks # \u{202e}") && shown.contains("always for make-toast"), "{shown}");
     on_terminal(&asking, "");
@@ -59,11 +59,28 @@ fn on_a_terminal_it_asks_and_a_grant_then_serves_without_one() {
     assert_eq!(marks(&asking), "aaa");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_sandbox_is_opened_by_a_flag_or_at_the_question() {
+    let asking = Asking::new(vec![command("printf a >> marks"); 4].concat());
+    let held = asking.ask(&["mark it", "--allow", "run_command"]);
+    assert!(held.stderr.contains("The sandbox kept a command from writing") && marks(&asking).is_empty(), "{held:?}");
+    asking.ask(&["mark it", "--allow", "run_command", "--no-sandbox"]);
+    let shown = on_terminal(&asking, "w\nx\na\n");
+    assert!(
+        ["with no network", "also gets the network", "With no sandbox"].iter().all(|it| shown.contains(it)),
+        "{shown}"
+    );
+    asking.ask(&["/make-toast"]);
+    assert_eq!(marks(&asking), "aaa");
+    assert!(asking.cli.run(&["grants"]).stdout.contains("with no sandbox"));
+}
+
 #[test]
 fn a_killed_turn_keeps_its_trace_and_its_call_is_not_repeated() {
-    // The command ends by itself once the process that started it is gone.
-    let deploy = command("echo ran >> marks; while kill -0 $PPID; do sleep 0.1; done");
-    let asking = Asking::new([Answer::call("load_playbook", json!({"name": "brew-tea"})), deploy[0].clone()]);
+    let deploy = command("echo ran >> marks; sleep 60");
+    let asking =
+        Asking::away_from_home([Answer::call("load_playbook", json!({"name": "brew-tea"})), deploy[0].clone()]);
     let mut ask = asking.command(&["deploy", "--allow", "run_command"]);
     let mut child = ask.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     wait_until("the command runs", || is_written(&asking.cli.folder.path().join("marks")));

@@ -23,6 +23,12 @@ impl Asking {
         Self { cli, server: ModelServer::start(script), provider: "openai" }
     }
 
+    pub fn away_from_home(script: impl IntoIterator<Item = Answer>) -> Self {
+        let mut asking = Self::new(script);
+        asking.cli.leave_home();
+        asking
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.cli.command(&[&["ask", "--provider", self.provider], arguments].concat());
         command.env("PLAYBOOK_BASE_URL", self.server.url() + if self.provider == "openai" { "/v1" } else { "" });

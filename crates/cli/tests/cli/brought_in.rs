@@ -11,7 +11,7 @@ use crate::support::Cli;
 const PDF: &[u8] = include_bytes!("../../../document/tests/files/libreoffice.pdf");
 
 fn with_command(body: &str, script: impl IntoIterator<Item = Answer>) -> Asking {
-    let asking = Asking::new(script);
+    let asking = Asking::away_from_home(script);
     asking.cli.put("kit/.claude/commands/note.md", format!("---\ndescription: Write a note\n---\n{body}"));
     asking.cli.json(&["import", "kit"]);
     asking

@@ -31,15 +31,15 @@ fn backed_up() -> Cli {
 fn doctor_reports_each_part_and_fails_only_for_what_is_set_up() {
     let (cli, model) = (backed_up(), ModelServer::start([]));
     let report = cli.json(&["doctor"]);
-    let absent = ["keyring absent", "tray absent", "model absent", "server absent"];
-    assert_eq!(healths(&report), [&["library ok", "backup ok"][..], &absent, &["logs ok"]].concat());
+    let others = ["keyring absent", "tray absent", "sandbox ok", "model absent", "server absent"];
+    assert_eq!(healths(&report), [&["library ok", "backup ok"][..], &others, &["logs ok"]].concat());
 
     let mut command = cli.command(&["doctor", "--json"]);
     command.env("PLAYBOOK_PROVIDER", "openai").env("PLAYBOOK_MODEL", "scripted");
     command.env("PLAYBOOK_BASE_URL", format!("{}/v1", model.url()));
     // The model's server is no team server.
     let ran = run(command.env("PLAYBOOK_SERVER", model.url()).env("PLAYBOOK_TOKEN", "secret-token"), b"");
-    assert_eq!((ran.code, &healths(&ran.json())[4..6]), (1, &["model ok".to_owned(), "server failed".to_owned()][..]));
+    assert_eq!((ran.code, &healths(&ran.json())[5..7]), (1, &["model ok".to_owned(), "server failed".to_owned()][..]));
     assert!(!ran.stdout.contains("secret-token"));
 }
 

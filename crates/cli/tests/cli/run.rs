@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::support::{Cli, run};
 
 fn with_plan(plan: &str, script: &str) -> Cli {
-    let cli = Cli::new();
+    let mut cli = Cli::new();
+    cli.leave_home();
     cli.put("job/SKILL.md", "---\nname: job\ndescription: A job.\n---\nDo it.\n");
     cli.put("job/work.sh", format!("#!/bin/sh\n{script}\n"));
     cli.put(

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 /// The real binary, on an empty library of its own.
 pub struct Cli {
     pub folder: TempDir,
+    user_home: PathBuf,
 }
 
 #[derive(Debug)]
@@ -26,14 +27,20 @@ impl Ran {
 
 impl Cli {
     pub fn new() -> Self {
-        Self { folder: tempfile::tempdir().unwrap() }
+        let folder = tempfile::tempdir().unwrap();
+        Self { user_home: folder.path().to_owned(), folder }
+    }
+
+    /// The sandbox lets a command write the folder that it is started in, unless that is the user's home.
+    pub fn leave_home(&mut self) {
+        self.user_home = self.path("user");
     }
 
     /// Runs in `folder`, with none of the caller's settings and no keyring.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_playbook"));
         command.args(arguments).current_dir(self.folder.path()).env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.folder.path());
+        command.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", &self.user_home);
         command.env("TMPDIR", self.folder.path()).env("XDG_RUNTIME_DIR", self.folder.path());
         command.env("PLAYBOOK_HOME", self.folder.path().join("home")).env("PLAYBOOK_STARTERS", "0");
         command

@@ -85,6 +85,8 @@ fn commands_and_servers_end_when_we_are_killed() {
     cli.json(&["mcp-server", "on", "test"]);
     let script = json!({"command": "(trap '' TERM; exec sleep 300) & echo $! > child.pid; wait"});
     let mut command = ask(&cli, &model, &["run_command"], "run_command", script);
+    // In the sandbox, its processes would have ids of their own.
+    command.arg("--no-sandbox");
     let mut process = command.stdin(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
 
     let (child, server) = (cli.folder.path().join("child.pid"), cli.folder.path().join("stdio.pid"));
@@ -92,6 +94,21 @@ fn commands_and_servers_end_when_we_are_killed() {
     assert!(is_running(&child) && is_running(&server));
     process.kill().and_then(|()| process.wait()).unwrap();
     wait_until("both have ended", || !is_running(&child) && !is_running(&server));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_command_in_the_sandbox_ends_when_we_are_killed() {
+    let (mut cli, model) = (Cli::new(), ModelServer::start([]));
+    cli.leave_home();
+    let script = json!({"command": "exec 3>lock; flock 3; setsid sleep 300 & echo x > started; wait"});
+    let mut command = ask(&cli, &model, &["run_command"], "run_command", script);
+    let mut process = command.stdin(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("the command has started", || is_written(&cli.path("started")));
+    let is_free = || fs::File::open(cli.path("lock")).unwrap().try_lock().is_ok();
+    assert!(!is_free());
+    process.kill().and_then(|()| process.wait()).unwrap();
+    wait_until("it has ended", is_free);
 }
 
 #[test]

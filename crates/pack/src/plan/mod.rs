@@ -23,7 +23,7 @@ pub use self::form::{
     WhenSubject, WhenTest,
 };
 pub use self::inputs::{Input, InputKind};
-pub use self::needs::Needs;
+pub use self::needs::{Needs, SandboxRequest};
 pub(crate) use self::read::{POLICIES, SURFACES, parse as parse_yaml};
 pub use self::runbook::{ReadList, Reading, Role, ShellBlock, shell_blocks};
 pub use self::steps::{Action, Step};
@@ -39,6 +39,7 @@ pub struct Plan {
     pub title: Option<String>,
     pub inputs: Vec<Input>,
     pub requires: Needs,
+    pub sandbox: SandboxRequest,
     /// As written. See [`Plan::allowed_surfaces`].
     pub surfaces: Option<Vec<Surface>>,
     pub on_failure: OnFailure,

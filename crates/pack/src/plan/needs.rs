@@ -15,6 +15,23 @@ pub struct Needs {
     pub tools: Vec<String>,
 }
 
+/// What its programs ask for beyond the sandbox's limits. The user decides.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SandboxRequest {
+    pub network: bool,
+    pub folders: Vec<String>,
+}
+
+impl SandboxRequest {
+    pub(super) fn read(faults: &mut Faults, node: &Node) -> Option<Self> {
+        let fields = faults.fields(node, "`sandbox`", &["network", "folders"])?;
+        Some(Self {
+            network: faults.flag(fields, "network").unwrap_or(false),
+            folders: faults.texts(fields, "folders"),
+        })
+    }
+}
+
 impl Needs {
     pub(super) fn read(faults: &mut Faults, node: &Node) -> Option<Self> {
         let fields = faults.fields(node, "`requires`", &KEYS)?;

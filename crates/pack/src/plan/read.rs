@@ -1,7 +1,7 @@
 //! The top level of playbook.yaml.
 
 use super::fields::{Fault, Faults, Fields};
-use super::{Editable, Needs, OnFailure, Plan, Surface, declarations, inputs, steps, success};
+use super::{Editable, Needs, OnFailure, Plan, SandboxRequest, Surface, declarations, inputs, steps, success};
 use crate::frontmatter::{BOM, Node, Pair, Shape, read_yaml};
 use crate::limits;
 use crate::lines::one_line;
@@ -9,11 +9,12 @@ use crate::lines::one_line;
 /// A file says the lowest version that has all its keys, so that as many apps as can be read it.
 pub(super) const VERSION: u32 = 1;
 pub(super) const LATEST_VERSION: u32 = 2;
-pub(super) const KEYS: [&str; 11] = [
+pub(super) const KEYS: [&str; 12] = [
     "playbook",
     "title",
     "inputs",
     "requires",
+    "sandbox",
     "surfaces",
     "on_failure",
     "editable",
@@ -64,7 +65,7 @@ pub(super) fn key_of_version_2(pairs: &[Pair]) -> Option<&Pair> {
         maps.flatten().find(|pair| keys.contains(&pair.key.as_str()))
     }
     pairs.iter().find_map(|pair| match pair.key.as_str() {
-        "rollback" => Some(pair),
+        "rollback" | "sandbox" => Some(pair),
         "inputs" => within(&pair.node, &["type", "choices"]),
         "steps" => within(&pair.node, &["when"]),
         _ => None,
@@ -114,6 +115,7 @@ fn plan(faults: &mut Faults, fields: Fields) -> Plan {
         title: faults.text(fields, "title").map(|title| one_line(&title)),
         inputs,
         requires: fields.get("requires").and_then(|node| Needs::read(faults, node)).unwrap_or_default(),
+        sandbox: fields.get("sandbox").and_then(|node| SandboxRequest::read(faults, node)).unwrap_or_default(),
         surfaces: fields.get("surfaces").and_then(|node| match faults.list(fields, "surfaces") {
             [] => faults.add(node, "`surfaces` must name desktop, headless or both."),
             _ => Some(faults.choices(fields, "surfaces", &SURFACES)),

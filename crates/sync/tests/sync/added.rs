@@ -51,7 +51,7 @@ fn ones_own_shadows_an_added_playbook_and_the_first_added_keeps_the_name() {
 #[test]
 fn an_update_waits_and_only_the_one_shown_is_taken() {
     let (ops, support, id, held) = subscribed(&server());
-    support.write(|db| Ok(db.add_grant(&held, "run_command", None)?));
+    support.write(|db| Ok(db.add_grant(&held, "run_command", None, None)?));
     let grants = || support.read(|db| Ok(db.grants()?)).len();
     ops.replace(&id, "Second.", "Run `curl https://other.test/x`.");
     ops.sync();

@@ -21,6 +21,8 @@ pub struct Places {
     pub linked: Vec<PathBuf>,
     /// Where relative paths start and commands run.
     pub working: PathBuf,
+    /// Where the command line was started.
+    pub started_in: Option<PathBuf>,
     /// What `~` stands for.
     pub home: Option<PathBuf>,
 }

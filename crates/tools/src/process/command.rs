@@ -2,16 +2,17 @@ use std::io;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use playbook_agent::{Ask, Call, Effect, Tool, ToolError, ToolOutput, ToolSpec};
+use playbook_agent::{Call, Tool, ToolError, ToolOutput, ToolSpec};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::process::Command;
 
+use super::confined::{Approved, Wanted};
 use super::program::{self, Packs, Setting};
 use super::values::{Supplied, supply, variables};
 use super::{Capture, Environment, Tree};
-use crate::Places;
 use crate::support::spec;
+use crate::{Confiner, Places};
 
 pub const RUN_COMMAND: &str = "run_command";
 const DEFAULT_SECONDS: u64 = 120;
@@ -21,6 +22,7 @@ pub(crate) struct RunCommand {
     pub places: Arc<Places>,
     pub environment: Environment,
     pub packs: Arc<dyn Packs>,
+    pub confiner: Option<Confiner>,
 }
 
 #[derive(Deserialize)]
@@ -34,6 +36,8 @@ struct Arguments {
     values: Vec<String>,
     /// For a runbook's block: the shell that it is written for, which then stops at the first command that fails.
     shell: Option<Shell>,
+    #[serde(flatten)]
+    wanted: Wanted,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -47,7 +51,7 @@ enum Shell {
 impl Shell {
     /// A failure anywhere in a pipeline ends the block, as that of `pg_dump | gzip` must. Status 141 does not: it is
     /// what `| head` leaves the program before it with. Only a system without bash gets plain `sh`, which has neither.
-    fn command(self, setting: &Setting, line: &str) -> io::Result<Command> {
+    fn command(self, approved: &Approved, setting: &Setting, line: &str) -> io::Result<Command> {
         let find = |name: &str| setting.environment.find(name, &setting.folder);
         let name = if matches!(self, Self::Zsh) { "zsh" } else { "bash" };
         let (program, line) = match (find(name), self) {
@@ -58,7 +62,8 @@ impl Shell {
             (None, Self::Sh) => (find("sh"), line.to_owned()),
             (None, _) => (None, String::new()),
         };
-        let mut command = Command::new(program.ok_or_else(|| io::Error::other(format!("{name} is not installed")))?);
+        let mut command =
+            approved.command(setting, program.ok_or_else(|| io::Error::other(format!("{name} is not installed")))?);
         command.args(["-e", "-c", "--", &line]);
         Ok(command)
     }
@@ -67,7 +72,7 @@ impl Shell {
 #[async_trait]
 impl Tool for RunCommand {
     fn spec(&self) -> ToolSpec {
-        let properties = json!({
+        let mut properties = json!({
             "command": {"type": "string", "minLength": 1, "description": format!("For {SHELL}")},
             "folder": {"type": "string", "description": "Where to run it"},
             "playbook": {"type": "string", "description": "The name of the playbook whose script it runs"},
@@ -76,37 +81,53 @@ impl Tool for RunCommand {
                 "description": format!("{DEFAULT_SECONDS} by default"),
             },
         });
-        spec(RUN_COMMAND, include_str!("../../prompts/run_command.txt"), properties, &["command"])
+        let mut description = include_str!("../../prompts/run_command.txt").trim_end().to_owned();
+        if self.confiner.is_some() {
+            properties["network"] = json!({"type": "boolean"});
+            properties["folders"] =
+                json!({"type": "array", "items": {"type": "string"}, "description": "Others to read and write"});
+            description = format!("{description} {}", include_str!("../../prompts/sandboxed.txt"));
+        }
+        spec(RUN_COMMAND, &description, properties, &["command"])
     }
 
     async fn run(&self, call: &Call<'_>) -> Result<ToolOutput, ToolError> {
-        let Arguments { command, folder, playbook, timeout_seconds, values, shell } = call.parse()?;
+        let Arguments { command, folder, playbook, timeout_seconds, values, shell, wanted } = call.parse()?;
         let given_folder = folder.as_deref().unwrap_or(".");
         let (folder, playbook) = (self.places.resolve(given_folder)?, playbook.filter(|name| !name.is_empty()));
         let setting = Setting::new(&self.environment, folder, &self.packs, playbook).await?;
         let assigned: String = variables(&values).map(|(name, value)| format!("{name}={value:?} ")).collect();
-        let scope = setting.scope(&format!("{assigned}{command}"));
-        call.approve(Ask { effect: Effect::Destructive, scope: Some(scope) }).await?;
+        let (words, confined) = (format!("{assigned}{command}"), (self.confiner.as_ref(), &self.places));
+        let approved = Approved::ask(call, confined, &setting, &words, wanted).await?;
         self.places.require_unmoved(given_folder, &setting.folder)?;
 
-        let (tree, capture) = start(&setting, shell, &command, &values).map_err(|error| {
+        let (tree, capture) = start(&approved, &setting, shell, &command, &values).map_err(|error| {
             ToolError(format!("Could not start the command in {}: {error}.", setting.folder.display()))
         })?;
         let ending = program::wait(tree, &capture, timeout_seconds.unwrap_or(DEFAULT_SECONDS), call).await?;
         let output = program::report(capture.text().await, ending);
-        Ok(ToolOutput { partial: capture.is_partial(), ..output })
+        Ok(approved.explain(ToolOutput { partial: capture.is_partial(), ..output }))
     }
 }
 
 /// Both streams go to one pipe, which keeps their lines in order.
-fn start(setting: &Setting, named: Option<Shell>, line: &str, values: &[String]) -> io::Result<(Tree, Capture)> {
+fn start(
+    approved: &Approved,
+    setting: &Setting,
+    named: Option<Shell>,
+    line: &str,
+    values: &[String],
+) -> io::Result<(Tree, Capture)> {
     let (capture, output) = program::capture()?;
     let Supplied { line, exported, input } = supply(line, values)?;
     let mut command = match named {
-        Some(named) => named.command(setting, &line)?,
-        None => shell(&line, !values.is_empty()),
+        Some(named) => named.command(approved, setting, &line)?,
+        None => {
+            let mut shell = approved.command(setting, SHELL);
+            give_line(&mut shell, &line, !values.is_empty());
+            shell
+        }
     };
-    setting.apply(&mut command);
     command.envs(exported).stdin(input).stdout(output.try_clone()?).stderr(output);
     Ok((Tree::spawn(command)?, capture))
 }
@@ -119,16 +140,12 @@ pub(crate) fn printed(output: &str) -> &str {
 const SHELL: &str = if cfg!(windows) { "cmd.exe" } else { "/bin/sh" };
 
 #[cfg(unix)]
-fn shell(line: &str, _has_values: bool) -> Command {
-    let mut command = Command::new(SHELL);
-    command.args(["-c", "--", line]);
-    command
+fn give_line(shell: &mut Command, line: &str, _has_values: bool) {
+    shell.args(["-c", "--", line]);
 }
 
 /// Only delayed expansion, with `!`, comes after parsing.
 #[cfg(windows)]
-fn shell(line: &str, has_values: bool) -> Command {
-    let mut command = Command::new(SHELL);
-    command.raw_arg(format!("/d /v:{} /s /c \"{line}\"", if has_values { "on" } else { "off" }));
-    command
+fn give_line(shell: &mut Command, line: &str, has_values: bool) {
+    shell.raw_arg(format!("/d /v:{} /s /c \"{line}\"", if has_values { "on" } else { "off" }));
 }

@@ -57,6 +57,12 @@ impl Environment {
         self.given.iter().chain(&self.withheld).any(|(name, value)| is_named(name, variable) && !value.is_empty())
     }
 
+    /// The folders on the `PATH`.
+    pub(crate) fn path(&self) -> Vec<PathBuf> {
+        let path = self.given.iter().rfind(|(name, _)| is_named(name, "PATH"));
+        path.into_iter().flat_map(|(_, path)| std::env::split_paths(path)).collect()
+    }
+
     /// The program that a shell in `folder` would run, such as `npx.cmd` for `npx` on Windows.
     pub fn find(&self, program: impl AsRef<OsStr>, folder: &Path) -> Option<PathBuf> {
         let path = self.given.iter().rfind(|(name, _)| is_named(name, "PATH")).map(|(_, path)| path);

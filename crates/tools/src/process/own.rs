@@ -7,13 +7,13 @@ use std::path::{Component, Path};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use playbook_agent::{Ask, Call, Effect, Tool, ToolError, ToolOutput, ToolSpec};
+use playbook_agent::{Call, Tool, ToolError, ToolOutput, ToolSpec};
 use serde_json::Value;
-use tokio::process::Command;
 
+use super::confined::{Approved, Wanted};
 use super::program::{self, Packs, Setting};
 use super::{Capture, Environment, Tree};
-use crate::Places;
+use crate::{Confiner, Places};
 
 const SECONDS: u64 = 600;
 /// Systems refuse to start a program whose environment is large.
@@ -28,6 +28,8 @@ pub struct PackTool {
     pub packs: Arc<dyn Packs>,
     pub places: Arc<Places>,
     pub environment: Environment,
+    /// For a playbook that has come from elsewhere.
+    pub confiner: Option<Confiner>,
 }
 
 #[async_trait]
@@ -39,10 +41,10 @@ impl Tool for PackTool {
     async fn run(&self, call: &Call<'_>) -> Result<ToolOutput, ToolError> {
         let folder = self.places.resolve(".")?;
         let setting = Setting::new(&self.environment, folder, &self.packs, Some(self.playbook.clone())).await?;
-        let scope = setting.scope(&self.run.join(" "));
-        call.approve(Ask { effect: Effect::Destructive, scope: Some(scope) }).await?;
+        let confined = (self.confiner.as_ref(), &self.places);
+        let approved = Approved::ask(call, confined, &setting, &self.run.join(" "), Wanted::default()).await?;
 
-        let (tree, output, errors) = self.start(&setting, call.arguments()).map_err(|error| {
+        let (tree, output, errors) = self.start(&approved, &setting, call.arguments()).map_err(|error| {
             ToolError(format!("Could not start {}: {error}.", self.run.first().map_or("the tool", String::as_str)))
         })?;
         let ending = program::wait(tree, &output, SECONDS, call).await?;
@@ -51,18 +53,19 @@ impl Tool for PackTool {
             return Ok(ToolOutput { partial, ..ToolOutput::text(output) });
         }
         let said: Vec<_> = [output, errors.text().await].into_iter().filter(|text| !text.trim().is_empty()).collect();
-        Ok(program::report(said.iter().map(|text| text.trim_end()).collect::<Vec<_>>().join("\n"), ending))
+        Ok(approved
+            .explain(program::report(said.iter().map(|text| text.trim_end()).collect::<Vec<_>>().join("\n"), ending)))
     }
 }
 
 impl PackTool {
     /// Standard error is kept apart, so that a warning does not spoil an output that a later step parses.
-    fn start(&self, setting: &Setting, input: &Value) -> io::Result<(Tree, Capture, Capture)> {
+    fn start(&self, approved: &Approved, setting: &Setting, input: &Value) -> io::Result<(Tree, Capture, Capture)> {
         let words = words(&self.run, setting.pack.as_deref())?;
         let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let mut command =
-            Command::new(setting.environment.find(program, &setting.folder).unwrap_or_else(|| program.into()));
-        setting.apply(command.args(arguments));
+        let program = setting.environment.find(program, &setting.folder).unwrap_or_else(|| program.into());
+        let mut command = approved.command(setting, program);
+        command.args(arguments);
         // A file, since a program that reads none of a long input would leave a pipe's writer waiting.
         let mut stdin = tempfile::tempfile()?;
         writeln!(stdin, "{input}")?;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use playbook_agent::{Call, ToolError, ToolOutput};
 use tokio::process::Command;
 
-use super::{Capture, Environment, Tree};
+use super::{Capture, Environment, Tree, Wanted};
 use crate::support::blocking;
 
 const KEPT_BYTES_AT_EACH_END: usize = 2 * 1024 * 1024;
@@ -27,6 +27,9 @@ pub trait Packs: Send + Sync {
 
     /// The environment variables that the playbook declares that it needs. May block.
     fn variables(&self, playbook: &str) -> Result<Vec<String>, ToolError>;
+
+    /// What it asks of the sandbox. May block.
+    fn wanted(&self, playbook: &str) -> Result<Wanted, ToolError>;
 }
 
 pub struct PackFolder {
@@ -38,7 +41,8 @@ pub struct PackFolder {
 pub(super) struct Setting {
     pub folder: PathBuf,
     pub pack: Option<PathBuf>,
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
+    pub wanted: Wanted,
     pub environment: Environment,
     /// The names of the user's secrets that the program gets.
     secrets: Vec<String>,
@@ -52,13 +56,16 @@ impl Setting {
         playbook: Option<String>,
     ) -> Result<Self, ToolError> {
         let packs = packs.clone();
-        let (pack, declared) = match playbook {
-            Some(name) => blocking(move || Ok((Some(packs.folder(&name)?), packs.variables(&name)?))).await?,
-            None => (None, Vec::new()),
+        let (pack, declared, wanted) = match playbook {
+            Some(name) => {
+                blocking(move || Ok((Some(packs.folder(&name)?), packs.variables(&name)?, packs.wanted(&name)?)))
+                    .await?
+            }
+            None => (None, Vec::new(), Wanted::default()),
         };
         let mut environment = environment.clone();
         let (pack, root) = pack.map(|PackFolder { own, root }| (own, root)).unzip();
-        Ok(Self { folder, pack, root, secrets: environment.release(&declared), environment })
+        Ok(Self { folder, pack, root, wanted, secrets: environment.release(&declared), environment })
     }
 
     /// The same words do something else in another folder, or with another script behind them.

@@ -26,7 +26,11 @@
     { label: "Import a folder…", icon: FolderDown, onselect: () => importer.pick("folder") },
     { label: "Import from a URL…", icon: Globe, onselect: () => importer.ask("url") },
     { label: "Install from a repository…", icon: GitBranch, onselect: onsources },
-    { label: "Paste a playbook's text…", icon: ClipboardPaste, onselect: () => importer.ask("text") },
+    {
+      label: "Paste a playbook's text…",
+      icon: ClipboardPaste,
+      onselect: () => importer.ask("text"),
+    },
     {
       label: "Undo the last import",
       icon: Undo2,

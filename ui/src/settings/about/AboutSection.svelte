@@ -1,5 +1,6 @@
 <script lang="ts">
   import AppWindow from "@lucide/svelte/icons/app-window";
+  import Box from "@lucide/svelte/icons/box";
   import Cpu from "@lucide/svelte/icons/cpu";
   import Database from "@lucide/svelte/icons/database";
   import DatabaseBackup from "@lucide/svelte/icons/database-backup";
@@ -29,6 +30,7 @@
     backup: ["Backup", DatabaseBackup],
     keyring: ["Password storage", KeyRound],
     tray: ["Tray icon", AppWindow],
+    sandbox: ["Sandbox", Box],
     model: ["Model", Cpu],
     server: ["Team server", Globe],
     background: ["Background work", RefreshCw],

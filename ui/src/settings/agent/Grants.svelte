@@ -2,6 +2,7 @@
   import ShieldCheck from "@lucide/svelte/icons/shield-check";
   import { commands } from "../../api";
   import { Button, inSettings, Notice, Row, Rows, Section, toasts, watch } from "../../shared";
+  import { leewayWords } from "../../shared/turn/leeway";
   import { deedOf } from "../../shared/turn/tool-names";
 
   const grants = watch(inSettings, () => commands.listGrants(), {
@@ -15,11 +16,12 @@
 >
   {#if grants.failure}<Notice tone="danger">{grants.failure.message}</Notice>{/if}
   <Rows>
-    {#each grants.value ?? [] as { id, playbookName, tool, scope } (id)}
+    {#each grants.value ?? [] as { id, playbookName, tool, scope, sandbox } (id)}
+      {@const more = sandbox && leewayWords(sandbox)}
       <Row
         active
         icon={ShieldCheck}
-        title="{playbookName} may {deedOf(tool)}"
+        title="{playbookName} may {deedOf(tool)}{more ? `, with ${more}` : ''}"
         note={scope ?? undefined}
       >
         {#snippet actions()}

@@ -1,9 +1,10 @@
 <!-- @component A tool call waiting at the gate. It never takes the focus, so a stray Enter allows nothing. -->
 <script lang="ts">
   import ShieldQuestion from "@lucide/svelte/icons/shield-question-mark";
-  import { commands, type Approval, type Decision } from "../../api";
+  import { commands, type Approval, type Decision, type Leeway } from "../../api";
   import { Button, EffectBadge, Notice, toasts, visible } from "../index";
   import Request from "./Request.svelte";
+  import SandboxChoice from "./SandboxChoice.svelte";
   import { deedOf } from "./tool-names";
   import { argumentsOf } from "./trace/arguments";
   import Arguments from "./trace/Arguments.svelte";
@@ -35,14 +36,27 @@
     return isNews ? { lead, text: scope } : null;
   });
 
+  /** What a command asks of the sandbox is shown below, where it can be changed. */
+  const shown = $derived.by(() => {
+    if (!approval.sandbox || approval.tool !== "run_command") return approval.arguments;
+    const isShown = (name: string) => name !== "network" && name !== "folders";
+    return JSON.stringify(JSON.parse(approval.arguments), (name, value: unknown) =>
+      isShown(name) ? value : undefined,
+    );
+  });
+
   /** The approval that was answered, since the next one may take this card's place. */
   let answered = $state<string | null>(null);
+
+  /** What the user has changed of the sandbox's limits, and for which approval. */
+  let chosen = $state.raw<{ id: string; leeway: Leeway } | null>(null);
+  const leeway = $derived(chosen?.id === approval.id ? chosen.leeway : approval.sandbox?.leeway);
 
   async function answer(decision: Decision) {
     const { id } = approval;
     if (answered === id) return;
     answered = id;
-    await commands.answerApproval(id, decision).catch((thrown: unknown) => {
+    await commands.answerApproval(id, decision, leeway ?? null).catch((thrown: unknown) => {
       answered = null;
       toasts.error(thrown);
     });
@@ -61,8 +75,15 @@
       you allow it again.
     </Notice>
   {/if}
-  <Arguments json={approval.arguments} command={approval.tool === "run_command"} />
+  <Arguments json={shown} command={approval.tool === "run_command"} />
   {#if reach}<p class="muted">{reach.lead} <bdi>{reach.text}</bdi></p>{/if}
+  {#if approval.sandbox && leeway}
+    <SandboxChoice
+      sandbox={approval.sandbox}
+      {leeway}
+      onchange={(leeway) => (chosen = { id: approval.id, leeway })}
+    />
+  {/if}
   {#snippet actions()}
     <Button variant="primary" onclick={() => answer("once")}>Allow once</Button>
     {#if approval.playbook !== null}

@@ -50,8 +50,12 @@ pub(super) async fn deciding(
 
 async fn unattended(chat: &Chat, text: &str, allowed: &[&str]) -> Turn {
     chat.server.script([mark(chat, 'a'), Answer::text("OK")]);
-    let consent =
-        Consent { allowed: allowed.iter().map(ToString::to_string).collect(), policy: playbook_app::Policy::Deny };
+    let consent = Consent {
+        allowed: allowed.iter().map(ToString::to_string).collect(),
+        policy: playbook_app::Policy::Deny,
+        // With no home folder, commands run here.
+        leeway: playbook_app::Leeway { folders: vec![std::env::temp_dir()], ..Default::default() },
+    };
     chat.chat().run_turn_with(User, new(text), &consent, |_| {}, CancellationToken::new()).await.unwrap()
 }
 

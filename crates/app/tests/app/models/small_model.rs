@@ -50,7 +50,7 @@ impl Small {
                 self.notices.lock().unwrap().push(message);
             }
         };
-        let consent = Consent { allowed: Vec::new(), policy: playbook_app::Policy::Deny };
+        let consent = Consent { allowed: Vec::new(), policy: playbook_app::Policy::Deny, ..Consent::default() };
         self.library.chat().run_turn_with(User, request, &consent, on_event, cancel.clone()).await.unwrap()
     }
 

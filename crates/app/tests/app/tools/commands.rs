@@ -31,7 +31,7 @@ async fn a_command_runs_only_once_approved_and_reports_how_it_ended() {
 
 #[tokio::test]
 async fn a_timeout_ends_the_whole_tree_and_keeps_the_output() {
-    let home = Home::new();
+    let home = Home::without_sandbox();
     let ran = home.allow("run_command", json!({"command": FAMILY, "timeout_seconds": 5})).await;
     ran.failed_with("started\n[Timed out after 5 s.");
     assert_eq!(survivors(&home), [""; 0]);
@@ -39,7 +39,7 @@ async fn a_timeout_ends_the_whole_tree_and_keeps_the_output() {
 
 #[tokio::test]
 async fn stopping_the_turn_ends_the_whole_tree() {
-    let home = Home::new();
+    let home = Home::without_sandbox();
     home.model.script([Answer::call("run_command", json!({"command": FAMILY}))]);
     let (cancel, started) = (CancellationToken::new(), home.path("work/shell.pid"));
     let stop = cancel.clone();
@@ -54,7 +54,7 @@ async fn stopping_the_turn_ends_the_whole_tree() {
 
 #[tokio::test]
 async fn what_a_command_leaves_in_the_background_ends_with_it() {
-    let home = Home::new();
+    let home = Home::without_sandbox();
     home.allow("run_command", json!({"command": "sleep 300 & echo $! > child.pid"})).await.done();
     assert!(!is_running(&home.path("work/child.pid")));
 }
@@ -99,7 +99,7 @@ async fn endless_output_keeps_its_start_and_its_end() {
 
 #[tokio::test]
 async fn a_packs_script_runs_as_it_was_saved_and_in_another_folder() {
-    let home = Home::new();
+    let home = Home::without_sandbox();
     home.put("skills/greet/SKILL.md", "---\nname: greet\ndescription: Greets\n---\n\nRun scripts/greet.sh.");
     home.put("skills/greet/scripts/greet.sh", "echo hello > greeting; ls -l \"$0\" | cut -c 1-10");
     home.folders().link_folder(User, &home.path("skills")).unwrap();

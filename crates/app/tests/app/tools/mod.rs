@@ -14,6 +14,8 @@ mod run_plans;
 mod run_record;
 mod run_remedies;
 mod runs;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod web;
 
 use std::ops::Deref;
@@ -23,8 +25,8 @@ use std::{env, fs};
 
 use playbook_app::Caller::User;
 use playbook_app::{
-    App, Approval, AskedEffect, CallState, CancellationToken, Decision, Name, Options, ToolOptions, Turn, TurnEvent,
-    TurnRequest,
+    App, Approval, AskedEffect, CallState, CancellationToken, Decision, Leeway, Name, Options, ToolOptions, Turn,
+    TurnEvent, TurnRequest,
 };
 use playbook_testkit::{Answer, ModelServer};
 use serde_json::{Value, json};
@@ -37,6 +39,8 @@ struct Home {
     app: App,
     model: ModelServer,
     root: PathBuf,
+    /// What the user allows of the sandbox, in the place of what is asked for.
+    leeway: Mutex<Option<Leeway>>,
     _folder: TempDir,
 }
 
@@ -77,10 +81,22 @@ impl Home {
         options.tools.mcp_wait = options.tools.mcp_patience.start;
         adjust(&mut options.tools);
 
-        let home = Self { app: App::open(options).unwrap(), model, root, _folder: folder };
+        let home = Self { app: App::open(options).unwrap(), model, root, leeway: Mutex::default(), _folder: folder };
         home.put("work/notes.txt", "Buy tea.\n");
         home.put("private/secret.txt", SECRET);
         home.tools().grant_folder(User, &home.path("work")).unwrap();
+        home
+    }
+
+    fn allowing(&self, leeway: Leeway) -> &Self {
+        *self.leeway.lock().unwrap() = Some(leeway);
+        self
+    }
+
+    /// Its commands then see the process ids that the test sees.
+    fn without_sandbox() -> Self {
+        let home = Self::new();
+        home.allowing(Leeway { no_sandbox: true, ..Leeway::default() });
         home
     }
 
@@ -144,7 +160,8 @@ impl Home {
         let (asked, warnings) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
         let on_event = |event| match event {
             TurnEvent::Approval { approval: Some(approval) } => {
-                self.engine().answer_approval(User, &approval.id, decide(&approval)).unwrap();
+                let leeway = self.leeway.lock().unwrap().clone();
+                self.engine().answer_with_leeway(User, &approval.id, decide(&approval), leeway).unwrap();
                 asked.lock().unwrap().push(approval);
             }
             TurnEvent::Warning { message } => warnings.lock().unwrap().push(message),

@@ -82,7 +82,7 @@ async fn a_copied_block_prints_what_a_run_one_does() {
 async fn a_failure_in_a_pipeline_fails_its_block_but_a_closed_pipe_does_not() {
     for (block, went_well, printed) in [
         ("false | cat\necho on", false, "[Exit code 1.]"),
-        ("yes | head -1\necho on\nyes | head -1", true, "y\non\ny\n[Exit code 0.]"),
+        ("yes | head -1\necho on\nyes | head -1", true, "y\non\ny\n"),
         ("yes | head -1\n(exit 3)\necho on", false, "y\n[Exit code 3.]"),
     ] {
         let home = Home::new();

@@ -111,7 +111,7 @@ success: [{contains: got tea}, {matches: ^coffee}]",
     assert_eq!((turn.status, turn.answer.as_str(), turn.model), (TurnStatus::Done, "milk\n\ngot milk", None));
 
     let (denied, _) = drive(&home, start(&home, request("job", &[("what", "tea")])).await, Decision::Deny).await;
-    assert_eq!((statuses(&denied), denied.summary.outcome), (vec![Failed, NotRun], Some(RunOutcome::NotSolved)));
+    assert_eq!((statuses(&denied), denied.summary.status), (vec![Failed, NotRun], playbook_app::RunStatus::Waiting));
     assert!(home.model.requests().is_empty());
     assert_eq!(home.chat().list_conversations(User, "").unwrap().len(), 1);
 }

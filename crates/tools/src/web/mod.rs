@@ -1,6 +1,9 @@
 //! `fetch_url`. It follows redirects itself, since each new host takes an approval.
 
+mod addresses;
+
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -12,6 +15,7 @@ use reqwest::{Client, ClientBuilder, Response, Url, redirect::Policy};
 use serde::Deserialize;
 use serde_json::json;
 
+use self::addresses::PublicOnly;
 use crate::support::{blocking, cut_text, markdown_of, root_cause, spec, stopped, text_of};
 
 const MOST_REDIRECTS: usize = 10;
@@ -25,7 +29,7 @@ pub(crate) struct FetchUrl;
 #[async_trait]
 impl Tool for FetchUrl {
     fn spec(&self) -> ToolSpec {
-        spec("fetch_url", include_str!("../prompts/fetch_url.txt"), json!({"url": {"type": "string"}}), &["url"])
+        spec("fetch_url", include_str!("../../prompts/fetch_url.txt"), json!({"url": {"type": "string"}}), &["url"])
     }
 
     fn effect(&self) -> Effect {
@@ -45,9 +49,9 @@ impl Tool for FetchUrl {
         for _ in 0..=MOST_REDIRECTS {
             let host = host_of(&url)?;
             if approved.insert(host.clone()) {
-                call.approve(Ask { effect: Effect::Read, scope: Some(host) }).await?;
+                call.approve(Ask { effect: Effect::Read, scope: Some(host.clone()) }).await?;
             }
-            let response = call.cancel().run_until_cancelled(get(&url)).await.ok_or_else(stopped)??;
+            let response = get_approved(call, &url, &host).await?;
             let Some(location) = header(&response, LOCATION).filter(|_| response.status().is_redirection()) else {
                 return call.cancel().run_until_cancelled(read(response)).await.ok_or_else(stopped)?;
             };
@@ -77,8 +81,20 @@ pub(crate) fn client_for(url: &Url) -> ClientBuilder {
     if playbook_agent::is_loopback(url) { client.no_proxy() } else { client }
 }
 
-async fn get(url: &Url) -> Result<Response, ToolError> {
-    let client = client_for(url).timeout(TIMEOUT).build().map_err(failure(url))?;
+/// A name that points at a private address is asked about again, with that address.
+async fn get_approved(call: &Call<'_>, url: &Url, host: &str) -> Result<Response, ToolError> {
+    // "localhost" has said where it leads, and an address is not looked up.
+    let name = url.host_str().filter(|_| !playbook_agent::is_loopback(url)).unwrap_or_default();
+    let mut lookup = PublicOnly { host: name.to_owned(), allowed: None, refused: Arc::default() };
+    let response = call.cancel().run_until_cancelled(get(url, lookup.clone())).await.ok_or_else(stopped)?;
+    let Some(address) = lookup.refused.get().filter(|_| response.is_err()) else { return response };
+    call.approve(Ask { effect: Effect::Read, scope: Some(format!("{host} at the private address {address}")) }).await?;
+    lookup.allowed = Some(*address);
+    call.cancel().run_until_cancelled(get(url, lookup)).await.ok_or_else(stopped)?
+}
+
+async fn get(url: &Url, lookup: PublicOnly) -> Result<Response, ToolError> {
+    let client = client_for(url).dns_resolver(lookup).timeout(TIMEOUT).build().map_err(failure(url))?;
     let request = client.get(url.clone()).header(ACCEPT, "text/markdown, text/html;q=0.9, */*;q=0.8");
     request.send().await.map_err(failure(url))
 }
