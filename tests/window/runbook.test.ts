@@ -213,6 +213,13 @@ echo "rotated with $(tee -a ${home}/given)"`;
     await page.click("Allow once");
     await page.see("Finished", ".outcome");
     assert.equal((await readFile(join(home, "given"), "utf8")).split(TOKEN).length, 3);
+    await page.click("Add to step 2");
+    await page.click("Add a note");
+    await waitForFocus(page, ".writer textarea");
+    await type(page, `Revoked ${TOKEN}`, "Enter");
+    await waitForFocus(page, "[role=dialog] [type=password]");
+    await type(page, TOKEN, "Enter");
+    await page.see("Revoked [secret: token]", ".moment");
     await page.seeNo(TOKEN);
 
     await page.browser.keys("F2");

@@ -112,7 +112,12 @@ impl Asker {
             && let Some(leeway) = changed(&sandbox.leeway, typed.trim())
         {
             match self.app.tools().settle_leeway(leeway) {
-                Ok(leeway) => sandbox.leeway = leeway,
+                Ok(mut leeway) => {
+                    // A folder that is named again is taken away.
+                    let all = leeway.folders.clone();
+                    leeway.folders.retain(|folder| all.iter().filter(|other| *other == folder).count() == 1);
+                    sandbox.leeway = leeway;
+                }
                 Err(error) => self.output.note(&error.message),
             }
             return self.output.note(&format!("{}\n{}", reach(approval).unwrap_or_default(), choices(approval)));
@@ -164,7 +169,7 @@ fn choices(approval: &Approval) -> String {
     let always = approval.playbook.as_ref().map(|name| format!(", a = always for {name}")).unwrap_or_default();
     let can_change = approval.sandbox.as_ref().is_some_and(|sandbox| sandbox.available);
     let more = if can_change {
-        ". Or first: w = network on or off, f FOLDER = add a folder, x = sandbox off or on"
+        ". Or first: w = network on or off, f FOLDER = add or remove a folder, x = sandbox off or on"
     } else {
         ""
     };
@@ -187,7 +192,7 @@ fn changed(leeway: &Leeway, typed: &str) -> Option<Leeway> {
     match typed.split_once(' ').unwrap_or((typed, "")) {
         ("w", "") => leeway.network ^= true,
         ("x", "") => leeway.no_sandbox ^= true,
-        ("f", folder) if !folder.is_empty() => leeway.folders.push(folder.trim().into()),
+        ("f", folder) if !folder.is_empty() => leeway.folders.push(folder.trim().trim_matches(['"', '\'']).into()),
         _ => return None,
     }
     Some(leeway)

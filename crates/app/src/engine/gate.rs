@@ -208,11 +208,15 @@ fn nobody_to_ask(Approval { tool, repeats_unknown, sandbox, .. }: &Approval) -> 
     Error::new(Code::Denied, message)
 }
 
-/// Why there is no sandbox, if there is none, and the flags that allow what is wanted of it.
+/// What is wanted of the sandbox, or why there is none, and the flags that allow that.
 fn flags_for(Sandboxed { words, available, leeway }: &Sandboxed) -> (String, String) {
     if !available {
         return (format!("{words} "), " --no-sandbox".to_owned());
     }
     let folders = leeway.folders.iter().map(|folder| format!(" --allow-folder {folder:?}"));
-    (String::new(), leeway.network.then(|| " --allow-network".to_owned()).into_iter().chain(folders).collect())
+    let asked = Some(leeway.words()).filter(|words| !words.is_empty()).map(|words| format!("It asks for {words}. "));
+    (
+        asked.unwrap_or_default(),
+        leeway.network.then(|| " --allow-network".to_owned()).into_iter().chain(folders).collect(),
+    )
 }

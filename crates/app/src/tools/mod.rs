@@ -134,9 +134,9 @@ impl Tools {
         let settle = |folder: &PathBuf| {
             let real = places.resolve(&folder.to_string_lossy()).map_err(|error| error.0)?;
             playbook_tools::check_folder(&places, &real)?;
-            if real.is_dir() { Ok(real) } else { Err(format!("There is no folder {}.", real.display())) }
+            if real.is_file() { Err(format!("{} is a file. Give its folder.", real.display())) } else { Ok(real) }
         };
-        let folders = leeway.folders.iter().filter(|_| !leeway.no_sandbox).map(settle).collect::<Result<_, String>>();
+        let folders = leeway.folders.iter().map(settle).collect::<Result<_, String>>();
         Ok(Leeway { folders: folders.map_err(|why| Error::new(Code::InvalidPath, why))?, ..leeway })
     }
 

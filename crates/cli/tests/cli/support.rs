@@ -33,7 +33,7 @@ impl Cli {
 
     /// The sandbox lets a command write the folder that it is started in, unless that is the user's home.
     pub fn leave_home(&mut self) {
-        self.user_home = self.path("user");
+        self.user_home = self.folder.path().with_extension("elsewhere");
     }
 
     /// Runs in `folder`, with none of the caller's settings and no keyring.

@@ -8,7 +8,7 @@ use playbook_agent::{Ask, Call, Confinement, Effect, Reach, ToolError, ToolOutpu
 use tokio::process::Command;
 
 use super::program::Setting;
-use crate::sandbox::{Confiner, View, cause, is_own, leave_session, usual_words};
+use crate::sandbox::{Cause, Confiner, View, cause, is_own, leave_session, usual_words};
 use crate::support::blocking;
 use crate::{Places, check_folder};
 
@@ -22,7 +22,13 @@ pub struct Wanted {
 
 /// How a program that has been approved is started.
 #[derive(Default)]
-pub(super) struct Approved(Option<(View, Vec<OsString>)>);
+pub(super) struct Approved(Option<Held>);
+
+struct Held {
+    view: View,
+    places: Arc<Places>,
+    prefix: Vec<OsString>,
+}
 
 impl Approved {
     /// `words` are the command, as the user is shown it.
@@ -43,7 +49,7 @@ impl Approved {
             Ok(_) => Confinement {
                 words: usual_words(places, &setting.folder),
                 is_available: true,
-                wanted: wanted(places, setting, asked)?,
+                wanted: wanted(places, setting, words, asked)?,
             },
             Err(why) => Confinement {
                 words: why.clone(),
@@ -59,19 +65,20 @@ impl Approved {
         reach.folders.iter().try_for_each(|folder| places.require_unmoved(&folder.to_string_lossy(), folder))?;
         let packs: Vec<_> = setting.root.iter().cloned().chain(packs_named(places, words)).collect();
         let (program, places) = (program.map_err(ToolError)?, places.clone());
-        let (environment, folder) = (setting.environment.clone(), setting.folder.clone());
+        let (environment, folder, words) = (setting.environment.clone(), setting.folder.clone(), words.to_owned());
         blocking(move || {
-            let view = View::new(&places, &environment, &folder, &packs, &reach);
-            let prefix = confiner
-                .prefix(&program, &places, &view)
-                .map_err(|error| ToolError(format!("The sandbox could not be set up: {error}.")))?;
-            Ok(Self(Some((view, prefix))))
+            let failed = |error| ToolError(format!("The sandbox could not be set up: {error}."));
+            let is_linked = |folder: &&PathBuf| places.linked.iter().any(|linked| folder.starts_with(linked));
+            reach.folders.iter().filter(|it| !is_linked(it)).try_for_each(std::fs::create_dir_all).map_err(failed)?;
+            let view = View::new(&places, &environment, (&words, &folder), &packs, &reach);
+            let prefix = confiner.prefix(&program, &places, &view).map_err(failed)?;
+            Ok(Self(Some(Held { view, places, prefix })))
         })
         .await
     }
 
     pub(super) fn command(&self, setting: &Setting, program: impl AsRef<OsStr>) -> Command {
-        let mut words = self.0.iter().flat_map(|(_, prefix)| prefix).map(OsString::as_os_str).chain([program.as_ref()]);
+        let mut words = self.0.iter().flat_map(|held| &held.prefix).map(OsString::as_os_str).chain([program.as_ref()]);
         let mut command = Command::new(words.next().unwrap_or_default());
         setting.apply(command.args(words));
         if self.0.is_some() {
@@ -82,18 +89,18 @@ impl Approved {
 
     /// `output`, with a remark for the model and a warning for the user if the sandbox was in the way.
     pub(super) fn explain(&self, mut output: ToolOutput) -> ToolOutput {
-        if let Some(cause) = self.0.as_ref().and_then(|(view, _)| cause(&output.text, output.failed, view)) {
-            let remark = format!("\n[The sandbox kept it from {cause}. The user can allow more when it is run again.]");
+        let found = self.0.as_ref().and_then(|held| cause(&output.text, output.failed, &held.view, &held.places));
+        if let Some(Cause { deed, need }) = found {
+            let remark = format!("\n[The sandbox kept it from {deed}. It needs {need}, which the user decides.]");
             output.remark_bytes += remark.len();
             output.text.push_str(&remark);
-            output.warning =
-                Some(format!("The sandbox kept a command from {cause}. You can allow more when it is run again."));
+            output.warning = Some(format!("The sandbox kept a command from {deed}. Next time, it needs {need}."));
         }
         output
     }
 }
 
-fn wanted(places: &Places, setting: &Setting, asked: Wanted) -> Result<Reach, ToolError> {
+fn wanted(places: &Places, setting: &Setting, command: &str, asked: Wanted) -> Result<Reach, ToolError> {
     let mut folders = Vec::new();
     for folder in asked.folders.iter().chain(&setting.wanted.folders) {
         let folder = places.resolve(folder)?;
@@ -101,10 +108,16 @@ fn wanted(places: &Places, setting: &Setting, asked: Wanted) -> Result<Reach, To
         folders.push(folder);
     }
     // It would otherwise run in an empty folder.
-    folders.extend(Some(setting.folder.clone()).filter(|folder| check_folder(places, folder).is_ok()));
+    folders
+        .extend(Some(setting.folder.clone()).filter(|folder| folder.is_dir() && check_folder(places, folder).is_ok()));
+    // git needs the whole repository, also from a folder inside it.
+    if command.split(|c: char| !c.is_alphanumeric() && c != '.').any(|word| word == "git") {
+        let root = setting.folder.ancestors().find(|folder| folder.join(".git").exists());
+        folders.extend(root.filter(|root| check_folder(places, root).is_ok()).map(PathBuf::from));
+    }
     folders.retain(|folder| !(folder.starts_with(&setting.folder) && is_own(places, &setting.folder)));
     folders.sort();
-    folders.dedup();
+    folders.dedup_by(|inner, outer| inner.starts_with(outer));
     Ok(Reach { network: asked.network || setting.wanted.network, folders, no_sandbox: false })
 }
 

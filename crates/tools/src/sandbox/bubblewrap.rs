@@ -60,13 +60,18 @@ pub(super) fn prefix(program: &Path, view: &View, scratch: &Path) -> io::Result<
     add(&["--bind"], &[inner.as_ref(), "/tmp".as_ref()]);
     // An empty folder stands in for these, and is made read-only once all that lies in it is in place.
     let mut empty: Vec<&Path> = Vec::new();
-    for folder in view
-        .home
-        .iter()
-        .chain([&view.folder])
-        .filter(|it| view.access(it).is_none() && it.parent().is_some() && *it != "/tmp")
+    let places = view.home.iter().chain([&view.folder]);
+    // What lies in the real /tmp gets one too, so that nothing is mounted on what an earlier program has left there.
+    let mounted = places.clone().chain(view.rules.iter().map(|(path, _)| path)).chain(view.links.keys());
+    let in_tmp = mounted.filter_map(|path| path.ancestors().find(|it| it.parent() == Some(Path::new("/tmp"))));
+    let is_needed = |it: &&Path| view.access(it).is_none() && it.parent().is_some() && *it != Path::new("/tmp");
+    for top in in_tmp.clone() {
+        fs::remove_file(inner.join(top.file_name().unwrap_or_default())).ok();
+    }
+    for folder in
+        in_tmp.filter(|it| !view.links.contains_key(*it)).chain(places.map(PathBuf::as_path)).filter(is_needed)
     {
-        if !empty.contains(&folder.as_path()) && !empty.iter().any(|other| other.starts_with(folder)) {
+        if !empty.iter().any(|other| other.starts_with(folder)) {
             add(&["--tmpfs"], &[folder.as_ref()]);
             empty.push(folder);
         }
@@ -82,7 +87,7 @@ pub(super) fn prefix(program: &Path, view: &View, scratch: &Path) -> io::Result<
             Access::Hidden => add(&["--ro-bind", "/dev/null"], &[path.as_ref()]),
         }
     }
-    for (link, target) in view.system.iter().filter_map(|link| Some((link, fs::read_link(link).ok()?))) {
+    for (link, target) in &view.links {
         add(&["--symlink"], &[target.as_ref(), link.as_ref()]);
     }
     empty.into_iter().chain([Path::new("/")]).for_each(|path| add(&["--remount-ro"], &[path.as_ref()]));

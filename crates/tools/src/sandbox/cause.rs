@@ -1,9 +1,9 @@
 //! Tells from a program's output that the sandbox stood in its way. A program only ever sees an ordinary error.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::view::{Access, View};
-use crate::real_path;
+use super::view::{Access, View, check_folder, is_its_own};
+use crate::{Places, real_path};
 
 const READ_ONLY: [&str; 2] = ["read-only file system", "device or resource busy"];
 const NO_NETWORK: [&str; 15] = [
@@ -23,29 +23,67 @@ const NO_NETWORK: [&str; 15] = [
     "no such host",
     "error connecting to",
 ];
-const NOT_THERE: [&str; 7] =
-    ["no such file", "not found", "can't cd", "cannot open", "enoent", "does not exist", "permission denied"];
+const NOT_THERE: [&str; 9] = [
+    "no such file",
+    "not found",
+    "can't cd",
+    "cannot open",
+    "enoent",
+    "does not exist",
+    "permission denied",
+    "directory nonexistent",
+    "not a git repository",
+];
 const MOST_LINES: usize = 200;
 
-/// What it was kept from, to follow "The sandbox kept it from". Of a program that went well, only a refused write counts,
-/// since it may have printed a log.
-pub(crate) fn cause(output: &str, has_failed: bool, view: &View) -> Option<String> {
+pub(crate) struct Cause {
+    /// To follow "The sandbox kept it from".
+    pub deed: String,
+    /// To follow "It needs".
+    pub need: &'static str,
+}
+
+/// Of a program that went well, a lost connection does not count, since it may have printed a log.
+pub(crate) fn cause(output: &str, has_failed: bool, view: &View, places: &Places) -> Option<Cause> {
     let lines = || output.lines().rev().take(MOST_LINES).map(|line| (line, line.to_lowercase()));
     let saying = |signs: &'static [&str]| lines().filter(|(_, lower)| signs.iter().any(|sign| lower.contains(sign)));
-    if saying(if has_failed { &READ_ONLY } else { &READ_ONLY[..1] }).next().is_some() {
-        return Some("writing outside its folders".to_owned());
+    let paths = |line: &str| -> Vec<(bool, PathBuf)> {
+        let words = line.split([' ', '\'', '"', '‘', '’', ':', ',']).filter(|word| !word.is_empty());
+        words.filter_map(|word| Some((word.contains('/'), real_path(&view.folder.join(word)).ok()?))).collect()
+    };
+    let at = |verb: &str, path: PathBuf| {
+        let folder = path.ancestors().find(|it| it.is_dir()).filter(|_| !path.ends_with(".git"));
+        let is_guarded = |it| check_folder(places, it).is_err() || verb == "writing" && is_inside_written(view, it);
+        let need = if folder.is_none_or(is_guarded) { "to run with no sandbox" } else { "that folder to be allowed" };
+        Cause { deed: format!("{verb} {}", path.display()), need }
+    };
+    if let Some((line, _)) = saying(if has_failed { &READ_ONLY } else { &READ_ONLY[..1] }).next() {
+        let unnamed =
+            || Cause { deed: "writing outside its folders".to_owned(), need: "another folder, or no sandbox" };
+        let named = paths(line).into_iter().rfind(|(is_path, _)| *is_path);
+        return Some(named.map_or_else(unnamed, |(_, path)| at("writing", path)));
     }
-    if !has_failed {
-        return None;
+    if has_failed && !view.network && saying(&NO_NETWORK).next().is_some() {
+        return Some(Cause { deed: "using the network".to_owned(), need: "the network to be allowed" });
     }
-    if !view.network && saying(&NO_NETWORK).next().is_some() {
-        return Some("using the network".to_owned());
+    for (is_path, path) in saying(&NOT_THERE).flat_map(|(line, _)| paths(line)) {
+        if view.is_open(&path) || is_its_own(&path) || path.parent().is_none() {
+            continue;
+        }
+        if path.exists() {
+            return Some(at("reading", path));
+        }
+        // The sandbox has its own of these folders, so a file that is missing there is simply missing.
+        let is_stand_in = |it: &Path| it.parent().is_none() || it.ends_with("tmp") || view.home.as_deref() == Some(it);
+        if has_failed && is_path && path.parent().is_some_and(|it| it.is_dir() && !is_stand_in(it)) {
+            return Some(at("reaching", path));
+        }
     }
-    let words = saying(&NOT_THERE).flat_map(|(line, _)| line.split([' ', '\'', '"', '‘', '’', ':', ',']));
-    let mut paths = words.filter(|word| !word.is_empty()).filter_map(|word| real_path(&view.folder.join(word)).ok());
-    let is_closed = |path: &Path| matches!(view.access(path), None | Some(Access::Hidden)) && !path.starts_with("/dev");
-    match paths.find(|path| is_closed(path) && path.exists()) {
-        Some(path) => Some(format!("reading {}", path.display())),
-        None => saying(&["operation not permitted"]).next().map(|_| "something that needs more rights".to_owned()),
-    }
+    let refused = saying(&["operation not permitted"]).next().filter(|_| has_failed);
+    refused.map(|_| Cause { deed: "something that needs more rights".to_owned(), need: "to run with no sandbox" })
+}
+
+/// What is read-only there is guarded on purpose.
+fn is_inside_written(view: &View, folder: &Path) -> bool {
+    view.rules.iter().any(|(holder, access)| *access == Access::Write && folder.starts_with(holder))
 }

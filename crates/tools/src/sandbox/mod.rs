@@ -3,30 +3,28 @@
 #[cfg(target_os = "linux")]
 mod bubblewrap;
 mod cause;
+mod git;
+mod known;
 #[cfg(any(target_os = "macos", test))]
 mod seatbelt;
 mod view;
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
-use std::{fs, io};
 
-use tempfile::TempDir;
+use playbook_disk::Scratch;
 use tokio::process::Command;
 
 #[cfg(target_os = "linux")]
 use self::bubblewrap as system;
-pub(crate) use self::cause::cause;
+pub(crate) use self::cause::{Cause, cause};
 #[cfg(target_os = "macos")]
 use self::seatbelt as system;
 pub use self::view::check_folder;
 pub(crate) use self::view::{View, is_own, usual_words};
 use crate::{Environment, Places};
-
-/// A scratch folder of this age belongs to a process that was killed.
-const LEFT_BEHIND: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// They lead to the user's session, and so out of the sandbox.
 const SESSION_VARIABLES: [&str; 5] =
@@ -47,7 +45,8 @@ impl Sandbox {
 #[derive(Clone)]
 pub struct Confiner {
     pub(crate) sandbox: Sandbox,
-    scratch: Arc<OnceLock<TempDir>>,
+    /// In the library's folder, where no program in a sandbox can change what the next one is given.
+    scratch: Arc<OnceLock<Scratch>>,
 }
 
 impl Confiner {
@@ -60,25 +59,12 @@ impl Confiner {
         let scratch = match self.scratch.get() {
             Some(scratch) => scratch,
             None => {
-                let made = new_scratch(places)?;
+                let made = Scratch::new(&places.library)?;
                 self.scratch.get_or_init(|| made)
             }
         };
         system::prefix(program, view, &crate::real_path(scratch.path())?)
     }
-}
-
-/// In the library's folder, where no program in a sandbox can change what the next one is given.
-fn new_scratch(places: &Places) -> io::Result<TempDir> {
-    let all = places.library.join("scratch");
-    fs::create_dir_all(&all)?;
-    for entry in fs::read_dir(&all)?.flatten() {
-        let age = entry.metadata().and_then(|it| it.modified()).ok().and_then(|made| made.elapsed().ok());
-        if age.is_some_and(|age| age > LEFT_BEHIND) {
-            fs::remove_dir_all(entry.path()).ok();
-        }
-    }
-    tempfile::tempdir_in(all)
 }
 
 pub(crate) fn leave_session(command: &mut Command) {

@@ -57,7 +57,7 @@ mod tests {
     fn a_path_is_never_part_of_the_profile_and_the_network_only_when_allowed() {
         let odd = r#"/work/a")) (allow default"#;
         let rules = vec![(odd.into(), Access::Write), (Path::new(odd).join(".ssh"), Access::Hidden)];
-        let view = View { rules, system: Vec::new(), folder: odd.into(), home: None, network: false };
+        let view = View { rules, folder: odd.into(), ..View::default() };
         let words = prefix(Path::new("sandbox-exec"), &view, Path::new("/scratch")).unwrap();
         let profile = words[words.iter().position(|word| word == "-p").unwrap() + 1].to_str().unwrap();
         assert!(!profile.contains("/work") && !profile.contains("network"), "{profile}");

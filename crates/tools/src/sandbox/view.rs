@@ -1,98 +1,18 @@
 //! What a program in the sandbox sees of the disk.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use playbook_agent::Reach;
 
+use super::git;
+use super::known::{GIT_SETTINGS, SECRETS, SYSTEM, SYSTEM_SECRETS, TOOLCHAINS};
 use crate::{Environment, Places, real_path};
 
-const SYSTEM: [&str; 20] = [
-    "/usr",
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/etc",
-    "/opt",
-    "/sys",
-    "/nix",
-    "/snap",
-    "/gnu",
-    "/var/lib/dpkg",
-    "/var/lib/rpm",
-    "/home/linuxbrew",
-    "/System",
-    "/Library",
-    "/Applications",
-    "/private/var/db",
-    "/private/var/select",
-];
-const SYSTEM_SECRETS: [&str; 7] = [
-    "/etc/shadow",
-    "/etc/shadow-",
-    "/etc/gshadow",
-    "/etc/gshadow-",
-    "/etc/ssh",
-    "/etc/ssl/private",
-    "/Library/Keychains",
-];
-/// In the home folder. The programs on the `PATH` need them.
-const TOOLCHAINS: [&str; 19] = [
-    ".pyenv",
-    ".nvm",
-    ".rbenv",
-    ".rvm",
-    ".asdf",
-    ".volta",
-    ".bun",
-    ".deno",
-    ".sdkman",
-    ".rustup",
-    ".cargo/registry",
-    ".local/lib",
-    ".local/share/uv/python",
-    ".local/share/uv/tools",
-    ".local/share/pipx",
-    ".local/share/mise",
-    "miniconda3",
-    "anaconda3",
-    "miniforge3",
-];
-/// In the home folder. They stay hidden even if all of that has been granted.
-const SECRETS: [&str; 27] = [
-    ".ssh",
-    ".gnupg",
-    ".aws",
-    ".azure",
-    ".kube",
-    ".docker",
-    ".netrc",
-    ".npmrc",
-    ".pypirc",
-    ".pgpass",
-    ".git-credentials",
-    ".password-store",
-    ".vault-token",
-    ".terraform.d",
-    ".config",
-    ".cargo/credentials.toml",
-    ".local/share/keyrings",
-    ".cache/huggingface/token",
-    ".mozilla",
-    ".thunderbird",
-    ".claude",
-    ".claude.json",
-    ".codex",
-    ".bash_history",
-    ".zsh_history",
-    "Library/Keychains",
-    "Library/Application Support",
-];
-/// What git runs, or reads to know what to run, the next time that the user calls it.
-const GIT_RUNS: [&str; 5] = ["hooks", "config", "config.worktree", "modules", "worktrees"];
-const REPOSITORY_DEPTH: usize = 3;
-const MOST_LOOKED_AT: usize = 2000;
+/// Links on the way to one file.
+const MOST_LINKS: usize = 8;
+/// Of a command, in which programs and paths are looked for.
+const MOST_WORDS: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Access {
@@ -101,77 +21,89 @@ pub(crate) enum Access {
     Hidden,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct View {
     /// Real paths, each after those that hold it. Of those that hold a file, the last counts.
     pub rules: Vec<(PathBuf, Access)>,
-    /// The system's folders as they are called, which may be links.
-    pub system: Vec<PathBuf>,
+    /// Links that lie outside the rules and lead into them, with where they lead.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only bubblewrap builds a tree of its own"))]
+    pub links: BTreeMap<PathBuf, PathBuf>,
     pub folder: PathBuf,
     pub home: Option<PathBuf>,
     pub network: bool,
 }
 
 impl View {
-    /// `packs` are the playbooks' folders that it may read.
+    /// For `command`, run in `folder`. `packs` are the playbooks' folders that it may read.
     pub(crate) fn new(
         places: &Places,
         environment: &Environment,
-        folder: &Path,
+        (command, folder): (&str, &Path),
         packs: &[PathBuf],
         reach: &Reach,
     ) -> Self {
-        let real = |path: PathBuf| real_path(&path).ok().filter(|real| real.exists());
-        let home = places.home.clone().and_then(real);
+        let home = places.home.as_deref().and_then(existing);
         let in_home =
-            |names: &'static [&str]| home.iter().flat_map(move |home| names.iter().map(|name| home.join(name)));
-        let system: Vec<_> = SYSTEM.iter().map(PathBuf::from).filter(|path| path.exists()).collect();
-        let programs = environment.path().into_iter().filter(|path| path.is_absolute()).filter_map(real).map(|path| {
-            path.parent().filter(|parent| parent.join("pyvenv.cfg").exists()).map_or(path.clone(), Path::to_owned)
-        });
-        let programs = programs.filter(|path| check_folder(places, path).is_ok());
-        let written: Vec<_> =
-            reach.folders.iter().map(PathBuf::as_path).chain(is_own(places, folder).then_some(folder)).collect();
-        let written: Vec<_> =
-            written.into_iter().filter(|path| check_folder(places, path).is_ok() && path.is_dir()).collect();
+            |names: &[&str]| home.iter().flat_map(|home| names.iter().map(|it| home.join(it))).collect::<Vec<_>>();
+        let written = reach.folders.iter().map(PathBuf::as_path).chain(is_own(places, folder).then_some(folder));
+        let written: Vec<_> = written.filter(|path| check_folder(places, path).is_ok() && path.is_dir()).collect();
+        let is_written = |path: &Path| written.iter().any(|folder| path.starts_with(folder));
 
-        let read = system.iter().cloned().chain(in_home(&TOOLCHAINS)).chain(places.granted.iter().cloned());
-        let read = read
-            .chain(Some(PathBuf::from("/etc/resolv.conf")).filter(|_| reach.network))
-            .filter_map(real)
-            .chain(programs);
-        let mut view = Self {
-            rules: Vec::new(),
-            system: Vec::new(),
-            folder: folder.to_owned(),
-            home: None,
-            network: reach.network,
-        };
-        for path in read.filter(|path| !written.iter().any(|folder| path.starts_with(folder))) {
+        let words = command.split(|c: char| c.is_whitespace() || "'\"`;|&()<>=".contains(c)).take(MOST_WORDS);
+        let (paths, names): (Vec<_>, Vec<_>) = words.filter(|word| !word.is_empty()).partition(|it| it.contains('/'));
+        let mut programs = environment.path();
+        programs.extend(names.into_iter().filter_map(|name| environment.find(name, folder)));
+        // A link that a program could have made must not open what it points at.
+        let could_be_made = |link: &Path| is_written(link) || is_own(places, link);
+        programs.retain(|path| path.is_absolute() && !links_to(path).iter().any(|(link, _)| could_be_made(link)));
+
+        let mut named: Vec<_> = SYSTEM.iter().map(PathBuf::from).chain(in_home(&TOOLCHAINS)).collect();
+        named.extend(places.granted.iter().cloned().chain(reach.network.then(|| "/etc/resolv.conf".into())));
+        let needed =
+            programs.iter().filter_map(|path| existing(path)).map(|path| with_its_files(path, home.as_deref()));
+        let read =
+            named.iter().filter_map(|path| existing(path)).chain(needed.filter(|it| check_folder(places, it).is_ok()));
+        let mut view = Self { folder: folder.to_owned(), network: reach.network, ..Self::default() };
+        for path in read.filter(|path| !is_written(path)) {
             if view.access(&path).is_none() {
                 view.rules.push((path, Access::Read));
             }
         }
-        for folder in &written {
-            let is_linked = places.linked.iter().any(|linked| folder.starts_with(linked));
-            view.rules.push(((*folder).to_owned(), if is_linked { Access::Read } else { Access::Write }));
-            view.rules.extend(repositories(folder).filter(|_| !is_linked).flat_map(guarded));
-        }
-        view.rules.sort();
-        let within =
-            |view: &Self, path: &PathBuf, wanted: &[Access]| view.access(path).is_some_and(|it| wanted.contains(&it));
-        let linked: Vec<_> =
-            places.linked.iter().filter(|path| path.exists() && within(&view, path, &[Access::Write])).collect();
+        written.iter().for_each(|folder| view.let_write(places, folder));
+
         let secrets = SYSTEM_SECRETS.iter().map(PathBuf::from).chain(in_home(&SECRETS)).chain([places.library.clone()]);
         let secrets: Vec<_> =
-            secrets.filter_map(real).filter(|path| within(&view, path, &[Access::Read, Access::Write])).collect();
-        // Nothing inside a linked folder is written, not even its repository.
-        view.rules.retain(|(path, _)| !linked.iter().any(|folder| path.starts_with(folder)));
-        view.rules.extend(linked.into_iter().map(|path| (path.clone(), Access::Read)));
+            secrets.filter_map(|path| existing(&path)).filter(|it| view.access(it).is_some()).collect();
         view.rules.extend(secrets.into_iter().map(|path| (path, Access::Hidden)));
-        view.rules.extend(packs.iter().cloned().filter_map(real).map(|path| (path, Access::Read)));
+        let always: Vec<_> = in_home(&GIT_SETTINGS).into_iter().chain(packs.iter().cloned()).collect();
+        view.rules.extend(always.iter().filter_map(|path| existing(path)).map(|path| (path, Access::Read)));
         view.rules.sort();
-        Self { system, home, ..view }
+
+        let given = paths.into_iter().map(|word| match (word.strip_prefix("~/"), &home) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => folder.join(word),
+        });
+        let named = named.into_iter().chain(programs).chain(always).chain(given);
+        let open =
+            named.filter(|path| real_path(path).is_ok_and(|real| view.is_open(&real))).chain(places.home.clone());
+        let links = open.flat_map(|path| links_to(&path)).filter(|(link, _)| !view.is_open(link) && !is_its_own(link));
+        Self { links: links.collect(), home, ..view }
+    }
+
+    /// Nothing inside a linked folder is written, not even its repository.
+    fn let_write(&mut self, places: &Places, folder: &Path) {
+        let is_linked = |path: &Path| places.linked.iter().any(|linked| path.starts_with(linked));
+        if is_linked(folder) {
+            return self.rules.push((folder.to_owned(), Access::Read));
+        }
+        self.rules.push((folder.to_owned(), Access::Write));
+        self.rules.extend(git::guards(folder).filter(|(path, _)| !is_linked(path)));
+        let linked = places.linked.iter().filter(|path| path.starts_with(folder) && path.exists());
+        self.rules.extend(linked.map(|path| (path.clone(), Access::Read)));
+    }
+
+    pub(super) fn is_open(&self, path: &Path) -> bool {
+        matches!(self.access(path), Some(Access::Read | Access::Write))
     }
 
     /// `None` for what is not there at all.
@@ -179,6 +111,33 @@ impl View {
         let holders = self.rules.iter().filter(|(holder, _)| path.starts_with(holder));
         holders.max_by_key(|(holder, access)| (holder.components().count(), *access)).map(|(_, access)| *access)
     }
+}
+
+fn existing(path: &Path) -> Option<PathBuf> {
+    real_path(path).ok().filter(|real| real.exists())
+}
+
+/// The sandbox has its own devices and processes.
+pub(super) fn is_its_own(path: &Path) -> bool {
+    path.starts_with("/dev") || path.starts_with("/proc")
+}
+
+/// A Python environment for its `bin`, and the folder of a program that is installed in `~/.local`.
+fn with_its_files(path: PathBuf, home: Option<&Path>) -> PathBuf {
+    let is_installed = |folder: &Path| {
+        let below = home.and_then(|home| folder.strip_prefix(home.join(".local")).ok());
+        path.is_file() && below.is_some_and(|below| below.iter().count() > 1)
+    };
+    let holder = path.parent().filter(|it| it.join("pyvenv.cfg").exists() || is_installed(it));
+    holder.map_or(path.clone(), Path::to_owned)
+}
+
+/// The links that are followed on the way to `path`, each with the real path that it leads to.
+fn links_to(path: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let next = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
+    let link = |part: &Path| Some((real_path(part.parent()?).ok()?.join(part.file_name()?), real_path(part).ok()?));
+    let names = std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS);
+    names.flat_map(|name| name.ancestors().filter(|it| it.is_symlink()).filter_map(link).collect::<Vec<_>>()).collect()
 }
 
 /// Whether a program may write its working folder without asking for it.
@@ -212,27 +171,5 @@ pub(crate) fn usual_words(places: &Places, folder: &Path) -> String {
     let is_linked = places.linked.iter().any(|linked| folder.starts_with(linked));
     let written =
         if is_own(places, folder) && !is_linked { format!("{} and ", folder.display()) } else { String::new() };
-    format!("It can read the system and your allowed folders, and write {written}a temporary folder.")
-}
-
-/// The `.git` of those in `folder` or a little below it.
-fn repositories(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let mut walk = ignore::WalkBuilder::new(folder);
-    walk.standard_filters(false).max_depth(Some(REPOSITORY_DEPTH - 1)).filter_entry(|entry| {
-        entry.file_type().is_some_and(|kind| kind.is_dir())
-            && !matches!(entry.file_name().to_str(), Some(".git" | "node_modules"))
-    });
-    let folders = walk.build().filter_map(Result::ok).take(MOST_LOOKED_AT);
-    folders.map(|entry| entry.path().join(".git")).filter(|git| git.symlink_metadata().is_ok_and(|it| !it.is_symlink()))
-}
-
-/// `.git` has a rule of its own so that it cannot be renamed, and another put in its place.
-fn guarded(git: PathBuf) -> Vec<(PathBuf, Access)> {
-    // Only what exists can be guarded, and a folder for hooks could otherwise be made.
-    if !git.is_dir() || !git.join("config").is_file() || std::fs::create_dir_all(git.join("hooks")).is_err() {
-        return vec![(git, Access::Read)];
-    }
-    let inside = GIT_RUNS.iter().map(|name| git.join(name)).filter(|path| path.exists());
-    let inside: Vec<_> = inside.filter_map(|path| real_path(&path).ok()).map(|path| (path, Access::Read)).collect();
-    inside.into_iter().chain([(git, Access::Write)]).collect()
+    format!("It can read the system and your allowed folders, and write {written}a temporary folder of its own.")
 }

@@ -168,7 +168,7 @@ impl Home {
             _ => {}
         };
         let request = TurnRequest::Send { conversation: None, text: text.into(), attachments: Vec::new(), model: None };
-        let turn = self.chat().run_turn(User, request, on_event, cancel).await.unwrap();
+        let turn = Box::pin(self.chat().run_turn(User, request, on_event, cancel)).await.unwrap();
         let outputs =
             turn.trace.iter().map(|entry| self.chat().tool_output(User, &turn.id, &entry.id).unwrap()).collect();
         Ran { turn, asked: asked.into_inner().unwrap(), warnings: warnings.into_inner().unwrap(), outputs }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::net::TcpListener;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 
 use playbook_app::{Code, Consent, ImportSource, ItemChoice, Policy};
@@ -68,6 +69,8 @@ async fn keys_and_the_library_stay_hidden_when_all_of_home_is_allowed() {
 async fn it_writes_only_its_folder_and_nothing_that_git_or_the_app_would_run() {
     let home = Home::new();
     home.put("work/shop/.git/config", "[core]\n");
+    home.put("work/web/.git/config", "[core]\n\thooksPath = .husky/_\n");
+    home.put("work/web/.husky/_/pre-commit", "");
     home.put("work/skills/tea/SKILL.md", skill("tea", "Tea", "Brew."));
     home.put("other/kept.txt", "kept");
     home.folders().link_folder(User, &home.path("work/skills")).unwrap();
@@ -79,8 +82,10 @@ async fn it_writes_only_its_folder_and_nothing_that_git_or_the_app_would_run() {
     for command in [
         "echo x > ../other/kept.txt",
         "echo x > ../escaped",
+        "mkdir -p ../private && echo x > ../private/lost",
         "echo x > shop/.git/hooks/pre-commit",
         "echo x >> shop/.git/config",
+        "echo x > web/.husky/pre-commit",
         "mv shop/.git shop/old",
         "echo x >> skills/tea/SKILL.md",
         "echo x > /etc/playbooks-sandbox-test",
@@ -89,6 +94,42 @@ async fn it_writes_only_its_folder_and_nothing_that_git_or_the_app_would_run() {
     }
     assert_eq!([home.get("other/kept.txt"), home.get("work/shop/.git/config")], ["kept", "[core]\n"]);
     assert!(!home.path("escaped").exists() && !home.path("work/shop/.git/hooks/pre-commit").exists());
+}
+
+#[tokio::test]
+async fn git_and_linked_programs_work_as_the_user_has_set_them_up() {
+    let home = Home::with(|tools| {
+        let own = tools.user_home.as_ref().unwrap();
+        let path = format!("{0}/.local/bin:{0}/work/bin:/usr/bin:/bin", own.display());
+        tools.variables = vec![("PATH".into(), path.into()), ("HOME".into(), own.into())];
+    });
+    home.put("dotfiles/git", "[user]\nname = ops\nemail = ops@example.invalid\n");
+    home.link(".gitconfig", "dotfiles/git");
+    home.link("short", "work");
+    home.put(".local/share/tool/words", "installed");
+    home.put(".local/share/tool/run", "#!/bin/sh\ncat ~/.local/share/tool/words");
+    fs::set_permissions(home.path(".local/share/tool/run"), fs::Permissions::from_mode(0o755)).unwrap();
+    fs::create_dir(home.path(".local/bin")).unwrap();
+    home.link(".local/bin/tool", "../share/tool/run");
+    assert!(sh(&home, "tool; cat ~/short/notes.txt").await.done().starts_with("installedBuy tea."));
+
+    sh(&home, "git init -q && mkdir docs && git add notes.txt").await.done();
+    let commit = json!({"command": "git commit -qm Start && git log --format=%an", "folder": "docs"});
+    let ran = home.allow("run_command", commit).await;
+    assert_eq!(ran.asked[0].sandbox.as_ref().unwrap().leeway, folders(&home, "work"));
+    assert!(ran.done().starts_with("ops\n"));
+    let ran = sh(&home, "git config user.name other").await;
+    ran.failed_with("It needs to run with no sandbox");
+
+    // Links that a command has made open nothing for the next.
+    sh(
+        &home,
+        "ln -s ../private bin && mkdir -p sub/.git && : > sub/.git/config && ln -s ../../../private sub/.git/modules",
+    )
+    .await
+    .done();
+    was_kept_from(&sh(&home, "cat ../private/secret.txt | wc -c; exit 1").await, "reading");
+    was_kept_from(&sh(&home, "echo x > ../private/new").await, "reaching");
 }
 
 #[tokio::test]
