@@ -29,7 +29,7 @@
 
 <Dialog
   title={names.length === 1 ? "Enter the secret again" : "Enter the secrets again"}
-  description="Secrets are never saved, so this run needs yours before it can go on."
+  description="Secrets are never saved, so this run needs yours to go on, and to keep it out of your notes."
   onclose={() => settle(false)}
 >
   <form {id} {onsubmit}>
