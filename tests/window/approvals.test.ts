@@ -87,8 +87,9 @@ windowTest(
   async (app) => {
     await app.addPlaybook("slow", "Takes long.", "Run the command.");
     await app.launch();
-    const file = join(app.desktop.home, "started.txt");
-    const call = { call: "run_command", arguments: { command: `echo x >> ${file}; sleep 20` } };
+    const file = join(app.desktop.home, "out", "started.txt");
+    const command = `echo x >> ${file}; sleep 20`;
+    const call = { call: "run_command", arguments: { command, folders: [dirname(file)] } };
     app.model.script(call);
     await send(app.page, "/slow now");
     await app.page.click("Always allow for slow");
