@@ -202,6 +202,7 @@ windowTest("a step that a kill cut off is repeated only when asked for", {}, asy
   await app.page.click("Migrate the database");
   await app.page.click("Run");
   await app.page.click("Start");
+  await app.page.press(await app.page.field("No sandbox"));
   await app.page.click("Always allow for migrate");
   await until("the step to start", () => existsSync(log));
 
