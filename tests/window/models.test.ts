@@ -108,7 +108,7 @@ windowTest(
       await app.launch();
       const { page } = app;
       await page.see("It downloads 99 MB once");
-      await page.see("6.2 GB is downloaded");
+      await page.see("the full model (6.2 GB)");
       assert.equal(hub.requests.length, 0);
 
       await page.click("Download 2 GB");
