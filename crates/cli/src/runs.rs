@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use playbook_app::{
     App, Caller, Code, Deleted, Error, NoteFile, Result, RunId, RunStatus, RunSummary, StepAnswer, StepStatus,
-    Underway, current_step, standing,
+    Underway, current_or_last, standing,
 };
 use serde_json::json;
 
@@ -136,7 +136,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     };
     let current = |id: &RunId| {
         let run = runs.show_run(Caller::User, id)?;
-        Ok::<_, Error>((current_step(&run).unwrap_or(run.steps.len().saturating_sub(1)), run))
+        Ok::<_, Error>((current_or_last(&run), run))
     };
     let done = |id: &RunId, words: &str| output.result(&json!({"id": id}), || words.to_owned());
     match command {

@@ -1,11 +1,16 @@
 //! A zip whose every file is listed, with its digest, in `SHA256SUMS`.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, Seek, Write};
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::path::Path;
 
 use playbook_pack::FileHash;
+use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
+
+use super::{Error, Result};
 
 /// In the format that `sha256sum --check` reads.
 const SUMS: &str = "SHA256SUMS";
@@ -13,6 +18,13 @@ const MOST_SUMS_BYTES: usize = 4 << 20;
 
 /// What is wrong with a bundle, as a clause.
 pub(crate) type Damage = String;
+
+/// What every manifest starts with. It is read first, since the rest of a newer one may not be readable.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub format: String,
+    pub version: u32,
+}
 
 pub(crate) struct Writer<W: Write + Seek> {
     zip: ZipWriter<W>,
@@ -38,13 +50,20 @@ impl<W: Write + Seek> Writer<W> {
 }
 
 /// Reads files by name into memory. Nothing is unpacked, so no path in the zip can reach the disk.
-pub(crate) struct Reader<R> {
-    zip: ZipArchive<R>,
+pub(crate) struct Reader {
+    zip: ZipArchive<BufReader<File>>,
     sums: BTreeMap<String, String>,
 }
 
-impl<R: Read + Seek> Reader<R> {
-    pub(crate) fn new(file: R) -> Result<Self, Damage> {
+impl Reader {
+    pub(crate) fn open(path: &Path, damaged: impl Fn(Damage) -> Error) -> Result<Self> {
+        if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
+            return Err(damaged("it is a folder or a device".to_owned()));
+        }
+        Self::new(BufReader::new(File::open(path).map_err(Error::io("read", path))?)).map_err(damaged)
+    }
+
+    fn new(file: BufReader<File>) -> Result<Self, Damage> {
         let mut zip = ZipArchive::new(file).map_err(|_| "it is not a whole zip file")?;
         if zip.has_duplicate_names() {
             return Err("it holds two files of one name".to_owned());

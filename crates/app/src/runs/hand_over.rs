@@ -1,8 +1,6 @@
 //! A run as a file that a colleague opens and goes on with: the record, its files, and the playbook as it ran.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::BufReader;
 use std::path::Path;
 
 use playbook_pack::{Action, Name, OnFailure, Pack, PackPath, Plan, Risks, RunOutcome, Secret, limits};
@@ -13,22 +11,16 @@ use playbook_store::{
 use serde::{Deserialize, Serialize};
 
 use super::notes::MOST_FILE_BYTES;
-use super::record::{self, current_step};
+use super::record::{self, current_or_last};
 use super::{Runs, timeline};
 use crate::base::account::{account, entry};
-use crate::base::archive::{Damage, Reader, Writer};
+use crate::base::archive::{Damage, Header, Reader, Writer};
 use crate::base::{Caller, Code, Error, Result};
 
 const MANIFEST: &str = "run.json";
 const FORMAT: &str = "playbooks-run";
 const VERSION: u32 = 1;
 const MOST_BYTES: usize = 256 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    format: String,
-    version: u32,
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -90,7 +82,7 @@ impl Runs {
         if run.summary.status == RunStatus::Running {
             return Err(Error::new(Code::RunRunning, "This run is running. Pause it, and then hand it over."));
         }
-        let (position, handed) = (place(&run), entry(Happening::HandedOver));
+        let (position, handed) = (current_or_last(&run), entry(Happening::HandedOver));
         let (pack, name) = self.home.read(|db| Ok((db.pack(&run.revision)?, db.revision(&run.revision)?.name)))?;
         let mut steps = Vec::new();
         for step in &run.steps {
@@ -199,15 +191,11 @@ impl Runs {
             for (position, entries) in (0..).zip(&entries) {
                 entries.iter().try_for_each(|entry| db.add_run_entry(id, position, entry))?;
             }
-            db.add_run_entry(id, place(&run) as u32, &entry(Happening::Received))?;
+            db.add_run_entry(id, current_or_last(&run) as u32, &entry(Happening::Received))?;
             attached.iter().try_for_each(|(digest, bytes)| db.put_run_file(id, digest, bytes))?;
             Ok(run.summary.id)
         })
     }
-}
-
-fn place(run: &Run) -> usize {
-    current_step(run).unwrap_or(run.steps.len().saturating_sub(1))
 }
 
 /// A revision with exactly these files, of a playbook that is not in the trash.
@@ -254,10 +242,7 @@ fn open(path: &Path) -> Result<Opened> {
         let message = format!("{} is damaged, or is not a run's file: {damage}. Ask for it again.", path.display());
         Error::new(Code::DamagedBundle, message)
     };
-    if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
-        return Err(damaged("it is a folder or a device".to_owned()));
-    }
-    let mut zip = Reader::new(BufReader::new(File::open(path).map_err(Error::io("read", path))?)).map_err(damaged)?;
+    let mut zip = Reader::open(path, damaged)?;
     let mut room = MOST_BYTES;
     let mut read =
         |name: &str, most: usize| zip.read(name, most.min(room)).inspect(|it| room -= it.len()).map_err(damaged);

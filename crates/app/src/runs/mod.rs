@@ -27,7 +27,7 @@ pub use self::drive::Underway;
 pub use self::hand_over::RunOffer;
 pub use self::notes::NoteFile;
 pub use self::planner::PlannedStep;
-pub use self::record::current_step;
+pub use self::record::{current_or_last, current_step};
 pub use self::resolve::RunPlan;
 use self::secrets::Vault;
 pub use self::timeline::standing;

@@ -175,6 +175,11 @@ pub fn current_step(run: &Run) -> Option<usize> {
         .position(|step| step.rollback == run.summary.rolled_back && (!step.status.is_over() || stops(step)))
 }
 
+/// Where something that is said of the whole run is recorded.
+pub fn current_or_last(run: &Run) -> usize {
+    current_step(run).unwrap_or(run.steps.len().saturating_sub(1))
+}
+
 /// The step whose turn it is.
 pub(super) fn next_step(run: &Run) -> Option<usize> {
     current_step(run).filter(|position| !run.steps[*position].status.is_over())

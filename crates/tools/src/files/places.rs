@@ -47,10 +47,14 @@ impl Places {
         Ok(real)
     }
 
+    pub(crate) fn is_linked(&self, real: &Path) -> bool {
+        self.linked.iter().any(|folder| real.starts_with(folder))
+    }
+
     /// The real path of a file to write, once that is approved.
     pub(crate) async fn for_writing(&self, call: &Call<'_>, path: &str) -> Result<PathBuf, ToolError> {
         let real = self.resolve(path)?;
-        if self.linked.iter().any(|folder| real.starts_with(folder)) {
+        if self.is_linked(&real) {
             return Err(ToolError(format!(
                 "{} is in a linked folder or a mirror of playbooks, which file tools never write. Use edit_playbook.",
                 real.display()

@@ -68,8 +68,12 @@ impl Approved {
         let (environment, folder, words) = (setting.environment.clone(), setting.folder.clone(), words.to_owned());
         blocking(move || {
             let failed = |error| ToolError(format!("The sandbox could not be set up: {error}."));
-            let is_linked = |folder: &&PathBuf| places.linked.iter().any(|linked| folder.starts_with(linked));
-            reach.folders.iter().filter(|it| !is_linked(it)).try_for_each(std::fs::create_dir_all).map_err(failed)?;
+            reach
+                .folders
+                .iter()
+                .filter(|it| !places.is_linked(it))
+                .try_for_each(std::fs::create_dir_all)
+                .map_err(failed)?;
             let view = View::new(&places, &environment, (&words, &folder), &packs, &reach);
             let prefix = confiner.prefix(&program, &places, &view).map_err(failed)?;
             Ok(Self(Some(Held { view, places, prefix })))

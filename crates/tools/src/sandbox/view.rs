@@ -92,12 +92,11 @@ impl View {
 
     /// Nothing inside a linked folder is written, not even its repository.
     fn let_write(&mut self, places: &Places, folder: &Path) {
-        let is_linked = |path: &Path| places.linked.iter().any(|linked| path.starts_with(linked));
-        if is_linked(folder) {
+        if places.is_linked(folder) {
             return self.rules.push((folder.to_owned(), Access::Read));
         }
         self.rules.push((folder.to_owned(), Access::Write));
-        self.rules.extend(git::guards(folder).filter(|(path, _)| !is_linked(path)));
+        self.rules.extend(git::guards(folder).filter(|(path, _)| !places.is_linked(path)));
         let linked = places.linked.iter().filter(|path| path.starts_with(folder) && path.exists());
         self.rules.extend(linked.map(|path| (path.clone(), Access::Read)));
     }
@@ -168,8 +167,10 @@ pub fn check_folder(places: &Places, folder: &Path) -> Result<(), String> {
 
 /// What a program in `folder` can reach when nothing is added.
 pub(crate) fn usual_words(places: &Places, folder: &Path) -> String {
-    let is_linked = places.linked.iter().any(|linked| folder.starts_with(linked));
-    let written =
-        if is_own(places, folder) && !is_linked { format!("{} and ", folder.display()) } else { String::new() };
+    let written = if is_own(places, folder) && !places.is_linked(folder) {
+        format!("{} and ", folder.display())
+    } else {
+        String::new()
+    };
     format!("It can read the system and your allowed folders, and write {written}a temporary folder of its own.")
 }

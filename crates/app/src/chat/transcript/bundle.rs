@@ -1,8 +1,7 @@
 //! The bundle: `conversation.json`, and each attachment under its digest.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::BufReader;
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use playbook_store::{ConversationId, Topic, Turn};
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
-use crate::base::archive::{Damage, Reader, Writer};
+use crate::base::archive::{Damage, Header, Reader, Writer};
 use crate::base::{Code, Error, Result};
 use crate::chat::attachments::{self, Loaded};
 use crate::chat::{Chat, title};
@@ -20,12 +19,6 @@ const FORMAT: &str = "playbooks-conversation";
 const VERSION: u32 = 1;
 /// Of the manifest and the attachments together, all of which an import holds in memory.
 const MOST_BYTES: usize = 256 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    format: String,
-    version: u32,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -69,10 +62,7 @@ pub(super) fn import(chat: &Chat, path: &Path) -> Result<ConversationId> {
         );
         Error::new(Code::DamagedBundle, message)
     };
-    if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
-        return Err(damaged("it is a folder or a device".to_owned()));
-    }
-    let mut zip = Reader::new(BufReader::new(File::open(path).map_err(Error::io("read", path))?)).map_err(damaged)?;
+    let mut zip = Reader::open(path, damaged)?;
     let json = zip.read(MANIFEST, MOST_BYTES).map_err(damaged)?;
     let unreadable = |error| damaged(format!("{MANIFEST} cannot be read ({error})"));
     let header: Header = serde_json::from_slice(&json).map_err(unreadable)?;
@@ -97,11 +87,7 @@ pub(super) fn import(chat: &Chat, path: &Path) -> Result<ConversationId> {
 }
 
 /// Those of each turn, checked as if the user had attached them. `room` is in bytes.
-fn read_attachments(
-    zip: &mut Reader<BufReader<File>>,
-    turns: &[Record],
-    mut room: usize,
-) -> Result<Vec<Vec<Loaded>>, Damage> {
+fn read_attachments(zip: &mut Reader, turns: &[Record], mut room: usize) -> Result<Vec<Vec<Loaded>>, Damage> {
     let mut known: HashMap<&str, Loaded> = HashMap::new();
     let mut all = Vec::new();
     for turn in turns {
