@@ -136,6 +136,8 @@ windowTest("options are set from Write, and a problem among them leads there", {
   await page.click("Who can start it");
   await page.click("Only the agent");
   await page.see("Its name is");
+  // An open list of choices would take the key.
+  await page.seeNo("Only the agent", ".popup");
   await page.browser.keys("Escape");
   await page.find(".cm-focused");
   await save(page);
