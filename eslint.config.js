@@ -4,7 +4,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import ts from "typescript-eslint";
 
-const FEATURES = ["chat", "library", "quick", "runs", "settings", "transfer"];
+const FEATURES = ["chat", "inbox", "library", "quick", "runs", "settings", "transfer"];
 
 const onlyThroughApi = {
   group: ["@tauri-apps/*", "**/api/*"],

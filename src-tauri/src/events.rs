@@ -36,8 +36,12 @@ pub fn start_services(shell: AppHandle, app: App) -> Services {
     let mut services = app.services(move || emit(&troubled, Changed { topic: Topic::Settings }));
     let mut proposals = crate::notify::Proposals::new(&app);
     let mut runs = crate::notify::Runs::new(&app);
+    let mut results = crate::notify::Results::new(&app);
     let announce = move |topic| {
         emit(&shell, Changed { topic });
+        if topic == Topic::Schedules {
+            results.tell_of_new(&shell, &app);
+        }
         if topic == Topic::Conversations {
             proposals.tell_of_new(&shell, &app);
         }
@@ -50,7 +54,7 @@ pub fn start_services(shell: AppHandle, app: App) -> Services {
         }
     };
     let runtime = tauri::async_runtime::handle().inner().clone();
-    let (sources, sync) = (Service::Sources(runtime.clone()), Service::Sync(runtime));
+    let (sources, sync) = (Service::Sources(runtime.clone()), Service::Sync(runtime.clone()));
     for service in [
         Service::Changes(Box::new(announce)),
         Service::Backups,
@@ -59,6 +63,7 @@ pub fn start_services(shell: AppHandle, app: App) -> Services {
         Service::Links,
         sources,
         sync,
+        Service::Schedules(runtime),
     ] {
         services.start(service);
     }

@@ -41,7 +41,7 @@ fn main() -> tauri::Result<()> {
         .manage(host)
         .manage(hotkey::Held::default())
         .manage(windows::FirstPaint::default())
-        .manage(windows::Inbox::default())
+        .manage(windows::Requests::default())
         .invoke_handler(api.invoke_handler())
         .setup(move |shell| {
             api.mount_events(shell);

@@ -1,8 +1,10 @@
-//! Notifications about a turn, a run or a proposal that the user is not looking at.
+//! Notifications about a turn, a run, a schedule or a proposal that the user is not looking at.
 //!
 //! They hold no text from a model or a request: they show on a locked screen, and some are markup.
 
-use playbook_app::{App, Caller, CardId, RunStatus, RunSummary, Turn, TurnStatus};
+use playbook_app::{
+    App, Caller, CardId, InboxItem, InboxStatus, InboxSubject, RunStatus, RunSummary, Turn, TurnStatus,
+};
 use tauri::{AppHandle, Manager, WebviewWindow};
 use tauri_plugin_notification::NotificationExt;
 
@@ -70,6 +72,35 @@ impl Runs {
                 _ => continue,
             };
             show(shell, &format!("The run of {} {what}", run.name), body);
+        }
+    }
+}
+
+/// What schedules had put in the inbox when it was last looked at.
+pub struct Results(Vec<InboxItem>);
+
+impl Results {
+    pub fn new(app: &App) -> Self {
+        let items =
+            app.inbox().list(Caller::User).inspect_err(|error| tracing::warn!(%error, "the inbox could not be read"));
+        Self(items.into_iter().flatten().filter(|item| item.counts).collect())
+    }
+
+    pub fn tell_of_new(&mut self, shell: &AppHandle, app: &App) {
+        let known = std::mem::replace(self, Self::new(app));
+        let is_new = |item: &&InboxItem| !known.0.iter().any(|was| (&was.id, was.status) == (&item.id, item.status));
+        for item in self.0.iter().filter(is_new).filter(|_| !crate::windows::main_has_focus(shell)) {
+            let what = match (&item.about, item.status) {
+                (InboxSubject::Schedule { .. }, _) => "is no longer running by itself",
+                (InboxSubject::Firing { .. }, InboxStatus::Missed) => "was missed",
+                // Its run says so.
+                (InboxSubject::Firing { firing, .. }, _) if firing.run.is_some() => continue,
+                (InboxSubject::Firing { .. }, InboxStatus::Done) => "is done",
+                (InboxSubject::Firing { .. }, InboxStatus::Failed) => "has failed",
+                (InboxSubject::Firing { .. }, _) => "needs your approval",
+                _ => continue,
+            };
+            show(shell, &format!("{} {what}", item.playbook), "Open the inbox in Playbooks to see more.");
         }
     }
 }

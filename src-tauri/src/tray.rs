@@ -27,6 +27,7 @@ const HOST_WAIT_SECONDS: u32 = 10;
 struct Contents {
     /// Those that are not over, and one that has just ended, each with its line.
     runs: Vec<(RunId, String)>,
+    /// The inbox's count.
     waiting: usize,
     pinned: Vec<String>,
     recent: Vec<String>,
@@ -100,7 +101,9 @@ fn contents(shell: &AppHandle, shown: Option<&SyncLine>) -> Contents {
     let is_recent = |end: Timestamp| Timestamp::now().0 - end.0 < SHOWN_AFTER_END_MS;
     runs.retain(|run| run.ended_at.is_none() || run.ended_at == last_end.filter(|end| is_recent(*end)));
     runs.sort_by_key(|run| (!run.needs_you, run.ended_at.is_some()));
-    contents.waiting = runs.iter().filter(|run| run.needs_you).count();
+    let inbox = shell.state::<Host>().app().and_then(|app| app.inbox().list(Caller::User));
+    let inbox = inbox.inspect_err(|error| tracing::warn!(%error, "the tray has no count")).unwrap_or_default();
+    contents.waiting = inbox.iter().filter(|item| item.counts).count();
     for run in runs.into_iter().take(MOST_RUNS) {
         let state = if run.needs_you { "waiting for you" } else { playbook_app::standing(&run) };
         let name = label(if run.label.is_empty() { &run.title } else { &run.label });
@@ -112,8 +115,7 @@ fn contents(shell: &AppHandle, shown: Option<&SyncLine>) -> Contents {
 fn tooltip(contents: &Contents) -> String {
     match contents.waiting {
         0 => "Playbooks".to_owned(),
-        1 => "Playbooks: 1 run is waiting for you".to_owned(),
-        many => format!("Playbooks: {many} runs are waiting for you"),
+        count => format!("Playbooks: {count} in your inbox"),
     }
 }
 
@@ -138,7 +140,8 @@ fn label(text: &str) -> String {
 }
 
 fn menu(shell: &AppHandle, contents: &Contents) -> tauri::Result<Menu<Wry>> {
-    let mut menu = MenuBuilder::new(shell).text("quick", "Quick window").separator();
+    let inbox = if contents.waiting == 0 { "Inbox".to_owned() } else { format!("Inbox ({})", contents.waiting) };
+    let mut menu = MenuBuilder::new(shell).text("quick", "Quick window").text("inbox", inbox).separator();
     if !contents.runs.is_empty() {
         menu = menu.item(&MenuItem::new(shell, "Runs", false, None::<&str>)?);
         menu = contents.runs.iter().fold(menu, |menu, (id, line)| menu.text(format!("{RUN}{id}"), line)).separator();
@@ -175,6 +178,7 @@ fn clicked(shell: &AppHandle, id: &str) {
     match id {
         "quick" => windows::show_quick(shell, None),
         "new-chat" => windows::show_main(shell, Some(Place::Chat { conversation: None })),
+        "inbox" => windows::show_main(shell, Some(Place::Inbox)),
         "open" => windows::show_main(shell, None),
         "settings" => windows::show_main(shell, Some(Place::Settings)),
         "sign-in" => windows::show_main(shell, Some(Place::Sharing)),

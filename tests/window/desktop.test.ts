@@ -10,6 +10,7 @@ import { seeFocused, seeHidden, seeHighlighted, seeWindow } from "./harness/wind
 
 const menu = (...playbooks: string[]) => [
   "Quick window",
+  "Inbox",
   ...playbooks,
   ...["New chat", "Open Playbooks", "Settings", "Quit"],
 ];

@@ -15,6 +15,7 @@
     chat: () => ({ default: ChatView }),
     library: () => import("./library/LibraryView.svelte"),
     runs: () => import("./runs/RunsView.svelte"),
+    inbox: () => import("./inbox/InboxView.svelte"),
     settings: () => import("./settings/SettingsView.svelte"),
   };
 

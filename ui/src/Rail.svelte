@@ -1,10 +1,12 @@
 <script lang="ts">
   import BookOpen from "@lucide/svelte/icons/book-open";
+  import Inbox from "@lucide/svelte/icons/inbox";
   import ListChecks from "@lucide/svelte/icons/list-checks";
   import MessageSquare from "@lucide/svelte/icons/message-square";
   import Search from "@lucide/svelte/icons/search";
   import Settings from "@lucide/svelte/icons/settings";
   import { agents } from "./shared/agents.svelte";
+  import { inbox } from "./inbox/inbox.svelte";
   import { runs } from "./runs/runs.svelte";
   import { isShortcut, navigation, Tooltip, type Icon, type View } from "./shared";
   import { sharing } from "./shared/team/sharing.svelte";
@@ -14,6 +16,7 @@
     { view: "chat", label: "Chat", icon: MessageSquare, shortcut: "Mod+1" },
     { view: "library", label: "Playbooks", icon: BookOpen, shortcut: "Mod+2" },
     { view: "runs", label: "Runs", icon: ListChecks, shortcut: "Mod+3" },
+    { view: "inbox", label: "Inbox", icon: Inbox, shortcut: "Mod+4" },
     { view: "settings", label: "Settings", icon: Settings, shortcut: "Mod+," },
   ];
 
@@ -52,7 +55,14 @@
         >
           <span class="glyph">
             <place.icon size={18} />
-            {#if waiting[place.view]}
+            {#if place.view === "inbox" && inbox.count > 0}
+              <span
+                class="count"
+                role="img"
+                aria-label="{inbox.count} new or waiting in"
+                data-count={inbox.count > 99 ? "99+" : inbox.count}
+              ></span>
+            {:else if waiting[place.view]}
               <span class="dot" role="img" aria-label="{waiting[place.view]} waiting for you in"
               ></span>
             {/if}
@@ -97,6 +107,23 @@
     height: 7px;
     border-radius: 50%;
     background: var(--accent);
+  }
+
+  .count {
+    position: absolute;
+    inset: 0 0 auto auto;
+    min-width: 15px;
+    padding: 0 4px;
+    border-radius: 8px;
+    background: var(--accent);
+    color: var(--on-accent);
+    font-size: 10px;
+    font-weight: 600;
+    line-height: 15px;
+  }
+
+  .count::after {
+    content: attr(data-count);
   }
 
   .glyph {

@@ -137,6 +137,14 @@ impl Budget {
         Self { caps, state: Mutex::new(state) }
     }
 
+    /// Counts what the turn had used before it was parked.
+    pub fn carry_on(&self, spent: Spent, calls: u32) {
+        let mut state = self.lock();
+        let micro_dollars = state.spent.micro_dollars.map(|_| spent.micro_dollars.unwrap_or(0));
+        (state.spent, state.calls) = (Spent { micro_dollars, ..spent }, calls);
+        state.banked = Duration::from_millis(spent.millis);
+    }
+
     pub fn spent(&self) -> Spent {
         let state = self.lock();
         let time = state.banked + state.running_since.map(|since| since.elapsed()).unwrap_or_default();

@@ -236,7 +236,7 @@ impl<'a> Run<'a> {
             }
             let mut output = self.report(&call.name, output);
             if let Output::Playbook(applied) = &mut output {
-                run_inline(self.turn, applied, self.on_event, self.cancel).await?;
+                run_inline(self.turn, applied, &[], self.on_event, self.cancel).await?;
             }
             self.rounds[round].calls.push((call, output));
         }

@@ -58,6 +58,8 @@ pub struct Ended {
     pub outcome: Outcome,
     /// The whole output, or why there is none.
     pub text: String,
+    /// The length of the tool's own remark at the end of that.
+    pub remark_bytes: usize,
     pub sources: Vec<String>,
     pub pictures: Vec<Vec<u8>>,
     pub millis: u64,
@@ -72,4 +74,11 @@ pub struct PastCall {
     pub outcome: Outcome,
     /// Only for work that is being continued. Otherwise an old result would pass for a fresh one.
     pub output: Option<String>,
+    pub remark_bytes: usize,
+}
+
+impl PastCall {
+    pub(crate) fn has_arguments(&self, arguments: &serde_json::Value) -> bool {
+        serde_json::from_str::<serde_json::Value>(&self.arguments).is_ok_and(|own| own == *arguments)
+    }
 }

@@ -7,10 +7,9 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use crate::run::Run;
-use crate::tools::{LOAD_PLAYBOOK, Output, run_inline};
+use crate::tools::{LOAD_PLAYBOOK, Output};
 use crate::{
-    Applied, Attached, Budget, Library, Listed, Model, ModelError, PastCall, Reasoning, Spent, Supervisor, Tool,
+    Applied, Attached, Budget, Library, Listed, Model, ModelError, PastCall, Reasoning, SoFar, Spent, Supervisor, Tool,
     ToolCall, Tooling,
 };
 
@@ -123,15 +122,19 @@ pub(crate) fn in_use<'a>(turn: &Turn<'a>, rounds: &'a [Round]) -> impl Iterator<
 impl Turn<'_> {
     /// Runs to the end of the answer. After an error, the text so far is the partial answer.
     pub async fn run(&self, on_event: &(dyn Fn(Event) + Sync), cancel: &CancellationToken) -> Result<(), ModelError> {
+        self.run_from(None, on_event, cancel).await
+    }
+
+    /// The same, from where it was parked.
+    pub async fn run_from(
+        &self,
+        so_far: Option<SoFar>,
+        on_event: &(dyn Fn(Event) + Sync),
+        cancel: &CancellationToken,
+    ) -> Result<(), ModelError> {
         let stop = cancel.child_token();
         let warn = |warning| on_event(Event::Warning(warning));
-        let mut run = pin!(async {
-            let mut playbooks = self.playbooks.to_vec();
-            for applied in &mut playbooks {
-                run_inline(self, applied, on_event, &stop).await?;
-            }
-            Run::new(&Turn { playbooks: &playbooks, ..*self }, on_event, &stop).finish().await
-        });
+        let mut run = pin!(self.to_its_end(so_far, on_event, &stop));
         let cap = tokio::select! {
             outcome = &mut run => return outcome,
             cap = self.budget.time_runs_out(&warn) => cap,

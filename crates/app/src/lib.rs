@@ -8,12 +8,15 @@ mod base;
 mod cards;
 mod chat;
 mod engine;
+mod firings;
 mod folders;
+mod inbox;
 mod insight;
 mod library;
 mod models;
 mod routing;
 mod runs;
+mod schedules;
 mod services;
 mod serving;
 mod sharing;
@@ -25,7 +28,9 @@ pub use base::*;
 pub use cards::*;
 pub use chat::*;
 pub use engine::*;
+pub use firings::*;
 pub use folders::*;
+pub use inbox::*;
 pub use insight::*;
 pub use library::*;
 pub use models::*;
@@ -38,12 +43,13 @@ pub use playbook_pack::{
 };
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, Attachment, AttachmentKind, CallId, CallState, CardAction, CardId, CardState,
-    Considered, Conversation, ConversationId, Decision, Deleted, Doer, Example, ExampleId, ExampleSource, FileInfo,
-    Filter, Grant, GrantId, Happening, How, ImportId, Leave, Leeway, LinkId, ListingKind, MirrorId, Misfire, MisfireId,
-    Occasion, Origin, Owner, Playbook, PlaybookFacts, PlaybookId, PreviewId, Provenance, Reasons, Revision, RevisionId,
-    Run, RunEntry, RunFile, RunId, RunStatus, RunStep, RunSummary, Sandboxed, SourceAddress, SourceId, StepKind,
-    StepStatus, SyncNotice, TagCount, Timestamp, Topic, TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus,
-    Usage, Use, UseCount, UsedPlaybook, Uses, Visibility,
+    Cause, Considered, Conversation, ConversationId, Decision, Deleted, Doer, Example, ExampleId, ExampleSource,
+    FileInfo, Filter, Firing, FiringId, FiringState, Grant, GrantId, Happening, How, ImportId, Leave, Leeway, LinkId,
+    ListingKind, MirrorId, Misfire, MisfireId, Occasion, Origin, Owner, Pause, Playbook, PlaybookFacts, PlaybookId,
+    PreviewId, Provenance, Reasons, Revision, RevisionId, Rule, Run, RunEntry, RunFile, RunId, RunStatus, RunStep,
+    RunSummary, Sandboxed, ScheduleId, SourceAddress, SourceId, StepKind, StepStatus, SyncNotice, TagCount, Terms,
+    Timestamp, Topic, TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus, Usage, Use, UseCount, UsedPlaybook,
+    Uses, Visibility,
 };
 pub use playbook_sync::added::{AddedState, Update};
 pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};
@@ -53,6 +59,7 @@ pub use playbook_sync::{Side, SyncEvent, SyncItem, SyncReport};
 pub use playbook_tools::{Chart, McpTool, RUN_COMMAND};
 pub use routing::*;
 pub use runs::*;
+pub use schedules::*;
 pub use services::*;
 pub use serving::*;
 pub use sharing::*;

@@ -141,6 +141,10 @@ impl Asker {
 }
 
 fn question(approval: &Approval) -> String {
+    format!("{}\n{}", described(approval), choices(approval))
+}
+
+pub fn described(approval: &Approval) -> String {
     let effect = match approval.effect {
         AskedEffect::Read => "only reads",
         AskedEffect::Write => "makes changes",
@@ -161,7 +165,6 @@ fn question(approval: &Approval) -> String {
     if approval.repeats_unknown {
         lines.push("An earlier call like this one was cut off, and may have taken effect already.".to_owned());
     }
-    lines.push(choices(approval));
     lines.join("\n")
 }
 

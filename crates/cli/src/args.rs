@@ -87,6 +87,16 @@ pub enum LibraryCommand {
         #[command(subcommand)]
         command: Option<crate::runs::Command>,
     },
+    /// Have playbooks run by themselves, at set times or when a file arrives
+    Schedule {
+        #[command(subcommand)]
+        command: Option<crate::schedule::Command>,
+    },
+    /// See the results of schedules, and answer what is waiting for you
+    Inbox {
+        #[command(subcommand)]
+        command: Option<crate::inbox::Command>,
+    },
     /// Show or change your own settings for a playbook, without editing it
     Override(crate::overrides::Args),
     /// Show which playbooks match a request, best first
@@ -167,6 +177,11 @@ pub enum LibraryCommand {
 }
 
 impl LibraryCommand {
+    /// A firing must do the same whichever process takes it up, so the folder that this one was started in is none of its.
+    pub fn fires_schedules(&self) -> bool {
+        matches!(self, Self::Schedule { .. } | Self::Inbox { .. })
+    }
+
     /// Whether it makes the automatic backup first. A command that only reads should not wait for that.
     pub fn backs_up(&self) -> bool {
         use LibraryCommand::{Ask, Delete, Edit, Import, New, Run, Sharing, Source};

@@ -94,6 +94,7 @@ fn heading(card: &Card) -> String {
 fn done(card: &Card) -> String {
     match card.action {
         CardAction::Save | CardAction::Edit => format!("Saved {}.", card.name),
+        CardAction::Schedule => format!("Scheduled {}. See `playbook schedule list`.", card.name),
         CardAction::Delete => format!("Moved {} to the trash.", card.name),
         CardAction::Publish => format!("{} will be shared with your team. `playbook sync` sends it.", card.name),
     }
@@ -103,7 +104,10 @@ fn done(card: &Card) -> String {
 fn in_full(card: &Card) -> String {
     let conflict = if card.state == CardState::Conflict { " (conflict)" } else { "" };
     let mut lines: Vec<String> = card.note.iter().cloned().collect();
-    if card.action == CardAction::Edit {
+    if let Some(outlook) = &card.outlook {
+        lines.extend([outlook.words.clone(), outlook.terms.arguments.clone()].into_iter().filter(|it| !it.is_empty()));
+        lines.extend(outlook.next.iter().map(|moment| format!("  {}", moment.words)));
+    } else if card.action == CardAction::Edit {
         lines.extend(card.diff.iter().flat_map(hunk_lines));
     } else {
         lines.push(format!("{}\n\n{}", card.description, card.body));

@@ -9,7 +9,7 @@ use crate::args::Args;
 const GROUPS: [(&str, &str); 9] = [
     ("Every day", "ask run list show new edit delete import export check model sync"),
     ("Your library", "source history restore purge render override"),
-    ("Chats and runs", "conversation cards runs"),
+    ("Chats and runs", "conversation cards runs schedule inbox"),
     ("Choosing a playbook", "route examples index"),
     ("What the agent may do", "grants limits folder mcp-server"),
     ("Folders and other agents", "link unlink resolve mirror unmirror mirror-review mcp"),
@@ -19,12 +19,16 @@ const GROUPS: [(&str, &str); 9] = [
 ];
 
 /// Shown under a command's own help, each after `playbook COMMAND`.
-const EXAMPLES: [(&str, &[&str]); 15] = [
+const EXAMPLES: [(&str, &[&str]); 16] = [
     (
         "ask",
         &["\"Write my weekly report\"", "\"/weekly-report for the support team\"", "--continue \"Make it shorter\""],
     ),
     ("run", &["new-starter --dry-run", "new-starter --input name=Ana"]),
+    (
+        "schedule",
+        &["add weekly-report --cron \"0 17 * * 5\"", "add invoice-check --folder ~/Invoices", "run weekly-report"],
+    ),
     ("list", &["refund", "--tag support"]),
     ("show", &["weekly-report"]),
     ("new", &["\"Weekly Report\"", "weekly-report --file report.md"]),

@@ -15,6 +15,7 @@ mod folder;
 mod grants;
 mod help;
 mod import;
+mod inbox;
 mod input;
 mod library;
 mod limits;
@@ -29,6 +30,7 @@ mod overrides;
 mod route;
 mod run;
 mod runs;
+mod schedule;
 mod serve_mcp;
 mod sharing;
 mod source;
@@ -84,7 +86,8 @@ fn run(args: Args, output: Output) -> Result<Outcome> {
     }
 }
 
-fn in_library(options: Options, output: Output, command: LibraryCommand) -> Result<Outcome> {
+fn in_library(mut options: Options, output: Output, command: LibraryCommand) -> Result<Outcome> {
+    options.tools.working_folder.take_if(|_| command.fires_schedules());
     if let LibraryCommand::Mcp = command {
         return dispatch(&App::open(Options { surface: None, ..options })?, output, command);
     }
@@ -124,6 +127,8 @@ fn dispatch(app: &App, output: Output, command: LibraryCommand) -> Result<Outcom
         LibraryCommand::Ask(args) => ask::run(app, output, &args),
         LibraryCommand::Run(args) => run::run(app, output, &args),
         LibraryCommand::Runs { command } => runs::run(app, output, command.unwrap_or_default()),
+        LibraryCommand::Schedule { command } => schedule::run(app, output, command.unwrap_or_default()),
+        LibraryCommand::Inbox { command } => inbox::run(app, output, command.unwrap_or_default()),
         LibraryCommand::Override(args) => overrides::run(app, output, &args),
         LibraryCommand::Route(args) => route::route(app, output, &args),
         LibraryCommand::Index(args) => route::index(app, output, &args),

@@ -123,6 +123,11 @@ impl Db<'_> {
         self.optional(&format!("{WAITING} AND a.id = ?"), [id], read)
     }
 
+    /// Those of every turn, oldest first.
+    pub fn waiting_approvals(&self) -> Result<Vec<Approval>> {
+        self.all(&format!("{WAITING} ORDER BY c.key"), [], read)
+    }
+
     pub(crate) fn approval_of(&self, turn: &TurnId) -> Result<Option<Approval>> {
         self.optional(&format!("{WAITING} AND c.turn = ?"), [turn], read)
     }
@@ -194,7 +199,9 @@ impl Db<'_> {
         )
     }
 
-    pub fn revoke_grants_of(&self, playbook: &PlaybookId) -> Result<()> {
+    /// For a change that the user has not seen: the playbook's grants end, and its schedules wait for a look.
+    pub fn distrust(&self, playbook: &PlaybookId) -> Result<()> {
+        self.hold_schedules_of(playbook)?;
         if self.execute("DELETE FROM grants WHERE playbook = ?", [playbook])? > 0 {
             self.announce(Topic::Settings)?;
         }

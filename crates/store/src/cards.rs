@@ -4,13 +4,13 @@ use playbook_pack::Name;
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 
-use crate::values::{StoredName, Word, id};
-use crate::{Db, Error, Owner, PlaybookId, Result, RevisionId, TurnId};
+use crate::values::{Json, StoredName, Word, id};
+use crate::{Db, Error, Owner, PlaybookId, Result, RevisionId, Terms, TurnId};
 
 /// A card counts only while its turn is shown, and so does its replacing an earlier one.
 const SELECT: &str = "SELECT c.id, c.turn, c.action, c.state, c.playbook, c.name, c.base, c.text,
         EXISTS (SELECT 1 FROM cards later LEFT JOIN turns l ON l.id = later.turn
-                WHERE later.id = c.replaced_by AND l.shown IS NOT 0) AS replaced, c.client
+                WHERE later.id = c.replaced_by AND l.shown IS NOT 0) AS replaced, c.client, c.terms
     FROM cards c LEFT JOIN turns t ON t.id = c.turn WHERE t.shown IS NOT 0";
 
 id! { CardId }
@@ -22,6 +22,7 @@ pub enum CardAction {
     Edit,
     Delete,
     Publish,
+    Schedule,
 }
 
 impl CardAction {
@@ -31,6 +32,7 @@ impl CardAction {
             Self::Edit => "edit",
             Self::Delete => "delete",
             Self::Publish => "publish",
+            Self::Schedule => "schedule",
         }
     }
 }
@@ -79,6 +81,8 @@ pub struct CardRow {
     pub base: Option<RevisionId>,
     /// The whole SKILL.md, with the change made.
     pub text: String,
+    /// Of a proposed schedule.
+    pub terms: Option<Terms>,
 }
 
 impl Db<'_> {
@@ -109,12 +113,23 @@ impl Db<'_> {
 
     /// Adds a card, or rewrites the one with its id.
     pub fn put_card(&self, card: &CardRow) -> Result<()> {
-        let CardRow { id, asker, action, state, playbook, name, base, text } = card;
+        let CardRow { id, asker, action, state, playbook, name, base, text, terms } = card;
         self.execute(
-            "INSERT INTO cards (id, turn, action, state, playbook, name, base, text, client)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-             ON CONFLICT (id) DO UPDATE SET state = ?4, playbook = ?5, name = ?6, base = ?7, text = ?8",
-            (id, asker.turn(), Word(action), Word(state), playbook, name.as_str(), base, text, asker.client()),
+            "INSERT INTO cards (id, turn, action, state, playbook, name, base, text, client, terms)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+             ON CONFLICT (id) DO UPDATE SET state = ?4, playbook = ?5, name = ?6, base = ?7, text = ?8, terms = ?10",
+            (
+                id,
+                asker.turn(),
+                Word(action),
+                Word(state),
+                playbook,
+                name.as_str(),
+                base,
+                text,
+                asker.client(),
+                terms.as_ref().map(Json),
+            ),
         )
         .map(drop)
     }
@@ -142,5 +157,6 @@ fn read(row: &Row) -> rusqlite::Result<CardRow> {
         name: row.get::<_, StoredName>(5)?.0,
         base: row.get(6)?,
         text: row.get(7)?,
+        terms: row.get::<_, Option<Json<_>>>(10)?.map(|it| it.0),
     })
 }

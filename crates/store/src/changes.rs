@@ -24,11 +24,21 @@ pub enum Topic {
     Sharing,
     /// Embeddings, examples and the choice of their model.
     Search,
+    /// Schedules, and what has come of them.
+    Schedules,
 }
 
 impl Topic {
-    const ALL: [Self; 7] =
-        [Self::Library, Self::Conversations, Self::Runs, Self::Settings, Self::Mirrors, Self::Sharing, Self::Search];
+    const ALL: [Self; 8] = [
+        Self::Library,
+        Self::Conversations,
+        Self::Runs,
+        Self::Settings,
+        Self::Mirrors,
+        Self::Sharing,
+        Self::Search,
+        Self::Schedules,
+    ];
 }
 
 impl Db<'_> {

@@ -29,7 +29,7 @@ impl Db<'_> {
     pub fn conversations(&self, query: &str, most: Option<u32>) -> Result<Vec<Conversation>> {
         let sql = format!(
             "SELECT id, title, updated_at FROM conversations c
-             WHERE id {NOT_DELETED} AND NOT EXISTS (
+             WHERE id {NOT_DELETED} AND (listed OR ?1 <> '[]') AND NOT EXISTS (
                  SELECT 1 FROM json_each(?1) word WHERE c.title NOT GLOB word.value AND NOT EXISTS (
                      SELECT 1 FROM turns
                      WHERE conversation = c.id AND (input GLOB word.value OR answer GLOB word.value)))
@@ -46,6 +46,11 @@ impl Db<'_> {
     pub fn create_conversation(&self, id: &ConversationId) -> Result<()> {
         self.execute("INSERT INTO conversations (id, title, updated_at) VALUES (?, '', ?)", (id, Timestamp::now()))
             .map(drop)
+    }
+
+    /// One that is not listed is still found by a search.
+    pub fn list_conversation(&self, id: &ConversationId, listed: bool) -> Result<()> {
+        self.execute("UPDATE conversations SET listed = ?1 WHERE id = ?2 AND listed <> ?1", (listed, id)).map(drop)
     }
 
     pub fn conversation_title(&self, id: &ConversationId) -> Result<String> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::values::Json;
-use crate::{ConversationId, Db, Error, ExampleId, MisfireId, Result, RunId, Timestamp, Topic};
+use crate::{ConversationId, Db, Error, ExampleId, MisfireId, Result, RunId, ScheduleId, Timestamp, Topic};
 
 /// For a `WHERE`, after an id.
 pub(crate) const NOT_DELETED: &str = "NOT IN (SELECT id FROM deletions)";
@@ -18,6 +18,7 @@ pub enum Deleted {
     Run(RunId),
     Example(ExampleId),
     Misfire(MisfireId),
+    Schedule(ScheduleId),
 }
 
 impl Deleted {
@@ -28,15 +29,17 @@ impl Deleted {
             Self::Run(id) => (id.as_str(), "runs", "run"),
             Self::Example(id) => (id.as_str(), "examples", "example"),
             Self::Misfire(id) => (id.as_str(), "misfires", "correction"),
+            Self::Schedule(id) => (id.as_str(), "schedules", "schedule"),
         }
     }
 
     fn topics(&self) -> &'static [Topic] {
         match self {
-            Self::Conversation(_) => &[Topic::Conversations, Topic::Search],
+            Self::Conversation(_) => &[Topic::Conversations, Topic::Search, Topic::Schedules],
             Self::Run(_) => &[Topic::Runs],
             Self::Example(_) => &[Topic::Search],
             Self::Misfire(_) => &[Topic::Conversations],
+            Self::Schedule(_) => &[Topic::Schedules],
         }
     }
 }

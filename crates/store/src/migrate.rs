@@ -29,6 +29,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0020_models.sql"),
     include_str!("../migrations/0021_run_records.sql"),
     include_str!("../migrations/0022_sandbox.sql"),
+    include_str!("../migrations/0023_schedules.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.

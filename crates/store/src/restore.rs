@@ -62,6 +62,7 @@ impl Db<'_> {
         self.take_mirrors_of(current)?;
         self.narrow_grants(current)?;
         self.narrow_shares(current)?;
+        self.pause_restored_schedules()?;
         // Else the next pass would take the restored playbooks for edits, and write them over the folders.
         self.execute("DELETE FROM links", [])?;
         narrow(self, current)

@@ -124,6 +124,17 @@ impl Db<'_> {
         .map(drop)
     }
 
+    /// How much of the end of a call's output is the tool's own remark, such as an exit code.
+    pub fn set_remark_bytes(&self, call: &CallId, bytes: usize) -> Result<()> {
+        let bytes = u32::try_from(bytes).unwrap_or_default();
+        self.execute("UPDATE tool_calls SET remark_bytes = ? WHERE id = ?", (bytes, call)).map(drop)
+    }
+
+    pub fn remark_bytes(&self, call: &CallId) -> Result<usize> {
+        let bytes = self.optional("SELECT remark_bytes FROM tool_calls WHERE id = ?", [call], |row| row.get(0))?;
+        Ok(bytes.map_or(0, |bytes: u32| bytes as usize))
+    }
+
     pub fn call_output(&self, turn: &TurnId, call: &CallId) -> Result<String> {
         self.optional("SELECT output FROM tool_calls WHERE turn = ? AND id = ?", (turn, call), |row| row.get(0))?
             .ok_or(Error::NotFound("tool call"))

@@ -58,6 +58,8 @@ impl Turn {
 #[serde(rename_all = "kebab-case")]
 pub enum TurnStatus {
     Running,
+    /// It is parked until the user answers its approval, or its run's question. No process holds it.
+    Waiting,
     Done,
     /// By the user.
     Stopped,
@@ -111,6 +113,12 @@ impl Db<'_> {
         let turns = self.turns_of(&conversation.into(), first)?;
         // A conversation is made with its first turn, so one without turns does not exist.
         if turns.is_empty() { Err(Error::NotFound("conversation")) } else { Ok(turns) }
+    }
+
+    /// One that is shown.
+    pub fn turn(&self, id: &TurnId) -> Result<Turn> {
+        let turns = self.turns_of(&self.owner_of(id)?, Some(id))?;
+        turns.into_iter().next().filter(|turn| turn.id == *id).ok_or(Error::NotFound("reply"))
     }
 
     pub(crate) fn turns_of(&self, owner: &Owner, first: Option<&TurnId>) -> Result<Vec<Turn>> {
@@ -190,7 +198,7 @@ impl Db<'_> {
         if updated == 0 {
             return Err(Error::NotFound("reply"));
         }
-        if turn.status != TurnStatus::Running {
+        if !matches!(turn.status, TurnStatus::Running | TurnStatus::Waiting) {
             self.close_calls(&turn.id)?;
         }
         for used in &turn.playbooks {
@@ -204,11 +212,11 @@ impl Db<'_> {
         Ok(())
     }
 
-    /// Does nothing to a turn that has ended meanwhile.
+    /// Does nothing to a turn that has ended or been parked meanwhile.
     pub fn interrupt_turn(&self, id: &TurnId) -> Result<()> {
         let params = (Word(TurnStatus::Interrupted), id, Word(TurnStatus::Running));
-        self.execute("UPDATE turns SET status = ? WHERE id = ? AND status = ?", params)?;
-        self.close_calls(id)
+        let was_running = self.execute("UPDATE turns SET status = ? WHERE id = ? AND status = ?", params)? > 0;
+        if was_running { self.close_calls(id) } else { Ok(()) }
     }
 
     /// For a running turn, as of its latest tool call at least.

@@ -39,7 +39,7 @@ fn take(db: &Db, id: &PlaybookId, said: &Override) -> Result<()> {
     db.put_override(id, Layer::Admin, said)?;
     // Defaults reach tools unreviewed, and leave was given for what the user had seen.
     if said.inputs != before.inputs {
-        db.revoke_grants_of(id)?;
+        db.distrust(id)?;
     }
     // The notice of a withdrawal says more, and a playbook has only one.
     if !withdrawn && trashed_at.is_none() && said.off != before.off {

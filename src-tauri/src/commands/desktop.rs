@@ -8,7 +8,7 @@ use tauri_plugin_autostart::ManagerExt;
 
 use crate::host::Host;
 use crate::hotkey;
-use crate::windows::{self, FirstPaint, Inbox, Place};
+use crate::windows::{self, FirstPaint, Place, Requests};
 
 #[derive(Serialize, specta::Type)]
 pub struct QuickStart {
@@ -40,16 +40,16 @@ pub fn painted(first_paint: State<FirstPaint>) {
 /// `None` unless the quick window has just been opened. Fails if that was on a name that cannot be run.
 #[tauri::command]
 #[specta::specta]
-pub async fn take_quick(host: State<'_, Host>, inbox: State<'_, Inbox>) -> Result<Option<QuickStart>, Error> {
-    let Some(name) = inbox.take_quick() else { return Ok(None) };
+pub async fn take_quick(host: State<'_, Host>, requests: State<'_, Requests>) -> Result<Option<QuickStart>, Error> {
+    let Some(name) = requests.take_quick() else { return Ok(None) };
     let playbook = host.blocking(|app| name.map(|name| app.library().runnable_named(User, &name)).transpose()).await?;
     Ok(Some(QuickStart { playbook }))
 }
 
 #[tauri::command]
 #[specta::specta]
-pub fn take_places(inbox: State<Inbox>) -> Vec<Place> {
-    inbox.take_places()
+pub fn take_places(requests: State<Requests>) -> Vec<Place> {
+    requests.take_places()
 }
 
 #[tauri::command]

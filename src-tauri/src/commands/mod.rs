@@ -29,6 +29,7 @@ mod library;
 mod models;
 mod overrides;
 mod runs;
+mod schedules;
 mod search;
 mod sharing;
 mod sources;
@@ -208,6 +209,21 @@ pub fn api() -> Builder<tauri::Wry> {
             runs::hand_over_run,
             runs::preview_run_file,
             runs::receive_run,
+            schedules::list_schedules,
+            schedules::preview_schedule,
+            schedules::add_schedule,
+            schedules::change_schedule,
+            schedules::pause_schedule,
+            schedules::resume_schedule,
+            schedules::schedule_changes,
+            schedules::accept_schedule_changes,
+            schedules::run_schedule_now,
+            schedules::schedule_history,
+            schedules::save_result,
+            schedules::open_result,
+            schedules::list_inbox,
+            schedules::mark_seen,
+            schedules::clear_results,
             search::search_status,
             search::choose_search_model,
             search::prepare_routing,

@@ -2,10 +2,10 @@
 
 mod centre;
 mod first_paint;
-mod inbox;
 mod paste;
 mod quick;
 mod raise;
+mod requests;
 
 use std::time::Duration;
 
@@ -13,10 +13,10 @@ use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBui
 use tauri_plugin_window_state::StateFlags;
 
 pub use self::first_paint::FirstPaint;
-pub use self::inbox::{Inbox, Place};
 pub use self::paste::{NotPasted, paste_into_other_app};
 pub use self::quick::{hide_quick, prepare_quick, show_quick};
 use self::raise::raise;
+pub use self::requests::{Place, Requests};
 use crate::events::{self, PlacesWaiting, Quitting};
 use crate::host::Host;
 
@@ -56,7 +56,7 @@ pub fn remembered() -> tauri::plugin::TauriPlugin<Wry> {
 
 pub fn show_main(shell: &AppHandle, place: Option<Place>) {
     if let Some(place) = place {
-        shell.state::<Inbox>().add_place(place);
+        shell.state::<Requests>().add_place(place);
         events::emit(shell, PlacesWaiting);
     }
     hide_quick(shell);

@@ -5,7 +5,7 @@ use tokio::sync::OnceCell;
 
 use super::centre::centre;
 use super::paste::note_app_in_use;
-use super::{Inbox, QUICK, raise, window, with};
+use super::{QUICK, Requests, raise, window, with};
 use crate::events::{self, QuickOpened};
 
 static MADE: OnceCell<()> = OnceCell::const_new();
@@ -19,7 +19,7 @@ pub async fn prepare_quick(shell: &AppHandle) {
 
 /// `name` is the playbook to start on.
 pub fn show_quick(shell: &AppHandle, name: Option<String>) {
-    shell.state::<Inbox>().open_quick(name);
+    shell.state::<Requests>().open_quick(name);
     let shell = shell.clone();
     tauri::async_runtime::spawn(async move {
         prepare_quick(&shell).await;

@@ -177,6 +177,21 @@ export const commands = {
 	handOverRun: (id: RunId, path: string) => __TAURI_INVOKE<null>("hand_over_run", { id, path }),
 	previewRunFile: (path: string) => __TAURI_INVOKE<RunOffer>("preview_run_file", { path }),
 	receiveRun: (path: string) => __TAURI_INVOKE<RunId>("receive_run", { path }),
+	listSchedules: () => __TAURI_INVOKE<Schedule[]>("list_schedules"),
+	previewSchedule: (name: string, terms: Terms) => __TAURI_INVOKE<Outlook>("preview_schedule", { name, terms }),
+	addSchedule: (name: string, terms: Terms) => __TAURI_INVOKE<Schedule>("add_schedule", { name, terms }),
+	changeSchedule: (id: ScheduleId, terms: Terms) => __TAURI_INVOKE<Schedule>("change_schedule", { id, terms }),
+	pauseSchedule: (id: ScheduleId) => __TAURI_INVOKE<Schedule>("pause_schedule", { id }),
+	resumeSchedule: (id: ScheduleId) => __TAURI_INVOKE<Schedule>("resume_schedule", { id }),
+	scheduleChanges: (id: ScheduleId) => __TAURI_INVOKE<UnseenChanges>("schedule_changes", { id }),
+	acceptScheduleChanges: (id: ScheduleId, shown: RevisionId) => __TAURI_INVOKE<Schedule>("accept_schedule_changes", { id, shown }),
+	runScheduleNow: (id: ScheduleId) => __TAURI_INVOKE<FiringId>("run_schedule_now", { id }),
+	scheduleHistory: (id: ScheduleId) => __TAURI_INVOKE<Firing[]>("schedule_history", { id }),
+	saveResult: (id: FiringId, path: string) => __TAURI_INVOKE<null>("save_result", { id, path }),
+	openResult: (id: FiringId) => __TAURI_INVOKE<ConversationId>("open_result", { id }),
+	listInbox: () => __TAURI_INVOKE<InboxItem[]>("list_inbox"),
+	markSeen: (ids: FiringId[]) => __TAURI_INVOKE<null>("mark_seen", { ids }),
+	clearResults: (ids: FiringId[], cleared: boolean) => __TAURI_INVOKE<null>("clear_results", { ids, cleared }),
 	searchStatus: () => __TAURI_INVOKE<SearchStatus>("search_status"),
 	chooseSearchModel: (model: SearchModel | null, job: string, onEvent: Channel<DownloadEvent>) => __TAURI_INVOKE<null>("choose_search_model", { model, job, onEvent }),
 	prepareRouting: (typed: string) => __TAURI_INVOKE<null>("prepare_routing", { typed }),
@@ -380,13 +395,15 @@ export type Card = {
 	body: string,
 	/**  For an edit, and for a changed copy of an added playbook. */
 	diff: FileDiff[],
+	/**  Of a proposed schedule. */
+	outlook: Outlook | null,
 	/**  A digest of all this and of the playbook's head. Accepting takes it back. */
 	shown: string,
 	/**  What else the user should know first, or the cause of a conflict. */
 	note: string | null,
 };
 
-export type CardAction = "save" | "edit" | "delete" | "publish";
+export type CardAction = "save" | "edit" | "delete" | "publish" | "schedule";
 
 export type CardId = string;
 
@@ -413,6 +430,12 @@ export type CatalogFilter = {
 	/**  The `next` of the page before. */
 	after: string | null,
 };
+
+export type Cause = { kind: "time" } | { kind: "file"; path: string } | 
+/**  The user's own try, on a file if the schedule watches a folder. */
+{ kind: "run-now"; path: string | null } | 
+/**  No firing, but so many times from its `due` on that passed without one. */
+{ kind: "gap"; times: number };
 
 /**  A value for a [`Setting`]. */
 export type Change = { kind: "enabled"; value: boolean } | { kind: "title"; value: string } | { kind: "description"; value: string } | { kind: "surfaces"; value: Surface[] } | { kind: "on-failure"; value: OnFailure } | { kind: "input"; name: string; value: string };
@@ -450,7 +473,7 @@ export type CheckResult = {
 };
 
 /**  `--json` prints these, and turns store them, so none is ever renamed or removed. */
-export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "secret-needed" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
+export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-schedule" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "secret-needed" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "waiting" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
 /**  A fault of the page, or a code from a later version. */
 string;
 
@@ -533,7 +556,7 @@ export type Decision = "once" |
 /**  Now, and from now on for this playbook, tool and scope. */
 "playbook" | "deny";
 
-export type Deleted = { kind: "conversation"; id: ConversationId } | { kind: "run"; id: RunId } | { kind: "example"; id: ExampleId } | { kind: "misfire"; id: MisfireId };
+export type Deleted = { kind: "conversation"; id: ConversationId } | { kind: "run"; id: RunId } | { kind: "example"; id: ExampleId } | { kind: "misfire"; id: MisfireId } | { kind: "schedule"; id: ScheduleId };
 
 export type Described = {
 	name: string,
@@ -671,6 +694,29 @@ export type Finding = {
 	code: Code | null,
 };
 
+export type Firing = {
+	id: FiringId,
+	/**  `None` once that is removed. */
+	schedule: ScheduleId | null,
+	playbook: PlaybookId,
+	cause: Cause,
+	due: Timestamp,
+	state: FiringState,
+	turn: TurnId | null,
+	/**  These two are its turn's. */
+	conversation: ConversationId | null,
+	run: RunId | null,
+	/**  Why it failed or was missed. */
+	message: string | null,
+	seen: boolean,
+};
+
+export type FiringId = string;
+
+export type FiringState = 
+/**  Nothing of it has been done, so any process may start it. */
+"claimed" | "running" | "waiting" | "done" | "failed" | "missed";
+
 export type FormEntry<T> = {
 	/**  Its place in the list that it was read from, by which its comments follow it. `None` for a new one. */
 	origin: number | null,
@@ -787,6 +833,33 @@ export type InForce<T> = {
 	/**  Why the user cannot change it. */
 	locked: string | null,
 };
+
+export type InboxItem = {
+	/**  Of its subject. */
+	id: string,
+	status: InboxStatus,
+	/**  The name of the playbook that it is about, or else empty. */
+	playbook: string,
+	title: string,
+	/**  What has happened, or what is asked. */
+	note: string,
+	at: Timestamp | null,
+	/**  It waits, or has not been seen. These are what is counted. */
+	counts: boolean,
+	about: InboxSubject,
+};
+
+export type InboxStatus = "waiting" | "running" | "done" | "failed" | "missed";
+
+export type InboxSubject = 
+/**  With the approval that it waits for, if that is why it does. */
+{ kind: "firing"; firing: Firing; approval: Approval | null } | 
+/**  Of a conversation that the user has started. */
+{ kind: "approval"; approval: Approval; conversation: ConversationId } | { kind: "run"; id: RunId } | { kind: "card"; card: Card } | { kind: "schedule"; id: ScheduleId } | 
+/**  Something that is reviewed on the playbook's page. */
+{ kind: "playbook"; id: PlaybookId } | 
+/**  Something that is reviewed in Settings, under other agents. */
+{ kind: "mirror" };
 
 export type Input = {
 	name: string,
@@ -1105,6 +1178,12 @@ export type ModelTest = {
 	message: string,
 };
 
+export type Moment = {
+	/**  RFC 3339, with the offset of the schedule's zone. */
+	time: string,
+	words: string,
+};
+
 /**  A playbook's name: 1 to 64 lower-case letters of any script, digits and single inner hyphens. */
 export type Name = string;
 
@@ -1168,6 +1247,13 @@ export type OtherAgents = {
 	hasCommand: boolean,
 };
 
+/**  Terms as they would be stored, and what they come to. */
+export type Outlook = {
+	terms: Terms,
+	words: string,
+	next: Moment[],
+};
+
 export type OutsideEdit = {
 	/**  What saving it would change in the playbook. */
 	diff: FileDiff[],
@@ -1202,6 +1288,10 @@ export type PassedOver = {
 	sources: string[],
 };
 
+export type Pause = "user" | "failures" | 
+/**  It came back with a backup, which knows nothing of what has fired since. */
+"restored";
+
 export type Pick = "files" | "folder";
 
 /**  Somewhere in the main window. */
@@ -1209,7 +1299,7 @@ export type Place =
 /**  Without a conversation, a new chat. */
 { kind: "chat"; conversation: ConversationId | null } | { kind: "playbook"; id: PlaybookId } | { kind: "run"; id: RunId } | 
 /**  The form that starts a run, with what followed `/name`. */
-{ kind: "start"; name: string; arguments: string } | { kind: "settings" } | 
+{ kind: "start"; name: string; arguments: string } | { kind: "inbox" } | { kind: "settings" } | 
 /**  The part of Settings where the user signs in to a server. */
 { kind: "sharing" } | { kind: "import"; paths: string[] };
 
@@ -1516,6 +1606,12 @@ export type Role = "steps" |
 /**  Shown, and not walked. */
 "text";
 
+export type Rule = { kind: "cron"; line: string } | 
+/**  A date and a time of day, in the schedule's zone. */
+{ kind: "once"; at: string } | 
+/**  Once for each file that arrives. */
+{ kind: "folder"; path: string };
+
 export type Run = {
 	revision: RevisionId,
 	inputs: RunInput[],
@@ -1694,6 +1790,22 @@ export type Saved =
  *  what was to be saved; saving again with `head` as the base keeps the latter.
  */
 { kind: "conflict"; head: RevisionId; diff: FileDiff[] };
+
+export type Schedule = {
+	id: ScheduleId,
+	playbook: PlaybookId,
+	/**  Its playbook's. */
+	name: string,
+	title: string,
+	outlook: Outlook,
+	paused: Pause | null,
+	/**  Someone else has changed its playbook, so it waits for the user's look. */
+	needsLook: boolean,
+	/**  Why it cannot fire now, though it is not paused. */
+	trouble: string | null,
+};
+
+export type ScheduleId = string;
 
 export type SearchModel = "english" | "multilingual" | 
 /**  Faster than the English one, and less often right. Settings offers it only to a library that has it. */
@@ -1922,6 +2034,17 @@ export type TagCount = {
 	count: number,
 };
 
+/**  All that the user says of a schedule. */
+export type Terms = {
+	/**  What would follow `/name`. */
+	arguments: string,
+	rule: Rule,
+	/**  An IANA name. Left empty, it becomes this device's. */
+	zone: string,
+	/**  The file that each result is written to. */
+	output: string | null,
+};
+
 export type TestRequest = {
 	query: string,
 	shouldTrigger: boolean,
@@ -1964,7 +2087,9 @@ export type Topic = "library" | "conversations" | "runs" | "settings" |
 /**  The connection to the team server. */
 "sharing" | 
 /**  Embeddings, examples and the choice of their model. */
-"search";
+"search" | 
+/**  Schedules, and what has come of them. */
+"schedules";
 
 export type TraceEntry = {
 	id: CallId,
@@ -2076,7 +2201,9 @@ export type TurnRequest =
 /**  Adds a turn that goes on with the conversation's last, which reached a cap or broke off. */
 { kind: "continue"; turn: TurnId };
 
-export type TurnStatus = "running" | "done" | 
+export type TurnStatus = "running" | 
+/**  It is parked until the user answers its approval, or its run's question. No process holds it. */
+"waiting" | "done" | 
 /**  By the user. */
 "stopped" | 
 /**  A fault ended the answer midway. */
@@ -2102,6 +2229,13 @@ export type Unmirrored = {
 	kept: string[],
 	/**  Why files of ours are still there. */
 	problems: string[],
+};
+
+/**  What others have changed in a schedule's playbook. */
+export type UnseenChanges = {
+	/**  Accepting takes it back. */
+	revision: RevisionId,
+	diff: FileDiff[],
 };
 
 /**  A release that waits for review. */

@@ -14,6 +14,7 @@
   import PlaybookChip from "./PlaybookChip.svelte";
   import Pictures from "../shared/turn/Pictures.svelte";
   import Reasoning from "../shared/turn/Reasoning.svelte";
+  import { isUnended } from "../shared/turn/thread.svelte";
   import Sources from "../shared/turn/trace/Sources.svelte";
   import Trace from "../shared/turn/trace/Trace.svelte";
   import Working from "../shared/turn/Working.svelte";
@@ -57,7 +58,7 @@
 <div class={["answer", { last: onregenerate }]} aria-busy={turn.status === "running"}>
   {#each turn.playbooks as used, index (index)}<PlaybookChip
       {used}
-      followed={!run && turn.status !== "running"}
+      followed={!run && !isUnended(turn)}
     />{/each}
   {#if turn.model !== null && !run}<Trace {turn} />{/if}
   {#each warnings as warning, index (index)}<Notice tone="warning">{warning}</Notice>{/each}
@@ -117,7 +118,7 @@
     </Notice>
   {/if}
 
-  {#if turn.status === "running"}
+  {#if isUnended(turn)}
     {#if !turn.approval && !run}<Working text={notice ?? activity} since={turn.createdAt} />{/if}
   {:else}
     <div class="foot">

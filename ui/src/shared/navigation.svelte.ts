@@ -1,4 +1,4 @@
-export type View = "chat" | "library" | "runs" | "settings";
+export type View = "chat" | "library" | "runs" | "inbox" | "settings";
 export type SettingsPart =
   | "model"
   | "search"
@@ -9,6 +9,8 @@ export type SettingsPart =
   | "desktop"
   | "library"
   | "about";
+
+export type InboxPlace = { item: string } | { schedule: string } | "schedules";
 
 /** Which view shows, and what one view asks of another. A view clears a request as it takes it. */
 class Navigation {
@@ -25,6 +27,7 @@ class Navigation {
   publicToShow = $state.raw<{ query: string; id?: string } | null>(null);
   /** The id of a run for the Runs view to open. */
   runToOpen = $state<string | null>(null);
+  inboxToShow = $state.raw<InboxPlace | null>(null);
   /** The part of Settings to scroll to. */
   settingsToShow = $state<SettingsPart | null>(null);
 
@@ -50,6 +53,11 @@ class Navigation {
   openRun(id: string): void {
     this.runToOpen = id;
     this.view = "runs";
+  }
+
+  openInbox(place: InboxPlace): void {
+    this.inboxToShow = place;
+    this.view = "inbox";
   }
 
   openSettings(part: SettingsPart): void {

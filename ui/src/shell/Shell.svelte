@@ -4,10 +4,12 @@
   import { on } from "svelte/events";
   import { agents } from "../shared/agents.svelte";
   import { commands, onRequest, quit, type Place } from "../api";
+  import { inbox } from "../inbox/inbox.svelte";
   import { runs } from "../runs/runs.svelte";
   import { runFiles } from "../shared/run/files.svelte";
   import { starter } from "../shared/run/starter.svelte";
   import { afterFirstPaint, awaitFirstPaint, isComposing, isShortcut, navigation } from "../shared";
+  import { schedules } from "../shared/schedule/schedules.svelte";
   import { sharing } from "../shared/team/sharing.svelte";
   import DropOverlay from "../transfer/DropOverlay.svelte";
   import { exporter } from "../shared/transfer/exporter.svelte";
@@ -35,6 +37,8 @@
   afterFirstPaint(() => sharing.watch());
   afterFirstPaint(() => runs.watch());
   afterFirstPaint(() => agents.watch());
+  afterFirstPaint(() => inbox.watch());
+  afterFirstPaint(() => schedules.watch());
 
   async function goTo(place: Place) {
     close();
@@ -45,7 +49,7 @@
     else if (place.kind === "run") navigation.openRun(place.id);
     else if (place.kind === "start") starter.open({ name: place.name, inputs: place.arguments });
     else if (place.kind === "sharing") navigation.openSettings("sharing");
-    else navigation.go("settings");
+    else navigation.go(place.kind);
   }
 
   function close() {
@@ -88,5 +92,12 @@
     {#key starter.wanted}
       <StartDialog wanted={starter.wanted} onclose={() => starter.close()} />
     {/key}
+  {/await}
+{/if}
+{#if schedules.wanted}
+  {#await import("../inbox/ScheduleDialog.svelte") then { default: ScheduleDialog }}
+    {#if schedules.wanted}
+      <ScheduleDialog wanted={schedules.wanted} onclose={() => (schedules.wanted = null)} />
+    {/if}
   {/await}
 {/if}

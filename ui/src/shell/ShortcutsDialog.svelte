@@ -18,6 +18,7 @@
       Chat: "Mod+1",
       Playbooks: "Mod+2",
       Runs: "Mod+3",
+      Inbox: "Mod+4",
       Settings: "Mod+,",
       "Import files": "Mod+O",
       "Undo typing, or the last change": "Mod+Z",

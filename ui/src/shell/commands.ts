@@ -1,10 +1,12 @@
 import BookOpen from "@lucide/svelte/icons/book-open";
 import Bot from "@lucide/svelte/icons/bot";
+import CalendarClock from "@lucide/svelte/icons/calendar-clock";
 import ClipboardPaste from "@lucide/svelte/icons/clipboard-paste";
 import FileDown from "@lucide/svelte/icons/file-down";
 import FolderDown from "@lucide/svelte/icons/folder-down";
 import FolderSync from "@lucide/svelte/icons/folder-sync";
 import Globe from "@lucide/svelte/icons/globe";
+import Inbox from "@lucide/svelte/icons/inbox";
 import Info from "@lucide/svelte/icons/info";
 import Keyboard from "@lucide/svelte/icons/keyboard";
 import ListChecks from "@lucide/svelte/icons/list-checks";
@@ -24,6 +26,7 @@ import { quit } from "../api";
 import type { Row } from "../shared/finder/rows";
 import { navigation, type Icon } from "../shared";
 import { appearance } from "../shared/appearance.svelte";
+import { schedules } from "../shared/schedule/schedules.svelte";
 import { sharing } from "../shared/team/sharing.svelte";
 import { exporter } from "../shared/transfer/exporter.svelte";
 import { importer } from "../shared/transfer/importer.svelte";
@@ -36,9 +39,12 @@ const COMMANDS: Command[] = [
   ["New chat", SquarePen, () => navigation.openConversation(null)],
   ["New playbook", Plus, () => navigation.createPlaybook()],
   ["Run a playbook step by step", ListChecks, () => (overlay.shown = "run")],
+  ["Schedule a playbook", CalendarClock, () => (schedules.wanted = { name: null })],
   ["Go to Chat", MessageSquare, () => navigation.go("chat"), "Mod+1"],
   ["Go to Playbooks", BookOpen, () => navigation.go("library"), "Mod+2"],
   ["Go to Runs", ListChecks, () => navigation.go("runs"), "Mod+3"],
+  ["Go to Inbox", Inbox, () => navigation.go("inbox"), "Mod+4"],
+  ["Go to Schedules", CalendarClock, () => navigation.openInbox("schedules")],
   ["Go to Settings", Settings, () => navigation.go("settings"), "Mod+,"],
   ["Import files", FileDown, () => importer.pick("files"), "Mod+O"],
   ["Import a folder", FolderDown, () => importer.pick("folder")],

@@ -2,15 +2,17 @@
 
 use tokio_util::sync::CancellationToken;
 
-use super::{Excerpt, outside};
-use crate::{Applied, Ended, Event, InlineCall, ModelError, Outcome, Tool, ToolOutput, Turn};
+use super::{Excerpt, call_recorded};
+use crate::{Applied, Event, InlineCall, ModelError, Outcome, PastCall, Turn};
 
 const SHOWN_CHARS: usize = 200;
 
-/// Puts each command's output in its place, or else the reason why there is none.
+/// Puts each command's output in its place, or else the reason why there is none. One that the turn has `made` before
+/// it was parked does not run again.
 pub(crate) async fn run_inline(
     turn: &Turn<'_>,
     applied: &mut Applied,
+    made: &[PastCall],
     on_event: &(dyn Fn(Event) + Sync),
     cancel: &CancellationToken,
 ) -> Result<(), ModelError> {
@@ -22,10 +24,10 @@ pub(crate) async fn run_inline(
         let command: String = command.chars().take(SHOWN_CHARS).collect();
         let outcome = match (&shell, arguments) {
             _ if cancel.is_cancelled() => return Err(ModelError::Cancelled),
-            (Some(shell), Ok(arguments)) => {
-                turn.budget.add_call(&warn).map_err(ModelError::Capped)?;
-                call(turn, &**shell, &arguments, cancel).await?
-            }
+            (Some(shell), Ok(arguments)) => match made.iter().find(|call| call.has_arguments(&arguments)) {
+                Some(call) => printed(turn, call),
+                None => printed(turn, &call_recorded(turn, &**shell, &arguments, on_event, cancel).await?),
+            },
             (None, _) => Err("Commands are not run here.".to_owned()),
             (_, Err(why)) => Err(why),
         };
@@ -42,26 +44,17 @@ pub(crate) async fn run_inline(
     Ok(())
 }
 
-/// The inner error is the gate's refusal.
-async fn call(
-    &Turn { supervisor, budget, .. }: &Turn<'_>,
-    shell: &dyn Tool,
-    arguments: &serde_json::Value,
-    cancel: &CancellationToken,
-) -> Result<Result<String, String>, ModelError> {
-    let name = shell.spec().name;
-    let (id, began) = (supervisor.begin(&name, &arguments.to_string()).await?, budget.spent().millis);
-    let (outcome, output) = outside::run(supervisor, budget, shell, &name, arguments, cancel).await;
-    let ToolOutput { text, sources, pictures, remark_bytes, .. } = output;
-    let printed = &text[..text.len() - if outcome == Outcome::Done { remark_bytes } else { 0 }];
-    let printed = Excerpt::new(&id, printed.trim_end(), budget.caps.output_chars).within(usize::MAX);
-    supervisor.end(Ended { outcome, text, sources, pictures, millis: budget.spent().millis - began }).await?;
+/// The error is the gate's refusal.
+fn printed(turn: &Turn, PastCall { id, outcome, output, remark_bytes, .. }: &PastCall) -> Result<String, String> {
+    let text = output.as_deref().unwrap_or_default();
+    let printed = &text[..text.len() - if *outcome == Outcome::Done { *remark_bytes } else { 0 }];
+    let printed = Excerpt::new(id, printed.trim_end(), turn.budget.caps.output_chars).within(usize::MAX);
     // A fence that the output cannot close keeps it apart from the instructions.
     let fence = "`".repeat(printed.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    Ok(match outcome {
+    match outcome {
         Outcome::Denied => Err(printed),
         _ if printed.is_empty() => Ok("(no output)".to_owned()),
         _ if printed.contains('\n') => Ok(format!("\n{fence}output\n{printed}\n{fence}\n")),
         _ => Ok(printed),
-    })
+    }
 }

@@ -16,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::excerpt::Excerpt;
 pub(crate) use self::inline::run_inline;
 use self::offered::Offered;
+pub(crate) use self::outside::call_recorded;
 pub use self::outside::call_tool;
 pub use self::playbooks::LIBRARY_TOOLS;
 pub(crate) use self::playbooks::LOAD_PLAYBOOK;
@@ -116,7 +117,7 @@ impl<'a> Toolbox<'a> {
         let id = supervisor.begin(&call.name, &shown).await?;
         let began = budget.spent().millis;
         let refused = |error: ToolError| (Outcome::Failed, ToolOutput::text(&error.0), Output::Refused(error));
-        let (outcome, ToolOutput { text, sources, pictures, .. }, output) = match checked {
+        let (outcome, ToolOutput { text, remark_bytes, sources, pictures, .. }, output) = match checked {
             Err(error) => refused(error),
             Ok((Runner::Library(tool), arguments)) => (tool.run(library, &arguments))
                 .map_or_else(refused, |(output, text)| (Outcome::Done, ToolOutput::text(text), output)),
@@ -126,7 +127,9 @@ impl<'a> Toolbox<'a> {
                 (outcome, whole, Output::Outside(outcome, excerpt))
             }
         };
-        supervisor.end(Ended { outcome, text, sources, pictures, millis: budget.spent().millis - began }).await?;
+        supervisor
+            .end(Ended { outcome, text, remark_bytes, sources, pictures, millis: budget.spent().millis - began })
+            .await?;
         Ok(output)
     }
 

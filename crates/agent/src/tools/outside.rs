@@ -10,7 +10,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::schema;
 use crate::{
-    Ask, Budget, Call, Confinement, Ended, Gate, ModelError, Outcome, Reach, Supervisor, Tool, ToolError, ToolOutput,
+    Ask, Budget, Call, Confinement, Ended, Event, Gate, ModelError, Outcome, PastCall, Reach, Supervisor, Tool,
+    ToolError, ToolOutput, Turn,
 };
 
 /// How long a cancelled tool may take to end its processes.
@@ -68,14 +69,34 @@ pub async fn call_tool(
         outcome = Outcome::Failed;
         output.text.push_str("\nThe tool ran, but gave only a part of its output.\nThat is not passed on.");
     }
-    let ToolOutput { text, sources, pictures, .. } = output;
-    let mut ended = Ended { outcome, text, sources, pictures, millis: budget.spent().millis };
+    let ToolOutput { text, sources, pictures, remark_bytes, .. } = output;
+    let mut ended = Ended { outcome, text, remark_bytes, sources, pictures, millis: budget.spent().millis };
     supervisor.end(ended.clone()).await?;
     if outcome == Outcome::Done {
         // The record keeps the remark, and the next tool must not take it for output.
-        ended.text.truncate(ended.text.floor_char_boundary(ended.text.len().saturating_sub(output.remark_bytes)));
+        ended.text.truncate(ended.text.floor_char_boundary(ended.text.len().saturating_sub(remark_bytes)));
     }
     Ok(ended)
+}
+
+/// Counts, records and runs a call that the turn makes by itself.
+pub(crate) async fn call_recorded(
+    &Turn { supervisor, budget, .. }: &Turn<'_>,
+    tool: &dyn Tool,
+    given: &Value,
+    on_event: &(dyn Fn(Event) + Sync),
+    cancel: &CancellationToken,
+) -> Result<PastCall, ModelError> {
+    budget.add_call(&|warning| on_event(Event::Warning(warning))).map_err(ModelError::Capped)?;
+    let (name, arguments) = (tool.spec().name, given.to_string());
+    let (id, began) = (supervisor.begin(&name, &arguments).await?, budget.spent().millis);
+    let (outcome, output) = run(supervisor, budget, tool, &name, given, cancel).await;
+    let ToolOutput { text, sources, pictures, remark_bytes, .. } = output;
+    let call = PastCall { id, tool: name, arguments, outcome, output: Some(text.clone()), remark_bytes };
+    supervisor
+        .end(Ended { outcome, text, remark_bytes, sources, pictures, millis: budget.spent().millis - began })
+        .await?;
+    Ok(call)
 }
 
 pub(super) async fn run(

@@ -11,16 +11,19 @@ use playbook_pack::Surface;
 
 pub use self::doctor::{Finding, Health, Subject};
 pub use self::recovery::Replacement;
-use crate::base::{Code, Error, Home, Result, default_home};
+use crate::base::{Clock, Code, Error, Home, Result, default_home};
 use crate::cards::Cards;
 use crate::chat::Chat;
 use crate::engine::Engine;
+use crate::firings::Firings;
 use crate::folders::Folders;
+use crate::inbox::Inbox;
 use crate::insight::Insight;
 use crate::library::{Library, overrides};
 use crate::models::{self, ModelOptions, Models};
 use crate::routing::Routing;
 use crate::runs::Runs;
+use crate::schedules::Schedules;
 use crate::services::Services;
 use crate::serving::Serving;
 use crate::sharing::{self, Sharing};
@@ -38,6 +41,7 @@ pub struct Options {
     pub surface: Option<Surface>,
     pub models: ModelOptions,
     pub tools: ToolOptions,
+    pub clock: Clock,
 }
 
 impl Options {
@@ -49,6 +53,7 @@ impl Options {
             surface: Some(Surface::Desktop),
             models: ModelOptions::default(),
             tools: ToolOptions::default(),
+            clock: Clock::new(playbook_store::Timestamp::now),
         }
     }
 
@@ -89,10 +94,13 @@ handles! {
     routing: Routing,
     sharing: Sharing,
     folders: Folders,
+    schedules: Schedules,
     cards: Cards,
     engine: Engine,
     runs: Runs,
     chat: Chat,
+    firings: Firings,
+    inbox: Inbox,
     insight: Insight,
     serving: Serving,
     upkeep: Upkeep,
@@ -119,10 +127,14 @@ impl App {
             Folders { home: home.clone(), library: library.clone(), previews: Default::default(), user_home, programs };
         let tools = join!(Tools: home, library; state: tools::State::new(options.tools, keyring, home.path()).into());
         let routing = join!(Routing: home, library, models; router: Arc::default(), finder: Arc::default());
-        let cards = join!(Cards: home, sharing);
+        let clock = options.clock;
+        let schedules = join!(Schedules: home, tools, clock);
+        let cards = join!(Cards: home, sharing, schedules);
         let engine = join!(Engine: home, library, models, tools, routing, cards);
         let runs = join!(Runs: home, library, models, tools, engine; vault: Default::default());
         let chat = join!(Chat: home, library, routing, cards, engine, runs; unsent: Default::default());
+        let firings = join!(Firings: home, runs, chat, clock);
+        let inbox = join!(Inbox: home, folders, sharing, schedules, cards, runs; reviews: Default::default());
         let insight = join!(Insight: home, models, routing, engine; examined: Default::default());
         let serving = join!(Serving: home, library, routing);
         let upkeep = join!(Upkeep: home, library, folders, runs);
@@ -134,10 +146,13 @@ impl App {
             routing,
             sharing,
             folders,
+            schedules,
             cards,
             engine,
             runs,
             chat,
+            firings,
+            inbox,
             insight,
             serving,
             upkeep,
@@ -151,6 +166,6 @@ impl App {
     /// The owner of this process's background work, with none started yet. `on_trouble` is called when a service
     /// has begun to fail, and when it works again.
     pub fn services(&self, on_trouble: impl Fn() + Send + Sync + 'static) -> Services {
-        Services::new(self.upkeep(), self.routing(), self.sharing(), Box::new(on_trouble))
+        Services::new(self.upkeep(), self.routing(), self.sharing(), self.firings(), Box::new(on_trouble))
     }
 }

@@ -20,7 +20,7 @@ pub use playbook_code::Code;
 pub use tokio_util::sync::CancellationToken;
 
 pub use self::caller::Caller;
-pub use self::clock::local_time;
+pub use self::clock::{Clock, local_time};
 pub use self::error::{Error, Result};
 pub(crate) use self::home::{DATABASE, Home, default_home};
 pub use self::keys::KeyPlace;

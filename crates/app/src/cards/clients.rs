@@ -38,14 +38,14 @@ impl Cards {
                 Proposed::Edit { name, old, new } => author.edit(name, old, new).map_err(for_client)?,
             };
             within_bounds(db, &row)?;
-            Card::of(db, row)
+            self.card(db, row)
         })
     }
 
     /// The cards of MCP clients, oldest first.
     pub fn list_proposals(&self, caller: Caller) -> Result<Vec<Card>> {
         caller.require_user("read cards")?;
-        self.home.read(|db| db.client_cards()?.into_iter().map(|row| Card::of(db, row)).collect())
+        self.home.read(|db| db.client_cards()?.into_iter().map(|row| self.card(db, row)).collect())
     }
 }
 

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::Cards;
 use super::propose::Author;
+use super::timing::Timing;
 use super::view::Current;
 use crate::base::Result;
 use crate::routing::{Ranking, opening};
@@ -23,6 +24,7 @@ const ACTIONS: [(&str, CardAction); 4] = [
     ("delete", CardAction::Delete),
     ("share", CardAction::Publish),
 ];
+const SCHEDULING: [(&str, CardAction); 1] = [("schedule", CardAction::Schedule)];
 const MOST_NAME_WORDS: usize = 4;
 /// The model writes a whole passage anew, at some ten tokens a second.
 const PASSAGE_BYTES: usize = 700;
@@ -31,6 +33,11 @@ const MOST_EDITED_BYTES: usize = 6000;
 
 static ABOUT_PLAYBOOKS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)play ?book|\bskill\b|\b(save|remember|keep) (that|this|it)\b").expect("the pattern is a constant")
+});
+
+static ABOUT_TIMES: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?i)\bschedul|\b(every|each) (\w*day|hour|morning|evening|night|afternoon)\b|\b(daily|hourly|on \w+days) at\b";
+    Regex::new(pattern).expect("the pattern is a constant")
 });
 
 /// A request that may be about a playbook itself.
@@ -76,22 +83,21 @@ impl Wish {
         Ok(Some(Self { request: turn.input.clone(), subject, likeliest, is_draft_waiting }))
     }
 
-    pub(crate) fn question(&self) -> Question {
+    /// To ask in turn, each with what its answers stand for.
+    pub(crate) fn questions(&self) -> Vec<(Question, &'static [(&'static str, CardAction)])> {
+        let ask = |primer, context, actions: &'static [(&str, CardAction)]| {
+            let answers = actions.iter().map(|(word, _)| ((*word).to_owned(), 0.0)).collect();
+            (Question::new(primer, context, &self.request, answers, "Working out what to do"), actions)
+        };
         let context =
             if self.is_draft_waiting { "The person has just been shown a draft of a playbook.\n" } else { "" };
-        let answers = ACTIONS.map(|(word, _)| (word.to_owned(), 0.0)).into();
-        Question::new(
-            include_str!("prompts/choose_action.txt"),
-            context,
-            &self.request,
-            answers,
-            "Working out what to do",
-        )
+        let times = ABOUT_TIMES
+            .is_match(&self.request)
+            .then(|| ask(include_str!("prompts/choose_schedule.txt"), "", &SCHEDULING));
+        times.into_iter().chain([ask(include_str!("prompts/choose_action.txt"), context, &ACTIONS)]).collect()
     }
 
-    /// For the answer at this `place` of its question.
-    pub(crate) fn errand(&self, cards: &Cards, turn: &TurnId, place: usize) -> Result<Errand> {
-        let action = ACTIONS[place].1;
+    pub(crate) fn errand(&self, cards: &Cards, turn: &TurnId, action: CardAction) -> Result<Errand> {
         let subject = self.subject.as_ref().or(self.likeliest.as_ref().filter(|_| action != CardAction::Publish));
         let (guidance, fields) = match (action, subject) {
             (CardAction::Save, _) => (include_str!("prompts/errand_save.txt"), new_playbook()),
@@ -106,6 +112,9 @@ impl Wish {
                 }
                 let fields = json!({"name": {"const": name}, "old": {"enum": passages}, "new": {"type": "string"}});
                 (include_str!("prompts/errand_edit.txt"), fields)
+            }
+            (CardAction::Schedule, Some(name)) => {
+                (include_str!("prompts/errand_schedule.txt"), Timing::few_fields(name))
             }
             (CardAction::Delete | CardAction::Publish, Some(name)) => ("", json!({"name": {"const": name}})),
         };
@@ -123,6 +132,8 @@ impl Errand {
             (CardState::Accepted, CardAction::Save | CardAction::Edit) => format!("I have saved {name}."),
             (CardState::Accepted, CardAction::Delete) => format!("I have moved {name} to the trash."),
             (CardState::Accepted, CardAction::Publish) => format!("I have shared {name} with your team."),
+            (CardState::Accepted, CardAction::Schedule) => format!("I have scheduled {name}."),
+            (_, CardAction::Schedule) => format!("Here is the schedule for {name}. Check its times, and then confirm."),
             (_, CardAction::Save) => {
                 format!("Here is a draft of {name}. Check it and save it, or tell me what to change.")
             }

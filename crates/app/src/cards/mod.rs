@@ -5,6 +5,7 @@ mod errand;
 mod passage;
 mod propose;
 mod reminder;
+mod timing;
 mod tools;
 mod view;
 
@@ -22,6 +23,7 @@ use self::view::Current;
 use crate::base::{Caller, Code, Error, Home, Result};
 use crate::library::Saved;
 use crate::library::editor::{commit, draft_change, draft_new};
+use crate::schedules::Schedules;
 use crate::sharing::Sharing;
 
 /// The part of the system prompt that goes with [`Cards::authoring_tools`].
@@ -32,19 +34,20 @@ pub(crate) const GUIDANCE: &str = include_str!("prompts/guidance.txt");
 pub struct Cards {
     pub(crate) home: Arc<Home>,
     pub(crate) sharing: Sharing,
+    pub(crate) schedules: Schedules,
 }
 
 impl Cards {
     /// A conversation's or a run's, oldest first. A waiting card is shown as it would apply to the library now.
     pub fn list_cards(&self, caller: Caller, owner: impl Into<Owner>) -> Result<Vec<Card>> {
         caller.require_user("read cards")?;
-        self.home.read(|db| db.cards(&owner.into())?.into_iter().map(|row| Card::of(db, row)).collect())
+        self.home.read(|db| db.cards(&owner.into())?.into_iter().map(|row| self.card(db, row)).collect())
     }
 
     /// Those of every conversation and MCP client, oldest first.
     pub fn list_waiting_cards(&self, caller: Caller) -> Result<Vec<Card>> {
         caller.require_user("read cards")?;
-        self.home.read(|db| db.waiting_cards()?.into_iter().map(|row| Card::of(db, row)).collect())
+        self.home.read(|db| db.waiting_cards()?.into_iter().map(|row| self.card(db, row)).collect())
     }
 
     /// Carries out a card if `shown` is still its [`Card::shown`]. Otherwise nothing is written, and
@@ -53,7 +56,7 @@ impl Cards {
         caller.require_user("accept a card")?;
         self.home.write(Topic::Conversations, |db| {
             let current = Current::of(db, waiting(db, id)?)?;
-            let card = current.card(db)?;
+            let card = current.card(db, &self.schedules)?;
             if card.state == CardState::Waiting && card.shown == shown {
                 carry_out(self, db, current.row)
             } else {
@@ -145,6 +148,10 @@ fn carry_out(cards: &Cards, db: &Db, mut row: CardRow) -> Result<Card> {
                 ));
             }
         }
+        CardAction::Schedule => {
+            let terms = row.terms.clone().ok_or(playbook_store::Error::NotFound("schedule"))?;
+            cards.schedules.add_in(db, &db.playbook(&row.playbook)?, terms)?;
+        }
         CardAction::Delete => db.trash(&row.playbook)?,
         CardAction::Publish => {
             let audience = &cards.sharing.audience(db)?;
@@ -160,5 +167,5 @@ fn carry_out(cards: &Cards, db: &Db, mut row: CardRow) -> Result<Card> {
     row.state = CardState::Accepted;
     settle(db, &row)?;
     db.announce(Topic::Library)?;
-    Card::of(db, row)
+    cards.card(db, row)
 }

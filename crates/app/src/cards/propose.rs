@@ -1,12 +1,13 @@
 //! Makes a card of what a model asks for. Nothing here changes a playbook.
 
 use playbook_pack::{Edit, Name, Pack, Skill};
-use playbook_store::{Asker, CardAction, CardId, CardRow, CardState, Db, Playbook, PlaybookId, TurnId};
+use playbook_store::{Asker, CardAction, CardId, CardRow, CardState, Db, Playbook, PlaybookId, Terms, TurnId};
 
 use super::view::Current;
 use super::{is_unused, passage};
 use crate::base::{Caller, Code, Error, Result};
 use crate::library::invoke::{normalized, require_usable};
+use crate::schedules::Schedules;
 
 /// The cards of one conversation, as one of its turns sees them, or those of one MCP client.
 pub(super) struct Author<'a> {
@@ -72,6 +73,7 @@ impl<'a> Author<'a> {
                 state: CardState::Waiting,
                 playbook: self.id_for_new(&name)?,
                 base: None,
+                terms: None,
                 text: playbook_pack::compose(&name, description, &body),
                 name,
             },
@@ -108,9 +110,20 @@ impl<'a> Author<'a> {
             let message = format!("\"{name}\" belongs to {owner}. The user can remove it, or make their own copy.");
             return Err(Error::new(Code::ReadOnly, message));
         }
-        let row = self.blank(action, playbook)?;
+        self.put_once(self.blank(action, playbook)?)
+    }
+
+    /// It takes the place of one that an earlier request has left waiting, as after "make it six o'clock".
+    pub(super) fn schedule(&self, schedules: &Schedules, name: &str, terms: Terms) -> Result<CardRow> {
+        let playbook = self.playbook(name)?;
+        let terms = Some(schedules.checked(self.db, &playbook, terms)?);
+        self.put_once(CardRow { terms, ..self.blank(CardAction::Schedule, playbook)? })
+    }
+
+    fn put_once(&self, row: CardRow) -> Result<CardRow> {
         let same = |card: &&CardRow| {
-            card.state == CardState::Waiting && card.action == action && card.playbook == row.playbook
+            (card.state, card.action, &card.playbook) == (CardState::Waiting, row.action, &row.playbook)
+                && (card.asker != row.asker || card.terms == row.terms)
         };
         let earlier = self.cards.iter().find(same);
         self.put(row, earlier)
@@ -170,6 +183,7 @@ impl<'a> Author<'a> {
             playbook: playbook.id,
             name: playbook.name,
             base: Some(playbook.revision),
+            terms: None,
         })
     }
 

@@ -10,6 +10,7 @@ use serde_json::{Map, json};
 use tokio::task::spawn_blocking;
 
 use super::propose::Author;
+use super::timing::Timing;
 use super::{Cards, carry_out};
 use crate::base::{Error, Result};
 
@@ -17,9 +18,11 @@ const NAME: (&str, &str) = ("name", "The playbook's name");
 
 impl Cards {
     pub(crate) fn authoring_tools(&self, turn: &TurnId) -> Vec<Arc<dyn Tool>> {
-        use CardAction::{Delete, Edit, Publish, Save};
+        use CardAction::{Delete, Edit, Publish, Save, Schedule};
         let tool = |kind| Arc::new(Authoring { cards: self.clone(), turn: turn.clone(), kind }) as Arc<dyn Tool>;
-        [Kind::Card(Save), Kind::Read, Kind::Card(Edit), Kind::Card(Delete), Kind::Card(Publish)].map(tool).into()
+        [Kind::Card(Save), Kind::Read, Kind::Card(Edit), Kind::Card(Delete), Kind::Card(Publish), Kind::Card(Schedule)]
+            .map(tool)
+            .into()
     }
 
     pub(super) fn authoring_tool(&self, turn: &TurnId, action: CardAction) -> Arc<dyn Tool> {
@@ -40,7 +43,7 @@ struct Authoring {
     kind: Kind,
 }
 
-/// Those of all five tools. Each one's schema has required its own.
+/// Those of all six tools. Each one's schema has required its own.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Arguments {
@@ -49,6 +52,8 @@ struct Arguments {
     body: String,
     old: String,
     new: String,
+    #[serde(flatten)]
+    timing: Timing,
 }
 
 #[async_trait]
@@ -76,6 +81,10 @@ impl Tool for Authoring {
             Kind::Card(CardAction::Publish) => {
                 spec("publish_playbook", include_str!("prompts/publish_playbook.txt"), &[NAME])
             }
+            Kind::Card(CardAction::Schedule) => ToolSpec {
+                parameters: Timing::schema(json!({"type": "string", "description": NAME.1})),
+                ..spec("schedule_playbook", include_str!("prompts/schedule_playbook.txt"), &[])
+            },
         }
     }
 
@@ -93,18 +102,20 @@ impl Tool for Authoring {
 
 impl Authoring {
     fn propose(&self, db: &Db, action: CardAction, arguments: &Arguments, allowed: bool) -> Result<String> {
-        let Arguments { name, description, body, old, new } = arguments;
+        let Arguments { name, description, body, old, new, timing } = arguments;
         let author = Author::new(db, &self.turn)?;
         let row = match action {
             CardAction::Save => author.save(name, description, body)?,
             CardAction::Edit => author.edit(name, old, new)?,
             CardAction::Delete | CardAction::Publish => author.request(action, name)?,
+            CardAction::Schedule => author.schedule(&self.cards.schedules, name, timing.terms()?)?,
         };
         let name = row.name.clone();
         // Leave to save is no leave to overwrite, and leave to edit is none to save a waiting draft.
         let outcome = if allowed && row.action == action {
-            // The user has not seen this change.
-            db.revoke_grants_of(&row.playbook)?;
+            if action != CardAction::Schedule {
+                db.distrust(&row.playbook)?;
+            }
             carry_out(&self.cards, db, row)?;
             include_str!("prompts/accepted.txt")
         } else if row.action == CardAction::Save && row.base.is_some() {

@@ -4,7 +4,9 @@ use playbook_pack::{FileDiff, FileHash, Name, Pack};
 use playbook_store::{CardAction, CardId, CardRow, CardState, Db, Playbook, PlaybookId, TurnId, Visibility};
 use serde::Serialize;
 
+use super::Cards;
 use crate::base::Result;
+use crate::schedules::{Outlook, Schedules};
 
 const MOST_FILES_NAMED: usize = 20;
 
@@ -24,15 +26,17 @@ pub struct Card {
     pub body: String,
     /// For an edit, and for a changed copy of an added playbook.
     pub diff: Vec<FileDiff>,
+    /// Of a proposed schedule.
+    pub outlook: Option<Outlook>,
     /// A digest of all this and of the playbook's head. Accepting takes it back.
     pub shown: String,
     /// What else the user should know first, or the cause of a conflict.
     pub note: Option<String>,
 }
 
-impl Card {
-    pub(super) fn of(db: &Db, row: CardRow) -> Result<Self> {
-        Current::of(db, row)?.card(db)
+impl Cards {
+    pub(super) fn card(&self, db: &Db, row: CardRow) -> Result<Card> {
+        Current::of(db, row)?.card(db, &self.schedules)
     }
 }
 
@@ -58,7 +62,7 @@ impl Current {
         if self.conflict.is_some() { CardState::Conflict } else { self.row.state }
     }
 
-    pub(super) fn card(&self, db: &Db) -> Result<Card> {
+    pub(super) fn card(&self, db: &Db, schedules: &Schedules) -> Result<Card> {
         let row = &self.row;
         let new = Pack::from_skill(&row.text)?;
         let diff = match (row.action, &row.base) {
@@ -68,7 +72,9 @@ impl Current {
             _ => Vec::new(),
         };
         let base = row.base.as_ref().map_or("", |base| base.as_str());
-        let shown = [row.id.as_str(), row.name.as_str(), base, &row.text].join("\n");
+        let outlook = row.terms.clone().map(|terms| schedules.outlook(terms)).transpose()?;
+        let terms = row.terms.as_ref().map(|terms| format!("\n{terms:?}")).unwrap_or_default();
+        let shown = [row.id.as_str(), row.name.as_str(), base, &row.text].join("\n") + &terms;
         Ok(Card {
             id: row.id.clone(),
             turn: row.asker.turn().cloned(),
@@ -80,6 +86,7 @@ impl Current {
             description: new.skill().description.clone(),
             body: new.skill().body.clone(),
             diff,
+            outlook,
             shown: FileHash::of(shown.as_bytes()).to_string(),
             note: self.conflict.clone().or_else(|| (!self.notes.is_empty()).then(|| self.notes.join(" "))),
         })
@@ -99,6 +106,10 @@ impl Current {
         self.row.name = head.name.clone();
         if head.trashed_at.is_some() {
             return Ok(Some(format!("\"{}\" is in the trash.", head.name)));
+        }
+        if self.row.action == CardAction::Schedule {
+            (self.row.text, self.row.base) = (db.skill_text(&head.revision)?, Some(head.revision));
+            return Ok(None);
         }
         if head.visibility == Visibility::Public && self.row.action != CardAction::Publish {
             self.notes.push(format!("\"{}\" is shared, so your team gets this change too.", head.name));

@@ -104,6 +104,12 @@ pub(super) fn without_model(applied: &[Applied]) -> String {
 }
 
 pub(super) fn require_idle(db: &Db, conversation: &ConversationId) -> Result<()> {
+    if db.parked_turn(&conversation.into())?.is_some() {
+        return Err(Error::new(
+            Code::TurnRunning,
+            "This conversation is waiting for your answer. Give it, or stop it.",
+        ));
+    }
     if db.running_turns(&conversation.into())?.is_empty() {
         return Ok(());
     }

@@ -1,12 +1,12 @@
 //! Puts a turn into its conversation.
 
-use playbook_store::{ConversationId, Owner, RunId, Topic, Turn, TurnId};
+use playbook_store::{ConversationId, FiringId, Owner, RunId, Topic, Turn, TurnId};
 
 use super::Chat;
 use super::attachments::Loaded;
 use super::conversations::{require_idle, title_after};
 use super::correction::Correction;
-use crate::base::Result;
+use crate::base::{Code, Error, Result};
 use crate::engine::{Journal, Plan};
 use crate::routing;
 
@@ -22,6 +22,8 @@ pub(super) struct Entry {
     pub correction: Option<Correction>,
     /// The run that the turn has started.
     pub run: Option<RunId>,
+    /// The firing that the turn is, and the title for its conversation.
+    pub firing: Option<(FiringId, String)>,
 }
 
 impl Journal for Entry {
@@ -46,6 +48,13 @@ impl Journal for Entry {
                 db.suggest_title(conversation, &title_after(turn))?;
             }
             db.add_turn(turn)?;
+            db.list_conversation(conversation, self.firing.is_none())?;
+            if let Some((firing, title)) = &self.firing {
+                db.rename_conversation(conversation, title)?;
+                if !db.start_firing(firing, turn)? {
+                    return Err(Error::new(Code::Changed, "The playbook changed just before it was to run."));
+                }
+            }
             turn.versions = db.versions(&turn.id)?;
             if self.is_typed {
                 routing::learn_from_turn(db, turn)?;

@@ -9,6 +9,7 @@ mod explain;
 mod request;
 mod tracked;
 mod transcript;
+mod unattended;
 
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ pub use self::charts::{chart_of, chart_table};
 pub(crate) use self::conversations::title;
 use self::request::Asked;
 pub use self::transcript::ConversationFormat;
+pub(crate) use self::unattended::Assignment;
 use crate::base::{Caller, Home, Result};
 use crate::cards::Cards;
 use crate::engine::{Client, Consent, Engine, TurnEvent};
@@ -90,7 +92,10 @@ impl Chat {
         caller.require_user("start a turn")?;
         let (chat, client) = (self.clone(), Client { consent, emit: &on_event, cancel: &cancel });
         // Before the model, so that a mistyped name does not wait for a download.
-        let mut asked = spawn_blocking(move || Asked::new(&chat, request)).await??;
+        self.answer(spawn_blocking(move || Asked::new(&chat, request)).await??, client).await
+    }
+
+    async fn answer(&self, mut asked: Asked, client: Client<'_>) -> Result<Turn> {
         if let Some(used) = self.tracked(&mut asked.plan) {
             return self.answer_with_run(asked, &used, client).await;
         }
@@ -99,9 +104,9 @@ impl Chat {
         let (mut turn, plan) = self.engine.answer(plan, entry, client).await?;
         if turn.model.is_none() && !plan.applied.is_empty() {
             turn.answer = conversations::without_model(&plan.applied);
-            on_event(TurnEvent::Text { text: turn.answer.clone() });
+            (client.emit)(TurnEvent::Text { text: turn.answer.clone() });
         }
-        self.explain(plan, &turn, &on_event).await;
+        self.explain(plan, &turn, client.emit).await;
         Ok(turn)
     }
 }

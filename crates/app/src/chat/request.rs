@@ -1,16 +1,14 @@
 //! Turns what the user asks in a conversation into a plan for the engine.
 
-use playbook_agent::{Attached, AttachedContent, LIBRARY_TOOLS, Outcome, PastCall, PastReasoning, PastTurn};
-use playbook_store::{
-    Attachment, CallState, ConversationId, How, Occasion, Playbook, TraceEntry, Turn, TurnStatus, UsedPlaybook,
-};
+use playbook_agent::{Attached, AttachedContent, PastTurn};
+use playbook_store::{Attachment, ConversationId, How, Occasion, Playbook, Turn, TurnStatus, UsedPlaybook};
 
 use super::attachments::Loaded;
 use super::entry::Entry;
 use super::{Chat, TurnRequest};
 use crate::base::{Caller, Code, Error, Result};
 use crate::cards;
-use crate::engine::{Plan, Task, check_message};
+use crate::engine::{Plan, Task, check_message, past_call};
 use crate::library::invoke::{parse_command, require_usable};
 
 pub(super) const CONTINUE: &str = include_str!("prompts/continue.txt").trim_ascii_end();
@@ -72,6 +70,7 @@ impl Asked {
             files,
             correction: None,
             run: None,
+            firing: None,
         };
         let mut asked = Self { plan, entry, earlier_files: Vec::new() };
         let replaced = replaced.ok_or(playbook_store::Error::NotFound("turn"));
@@ -89,7 +88,7 @@ impl Asked {
         plan.view.asked = requests.chain((!plan.continues).then_some(&plan.input)).cloned().collect();
         if !asked.entry.is_new {
             let doubts = chat.home.read(|db| Ok(db.doubts(&conversation.into())?))?;
-            plan.doubts = doubts.into_iter().map(|entry| past_call(entry, None)).collect();
+            plan.doubts = doubts.into_iter().map(past_call).collect();
             plan.reminder = chat.home.read(|db| cards::reminder(db, conversation, &earlier))?;
         }
         // Work that goes on keeps its results, back to the request that began it.
@@ -161,7 +160,8 @@ impl Asked {
 
     /// The playbooks stay the turn's own, for their grants. Their text is in the history already.
     fn go_on(&mut self, last: Option<&Turn>) -> Result<()> {
-        let unfinished = |turn: &&Turn| !matches!(turn.status, TurnStatus::Done | TurnStatus::Running);
+        let unfinished =
+            |turn: &&Turn| !matches!(turn.status, TurnStatus::Done | TurnStatus::Running | TurnStatus::Waiting);
         let last = last.filter(unfinished).ok_or_else(|| {
             Error::new(
                 Code::NothingToContinue,
@@ -188,9 +188,10 @@ impl Asked {
 
     /// Adds an earlier turn to the history, with the revisions that it used.
     fn remember(&mut self, turn: Turn, with_outputs: bool) -> Result<()> {
-        let reasoning = past_reasoning(&self.entry.chat, &turn)?;
+        let engine = &self.entry.chat.engine;
+        let (reasoning, calls) = (engine.past_reasoning(&turn)?, engine.past_calls(&turn, with_outputs)?);
         self.earlier_files.push(turn.attachments);
-        let mut past = PastTurn { input: turn.input, answer: turn.answer, reasoning, ..PastTurn::default() };
+        let mut past = PastTurn { input: turn.input, answer: turn.answer, calls, reasoning, ..PastTurn::default() };
         if turn.run.is_some() {
             // What tools printed is data, and must not pass for the model's own words.
             let printed = std::mem::replace(&mut past.answer, include_str!("prompts/ran.txt").trim_end().to_owned());
@@ -210,40 +211,9 @@ impl Asked {
                 self.plan.view.earlier.push(used);
             }
         }
-        for entry in turn.trace.into_iter().filter(|entry| is_replayed(&entry.tool)) {
-            let output = with_outputs.then(|| self.entry.chat.home.read(|db| Ok(db.call_output(&turn.id, &entry.id)?)));
-            past.calls.push(past_call(entry, output.transpose()?));
-        }
         self.plan.history.push(past);
         Ok(())
     }
-}
-
-/// Loaded playbooks are in the history by their revisions. Providers refuse a name that no tool could have.
-fn is_replayed(tool: &str) -> bool {
-    let valid = tool.len() <= 64 && tool.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
-    valid && !LIBRARY_TOOLS.contains(&tool)
-}
-
-fn past_reasoning(chat: &Chat, turn: &Turn) -> Result<PastReasoning> {
-    let mut past = PastReasoning::default();
-    for (call, reasoning) in chat.home.read(|db| Ok(db.kept_reasoning(&turn.id)?))? {
-        match call.and_then(|call| turn.trace.iter().find(|entry| entry.id == call)) {
-            Some(entry) => past.add_call(entry.id.as_str(), &entry.tool, &entry.arguments, reasoning),
-            None => past.answer = Some(reasoning),
-        }
-    }
-    Ok(past)
-}
-
-fn past_call(TraceEntry { id, tool, arguments, state, .. }: TraceEntry, output: Option<String>) -> PastCall {
-    let outcome = match state {
-        CallState::Done => Outcome::Done,
-        CallState::Failed => Outcome::Failed,
-        CallState::Waiting | CallState::Denied => Outcome::Denied,
-        CallState::Running | CallState::Unknown => Outcome::Unknown,
-    };
-    PastCall { id: id.to_string(), tool, arguments, outcome, output }
 }
 
 pub(super) fn as_it_is_now(playbook: Playbook, how: How, arguments: String) -> UsedPlaybook {

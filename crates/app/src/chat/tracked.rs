@@ -7,8 +7,10 @@ use tokio::task::spawn_blocking;
 use super::Chat;
 use super::request::Asked;
 use crate::base::{Caller, Code, Error, Result};
-use crate::engine::{Begun, Client, Plan, Record, TurnEvent};
+use crate::engine::{Begun, Client, Plan, Policy, Record, TurnEvent, conclude, parked};
 use crate::runs::{RunEvent, RunRequest};
+
+const NO_OUTPUT: &str = "The run has ended. No step gave any output.";
 
 impl Chat {
     /// The playbook that the user has named, if it has steps.
@@ -69,14 +71,31 @@ impl Chat {
         let cancel = cancel.child_token();
         let stop = cancel.child_token();
         let ran = record.watch(underway.drive(consent, &on_event, stop.clone()), &cancel, &stop).await;
-        let outcome = ran.and_then(|run| closing(&run, stop.is_cancelled())).map(|closing| match closing {
+        let parks = consent.policy == Policy::Park && !stop.is_cancelled();
+        let end = |run: Run| match run.summary.status {
+            RunStatus::Waiting if parks => Err(parked()),
+            _ => closing(&run, stop.is_cancelled()),
+        };
+        let outcome = ran.and_then(end).map(|closing| match closing {
             Some(closing) => say(&closing),
-            None if !record.has_text() => say("The run has ended. No step gave any output."),
+            None if !record.has_text() => say(NO_OUTPUT),
             None => {}
         });
         let turn = record.finish(outcome, cancel.is_cancelled()).await;
         self.explain(plan, &turn, emit).await;
         Ok(turn)
+    }
+
+    /// Ends a turn that was parked for its run, now that the run is over.
+    pub(super) fn conclude_with_run(&self, mut turn: Turn, run: &Run) -> Result<()> {
+        let done = run.steps.iter().filter(|step| step.status == StepStatus::Done && !step.output.trim().is_empty());
+        turn.answer = done.map(|step| step.output.as_str()).collect::<Vec<_>>().join("\n\n");
+        let outcome = closing(run, false).map(drop);
+        if outcome.is_ok() && turn.answer.is_empty() {
+            NO_OUTPUT.clone_into(&mut turn.answer);
+        }
+        conclude(&mut turn, outcome, run.summary.status == RunStatus::Cancelled);
+        self.home.write(Topic::Conversations, |db| Ok(db.reopen_turn(&turn.id).and_then(|()| db.update_turn(&turn))?))
     }
 }
 

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 use super::calls::CallRecorder;
 use super::gate::{Consent, Gate};
 use super::plan::{Plan, Task};
-use super::record::Record;
+use super::record::{Record, spent_of};
 use super::toolset::Toolset;
 use super::view::LibraryView;
 use super::{Engine, TurnEvent};
@@ -25,7 +25,8 @@ pub(super) struct Answering<'a> {
 impl Answering<'_> {
     /// A model that we do not know is taken to call tools. If its server says otherwise, it answers without.
     pub(super) async fn run(&self, plan: &mut Plan) -> Result<()> {
-        let budget = Budget::new(self.caps);
+        let (budget, turn) = (Budget::new(self.caps), self.record.turn());
+        budget.carry_on(spent_of(turn.usage), turn.trace.len().try_into().unwrap_or(u32::MAX));
         let mut outcome = self.answer(plan, self.model.profile().tooling, &budget).await;
         if matches!(outcome, Err(ModelError::ToolsUnsupported(_))) {
             self.record.warn("This model cannot call tools, so it answers without them.".to_owned());
@@ -60,8 +61,12 @@ impl Answering<'_> {
         let (turn, ranking) = (self.record.turn(), plan.view.ranking()?);
         let last_used = plan.view.earlier.last().map(|used| used.name.as_str());
         let Some(wish) = self.engine.home.read(|db| Wish::of(db, &turn, ranking, last_used))? else { return Ok(None) };
-        let Choice::Picked(place) = chooser.choose(&wish.question()).await? else { return Ok(None) };
-        wish.errand(&self.engine.cards, &turn.id, place).map(Some)
+        for (question, actions) in wish.questions() {
+            if let Choice::Picked(place) = chooser.choose(&question).await? {
+                return wish.errand(&self.engine.cards, &turn.id, actions[place].1).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     /// The app says what came of it: a small model would call a waiting draft saved.
@@ -128,7 +133,8 @@ impl Answering<'_> {
             supervisor: &CallRecorder { record, gate, view, secrets: &plan.secrets },
             budget,
         };
-        turn.run(&|event| self.relay(event, Some(view)), cancel).await
+        let so_far = record.parked.as_ref().map(|parked| engine.so_far(&record.turn(), &parked.call)).transpose()?;
+        turn.run_from(so_far, &|event| self.relay(event, Some(view)), cancel).await
     }
 
     /// While a playbook is being chosen, nothing is listed or loaded from a `view`.
@@ -136,7 +142,7 @@ impl Answering<'_> {
         let record = self.record;
         match event {
             Event::Text(text) => record.add_text(text),
-            Event::Retracted { answer } => record.retract(answer),
+            Event::Retracted { answer } => record.retract(&answer),
             Event::Thought(text) => record.add_thought(text),
             Event::Reasoned(reasoning) => record.hold_reasoning(reasoning),
             Event::Notice(message) => record.emit(TurnEvent::Notice { message }),

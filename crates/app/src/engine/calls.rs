@@ -7,7 +7,7 @@ use playbook_store::{Attachment, AttachmentKind, CallState, Leeway, Sandboxed, T
 use tokio_util::sync::CancellationToken;
 
 use super::TurnEvent;
-use super::gate::Gate;
+use super::gate::{Gate, parked};
 use super::record::Record;
 use super::view::LibraryView;
 use crate::base::secrets::Secrets;
@@ -82,7 +82,13 @@ impl Supervisor for CallRecorder<'_> {
         self.secrets.blank(text)
     }
 
-    async fn end(&self, Ended { outcome, text, sources, pictures, millis }: Ended) -> Result<(), ModelError> {
+    async fn end(
+        &self,
+        Ended { outcome, text, remark_bytes, sources, pictures, millis }: Ended,
+    ) -> Result<(), ModelError> {
+        if self.gate.has_parked() {
+            return Err(parked().into());
+        }
         let state = match outcome {
             Outcome::Done => CallState::Done,
             Outcome::Failed => CallState::Failed,
@@ -97,6 +103,7 @@ impl Supervisor for CallRecorder<'_> {
         let stored = entry.clone();
         let written = self.record.write(move |db| {
             db.end_call(&stored, &text, &sources)?;
+            db.set_remark_bytes(&stored.id, remark_bytes)?;
             Ok(pictures.iter().try_for_each(|(picture, bytes)| db.add_picture(&stored.id, picture, bytes))?)
         });
         let written = written.await;

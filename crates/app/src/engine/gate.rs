@@ -1,12 +1,13 @@
 //! The one gate: decides whether a call may have its effect.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use playbook_agent::{Ask, Effect, ModelError};
 use playbook_store::{
-    Approval, ApprovalId, AskedEffect, CallState, Decision, Happening, How, Leave, Leeway, PlaybookId, Sandboxed,
-    TraceEntry, UsedPlaybook,
+    Answer, Approval, ApprovalId, AskedEffect, CallId, CallState, Db, Decision, Happening, How, Leave, Leeway,
+    ParkedCall, PlaybookId, Sandboxed, TraceEntry, UsedPlaybook,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -35,14 +36,13 @@ pub enum Policy {
     #[default]
     Ask,
     Deny,
-    /// Nobody is there, so the question waits in the library until any window or process answers it.
+    /// Nobody is there. The turn is parked with its question, and whoever started it takes it up after the answer.
     Park,
 }
 
-impl Consent {
-    pub(crate) fn is_unattended(&self) -> bool {
-        self.policy != Policy::Ask
-    }
+/// What ends a turn's work when it is parked.
+pub(crate) fn parked() -> Error {
+    Error::new(Code::Waiting, "This is waiting for your answer.")
 }
 
 pub(super) struct Gate<'a> {
@@ -51,11 +51,20 @@ pub(super) struct Gate<'a> {
     /// The playbooks whose text is in the history.
     earlier: Vec<PlaybookId>,
     denied: Mutex<Vec<TraceEntry>>,
+    /// The new call that stands for the one that the turn was parked at. Only it has that one's answers.
+    resumed: OnceLock<CallId>,
+    has_parked: AtomicBool,
 }
 
 impl<'a> Gate<'a> {
     pub(super) fn new(record: &'a Record<'a>, consent: &'a Consent, earlier: Vec<PlaybookId>) -> Self {
-        Self { record, consent, earlier, denied: Mutex::default() }
+        let denied = record.turn().trace.into_iter().filter(|call| call.state == CallState::Denied);
+        let (denied, has_parked) = (Mutex::new(denied.collect()), AtomicBool::new(false));
+        Self { record, consent, earlier, denied, resumed: OnceLock::new(), has_parked }
+    }
+
+    pub(super) fn has_parked(&self) -> bool {
+        self.has_parked.load(Relaxed)
     }
 
     pub(super) fn allows(&self, tool: &str) -> bool {
@@ -80,13 +89,14 @@ impl<'a> Gate<'a> {
         let given = flagged.or(granted.map(|leeway| (Leave::Saved, leeway)));
         // Deny beats allow: after one, nothing of that tool passes unseen for the rest of the turn.
         let must_ask = approval.repeats_unknown || denied.iter().any(|earlier| earlier.tool == call.tool);
-        let asks = must_ask || given.is_none();
+        let answered = self.answers_for(&call).iter().rfind(|answer| is_answer_to(answer, &approval));
+        let asks = must_ask || given.is_none() || answered.is_some();
         if asks && self.consent.policy == Policy::Deny {
             return Err(nobody_to_ask(&approval));
         }
         let (answer, leeway) = match given.filter(|_| !asks) {
             Some(given) => given,
-            None => match self.ask(&call, &approval, cancel).await? {
+            None => match self.ask(&call, &approval, answered, cancel).await? {
                 (Decision::Once, leeway) => (Leave::Once, leeway),
                 (Decision::Playbook, leeway) => (Leave::Always, leeway),
                 (Decision::Deny, leeway) => (Leave::Denied, leeway),
@@ -164,20 +174,35 @@ impl<'a> Gate<'a> {
         (only.how != How::Model || self.earlier.iter().all(|earlier| *earlier == only.playbook)).then_some(only)
     }
 
+    /// What the user said of this very call while the turn was parked.
+    fn answers_for(&self, call: &TraceEntry) -> &[Answer] {
+        let is_same = |parked: &&ParkedCall| {
+            (&parked.call.tool, &parked.call.arguments) == (&call.tool, &call.arguments)
+                && *self.resumed.get_or_init(|| call.id.clone()) == call.id
+        };
+        self.record.parked.as_ref().filter(is_same).map_or(&[], |parked| &parked.answers)
+    }
+
     async fn ask(
         &self,
         call: &TraceEntry,
         approval: &Approval,
+        answered: Option<&Answer>,
         cancel: &CancellationToken,
     ) -> Result<(Decision, Leeway)> {
-        let (id, stored) = (call.id.clone(), approval.clone());
-        self.record.write(move |db| Ok(db.add_approval(&id, &stored)?)).await?;
+        if let Some(Answer { decision, sandbox, .. }) = answered {
+            return Ok((*decision, sandbox.as_ref().map(|it| it.leeway.clone()).unwrap_or_default()));
+        }
+        let (id, stored, earlier) = (call.id.clone(), approval.clone(), self.answers_for(call).to_vec());
+        let store =
+            move |db: &Db| Ok(db.add_approval(&id, &stored).and_then(|()| db.keep_answers(&stored.id, &earlier))?);
+        self.record.write(store).await?;
         self.record.trace(TraceEntry { state: CallState::Waiting, ..call.clone() });
-        let show = |approval| {
-            if self.consent.policy == Policy::Ask {
-                self.record.emit(TurnEvent::Approval { approval });
-            }
-        };
+        if self.consent.policy == Policy::Park {
+            self.has_parked.store(true, Relaxed);
+            return Err(parked());
+        }
+        let show = |approval| self.record.emit(TurnEvent::Approval { approval });
         show(Some(approval.clone()));
         let decision = cancel.run_until_cancelled(self.decision(&approval.id)).await;
         show(None);
@@ -194,6 +219,13 @@ impl<'a> Gate<'a> {
             tokio::time::sleep(LOOK_EVERY).await;
         }
     }
+}
+
+/// A yes holds only if the call would still reach what was shown: a link may have moved, or the sandbox gone.
+fn is_answer_to(answer: &Answer, approval: &Approval) -> bool {
+    let is_confined = |sandbox: &Option<Sandboxed>| sandbox.as_ref().map(|sandbox| sandbox.available);
+    answer.decision == Decision::Deny
+        || answer.scope == approval.scope && is_confined(&answer.sandbox) == is_confined(&approval.sandbox)
 }
 
 fn nobody_to_ask(Approval { tool, repeats_unknown, sandbox, .. }: &Approval) -> Error {

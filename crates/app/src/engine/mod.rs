@@ -12,6 +12,7 @@ mod gate;
 mod limits;
 mod loaded;
 mod needs;
+mod past;
 mod plan;
 mod read_output;
 mod record;
@@ -23,7 +24,7 @@ mod view;
 use std::sync::Arc;
 
 use playbook_agent::{Budget, Ended, Model, ModelError, Tool, Tooling};
-use playbook_store::{Approval, Topic, TraceEntry, Turn, TurnId, Usage, UsedPlaybook};
+use playbook_store::{Approval, Topic, TraceEntry, Turn, TurnId, TurnStatus, Usage, UsedPlaybook};
 use serde::Serialize;
 use serde_json::Value;
 use tokio::task::spawn_blocking;
@@ -32,11 +33,13 @@ use tokio_util::sync::CancellationToken;
 use self::answer::Answering;
 use self::calls::CallRecorder;
 use self::gate::Gate;
+pub(crate) use self::gate::parked;
 pub use self::gate::{Consent, Policy};
 pub use self::limits::{Limits, SpentToday};
 pub(crate) use self::needs::missing_needs;
+pub(crate) use self::past::past_call;
 pub(crate) use self::plan::{Plan, Task, check_message};
-pub(crate) use self::record::{Begun, Journal, Record};
+pub(crate) use self::record::{Begun, Journal, Record, conclude};
 pub(crate) use self::report_failure::REPORT_FAILURE;
 use crate::base::lease::Lease;
 use crate::base::{Caller, Code, Error, Home, Result};
@@ -134,6 +137,9 @@ impl Engine {
         })
         .await??;
         let record = Record::new(self, begun, emit);
+        if plan.resumes.is_some() {
+            plan.view.given = record.turn().playbooks;
+        }
         plan.warnings.drain(..).for_each(|message| record.warn(message));
         // A run's plan has said so already.
         plan.view.given.iter().filter(|_| plan.task != Task::Step).for_each(|used| record.warn_if_stale(used));
@@ -145,6 +151,9 @@ impl Engine {
                 let answering =
                     Answering { engine: self, model: &*model, record: &record, consent, caps, cancel: &stop };
                 record.watch(answering.run(&mut plan), &cancel, &stop).await
+            }
+            None if plan.resumes.is_some() => {
+                Err(Error::new(Code::NoModel, "No model is set up. Choose one in Settings."))
             }
             None if plan.applied.is_empty() => Err(Error::new(
                 Code::NoModel,
@@ -182,12 +191,15 @@ impl Engine {
         ended
     }
 
-    /// Stops a turn that runs in any window or process. One that has ended is left as it is.
+    /// Stops a turn that is parked, or runs in any window or process. One that has ended is left as it is.
     pub fn stop_turn(&self, caller: Caller, turn: &TurnId) -> Result<()> {
         caller.require_user("stop a turn")?;
         if Lease::ask_to_stop(&self.home, turn.as_str())? {
             return Ok(());
         }
-        self.home.write(Topic::Conversations, |db| Ok(db.interrupt_turn(turn)?))
+        self.home.write(Topic::Conversations, |db| match db.turn(turn) {
+            Ok(Turn { status: TurnStatus::Waiting, owner, .. }) => Ok(db.abandon_parked(&owner).map(drop)?),
+            _ => Ok(db.interrupt_turn(turn)?),
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use playbook_agent::{Applied, Attached, Caps, Model, PastCall, PastTurn};
-use playbook_store::{Occasion, PlaybookId, UsedPlaybook};
+use playbook_store::{Occasion, PlaybookId, TurnId, UsedPlaybook};
 
 use super::view::LibraryView;
 use super::{Client, Engine, TurnEvent};
@@ -36,6 +36,8 @@ pub(crate) struct Plan {
     pub input: String,
     /// It goes on with the last turn of the history.
     pub continues: bool,
+    /// It is this parked turn, taken up again.
+    pub resumes: Option<TurnId>,
     pub occasion: Occasion,
     pub attached: Vec<Attached>,
     pub history: Vec<PastTurn>,
@@ -70,6 +72,7 @@ impl Plan {
             secrets: Secrets::default(),
             input: String::new(),
             continues: false,
+            resumes: None,
             occasion: Occasion::Asked,
             attached: Vec::new(),
             history: Vec::new(),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use playbook_agent::{Reasoning, Spent};
 use playbook_store::{
-    Db, Owner, Timestamp, Topic, TraceEntry, Turn, TurnError, TurnId, TurnStatus, Usage, UsedPlaybook,
+    Db, Owner, ParkedCall, Timestamp, Topic, TraceEntry, Turn, TurnError, TurnId, TurnStatus, Usage, UsedPlaybook,
 };
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
@@ -32,6 +32,7 @@ pub(crate) struct Begun {
     turn: Turn,
     lease: Lease,
     warning: Option<String>,
+    parked: Option<(ParkedCall, Option<Reasoning>)>,
 }
 
 pub(crate) struct Record<'a> {
@@ -41,6 +42,9 @@ pub(crate) struct Record<'a> {
     /// It is stored with the call or the answer that it leads to.
     reasoning: Mutex<Option<Reasoning>>,
     lease: Lease,
+    /// Of a turn that is taken up again: the call that it was parked at, and its answer until then.
+    pub(super) parked: Option<ParkedCall>,
+    said_before: String,
 }
 
 impl Engine {
@@ -57,6 +61,9 @@ impl Engine {
 
 impl Begun {
     pub(crate) fn new(plan: &Plan, journal: &impl Journal, model: Option<String>) -> Result<Self> {
+        if let Some(id) = &plan.resumes {
+            return Self::resume(&plan.engine, id);
+        }
         let mut turn = Turn {
             id: TurnId::generate(),
             owner: journal.owner(),
@@ -79,15 +86,31 @@ impl Begun {
         };
         let lease = Lease::take(&plan.engine.home, turn.id.as_str())?;
         let warning = journal.open(plan, &mut turn)?;
-        Ok(Self { turn, lease, warning })
+        Ok(Self { turn, lease, warning, parked: None })
+    }
+
+    fn resume(engine: &Engine, id: &TurnId) -> Result<Self> {
+        let lease = Lease::take(&engine.home, id.as_str())?;
+        engine.home.write(Topic::Conversations, |db| {
+            db.reopen_turn(id)?;
+            let (mut kept, parked) = (db.kept_reasoning(id)?.into_iter(), db.take_parked_call(id)?);
+            let reasoning = kept.find(|(call, _)| call.as_ref() == Some(&parked.call.id)).map(|(_, kept)| kept);
+            let mut turn = db.turn(id)?;
+            if !turn.answer.trim().is_empty() {
+                turn.answer = format!("{}\n\n", turn.answer.trim_end());
+            }
+            Ok(Self { turn, lease, warning: None, parked: Some((parked, reasoning)) })
+        })
     }
 }
 
 impl<'a> Record<'a> {
-    pub(crate) fn new(engine: &Engine, Begun { turn, lease, warning }: Begun, emit: Emit<'a>) -> Self {
+    pub(crate) fn new(engine: &Engine, Begun { turn, lease, warning, parked }: Begun, emit: Emit<'a>) -> Self {
         emit(TurnEvent::Started { turn: Box::new(turn.clone()) });
         warning.into_iter().for_each(|message| emit(TurnEvent::Warning { message }));
-        Self { engine: engine.clone(), emit, turn: Mutex::new(turn), reasoning: Mutex::default(), lease }
+        let ((parked, reasoning), said_before) = (parked.unzip(), turn.answer.clone());
+        let (turn, reasoning) = (Mutex::new(turn), Mutex::new(reasoning.flatten()));
+        Self { engine: engine.clone(), emit, turn, reasoning, lease, parked, said_before }
     }
 
     pub(super) fn id(&self) -> TurnId {
@@ -115,7 +138,8 @@ impl<'a> Record<'a> {
         self.emit(TurnEvent::Text { text });
     }
 
-    pub(super) fn retract(&self, answer: String) {
+    pub(super) fn retract(&self, rest: &str) {
+        let answer = format!("{}{rest}", self.said_before);
         self.lock().answer.clone_from(&answer);
         self.emit(TurnEvent::Retracted { answer });
     }
@@ -217,15 +241,7 @@ impl<'a> Record<'a> {
     /// If the turn cannot be stored, the caller still gets its answer, marked with the reason.
     pub(crate) async fn finish(self, outcome: Result<()>, stopped: bool) -> Turn {
         let mut turn = self.turn();
-        match outcome {
-            Ok(()) => turn.status = TurnStatus::Done,
-            Err(_) if stopped => turn.status = TurnStatus::Stopped,
-            Err(error) if error.code.is_cap() => {
-                fail(&mut turn, error);
-                turn.status = TurnStatus::Capped;
-            }
-            Err(error) => fail(&mut turn, error),
-        }
+        conclude(&mut turn, outcome, stopped);
         let (ended, reasoning) = (turn.clone(), self.take_reasoning().filter(|_| turn.status == TurnStatus::Done));
         let saved = self.write(move |db| {
             db.update_turn(&ended)?;
@@ -266,9 +282,28 @@ impl<'a> Record<'a> {
     }
 }
 
+pub(super) fn spent_of(usage: Usage) -> Spent {
+    let Usage { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis } = usage;
+    Spent { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis }
+}
+
 fn usage_of(spent: Spent) -> Usage {
     let Spent { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis } = spent;
     Usage { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis }
+}
+
+/// Gives a turn the status that its `outcome` calls for.
+pub(crate) fn conclude(turn: &mut Turn, outcome: Result<()>, stopped: bool) {
+    match outcome {
+        Ok(()) => turn.status = TurnStatus::Done,
+        Err(error) if error.code == Code::Waiting => turn.status = TurnStatus::Waiting,
+        Err(_) if stopped => turn.status = TurnStatus::Stopped,
+        Err(error) if error.code.is_cap() => {
+            fail(turn, error);
+            turn.status = TurnStatus::Capped;
+        }
+        Err(error) => fail(turn, error),
+    }
 }
 
 fn fail(turn: &mut Turn, error: Error) {

@@ -8,7 +8,7 @@ use super::Library;
 use crate::base::Result;
 
 /// Every tool that the app itself may offer. A pack that took one of these names would pass for it at the gate.
-pub(crate) const APP_TOOLS: [&str; 17] = [
+pub(crate) const APP_TOOLS: [&str; 18] = [
     "load_playbook",
     "find_playbooks",
     "read_playbook_file",
@@ -17,6 +17,7 @@ pub(crate) const APP_TOOLS: [&str; 17] = [
     "edit_playbook",
     "delete_playbook",
     "publish_playbook",
+    "schedule_playbook",
     "read_output",
     "report_failure",
     "read_file",

@@ -158,7 +158,7 @@ fn table(json: &[u8]) -> Result<String> {
         return Err(invalid("it has no model of a service that Playbooks knows".into()));
     }
     lines.sort_unstable();
-    Ok(format!("# {}\n{HEAD}\n{}", jiff::Zoned::now().date(), lines.concat()))
+    Ok(format!("# {}\n{HEAD}\n{}", jiff::ZonedDateTime::now().date(), lines.concat()))
 }
 
 fn row(service: &str, entry: &Value) -> String {

@@ -56,13 +56,15 @@ impl Attempt<'_> {
 
     async fn plan(&self, input: String) -> Result<Plan> {
         let (engine, owner, used) = (self.engine.clone(), self.journal().owner(), self.used.clone());
-        let secrets = self.secrets.clone();
+        let (secrets, is_attempt) = (self.secrets.clone(), self.purpose == Purpose::Attempt);
         // A question gets an answer, and no tool that reaches outside the playbook.
         let task = if matches!(self.purpose, Purpose::Question(_)) { Task::Trial } else { Task::Step };
         spawn_blocking(move || {
             // An earlier attempt may have died with its process.
             engine.interrupt_dead_turns(&owner)?;
-            let mut plan = Plan { input, secrets, ..Plan::blank(&engine, task)? };
+            let parked = engine.home.read(|db| Ok(db.parked_turn(&owner)?))?;
+            let resumes = parked.filter(|_| is_attempt).map(|turn| turn.id);
+            let mut plan = Plan { input, secrets, resumes, ..Plan::blank(&engine, task)? };
             plan.apply(used).map(|()| plan)
         })
         .await?

@@ -11,7 +11,7 @@ use super::steps::{Came, Shown, Walker};
 use super::{RunEvent, Runs, script};
 use crate::base::lease::Lease;
 use crate::base::{Caller, Result};
-use crate::engine::{Client, Consent};
+use crate::engine::{Client, Consent, Policy};
 use crate::library::invoke::require_usable;
 
 /// A run that this process has taken up. If it is dropped undriven, the run is paused.
@@ -106,7 +106,9 @@ impl Underway {
         }
         // Nobody is there to say what becomes of a failure.
         let failed = record::current_step(&run).filter(|position| run.steps[*position].status == StepStatus::Failed);
-        if let Some(position) = failed.filter(|_| consent.is_unattended() && run.summary.status == RunStatus::Waiting) {
+        if let Some(position) =
+            failed.filter(|_| consent.policy != Policy::Ask && run.summary.status == RunStatus::Waiting)
+        {
             let end = |_: &Db, run: &mut Run| {
                 if run.summary.status == RunStatus::Waiting && next_step(run).is_none() {
                     record::end(run);

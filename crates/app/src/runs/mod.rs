@@ -201,7 +201,10 @@ impl Runs {
     /// Ends a run for good, without a verdict.
     pub fn cancel_run(&self, caller: Caller, id: &RunId) -> Result<()> {
         self.pause_run(caller, id)?;
-        self.change_run(id, None, |_, run| {
+        self.change_run(id, None, |db, run| {
+            if db.abandon_parked(&id.into())? {
+                record::halt(db, run)?;
+            }
             if !run.summary.status.is_over() {
                 record::cancel(run);
             }

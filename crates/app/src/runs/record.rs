@@ -28,6 +28,9 @@ impl Runs {
             let mut run = before.clone();
             let value = change(db, &mut run)?;
             end_if_through(&mut run);
+            if run.steps.iter().all(|step| step.status != StepStatus::Running) {
+                db.abandon_parked(&id.into())?;
+            }
             if run != before {
                 db.update_run(&run, lease)?;
             }
@@ -58,6 +61,9 @@ impl Runs {
             }
             change(db, &mut run)?;
             end_if_through(&mut run);
+            if run.steps[position].status != StepStatus::Running {
+                db.abandon_parked(&(&run.summary.id).into())?;
+            }
             db.update_run(&run, Some(lease))?;
             db.put_step(&run.summary.id, position as u32, &run.steps[position])?;
             Ok(run)
@@ -198,10 +204,12 @@ pub(super) fn settle(step: &mut RunStep, status: StepStatus, by: Doer, reason: O
     }
 }
 
-/// Nothing walks the run any more. A step that was running is cut off, unless it never got past the gate.
+/// Nothing walks the run any more. A step that was running is cut off, unless it never got past the gate or is
+/// parked there.
 pub(super) fn halt(db: &Db, run: &mut Run) -> Result<()> {
+    let is_parked = db.parked_turn(&(&run.summary.id).into())?.is_some();
     let position = run.steps.iter().position(|step| step.status == StepStatus::Running);
-    if let Some(position) = position {
+    if let Some(position) = position.filter(|_| !is_parked) {
         let attempts = db.run_with_turns(&run.summary.id)?.steps.swap_remove(position).turns;
         let step = &mut run.steps[position];
         // An earlier attempt counts only if nothing is known of how it ended.
@@ -214,7 +222,7 @@ pub(super) fn halt(db: &Db, run: &mut Run) -> Result<()> {
         step.status = if acted || step.kind != StepKind::Tool { StepStatus::CutOff } else { StepStatus::NotRun };
     }
     if run.summary.status == RunStatus::Running {
-        let asks = run.steps.iter().any(|step| step.status == StepStatus::CutOff);
+        let asks = is_parked || run.steps.iter().any(|step| step.status == StepStatus::CutOff);
         run.summary.status = if asks { RunStatus::Waiting } else { RunStatus::Paused };
     }
     Ok(())

@@ -11,7 +11,7 @@ use super::script::{self, Toolkit};
 use super::{RunRequest, Runs};
 use crate::base::secrets::{Secrets, stand_in};
 use crate::base::{Caller, Code, Error, Result};
-use crate::engine::{Consent, missing_needs};
+use crate::engine::{Consent, Policy, missing_needs};
 use crate::library::stale_steps::stale_steps;
 
 #[derive(Debug, Clone, Serialize, specta::Type)]
@@ -135,7 +135,7 @@ impl Runs {
             doer,
             has_model: model.is_some(),
             checklist,
-            unattended: consent.is_unattended(),
+            unattended: consent.policy == Policy::Deny,
         };
         let steps = planner.steps(&request.skip, &mut obstacles)?;
         let rollback = planner.rollback()?;

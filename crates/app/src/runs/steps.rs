@@ -88,7 +88,7 @@ impl<'a> Walker<'a> {
         })
     }
 
-    /// `None` if it was cut off, so that only a person can say what has become of it.
+    /// `None` if it is parked, or was cut off, so that only a person can say what has become of it.
     pub(super) async fn attempt(&mut self, run: &Run, position: usize) -> Option<Came> {
         let came = match self.step(position).map(|step| step.action.clone()) {
             Ok(Action::Tool { tool, .. }) if run.steps[position].doer == Doer::Agent => {
@@ -99,7 +99,9 @@ impl<'a> Walker<'a> {
             Ok(Action::Confirm { text } | Action::Do { text }) => self.instruct(run, position, &text).await,
             Err(error) => Err(error),
         };
-        let came = came.unwrap_or_else(|error| Some(Came { failure: Some(error.message), ..Came::default() }));
+        let came = came.unwrap_or_else(|error| {
+            (error.code != Code::Waiting).then(|| Came { failure: Some(error.message), ..Came::default() })
+        });
         came.filter(|came| came.failure.is_none() || !self.client.cancel.is_cancelled())
     }
 
@@ -170,7 +172,7 @@ impl<'a> Walker<'a> {
 
         let turn = self.turn(run, position, Purpose::Attempt).by_agent(request, &values, attached).await?;
         let failure = match turn.status {
-            TurnStatus::Stopped => return Ok(None),
+            TurnStatus::Stopped | TurnStatus::Waiting => return Ok(None),
             _ => turn.error.as_ref().map(|error| error.message.clone()).or_else(|| shortfall(&turn)),
         };
         Ok(Some(Came { output: turn.answer, failure, model: turn.model }))

@@ -15,6 +15,7 @@ pub(crate) use self::failures::failing_services;
 use self::failures::{Failures, OnTrouble};
 use crate::base::changes::Duty;
 use crate::base::{CancellationToken, Code, Error, Result};
+use crate::firings::Firings;
 use crate::routing::Routing;
 use crate::sharing::Sharing;
 use crate::upkeep::Upkeep;
@@ -33,6 +34,7 @@ pub enum Service {
     /// With the runtime of the process's other requests, whose connection it shares.
     Sync(Handle),
     Sources(Handle),
+    Schedules(Handle),
 }
 
 /// Dropping it stops the services, the last one first, and waits for what each is writing.
@@ -41,17 +43,25 @@ pub struct Services {
     upkeep: Upkeep,
     routing: Routing,
     sharing: Sharing,
+    firings: Firings,
     failures: Arc<Failures>,
     running: Vec<(CancellationToken, JoinHandle<()>)>,
 }
 
 impl Services {
-    pub(crate) fn new(upkeep: &Upkeep, routing: &Routing, sharing: &Sharing, on_trouble: OnTrouble) -> Self {
+    pub(crate) fn new(
+        upkeep: &Upkeep,
+        routing: &Routing,
+        sharing: &Sharing,
+        firings: &Firings,
+        on_trouble: OnTrouble,
+    ) -> Self {
         let failures = Arc::new(Failures::new(upkeep.home.clone(), on_trouble));
         Self {
             upkeep: upkeep.clone(),
             routing: routing.clone(),
             sharing: sharing.clone(),
+            firings: firings.clone(),
             failures,
             running: Vec::new(),
         }
@@ -79,6 +89,12 @@ impl Services {
                 .supervise("Repositories are checked for updates only when you ask.", move |duty| {
                     upkeep.folders.keep_checking_sources(&runtime, duty)
                 }),
+            Service::Schedules(runtime) => {
+                let firings = self.firings.clone();
+                self.supervise("Your schedules are not running.", move |duty| {
+                    runtime.block_on(firings.keep_firing(duty))
+                });
+            }
             Service::Sync(runtime) => self.supervise("Playbooks sync only when you ask.", move |duty| {
                 runtime.block_on(sharing.keep_in_sync(duty))
             }),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// Each layer, and those that it may use beside `base`. A handle's fields are the only way to another's methods.
-const LAYERS: [(&str, &str); 16] = [
+const LAYERS: [(&str, &str); 19] = [
     ("base", ""),
     ("library", ""),
     ("models", ""),
@@ -15,15 +15,21 @@ const LAYERS: [(&str, &str); 16] = [
     ("sharing", "library"),
     ("tools", "library"),
     ("routing", "library models"),
-    ("cards", "library tools routing sharing"),
+    ("schedules", "library tools"),
+    ("cards", "library tools routing sharing schedules"),
     ("engine", "library models tools routing cards"),
     ("runs", "library models tools engine"),
     ("chat", "library models routing cards engine runs"),
+    ("firings", "schedules runs chat"),
+    ("inbox", "folders sharing schedules cards runs"),
     ("insight", "library models routing cards engine chat"),
     ("serving", "library routing"),
     ("upkeep", "library tools sharing folders runs"),
-    ("services", "routing sharing upkeep"),
-    ("app", "library models folders sharing tools routing cards engine runs chat insight serving upkeep services"),
+    ("services", "routing sharing firings upkeep"),
+    (
+        "app",
+        "library models folders sharing tools routing schedules cards engine runs chat firings inbox insight serving upkeep services",
+    ),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

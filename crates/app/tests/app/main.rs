@@ -19,6 +19,8 @@ mod mirrors;
 mod models;
 mod organising;
 mod routing;
+#[cfg(unix)]
+mod schedules;
 mod services;
 mod sharing;
 #[cfg_attr(not(unix), allow(dead_code, reason = "some helpers serve only the tests for Unix"))]

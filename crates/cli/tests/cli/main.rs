@@ -21,6 +21,7 @@ mod released;
 mod route;
 #[cfg(unix)]
 mod run;
+mod schedule;
 mod services;
 mod sharing;
 #[cfg(unix)]

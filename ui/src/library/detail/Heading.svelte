@@ -11,6 +11,7 @@
   import LinkedFolderNote from "./LinkedFolderNote.svelte";
   import NameLine from "./NameLine.svelte";
   import type { Part } from "./parts";
+  import ScheduleNotes from "./ScheduleNotes.svelte";
   import TagEditor from "./TagEditor.svelte";
   import { watchOtherTitle } from "./title.svelte";
 
@@ -142,6 +143,7 @@
 
   {#if playbook && !editor.trashed}
     <TagEditor {playbook} knownTags={library.tags} />
+    <ScheduleNotes playbook={editor.id} />
     <LinkedFolderNote playbook={editor.id} />
   {/if}
   {#if !editor.trashed}

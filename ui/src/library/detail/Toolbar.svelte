@@ -1,5 +1,6 @@
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
+  import CalendarClock from "@lucide/svelte/icons/calendar-clock";
   import Copy from "@lucide/svelte/icons/copy";
   import MessageSquare from "@lucide/svelte/icons/message-square";
   import Pencil from "@lucide/svelte/icons/pencil";
@@ -9,6 +10,7 @@
   import RunButton from "./RunButton.svelte";
   import { Button, formatAgo, IconButton, layout, Menu, navigation, Switch } from "../../shared";
   import ShareMenu from "../sharing/detail/ShareMenu.svelte";
+  import { schedules } from "../../shared/schedule/schedules.svelte";
   import { exporter } from "../../shared/transfer/exporter.svelte";
   import { duplicate } from "../actions";
   import type { Editor } from "../editor.svelte";
@@ -39,6 +41,9 @@
   <span class="status truncate">{status}</span>
   {#if playbook && !editor.trashed}
     {const { id, name, callName, enabled, pinned, invocation } = $derived(playbook)}
+    {const runsByName = $derived(
+      enabled && !playbook.withdrawn && invocation !== "automatic" && invocation !== "neither",
+    )}
     {#if !editor.added}<ShareMenu {playbook} unsaved={editor.dirty} />{/if}
     <Switch
       label="Enabled"
@@ -50,14 +55,17 @@
     <Button
       variant="ghost"
       icon={MessageSquare}
-      disabled={!enabled ||
-        playbook.withdrawn ||
-        invocation === "automatic" ||
-        invocation === "neither"}
+      disabled={!runsByName}
       onclick={() => navigation.compose(`/${callName} `)}
     >
       Use in chat
     </Button>
+    <IconButton
+      icon={CalendarClock}
+      label="Schedule…"
+      disabled={!runsByName}
+      onclick={() => (schedules.wanted = { name: callName })}
+    />
     <IconButton
       icon={Pin}
       label="Pin"

@@ -9,7 +9,13 @@
   import { argumentsOf } from "./trace/arguments";
   import Arguments from "./trace/Arguments.svelte";
 
-  let { approval }: { approval: Approval } = $props();
+  interface Props {
+    approval: Approval;
+    /** Suggests "Always allow", for work that will run again with nobody there. */
+    recurring?: boolean;
+  }
+
+  let { approval, recurring = false }: Props = $props();
 
   const TITLES: Partial<Record<string, string>> = {
     run_command: "Run this command?",
@@ -85,9 +91,14 @@
     />
   {/if}
   {#snippet actions()}
-    <Button variant="primary" onclick={() => answer("once")}>Allow once</Button>
+    {const suggestsAlways = $derived(recurring && approval.playbook !== null)}
+    <Button variant={suggestsAlways ? "secondary" : "primary"} onclick={() => answer("once")}>
+      Allow once
+    </Button>
     {#if approval.playbook !== null}
-      <Button onclick={() => answer("playbook")}>Always allow for {approval.playbook}</Button>
+      <Button variant={suggestsAlways ? "primary" : "secondary"} onclick={() => answer("playbook")}>
+        Always allow for {approval.playbook}
+      </Button>
     {/if}
     <Button variant="ghost" onclick={() => answer("deny")}>Deny</Button>
   {/snippet}

@@ -1,12 +1,14 @@
 <!-- @component A write to the library that an agent proposes. Only a click here carries it out. -->
 <script lang="ts">
   import BookPlus from "@lucide/svelte/icons/book-plus";
+  import CalendarClock from "@lucide/svelte/icons/calendar-clock";
   import PencilLine from "@lucide/svelte/icons/pencil-line";
   import Trash from "@lucide/svelte/icons/trash";
   import Users from "@lucide/svelte/icons/users";
   import { commands, type Card } from "../../api";
   import Rivals from "../playbook/Rivals.svelte";
   import { Badge, Button, DiffView, navigation, Notice, toasts, visible } from "../index";
+  import NextTimes from "../schedule/NextTimes.svelte";
   import { sharing } from "../team/sharing.svelte";
   import Request from "./Request.svelte";
 
@@ -24,6 +26,7 @@
     edit: { icon: PencilLine, verb: "Change", button: "Save", done: "Saved" },
     delete: { icon: Trash, verb: "Delete", button: "Delete", done: "Deleted" },
     publish: { icon: Users, verb: "Share", button: "Share", done: "Shared" },
+    schedule: { icon: CalendarClock, verb: "Schedule", button: "Schedule", done: "Scheduled" },
   };
   const ENDINGS: Partial<Record<Card["state"], string>> = {
     discarded: "Discarded",
@@ -58,7 +61,9 @@
     {const { playbook } = $derived(card)}
     {#if card.state === "accepted"}
       <Badge tone="success">{action.done}</Badge>
-      {#if playbook !== null}
+      {#if card.outlook}
+        <Button size="small" onclick={() => navigation.openInbox("schedules")}>Open</Button>
+      {:else if playbook !== null}
         <Button size="small" onclick={() => navigation.openPlaybook(playbook)}>Open</Button>
       {/if}
     {:else if !waiting}
@@ -72,7 +77,15 @@
   {#if card.state === "waiting" && writesText}
     <Rivals proposal={{ kind: "card", card: card.id }} />
   {/if}
-  {#if card.diff.length > 0}
+  {#if card.outlook}
+    <NextTimes outlook={card.outlook} />
+    {#if card.outlook.terms.arguments}<pre dir="auto">{visible(
+          card.outlook.terms.arguments,
+        )}</pre>{/if}
+    <p class="muted">
+      It runs while Playbooks is open or in the tray. Each result arrives in your inbox.
+    </p>
+  {:else if card.diff.length > 0}
     <DiffView files={card.diff} />
   {:else}
     <p class="description" dir="auto">{visible(card.description)}</p>

@@ -55,7 +55,7 @@ export class Thread {
 
   /** Whether a turn runs, here or in the quick window or a terminal. */
   get answering(): boolean {
-    return this.running || this.turns.at(-1)?.status === "running";
+    return this.running || isUnended(this.turns.at(-1));
   }
 
   /** The composer's text. It is kept when the user looks elsewhere or closes the window. */
@@ -143,7 +143,7 @@ export class Thread {
   async stop(): Promise<void> {
     const last = this.turns.at(-1);
     if (this.#job) await this.#job.cancel();
-    else if (last?.status === "running") await commands.stopTurn(last.id);
+    else if (last && isUnended(last)) await commands.stopTurn(last.id);
   }
 
   async #run(request: TurnRequest, started: () => void): Promise<void> {
@@ -226,4 +226,9 @@ function changesBy(event: TurnEvent, { playbooks, trace }: Turn): Partial<Turn> 
   if (event.kind !== "trace") return null;
   const known = trace.findIndex(({ id }) => id === event.entry.id);
   return { trace: known < 0 ? [...trace, event.entry] : trace.with(known, event.entry) };
+}
+
+/** Whether a turn is running, or is a schedule's that waits for an answer. */
+export function isUnended(turn: Turn | undefined): boolean {
+  return turn?.status === "running" || turn?.status === "waiting";
 }

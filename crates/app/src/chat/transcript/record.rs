@@ -52,7 +52,8 @@ impl Record {
             answer: turn.answer,
             reasoning: turn.reasoning,
             model: turn.model,
-            status: turn.status,
+            // The format knows no parked turn.
+            status: if turn.status == TurnStatus::Waiting { TurnStatus::Running } else { turn.status },
             error: turn.error,
             playbooks: turn.playbooks.iter().map(|used| used.name.clone()).collect(),
             sources: turn.sources,
@@ -107,7 +108,8 @@ impl Record {
             }
         }
         // Ending the turn also closes the calls that were waiting or running.
-        turn.status = if self.status == TurnStatus::Running { TurnStatus::Interrupted } else { self.status };
+        let is_open = matches!(self.status, TurnStatus::Running | TurnStatus::Waiting);
+        turn.status = if is_open { TurnStatus::Interrupted } else { self.status };
         Ok(db.update_turn(&turn)?)
     }
 }

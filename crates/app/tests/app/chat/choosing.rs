@@ -115,7 +115,8 @@ async fn every_model_is_told_the_date_after_the_part_that_is_cached() {
     let chat = Chat::new(ok(2));
     for calls_tools in [true, false] {
         chat.use_model(calls_tools);
-        let day = || jiff::Zoned::now().strftime("Today is %A, %-d %B %Y. The user's time zone is ").to_string();
+        let day =
+            || jiff::ZonedDateTime::now().strftime("Today is %A, %-d %B %Y. The user's time zone is ").to_string();
         let before = day();
         chat.send("/make-toast").await;
         let system = chat.server.last_request().body["messages"][0]["content"].as_str().unwrap().to_owned();

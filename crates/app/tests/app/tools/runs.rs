@@ -297,26 +297,3 @@ async fn a_long_run_fits_its_prompts_and_keeps_the_output_that_a_step_names() {
     let last = home.model.last_request().text();
     assert!(last.contains("0> word") && last.contains("60> word"));
 }
-
-#[tokio::test]
-async fn a_parked_approval_waits_for_another_process_and_the_run_makes_no_conversation() {
-    let home = with_steps("steps: [{tool: echo, with: {text: ran}}]");
-    let (underway, other) =
-        (start(&home, request("job", &[])).await, App::open(playbook_app::Options::at(home.home())).unwrap());
-    let id = underway.id().clone();
-    let parked = Consent { policy: playbook_app::Policy::Park, ..Consent::default() };
-    let on_event = |event| assert!(!matches!(event, RunEvent::Turn(TurnEvent::Approval { .. })));
-    let answer = async {
-        loop {
-            let step = other.runs().show_run(User, &id).unwrap().steps.remove(0);
-            if let Some(approval) = step.turns.into_iter().find_map(|turn| turn.approval) {
-                return other.engine().answer_approval(User, &approval.id, Decision::Once).unwrap();
-            }
-            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
-        }
-    };
-    let (run, ()) = tokio::join!(underway.drive(&parked, &on_event, CancellationToken::new()), answer);
-    assert_eq!(run.unwrap().steps[0].output, "ran");
-    let database = rusqlite::Connection::open(home.home().join("library.db")).unwrap();
-    assert_eq!(database.query_row("SELECT count(*) FROM conversations", [], |row| row.get::<_, u32>(0)).unwrap(), 0);
-}

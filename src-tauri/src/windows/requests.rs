@@ -25,6 +25,7 @@ pub enum Place {
         name: String,
         arguments: String,
     },
+    Inbox,
     Settings,
     /// The part of Settings where the user signs in to a server.
     Sharing,
@@ -34,7 +35,7 @@ pub enum Place {
 }
 
 #[derive(Default)]
-pub struct Inbox(Mutex<Waiting>);
+pub struct Requests(Mutex<Waiting>);
 
 #[derive(Default)]
 struct Waiting {
@@ -43,7 +44,7 @@ struct Waiting {
     quick: Option<Option<String>>,
 }
 
-impl Inbox {
+impl Requests {
     pub fn add_place(&self, place: Place) {
         self.lock().places.push(place);
     }

@@ -1,0 +1,92 @@
+//! "When a file arrives in this folder."
+
+use std::fs;
+
+use playbook_app::Caller::User;
+use playbook_app::{Decision, Firing, Rule, Terms};
+use playbook_testkit::Answer;
+use serde_json::json;
+
+use super::{Device, HOUR, terms};
+use crate::support::write;
+
+const QUIET: i64 = 5000;
+
+fn watching(device: Device) -> Device {
+    write(device.path("in/old.txt"), "old");
+    let output = Some(device.path("{file}.md"));
+    device.schedule("report", Terms { output, ..terms(Rule::Folder { path: device.path("in") }) });
+    device
+}
+
+fn names(fired: Vec<Firing>) -> Vec<String> {
+    fired.iter().map(|firing| firing.file().unwrap().file_name().unwrap().to_str().unwrap().to_owned()).collect()
+}
+
+#[tokio::test]
+async fn each_file_fires_once_when_it_is_whole() {
+    let device = watching(Device::new());
+    for name in ["a.txt", "b.pdf.crdownload", ".hidden", "~$draft.docx", "deeper/c.txt"] {
+        write(device.path("in").join(name), "text");
+    }
+    write(device.path("in/empty.txt"), "");
+    std::os::unix::fs::symlink(device.path("in/old.txt"), device.path("in/link.txt")).unwrap();
+    assert!(device.after(HOUR).await.is_empty());
+    write(device.path("in/a.txt"), "text that grows");
+    assert!(device.after(QUIET).await.is_empty());
+    assert_eq!(names(device.after(QUIET).await), ["a.txt"]);
+    assert_eq!(device.read("a.md"), format!("Report on {}.\n", device.path("in/a.txt").display()));
+    assert!(device.after(HOUR).await.is_empty() && device.after(-2 * HOUR).await.is_empty());
+
+    fs::rename(device.path("in/b.pdf.crdownload"), device.path("in/b.pdf")).unwrap();
+    write(device.path("in/old.txt"), "replaced");
+    let mut fired = Vec::new();
+    for _ in 0..4 {
+        fired.extend(names(device.after(QUIET).await));
+    }
+    assert_eq!(fired, ["b.pdf", "old.txt"]);
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_file_whose_writer_has_stalled_is_not_whole() {
+    let device = watching(Device::new());
+    write(device.path("in/a.txt"), "half");
+    let (writer, _reader) =
+        (fs::File::options().append(true).open(device.path("in/a.txt")), fs::File::open(device.path("in/a.txt")));
+    assert!(device.after(0).await.is_empty() && device.after(HOUR).await.is_empty());
+    drop(writer);
+    assert_eq!(names(device.after(0).await), ["a.txt"]);
+}
+
+#[tokio::test]
+async fn files_wait_their_turn_and_what_the_playbook_writes_there_does_not_fire_it() {
+    let device = watching(Device::with_model());
+    let summary = Answer::call("write_file", json!({"path": device.path("in/summary.md"), "content": "Next: b.txt"}));
+    device.model().script([summary, Answer::text("One."), Answer::text("Two.")]);
+    write(device.path("in/a \"quoted\" $(name).txt"), "FIRST FILE");
+    write(device.path("in/b.txt"), "SECOND FILE");
+    device.after(0).await;
+    assert_eq!(device.after(QUIET).await.len(), 1);
+    assert!(device.after(HOUR).await.is_empty());
+    device.answer(Decision::Once);
+    device.after(0).await;
+    assert!(device.model().last_request().text().contains("FIRST FILE"));
+    assert_eq!(names(device.after(QUIET).await), ["b.txt"]);
+    assert!(device.after(QUIET).await.is_empty() && device.after(QUIET).await.is_empty());
+    assert_eq!((&*device.read("in/summary.md"), &*device.read("b.md")), ("Next: b.txt", "Two.\n"));
+}
+
+#[tokio::test]
+async fn a_folder_that_is_gone_is_reported_and_its_files_are_remembered() {
+    let device = watching(Device::new());
+    fs::rename(device.path("in"), device.path("away")).unwrap();
+    device.after(QUIET).await;
+    assert!(device.inbox()[0].note.contains("Could not watch"));
+    fs::rename(device.path("away"), device.path("in")).unwrap();
+    assert!(device.after(QUIET).await.is_empty() && device.after(QUIET).await.is_empty() && device.inbox().is_empty());
+
+    let app = device.app();
+    app.firings().run_now(User, &app.schedules().list(User).unwrap()[0].id).unwrap();
+    assert_eq!(names(device.after(0).await), ["old.txt"]);
+}

@@ -1,0 +1,40 @@
+<!-- @component Something that waits for the user, other than a schedule and its runs. -->
+<script lang="ts">
+  import type { InboxItem } from "../api";
+  import { Button, navigation } from "../shared";
+  import Mark from "../shared/run/Mark.svelte";
+  import RunCard from "../shared/run/RunCard.svelte";
+  import ApprovalCard from "../shared/turn/ApprovalCard.svelte";
+  import CardView from "../shared/turn/CardView.svelte";
+  import { inbox } from "./inbox.svelte";
+  import Page from "./Page.svelte";
+  import { STATES } from "./states";
+
+  let { item, onback }: { item: InboxItem; onback: () => void } = $props();
+
+  const { about } = $derived(item);
+</script>
+
+{#snippet go(label: string, onclick: () => void)}
+  <div><Button {onclick}>{label}</Button></div>
+{/snippet}
+
+<Page title={item.title} {onback}>
+  {#snippet status()}
+    <Mark state={STATES.waiting} size={14} silent />
+    {STATES.waiting.label}
+  {/snippet}
+  <p dir="auto">{item.note}</p>
+  {#if about.kind === "approval"}
+    <ApprovalCard approval={about.approval} />
+    {@render go("Open the conversation", () => navigation.openConversation(about.conversation))}
+  {:else if about.kind === "run"}
+    <RunCard id={about.id} onopen={() => navigation.openRun(about.id)} />
+  {:else if about.kind === "card"}
+    <CardView card={about.card} ondecided={inbox.refresh} />
+  {:else if about.kind === "playbook"}
+    {@render go("Open the playbook", () => navigation.openPlaybook(about.id))}
+  {:else}
+    {@render go("Review it in Settings", () => navigation.openSettings("agents"))}
+  {/if}
+</Page>
