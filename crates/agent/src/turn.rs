@@ -1,7 +1,6 @@
 //! One request, and everything that the agent does for it.
 
 use std::collections::HashMap;
-use std::pin::pin;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -134,7 +133,7 @@ impl Turn<'_> {
     ) -> Result<(), ModelError> {
         let stop = cancel.child_token();
         let warn = |warning| on_event(Event::Warning(warning));
-        let mut run = pin!(self.to_its_end(so_far, on_event, &stop));
+        let mut run = Box::pin(self.to_its_end(so_far, on_event, &stop));
         let cap = tokio::select! {
             outcome = &mut run => return outcome,
             cap = self.budget.time_runs_out(&warn) => cap,

@@ -92,7 +92,9 @@ impl Chat {
         caller.require_user("start a turn")?;
         let (chat, client) = (self.clone(), Client { consent, emit: &on_event, cancel: &cancel });
         // Before the model, so that a mistyped name does not wait for a download.
-        self.answer(spawn_blocking(move || Asked::new(&chat, request)).await??, client).await
+        let asked = spawn_blocking(move || Asked::new(&chat, request)).await??;
+        // Each layer above copies its future on the stack, which a large one overflows.
+        Box::pin(self.answer(asked, client)).await
     }
 
     async fn answer(&self, mut asked: Asked, client: Client<'_>) -> Result<Turn> {

@@ -150,7 +150,7 @@ impl Engine {
                 let stop = cancel.child_token();
                 let answering =
                     Answering { engine: self, model: &*model, record: &record, consent, caps, cancel: &stop };
-                record.watch(answering.run(&mut plan), &cancel, &stop).await
+                record.watch(Box::pin(answering.run(&mut plan)), &cancel, &stop).await
             }
             None if plan.resumes.is_some() => {
                 Err(Error::new(Code::NoModel, "No model is set up. Choose one in Settings."))

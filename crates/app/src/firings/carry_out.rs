@@ -55,12 +55,12 @@ impl Taken {
         let Firings { chat, home, .. } = &self.firings;
         let outcome = match self.standing()? {
             Standing::ToStart => match self.assignment() {
-                Ok(assignment) => chat.start_unattended(assignment, cancel).await,
+                Ok(assignment) => Box::pin(chat.start_unattended(assignment, cancel)).await,
                 Err(error) => Err(error),
             },
             Standing::ToResume(turn) => {
                 home.write(None, |db| Ok(db.set_firing_state(&self.firing.id, FiringState::Running, None)?))?;
-                chat.resume_unattended(*turn, cancel).await
+                Box::pin(chat.resume_unattended(*turn, cancel)).await
             }
             _ => Ok(()),
         };

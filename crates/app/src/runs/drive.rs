@@ -1,7 +1,5 @@
 //! Walks a run's steps until it ends, needs a person, or is stopped.
 
-use std::pin::pin;
-
 use playbook_store::{Db, Doer, Run, RunId, RunStatus, StepStatus, Timestamp};
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
@@ -47,7 +45,7 @@ impl Underway {
     ) -> Result<Run> {
         let cancel = cancel.child_token();
         let walked = {
-            let mut walk = pin!(self.walk(consent, on_event, &cancel));
+            let mut walk = Box::pin(self.walk(consent, on_event, &cancel));
             tokio::select! {
                 walked = &mut walk => walked,
                 () = self.lease.stop_asked() => {

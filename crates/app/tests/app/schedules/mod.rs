@@ -106,7 +106,7 @@ impl Device {
         self.pass(millis);
         let mut ended = Vec::new();
         for taken in self.app().firings().take_due(User).unwrap() {
-            ended.push(Box::pin(taken.carry_out(&CancellationToken::new())).await.unwrap());
+            ended.push(taken.carry_out(&CancellationToken::new()).await.unwrap());
         }
         ended
     }

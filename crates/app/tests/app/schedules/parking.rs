@@ -48,7 +48,7 @@ async fn each_call_is_made_once_and_the_model_gets_all_results() {
     assert_eq!((&*turn.answer, turn.usage.input_tokens), ("Looking.\n\nAll fine.", 60));
     assert_eq!(turn.trace.iter().map(|call| call.state).collect::<Vec<_>>(), [CallState::Done; 2]);
     let last = device.model().last_request().text();
-    assert_eq!((last.matches("Report on").count(), last.matches("<tool_output name").count()), (1, 2), "{last}");
+    assert_eq!((last.matches("Report on .").count(), last.matches("<tool_output name").count()), (1, 2), "{last}");
 }
 
 #[tokio::test]
@@ -163,11 +163,11 @@ async fn its_conversation_takes_no_message_while_it_waits_and_can_be_stopped() {
 #[tokio::test]
 async fn the_caps_count_what_was_spent_before_it_waited() {
     let device = hourly("report", Device::with_model());
-    device.app().engine().save_limits(User, Limits { turn_tokens: 1000, ..Limits::default() }).unwrap();
-    device.model().script([call(&device, "one").costing(600, 0), call(&device, "two").costing(600, 0)]);
+    device.app().engine().save_limits(User, Limits { turn_tokens: 50_000, ..Limits::default() }).unwrap();
+    device.model().script([call(&device, "one").costing(49_900, 0), Answer::text("Done.")]);
     device.after(HOUR).await;
     device.answer(Decision::Once);
     device.after(0).await;
-    assert_eq!((device.statuses(), device.model().requests().len()), (vec![Failed], 2));
-    assert!(device.inbox()[0].note.contains("limit of 1000 tokens"));
+    assert_eq!((device.statuses(), device.model().requests().len()), (vec![Failed], 1));
+    assert!(device.inbox()[0].note.contains("limit of 50000 tokens"));
 }

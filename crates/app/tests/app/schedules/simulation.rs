@@ -164,7 +164,7 @@ impl World {
                     expected.last = if state == FiringState::Done { Last::Ended } else { Last::Open };
                 }
                 _ => {
-                    let firing = Box::pin(taken.carry_out(&cancel)).await.unwrap();
+                    let firing = taken.carry_out(&cancel).await.unwrap();
                     expected.last = if firing.state == FiringState::Waiting { Last::Waiting } else { Last::Ended };
                 }
             }

@@ -2,7 +2,7 @@
 
 use playbook_app::Caller::User;
 use playbook_app::InboxStatus::{Done, Failed, Waiting};
-use playbook_app::{Code, Deleted, Pause};
+use playbook_app::{CancellationToken, Code, Consent, Deleted, Pause, RunRequest, TurnRequest};
 use playbook_testkit::Answer;
 
 use super::{Device, HOUR, cron};
@@ -88,4 +88,22 @@ async fn clearing_a_result_keeps_its_claim_and_a_purge_takes_all() {
     assert!(device.after(HOUR).await[0].message.as_ref().unwrap().contains("in the trash"));
     app.upkeep().purge_playbooks(User, &[schedule.playbook]).unwrap();
     assert!(device.inbox().is_empty() && app.schedules().list(User).unwrap().is_empty());
+}
+
+/// The window's worker threads have 2 MiB of stack, on which its commands copy their futures many times.
+#[tokio::test]
+async fn the_futures_of_long_work_stay_small() {
+    let (device, cancel, consent) = (Device::new(), CancellationToken::new(), Consent::default());
+    device.add_steps("job", "steps: [{do: Look}]");
+    device.schedule("report", cron("0 * * * *"));
+    device.pass(HOUR);
+    let app = device.app();
+    let turn = TurnRequest::Send { conversation: None, text: "Hello".into(), attachments: Vec::new(), model: None };
+    let run = app.runs().start_run(User, &RunRequest { name: "job".into(), ..RunRequest::default() }, &consent).await;
+    let sizes = [
+        size_of_val(&app.chat().run_turn(User, turn, |_| {}, cancel.clone())),
+        size_of_val(&run.unwrap().drive(&consent, &|_| {}, cancel.clone())),
+        size_of_val(&app.firings().take_due(User).unwrap().remove(0).carry_out(&cancel)),
+    ];
+    assert!(sizes.iter().all(|bytes| *bytes < 8192), "{sizes:?}");
 }
