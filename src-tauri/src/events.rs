@@ -63,6 +63,7 @@ pub fn start_services(shell: AppHandle, app: App) -> Services {
         Service::Links,
         sources,
         sync,
+        Service::Devices(runtime.clone()),
         Service::Schedules(runtime),
     ] {
         services.start(service);

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use tauri::AppHandle;
+use playbook_app::SharedLink;
+use tauri::{AppHandle, Url};
 
 use crate::windows::{self, Place};
 
@@ -17,7 +18,7 @@ pub struct Launch {
     /// Start in the tray, without opening a window
     #[arg(long)]
     hidden: bool,
-    /// Files or folders to import. You see a preview before anything is added
+    /// Files or folders to import, or a link to a shared playbook. You see a preview before anything is added
     files: Vec<PathBuf>,
 }
 
@@ -29,8 +30,7 @@ impl Launch {
     /// `folder` is where the launch happened, against which its paths are resolved.
     pub fn carry_out(self, shell: &AppHandle, folder: &Path) {
         if self.wants_main_window() {
-            let paths: Vec<PathBuf> = self.files.iter().map(|file| folder.join(file)).collect();
-            windows::show_main(shell, (!paths.is_empty()).then_some(Place::Import { paths }));
+            windows::show_main(shell, place_of(&self.files, folder));
         }
         match self.quick {
             Some(name) => windows::show_quick(shell, Some(name).filter(|name| !name.is_empty())),
@@ -38,6 +38,17 @@ impl Launch {
             None => {}
         }
     }
+}
+
+/// The system gives files as paths or as URLs, and links as they are.
+pub fn place_of(given: &[PathBuf], folder: &Path) -> Option<Place> {
+    if let Some(link) = given.iter().filter_map(|one| one.to_str()).find(|one| SharedLink::new(one).is_some()) {
+        return Some(Place::Link { link: link.to_owned() });
+    }
+    let as_url =
+        |one: &Path| Url::parse(one.to_str().filter(|one| one.starts_with("file://"))?).ok()?.to_file_path().ok();
+    let paths: Vec<_> = given.iter().map(|one| as_url(one).unwrap_or_else(|| folder.join(one))).collect();
+    (!paths.is_empty()).then_some(Place::Import { paths })
 }
 
 /// Lets one instance run for each library.

@@ -84,8 +84,8 @@ async fn offer_quick(shell: AppHandle, main_shows: bool) {
 fn on_system_event(shell: &AppHandle, event: RunEvent) {
     match event {
         RunEvent::Opened { urls } => {
-            let paths = urls.iter().filter_map(|url| url.to_file_path().ok()).collect();
-            windows::show_main(shell, Some(windows::Place::Import { paths }));
+            let given: Vec<_> = urls.iter().map(|url| url.as_str().into()).collect();
+            windows::show_main(shell, launch::place_of(&given, "/".as_ref()));
         }
         RunEvent::Reopen { .. } => windows::show_main(shell, None),
         _ => {}

@@ -7,6 +7,7 @@ mod app;
 mod base;
 mod cards;
 mod chat;
+mod devices;
 mod engine;
 mod firings;
 mod folders;
@@ -27,6 +28,7 @@ pub use app::*;
 pub use base::*;
 pub use cards::*;
 pub use chat::*;
+pub use devices::*;
 pub use engine::*;
 pub use firings::*;
 pub use folders::*;
@@ -54,7 +56,12 @@ pub use playbook_store::{
 pub use playbook_sync::added::{AddedState, Update};
 pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};
 pub use playbook_sync::copies::OriginUpdate;
+pub use playbook_sync::devices::Device;
 pub use playbook_sync::own::{PublishReview, ShareState, Shared, SyncConflict};
+pub use playbook_sync::team::{
+    Colleague, Invitation, OwnerRole, Owners, Suggested, SuggestionAnswer, SuggestionCheck, SuggestionOutcome,
+    SuggestionReview,
+};
 pub use playbook_sync::{Side, SyncEvent, SyncItem, SyncReport};
 pub use playbook_tools::{Chart, McpTool, RUN_COMMAND};
 pub use routing::*;

@@ -8,18 +8,21 @@ use crate::args::Args;
 
 const GROUPS: [(&str, &str); 9] = [
     ("Every day", "ask run list show new edit delete import export check model sync"),
-    ("Your library", "source history restore purge render override"),
+    ("Your library", "devices source history restore purge render override"),
     ("Chats and runs", "conversation cards runs schedule inbox"),
     ("Choosing a playbook", "route examples index"),
     ("What the agent may do", "grants limits folder mcp-server"),
     ("Folders and other agents", "link unlink resolve mirror unmirror mirror-review mcp"),
-    ("Your team", "login logout status publish unpublish catalog preview add remove update follow copy"),
+    (
+        "Your team",
+        "login logout status publish unpublish catalog preview add remove update follow copy suggest suggestions owners",
+    ),
     ("When something is wrong", "doctor backup recover"),
     ("Your shell", "completions manual"),
 ];
 
 /// Shown under a command's own help, each after `playbook COMMAND`.
-const EXAMPLES: [(&str, &[&str]); 16] = [
+const EXAMPLES: [(&str, &[&str]); 18] = [
     (
         "ask",
         &["\"Write my weekly report\"", "\"/weekly-report for the support team\"", "--continue \"Make it shorter\""],
@@ -42,6 +45,8 @@ const EXAMPLES: [(&str, &[&str]); 16] = [
     ("mirror", &["~/.claude/skills"]),
     ("login", &["https://playbooks.example.com"]),
     ("add", &["ana/weekly-report"]),
+    ("devices", &["start --folder ~/Dropbox", "join --folder ~/Dropbox"]),
+    ("suggest", &["ana/weekly-report --file SKILL.md --note \"Step 3 has the old address\""]),
 ];
 
 /// The parser, with that help.

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::approve::{Asker, described, visible};
 use crate::output::{Outcome, Output, word};
 
-const ID: &str = "An id from `playbook inbox`";
+const ID: &str = "An id from `playbook inbox`, or a playbook's name for its first entry there";
 
 #[derive(clap::Subcommand, Default)]
 pub enum Command {
@@ -34,6 +34,11 @@ pub enum Command {
         #[arg(help = ID)]
         id: String,
     },
+    /// Run a schedule again, on the same file if the result was for one
+    Retry {
+        #[arg(help = ID)]
+        id: String,
+    },
     /// Take results out of the inbox. Their conversations stay
     Clear {
         /// Ids from `playbook inbox`. Leave them out to clear all results
@@ -45,7 +50,9 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     match command {
         Command::List => {
             let mut items = app.inbox().list(User)?;
-            items.retain(|item| item.status != InboxStatus::Running);
+            for running in items.extract_if(.., |item| item.status == InboxStatus::Running) {
+                output.note(&format!("{} has started and not ended yet.", visible(&running.playbook)));
+            }
             output.note_if_empty(&items, "Nothing is waiting for you, and there are no results.");
             let all = items.iter().map(|item| as_json(app, item)).collect::<Result<Vec<_>>>()?;
             output.result(&all, || items.iter().map(line).collect())
@@ -55,6 +62,10 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             answer(app, output, &id, if always { Decision::Playbook } else { Decision::Once })
         }
         Command::Deny { id } => answer(app, output, &id, Decision::Deny),
+        Command::Retry { id } => {
+            let not_one = || Error::new(Code::NotFound, format!("{id} is not the result of a schedule."));
+            follow(app, output, &app.firings().try_again(User, firing_of(&find(app, &id)?).ok_or_else(not_one)?)?)
+        }
         Command::Clear { ids } => {
             let named = ids.iter().map(|id| find(app, id)).collect::<Result<Vec<_>>>()?;
             let is_open = |item: &InboxItem| matches!(item.status, InboxStatus::Waiting | InboxStatus::Running);
@@ -125,6 +136,13 @@ fn show(app: &App, output: Output, item: &InboxItem) -> Result<Outcome> {
         (InboxSubject::Card { .. }, _) => "See it with `playbook cards`.".to_owned(),
         (InboxSubject::Schedule { .. }, _) => "See `playbook schedule list`.".to_owned(),
         (InboxSubject::Mirror, _) => "See it with `playbook mirror-review`.".to_owned(),
+        (InboxSubject::Suggestion { .. } | InboxSubject::Answered { .. }, _) => {
+            "See it with `playbook suggestions`.".to_owned()
+        }
+        (InboxSubject::Invitation { .. }, _) => {
+            format!("Answer with `playbook owners accept {0}` or `playbook owners decline {0}`.", item.playbook)
+        }
+        (InboxSubject::Devices, _) => "See `playbook devices`.".to_owned(),
         _ => "Open the playbook in the app to review it.".to_owned(),
     };
     [&item.note, &next].into_iter().filter(|text| !text.is_empty() && !output.json).for_each(|text| output.note(text));
@@ -134,7 +152,15 @@ fn show(app: &App, output: Output, item: &InboxItem) -> Result<Outcome> {
 
 fn find(app: &App, id: &str) -> Result<InboxItem> {
     let unknown = || Error::new(Code::NotFound, format!("There is no \"{id}\" in the inbox. See `playbook inbox`."));
-    app.inbox().list(User)?.into_iter().find(|item| item.id == id).ok_or_else(unknown)
+    let mut named = app.inbox().list(User)?;
+    named.retain(|item| item.id == id || item.playbook == id);
+    if named.iter().filter(|item| item.status == InboxStatus::Waiting).count() > 1 {
+        return Err(Error::new(
+            Code::Ambiguous,
+            format!("{id} has several entries that wait. Give an id from `playbook inbox`."),
+        ));
+    }
+    named.into_iter().next().ok_or_else(unknown)
 }
 
 fn firing_of(item: &InboxItem) -> Option<&FiringId> {
@@ -160,8 +186,19 @@ pub fn as_json(app: &App, item: &InboxItem) -> Result<Value> {
     )
 }
 
-pub fn line(InboxItem { id, status, playbook, title, note, at, .. }: &InboxItem) -> String {
+pub fn line(InboxItem { id, status, playbook, title, note, at, about, .. }: &InboxItem) -> String {
     let name = if playbook.is_empty() { title } else { playbook };
-    let words = [word(status), name.clone(), at.map(local_time).unwrap_or_default(), note.clone()];
+    let file = if let InboxSubject::Firing { firing, .. } = about {
+        firing.file().and_then(|file| file.file_name())
+    } else {
+        None
+    };
+    let words = [
+        word(status),
+        name.clone(),
+        file.unwrap_or_default().to_string_lossy().into_owned(),
+        at.map(local_time).unwrap_or_default(),
+        note.clone(),
+    ];
     format!("{id}  {}\n", visible(&words.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("  ")))
 }

@@ -124,6 +124,17 @@ pub fn restore(app: &App, output: Output, name: &str) -> Result<Outcome> {
     if playbook.name != trashed.name {
         output.note(&format!("The name {} is taken now, so this one is {}.", trashed.name, playbook.name));
     }
+    if app
+        .sharing()
+        .list_shared(Caller::User)?
+        .iter()
+        .any(|shared| shared.playbook == playbook.id && shared.by_deletion)
+    {
+        output.note(&format!(
+            "Deleting it stopped sharing it with your team. To share it again: playbook publish {}",
+            playbook.name
+        ));
+    }
     output.result(&Entry::from(&playbook), || format!("Restored {}.", playbook.name))
 }
 
@@ -158,6 +169,8 @@ fn how_it_came(origin: Origin) -> &'static str {
         Origin::Mirror => "changed in another agent's folder",
         Origin::McpClient => "proposed by another agent",
         Origin::Sync => "synced from the team server",
+        Origin::Merge => "merged from your devices",
+        Origin::Suggestion => "suggested by a colleague",
         Origin::Source => "updated from its repository",
         Origin::Privacy => "private files removed",
     }

@@ -103,7 +103,12 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::List => {}
         Command::Pause { id } => drop(schedules.pause(User, &find(app, &id)?)?),
         Command::Resume { id } => drop(schedules.resume(User, &find(app, &id)?)?),
-        Command::Remove { id } => app.upkeep().erase(User, &Deleted::Schedule(find(app, &id)?))?,
+        Command::Remove { id } => {
+            app.upkeep().erase(User, &Deleted::Schedule(find(app, &id)?))?;
+            // That ends a run of it that waits.
+            crate::block_on(async |cancel| app.firings().go_on(User, &cancel).await)?;
+            output.note("Removed the schedule. Its results stay in the inbox.");
+        }
     }
     let all = schedules.list(User)?;
     output.note_if_empty(&all, "There are no schedules. Add one: playbook schedule add NAME --cron \"0 17 * * 1-5\"");
@@ -111,7 +116,10 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
 }
 
 fn add(app: &App, output: Output, args: AddArgs) -> Result<Outcome> {
-    let whole = |path: &Path| std::path::absolute(path).map_err(Error::io("find", path));
+    let whole = |path: &Path| match path.starts_with("~") {
+        true => Ok(path.to_owned()),
+        false => std::path::absolute(path).map_err(Error::io("find", path)),
+    };
     let rule = match (args.at, args.folder) {
         (Some(at), _) => Rule::Once { at },
         (_, Some(folder)) => Rule::Folder { path: whole(&folder)? },
@@ -148,7 +156,11 @@ fn review(app: &App, output: Output, id: &ScheduleId, accept: Option<String>) ->
         return output.result(&as_json(&schedule), || line(&schedule));
     }
     output.note_if_empty(&changes.diff, "The playbook's files are as you last saw them.");
-    output.note(&format!("To let it run as it is now: playbook schedule review {id} --accept {}", changes.revision));
+    if app.schedules().list(User)?.iter().any(|schedule| schedule.id == *id && schedule.needs_look) {
+        output
+            .note(&format!("To let it run as it is now: playbook schedule review {id} --accept {}", changes.revision));
+        output.note("It will ask again for what you had allowed it. `playbook schedule run` lets you answer that now.");
+    }
     let files =
         changes.diff.iter().flat_map(|file| std::iter::once(format!("--- {}", file.path)).chain(hunk_lines(file)));
     output.result(&changes, || files.collect::<Vec<_>>().join("\n"))

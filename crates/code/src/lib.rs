@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Code {
+    AlreadySyncing,
     Ambiguous,
     AmbiguousMatch,
     BadArchive,
@@ -112,6 +113,7 @@ pub enum Code {
     NotIndexed,
     NotInvocable,
     NotScrubbed,
+    NotSyncing,
     NotText,
     NotWaiting,
     NothingToContinue,
@@ -157,8 +159,10 @@ pub enum Code {
     Unwritable,
     Waiting,
     Withdrawn,
+    WordsNeeded,
     WrongDigest,
     WrongSurface,
+    WrongWords,
     /// A fault of the page, or a code from a later version.
     #[serde(other)]
     Unexpected,

@@ -82,9 +82,19 @@ impl<'a> NewFile<'a> {
         self.finish()
     }
 
+    /// Does not wait for the disk, so a power cut may leave it short. For one of many that are checked later.
+    pub fn write_in_haste(self, bytes: &[u8]) -> io::Result<()> {
+        self.file().write_all(bytes)?;
+        self.place()
+    }
+
     pub fn finish(self) -> io::Result<()> {
-        self.mode.map_or(Ok(()), |mode| set_mode(self.file(), mode))?;
         self.file().sync_all()?;
+        self.place()
+    }
+
+    fn place(self) -> io::Result<()> {
+        self.mode.map_or(Ok(()), |mode| set_mode(self.file(), mode))?;
         // Again, since waiting for the disk gave an editor time to save.
         let placed = match occupant(&self.target, self.replaces)? {
             Some(_) => self.partial.persist(&self.target),

@@ -73,6 +73,40 @@ checked! {
     Handle, is_handle, Code::InvalidHandle, "A handle has 1 to 40 lower-case ASCII letters, digits and single inner hyphens."
 }
 
+checked! {
+    /// Chosen by its author's device, so that sending it twice makes one.
+    SuggestionId, is_id, Code::InvalidId, "A suggestion's id has 1 to 64 lower-case ASCII letters, digits and hyphens."
+}
+
+checked! {
+    /// Follows from the device's public key.
+    DeviceId, |text| is_hex(text, 16), Code::InvalidId, "A device's id has 16 lower-case hexadecimal digits."
+}
+
+checked! {
+    /// Of a file in a device's folder.
+    FileName, |text| text == CARD || is_hex(text, 32), Code::InvalidId, "A file's name is `card`, or 32 lower-case hexadecimal digits."
+}
+
+const CARD: &str = "card";
+
+impl FileName {
+    /// The one file of a device that changes.
+    pub fn card() -> Self {
+        Self(CARD.into())
+    }
+}
+
+impl DeviceId {
+    pub fn from_bytes(bytes: &[u8; 32]) -> Self {
+        Self(hex::encode(&bytes[..8]))
+    }
+}
+
+fn is_hex(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|byte| matches!(byte, b'a'..=b'f' | b'0'..=b'9'))
+}
+
 impl ReleaseId {
     pub fn from_bytes(bytes: &[u8; 32]) -> Self {
         Self(hex::encode(&bytes[..16]))

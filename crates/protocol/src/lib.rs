@@ -10,14 +10,20 @@ mod loopback;
 mod problem;
 mod release;
 mod state;
+mod team;
+pub mod vault;
 
 pub use account::{Account, ServerInfo, Session, SingleSignOn, SsoGrant};
 pub use catalog::{CatalogEntry, CatalogPage, CatalogQuery};
-pub use ids::{Handle, Invalid, PublicId, ReleaseId};
+pub use ids::{DeviceId, FileName, Handle, Invalid, PublicId, ReleaseId, SuggestionId};
 pub use loopback::is_loopback;
 pub use problem::{Failure, Problem, code};
-pub use release::{Content, Current, Link, LinkKind, NewRelease, Packed, PackedFile};
+pub use release::{Content, Credit, Current, Link, LinkKind, NewRelease, Packed, PackedFile};
 pub use state::{Added, Count, Head, Own, SetAdded, State, SyncReply, SyncRequest};
+pub use team::{
+    CoOwned, CoOwner, NOTE_CHARS, NewSuggestion, Role, SUGGESTION_BYTES, SetRole, Suggestion, SuggestionState,
+    SuggestionText, Team, Verdict,
+};
 
 /// The prefix of every route but health, metrics and the discovery index.
 pub const API: &str = "/api/v1";

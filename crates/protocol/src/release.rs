@@ -64,6 +64,16 @@ pub struct Current {
     pub chain: Vec<Link>,
     /// The head's files. Null if it is withdrawn, or taken down and the caller is not its owner.
     pub pack: Option<Packed>,
+    /// Oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub credits: Vec<Credit>,
+}
+
+/// Whose suggestion a release has taken in.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Credit {
+    pub release: ReleaseId,
+    pub author: Handle,
 }
 
 /// A named pack as it travels. Nothing in it is checked before [`Packed::unpack`].

@@ -9,9 +9,13 @@ use crate::{Account, Handle, PublicId, ReleaseId};
 
 /// `POST /sync`. It changes nothing on the server.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct SyncRequest {
     /// The digest of the state that the client holds, if it holds one.
     pub digest: Option<String>,
+    /// Whether the state is to list what the caller co-owns among their own.
+    #[serde(default)]
+    pub co_owned: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -22,6 +26,9 @@ pub struct SyncReply {
     pub max_pack_bytes: u64,
     /// Null if its digest is the one that was sent.
     pub state: Option<State>,
+    /// Changes when `GET /team` has something else to say. 0 while it has never had anything.
+    #[serde(default)]
+    pub team_stamp: i64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -38,6 +45,9 @@ pub struct Own {
     pub playbook: PublicId,
     /// The head of its chain.
     pub release: ReleaseId,
+    /// Its owner, if the caller is a co-owner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Handle>,
     /// The admin's reason.
     pub taken_down: Option<String>,
     /// The admin's override, if any: `off`, `title`, `description`, `surfaces`, `onFailure` and `inputs`.
@@ -111,7 +121,8 @@ impl State {
         });
         let overrides = self.overrides().filter(|(_, said)| !said.is_empty());
         let overrides = overrides.map(|(playbook, said)| format!("override {playbook} {}", serde_json::json!(said)));
-        let mut lines: Vec<_> = own.chain(added).chain(overrides).collect();
+        let owners = self.own.iter().filter_map(|own| Some(format!("owner {} {}", own.playbook, own.owner.as_ref()?)));
+        let mut lines: Vec<_> = own.chain(added).chain(overrides).chain(owners).collect();
         lines.sort_unstable();
         hex::encode(Sha256::digest(lines.join("\n")))
     }

@@ -21,6 +21,7 @@ pub(crate) struct Caller {
     pub handle: Handle,
     pub token: i64,
     pub state_stamp: i64,
+    pub team_stamp: i64,
 }
 
 /// How a user or a token came to be.
@@ -44,13 +45,14 @@ impl Origin {
 impl Server {
     /// Asks the database each time, so a revocation holds at once on every replica.
     pub(crate) async fn authenticate(&self, token: &str) -> Result<Caller> {
-        let sql = "SELECT u.key, u.handle, t.key, u.state_stamp FROM tokens t JOIN users u ON u.key = t.holder
+        let sql =
+            "SELECT u.key, u.handle, t.key, u.state_stamp, u.team_stamp FROM tokens t JOIN users u ON u.key = t.holder
              WHERE t.hash = $1 AND t.revoked_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > $2)
                AND NOT u.disabled AND (t.origin <> 'anonymous' OR $3)";
         let found =
             self.db().read().await?.optional(sql, params![&hash(token)[..], now(), self.settings().open]).await?;
-        let (key, handle, token, state_stamp) = found.ok_or(Error::Unauthorized)?;
-        Ok(Caller { key, handle, token, state_stamp })
+        let (key, handle, token, state_stamp, team_stamp) = found.ok_or(Error::Unauthorized)?;
+        Ok(Caller { key, handle, token, state_stamp, team_stamp })
     }
 
     pub(crate) async fn sign_in_anonymously(&self) -> Result<Session> {

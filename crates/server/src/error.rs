@@ -47,6 +47,20 @@ pub enum Error {
     TooLarge { what: &'static str, limit: u64 },
     #[error("Your shared versions would take more than the {} that this server gives a user. Erase some.", size(*.0))]
     StorageFull(u64),
+    #[error(
+        "Your devices would take more than the {} that this server gives a user. Empty the trash, sync through a folder, or ask an admin for more.", size(*.0)
+    )]
+    VaultFull(u64),
+    #[error("Only the playbook's owner, {0}, can do that.")]
+    NotOwner(Handle),
+    #[error("There is no such suggestion, or it is not yours to see.")]
+    NoSuggestion,
+    #[error("That suggestion has been decided already.")]
+    Decided,
+    #[error("There is no such invitation. It may have been taken back.")]
+    NoInvitation,
+    #[error("Nobody named \"{0}\" uses this server. They must sign in to it once first.")]
+    NoColleague(Handle),
     #[error("The request's body took too long to arrive. Try again on a better connection.")]
     SlowBody,
     #[error("There were too many requests. Wait a moment.")]
@@ -88,14 +102,22 @@ impl Error {
             Self::NoSingleSignOn => "no-single-sign-on",
             Self::SignInRefused(_) | Self::NotAdmitted | Self::NoNewUsers => "sign-in-refused",
             Self::Provider(_) => "identity-provider",
-            Self::NoPlaybook | Self::NoRoute | Self::NoUser(_) | Self::NoToken(_) => code::NOT_FOUND,
+            Self::NoPlaybook
+            | Self::NoSuggestion
+            | Self::NoInvitation
+            | Self::NoColleague(_)
+            | Self::NoRoute
+            | Self::NoUser(_)
+            | Self::NoToken(_) => code::NOT_FOUND,
             Self::WrongMethod => "wrong-method",
             Self::HeadMoved => code::HEAD_MOVED,
             Self::NameTaken(_) => "name-taken",
             Self::TakenDown(_) => "taken-down",
             Self::TooManyAdded(_) => "too-many-added",
             Self::TooLarge { .. } => "too-large",
-            Self::StorageFull(_) => "storage-full",
+            Self::StorageFull(_) | Self::VaultFull(_) => "storage-full",
+            Self::NotOwner(_) => "not-owner",
+            Self::Decided => "decided",
             Self::SlowBody => "slow-body",
             Self::RateLimited(_) => code::RATE_LIMITED,
             Self::ReadOnly => code::READ_ONLY,

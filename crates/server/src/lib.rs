@@ -1,4 +1,4 @@
-//! The team server: public playbooks, their catalog, and each user's added list.
+//! The team server: public playbooks, their catalog, each user's added list, and the encrypted files of their devices.
 //!
 //! All state is in the database. What a replica holds in memory (the search index, digests of
 //! users' states) is checked against the database on every use, so replicas need no coordination.
@@ -20,6 +20,8 @@ mod random;
 mod server;
 mod settings;
 mod state;
+mod team;
+mod vault;
 
 pub use admin::{Overridden, Token, Transfer, User};
 pub use audit::AuditEntry;

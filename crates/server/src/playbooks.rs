@@ -6,23 +6,25 @@ use playbook_protocol::{Current, Link, LinkKind, Packed, PackedFile, PublicId};
 use crate::{
     Error, Result, Server,
     accounts::Caller,
-    db::{Cell, Conn, FromCell, Param, params},
+    db::{Conn, params, words},
 };
 
 impl Server {
     pub(crate) async fn current(&self, caller: &Caller, id: &PublicId) -> Result<Current> {
         let mut db = self.db().snapshot().await?;
         let sql =
-            "SELECT p.key, u.handle, p.head_position, p.name IS NOT NULL AND (p.taken_down IS NULL OR p.owner = $2)
+            "SELECT p.key, u.handle, p.head_position, p.name IS NOT NULL AND (p.taken_down IS NULL OR p.owner = $2
+                 OR EXISTS (SELECT 1 FROM co_owners WHERE member = $2 AND playbook = p.key AND active))
              FROM playbooks p JOIN users u ON u.key = p.owner
              WHERE p.id = $1 AND (p.name IS NOT NULL AND p.taken_down IS NULL OR p.owner = $2
+                 OR EXISTS (SELECT 1 FROM co_owners WHERE member = $2 AND playbook = p.key AND active)
                  OR EXISTS (SELECT 1 FROM added WHERE adder = $2 AND playbook = p.key))";
         let found = db.optional(sql, params![id, caller.key]).await?;
         let (key, owner, head, shows_files): (i64, _, i64, bool) = found.ok_or(Error::NoPlaybook)?;
         let links = db.all("SELECT id, kind FROM releases WHERE playbook = $1 ORDER BY position", params![key]).await?;
         let chain = links.into_iter().map(|(id, kind)| Link { id, kind }).collect();
         let pack = if shows_files { Some(db.packed(key, head).await?) } else { None };
-        Ok(Current { owner, chain, pack })
+        Ok(Current { owner, chain, pack, credits: db.credits(key).await? })
     }
 
     /// The size of a public playbook's files, without reading them.
@@ -54,18 +56,4 @@ impl Conn {
     }
 }
 
-const KINDS: [(LinkKind, &str); 3] =
-    [(LinkKind::Published, "published"), (LinkKind::Withdrawn, "withdrawn"), (LinkKind::Purged, "purged")];
-
-impl From<LinkKind> for Param {
-    fn from(kind: LinkKind) -> Self {
-        KINDS.iter().find(|(known, _)| *known == kind).map(|(_, word)| *word).into()
-    }
-}
-
-impl FromCell for LinkKind {
-    fn from_cell(cell: Cell) -> Option<Self> {
-        let stored = String::from_cell(cell)?;
-        KINDS.iter().find(|(_, word)| *word == stored).map(|(kind, _)| *kind)
-    }
-}
+words!(LinkKind: Published "published", Withdrawn "withdrawn", Purged "purged");

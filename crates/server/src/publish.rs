@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use playbook_pack::{Name, Override, Pack};
-use playbook_protocol::{Content, Link, LinkKind, NewRelease, Own, Packed, PublicId, ReleaseId};
+use playbook_protocol::{Content, Handle, Link, LinkKind, NewRelease, Own, Packed, PublicId, ReleaseId};
 
 use crate::{
     Error, Result, Server,
@@ -32,6 +32,8 @@ struct Before {
     position: i64,
     taken_down: Option<String>,
     overridden: Override,
+    owner: (i64, Handle),
+    is_public: bool,
 }
 
 impl Server {
@@ -51,8 +53,15 @@ impl Server {
         let before = tx.own_playbook(caller, id).await?;
         let taken_down = before.as_ref().and_then(|before| before.taken_down.clone());
         let mut overridden = before.as_ref().map(|before| before.overridden.clone()).unwrap_or_default();
-        let own =
-            |release, overridden| Own { playbook: id.clone(), release, taken_down: taken_down.clone(), overridden };
+        let other_owner = before.as_ref().map(|before| before.owner.clone()).filter(|(key, _)| *key != caller.key);
+        let (owner, other_owner) = other_owner.map_or((caller.key, None), |(key, handle)| (key, Some(handle)));
+        let own = |release, overridden| Own {
+            playbook: id.clone(),
+            release,
+            owner: other_owner.clone(),
+            taken_down: taken_down.clone(),
+            overridden,
+        };
         let chain = match &before {
             Some(before) => tx.release_ids(before.key).await?,
             None => HashSet::new(),
@@ -62,6 +71,11 @@ impl Server {
             _ if parent.as_ref() != before.as_ref().map(|before| &before.head) => return Err(Error::HeadMoved),
             _ => {}
         }
+        let stays_public = before.as_ref().is_some_and(|before| before.is_public)
+            && links.iter().all(|link| link.kind == LinkKind::Published);
+        if let Some(owner) = other_owner.clone().filter(|_| !stays_public) {
+            return Err(Error::NotOwner(owner));
+        }
         if let Some(link) = links.iter().find(|link| chain.contains(&link.id)) {
             return Err(repeated(&link.id));
         }
@@ -70,7 +84,7 @@ impl Server {
                 return Err(Error::TakenDown(reason.clone()));
             }
             let sql = "SELECT 1 FROM playbooks WHERE owner = $1 AND name = $2 AND id <> $3";
-            if tx.exists(sql, params![caller.key, checked.name.as_str(), id]).await? {
+            if tx.exists(sql, params![owner, checked.name.as_str(), id]).await? {
                 return Err(Error::NameTaken(checked.name.to_string()));
             }
         }
@@ -78,17 +92,18 @@ impl Server {
         let purges = before.is_some() && links.iter().any(|link| link.kind == LinkKind::Purged);
         if let Some(before) = before.as_ref().filter(|_| purges) {
             tx.erase_releases(before.key).await?;
+            tx.erase_suggestions(before.key).await?;
             // An admin's words may quote what is erased. What an admin has ruled out, no owner can bring back.
             overridden = Override { off: overridden.off, surfaces: overridden.surfaces, ..Override::default() };
             tx.put_override(before.key, &overridden).await?;
         }
         let first = before.map_or(0, |before| before.position + 1);
         let position = first + links.len() as i64 - 1;
-        let key = tx.set_head(caller, id, &head, position, checked.as_ref()).await?;
+        let key = tx.set_head(owner, id, &head, position, checked.as_ref()).await?;
         tx.insert_links(key, first, &links, checked.as_ref()).await?;
         if let Some(checked) = &checked {
             tx.insert_files(key, position, &checked.pack).await?;
-            tx.check_storage(caller, self.settings().max_user_bytes).await?;
+            tx.check_storage(owner, self.settings().max_user_bytes).await?;
         }
         for link in links.iter().filter(|link| link.id == head || link.kind == LinkKind::Purged) {
             tx.audit(Event::new(Some(caller.key), action(link.kind)).playbook(id).release(&link.id)).await?;
@@ -146,10 +161,13 @@ fn check(packed: Packed, limit: u64) -> Result<Checked> {
 impl Conn {
     /// `None` if nobody has the id.
     async fn own_playbook(&mut self, caller: &Caller, id: &PublicId) -> Result<Option<Before>> {
-        let sql = "SELECT key, head, head_position, taken_down, overridden FROM playbooks WHERE id = $1 AND owner = $2";
+        let sql =
+            "SELECT p.key, p.head, p.head_position, p.taken_down, p.overridden, u.key, u.handle, p.name IS NOT NULL
+             FROM playbooks p JOIN users u ON u.key = p.owner
+             WHERE p.id = $1 AND EXISTS (SELECT 1 FROM writers WHERE playbook = p.key AND member = $2)";
         match self.optional(sql, params![id, caller.key]).await? {
-            Some((key, head, position, taken_down, overridden)) => {
-                Ok(Some(Before { key, head, position, taken_down, overridden }))
+            Some((key, head, position, taken_down, overridden, owner, handle, is_public)) => {
+                Ok(Some(Before { key, head, position, taken_down, overridden, owner: (owner, handle), is_public }))
             }
             None if self.exists("SELECT 1 FROM playbooks WHERE id = $1", params![id]).await? => Err(Error::NoPlaybook),
             None => Ok(None),
@@ -176,7 +194,7 @@ impl Conn {
     /// Returns the playbook's key.
     async fn set_head(
         &mut self,
-        caller: &Caller,
+        owner: i64,
         id: &PublicId,
         head: &ReleaseId,
         position: i64,
@@ -191,7 +209,7 @@ impl Conn {
              ON CONFLICT (id) DO UPDATE
              SET head = $3, head_position = $4, released_at = $5, name = $6, description = $7, archive_digest = $8
              WHERE playbooks.owner = $2 RETURNING key";
-        let values = params![id, caller.key, head, position, now(), name, description.as_deref(), archive];
+        let values = params![id, owner, head, position, now(), name, description.as_deref(), archive];
         self.one(sql, values).await.map(|(key,)| key)
     }
 
@@ -228,9 +246,9 @@ impl Conn {
         self.execute(sql, params![playbook, bytes.cast_signed()]).await
     }
 
-    async fn check_storage(&mut self, caller: &Caller, limit: u64) -> Result<()> {
+    pub async fn check_storage(&mut self, owner: i64, limit: u64) -> Result<()> {
         let sql = "SELECT CAST(sum(stored_bytes) AS BIGINT) FROM playbooks WHERE owner = $1";
-        let (stored,): (u64,) = self.one(sql, params![caller.key]).await?;
+        let (stored,): (u64,) = self.one(sql, params![owner]).await?;
         if stored > limit { Err(Error::StorageFull(limit)) } else { Ok(()) }
     }
 }

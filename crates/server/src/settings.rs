@@ -14,6 +14,8 @@ pub struct Settings {
     pub max_pack_bytes: u64,
     /// The files of all of one user's releases together.
     pub max_user_bytes: u64,
+    /// The encrypted files of all of one user's devices together.
+    pub max_devices_bytes: u64,
     /// For each user, and for each address that sends no valid token. `None` switches rate limits off.
     pub requests_per_minute: Option<NonZeroU32>,
     /// Takes a client's address from the end of `X-Forwarded-For`.
@@ -29,6 +31,7 @@ impl Default for Settings {
             max_added: 1000,
             max_pack_bytes: 32 << 20,
             max_user_bytes: 1 << 30,
+            max_devices_bytes: 1 << 30,
             requests_per_minute: NonZeroU32::new(3000),
             behind_proxy: false,
         }

@@ -14,7 +14,7 @@ pub enum Provenance {
     Imported,
     LinkedFolder,
     Repository,
-    /// Added from the team's server, or a copy of one that was.
+    /// Added from the team's server, a copy of one that was, or one that has had co-owners.
     Team,
 }
 
@@ -37,11 +37,16 @@ impl Db<'_> {
         Ok(self.facts("p.id = ?", [playbook])?.pop().ok_or(crate::Error::NotFound("playbook"))?.provenance)
     }
 
+    pub fn mark_co_written(&self, playbook: &PlaybookId) -> Result<()> {
+        self.execute("INSERT OR IGNORE INTO co_written SELECT id FROM playbooks WHERE id = ?", [playbook]).map(drop)
+    }
+
     fn facts(&self, which: &str, params: impl rusqlite::Params) -> Result<Vec<PlaybookFacts>> {
         self.all(
             &format!(
                 "SELECT p.id,
-                 CASE WHEN p.owner IS NOT NULL OR EXISTS (SELECT 1 FROM copies WHERE playbook = p.id) THEN 'team'
+                 CASE WHEN p.owner IS NOT NULL OR EXISTS (SELECT 1 FROM copies WHERE playbook = p.id)
+                         OR p.id IN co_written THEN 'team'
                      WHEN EXISTS (SELECT 1 FROM installed WHERE playbook = p.id) THEN 'repository'
                      WHEN EXISTS (SELECT 1 FROM pairings WHERE playbook = p.id) THEN 'linked-folder'
                      WHEN (SELECT origin FROM revisions WHERE playbook = p.id ORDER BY key LIMIT 1)

@@ -142,8 +142,9 @@ impl Db<'_> {
     /// Goes in the transaction that stores its `turn`, so that a firing has either begun or left no trace. False if
     /// the turn does not have the playbook as the user knows it.
     pub fn start_firing(&self, id: &FiringId, turn: &Turn) -> Result<bool> {
-        let sql = "UPDATE firings SET state = 'running', turn = ?1 WHERE id = ?2 AND state = 'claimed' AND playbook = ?3
-                   AND (cause ->> 'kind' = 'run-now' OR schedule IN (SELECT id FROM schedules WHERE changed_since IS NULL))";
+        let sql =
+            "UPDATE firings SET state = 'running', turn = ?1 WHERE id = ?2 AND state = 'claimed' AND playbook = ?3
+                   AND schedule IN (SELECT id FROM schedules WHERE changed_since IS NULL)";
         let playbook = turn.playbooks.first().map(|used| &used.playbook);
         self.announce(Topic::Schedules)?;
         Ok(self.execute(sql, (&turn.id, id, playbook))? > 0)

@@ -30,6 +30,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0021_run_records.sql"),
     include_str!("../migrations/0022_sandbox.sql"),
     include_str!("../migrations/0023_schedules.sql"),
+    include_str!("../migrations/0024_devices.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.

@@ -257,8 +257,11 @@ impl Db<'_> {
             return Ok(());
         }
         self.count_subscription(id, true)?;
-        let name = if playbook.owner.is_some() { playbook.name } else { self.free_name(&playbook.name)? };
+        let name = if playbook.owner.is_some() { playbook.name.clone() } else { self.free_name(&playbook.name)? };
         self.update("UPDATE playbooks SET trashed_at = NULL, name = ? WHERE id = ?", (name.as_str(), id))?;
+        if name != playbook.name && self.syncs_devices()? {
+            self.put_name_in_history(id)?;
+        }
         self.resolve_again(id)
     }
 
@@ -266,6 +269,7 @@ impl Db<'_> {
     pub fn purge(&self, ids: &[PlaybookId]) -> Result<()> {
         self.write_index()?;
         for id in ids {
+            self.note_erased(id)?;
             self.execute("DELETE FROM playbook_text WHERE rowid = (SELECT key FROM playbooks WHERE id = ?)", [id])?;
             self.update("DELETE FROM playbooks WHERE id = ?", [id])?;
             self.discard_draft(id)?;
@@ -285,7 +289,8 @@ impl Db<'_> {
         }
     }
 
-    fn holder_of(&self, name: &Name) -> Result<Option<PlaybookId>> {
+    /// The user's own playbook of that name, outside the trash.
+    pub fn holder_of(&self, name: &Name) -> Result<Option<PlaybookId>> {
         let sql = "SELECT id FROM playbooks WHERE name = ? AND trashed_at IS NULL AND owner IS NULL";
         self.optional(sql, [name.as_str()], |row| row.get(0))
     }

@@ -63,6 +63,7 @@ impl Db<'_> {
         self.narrow_grants(current)?;
         self.narrow_shares(current)?;
         self.pause_restored_schedules()?;
+        self.take_devices_of(current)?;
         // Else the next pass would take the restored playbooks for edits, and write them over the folders.
         self.execute("DELETE FROM links", [])?;
         narrow(self, current)

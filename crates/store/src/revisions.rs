@@ -26,6 +26,17 @@ pub enum Origin {
     Source,
     /// Private files were taken out of it.
     Privacy,
+    /// Joins what two of the user's devices have made of it.
+    Merge,
+    /// A colleague's suggestion that the user accepted.
+    Suggestion,
+}
+
+impl Origin {
+    /// Whether someone made the revision, rather than the app by itself.
+    pub fn is_written(self) -> bool {
+        !matches!(self, Self::Merge | Self::Sync | Self::Privacy)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]

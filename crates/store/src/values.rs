@@ -50,6 +50,14 @@ id! {
 }
 id! { RevisionId }
 
+impl RevisionId {
+    /// For a revision that every device makes alike.
+    pub fn derive(parts: &[&str]) -> Self {
+        let hash = playbook_pack::FileHash::of(parts.join("\n").as_bytes());
+        Self(uuid::Builder::from_custom_bytes(std::array::from_fn(|at| hash.as_bytes()[at])).into_uuid().to_string())
+    }
+}
+
 impl PlaybookId {
     /// The user's own playbook has one id on all their devices and on the server.
     pub fn from_public(id: &playbook_protocol::PublicId) -> Self {

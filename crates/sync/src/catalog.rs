@@ -46,6 +46,8 @@ pub struct PublicPack {
     /// SKILL.md first.
     pub files: Vec<PublicFile>,
     pub risks: Risks,
+    /// Those whose suggestions it has taken in.
+    pub credits: Vec<String>,
     /// Why this is as it was last seen.
     pub offline: Option<String>,
 }
@@ -116,6 +118,7 @@ impl Browser<'_> {
             body: pack.skill().body.clone(),
             files: files.into_iter().map(public_file).collect(),
             risks: risks(None, pack),
+            credits: fetched.credited(None),
             offline,
         })
     }

@@ -22,6 +22,23 @@ pub enum Error {
     Pack(#[from] playbook_pack::Error),
 }
 
+impl From<playbook_seal::Error> for Error {
+    fn from(error: playbook_seal::Error) -> Self {
+        let code = match error {
+            playbook_seal::Error::Random(_) => Code::Io,
+            playbook_seal::Error::TooLarge => Code::TooLarge,
+            _ => Code::WrongWords,
+        };
+        Self::declined(code, error.to_string())
+    }
+}
+
+impl From<Invalid> for Error {
+    fn from(Invalid { code, message }: Invalid) -> Self {
+        Self::declined(code, message)
+    }
+}
+
 impl Error {
     pub fn code(&self) -> Code {
         match self {

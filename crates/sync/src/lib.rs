@@ -1,4 +1,5 @@
-//! The client side of sharing. `docs/contributing/sync.md` explains its rules.
+//! The client side of sharing, and the sync between a user's own devices. `docs/contributing/sync.md` and
+//! `devices.md` beside it explain the rules.
 //!
 //! Everything here blocks, reads no clock, and reaches a server only through a [`Transport`]. What
 //! the user decides is written to the library at once; a [`Session`] then makes the server agree.
@@ -7,7 +8,9 @@ mod account;
 pub mod added;
 pub mod catalog;
 pub mod copies;
+pub mod devices;
 mod error;
+mod graph;
 mod http;
 mod overrides;
 pub mod own;
@@ -16,6 +19,7 @@ mod remote;
 mod report;
 mod session;
 mod sso;
+pub mod team;
 
 pub use account::{account, audience, fingerprint, remember};
 pub use error::{Error, Result};

@@ -1,10 +1,12 @@
 //! The server's routes as functions.
 
+use std::collections::BTreeSet;
+
 use playbook_code::Code;
 use playbook_pack::{Name, Pack};
 use playbook_protocol::{
-    API, Account, Added, CatalogPage, CatalogQuery, Current, Failure, Handle, Link, LinkKind, NewRelease, Own, Problem,
-    PublicId, ServerInfo, Session, SetAdded, SsoGrant, SyncReply, SyncRequest,
+    API, Account, Added, CatalogPage, CatalogQuery, Credit, Current, Failure, Handle, Link, LinkKind, NewRelease, Own,
+    Problem, PublicId, ReleaseId, ServerInfo, Session, SetAdded, SsoGrant, SyncReply, SyncRequest,
 };
 use reqwest::Method;
 use serde::{Serialize, de::DeserializeOwned};
@@ -44,6 +46,7 @@ pub(crate) struct Fetched {
     pub chain: Vec<Link>,
     /// `None` if it is withdrawn or taken down.
     pub pack: Option<(Name, Pack)>,
+    pub credits: Vec<Credit>,
 }
 
 impl Fetched {
@@ -51,7 +54,20 @@ impl Fetched {
         let head = current.chain.last().ok_or_else(|| Error::Malformed("a playbook has no shared version".into()))?;
         let packed = current.pack.as_ref().filter(|_| head.kind == LinkKind::Published);
         let pack = packed.map(|packed| packed.unpack().map_err(Error::BadDownload)).transpose()?;
-        Ok(Self { owner: current.owner.clone(), head: head.clone(), chain: current.chain.clone(), pack })
+        Ok(Self {
+            owner: current.owner.clone(),
+            head: head.clone(),
+            chain: current.chain.clone(),
+            pack,
+            credits: current.credits.clone(),
+        })
+    }
+
+    /// Those whose suggestions are in the releases after `since`, or in any. Each once.
+    pub fn credited(&self, since: Option<&ReleaseId>) -> Vec<String> {
+        let later = self.chain.rsplit(|link| Some(&link.id) == since).next().unwrap_or_default();
+        let credits = self.credits.iter().filter(|credit| later.iter().any(|link| link.id == credit.release));
+        credits.map(|credit| credit.author.to_string()).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     pub fn files(&self) -> Result<&(Name, Pack)> {
@@ -82,7 +98,7 @@ impl Remote<'_> {
     }
 
     pub(crate) fn sync(self, digest: Option<String>) -> Result<SyncReply> {
-        self.call(Method::POST, "/sync", json(&SyncRequest { digest })?)
+        self.call(Method::POST, "/sync", json(&SyncRequest { digest, co_owned: true })?)
     }
 
     pub(crate) fn current(self, id: &PublicId) -> Result<Current> {
@@ -106,12 +122,12 @@ impl Remote<'_> {
         self.call(Method::GET, &format!("/catalog?{query}"), Vec::new())
     }
 
-    fn call<T: DeserializeOwned>(self, method: Method, route: &str, body: Vec<u8>) -> Result<T> {
+    pub(crate) fn call<T: DeserializeOwned>(self, method: Method, route: &str, body: Vec<u8>) -> Result<T> {
         serde_json::from_slice(&self.send(method, route, body)?)
             .map_err(|error| Error::Malformed(format!("it is not what a Playbooks server sends ({error})")))
     }
 
-    fn send(self, method: Method, route: &str, body: Vec<u8>) -> Result<Vec<u8>> {
+    pub(crate) fn send(self, method: Method, route: &str, body: Vec<u8>) -> Result<Vec<u8>> {
         let Reply { status, body } = self.0.send(Request { method, path: format!("{API}{route}"), body })?;
         if (200..300).contains(&status) {
             return Ok(body);
@@ -134,7 +150,7 @@ pub(crate) fn one_line(text: &str) -> String {
     playbook_pack::excerpt(text, MESSAGE_CHARS)
 }
 
-fn json(value: &impl Serialize) -> Result<Vec<u8>> {
+pub(crate) fn json(value: &impl Serialize) -> Result<Vec<u8>> {
     serde_json::to_vec(value).map_err(unwritable)
 }
 

@@ -28,6 +28,10 @@ pub enum SyncEvent {
     Removed,
     Updated,
     UpdateWaiting,
+    /// A colleague has suggested a change, or has answered one of the user's.
+    Suggestion,
+    /// The user is asked to own or co-own it.
+    Invitation,
     Held,
     Conflict,
     Refused,

@@ -31,6 +31,7 @@ pub struct Session<'a> {
     /// The server's, as far as this device can tell.
     pub(crate) state: State,
     pub(crate) max_pack_bytes: u64,
+    pub(crate) team_stamp: i64,
     pub(crate) effort: Effort,
     pub(crate) report: SyncReport,
     unanswered: bool,
@@ -50,6 +51,7 @@ impl<'a> Session<'a> {
             effort: if reply.state.is_some() { Effort::Thorough } else { Effort::Routine },
             state: reply.state.unwrap_or(cached),
             max_pack_bytes: reply.max_pack_bytes,
+            team_stamp: reply.team_stamp,
             report: SyncReport::default(),
             unanswered: false,
         })
@@ -62,7 +64,8 @@ impl<'a> Session<'a> {
         }
         // Before, so that no slow or broken exchange holds up a switch-off, and after, for what has come.
         self.write(|db| self.follow_overrides(db))?;
-        let outcome = self.sync_own().and_then(|()| self.sync_added());
+        let outcome = self.sync_team().and_then(|()| self.sync_own()).and_then(|()| self.sync_added());
+        self.write(|db| self.mark_co_written(db))?;
         self.write(|db| self.follow_overrides(db))?;
         outcome?;
         // Without the new state, the next sync is told it again, and so tries everything again.

@@ -27,8 +27,8 @@ def expect(what, found, count):
         sys.exit(f"error: {what} gave {found} of {count} playbooks")
 
 
-def fill(home, playbooks, count):
-    """Imports `count` playbooks, going round those given. Returns the name that each is a copy of."""
+def write_packs(home, playbooks, count):
+    """Writes `count` packs under `packs`, going round those given. Returns the name that each is a copy of."""
     originals = {}
     for number, record in zip(range(count), itertools.cycle(playbooks)):
         name = record["name"] if number < len(playbooks) else f"{record['name'][:50].rstrip('-')}-{number}"
@@ -37,6 +37,12 @@ def fill(home, playbooks, count):
         description = json.dumps(record["description"], ensure_ascii=False)
         text = f"---\nname: {json.dumps(name)}\ndescription: {description}\n---\n\n{record['body']}"
         (home / "packs" / name / "SKILL.md").write_bytes(text.encode())
+    return originals
+
+
+def fill(home, playbooks, count):
+    """The same, imported."""
+    originals = write_packs(home, playbooks, count)
     playbook(home, "import", "packs")
     shutil.rmtree(home / "packs")
     expect("the import", len(playbook_json(home, "list")), count)

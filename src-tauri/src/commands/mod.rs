@@ -14,6 +14,18 @@ macro_rules! blocking_commands {
     )*};
 }
 
+/// Declares commands that each run one use case which talks to a server or a carrier.
+macro_rules! remote_commands {
+    ($(fn $name:ident($app:ident $(, $argument:ident: $type:ty)*) -> $output:ty $body:block)*) => {$(
+        #[tauri::command]
+        #[specta::specta]
+        pub async fn $name(host: tauri::State<'_, crate::host::Host>, $($argument: $type),*) -> Result<$output, playbook_app::Error> {
+            let $app = host.app()?;
+            $body.await
+        }
+    )*};
+}
+
 mod about;
 mod agents;
 mod appearance;
@@ -24,6 +36,7 @@ mod clipboard;
 mod deletions;
 mod descriptions;
 mod desktop;
+mod devices;
 mod insight;
 mod library;
 mod models;
@@ -34,6 +47,7 @@ mod search;
 mod sharing;
 mod sources;
 mod system;
+mod team;
 mod tools;
 mod transfer;
 
@@ -255,6 +269,25 @@ pub fn api() -> Builder<tauri::Wry> {
             sharing::origin_of,
             sharing::check_origin,
             sharing::merge_origin,
+            sharing::keep_private,
+            schedules::try_firing_again,
+            devices::devices_status,
+            devices::start_devices,
+            devices::join_devices,
+            devices::sync_devices,
+            devices::recovery_words,
+            devices::replace_words,
+            devices::leave_devices,
+            team::team_news,
+            team::check_suggestion,
+            team::mark_answer_seen,
+            team::owners,
+            team::link_to,
+            team::suggest,
+            team::review_suggestion,
+            team::answer_suggestion,
+            team::set_role,
+            team::answer_invitation,
             tools::list_granted_folders,
             tools::grant_folder,
             tools::revoke_folder,

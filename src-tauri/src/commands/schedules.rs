@@ -17,6 +17,7 @@ blocking_commands! {
         app.schedules().accept_changes(User, &id, &shown)
     }
 
+    fn try_firing_again(app, id: FiringId) -> FiringId { app.firings().try_again(User, &id) }
     fn run_schedule_now(app, id: ScheduleId) -> FiringId { app.firings().run_now(User, &id) }
     fn schedule_history(app, id: ScheduleId) -> Vec<Firing> { app.firings().history(User, &id) }
     fn save_result(app, id: FiringId, path: PathBuf) -> () { app.firings().save_result(User, &id, &path) }

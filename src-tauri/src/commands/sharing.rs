@@ -8,18 +8,6 @@ use tauri::State;
 
 use crate::host::Host;
 
-/// Declares commands that each run one use case which talks to the server.
-macro_rules! remote_commands {
-    ($(fn $name:ident($app:ident $(, $argument:ident: $type:ty)*) -> $output:ty $body:block)*) => {$(
-        #[tauri::command]
-        #[specta::specta]
-        pub async fn $name(host: State<'_, Host>, $($argument: $type),*) -> Result<$output, Error> {
-            let $app = host.app()?;
-            $body.await
-        }
-    )*};
-}
-
 blocking_commands! {
     fn server_status(app) -> ServerStatus { app.sharing().server_status(User) }
     fn list_notices(app) -> Vec<SyncNotice> { app.sharing().list_notices(User) }
@@ -33,6 +21,7 @@ blocking_commands! {
     fn publish_all(app, shown: Vec<RevisionId>) -> Vec<Shared> { app.sharing().publish_all(User, &shown) }
     fn unpublish_all(app, ids: Vec<PlaybookId>) -> () { app.sharing().unpublish_all(User, &ids) }
     fn unpublish(app, id: PlaybookId) -> () { app.sharing().unpublish(User, &id) }
+    fn keep_private(app, id: PlaybookId) -> () { app.sharing().keep_private(User, &id) }
     fn purge_releases(app, id: PlaybookId) -> () { app.sharing().purge_releases(User, &id) }
     fn sync_conflict(app, id: PlaybookId) -> Option<SyncConflict> { app.sharing().sync_conflict(User, &id) }
     fn resolve_sync_conflict(app, id: PlaybookId, theirs: RevisionId, keep: Side) -> () {

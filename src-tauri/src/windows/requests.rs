@@ -29,6 +29,10 @@ pub enum Place {
     Settings,
     /// The part of Settings where the user signs in to a server.
     Sharing,
+    /// The preview of the shared playbook that a link names.
+    Link {
+        link: String,
+    },
     Import {
         paths: Vec<PathBuf>,
     },

@@ -224,6 +224,25 @@ export const commands = {
 	originOf: (id: PlaybookId) => __TAURI_INVOKE<CopyOrigin | null>("origin_of", { id }),
 	checkOrigin: (id: PlaybookId) => __TAURI_INVOKE<OriginUpdate | null>("check_origin", { id }),
 	mergeOrigin: (id: PlaybookId, release: string, onConflict: Side | null) => __TAURI_INVOKE<Playbook>("merge_origin", { id, release, onConflict }),
+	keepPrivate: (id: PlaybookId) => __TAURI_INVOKE<null>("keep_private", { id }),
+	tryFiringAgain: (id: FiringId) => __TAURI_INVOKE<FiringId>("try_firing_again", { id }),
+	devicesStatus: () => __TAURI_INVOKE<DevicesStatus | null>("devices_status"),
+	startDevices: (folder: string | null, replace: boolean) => __TAURI_INVOKE<RecoveryWords>("start_devices", { folder, replace }),
+	joinDevices: (folder: string | null, words: string) => __TAURI_INVOKE<KeyPlace>("join_devices", { folder, words }),
+	syncDevices: () => __TAURI_INVOKE<DevicesReport>("sync_devices"),
+	recoveryWords: () => __TAURI_INVOKE<RecoveryWords>("recovery_words"),
+	replaceWords: (without: string | null) => __TAURI_INVOKE<RecoveryWords>("replace_words", { without }),
+	leaveDevices: (erase: boolean) => __TAURI_INVOKE<AppError | null>("leave_devices", { erase }),
+	teamNews: () => __TAURI_INVOKE<TeamNews>("team_news"),
+	checkSuggestion: (before: string, text: string, note: string) => __TAURI_INVOKE<SuggestionCheck>("check_suggestion", { before, text, note }),
+	markAnswerSeen: (id: string) => __TAURI_INVOKE<null>("mark_answer_seen", { id }),
+	owners: (id: PlaybookId) => __TAURI_INVOKE<Owners>("owners", { id }),
+	linkTo: (id: string) => __TAURI_INVOKE<string>("link_to", { id }),
+	suggest: (id: string, release: string, text: string, note: string, allowSecrets: boolean) => __TAURI_INVOKE<[Suggested, SuggestionCheck]>("suggest", { id, release, text, note, allowSecrets }),
+	reviewSuggestion: (id: string) => __TAURI_INVOKE<SuggestionReview>("review_suggestion", { id }),
+	answerSuggestion: (id: string, answer: SuggestionAnswer, reply: string) => __TAURI_INVOKE<null>("answer_suggestion", { id, answer, reply }),
+	setRole: (id: PlaybookId, who: string, role: OwnerRole | null) => __TAURI_INVOKE<Owners>("set_role", { id, who, role }),
+	answerInvitation: (id: string, role: OwnerRole | null) => __TAURI_INVOKE<SyncReport>("answer_invitation", { id, role }),
 	listGrantedFolders: () => __TAURI_INVOKE<string[]>("list_granted_folders"),
 	grantFolder: (path: string) => __TAURI_INVOKE<null>("grant_folder", { path }),
 	revokeFolder: (path: string) => __TAURI_INVOKE<null>("revoke_folder", { path }),
@@ -424,6 +443,7 @@ export type Catalog = {
 };
 
 export type CatalogFilter = {
+	/**  Words, or a link to one playbook. */
 	query: string,
 	/**  Leaves out the user's own playbooks and those that they have added. */
 	addable: boolean,
@@ -473,9 +493,16 @@ export type CheckResult = {
 };
 
 /**  `--json` prints these, and turns store them, so none is ever renamed or removed. */
-export type Code = "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-schedule" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "secret-needed" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "waiting" | "withdrawn" | "wrong-digest" | "wrong-surface" | 
+export type Code = "already-syncing" | "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-schedule" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-syncing" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "secret-needed" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "waiting" | "withdrawn" | "words-needed" | "wrong-digest" | "wrong-surface" | "wrong-words" | 
 /**  A fault of the page, or a code from a later version. */
 string;
+
+export type Colleague = {
+	handle: string,
+	role: OwnerRole | null,
+	/**  What they have been asked to become. */
+	invited: OwnerRole | null,
+};
 
 export type Concern = {
 	playbook: PlaybookId,
@@ -569,6 +596,38 @@ export type DesktopSettings = {
 	shortcutProblem: string | null,
 	startAtLogin: boolean,
 	hasTray: boolean,
+};
+
+export type Device = {
+	id: string,
+	name: string,
+	/**  To within an hour, by that device's clock. `None` for this one, and for one whose files have never come. */
+	lastSeen: Timestamp | null,
+	this: boolean,
+};
+
+export type DeviceTrouble = {
+	code: Code,
+	message: string,
+};
+
+export type DevicesReport = {
+	/**  How many playbooks have changed here, and how many changes have been sent. */
+	received: number,
+	sent: number,
+	problems: SyncItem[],
+};
+
+export type DevicesStatus = {
+	/**  `None` for the team's server. */
+	folder: string | null,
+	/**  This one first. */
+	devices: Device[],
+	words: KeyPlace,
+	syncedAt: Timestamp | null,
+	/**  What kept the last sync from doing all of its work. */
+	troubles: DeviceTrouble[],
+	conflicts: PlaybookId[],
 };
 
 export type DiffLine = {
@@ -859,7 +918,13 @@ export type InboxSubject =
 /**  Something that is reviewed on the playbook's page. */
 { kind: "playbook"; id: PlaybookId } | 
 /**  Something that is reviewed in Settings, under other agents. */
-{ kind: "mirror" };
+{ kind: "mirror" } | 
+/**  Something that is mended in Settings, under devices. */
+{ kind: "devices" } | 
+/**  A colleague's, for the user to decide. */
+{ kind: "suggestion"; suggestion: Suggested } | 
+/**  The user's own, whose answer they are yet to see. */
+{ kind: "answered"; suggestion: Suggested } | { kind: "invitation"; invitation: Invitation };
 
 export type Input = {
 	name: string,
@@ -897,6 +962,14 @@ export type InstalledPlaybook = {
 	hasUpdate: boolean,
 	/**  Why it cannot be updated now. */
 	problem: string | null,
+};
+
+export type Invitation = {
+	playbook: string,
+	name: string,
+	from: string,
+	role: OwnerRole,
+	message: string,
 };
 
 /**  Who may start a playbook. */
@@ -1228,7 +1301,11 @@ export type Origin = "editor" | "chat" | "import" | "linked-folder" |
 /**  An update from the git repository that it was installed from. */
 "source" | 
 /**  Private files were taken out of it. */
-"privacy";
+"privacy" | 
+/**  Joins what two of the user's devices have made of it. */
+"merge" | 
+/**  A colleague's suggestion that the user accepted. */
+"suggestion";
 
 export type OriginUpdate = {
 	release: string,
@@ -1275,6 +1352,14 @@ export type Overrides = {
 	ignored: IgnoredValue[],
 };
 
+export type OwnerRole = "owner" | "co-owner";
+
+export type Owners = {
+	/**  The owner first. Empty while it is the user's alone. */
+	people: Colleague[],
+	isMine: boolean,
+};
+
 export type Pair = {
 	name: string,
 	value: string,
@@ -1301,7 +1386,9 @@ export type Place =
 /**  The form that starts a run, with what followed `/name`. */
 { kind: "start"; name: string; arguments: string } | { kind: "inbox" } | { kind: "settings" } | 
 /**  The part of Settings where the user signs in to a server. */
-{ kind: "sharing" } | { kind: "import"; paths: string[] };
+{ kind: "sharing" } | 
+/**  The preview of the shared playbook that a link names. */
+{ kind: "link"; link: string } | { kind: "import"; paths: string[] };
 
 /**  The main window should call `take_places`. */
 export type PlacesWaiting = null;
@@ -1479,7 +1566,7 @@ export type Proposal = { kind: "draft"; draft: Draft } | { kind: "card"; card: C
 export type Provenance = 
 /**  In the editor, in chat or by another agent, on this device or another of the user's. */
 "written" | "imported" | "linked-folder" | "repository" | 
-/**  Added from the team's server, or a copy of one that was. */
+/**  Added from the team's server, a copy of one that was, or one that has had co-owners. */
 "team";
 
 export type Provider = 
@@ -1503,6 +1590,8 @@ export type PublicPack = {
 	/**  SKILL.md first. */
 	files: PublicFile[],
 	risks: Risks,
+	/**  Those whose suggestions it has taken in. */
+	credits: string[],
 	/**  Why this is as it was last seen. */
 	offline: string | null,
 };
@@ -1554,6 +1643,12 @@ export type Reasons = {
 	used: number,
 	/**  Best first, without those that were purged. */
 	candidates: Considered[],
+};
+
+export type RecoveryWords = {
+	words: string,
+	/**  Where this device keeps them. */
+	kept: KeyPlace,
 };
 
 /**  What is to take a damaged library's place. */
@@ -1889,6 +1984,8 @@ export type Shared = {
 	playbook: PlaybookId,
 	state: ShareState,
 	reason: string | null,
+	/**  It was shared until it was deleted, and has been restored since. */
+	byDeletion: boolean,
 };
 
 /**  Whose version to keep when two conflict. */
@@ -1990,6 +2087,49 @@ export type Subject = "library" | "backup" | "keyring" | "tray" | "sandbox" | "m
 /**  Only while something fails that a window or `playbook mcp` does in the background. */
 "background" | "logs";
 
+/**  A suggestion, without its text. */
+export type Suggested = {
+	id: string,
+	/**  Its id on the server, which its owners' libraries have too. */
+	playbook: PlaybookId,
+	name: string,
+	owner: string,
+	from: string,
+	note: string,
+	outcome: SuggestionOutcome,
+	/**  What became of it, with any reply, for its author. */
+	verdict: string,
+	unseen: boolean,
+	createdAt: Timestamp,
+};
+
+export type SuggestionAnswer = 
+/**  As it was `shown`, or with `text` as the whole SKILL.md. */
+{ kind: "accept"; shown: RevisionId; text: string | null } | { kind: "decline" };
+
+/**  What would be sent. */
+export type SuggestionCheck = {
+	diff: FileDiff[],
+	/**  Only those that the playbook does not show already. */
+	secrets: Secret[],
+};
+
+export type SuggestionOutcome = "open" | "accepted" | "edited" | "declined";
+
+/**  What accepting it would do. */
+export type SuggestionReview = {
+	suggestion: Suggested,
+	/**  The playbook's head, to which the rest refers. */
+	revision: RevisionId,
+	/**  With a conflict, what its author changed. */
+	diff: FileDiff[],
+	risks: Risks,
+	/**  The playbook has changed in the same lines since, so it can be accepted only with an edit. */
+	conflict: boolean,
+	/**  SKILL.md as it would be, or with a conflict as it is. */
+	text: string,
+};
+
 /**  Where a playbook is used. */
 export type Surface = "desktop" | 
 /**  The command line. */
@@ -2006,7 +2146,11 @@ export type SyncConflict = {
 
 export type SyncEvent = "published" | "withdrawn" | "purged" | 
 /**  From another device of the same user. */
-"received" | "merged" | "added" | "removed" | "updated" | "update-waiting" | "held" | "conflict" | "refused" | 
+"received" | "merged" | "added" | "removed" | "updated" | "update-waiting" | 
+/**  A colleague has suggested a change, or has answered one of the user's. */
+"suggestion" | 
+/**  The user is asked to own or co-own it. */
+"invitation" | "held" | "conflict" | "refused" | 
 /**  For a passing cause. The next sync tries again. */
 "failed";
 
@@ -2032,6 +2176,13 @@ export type SyncReport = {
 export type TagCount = {
 	name: string,
 	count: number,
+};
+
+/**  As of the last sync. */
+export type TeamNews = {
+	incoming: Suggested[],
+	sent: Suggested[],
+	invitations: Invitation[],
 };
 
 /**  All that the user says of a schedule. */
@@ -2246,6 +2397,8 @@ export type Update = {
 	diff: FileDiff[],
 	/**  Only what is new. */
 	risks: Risks,
+	/**  Those whose suggestions it takes in. */
+	credits: string[],
 };
 
 export type UpdateStatus = "updated" | "unchanged" | "waiting" | "conflict" | "failed";

@@ -4,6 +4,7 @@
   import CalendarClock from "@lucide/svelte/icons/calendar-clock";
   import Download from "@lucide/svelte/icons/download";
   import MessageSquare from "@lucide/svelte/icons/message-square";
+  import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import Square from "@lucide/svelte/icons/square";
   import { commands, type Firing, type InboxItem } from "../api";
   import {
@@ -42,8 +43,21 @@
   const { schedule, run } = $derived(firing);
   const isOpen = $derived(item.status === "waiting" || item.status === "running");
 
+  // An answered approval takes the focus with it.
+  $effect(() => {
+    void turn?.approval?.id;
+    if (document.activeElement === document.body)
+      document.querySelector<HTMLElement>("[data-page]")?.focus();
+  });
+
   const open = () =>
     toasts.attempt(async () => navigation.openConversation(await commands.openResult(firing.id)));
+  const tryAgain = () =>
+    toasts.attempt(async () => {
+      const id = await commands.tryFiringAgain(firing.id);
+      await inbox.refresh();
+      navigation.openInbox({ item: id });
+    });
   const save = () =>
     toasts.attempt(async () => {
       const path = await commands.pickSavePath(`${item.playbook.replace("/", "-")}.md`);
@@ -102,7 +116,14 @@
   {/snippet}
 
   {#if firing.message}
-    <Notice tone={item.status === "failed" ? "danger" : "warning"}>{firing.message}</Notice>
+    <Notice tone={item.status === "failed" ? "danger" : "warning"}>
+      {firing.message}
+      {#snippet actions()}
+        {#if schedule && item.status !== "missed"}
+          <Button size="small" icon={RotateCw} onclick={tryAgain}>Try again</Button>
+        {/if}
+      {/snippet}
+    </Notice>
   {/if}
   {#if item.about.kind === "firing" && item.about.approval?.playbook}
     <Notice tone="accent">
@@ -116,7 +137,7 @@
   {:else if turn}
     {#if turn.model === null}
       <Notice>No model is set up, so this is the playbook's own text.</Notice>
-    {:else}
+    {:else if turn.answer || turn.trace.length > 0}
       <Trace {turn} />
     {/if}
     <Charts {turn} />

@@ -64,12 +64,14 @@
     });
   const remove = () =>
     act(() => deleteWithUndo({ kind: "schedule", id }, "Schedule removed", schedules.refresh));
+
+  const isFinished = $derived(outlook.terms.rule.kind === "once" && outlook.next.length === 0);
 </script>
 
 <Page title={schedule.title} {onback}>
   {#snippet status()}<span class="truncate muted">{standingOf(schedule)}</span>{/snippet}
   {#snippet actions()}
-    {#if !paused}
+    {#if !paused && !isFinished}
       <Button variant="ghost" icon={Pause} onclick={() => act(() => commands.pauseSchedule(id))}>
         Pause
       </Button>
@@ -125,9 +127,9 @@
   {#if outlook.terms.output}
     <p><span class="muted">Each result is written to</span> <bdi>{outlook.terms.output}</bdi></p>
   {/if}
-  {#if desktop.value && !desktop.value.startAtLogin}
+  {#if !isFinished && desktop.value && !desktop.value.startAtLogin}
     <Notice>
-      It only runs while Playbooks does, and Playbooks does not start when you log in.
+      Schedules run only while Playbooks is open or in the tray. Have it start when you log in.
       {#snippet actions()}
         <Button
           size="small"
@@ -143,7 +145,7 @@
     title="What it may do without asking"
     note={grants.length > 0
       ? "Anything else waits for you in the inbox."
-      : "Nothing that needs an approval. Choose Run now to see what it asks for, and allow that for good."}
+      : "You have not allowed it anything yet. Choose Run now, and answer “Always allow” to what it will need each time."}
   >
     {#each grants as { id, tool, scope } (id)}
       <p>

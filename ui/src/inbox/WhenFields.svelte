@@ -9,6 +9,7 @@
     { value: "weekdays", label: "Every weekday" },
     { value: "daily", label: "Every day" },
     { value: "weekly", label: "Every week" },
+    { value: "monthly", label: "Every month" },
     { value: "hourly", label: "Every hour" },
     { value: "once", label: "Once" },
     { value: "folder", label: "When a file arrives" },
@@ -17,8 +18,12 @@
   const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"].map(
     (label, at) => ({ value: String((at + 1) % 7), label }),
   );
+  // Not every month has a 29th.
+  const DATES = Array.from({ length: 28 }, (_, at) => ({ value: `${at + 1}`, label: `${at + 1}` }));
 
-  const hasTime = $derived(["weekdays", "daily", "weekly", "once"].includes(when.repeat));
+  const hasTime = $derived(
+    ["weekdays", "daily", "weekly", "monthly", "once"].includes(when.repeat),
+  );
 
   async function pickFolder() {
     const [folder] = (await toasts.attempt(() => commands.pickPaths("folder"))) ?? [];
@@ -30,6 +35,12 @@
   <Select label="When" options={REPEATS} bind:value={when.repeat} />
   {#if when.repeat === "weekly"}
     <Select label="Day" options={DAYS} bind:value={when.day} />
+  {:else if when.repeat === "monthly"}
+    <Select
+      label="Day"
+      options={[...DATES, { value: "L", label: "The last" }]}
+      bind:value={when.dayOfMonth}
+    />
   {:else if when.repeat === "once"}
     <TextField label="Date" placeholder="YYYY-MM-DD" bind:value={when.date} />
   {:else if when.repeat === "cron"}
@@ -43,7 +54,11 @@
     />
   {/if}
   {#if when.repeat !== "folder" && when.repeat !== "hourly"}
-    <TextField label="Time zone" placeholder="This device's" bind:value={zone} />
+    <TextField
+      label="Time zone"
+      placeholder={Intl.DateTimeFormat().resolvedOptions().timeZone}
+      bind:value={zone}
+    />
   {/if}
 </div>
 {#if when.repeat === "folder"}

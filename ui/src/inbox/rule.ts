@@ -1,7 +1,8 @@
 /** Between a schedule's rule and the fields in which a person says it. */
 import type { Rule } from "../api";
 
-export type Repeat = "weekdays" | "daily" | "weekly" | "hourly" | "once" | "folder" | "cron";
+export type Repeat =
+  "weekdays" | "daily" | "weekly" | "monthly" | "hourly" | "once" | "folder" | "cron";
 
 export interface When {
   repeat: Repeat;
@@ -9,6 +10,8 @@ export interface When {
   time: string;
   /** As in cron, where Sunday is 0. */
   day: string;
+  /** As in cron, where L is the last. */
+  dayOfMonth: string;
   date: string;
   line: string;
   folder: string;
@@ -28,13 +31,14 @@ export function readTime(typed: string): [hour: number, minute: number] | null {
 }
 
 /** Null while the time cannot be read. */
-export function ruleOf({ repeat, time, day, date, line, folder }: When): Rule | null {
+export function ruleOf({ repeat, time, day, dayOfMonth, date, line, folder }: When): Rule | null {
   if (repeat === "folder") return { kind: "folder", path: folder.trim() };
   if (repeat === "cron") return { kind: "cron", line };
   if (repeat === "hourly") return { kind: "cron", line: "0 * * * *" };
   const [hour, minute] = readTime(time) ?? [];
   if (hour === undefined || minute === undefined) return null;
   if (repeat === "once") return { kind: "once", at: `${date.trim()} ${pad(hour)}:${pad(minute)}` };
+  if (repeat === "monthly") return { kind: "cron", line: `${minute} ${hour} ${dayOfMonth} * *` };
   const days = { weekdays: "1-5", daily: "*", weekly: day }[repeat];
   return { kind: "cron", line: `${minute} ${hour} * * ${days}` };
 }
@@ -44,6 +48,7 @@ export function whenOf(rule?: Rule, today = new Date()): When {
     repeat: "weekdays",
     time: "17:00",
     day: "1",
+    dayOfMonth: "1",
     date: `${today.getFullYear()}-${pad(today.getMonth() + 1)}-${pad(today.getDate())}`,
     line: "0 17 * * 1-5",
     folder: "",
@@ -54,9 +59,11 @@ export function whenOf(rule?: Rule, today = new Date()): When {
     return { ...blank, repeat: "once", date: rule.at.slice(0, 10), time: rule.at.slice(11, 16) };
   const { line } = rule;
   if (line === "0 * * * *") return { ...blank, repeat: "hourly", line };
-  const [, minute, hour, days] = /^(\d+) (\d+) \* \* (\*|1-5|[0-6])$/.exec(line) ?? [];
-  if (!minute || !hour || !days) return { ...blank, repeat: "cron", line };
+  const [, minute, hour, days, dayOfMonth] =
+    /^(\d+) (\d+) (?:\* \* (\*|1-5|[0-6])|([1-9]|1\d|2[0-8]|L) \* \*)$/.exec(line) ?? [];
+  if (!minute || !hour) return { ...blank, repeat: "cron", line };
   const common = { ...blank, line, time: `${pad(hour)}:${pad(minute)}` };
+  if (!days) return { ...common, repeat: "monthly", dayOfMonth: dayOfMonth ?? "1" };
   if (days === "*") return { ...common, repeat: "daily" };
   return days === "1-5" ? common : { ...common, repeat: "weekly", day: days };
 }

@@ -1,6 +1,7 @@
 /** What can be done to playbooks, from the list, the detail or the keyboard, each with its undo. */
 import { commands, type Draft, type DraftFile, type Saved } from "../api";
 import { plural, toasts } from "../shared";
+import { sharing } from "../shared/team/sharing.svelte";
 import { freePath, isBlank } from "./drafts";
 import type { Editor } from "./editor.svelte";
 import { Batch, isAdded, isSaved, type Library, type Row } from "./library.svelte";
@@ -87,6 +88,10 @@ async function putBack(library: Library, rows: readonly Row[]): Promise<void> {
     if (name !== row.name)
       toasts.show(`Restored as ${name}, because another playbook is named ${row.name}`);
   });
+  await sharing.load();
+  const unshared = rows.filter(({ id }) => sharing.shared.get(id)?.byDeletion);
+  if (unshared.length > 1)
+    toasts.show(`${unshared.length} of them are no longer shared. Open each to share it again`);
   if (first) await library.reveal(first.id);
   await library.refresh();
 }

@@ -9,6 +9,7 @@
   import LibrarySettings from "./library/LibrarySettings.svelte";
   import AgentSettings from "./agent/AgentSettings.svelte";
   import AppearanceSection from "./AppearanceSection.svelte";
+  import DevicesSection from "./devices/DevicesSection.svelte";
   import DesktopSection from "./DesktopSection.svelte";
   import ModelPart from "./ModelPart.svelte";
   import SearchSection from "./SearchSection.svelte";
@@ -19,6 +20,7 @@
     { part: "tools", label: "Tools and limits", Content: AgentSettings },
     { part: "agents", label: "Other agents", Content: AgentsSection },
     { part: "sharing", label: "Sharing", Content: SharingSection },
+    { part: "devices", label: "Your devices", Content: DevicesSection },
     { part: "appearance", label: "Appearance", Content: AppearanceSection },
     { part: "desktop", label: "Desktop", Content: DesktopSection },
     { part: "library", label: "Folders and backup", Content: LibrarySettings },

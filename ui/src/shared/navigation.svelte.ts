@@ -5,6 +5,7 @@ export type SettingsPart =
   | "tools"
   | "agents"
   | "sharing"
+  | "devices"
   | "appearance"
   | "desktop"
   | "library"

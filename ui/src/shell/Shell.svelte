@@ -8,7 +8,14 @@
   import { runs } from "../runs/runs.svelte";
   import { runFiles } from "../shared/run/files.svelte";
   import { starter } from "../shared/run/starter.svelte";
-  import { afterFirstPaint, awaitFirstPaint, isComposing, isShortcut, navigation } from "../shared";
+  import {
+    afterFirstPaint,
+    awaitFirstPaint,
+    isComposing,
+    isShortcut,
+    navigation,
+    toasts,
+  } from "../shared";
   import { schedules } from "../shared/schedule/schedules.svelte";
   import { sharing } from "../shared/team/sharing.svelte";
   import DropOverlay from "../transfer/DropOverlay.svelte";
@@ -40,6 +47,13 @@
   afterFirstPaint(() => inbox.watch());
   afterFirstPaint(() => schedules.watch());
 
+  async function openLink(link: string) {
+    await sharing.load();
+    if (sharing.signedIn) return navigation.browsePublic(link);
+    navigation.openSettings("sharing");
+    toasts.show("Sign in to your team's server, and then open the link again");
+  }
+
   async function goTo(place: Place) {
     close();
     if (place.kind === "import") return importer.addPaths(place.paths);
@@ -49,6 +63,7 @@
     else if (place.kind === "run") navigation.openRun(place.id);
     else if (place.kind === "start") starter.open({ name: place.name, inputs: place.arguments });
     else if (place.kind === "sharing") navigation.openSettings("sharing");
+    else if (place.kind === "link") await openLink(place.link);
     else navigation.go(place.kind);
   }
 

@@ -15,6 +15,7 @@ import Moon from "@lucide/svelte/icons/moon";
 import Plus from "@lucide/svelte/icons/plus";
 import Power from "@lucide/svelte/icons/power";
 import RefreshCw from "@lucide/svelte/icons/refresh-cw";
+import MonitorSmartphone from "@lucide/svelte/icons/monitor-smartphone";
 import Settings from "@lucide/svelte/icons/settings";
 import SquarePen from "@lucide/svelte/icons/square-pen";
 import Sun from "@lucide/svelte/icons/sun";
@@ -54,6 +55,7 @@ const COMMANDS: Command[] = [
   ["Give playbooks to other agents", Bot, () => navigation.openSettings("agents")],
   ["Export all playbooks", Upload, () => exporter.begin(null)],
   ["Add from your team", Globe, () => navigation.browsePublic()],
+  ["Sync with your other devices", MonitorSmartphone, () => navigation.openSettings("devices")],
   ["Zoom in", ZoomIn, () => appearance.zoomBy(1), "Mod+="],
   ["Zoom out", ZoomOut, () => appearance.zoomBy(-1), "Mod+-"],
   ["Light theme", Sun, () => appearance.change({ theme: "light" })],

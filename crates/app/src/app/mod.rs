@@ -14,6 +14,7 @@ pub use self::recovery::Replacement;
 use crate::base::{Clock, Code, Error, Home, Result, default_home};
 use crate::cards::Cards;
 use crate::chat::Chat;
+use crate::devices::{Devices, Words};
 use crate::engine::Engine;
 use crate::firings::Firings;
 use crate::folders::Folders;
@@ -104,6 +105,7 @@ handles! {
     insight: Insight,
     serving: Serving,
     upkeep: Upkeep,
+    devices: Devices,
 }
 
 /// Makes a handle with clones of those that it needs, and with what it alone keeps.
@@ -120,6 +122,7 @@ impl App {
         let library = join!(Library: home);
         library.seed(options.starters)?;
         let sharing = join!(Sharing: home; state: sharing::State::new(variables, keyring).into());
+        let words = Words::new(variables, keyring);
         let models = join!(Models: home; state: models::State::new(options.models, home.path()).into());
         let programs = options.tools.variables.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH"));
         let (programs, user_home) = (programs.map(|(_, path)| path.clone()), options.tools.user_home.clone());
@@ -134,10 +137,11 @@ impl App {
         let runs = join!(Runs: home, library, models, tools, engine; vault: Default::default());
         let chat = join!(Chat: home, library, routing, cards, engine, runs; unsent: Default::default());
         let firings = join!(Firings: home, runs, chat, clock);
-        let inbox = join!(Inbox: home, folders, sharing, schedules, cards, runs; reviews: Default::default());
+        let upkeep = join!(Upkeep: home, library, folders, runs);
+        let devices = join!(Devices: home, sharing, upkeep; words: words.into());
+        let inbox = join!(Inbox: home, folders, sharing, devices, schedules, cards, runs; reviews: Default::default());
         let insight = join!(Insight: home, models, routing, engine; examined: Default::default());
         let serving = join!(Serving: home, library, routing);
-        let upkeep = join!(Upkeep: home, library, folders, runs);
         Ok(Self(Arc::new(Handles {
             home,
             library,
@@ -156,6 +160,7 @@ impl App {
             insight,
             serving,
             upkeep,
+            devices,
         })))
     }
 
@@ -166,6 +171,13 @@ impl App {
     /// The owner of this process's background work, with none started yet. `on_trouble` is called when a service
     /// has begun to fail, and when it works again.
     pub fn services(&self, on_trouble: impl Fn() + Send + Sync + 'static) -> Services {
-        Services::new(self.upkeep(), self.routing(), self.sharing(), self.firings(), Box::new(on_trouble))
+        Services::new(
+            self.upkeep(),
+            self.routing(),
+            self.sharing(),
+            self.firings(),
+            self.devices(),
+            Box::new(on_trouble),
+        )
     }
 }

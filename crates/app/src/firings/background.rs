@@ -67,7 +67,7 @@ impl Firings {
     async fn fire_forever(&self, under_way: &mut JoinSet<Result<Firing>>, duty: &Duty<'_>) -> Result<()> {
         let mut changes = self.home.changes()?;
         loop {
-            let Round { taken, next, watches_folders, has_open, .. } = self.look(|_| true).await?;
+            let Round { taken, next, watches_folders, has_open, has_any, .. } = self.look(|_| true).await?;
             for taken in taken {
                 let stop = duty.stop.clone();
                 under_way.spawn(async move { taken.carry_out(&stop).await });
@@ -81,7 +81,9 @@ impl Firings {
             ];
             let until = rests.into_iter().flatten().min().map(|rest| Instant::now() + rest);
             let matters = |topic: &Topic| {
-                *topic == Topic::Schedules || has_open && matches!(topic, Topic::Conversations | Topic::Runs)
+                *topic == Topic::Schedules
+                    || has_any && *topic == Topic::Library
+                    || has_open && matches!(topic, Topic::Conversations | Topic::Runs)
             };
             tokio::select! {
                 () = sleep_until(until.unwrap_or_else(Instant::now)), if until.is_some() => {}

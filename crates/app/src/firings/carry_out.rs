@@ -1,7 +1,8 @@
 //! Takes one firing as far as it goes without the user, and records how it ended.
 
 use playbook_store::{
-    CallState, Db, Firing, FiringId, FiringState, Pause, Rule, ScheduleRow, Topic, TraceEntry, Turn, TurnStatus,
+    CallState, Db, Firing, FiringId, FiringState, Pause, Rule, RunId, RunStatus, ScheduleRow, Topic, TraceEntry, Turn,
+    TurnStatus,
 };
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
@@ -18,6 +19,7 @@ const MOST_FAILURES: u32 = 3;
 const STOPPED: &str = "It was stopped before its end, by you or because Playbooks was closed.";
 const CUT_OFF: &str = "Playbooks ended while it was running. It is not repeated, since part of it may have been done.";
 const DELETED: &str = "Its schedule or its conversation was deleted before it ended.";
+const DENIED: &str = "You denied something that it asked for, so its result may be incomplete. No file was written.";
 const READING_TOOLS: [&str; 3] = ["read_file", "list_files", "search_files"];
 
 /// A firing that this process alone may work on, for as long as this lives.
@@ -30,6 +32,8 @@ pub struct Taken {
 
 enum Ending {
     Done,
+    /// Done without something that the user has denied it.
+    Denied,
     /// Three of these in a row pause the schedule.
     Failed(String),
     Stopped,
@@ -107,6 +111,7 @@ impl Taken {
 
     fn ending(&self, turn: Turn) -> Ending {
         match (turn.status, turn.error) {
+            (TurnStatus::Done, _) if turn.trace.iter().any(|call| call.state == CallState::Denied) => Ending::Denied,
             (TurnStatus::Done, _) => match self.write_result() {
                 Ok(()) => Ending::Done,
                 Err(error) => Ending::Failed(format!("The result is here, but not in its file. {error}")),
@@ -121,11 +126,11 @@ impl Taken {
         let Some(ScheduleRow { terms, .. }) = self.firings.home.read(|db| self.schedule(db))? else { return Ok(()) };
         let Some(pattern) = &terms.output else { return Ok(()) };
         let (times, due) = (Times::of(&terms)?, self.firing.due);
-        let stem = self.firing.file().and_then(|file| file.file_stem()).unwrap_or_default().to_string_lossy();
+        let file = self.firing.file().and_then(|file| file.file_name()).unwrap_or_default().to_string_lossy();
         let name = (pattern.file_name().unwrap_or_default().to_string_lossy())
             .replace("{date}", &times.format(due, "%F"))
             .replace("{time}", &times.format(due, "%H%M"))
-            .replace("{file}", &stem);
+            .replace("{file}", &file);
         self.firings.save_result(Caller::User, &self.firing.id, &pattern.with_file_name(name))
     }
 
@@ -133,7 +138,13 @@ impl Taken {
         let Firings { home, runs, .. } = &self.firings;
         let firing = home.read(|db| Ok(db.firing(&self.firing.id)?))?;
         // One that was cut off stays, for the user to say what has become of its step.
-        if let Some(run) = firing.run.as_ref().filter(|_| matches!(ending, Ending::Stopped)) {
+        let has_not_ended = |run: &&RunId| {
+            home.read(|db| Ok(db.run_status(run)?))
+                .is_ok_and(|status| !matches!(status, RunStatus::Ended | RunStatus::Cancelled))
+        };
+        if let Some(run) =
+            firing.run.as_ref().filter(|_| matches!(ending, Ending::Stopped | Ending::Deleted)).filter(has_not_ended)
+        {
             runs.cancel_run(Caller::User, run)?;
         }
         home.write(Topic::Conversations, |db| {
@@ -141,6 +152,7 @@ impl Taken {
             firing.conversation.iter().try_for_each(|id| db.abandon_parked(&id.into()).map(drop))?;
             let (state, message) = match &ending {
                 Ending::Done => (FiringState::Done, None),
+                Ending::Denied => (FiringState::Done, Some(DENIED)),
                 Ending::Failed(why) => (FiringState::Failed, Some(why.as_str())),
                 Ending::Stopped => (FiringState::Failed, Some(STOPPED)),
                 Ending::Deleted => (FiringState::Missed, Some(DELETED)),

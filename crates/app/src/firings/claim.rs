@@ -23,6 +23,8 @@ pub(super) struct Round {
     /// A file has come that may be whole soon.
     pub is_arriving: bool,
     pub has_open: bool,
+    /// There is a schedule, which may wait for its playbook to be restored.
+    pub has_any: bool,
     lapsed: Vec<RunId>,
 }
 
@@ -36,7 +38,7 @@ impl Firings {
     /// Only schedules that `may_fire` get a new firing.
     pub(super) fn round(&self, may_fire: impl Fn(&ScheduleRow) -> bool) -> Result<Round> {
         let (schedules, open) = self.home.read(|db| Ok((db.schedules()?, db.open_firings()?)))?;
-        let mut round = Round::default();
+        let mut round = Round { has_any: !schedules.is_empty(), ..Round::default() };
         if schedules.iter().all(|row| !row.may_fire()) && open.is_empty() {
             return Ok(round);
         }
@@ -56,6 +58,10 @@ impl Firings {
                 unended.insert(firing.schedule.clone(), waits.then_some(firing));
             }
             for row in db.schedules()?.into_iter().filter(|row| row.may_fire() && may_fire(row)) {
+                // Its schedule says so.
+                if db.playbook(&row.playbook)?.trashed_at.is_some() {
+                    continue;
+                }
                 let last = unended.get(&Some(row.id.clone()));
                 let firing = match &row.terms.rule {
                     Rule::Folder { path } => match listings.get(&(row.id.clone(), path.clone())) {

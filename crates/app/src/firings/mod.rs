@@ -9,7 +9,7 @@ mod claim;
 mod standing;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use playbook_store::{Cause, ConversationId, Firing, FiringId, Rule, ScheduleId, Topic};
@@ -34,13 +34,33 @@ pub struct Firings {
 impl Firings {
     /// Claims a try, also of a schedule that is paused. One that watches a folder gets the newest file there.
     pub fn run_now(&self, caller: Caller, id: &ScheduleId) -> Result<FiringId> {
+        self.try_on(caller, id, None)
+    }
+
+    /// Claims a try of the schedule of a firing that has ended, on the same file if it had one.
+    pub fn try_again(&self, caller: Caller, id: &FiringId) -> Result<FiringId> {
+        let firing = self.show(caller, id)?;
+        let schedule = firing.schedule.as_ref().ok_or(playbook_store::Error::NotFound("schedule"))?;
+        if let Some(file) = firing.file().filter(|file| !file.is_file()) {
+            return Err(Error::new(Code::NotFound, format!("{} is no longer there.", file.display())));
+        }
+        self.try_on(caller, schedule, firing.file())
+    }
+
+    fn try_on(&self, caller: Caller, id: &ScheduleId, file: Option<&PathBuf>) -> Result<FiringId> {
         caller.require_user("run a schedule")?;
         self.home.write(None, |db| {
             let schedule = db.schedule(id)?;
+            if schedule.changed_since.is_some() {
+                let message =
+                    "Its playbook has been changed by someone else, or by an import. Review that change first.";
+                return Err(Error::new(Code::Held, message));
+            }
             if db.open_firings()?.iter().any(|firing| firing.schedule.as_ref() == Some(id)) {
                 return Err(Error::new(Code::Busy, "It is running or waiting for you already. See the inbox."));
             }
             let path = match &schedule.terms.rule {
+                _ if file.is_some() => file.cloned(),
                 Rule::Folder { path } => Some(path.join(Listing::of(path)?.newest().ok_or_else(|| {
                     Error::new(Code::Empty, format!("{} has no file to try it on. Put one there.", path.display()))
                 })?)),

@@ -23,8 +23,8 @@ impl Firings {
 
     /// Leaves aside who has taken the firing itself.
     pub(super) fn standing(&self, db: &Db, firing: &Firing) -> Result<Standing> {
+        let schedule = firing.schedule.as_ref().map(|id| db.find_schedule(id)).transpose()?.flatten();
         if firing.state == FiringState::Claimed {
-            let schedule = firing.schedule.as_ref().map(|id| db.find_schedule(id)).transpose()?.flatten();
             return Ok(match schedule {
                 Some(schedule) if schedule.may_fire() || firing.is_try() => Standing::ToStart,
                 Some(_) => Standing::Busy,
@@ -38,8 +38,9 @@ impl Firings {
         let is_answered = |turn: &Turn| turn.approval.is_none();
         Ok(match (turn.status, &turn.run) {
             (TurnStatus::Running, _) if Lease::is_held(&self.home, turn.id.as_str())? => Standing::Busy,
+            (TurnStatus::Waiting, Some(run)) if db.run_status(run)? == RunStatus::Running => Standing::Busy,
+            (TurnStatus::Waiting, _) if schedule.is_none() => Standing::Over(None),
             (TurnStatus::Waiting, Some(run)) => match db.run_status(run)? {
-                RunStatus::Running => Standing::Busy,
                 RunStatus::Ended | RunStatus::Cancelled => Standing::ToResume(turn),
                 _ if db.parked_turn(&run.into())?.as_ref().is_some_and(is_answered) => Standing::ToResume(turn),
                 _ => Standing::Waiting,

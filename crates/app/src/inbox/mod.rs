@@ -9,12 +9,14 @@ use playbook_store::{
     Approval, CardAction, CardState, ConversationId, Db, Firing, FiringId, FiringState, Pause, PlaybookId, RunId,
     ScheduleId, Timestamp, Topic,
 };
+use playbook_sync::team::{Invitation, Suggested};
 use serde::Serialize;
 
 use self::reviews::Reviews;
 use crate::base::lease::Lease;
 use crate::base::{Caller, Home, Result};
 use crate::cards::{Card, Cards};
+use crate::devices::Devices;
 use crate::folders::Folders;
 use crate::runs::Runs;
 use crate::schedules::{Schedule, Schedules};
@@ -29,6 +31,7 @@ pub struct Inbox {
     pub(crate) home: Arc<Home>,
     pub(crate) folders: Folders,
     pub(crate) sharing: Sharing,
+    pub(crate) devices: Devices,
     pub(crate) schedules: Schedules,
     pub(crate) cards: Cards,
     pub(crate) runs: Runs,
@@ -89,6 +92,19 @@ pub enum InboxSubject {
     },
     /// Something that is reviewed in Settings, under other agents.
     Mirror,
+    /// Something that is mended in Settings, under devices.
+    Devices,
+    /// A colleague's, for the user to decide.
+    Suggestion {
+        suggestion: Suggested,
+    },
+    /// The user's own, whose answer they are yet to see.
+    Answered {
+        suggestion: Suggested,
+    },
+    Invitation {
+        invitation: Invitation,
+    },
 }
 
 impl InboxItem {
@@ -207,7 +223,7 @@ fn of_schedule(Schedule { id, name, title, paused, needs_look, trouble, .. }: Sc
     let note = match paused {
         Some(Pause::User) => return None,
         _ if needs_look => {
-            "The playbook was changed outside the editor. Its schedule waits until you have looked at that.".to_owned()
+            "The playbook was changed by an import, an update or someone else. Its schedule waits until you have reviewed that.".to_owned()
         }
         Some(Pause::Failures) => "Its schedule is paused, because it failed three times in a row.".to_owned(),
         Some(Pause::Restored) => "Its schedule came back with a backup, and is paused until you resume it.".to_owned(),

@@ -1,12 +1,14 @@
-//! What sharing, sources and folders keep back until the user has looked at it.
+//! What sharing, devices, sources and folders keep back until the user has looked at it.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use playbook_store::{PlaybookId, Topic, TroubleKind};
+use playbook_sync::devices::CONFLICT;
 use playbook_sync::own::ShareState;
+use playbook_sync::team::{Invitation, Suggested};
 
-use super::{Inbox, InboxItem, InboxSubject};
+use super::{Inbox, InboxItem, InboxStatus, InboxSubject};
 use crate::base::{Caller::User, Result};
 use crate::folders::ConsentState;
 
@@ -23,7 +25,7 @@ impl Inbox {
         let mut kept = self.reviews.0.lock().unwrap_or_else(PoisonError::into_inner);
         let items = match kept.take().filter(|(seen, _)| *seen == counters) {
             Some((_, items)) => items,
-            None => [self.on_playbooks()?, self.on_mirrors()?].concat(),
+            None => [self.on_playbooks()?, self.on_mirrors()?, self.of_team()?, self.of_devices()?].concat(),
         };
         *kept = Some((counters, items.clone()));
         Ok(items)
@@ -31,7 +33,10 @@ impl Inbox {
 
     fn on_playbooks(&self) -> Result<Vec<InboxItem>> {
         let mut notes: Vec<(PlaybookId, &str, String)> = Vec::new();
-        for shared in self.sharing.list_shared(User)? {
+        let conflicts = self.home.read(|db| Ok(db.in_conflict()?))?;
+        notes.extend(conflicts.iter().map(|id| (id.clone(), "conflict", CONFLICT.to_owned())));
+        for shared in self.sharing.list_shared(User)?.into_iter().filter(|shared| !conflicts.contains(&shared.playbook))
+        {
             if matches!(shared.state, ShareState::Held | ShareState::Conflict | ShareState::Refused) {
                 notes.push((
                     shared.playbook,
@@ -65,6 +70,44 @@ impl Inbox {
             }
             Ok(items)
         })
+    }
+
+    fn of_team(&self) -> Result<Vec<InboxItem>> {
+        let (news, mut items) = (self.sharing.team_news(User)?, Vec::new());
+        for suggestion in news.incoming {
+            let (Suggested { id, name, from, created_at, .. }, about) =
+                (suggestion.clone(), InboxSubject::Suggestion { suggestion });
+            items.push(InboxItem {
+                at: Some(created_at),
+                ..InboxItem::waiting(id, &name, format!("{from} suggests a change."), about)
+            });
+        }
+        for suggestion in news.sent.into_iter().filter(|suggestion| suggestion.unseen) {
+            let Suggested { id, name, verdict, .. } = suggestion.clone();
+            items.push(InboxItem {
+                status: InboxStatus::Done,
+                ..InboxItem::waiting(id, &name, verdict, InboxSubject::Answered { suggestion })
+            });
+        }
+        for invitation in news.invitations {
+            let Invitation { playbook, name, message, .. } = invitation.clone();
+            items.push(InboxItem::waiting(
+                format!("invitation-{playbook}"),
+                &name,
+                message,
+                InboxSubject::Invitation { invitation },
+            ));
+        }
+        Ok(items)
+    }
+
+    fn of_devices(&self) -> Result<Vec<InboxItem>> {
+        let trouble = self.devices.status(User)?.and_then(|status| status.troubles.into_iter().find(|it| !it.passes()));
+        let item = |note| InboxItem {
+            title: "Your devices".into(),
+            ..InboxItem::waiting("devices", "", note, InboxSubject::Devices)
+        };
+        Ok(trouble.map(|trouble| item(trouble.message)).into_iter().collect())
     }
 
     fn on_mirrors(&self) -> Result<Vec<InboxItem>> {

@@ -2,7 +2,7 @@
 //!
 //! The folder is looked at, not listened to: that also finds what came while no process ran, and works on a network.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, Metadata};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
@@ -56,7 +56,9 @@ impl Listing {
     /// Notes what has come, changed and gone. Returns the files that are still to fire, those that came first first.
     pub(crate) fn note(&self, db: &Db, schedule: &ScheduleId, now: Timestamp) -> Result<Vec<Arrival>> {
         let known: HashMap<_, _> = db.arrivals(schedule)?.into_iter().map(|it| (it.name.clone(), it)).collect();
+        let mut handled = HashSet::new();
         for gone in known.values().filter(|it| !self.files.contains_key(&it.name) && it.volume == self.volume) {
+            handled.extend(gone.since.is_none().then_some(&gone.stamp));
             db.forget_arrivals(schedule, Some(&gone.name))?;
         }
         for (name, facts) in &self.files {
@@ -65,6 +67,10 @@ impl Listing {
             match known.get(name).filter(|it| it.stamp == arrival.stamp && it.since <= Some(now)) {
                 Some(same) if same.volume == self.volume => {}
                 Some(same) => db.put_arrival(schedule, &Arrival { since: same.since, ..arrival })?,
+                // It has only been renamed.
+                None if handled.remove(&arrival.stamp) => {
+                    db.put_arrival(schedule, &Arrival { since: None, ..arrival })?
+                }
                 None => db.put_arrival(schedule, &arrival)?,
             }
         }

@@ -10,6 +10,7 @@ use super::times::{Times, bad, own_zone, time_zone};
 use crate::base::{Caller, Code, Error, Result};
 use crate::library::invoke::require_usable;
 
+const WINTER_ONLY: [(&str, &str); 2] = [("EST", "America/New_York"), ("MST", "America/Denver")];
 const MOST_ARGUMENT_BYTES: usize = 64 * 1024;
 
 impl Schedules {
@@ -17,6 +18,11 @@ impl Schedules {
     pub(crate) fn checked(&self, db: &Db, playbook: &Playbook, terms: Terms) -> Result<Terms> {
         require_usable(Caller::User, playbook)?;
         let typed = terms.zone.trim();
+        if let Some((_, zone)) = WINTER_ONLY.iter().find(|(short, _)| short.eq_ignore_ascii_case(typed)) {
+            return Err(bad(format!(
+                "{typed} has no summer time, so it would run an hour late then. Give a city, such as {zone}."
+            )));
+        }
         let zone =
             if typed.is_empty() { own_zone()? } else { time_zone(typed)?.iana_name().unwrap_or(typed).to_owned() };
         let rule = match terms.rule {
@@ -50,10 +56,17 @@ impl Schedules {
         let file = self.whole(path)?;
         self.home.require_outside_libraries(&file)?;
         let (shown, folder) = (file.display(), file.parent().unwrap_or(&file));
-        if file.is_dir() {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if ["{date}", "{time}", "{file}"]
+            .iter()
+            .fold(name.into_owned(), |name, known| name.replace(known, ""))
+            .contains('{')
+        {
+            Err(bad("In the file's name, only {date}, {time} and {file} are filled in. Check how they are spelt."))
+        } else if file.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             Err(bad(format!("{shown} is a folder. Add a name for the file, such as report-{{date}}.md.")))
         } else if !folder.is_dir() {
-            Err(bad(format!("There is no folder {} to write the result in.", folder.display())))
+            Err(bad(format!("There is no folder {} to write the result in. Make it first.", folder.display())))
         } else if matches!(rule, Rule::Folder { path } if path == folder) {
             Err(bad("A result in the watched folder would start the playbook again. Write it to another folder."))
         } else {

@@ -179,18 +179,20 @@ impl Schedules {
     }
 
     fn describe(&self, db: &Db, row: ScheduleRow) -> Result<Schedule> {
-        let Playbook { call_name: name, title, .. } = db.playbook(&row.playbook)?;
+        let Playbook { call_name: name, title, trashed_at, .. } = db.playbook(&row.playbook)?;
         let unwatched = match &row.terms.rule {
             Rule::Folder { path } if row.paused.is_none() => Listing::of(path).err(),
             _ => None,
         };
         // A zone can vanish with an update of the system.
-        let (outlook, timeless) = match self.outlook(row.terms.clone()) {
+        let (mut outlook, timeless) = match self.outlook(row.terms.clone()) {
             Ok(outlook) => (outlook, None),
             Err(error) => {
                 (Outlook { words: words::words(&row.terms), next: Vec::new(), terms: row.terms }, Some(error))
             }
         };
+        let deleted = trashed_at.map(|_| bad("Its playbook is in the trash. Restore it, or remove the schedule."));
+        outlook.next.retain(|_| deleted.is_none());
         Ok(Schedule {
             id: row.id,
             playbook: row.playbook,
@@ -199,7 +201,7 @@ impl Schedules {
             outlook,
             paused: row.paused,
             needs_look: row.changed_since.is_some(),
-            trouble: unwatched.or(timeless).map(|error| error.message),
+            trouble: deleted.or(unwatched).or(timeless).map(|error| error.message),
         })
     }
 }

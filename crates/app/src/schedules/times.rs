@@ -4,6 +4,7 @@
 //! comes twice is due the first time.
 
 use croner::Cron;
+use croner::errors::CronError;
 use croner::parser::{CronParser, Seconds, Year};
 use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone};
@@ -124,14 +125,33 @@ pub(super) fn cron(line: &str) -> Result<Cron> {
         return Err(bad(format!("\"{}\" is not a cron line. {advice}", playbook_pack::excerpt(line, 80))));
     }
     let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).sloppy_ranges(true).build();
+    let steps =
+        line.split_whitespace().zip([60, 24]).flat_map(|(field, most)| field.split(',').map(move |part| (part, most)));
+    for (part, most) in steps {
+        if part.split_once('/').and_then(|(_, step)| step.parse::<u32>().ok()).is_some_and(|step| step > most) {
+            return Err(bad(format!(
+                "{part} cannot be kept, since cron counts from 0 again after {}. Choose a shorter step.",
+                most - 1
+            )));
+        }
+    }
     parser.parse(line).map_err(|cause| {
-        bad(format!("\"{line}\" is not a cron line ({}). {advice}", cause.to_string().trim_end_matches('.')))
+        let cause = match cause {
+            CronError::ComponentError(_) => "a number is out of range, or a range runs backwards",
+            CronError::IllegalCharacters(_) => "it has a word or a sign that cron does not know",
+            _ => "its parts do not fit together",
+        };
+        bad(format!("\"{line}\" is not a cron line, because {cause}. {advice}"))
     })
 }
 
 pub(super) fn time_zone(name: &str) -> Result<TimeZone> {
     TimeZone::get(name).ok().filter(|zone| !zone.is_unknown()).ok_or_else(|| {
-        bad(format!("There is no time zone \"{name}\". Give a region and a city, such as Europe/Berlin, or UTC."))
+        let city = format!("/{}", name.to_lowercase().replace(' ', "_"));
+        let meant =
+            jiff::tz::db().available().map(|zone| zone.to_string()).find(|zone| zone.to_lowercase().ends_with(&city));
+        let example = meant.as_deref().unwrap_or("Europe/Berlin");
+        bad(format!("There is no time zone \"{name}\". Give a region and a city, such as {example}, or UTC."))
     })
 }
 

@@ -23,15 +23,30 @@ pub(super) fn words(Terms { rule, zone, .. }: &Terms) -> String {
 }
 
 fn common(line: &str) -> Option<String> {
-    let [minute, hour, "*", "*", days] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let line = match line.to_lowercase().as_str() {
+        "@daily" => "0 0 * * *".to_owned(),
+        "@hourly" => "0 * * * *".to_owned(),
+        line => line.replace("mon-fri", "1-5"),
+    };
+    let [minute, hour, date, "*", days] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    if let (Some(step), "*", "*", "*") = (minute.strip_prefix("*/"), hour, date, days) {
+        return step
+            .parse::<u8>()
+            .ok()
+            .filter(|step| *step > 1 && 60 % step == 0)
+            .map(|step| format!("Every {step} minutes"));
+    }
     let minute: u8 = minute.parse().ok()?;
-    if (hour, days) == ("*", "*") {
+    if (hour, date, days) == ("*", "*", "*") {
         return Some(if minute == 0 { "Every hour".to_owned() } else { format!("Every hour, at {minute} past") });
     }
-    let days = match days {
-        "*" => "day",
-        "1-5" => "weekday",
-        day => DAYS[day.parse::<usize>().ok()? % DAYS.len()],
+    let days = match (date, days) {
+        ("*", "*") => "day".to_owned(),
+        ("*", "1-5") => "weekday".to_owned(),
+        ("*", day) => DAYS[day.parse::<usize>().ok()? % DAYS.len()].to_owned(),
+        ("l", "*") => "month, on its last day,".to_owned(),
+        (date, "*") => format!("month, on day {},", date.parse::<u8>().ok()?),
+        _ => return None,
     };
     Some(format!("Every {days} at {:02}:{minute:02}", hour.parse::<u8>().ok()?))
 }

@@ -15,6 +15,7 @@ pub(crate) use self::failures::failing_services;
 use self::failures::{Failures, OnTrouble};
 use crate::base::changes::Duty;
 use crate::base::{CancellationToken, Code, Error, Result};
+use crate::devices::Devices;
 use crate::firings::Firings;
 use crate::routing::Routing;
 use crate::sharing::Sharing;
@@ -33,6 +34,7 @@ pub enum Service {
     Links,
     /// With the runtime of the process's other requests, whose connection it shares.
     Sync(Handle),
+    Devices(Handle),
     Sources(Handle),
     Schedules(Handle),
 }
@@ -44,6 +46,7 @@ pub struct Services {
     routing: Routing,
     sharing: Sharing,
     firings: Firings,
+    devices: Devices,
     failures: Arc<Failures>,
     running: Vec<(CancellationToken, JoinHandle<()>)>,
 }
@@ -54,6 +57,7 @@ impl Services {
         routing: &Routing,
         sharing: &Sharing,
         firings: &Firings,
+        devices: &Devices,
         on_trouble: OnTrouble,
     ) -> Self {
         let failures = Arc::new(Failures::new(upkeep.home.clone(), on_trouble));
@@ -62,6 +66,7 @@ impl Services {
             routing: routing.clone(),
             sharing: sharing.clone(),
             firings: firings.clone(),
+            devices: devices.clone(),
             failures,
             running: Vec::new(),
         }
@@ -93,6 +98,12 @@ impl Services {
                 let firings = self.firings.clone();
                 self.supervise("Your schedules are not running.", move |duty| {
                     runtime.block_on(firings.keep_firing(duty))
+                });
+            }
+            Service::Devices(runtime) => {
+                let devices = self.devices.clone();
+                self.supervise("Your devices sync only when you ask.", move |duty| {
+                    runtime.block_on(devices.keep_in_sync(duty))
                 });
             }
             Service::Sync(runtime) => self.supervise("Playbooks sync only when you ask.", move |duty| {

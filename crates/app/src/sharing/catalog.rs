@@ -7,7 +7,7 @@ use playbook_sync::Remote;
 use playbook_sync::catalog::{Browser, Catalog, Listed, PublicPack};
 use serde::Deserialize;
 
-use super::Sharing;
+use super::{SharedLink, Sharing};
 use crate::base::{Caller, Code, Result};
 use crate::library::invoke;
 
@@ -15,6 +15,7 @@ const PAGE: u32 = 100;
 
 #[derive(Debug, Clone, Default, Deserialize, specta::Type)]
 pub struct CatalogFilter {
+    /// Words, or a link to one playbook.
     pub query: String,
     /// Leaves out the user's own playbooks and those that they have added.
     pub addable: bool,
@@ -26,6 +27,14 @@ impl Sharing {
     pub async fn catalog(&self, caller: Caller, filter: CatalogFilter) -> Result<Catalog> {
         caller.require_user("browse the catalog")?;
         let CatalogFilter { query, addable, after } = filter;
+        if let Some(link) = SharedLink::new(&query) {
+            return Ok(Catalog {
+                entries: vec![self.follow_link(caller, link).await?],
+                total: 1,
+                next: None,
+                offline: None,
+            });
+        }
         let q = Some(query.trim().to_owned()).filter(|query| !query.is_empty());
         let query = CatalogQuery { q, addable: Some(addable), after, limit: Some(PAGE), ..CatalogQuery::default() };
         self.browse(move |browser| browser.page(&query)).await

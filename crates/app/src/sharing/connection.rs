@@ -95,7 +95,7 @@ pub(super) struct Target {
 
 /// A way to the server, as one user.
 #[derive(Clone)]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub http: Http,
     pub fingerprint: String,
 }

@@ -7,21 +7,22 @@ mod connection;
 mod login;
 mod own;
 mod status;
+mod team;
 
 use std::fs::File;
 use std::sync::Arc;
 
-use playbook_store::{Db, Topic};
+use playbook_store::{Audience, Db, Topic};
 use playbook_sync::{Effort, Remote, Session, SyncReport};
 use tokio::task::spawn_blocking;
 
 pub use self::added::CopyOrigin;
 pub use self::catalog::CatalogFilter;
-use self::connection::Line;
-pub(crate) use self::connection::State;
+pub(crate) use self::connection::{Line, State};
 pub(crate) use self::login::stay_signed_out;
 pub use self::login::{LoggedIn, Login, ServerAddress, WaysIn};
 pub use self::status::{Connection, ServerStatus};
+pub use self::team::{SharedLink, TeamNews};
 use crate::base::{Caller, Error, Home, Result};
 
 /// The team's server, and what is shared through it.
@@ -69,11 +70,21 @@ impl Sharing {
         .await?
     }
 
-    /// Sessions on one library take turns, whatever process they are in.
-    fn in_session<T>(&self, line: &Line, work: impl FnOnce(Session) -> playbook_sync::Result<T>) -> Result<T> {
+    /// Sessions on one library take turns, whatever process they are in, and whomever they are with.
+    pub(crate) fn take_turn(&self) -> Result<File> {
         let path = self.home.path().join("sync.lock");
         let lock = File::create(&path).map_err(Error::io("create", &path))?;
-        lock.lock().map_err(Error::io("lock", &path))?;
+        lock.lock().map_err(Error::io("lock", &path)).map(|()| lock)
+    }
+
+    /// The server in effect, and the account there. It may block.
+    pub(crate) fn signed_in(&self) -> Result<(Line, Audience)> {
+        let line = self.line(&self.home.read(|db| self.target(db))?.ok_or_else(connection::no_server)?)?;
+        self.account(&line).map(|account| (line, Audience::of(&account)))
+    }
+
+    fn in_session<T>(&self, line: &Line, work: impl FnOnce(Session) -> playbook_sync::Result<T>) -> Result<T> {
+        let _turn = self.take_turn()?;
         let outcome = work(Session::open(&self.home.store, Remote(&line.http), &line.fingerprint)?);
         // The user may have signed out meanwhile, and the session have brought the overrides back.
         self.home.write(Topic::Library, |db| self.drop_overrides_if_left(db))?;

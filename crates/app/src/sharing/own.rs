@@ -1,8 +1,8 @@
 //! Making one's own playbooks public, and private again. A sync carries it out.
 
 use playbook_store::{PlaybookId, Retraction, RevisionId, SyncNotice, Topic};
-use playbook_sync::Side;
 use playbook_sync::own::{self, PublishReview, ShareState, Shared, SyncConflict};
+use playbook_sync::{Side, devices};
 
 use super::Sharing;
 use crate::base::{Caller, Error, Result};
@@ -43,6 +43,12 @@ impl Sharing {
         self.home.write(Topic::Library, |db| Ok(own::retract(db, id, Retraction::Withdraw)?))
     }
 
+    /// Ends the offer to share again what was made private by being deleted.
+    pub fn keep_private(&self, caller: Caller, id: &PlaybookId) -> Result<()> {
+        caller.require_user("keep a playbook private")?;
+        self.home.write(Topic::Library, |db| Ok(own::keep_private(db, id)?))
+    }
+
     /// All of them or none, each as it was shown. One that seems to hold a credential is held.
     pub fn publish_all(&self, caller: Caller, shown: &[RevisionId]) -> Result<Vec<Shared>> {
         caller.require_user("share playbooks")?;
@@ -71,7 +77,10 @@ impl Sharing {
 
     pub fn sync_conflict(&self, caller: Caller, id: &PlaybookId) -> Result<Option<SyncConflict>> {
         caller.require_user("see a conflict")?;
-        self.home.read(|db| Ok(own::conflict(db, &self.audience(db)?, id)?))
+        self.home.read(|db| match devices::conflict(db, id)? {
+            None if db.playbook(id)?.owner.is_none() => Ok(own::conflict(db, &self.audience(db)?, id)?),
+            conflict => Ok(conflict),
+        })
     }
 
     /// `theirs` is the revision that [`Sharing::sync_conflict`] gave.
@@ -83,7 +92,10 @@ impl Sharing {
         keep: Side,
     ) -> Result<()> {
         caller.require_user("resolve a conflict")?;
-        self.home.write(Topic::Library, |db| Ok(own::resolve(db, &self.audience(db)?, id, theirs, keep)?))
+        self.home.write(Topic::Library, |db| match devices::conflict(db, id)? {
+            Some(_) => Ok(devices::resolve(db, id, theirs, keep)?),
+            None => Ok(own::resolve(db, &self.audience(db)?, id, theirs, keep)?),
+        })
     }
 
     /// What syncs have done unasked, oldest first.

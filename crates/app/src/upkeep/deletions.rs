@@ -58,6 +58,11 @@ impl Upkeep {
             db.announce(Topic::Conversations)?;
             Ok(names)
         })?;
+        self.finish_purge(&names)
+    }
+
+    /// Erases what the disk still has of playbooks that have been purged from the library.
+    pub(crate) fn finish_purge(&self, names: &[playbook_pack::Name]) -> Result<()> {
         // First, since the record of a mirror's files names them.
         let unmirrored = self.folders.write_mirrors();
         let removed = self

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// Each layer, and those that it may use beside `base`. A handle's fields are the only way to another's methods.
-const LAYERS: [(&str, &str); 19] = [
+const LAYERS: [(&str, &str); 20] = [
     ("base", ""),
     ("library", ""),
     ("models", ""),
@@ -21,14 +21,15 @@ const LAYERS: [(&str, &str); 19] = [
     ("runs", "library models tools engine"),
     ("chat", "library models routing cards engine runs"),
     ("firings", "schedules runs chat"),
-    ("inbox", "folders sharing schedules cards runs"),
+    ("inbox", "folders sharing schedules cards runs devices"),
     ("insight", "library models routing cards engine chat"),
     ("serving", "library routing"),
     ("upkeep", "library tools sharing folders runs"),
-    ("services", "routing sharing firings upkeep"),
+    ("devices", "sharing upkeep"),
+    ("services", "routing sharing firings upkeep devices"),
     (
         "app",
-        "library models folders sharing tools routing schedules cards engine runs chat firings inbox insight serving upkeep services",
+        "library models folders sharing tools routing schedules cards engine runs chat firings inbox insight serving upkeep devices services",
     ),
 ];
 

@@ -1,7 +1,7 @@
 use std::io::IsTerminal;
 
 use playbook_app::{
-    App, Caller, CatalogFilter, Code, Error, Listed, Proposal, Result, SKILL_FILE, local_time, one_line,
+    App, Caller, CatalogFilter, Code, Error, Listed, Proposal, Result, SKILL_FILE, SharedLink, local_time, one_line,
 };
 use serde_json::json;
 
@@ -79,7 +79,15 @@ pub fn preview(app: &App, output: Output, name: &str, path: Option<&str>) -> Res
         return output.result(&path.map_or_else(|| json!(pack), |_| json!(file)), String::new);
     }
     if path.is_none() {
-        output.note(format!("Files: {}\n{}", paths.join(", "), risks_text(&pack.risks)).trim_end());
+        let link = app.sharing().link_to(Caller::User, listed.id.as_str())?;
+        let credits = if pack.credits.is_empty() {
+            String::new()
+        } else {
+            format!("With suggestions from {}\n", pack.credits.join(", "))
+        };
+        output.note(
+            format!("Link: {link}\n{credits}Files: {}\n{}", paths.join(", "), risks_text(&pack.risks)).trim_end(),
+        );
     }
     let unshown = || Error::new(Code::NotText, format!("{} is binary, or too large to show.", file.path));
     output.text(file.text.as_deref().ok_or_else(unshown)?).map(|()| Outcome::Done)
@@ -94,8 +102,11 @@ pub fn add(app: &App, output: Output, name: &str) -> Result<Outcome> {
     })
 }
 
-/// The one public playbook that `typed` names.
-async fn find(app: &App, typed: &str) -> Result<Listed> {
+/// The one public playbook that `typed` names, or links to.
+pub(super) async fn find(app: &App, typed: &str) -> Result<Listed> {
+    if let Some(link) = SharedLink::new(typed) {
+        return app.sharing().follow_link(Caller::User, link).await;
+    }
     let named = app.sharing().catalog_named(Caller::User, typed).await?;
     let mut entries = named.entries;
     match (entries.len(), named.offline) {

@@ -1,11 +1,14 @@
-//! The commands for sharing with a team.
+//! The commands for sharing with a team, and for syncing with one's own devices.
 
 mod added;
 mod catalog;
+mod devices;
 mod login;
 mod own;
+mod owners;
 mod review;
 mod status;
+mod suggestions;
 
 use std::collections::HashMap;
 
@@ -20,8 +23,25 @@ pub enum Command {
     Login(login::Args),
     /// Sign out; what you shared stays shared, and what you added still works
     Logout,
-    /// Send your shared playbooks to your team, and get their updates
+    /// Sync with your team and with your other devices
     Sync,
+    /// Keep your whole library on all your devices, encrypted
+    Devices {
+        #[command(subcommand)]
+        command: Option<devices::Command>,
+    },
+    /// Suggest a change to a colleague's playbook
+    Suggest(suggestions::SuggestArgs),
+    /// See and answer the changes that colleagues suggest to your playbooks
+    Suggestions {
+        #[command(subcommand)]
+        command: Option<suggestions::Command>,
+    },
+    /// Name co-owners of a shared playbook, hand one over, or answer an invitation
+    Owners {
+        #[command(subcommand)]
+        command: Option<owners::Command>,
+    },
     /// Show your team server, the state of each shared playbook, and notices
     Status {
         /// Dismiss the notices once they are shown
@@ -59,7 +79,7 @@ pub enum Command {
     Catalog(catalog::Args),
     /// Read one of your team's playbooks without adding it
     Preview {
-        /// A name from `playbook catalog`
+        /// A name from `playbook catalog`, or a link
         #[arg(value_name = "OWNER/NAME")]
         name: String,
         /// Print this file of the playbook instead of its instructions
@@ -117,6 +137,10 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
         Command::Login(args) => login::log_in(app, output, args),
         Command::Logout => login::log_out(app, output),
         Command::Sync => status::sync(app, output),
+        Command::Devices { command } => devices::run(app, output, command.unwrap_or_default()),
+        Command::Suggest(args) => suggestions::suggest(app, output, args),
+        Command::Suggestions { command } => suggestions::run(app, output, command.unwrap_or_default()),
+        Command::Owners { command } => owners::run(app, output, command.unwrap_or_default()),
         Command::Status { dismiss } => status::show(app, output, dismiss),
         Command::Publish { name, allow_secrets, accept } => {
             own::publish(app, output, &name, allow_secrets, accept.as_deref())

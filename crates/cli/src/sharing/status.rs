@@ -1,4 +1,4 @@
-use playbook_app::{App, Caller, Result, ServerStatus, SyncEvent, one_line};
+use playbook_app::{App, Caller, Code, DevicesReport, Result, ServerStatus, SyncEvent, SyncItem, one_line};
 use serde::Serialize;
 use serde_json::json;
 
@@ -8,14 +8,17 @@ use crate::output::word;
 use crate::output::{Outcome, Output};
 
 pub fn sync(app: &App, output: Output) -> Result<Outcome> {
-    let report = wait(app.sharing().sync(Caller::User))?;
-    output.result(&report, || match &report.items[..] {
-        [] => "Nothing new.".into(),
-        items => items.iter().map(|item| line(&item.name, &word(item.event), &item.message)).collect(),
+    let report = wait(sync_all(app))?;
+    output.result(&report, || {
+        let items = report.items.iter().map(|item| line(&item.name, &word(item.event), &item.message));
+        let text: String = report.devices.iter().filter_map(Moved::line).chain(items).collect();
+        if text.is_empty() { "Nothing new.".into() } else { text }
     })?;
     for (event, advice) in [
         (SyncEvent::Held, "`playbook publish NAME` shows why it is not shared yet, and how to share it."),
         (SyncEvent::Conflict, "`playbook resolve NAME` shows both versions, so that you can choose one."),
+        (SyncEvent::Suggestion, "`playbook suggestions` shows what colleagues suggest."),
+        (SyncEvent::Invitation, "`playbook owners accept NAME` accepts an invitation."),
         (
             SyncEvent::UpdateWaiting,
             "`playbook update --dry-run` shows the updates, and `playbook update` accepts them.",
@@ -26,6 +29,50 @@ pub fn sync(app: &App, output: Output) -> Result<Outcome> {
         }
     }
     Ok(if report.items.iter().any(|item| item.event.is_problem()) { Outcome::Failed } else { Outcome::Done })
+}
+
+#[derive(Serialize)]
+struct Report {
+    items: Vec<SyncItem>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    devices: Option<Moved>,
+}
+
+#[derive(Serialize)]
+struct Moved {
+    received: u32,
+    sent: u32,
+}
+
+impl Moved {
+    fn line(&self) -> Option<String> {
+        let Self { received, sent } = self;
+        (received + sent > 0).then(|| format!("Your devices: {received} received, {sent} sent.\n"))
+    }
+}
+
+/// The devices come first, so that a release which one of them made is known for what it is. One kind of sync goes on
+/// though the other fails.
+async fn sync_all(app: &App) -> Result<Report> {
+    if app.devices().status(Caller::User)?.is_none() {
+        return Ok(Report { items: app.sharing().sync(Caller::User).await?.items, devices: None });
+    }
+    let mut devices = app.devices().sync(Caller::User).await;
+    let mut items = match app.sharing().sync(Caller::User).await {
+        Ok(report) => report.items,
+        Err(error) if error.code == Code::NoServer => Vec::new(),
+        Err(error) => vec![SyncItem { name: "your team".into(), event: SyncEvent::Failed, message: error.message }],
+    };
+    if !items.is_empty()
+        && let Ok(first) = &mut devices
+    {
+        let second = app.devices().sync(Caller::User).await?;
+        *first = DevicesReport { received: first.received + second.received, sent: first.sent + second.sent, ..second };
+    }
+    let DevicesReport { received, sent, mut problems } = devices?;
+    problems.retain(|problem| !items.contains(problem));
+    items.extend(problems);
+    Ok(Report { items, devices: Some(Moved { received, sent }) })
 }
 
 #[derive(Serialize)]

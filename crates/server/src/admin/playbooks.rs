@@ -75,7 +75,7 @@ impl Server {
                 transfer.clashes.push(name);
                 continue;
             }
-            tx.execute("UPDATE playbooks SET owner = $2 WHERE key = $1", params![key, to]).await?;
+            tx.change_owner(key, to).await?;
             tx.audit(Event::new(None, Action::Transfer).account(to).playbook(&id)).await?;
             tx.announce(key).await?;
             transfer.moved.push(id);

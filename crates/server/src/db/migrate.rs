@@ -18,6 +18,7 @@ const MIGRATIONS: &[Migration] = &[
     },
     Migration { both: include_str!("migrations/0002_overrides.sql"), sqlite: "", postgres: "" },
     Migration { both: include_str!("migrations/0003_archives.sql"), sqlite: "", postgres: "" },
+    Migration { both: include_str!("migrations/0004_devices_and_teams.sql"), sqlite: "", postgres: "" },
 ];
 
 /// Since this version, the discovery archives have the bytes that they have now.

@@ -11,7 +11,7 @@ mod value;
 
 use std::path::Path;
 
-pub(crate) use value::{Cell, FromCell, FromRow, Param, params};
+pub(crate) use value::{Cell, FromCell, FromRow, Param, params, words};
 
 use crate::{Error, Result};
 
@@ -90,7 +90,10 @@ impl Database {
         match self {
             Self::Sqlite(pool) => pool.scrub(u64::MAX).await,
             Self::Postgres(_) => {
-                self.read().await?.script("VACUUM (FULL, ANALYZE) playbooks, releases, files, contents").await
+                self.read()
+                    .await?
+                    .script("VACUUM (FULL, ANALYZE) playbooks, releases, files, contents, suggestions, vault")
+                    .await
             }
         }
     }
@@ -120,7 +123,12 @@ impl Database {
 /// SQL is `'static`, so no user's text can become part of it.
 impl Conn {
     pub async fn all<R: FromRow>(&mut self, sql: &'static str, params: Vec<Param>) -> Result<Vec<R>> {
-        self.run(sql, vec![params]).await?.into_iter().map(R::from_row).collect()
+        self.all_of_each(sql, vec![params]).await
+    }
+
+    /// The rows of one statement for each list of parameters, in that order.
+    pub async fn all_of_each<R: FromRow>(&mut self, sql: &'static str, each: Vec<Vec<Param>>) -> Result<Vec<R>> {
+        self.run(sql, each).await?.into_iter().map(R::from_row).collect()
     }
 
     pub async fn optional<R: FromRow>(&mut self, sql: &'static str, params: Vec<Param>) -> Result<Option<R>> {

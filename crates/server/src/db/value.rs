@@ -1,6 +1,6 @@
 //! What goes into a statement and comes out of it.
 
-use playbook_protocol::{Handle, PublicId, ReleaseId};
+use playbook_protocol::{DeviceId, FileName, Handle, PublicId, ReleaseId, SuggestionId};
 
 use crate::{Error, Result};
 
@@ -18,6 +18,27 @@ macro_rules! params {
     ($($value:expr),* $(,)?) => { vec![$($crate::db::Param::from($value)),*] };
 }
 pub(crate) use params;
+
+/// Stores an enum as a word for each of its variants.
+macro_rules! words {
+    ($type:ident: $($variant:ident $word:literal),*) => {
+        impl From<$type> for $crate::db::Param {
+            fn from(value: $type) -> Self {
+                match value { $($type::$variant => $word.into()),* }
+            }
+        }
+
+        impl $crate::db::FromCell for $type {
+            fn from_cell(cell: $crate::db::Cell) -> Option<Self> {
+                match <String as $crate::db::FromCell>::from_cell(cell)?.as_str() {
+                    $($word => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+pub(crate) use words;
 
 macro_rules! into_param {
     ($($type:ty => $convert:expr;)*) => {$(
@@ -42,6 +63,9 @@ into_param! {
     &Handle => |handle: &Handle| Param::from(handle.as_str());
     &PublicId => |id: &PublicId| Param::from(id.as_str());
     &ReleaseId => |id: &ReleaseId| Param::from(id.as_str());
+    &SuggestionId => |id: &SuggestionId| Param::from(id.as_str());
+    &DeviceId => |id: &DeviceId| Param::from(id.as_str());
+    &FileName => |name: &FileName| Param::from(name.as_str());
 }
 
 pub(crate) enum Cell {
@@ -76,6 +100,9 @@ from_cell! {
     Handle: Text => |text| Handle::try_from(text).ok();
     PublicId: Text => |text| PublicId::try_from(text).ok();
     ReleaseId: Text => |text| ReleaseId::try_from(text).ok();
+    SuggestionId: Text => |text| SuggestionId::try_from(text).ok();
+    DeviceId: Text => |text| DeviceId::try_from(text).ok();
+    FileName: Text => |text| FileName::try_from(text).ok();
 }
 
 impl<T: FromCell> FromCell for Option<T> {
@@ -106,4 +133,4 @@ macro_rules! from_row {
     };
 }
 
-from_row!(A B C D E F G H);
+from_row!(A B C D E F G H I);

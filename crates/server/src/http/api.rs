@@ -89,7 +89,7 @@ async fn playbook(State(server): State<Server>, caller: Caller, Id(id): Id) -> R
 /// Publish, withdraw or purge a playbook
 #[utoipa::path(post, path = "/playbooks/{id}/releases", params(("id" = String, Path)), request_body = NewRelease, responses(
     (status = 200, body = Own),
-    (status = 403, body = Failure, description = "`taken-down` or `storage-full`"),
+    (status = 403, body = Failure, description = "`taken-down`, `not-owner` or `storage-full`"),
     (status = 404, body = Failure, description = "`not-found`"),
     (status = 409, body = Failure, description = "`head-moved` or `name-taken`"),
     (status = 413, body = Failure, description = "`too-large`"),

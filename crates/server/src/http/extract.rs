@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 use super::room::{SMALL_BYTES, Share};
 use crate::{Error, Result, Server, accounts::Caller};
 
-/// Of any request but a release.
+/// Of a request that carries no files.
 const BODY_BYTES: u64 = 64 << 10;
 /// A release's paths and missed links, beside its files.
 const ENVELOPE_BYTES: u64 = 8 << 20;
@@ -86,6 +86,17 @@ impl FromRequestParts<Server> for Id {
     }
 }
 
+/// What the path names, where that is not one playbook.
+pub(super) struct Named<T>(pub T);
+
+impl<T: DeserializeOwned + Send> FromRequestParts<Server> for Named<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> Result<Self> {
+        Path::from_request_parts(parts, server).await.map(|Path(named)| Self(named)).map_err(bad_path)
+    }
+}
+
 pub(super) fn bad_path(rejection: PathRejection) -> Error {
     Error::invalid("invalid-address", rejection.body_text())
 }
@@ -104,15 +115,15 @@ impl FromRequestParts<Server> for Params {
     }
 }
 
-/// A small JSON object.
-pub(super) struct Body<T>(pub T);
+/// A JSON object of no more than `LIMIT` bytes.
+pub(super) struct Body<T, const LIMIT: u64 = BODY_BYTES>(pub T);
 
-impl<T: DeserializeOwned> FromRequest<Server> for Body<T> {
+impl<T: DeserializeOwned, const LIMIT: u64> FromRequest<Server> for Body<T, LIMIT> {
     type Rejection = Error;
 
     async fn from_request(request: Request, _: &Server) -> Result<Self> {
-        let bytes = read(request, BODY_BYTES, BODY_TIMEOUT).await?;
-        parse(&bytes.ok_or(Error::TooLarge { what: "The request", limit: BODY_BYTES })?).map(Self)
+        let bytes = read(request, LIMIT, if LIMIT > BODY_BYTES { UPLOAD_TIMEOUT } else { BODY_TIMEOUT }).await?;
+        parse(&bytes.ok_or(Error::TooLarge { what: "The request", limit: LIMIT })?).map(Self)
     }
 }
 

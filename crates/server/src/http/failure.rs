@@ -31,11 +31,19 @@ impl Error {
             | Self::NoNewUsers
             | Self::TakenDown(_)
             | Self::TooManyAdded(_)
+            | Self::NotOwner(_)
+            | Self::VaultFull(_)
             | Self::StorageFull(_) => StatusCode::FORBIDDEN,
-            Self::NoPlaybook | Self::NoRoute | Self::NoUser(_) | Self::NoToken(_) => StatusCode::NOT_FOUND,
+            Self::NoPlaybook
+            | Self::NoSuggestion
+            | Self::NoInvitation
+            | Self::NoColleague(_)
+            | Self::NoRoute
+            | Self::NoUser(_)
+            | Self::NoToken(_) => StatusCode::NOT_FOUND,
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::SlowBody => StatusCode::REQUEST_TIMEOUT,
-            Self::HeadMoved | Self::NameTaken(_) | Self::UserExists(_) => StatusCode::CONFLICT,
+            Self::HeadMoved | Self::Decided | Self::NameTaken(_) | Self::UserExists(_) => StatusCode::CONFLICT,
             Self::TooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
             Self::RateLimited(_) => StatusCode::TOO_MANY_REQUESTS,
             Self::Settings(_) | Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,

@@ -5,9 +5,12 @@ mod discovery;
 mod extract;
 mod failure;
 mod limits;
+mod link;
 mod observe;
 mod openapi;
 mod room;
+mod team;
+mod vault;
 
 use std::sync::LazyLock;
 
@@ -22,13 +25,15 @@ use utoipa::openapi::OpenApi;
 use crate::{Error, Result, Server};
 
 /// The routes and their description come from one list, so neither can lack what the other has.
-static DESCRIBED: LazyLock<(Router<Server>, OpenApi)> = LazyLock::new(|| openapi::describe(api::routes()));
+static DESCRIBED: LazyLock<(Router<Server>, OpenApi)> =
+    LazyLock::new(|| openapi::describe(api::routes().merge(team::routes()).merge(vault::routes())));
 
 impl Server {
     /// Rate limits tell addresses apart if it is served with `ConnectInfo<SocketAddr>`.
     pub fn router(&self) -> Router {
         let router = (DESCRIBED.0.clone())
             .route(&format!("{API}/openapi.json"), get(async || Json(&DESCRIBED.1)))
+            .route("/p/{id}", get(link::page))
             .route("/healthz", get(async || Json(json!({ "status": "ok" }))))
             .route("/readyz", get(ready))
             .route("/metrics", get(observe::metrics));

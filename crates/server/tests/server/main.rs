@@ -37,3 +37,5 @@ mod releases;
 mod replicas;
 mod single_sign_on;
 mod support;
+mod team;
+mod vault;

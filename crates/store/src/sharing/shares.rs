@@ -8,7 +8,8 @@ use super::{Audience, Json, StoredId};
 use crate::values::Word;
 use crate::{Db, PlaybookId, Result, RevisionId};
 
-const SELECT: &str = "SELECT playbook, audience, public, retraction, hold, refusal, allowed, chain FROM shares";
+const SELECT: &str =
+    "SELECT playbook, audience, public, retraction, hold, refusal, allowed, chain, by_deletion FROM shares";
 
 /// What the user wants for one playbook on one account, and the chain of releases as last seen there.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub struct Share {
     /// Fingerprints of the lines that look like credentials and may be sent all the same.
     pub allowed: Vec<String>,
     pub chain: Vec<Known>,
+    /// It is private because it was deleted, and the user has not said since what it is to be.
+    pub by_deletion: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +44,8 @@ pub enum Hold {
     LinkedFolder,
     /// Another device made the playbook public, and it was edited here while it was private.
     PrivateEdits,
+    /// Another of the user's devices has changed it, and has not shared that.
+    OtherDevice,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +71,17 @@ impl Share {
     /// Private, and never sent.
     pub fn blank(id: PublicId, audience: Audience) -> Self {
         let (allowed, chain) = (Vec::new(), Vec::new());
-        Self { id, audience, public: false, retraction: None, hold: None, refusal: None, allowed, chain }
+        Self {
+            id,
+            audience,
+            public: false,
+            retraction: None,
+            hold: None,
+            refusal: None,
+            allowed,
+            chain,
+            by_deletion: false,
+        }
     }
 
     pub fn playbook(&self) -> PlaybookId {
@@ -124,11 +139,12 @@ impl Db<'_> {
 
     /// Writes nothing if it is stored like this already, so that an idle sync wakes nobody.
     pub fn put_share(&self, share: &Share) -> Result<()> {
-        let Share { id, audience, public, retraction, hold, refusal, allowed, chain } = share;
+        let Share { id, audience, public, retraction, hold, refusal, allowed, chain, by_deletion } = share;
         if self.share(audience, id)? != *share {
             let (retraction, hold) = (retraction.map(Word), hold.map(Word));
-            let row = (id.as_str(), audience, public, retraction, hold, refusal, Json(allowed), Json(chain));
-            self.execute("REPLACE INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
+            let row =
+                (id.as_str(), audience, public, retraction, hold, refusal, Json(allowed), Json(chain), by_deletion);
+            self.execute("REPLACE INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
         }
         Ok(())
     }
@@ -191,5 +207,6 @@ fn read(row: &Row) -> rusqlite::Result<Share> {
         refusal: row.get(5)?,
         allowed: row.get::<_, Json<_>>(6)?.0,
         chain: row.get::<_, Json<_>>(7)?.0,
+        by_deletion: row.get(8)?,
     })
 }

@@ -7,8 +7,9 @@ use rusqlite::Row;
 use super::{Audience, Json, StoredId};
 use crate::{Db, NewRevision, Origin, PlaybookId, Result, RevisionId};
 
-const SELECT: &str = "SELECT playbook, audience, public_id, count, agreed, follows, taken_down, waiting, problem, chain
-                      FROM subscriptions";
+const SELECT: &str =
+    "SELECT playbook, audience, public_id, count, agreed, follows, taken_down, waiting, problem, chain,
+                      credits FROM subscriptions";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Subscription {
@@ -27,6 +28,8 @@ pub struct Subscription {
     pub waiting: Option<RevisionId>,
     pub problem: Option<String>,
     pub chain: Vec<Link>,
+    /// Those whose suggestions the waiting update takes in.
+    pub credits: Vec<String>,
 }
 
 impl Db<'_> {
@@ -51,13 +54,24 @@ impl Db<'_> {
 
     /// Writes nothing if it is stored like this already.
     pub fn put_subscription(&self, subscription: &Subscription) -> Result<()> {
-        let Subscription { playbook, audience, id, count, agreed, follows, taken_down, waiting, problem, chain } =
-            subscription;
+        let Subscription {
+            playbook,
+            audience,
+            id,
+            count,
+            agreed,
+            follows,
+            taken_down,
+            waiting,
+            problem,
+            chain,
+            credits,
+        } = subscription;
         if self.subscription_of(playbook)?.as_ref() != Some(subscription) {
             self.execute(
-                "INSERT INTO subscriptions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
-                 ON CONFLICT (playbook) DO UPDATE SET (count, agreed, follows, taken_down, waiting, problem, chain)
-                     = (?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+                "INSERT INTO subscriptions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+                 ON CONFLICT (playbook) DO UPDATE SET (count, agreed, follows, taken_down, waiting, problem, chain, credits)
+                     = (?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
                 (
                     playbook,
                     audience,
@@ -69,6 +83,7 @@ impl Db<'_> {
                     waiting,
                     problem,
                     Json(chain),
+                    Json(credits),
                 ),
             )?;
         }
@@ -125,5 +140,6 @@ fn read(row: &Row) -> rusqlite::Result<Subscription> {
         waiting: row.get(7)?,
         problem: row.get(8)?,
         chain: row.get::<_, Json<_>>(9)?.0,
+        credits: row.get::<_, Json<_>>(10)?.0,
     })
 }

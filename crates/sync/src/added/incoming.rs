@@ -21,6 +21,7 @@ pub(super) fn create(db: &Db, audience: &Audience, id: &PublicId, count: Count, 
         taken_down: false,
         waiting: None,
         problem: None,
+        credits: Vec::new(),
         chain: fetched.chain.clone(),
     })?;
     Ok(db.playbook(&playbook)?)
@@ -49,8 +50,17 @@ pub(super) fn take(db: &Db, subscription: &mut Subscription, fetched: &Fetched) 
         return withdraw(db, subscription, "its owner");
     }
     let Some((name, pack)) = &fetched.pack else { return take_down(db, subscription) };
+    let credited = fetched.credited(subscription.chain.last().map(|link| &link.id));
+    let thanks = if credited.is_empty() {
+        String::new()
+    } else {
+        format!("It has changes that {} suggested.", credited.join(", "))
+    };
     subscription.chain.clone_from(&fetched.chain);
     subscription.taken_down = false;
+    subscription.credits =
+        subscription.waiting.iter().flat_map(|_| subscription.credits.clone()).chain(credited).collect();
+    subscription.credits.dedup();
     take_owner(db, subscription, fetched)?;
 
     let playbook = db.playbook(&subscription.playbook)?;
@@ -58,7 +68,7 @@ pub(super) fn take(db: &Db, subscription: &mut Subscription, fetched: &Fetched) 
     if unchanged || subscription.follows && is_harmless(db, &playbook, name, pack)? {
         apply(db, subscription, name, pack)?;
         let is_news = !unchanged || playbook.withdrawn;
-        return Ok(is_news.then(|| SyncItem::new(playbook.call_name, SyncEvent::Updated, "")));
+        return Ok(is_news.then(|| SyncItem::new(playbook.call_name, SyncEvent::Updated, thanks)));
     }
     let new = NewRevision { playbook: &playbook.id, name, pack, origin: Origin::Sync };
     subscription.waiting = Some(db.add_side_revision(new, Some(&playbook.revision))?);

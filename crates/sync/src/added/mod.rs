@@ -32,6 +32,8 @@ pub struct Update {
     pub diff: Vec<FileDiff>,
     /// Only what is new.
     pub risks: Risks,
+    /// Those whose suggestions it takes in.
+    pub credits: Vec<String>,
 }
 
 /// Of every account, without those that were removed.
@@ -59,7 +61,7 @@ pub fn set_follow(db: &Db, id: &PlaybookId, follows: bool) -> Result<()> {
 }
 
 pub fn review(db: &Db, id: &PlaybookId) -> Result<Option<Update>> {
-    let Some(revision) = subscription(db, id)?.waiting else { return Ok(None) };
+    let Subscription { waiting: Some(revision), credits, .. } = subscription(db, id)? else { return Ok(None) };
     let playbook = db.playbook(id)?;
     let (old, new) = (db.pack(&playbook.revision)?, db.pack(&revision)?);
     Ok(Some(Update {
@@ -68,6 +70,7 @@ pub fn review(db: &Db, id: &PlaybookId) -> Result<Option<Update>> {
         owner: playbook.owner.unwrap_or_default(),
         diff: diff(Some(&old), &new),
         risks: risks(Some(&old), &new),
+        credits,
     }))
 }
 

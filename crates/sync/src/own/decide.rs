@@ -63,7 +63,7 @@ pub fn publish(db: &Db, audience: &Audience, id: &PlaybookId, shown: &RevisionId
 
 pub(crate) fn turn_public(share: &mut Share) {
     share.retraction.take_if(|retraction| *retraction == Retraction::Withdraw);
-    (share.public, share.hold, share.refusal) = (true, None, None);
+    (share.public, share.hold, share.refusal, share.by_deletion) = (true, None, None, false);
 }
 
 /// Makes a playbook private on every account, each of which hears of it at its next sync.
@@ -76,6 +76,11 @@ pub fn retract(db: &Db, id: &PlaybookId, retraction: Retraction) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The user does not want to share again what was made private by being deleted.
+pub fn keep_private(db: &Db, id: &PlaybookId) -> Result<()> {
+    db.shares_of(id)?.into_iter().try_for_each(|share| Ok(db.put_share(&Share { by_deletion: false, ..share })?))
 }
 
 pub fn conflict(db: &Db, audience: &Audience, id: &PlaybookId) -> Result<Option<SyncConflict>> {

@@ -1,10 +1,14 @@
 //! Takes in a head that this device has not seen: another device's, or its own whose reply was lost.
 
+use std::collections::HashSet;
+
 use playbook_pack::{Name, Pack, merge};
-use playbook_protocol::{LinkKind, ReleaseId};
-use playbook_store::{Db, Hold, Known, Local, NewRevision, Origin, Playbook, Retraction, Revision, Share};
+use playbook_protocol::{Handle, LinkKind, ReleaseId};
+use playbook_store::{Db, Hold, Known, Local, NewRevision, Origin, Playbook, Retraction, Revision, RevisionId, Share};
 
 use super::{available, base, public_name, withdraw_if_deleted};
+use crate::devices::adopt;
+use crate::graph::Graph;
 use crate::remote::Fetched;
 use crate::{Result, SyncEvent};
 
@@ -15,11 +19,13 @@ pub(super) enum Taken {
     Overruled(Vec<Known>),
 }
 
-pub(super) fn take(db: &Db, share: &mut Share, fetched: &Fetched) -> Result<Taken> {
+pub(super) fn take(db: &Db, share: &mut Share, fetched: &Fetched, is_owner: bool) -> Result<Taken> {
+    adopt(db, &share.playbook())?;
     let playbook = db.find_playbook(&share.playbook())?;
     playbook.as_ref().map_or(Ok(()), Playbook::require_own)?;
     withdraw_if_deleted(share, playbook.as_ref());
 
+    let by = Some(&fetched.owner).filter(|_| !is_owner);
     let common = share.chain.iter().zip(&fetched.chain).take_while(|(known, link)| known.link == **link).count();
     if common == fetched.chain.len() {
         return Ok(Taken::In(None));
@@ -39,7 +45,7 @@ pub(super) fn take(db: &Db, share: &mut Share, fetched: &Fetched) -> Result<Take
     if share.retraction.is_some() {
         // The user may have published again after a purge that is yet to be sent. That does not undo this.
         if fetched.head.kind != LinkKind::Published {
-            take_withdrawal(db, share, playbook.as_ref())?;
+            take_withdrawal(db, share, playbook.as_ref(), by)?;
         }
         return Ok(Taken::Overruled(chain));
     }
@@ -48,7 +54,7 @@ pub(super) fn take(db: &Db, share: &mut Share, fetched: &Fetched) -> Result<Take
     let event = if fetched.head.kind == LinkKind::Published {
         take_release(db, share, playbook, &mut chain, fetched)?
     } else {
-        take_withdrawal(db, share, playbook.as_ref())?
+        take_withdrawal(db, share, playbook.as_ref(), by)?
     };
     share.chain = chain;
     Ok(Taken::In(event))
@@ -77,12 +83,17 @@ fn recognise_own(db: &Db, share: &Share, playbook: &Playbook, chain: &mut [Known
 /// The head and the heads before it, back to `base`. An older one must not count: another device
 /// that returns to it has made a change.
 fn line_since(db: &Db, playbook: &Playbook, base: Option<&Local>) -> Result<Vec<Revision>> {
-    let mut next = Some(playbook.revision.clone());
-    let mut line = Vec::new();
+    let (graph, mut next, mut line) =
+        (Graph::of(db, &playbook.id)?, HashSet::from([playbook.revision.clone()]), Vec::new());
     for mut revision in db.history(&playbook.id)? {
         let is_base = base.is_some_and(|base| base.revision == revision.id);
-        if next.as_ref() == Some(&revision.id) {
-            next = revision.parent.clone();
+        if next.contains(&revision.id) {
+            // Another of the user's devices has had a line of heads of its own.
+            let node = graph.node(&revision.id)?;
+            let was_head = |merged: &&RevisionId| {
+                node.received || node.origin == Origin::Merge || graph.node(merged).is_ok_and(|it| it.received)
+            };
+            next.extend(node.parent.iter().chain(node.merged.iter().filter(was_head)).cloned());
             if line.is_empty() {
                 revision.name = playbook.name.clone();
             }
@@ -95,10 +106,18 @@ fn line_since(db: &Db, playbook: &Playbook, base: Option<&Local>) -> Result<Vec<
     Ok(line)
 }
 
-fn take_withdrawal(db: &Db, share: &mut Share, playbook: Option<&Playbook>) -> Result<Option<SyncEvent>> {
+fn take_withdrawal(
+    db: &Db,
+    share: &mut Share,
+    playbook: Option<&Playbook>,
+    by: Option<&Handle>,
+) -> Result<Option<SyncEvent>> {
     let Some(playbook) = playbook.filter(|_| share.public) else { return Ok(None) };
     share.turn_private();
-    let message = format!("You stopped sharing \"{}\" on another device, so it is private here too.", playbook.name);
+    let message = match by {
+        Some(owner) => format!("{owner} has stopped sharing \"{}\". You keep it as a private playbook.", playbook.name),
+        None => format!("You stopped sharing \"{}\" on another device, so it is private here too.", playbook.name),
+    };
     db.add_notice(&playbook.id, &message)?;
     Ok(Some(SyncEvent::Withdrawn))
 }
@@ -122,6 +141,7 @@ fn take_release(
     db.untrash(&id)?;
     let playbook = db.playbook(&id)?;
     if !was_public {
+        share.by_deletion = false;
         // It lapses at once if nothing was written here meanwhile.
         share.hold = Some(Hold::PrivateEdits);
         db.add_notice(&id, &format!("You shared \"{}\" on another device.", playbook.name))?;

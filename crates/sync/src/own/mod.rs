@@ -1,13 +1,15 @@
 //! The user's own playbooks: what they decide about them, and how a sync carries that out.
 
 mod decide;
+mod devices;
 mod incoming;
 mod outgoing;
 mod reconcile;
 mod standing;
 
 pub(crate) use decide::turn_public;
-pub use decide::{PublishReview, SyncConflict, conflict, publish, resolve, retract, review};
+pub use decide::{PublishReview, SyncConflict, conflict, keep_private, publish, resolve, retract, review};
+pub(crate) use devices::follow_devices;
 pub(crate) use standing::has_news;
 pub use standing::{ShareState, Shared, list, standing};
 
@@ -35,14 +37,14 @@ fn public_name(base: Option<&Local>, name: &Name) -> Result<Name> {
 }
 
 /// Whether the head of the chain is the playbook as it is now.
-fn is_released(db: &Db, share: &Share, playbook: &Playbook) -> Result<bool> {
+pub(crate) fn is_released(db: &Db, share: &Share, playbook: &Playbook) -> Result<bool> {
     let Some(release) = released(share).filter(|release| release.merged) else { return Ok(false) };
     Ok(public_name(Some(release), &playbook.name)?.as_str() == release.name
         && (release.revision == playbook.revision || db.digest(&release.revision)? == db.digest(&playbook.revision)?))
 }
 
 /// `wanted`, or a numbered name while another playbook has it.
-fn available(db: &Db, playbook: &Playbook, wanted: &Name) -> Result<Name> {
+pub(crate) fn available(db: &Db, playbook: &Playbook, wanted: &Name) -> Result<Name> {
     Ok(if playbook.name == *wanted { wanted.clone() } else { db.free_name(wanted)? })
 }
 
@@ -50,5 +52,6 @@ fn available(db: &Db, playbook: &Playbook, wanted: &Name) -> Result<Name> {
 fn withdraw_if_deleted(share: &mut Share, playbook: Option<&Playbook>) {
     if share.public && playbook.is_none_or(|playbook| playbook.trashed_at.is_some()) {
         share.retract(Retraction::Withdraw);
+        share.by_deletion = true;
     }
 }

@@ -4,6 +4,7 @@ use playbook_pack::Name;
 use playbook_protocol::{Content, Link, LinkKind, NewRelease, Packed, ReleaseId};
 use playbook_store::{Db, Known, Local, NewRevision, Origin, Playbook, Retraction, Share};
 
+use super::devices::catch_up;
 use super::standing::why_held;
 use super::{base, is_released, public_name, released, withdraw_if_deleted};
 use crate::{Result, random};
@@ -23,6 +24,7 @@ pub(super) fn settle(db: &Db, share: &mut Share) -> Result<()> {
     let playbook = db.find_playbook(&share.playbook())?;
     withdraw_if_deleted(share, playbook.as_ref());
     let Some(playbook) = playbook.filter(|_| share.public) else { return Ok(()) };
+    catch_up(db, share)?;
     if is_released(db, share, &playbook)? {
         share.hold = None;
         drop_alias(db, share, &playbook)?;

@@ -46,6 +46,9 @@ impl Session<'_> {
     /// False if the server refuses it.
     fn reconcile(&mut self, id: &PublicId) -> Result<bool> {
         for _ in 0..MOST_ROUNDS {
+            if self.step_down(id)? {
+                return Ok(true);
+            }
             let overruled = self.catch_up(id)?;
             let (stored_head, outgoing) = self.change(id, |db, share| {
                 settle(db, share)?;
@@ -53,7 +56,7 @@ impl Session<'_> {
             })?;
             let outgoing = match outgoing {
                 Next::Send(outgoing) => outgoing,
-                Next::Fetch => continue,
+                Next::Again => continue,
                 Next::Nothing => return Ok(true),
                 Next::Refused => return Ok(false),
             };
@@ -67,6 +70,19 @@ impl Session<'_> {
         Err(Error::declined(Code::Busy, "Another device keeps changing it. The next sync tries again."))
     }
 
+    /// A co-owner cannot withdraw a playbook. Making it private, or deleting it, ends their part in it instead.
+    fn step_down(&mut self, id: &PublicId) -> Result<bool> {
+        let is_co_owned = self.own(id).is_some_and(|own| own.owner.is_some());
+        if !is_co_owned || self.change(id, |db, share| settle(db, share).map(|()| share.retraction.is_none()))? {
+            return Ok(false);
+        }
+        self.remote.set_role(id, &self.account.handle, None)?;
+        self.write(|db| Ok(db.delete_share(&db.share(&self.audience, id)?)?))?;
+        self.state.own.retain(|own| own.playbook != *id);
+        self.note(id, SyncEvent::Removed)?;
+        self.fetch_team().map(|()| true)
+    }
+
     /// Fetches the server's head if it is new here. Returns the server's chain if that is to be withdrawn.
     fn catch_up(&mut self, id: &PublicId) -> Result<Option<Vec<Known>>> {
         let Some(own) = self.own(id).cloned() else { return Ok(None) };
@@ -74,10 +90,10 @@ impl Session<'_> {
             return Ok(None);
         }
         let fetched = self.remote.fetch(id)?;
-        if fetched.owner != self.account.handle {
+        if fetched.owner != *own.owner.as_ref().unwrap_or(&self.account.handle) {
             return self.refresh().map(|()| None);
         }
-        let taken = self.change(id, |db, share| take(db, share, &fetched))?;
+        let taken = self.change(id, |db, share| take(db, share, &fetched, own.owner.is_none()))?;
         self.set_own(Own { release: fetched.head.id, ..own });
         match taken {
             Taken::Overruled(chain) => return Ok(Some(chain)),
@@ -91,9 +107,12 @@ impl Session<'_> {
     fn next(&self, db: &Db, share: &mut Share, overruled: Option<Vec<Known>>) -> Result<Next> {
         let own = self.own(&share.id);
         let head = own.map(|own| &own.release);
+        if share.retraction.is_some() && own.is_some_and(|own| own.owner.is_some()) {
+            return Ok(Next::Again);
+        }
         let chain = overruled.filter(|_| share.retraction.is_some()).unwrap_or_else(|| share.chain.clone());
         if head.is_some_and(|head| !knows(&chain, head)) {
-            return Ok(Next::Fetch);
+            return Ok(Next::Again);
         }
         let taken_down = own.and_then(|own| own.taken_down.as_deref());
         if let Some(reason) = taken_down.filter(|_| share.public && share.retraction.is_none()) {
@@ -174,8 +193,8 @@ impl Session<'_> {
 
 enum Next {
     Nothing,
-    /// The server's head is not known here after all.
-    Fetch,
+    /// The server's head is not known here after all, or a co-owner is to step down.
+    Again,
     Refused,
     Send(Box<Outgoing>),
 }

@@ -9,6 +9,9 @@ use serde::Serialize;
 
 use super::{is_released, released};
 use crate::Result;
+use crate::devices::CONFLICT;
+
+const UNSHARED_BY_DELETION: &str = "Deleting it stopped sharing it, so your team no longer has it.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, specta::Type)]
 #[serde(rename_all = "kebab-case")]
@@ -27,10 +30,13 @@ pub enum ShareState {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
 pub struct Shared {
     pub playbook: PlaybookId,
     pub state: ShareState,
     pub reason: Option<String>,
+    /// It was shared until it was deleted, and has been restored since.
+    pub by_deletion: bool,
 }
 
 /// Every playbook of which a server has, or is to get, something.
@@ -78,7 +84,9 @@ fn of_shares(db: &Db, audience: &Audience, shares: &[Share]) -> Result<Option<Sh
     } else {
         return Ok(None);
     };
-    Ok(Some(Shared { playbook: playbook.id, state, reason }))
+    let by_deletion = playbook.trashed_at.is_none() && here.is_some_and(|share| share.by_deletion && !share.public);
+    let reason = reason.or_else(|| by_deletion.then(|| UNSHARED_BY_DELETION.to_owned()));
+    Ok(Some(Shared { playbook: playbook.id, state, reason, by_deletion }))
 }
 
 pub(super) fn of_public(db: &Db, share: &Share, playbook: &Playbook) -> Result<(ShareState, Option<String>)> {
@@ -86,8 +94,7 @@ pub(super) fn of_public(db: &Db, share: &Share, playbook: &Playbook) -> Result<(
         return Ok((ShareState::Withdrawing, None));
     }
     if released(share).is_some_and(|release| !release.merged) {
-        let reason = "Another device has changed the same part. Choose which version to keep.";
-        return Ok((ShareState::Conflict, Some(reason.into())));
+        return Ok((ShareState::Conflict, Some(CONFLICT.into())));
     }
     let is_synced = is_released(db, share, playbook)? && share.retraction.is_none();
     // A hold goes before a refusal, since it also keeps back whatever the user did to mend that.
@@ -123,6 +130,9 @@ pub(super) fn hold_reason(hold: Hold) -> &'static str {
     match hold {
         Hold::LinkedFolder => "It was changed in a linked folder. Review the change before your team gets it.",
         Hold::PrivateEdits => "You shared it from another device. Review your changes here before your team gets them.",
+        Hold::OtherDevice => {
+            "Another of your devices has changed it without sharing that. Review the change before your team gets it."
+        }
     }
 }
 

@@ -21,8 +21,12 @@ pub struct Device {
 
 impl Device {
     pub fn new(token: &str) -> Self {
+        Self::with_library(token, empty_library())
+    }
+
+    pub fn with_library(token: &str, bytes: &[u8]) -> Self {
         let folder = scratch();
-        std::fs::write(folder.path().join("library.db"), empty_library()).unwrap();
+        std::fs::write(folder.path().join("library.db"), bytes).unwrap();
         let store = Store::open(&folder.path().join("library.db")).unwrap();
         Self { store: Rc::new(store).into(), token: token.to_owned().into(), folder }
     }

@@ -3,8 +3,10 @@
 mod added;
 mod cluster;
 mod device;
+mod devices;
 mod overrides;
 mod own;
+mod seeds;
 mod simulation;
 mod sso;
 mod team;

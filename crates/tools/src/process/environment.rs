@@ -89,5 +89,6 @@ pub fn is_named(name: &OsStr, variable: &str) -> bool {
 /// Whether a variable, header or flag has a name such as `GH_TOKEN`, `PGPASSWORD` or `--api-key`.
 pub fn looks_secret(name: &str) -> bool {
     let name = name.to_uppercase();
-    name.split(['_', '-', '.']).any(|word| SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)))
+    name == "PLAYBOOK_SYNC_WORDS"
+        || name.split(['_', '-', '.']).any(|word| SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)))
 }

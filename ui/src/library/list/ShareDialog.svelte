@@ -37,7 +37,7 @@
 <ReviewDialog
   title="Share with your team?"
   description={checked === null
-    ? `Everyone on ${sharing.host} can read and add what you share, and gets each version that you save later. Earlier versions, your tags and your conversations stay on this device.`
+    ? `Everyone on ${sharing.host} can read and add what you share, and gets each version that you save later. Earlier versions, your tags and your conversations stay private.`
     : `Looking for passwords and keys: ${checked} of ${rows.length} done.`}
   {load}
   {choices}

@@ -5,7 +5,7 @@ import { needsUser } from "./states";
 const byPlaybook = <T extends { playbook: string }>(list: T[]) =>
   keyed(list, ({ playbook }) => playbook);
 
-/** What the main window knows of the server, and of each playbook's place on it. */
+/** What the main window knows of the server, of each playbook's place on it, and of the user's other devices. */
 class Sharing {
   readonly #all = new Live(
     true,
@@ -15,6 +15,8 @@ class Sharing {
         commands.listShared(),
         commands.listAdded(),
         commands.listNotices(),
+        commands.devicesStatus(),
+        commands.teamNews(),
       ]),
     { topics: ["sharing", "library"] },
   );
@@ -24,7 +26,15 @@ class Sharing {
   readonly shared = $derived(byPlaybook(this.#all.value?.[1] ?? []));
   readonly added = $derived(byPlaybook(this.#all.value?.[2] ?? []));
   readonly notices = $derived(this.#all.value?.[3] ?? []);
+  /** Null while the library does not sync with the user's other devices. */
+  readonly devices = $derived(this.#all.value?.[4] ?? null);
+  /** Colleagues' suggestions that wait for the user, and the user's own. */
+  readonly incoming = $derived(this.#all.value?.[5].incoming ?? []);
+  readonly sent = $derived(this.#all.value?.[5].sent ?? []);
   readonly failure = $derived(this.#all.failure?.message);
+  /** Suggestions that were begun and closed, by their playbook's id on the server. */
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- Nothing on the page shows it.
+  readonly unsent = new Map<string, { release: string; text: string; note: string }>();
   /** Whether a sync that the user asked for is under way. */
   syncing = $state(false);
 
@@ -54,6 +64,14 @@ class Sharing {
     const next = this.toReview[this.toReview.indexOf(current ?? "") + 1] ?? this.toReview[0];
     if (next === undefined) navigation.go("library");
     else navigation.openPlaybook(next);
+  }
+
+  /** Takes a playbook's id on the server. */
+  async copyLink(id: string): Promise<void> {
+    await toasts.attempt(async () => {
+      await commands.copyText(await commands.linkTo(id));
+      toasts.show("Copied a link that your team can open");
+    });
   }
 
   async signOut(): Promise<void> {

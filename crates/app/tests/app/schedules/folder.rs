@@ -3,7 +3,7 @@
 use std::fs;
 
 use playbook_app::Caller::User;
-use playbook_app::{Decision, Firing, Rule, Terms};
+use playbook_app::{Decision, Firing, FiringState, Rule, Terms};
 use playbook_testkit::Answer;
 use serde_json::json;
 
@@ -35,7 +35,7 @@ async fn each_file_fires_once_when_it_is_whole() {
     write(device.path("in/a.txt"), "text that grows");
     assert!(device.after(QUIET).await.is_empty());
     assert_eq!(names(device.after(QUIET).await), ["a.txt"]);
-    assert_eq!(device.read("a.md"), format!("Report on {}.\n", device.path("in/a.txt").display()));
+    assert_eq!(device.read("a.txt.md"), format!("Report on {}.\n", device.path("in/a.txt").display()));
     assert!(device.after(HOUR).await.is_empty() && device.after(-2 * HOUR).await.is_empty());
 
     fs::rename(device.path("in/b.pdf.crdownload"), device.path("in/b.pdf")).unwrap();
@@ -89,4 +89,22 @@ async fn a_folder_that_is_gone_is_reported_and_its_files_are_remembered() {
     let app = device.app();
     app.firings().run_now(User, &app.schedules().list(User).unwrap()[0].id).unwrap();
     assert_eq!(names(device.after(0).await), ["old.txt"]);
+}
+
+#[tokio::test]
+async fn a_renamed_file_does_not_fire_again_and_a_failed_one_can_be_tried_again() {
+    let device = watching(Device::new());
+    fs::rename(device.path("in/old.txt"), device.path("in/old-paid.txt")).unwrap();
+    write(device.path("in/new.txt"), "new");
+    fs::create_dir(device.path("new.txt.md")).unwrap();
+    device.after(QUIET).await;
+    let failed = device.after(QUIET).await;
+    assert_eq!((names(failed.clone()), failed[0].state), (vec!["new.txt".to_owned()], FiringState::Failed));
+    assert!(device.after(QUIET).await.is_empty());
+
+    fs::remove_dir(device.path("new.txt.md")).unwrap();
+    write(device.path("in/newer.part"), "newer");
+    device.app().firings().try_again(User, &failed[0].id).unwrap();
+    assert_eq!(names(device.after(0).await), ["new.txt"]);
+    assert!(device.read("new.txt.md").starts_with("Report on"));
 }

@@ -164,10 +164,33 @@ async fn its_conversation_takes_no_message_while_it_waits_and_can_be_stopped() {
 async fn the_caps_count_what_was_spent_before_it_waited() {
     let device = hourly("report", Device::with_model());
     device.app().engine().save_limits(User, Limits { turn_tokens: 50_000, ..Limits::default() }).unwrap();
-    device.model().script([call(&device, "one").costing(49_900, 0), Answer::text("Done.")]);
+    device.model().script([call(&device, "one").costing(30_000, 0), call(&device, "one").costing(30_000, 0)]);
+    device.after(HOUR).await;
+    device.answer(Decision::Playbook);
+    device.after(0).await;
+    assert_eq!((device.statuses(), device.model().requests().len()), (vec![Failed], 2));
+    assert!(device.inbox()[0].note.contains("limit of 50000 tokens"));
+}
+
+#[tokio::test]
+async fn a_denial_leaves_the_last_result_in_its_file_and_removing_the_schedule_ends_what_waits() {
+    let device = Device::with_model();
+    let terms = playbook_app::Terms { output: Some(device.path("result.md")), ..cron("0 * * * *") };
+    let schedule = device.schedule("report", terms);
+    device.model().script([
+        Answer::text("Good."),
+        call(&device, "one"),
+        Answer::text("I could not."),
+        call(&device, "two"),
+    ]);
+    device.after(HOUR).await;
+    device.after(HOUR).await;
+    device.answer(Decision::Deny);
+    assert!(device.after(0).await[0].message.as_ref().unwrap().contains("You denied"));
+    assert_eq!(device.read("result.md"), "Good.\n");
+
     device.after(HOUR).await;
     device.answer(Decision::Once);
-    device.after(0).await;
-    assert_eq!((device.statuses(), device.model().requests().len()), (vec![Failed], 1));
-    assert!(device.inbox()[0].note.contains("limit of 50000 tokens"));
+    device.app().upkeep().erase(User, &playbook_app::Deleted::Schedule(schedule.id)).unwrap();
+    assert_eq!((device.after(0).await[0].state, device.read("log")), (FiringState::Missed, String::new()));
 }

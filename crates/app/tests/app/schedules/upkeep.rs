@@ -85,7 +85,7 @@ async fn clearing_a_result_keeps_its_claim_and_a_purge_takes_all() {
     assert!(device.after(-HOUR).await.is_empty() && device.after(HOUR).await.is_empty() && device.inbox().is_empty());
 
     app.library().trash_playbook(User, &schedule.playbook).unwrap();
-    assert!(device.after(HOUR).await[0].message.as_ref().unwrap().contains("in the trash"));
+    assert!(device.after(HOUR).await.is_empty() && device.inbox()[0].note.contains("in the trash"));
     app.upkeep().purge_playbooks(User, &[schedule.playbook]).unwrap();
     assert!(device.inbox().is_empty() && app.schedules().list(User).unwrap().is_empty());
 }

@@ -203,6 +203,10 @@ pub struct Serve {
     #[arg(long, env = "PLAYBOOK_SERVER_MAX_USER_MIB", value_name = "MIB")]
     #[arg(default_value_t = Settings::default().max_user_bytes >> 20)]
     max_user_mib: u64,
+    /// How much one user's devices may store together, to sync their private library; 0 allows none
+    #[arg(long, env = "PLAYBOOK_SERVER_MAX_DEVICES_MIB", value_name = "MIB")]
+    #[arg(default_value_t = Settings::default().max_devices_bytes >> 20)]
+    max_devices_mib: u64,
     /// How many requests one user may make in a minute; 0 switches rate limits off
     #[arg(long, env = "PLAYBOOK_SERVER_REQUESTS_PER_MINUTE", value_name = "N")]
     #[arg(default_value_t = Settings::default().requests_per_minute.map_or(0, NonZeroU32::get))]
@@ -270,6 +274,7 @@ impl Serve {
             max_added: self.max_added,
             max_pack_bytes: self.max_pack_mib << 20,
             max_user_bytes: self.max_user_mib.saturating_mul(1 << 20),
+            max_devices_bytes: self.max_devices_mib.saturating_mul(1 << 20),
             requests_per_minute: NonZeroU32::new(self.requests_per_minute),
             behind_proxy: self.behind_proxy,
         }

@@ -1,7 +1,7 @@
 //! Three devices and two replicas under seeded faults.
 //!
 //! Each seed draws how likely every action and fault is, so that some runs are calm enough to prove
-//! that no edit is lost, and others are all faults. `PLAYBOOK_SEEDS=FROM..TO` picks the seeds.
+//! that no edit is lost, and others are all faults.
 
 mod actions;
 mod ledger;
@@ -9,11 +9,7 @@ mod network;
 mod verdict;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use fastrand::Rng;
 use playbook_server::Settings;
@@ -23,6 +19,7 @@ use self::actions::{ACTIONS, Action};
 use self::ledger::{Backup, Ledger};
 use crate::cluster::Cluster;
 use crate::device::Device;
+use crate::seeds::{Tally, run_seeds};
 
 const STEPS: usize = 60;
 const USERS: [&str; 2] = ["ops", "support"];
@@ -48,9 +45,6 @@ pub struct World {
     log: RefCell<Vec<String>>,
     tally: RefCell<Tally>,
 }
-
-/// How often each thing happened, to show that the runs reach what they claim to test.
-type Tally = BTreeMap<&'static str, usize>;
 
 impl World {
     fn new(seed: u64) -> Self {
@@ -116,35 +110,5 @@ impl World {
 
 #[test]
 fn devices_converge_lose_nothing_and_leak_nothing() {
-    let seeds = std::env::var("PLAYBOOK_SEEDS").unwrap_or_else(|_| "0..200".into());
-    let (from, to) = seeds.split_once("..").expect("PLAYBOOK_SEEDS is FROM..TO");
-    let (from, to): (u64, u64) = (from.parse().unwrap(), to.parse().unwrap());
-    let (next, failed, total) = (AtomicU64::new(from), Mutex::new(Vec::new()), Mutex::new(Tally::new()));
-    let work = || {
-        while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|seed| *seed < to) {
-            let world = World::new(seed);
-            if catch_unwind(AssertUnwindSafe(|| world.run())).is_err() {
-                // One seed alone is being looked into, so its whole story is wanted.
-                let story = if to - from == 1 { world.log.borrow().join("\n") } else { String::new() };
-                println!("seed {seed} failed\n{story}");
-                failed.lock().unwrap().push(seed);
-            }
-            for (what, count) in world.tally.take() {
-                *total.lock().unwrap().entry(what).or_default() += count;
-            }
-        }
-    };
-    std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(work);
-        }
-    });
-    let (failed, total) = (failed.into_inner().unwrap(), total.into_inner().unwrap());
-    println!("{} seeds, {} failed\n{total:#?}", to - from, failed.len());
-    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
-    if to - from >= 100 {
-        for what in verdict::MUST_OCCUR {
-            assert!(total.contains_key(what), "no seed came to: {what}");
-        }
-    }
+    run_seeds(&verdict::MUST_OCCUR, World::new, World::run, |world| (world.log.take(), world.tally.take()));
 }

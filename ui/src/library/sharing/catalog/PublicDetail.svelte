@@ -2,6 +2,7 @@
 <script lang="ts">
   import ArrowLeft from "@lucide/svelte/icons/arrow-left";
   import CloudOff from "@lucide/svelte/icons/cloud-off";
+  import Link from "@lucide/svelte/icons/link";
   import MessageSquare from "@lucide/svelte/icons/message-square";
   import Plus from "@lucide/svelte/icons/plus";
   import { onMount } from "svelte";
@@ -20,6 +21,7 @@
   import { navigation, toasts, visible } from "../../../shared";
   import { sharing } from "../../../shared/team/sharing.svelte";
   import { byline } from "../../../shared/team/byline";
+  import SuggestDialog from "../review/SuggestDialog.svelte";
   import PackPreview from "./PackPreview.svelte";
 
   interface Props {
@@ -29,7 +31,11 @@
     onback: () => void;
   }
 
-  let { entry, added, onback }: Props = $props();
+  let { entry, added: addedAs, onback }: Props = $props();
+
+  /** A link can lead to a playbook that the user owns or co-owns. */
+  const isOwn = $derived(sharing.shared.get(entry.id)?.state === "synced");
+  const added = $derived(isOwn ? entry.id : addedAs);
 
   /** A row that the arrow keys only pass over is not fetched. */
   const DWELL_MS = 100;
@@ -37,6 +43,7 @@
   let pack = $state.raw<PublicPack | null>(null);
   let failure = $state<string | null>(null);
   let adding = $state(false);
+  let suggesting = $state(false);
   let section: HTMLElement;
 
   onMount(() => {
@@ -90,7 +97,15 @@
     {#if layout.narrow}
       <IconButton icon={ArrowLeft} label="Back to the list" shortcut="Escape" onclick={onback} />
     {/if}
-    <span class="byline truncate">By {byline(entry)}</span>
+    <span class="byline truncate">
+      By {byline(entry)}{pack?.credits.length
+        ? ` · With suggestions from ${pack.credits.join(", ")}`
+        : ""}
+    </span>
+    {#if !isOwn}
+      <Button variant="ghost" onclick={() => (suggesting = true)}>Suggest a change…</Button>
+    {/if}
+    <IconButton icon={Link} label="Copy link" onclick={() => sharing.copyLink(entry.id)} />
   </div>
   <div class="heading">
     <h2 class="truncate" dir="auto"><span aria-hidden="true">/</span>{pack?.name ?? entry.name}</h2>
@@ -112,7 +127,9 @@
   <div class="footer">
     {#if added}
       {const id = $derived(added)}
-      <span class="state truncate" role="status">Added to your playbooks</span>
+      <span class="state truncate" role="status">
+        {isOwn ? "One of your own playbooks" : "Added to your playbooks"}
+      </span>
       <Button onclick={() => navigation.openPlaybook(id)}>Open</Button>
       <Button icon={MessageSquare} onclick={() => useInChat(id)}>Use in chat</Button>
     {:else}
@@ -128,6 +145,8 @@
     {/if}
   </div>
 </section>
+
+{#if suggesting}<SuggestDialog id={entry.id} onclose={() => (suggesting = false)} />{/if}
 
 <style>
   .detail {

@@ -1,7 +1,7 @@
 <!-- @component Where a public playbook stands with the server, why, and what to do about it. -->
 <script lang="ts">
-  import type { Playbook } from "../../../api";
-  import { Button, Notice } from "../../../shared";
+  import { commands, type Playbook } from "../../../api";
+  import { Button, navigation, Notice, toasts } from "../../../shared";
   import PublishDialog from "../review/PublishDialog.svelte";
   import SyncConflictDialog from "../review/SyncConflictDialog.svelte";
   import { sharing } from "../../../shared/team/sharing.svelte";
@@ -16,7 +16,36 @@
   const onclose = () => (dialog = null);
 </script>
 
-{#if shared && (shared.state !== "private" || shared.reason)}
+{#each sharing.incoming.filter((one) => one.playbook === playbook.id) as { id, from } (id)}
+  <Notice tone="accent">
+    {from} suggests a change.
+    {#snippet actions()}
+      <Button size="small" onclick={() => navigation.openInbox({ item: id })}>Review</Button>
+    {/snippet}
+  </Notice>
+{/each}
+{#if sharing.devices?.conflicts.includes(playbook.id)}
+  <Notice tone="warning">
+    Another of your devices has changed the same part. Choose which version to keep.
+    {#snippet actions()}
+      <Button size="small" onclick={() => (dialog = "conflict")}>Compare</Button>
+    {/snippet}
+  </Notice>
+{:else if shared?.byDeletion}
+  <Notice tone="warning">
+    Deleting it stopped sharing it, so your team no longer has it.
+    {#snippet actions()}
+      <Button
+        size="small"
+        variant="ghost"
+        onclick={() => toasts.attempt(() => commands.keepPrivate(playbook.id))}
+      >
+        Keep it private
+      </Button>
+      <Button size="small" onclick={() => (dialog = "publish")}>Share again…</Button>
+    {/snippet}
+  </Notice>
+{:else if shared && (shared.state !== "private" || shared.reason)}
   {const { label, tone, icon } = $derived(STATES[shared.state])}
   {#if needsUser(shared)}
     <Notice {tone}>

@@ -2,16 +2,26 @@
 <script lang="ts">
   import Eraser from "@lucide/svelte/icons/eraser";
   import Globe from "@lucide/svelte/icons/globe";
+  import Link from "@lucide/svelte/icons/link";
   import Lock from "@lucide/svelte/icons/lock";
+  import Users from "@lucide/svelte/icons/users";
   import { commands, type Playbook } from "../../../api";
-  import { Button, Menu, toasts, type MenuItem } from "../../../shared";
+  import { Button, Menu, toasts, watch, type MenuItem } from "../../../shared";
+  import OwnersDialog from "../review/OwnersDialog.svelte";
   import PublishDialog from "../review/PublishDialog.svelte";
   import PurgeReleasesDialog from "../review/PurgeReleasesDialog.svelte";
   import { sharing } from "../../../shared/team/sharing.svelte";
 
   let { playbook, unsaved }: { playbook: Playbook; unsaved: boolean } = $props();
 
-  let dialog = $state<"publish" | "purge" | null>(null);
+  let dialog = $state<"publish" | "purge" | "owners" | null>(null);
+
+  const owners = watch(
+    () => (playbook.visibility === "public" ? playbook.id : null),
+    commands.owners,
+    { topics: ["library"] },
+  );
+  const isCoOwned = $derived(owners.value?.isMine === false);
 
   const shared = $derived(sharing.shared.get(playbook.id));
   const isPublic = $derived(playbook.visibility === "public");
@@ -23,8 +33,15 @@
       const label = isPublic ? "Share on this server…" : "Share with your team…";
       list.push({ label, icon: Globe, onselect: () => (dialog = "publish") });
     }
-    if (isPublic) list.push({ label: "Stop sharing", icon: Lock, onselect: unpublish });
-    if (sharing.hasServer && shared) {
+    if (isPublic && sharing.signedIn && shared?.state !== "elsewhere") {
+      list.push({ label: "Copy link", icon: Link, onselect: () => sharing.copyLink(playbook.id) });
+      list.push({ label: "Owners…", icon: Users, onselect: () => (dialog = "owners") });
+    }
+    if (isPublic) {
+      const label = isCoOwned ? "Stop being a co-owner" : "Stop sharing";
+      list.push({ label, icon: Lock, onselect: unpublish });
+    }
+    if (sharing.hasServer && shared && !isCoOwned) {
       const label = "Erase from the server…";
       list.push({ label, icon: Eraser, danger: true, onselect: () => (dialog = "purge") });
     }
@@ -34,10 +51,15 @@
   async function unpublish() {
     const { id, name, revision } = playbook;
     // Only what was sent already may go public again without a look at it.
+    const message = isCoOwned
+      ? `${name} is now a private copy of yours`
+      : `Stopped sharing ${name}`;
     const undo =
-      shared?.state === "synced" ? () => commands.publish(id, revision, false) : undefined;
+      shared?.state === "synced" && !isCoOwned
+        ? () => commands.publish(id, revision, false)
+        : undefined;
     await commands.unpublish(id);
-    toasts.show(`Stopped sharing ${name}`, { undo });
+    toasts.show(message, { undo });
   }
 </script>
 
@@ -57,6 +79,8 @@
 
 {#if dialog === "publish"}
   <PublishDialog {playbook} {unsaved} {onclose} />
+{:else if dialog === "owners" && owners.value}
+  <OwnersDialog {playbook} owners={owners.value} onchange={owners.load} {onclose} />
 {:else if dialog === "purge"}
   <PurgeReleasesDialog {playbook} {onclose} />
 {/if}

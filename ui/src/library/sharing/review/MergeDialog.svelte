@@ -2,7 +2,7 @@
 <script lang="ts" generics="T extends { diff: FileDiff[]; risks: Risks; conflict: boolean }">
   import type { FileDiff, Risks, Side } from "../../../api";
   import { Notice } from "../../../shared";
-  import Changes from "./Changes.svelte";
+  import Changes from "../../../shared/team/Changes.svelte";
   import ReviewDialog, { type Choice } from "../../../shared/team/ReviewDialog.svelte";
 
   interface Props {

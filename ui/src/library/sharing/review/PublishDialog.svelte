@@ -1,8 +1,9 @@
 <!-- @component Exactly what would leave the device. It also takes the user's word on a held change. -->
 <script lang="ts">
   import { commands, type Playbook, type PublishReview } from "../../../api";
-  import { DiffView, Notice, visible } from "../../../shared";
+  import { DiffView, Notice } from "../../../shared";
   import { sharing } from "../../../shared/team/sharing.svelte";
+  import SecretLines from "./SecretLines.svelte";
   import ReviewDialog, { type Choice } from "../../../shared/team/ReviewDialog.svelte";
 
   interface Props {
@@ -14,7 +15,6 @@
 
   let { playbook, unsaved, onclose }: Props = $props();
 
-  const MOST_SHOWN = 20;
   // Read once: the dialog's own answer changes it.
   // svelte-ignore state_referenced_locally
   const held = sharing.shared.get(playbook.id)?.state === "held";
@@ -31,27 +31,14 @@
   title={held ? `Send ${playbook.name} to your team?` : `Share ${playbook.name} with your team?`}
   description={held
     ? `Nothing below has left this device. Once it is sent, everyone on ${sharing.host} can read it.`
-    : `Everyone on ${sharing.host} can read and add it, and your later changes are shared too. Its history, your tags and your conversations stay on this device.`}
+    : `Everyone on ${sharing.host} can read and add it, and your later changes are shared too. Its history, your tags and your conversations stay private.`}
   load={() => commands.reviewPublish(playbook.id)}
   {choices}
   {onclose}
 >
   {#snippet children({ secrets, reason, diff })}
     {#if secrets.length > 0}
-      <Notice tone="danger">
-        <p class="title">
-          {secrets.length === 1 ? "This line looks" : "These lines look"} like a password or key
-        </p>
-        <ul aria-label="Possible passwords">
-          {#each secrets.slice(0, MOST_SHOWN) as secret (secret)}
-            <li>
-              <small>{secret.path}, line {secret.line}: {secret.kind}</small>
-              <code>{visible(secret.text)}</code>
-            </li>
-          {/each}
-        </ul>
-        {#if secrets.length > MOST_SHOWN}<p>And {secrets.length - MOST_SHOWN} more.</p>{/if}
-      </Notice>
+      <SecretLines {secrets} />
     {:else if reason}
       <Notice tone="warning">{reason}</Notice>
     {/if}
@@ -59,32 +46,3 @@
     <DiffView files={diff} />
   {/snippet}
 </ReviewDialog>
-
-<style>
-  .title {
-    font-weight: 550;
-  }
-
-  ul {
-    padding: 0 var(--space-1) var(--space-1) 0;
-    list-style: none;
-  }
-
-  li {
-    display: grid;
-    gap: 2px;
-    margin-top: 6px;
-  }
-
-  small {
-    color: var(--text-soft);
-    font-size: var(--text-sm);
-  }
-
-  code {
-    padding: var(--space-1) var(--space-2);
-    border-radius: 5px;
-    background: var(--bg);
-    white-space: pre-wrap;
-  }
-</style>

@@ -10,7 +10,7 @@
     const keep = (side: "mine" | "theirs") => () =>
       commands.resolveSyncConflict(playbook.id, theirs, side);
     return [
-      { label: "Keep the server's", run: keep("theirs") },
+      { label: "Keep the other device's", run: keep("theirs") },
       { label: "Keep this device's", run: keep("mine") },
     ];
   }
@@ -19,15 +19,17 @@
 <ReviewDialog
   size="wide"
   title="{playbook.name} was changed on two devices"
-  description="Your team gets the version that you keep. The other stays in the history."
+  description="The version that you keep is used everywhere. The other stays in the history."
   load={() => commands.syncConflict(playbook.id)}
   {choices}
   {onclose}
 >
   {#snippet children({ diff, theirName })}
-    {#if theirName !== playbook.name}<Notice>On the server it is named {theirName}.</Notice>{/if}
+    {#if theirName !== playbook.name}<Notice>
+        On the other device it is named {theirName}.
+      </Notice>{/if}
     {#each diff as file (file)}
-      <SideBySide {file} left="On the server" right="On this device" />
+      <SideBySide {file} left="On the other device" right="On this device" />
     {/each}
   {/snippet}
 </ReviewDialog>

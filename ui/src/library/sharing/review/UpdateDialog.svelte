@@ -2,7 +2,7 @@
   import { commands, type Playbook, type Update } from "../../../api";
   import Rivals from "../../../shared/playbook/Rivals.svelte";
   import { Notice, toasts } from "../../../shared";
-  import Changes from "./Changes.svelte";
+  import Changes from "../../../shared/team/Changes.svelte";
   import ReviewDialog from "../../../shared/team/ReviewDialog.svelte";
 
   let { playbook, onclose }: { playbook: Playbook; onclose: () => void } = $props();
@@ -20,7 +20,10 @@
   choices={(update) => [{ label: "Accept update", variant: "primary", run: () => accept(update) }]}
   {onclose}
 >
-  {#snippet children({ revision, name, owner, diff, risks })}
+  {#snippet children({ revision, name, owner, diff, risks, credits })}
+    {#if credits.length > 0}<Notice>
+        It has changes that {credits.join(", ")} suggested.
+      </Notice>{/if}
     {#if owner !== playbook.owner}
       <Notice tone="warning">It has a new owner: {owner}, in place of {playbook.owner}.</Notice>
     {/if}

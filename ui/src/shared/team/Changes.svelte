@@ -1,9 +1,9 @@
 <!-- @component What someone else changed in a playbook, with what is new for the agent to do on top. -->
 <script lang="ts">
-  import type { FileDiff, Risks } from "../../../api";
-  import { DiffView } from "../../../shared";
-  import RiskList from "../../../shared/team/RiskList.svelte";
-  import { revealed } from "../../../shared/team/diffs";
+  import type { FileDiff, Risks } from "../../api";
+  import { DiffView } from "../index";
+  import RiskList from "./RiskList.svelte";
+  import { revealed } from "./diffs";
 
   let { diff, risks }: { diff: FileDiff[]; risks: Risks } = $props();
 </script>

@@ -1,5 +1,8 @@
 //! The real `playbook`, against the real `playbook-server`.
 
+mod devices;
+mod team;
+
 use std::path::Path;
 use std::process::Command;
 

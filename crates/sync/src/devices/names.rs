@@ -1,0 +1,99 @@
+//! Gives each playbook the name of its head. Where two want one name, every device numbers the same one.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use playbook_pack::Name;
+use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
+
+use crate::Result;
+
+/// The numbered names that sharing has given a public playbook in this library alone, each with the real one.
+pub(super) struct Aliases(Vec<(String, String)>);
+
+impl Aliases {
+    pub fn of(db: &Db, playbook: &PlaybookId) -> Result<Self> {
+        let releases =
+            db.shares_of(playbook)?.into_iter().flat_map(|share| share.chain).filter_map(|known| known.local);
+        Ok(Self(releases.filter(|local| local.alias != local.name).map(|local| (local.alias, local.name)).collect()))
+    }
+
+    pub fn undo<'a>(&'a self, name: &'a str) -> &'a str {
+        self.0.iter().rfind(|(alias, _)| alias == name).map_or(name, |(_, real)| real)
+    }
+}
+
+pub(super) struct Claim {
+    pub playbook: Playbook,
+    wanted: Name,
+    /// The lowest gets the name: a public playbook, and else the oldest.
+    rank: (bool, Option<RevisionId>),
+}
+
+/// The playbooks that want each name which is in doubt, the one that is to have it first.
+pub(super) struct Claims(BTreeMap<Name, Vec<Claim>>);
+
+impl Claims {
+    pub fn gather(db: &Db) -> Result<Self> {
+        let mut open = db.misnamed()?;
+        let is_aliased = |local: &playbook_store::Local| local.alias != local.name;
+        let aliased =
+            db.shares()?.into_iter().filter(|share| share.chain.iter().flat_map(|known| &known.local).any(is_aliased));
+        open.extend(aliased.map(|share| share.playbook()));
+        let (mut seen, mut claims) = (BTreeSet::new(), BTreeMap::<_, Vec<Claim>>::new());
+        while let Some(id) = open.pop() {
+            let Some(playbook) = db.find_playbook(&id)?.filter(|_| seen.insert(id.clone())) else { continue };
+            let wanted = Name::parse(Aliases::of(db, &id)?.undo(db.revision(&playbook.revision)?.name.as_str()))?;
+            open.extend(db.holder_of(&wanted)?);
+            let is_public = db.shares_of(&id)?.iter().any(|share| share.public);
+            let oldest = db.lineage(&id)?.into_iter().filter(|node| node.parent.is_none()).map(|node| node.id).min();
+            claims.entry(wanted.clone()).or_default().push(Claim { playbook, wanted, rank: (!is_public, oldest) });
+        }
+        claims.values_mut().for_each(|claims| claims.sort_by(|a, b| a.rank.cmp(&b.rank)));
+        Ok(Self(claims))
+    }
+
+    /// Pairs outside the trash that want one name.
+    pub fn rivals(&self) -> impl Iterator<Item = (&PlaybookId, &PlaybookId)> {
+        self.0.values().flat_map(|claims| {
+            let live =
+                claims.iter().filter(|claim| claim.playbook.trashed_at.is_none()).map(|claim| &claim.playbook.id);
+            live.clone().enumerate().flat_map(move |(at, one)| live.clone().skip(at + 1).map(move |other| (one, other)))
+        })
+    }
+
+    pub fn grant(&self, db: &Db) -> Result<()> {
+        let claims = || self.0.values().flatten();
+        let claimants: HashSet<_> = claims().map(|claim| &claim.playbook.id).collect();
+        let is_live = |claim: &&Claim| claim.playbook.trashed_at.is_none();
+        let wanted: HashSet<_> = claims().filter(is_live).map(|claim| &claim.wanted).collect();
+        let (mut given, mut names) = (HashSet::new(), Vec::new());
+        for claim in claims() {
+            let (mut name, mut number) = (claim.wanted.clone(), 1);
+            while is_live(&claim)
+                && (number > 1 && wanted.contains(&name)
+                    || db.holder_of(&name)?.is_some_and(|holder| !claimants.contains(&holder))
+                    || !given.insert(name.clone()))
+            {
+                number += 1;
+                name = claim.wanted.numbered(number);
+            }
+            if name != claim.playbook.name {
+                keep_public_name(db, claim, &name)?;
+                names.push((claim.playbook.id.clone(), name));
+            }
+        }
+        Ok(db.set_names(&names)?)
+    }
+}
+
+/// A number that only this library gives is no rename for the team.
+fn keep_public_name(db: &Db, claim: &Claim, name: &Name) -> Result<()> {
+    for mut share in db.shares_of(&claim.playbook.id)?.into_iter().filter(|_| *name != claim.wanted) {
+        let mut releases = share.chain.iter_mut().filter_map(|known| known.local.as_mut());
+        if let Some(base) = releases.rfind(|local| local.merged).filter(|base| base.name == claim.wanted.as_str()) {
+            base.alias = name.to_string();
+        }
+        db.put_share(&share)?;
+    }
+    Ok(())
+}

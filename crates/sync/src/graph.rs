@@ -1,0 +1,66 @@
+//! A playbook's revisions, and which of them include which.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use playbook_store::{Db, Node, Origin, PlaybookId, RevisionId};
+
+use crate::Result;
+
+pub(crate) struct Graph {
+    /// Parents come before their children.
+    pub nodes: Vec<Node>,
+    places: HashMap<RevisionId, usize>,
+}
+
+/// Revisions with all their ancestors, as places in [`Graph::nodes`].
+pub(crate) type Past = BTreeSet<usize>;
+
+impl Graph {
+    pub fn of(db: &Db, playbook: &PlaybookId) -> Result<Self> {
+        let nodes = db.lineage(playbook)?;
+        Ok(Self { places: nodes.iter().enumerate().map(|(at, node)| (node.id.clone(), at)).collect(), nodes })
+    }
+
+    pub fn node(&self, id: &RevisionId) -> Result<&Node> {
+        Ok(self.places.get(id).map(|at| &self.nodes[*at]).ok_or(playbook_store::Error::NotFound("version"))?)
+    }
+
+    pub fn has(&self, id: &RevisionId) -> bool {
+        self.places.contains_key(id)
+    }
+
+    pub fn past<'a>(&'a self, of: impl IntoIterator<Item = &'a RevisionId>) -> Past {
+        let (mut past, mut open) = (Past::new(), Vec::from_iter(of));
+        while let Some(id) = open.pop() {
+            if let Some(at) = self.places.get(id).filter(|at| past.insert(**at)) {
+                open.extend(self.nodes[*at].parents());
+            }
+        }
+        past
+    }
+
+    /// What `past` has beyond `other`. A merge adds nothing of its own, and so does not count.
+    pub fn beyond<'a>(&'a self, past: &'a Past, other: &'a Past) -> impl Iterator<Item = &'a Node> {
+        past.difference(other).map(|at| &self.nodes[*at]).filter(|node| node.origin != Origin::Merge)
+    }
+
+    /// Whether `one` makes `other` needless. Of two that have merged the same edits, every device takes the same.
+    pub fn covers(&self, one: &RevisionId, other: &RevisionId) -> bool {
+        let (ours, theirs) = (self.past([one]), self.past([other]));
+        self.beyond(&theirs, &ours).next().is_none()
+            && (self.beyond(&ours, &theirs).next().is_some() || (ours.len(), one) > (theirs.len(), other))
+    }
+
+    /// The latest revisions that both have. Two with one name and the same files count as one, since a playbook may
+    /// have reached each device by a way of its own.
+    pub fn bases(&self, ours: &Past, theirs: &Past) -> Vec<&Node> {
+        let content = |at: &usize| (self.nodes[*at].pack, &self.nodes[*at].name);
+        let only_theirs: HashSet<_> = theirs.difference(ours).map(content).collect();
+        let shared: Past =
+            ours.iter().filter(|at| theirs.contains(at) || only_theirs.contains(&content(at))).copied().collect();
+        let earlier = self.past(shared.iter().flat_map(|at| self.nodes[*at].parents()));
+        let mut bases: Vec<_> = shared.difference(&earlier).map(|at| &self.nodes[*at]).collect();
+        bases.sort_by_key(|node| &node.id);
+        bases
+    }
+}

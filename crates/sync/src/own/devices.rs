@@ -1,0 +1,42 @@
+//! A public playbook that the sync between the user's own devices carries too.
+
+use playbook_store::{Db, Hold, Origin, PlaybookId, Share};
+
+use super::base;
+use crate::Result;
+use crate::graph::Graph;
+
+/// For after another device's revisions have come, or been chosen between.
+pub(crate) fn follow_devices(db: &Db, playbook: &PlaybookId) -> Result<()> {
+    for mut share in db.shares_of(playbook)?.into_iter().filter(|share| share.public) {
+        catch_up(db, &mut share)?;
+        db.put_share(&share)?;
+    }
+    Ok(())
+}
+
+/// Ends a conflict with a release that the head has come to include by way of another device, and ends the hold on
+/// that device's changes once they are all in the release.
+pub(super) fn catch_up(db: &Db, share: &mut Share) -> Result<()> {
+    let earlier = base(&share.chain).map(|base| base.revision.clone());
+    let Some(release) = share.chain.last_mut().and_then(|head| head.local.as_mut()) else { return Ok(()) };
+    let Some(playbook) = db.find_playbook(&PlaybookId::from_public(&share.id))? else { return Ok(()) };
+    if release.merged && share.hold != Some(Hold::OtherDevice) {
+        return Ok(());
+    }
+    let graph = Graph::of(db, &playbook.id)?;
+    let (released, past) = (graph.node(&release.revision)?, graph.past([&playbook.revision]));
+    let before = graph.past(earlier.iter().filter(|_| !release.merged));
+    let is_same = |node: &&playbook_store::Node| {
+        node.pack == released.pack && [&release.name, &release.alias].contains(&&node.name)
+    };
+    let mut same = past.difference(&before).map(|at| &graph.nodes[*at]).filter(is_same).peekable();
+    release.merged |= same.peek().is_some()
+        && (same.clone().any(|node| node.received || node.origin == Origin::Merge)
+            || past.iter().any(|at| graph.nodes[*at].id == released.id));
+    let public = graph.past(same.map(|node| &node.id));
+    if release.merged && !graph.beyond(&past, &public).any(|node| node.received) {
+        share.hold.take_if(|hold| *hold == Hold::OtherDevice);
+    }
+    Ok(())
+}
