@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { until, windowTest, type App } from "./harness/index.ts";
-import { launch, seeOpen, skill } from "./harness/library.ts";
+import { launch, seeOpen } from "./harness/library.ts";
 import { TeamServer } from "./harness/team-server.ts";
 
 const DIALOG = "[role=dialog]";
@@ -31,7 +31,7 @@ windowTest("a suggestion goes from its author to the owner, and back", {}, async
   await page.click("Suggest a change…");
   await page.click("Review");
   await page.see("nothing to suggest", DIALOG);
-  await page.fill("The playbook's text", skill("tea", "Brew it.", "Steep for four minutes."));
+  await page.fill("Instructions", "Steep for four minutes.");
   await page.fill("A note for ops", `Two is too short. ${["AKIA", "Q3EGRJ5TXW2LM7PB"].join("")}`);
   await app.screenshot("team-suggest");
   await page.click("Review");
@@ -50,7 +50,7 @@ windowTest("a suggestion goes from its author to the owner, and back", {}, async
   await page.see("<b>Really</b>");
   await page.see("Steep for four minutes.");
   await page.click("Edit first");
-  await page.fill("The playbook's text", skill("tea", "Brew it.", "Steep for three minutes."));
+  await page.fill("Instructions", "Steep for three minutes.");
   await page.fill("A reply to ana", "Three will do.");
   await page.assertAccessible();
   await app.screenshot("team-decide");
@@ -62,6 +62,7 @@ windowTest("a suggestion goes from its author to the owner, and back", {}, async
   await page.see("changes that ana suggested", DIALOG);
   await page.click("Accept update");
   await page.see("Steep for three minutes.", DETAIL);
+  assert.match(await ana.cli("show", "tea"), /^---\nname: tea\ndescription: Brew it\.\n---/);
   await page.click("Inbox");
   await page.see("accepted, with some edits. The reply: Three will do.");
 });

@@ -16,7 +16,7 @@ MOST_IDLE_GROWTH = 1.5
 
 with tempfile.TemporaryDirectory() as folder:
     scratch, idle, targets = Path(folder), {}, []
-    playbooks = records(Path(sys.argv[1]).resolve(), scratch)
+    playbooks = list(records(Path(sys.argv[1]).resolve(), scratch))
     for size in SIZES:
         first, second, carrier = (scratch / f"{name}-{size}" for name in ("first", "second", "carrier"))
         carrier.mkdir()

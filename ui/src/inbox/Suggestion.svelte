@@ -10,6 +10,7 @@
   } from "../api";
   import { Button, EmptyState, FailureState, Notice, TextArea, toasts, visible } from "../shared";
   import Changes from "../shared/team/Changes.svelte";
+  import SkillText from "../shared/team/SkillText.svelte";
   import { inbox } from "./inbox.svelte";
 
   let { suggestion }: { suggestion: Suggested } = $props();
@@ -56,7 +57,7 @@
       The playbook has changed in the same lines since. To use the suggestion, edit it in yourself.
     </Notice>
   {/if}
-  {#if text !== null}<TextArea mono label="The playbook's text" rows={12} bind:value={text} />{/if}
+  {#if text !== null}<SkillText {text} onchange={(changed) => (text = changed)} />{/if}
   <TextArea label="A reply to {suggestion.from}" placeholder="Optional" bind:value={reply} />
   {#if failure}<Notice tone="danger">{failure}</Notice>{/if}
   <div>

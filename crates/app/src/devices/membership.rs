@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use playbook_protocol::DeviceId;
-use playbook_store::{Db, PlaybookId, Topic};
+use playbook_store::{Db, PlaybookId, Timestamp, Topic};
 use playbook_sync::Effort;
-use playbook_sync::devices::{self, Folder, Key};
+use playbook_sync::devices::{self, Carrier, Folder, Key};
 use serde::Serialize;
 
 use super::{Devices, Place, SETTING, Saved, words};
@@ -52,8 +52,12 @@ impl Devices {
             };
             let is_member = before.as_ref().is_some_and(|before| before.place == place)
                 && devices.home.read(|db| Ok(devices::opens(db, &key)?))?;
-            if !is_member {
-                let (store, saved) = (&devices.home.store, saved_at(&place));
+            let store = &devices.home.store;
+            let follow = |carrier: &dyn Carrier| {
+                Ok(devices::Session::open(store, carrier, &key, Timestamp::now())?.follow_keys()?)
+            };
+            if !is_member || devices.with_carrier(&place, follow).is_err_and(|error| error.code == Code::WordsNeeded) {
+                let saved = saved_at(&place);
                 devices.with_carrier(&place, |carrier| Ok(devices::join(store, carrier, &name(), &key, saved)?))?;
                 before.iter().for_each(|before| devices.forget_words(before));
             }

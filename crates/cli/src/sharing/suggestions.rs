@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Code, Error, Result, SKILL_FILE, Suggested, SuggestionAnswer, SuggestionReview, one_line};
+use playbook_app::{
+    App, Code, Error, FileDiff, Result, SKILL_FILE, Suggested, SuggestionAnswer, SuggestionReview, one_line,
+};
 use serde_json::{Value, json};
 
 use super::review::{diff_text, risks_text};
 use super::{catalog, wait};
-use crate::output::{Outcome, Output};
+use crate::output::{Outcome, Output, hunk_lines};
 
 const ID: &str = "An id from `playbook suggestions`";
 const MOST_BYTES: usize = 2 << 20;
@@ -73,7 +75,7 @@ pub fn suggest(
         Code::Held => Error::new(error.code, format!("{error} Take it out, or add --allow-secrets.")),
         _ => error,
     })?;
-    output.result(&as_json(&suggestion, diff_text(&check.diff)), || {
+    output.result(&as_json(&suggestion, &check.diff), || {
         format!("{}Sent to {}. `playbook sync` tells you their answer.", diff_text(&check.diff), suggestion.owner)
     })
 }
@@ -95,8 +97,7 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
                 &reviews,
                 "No suggestion is waiting for you. `playbook suggestions sent` lists your own.",
             );
-            let all: Vec<_> =
-                reviews.iter().map(|review| as_json(&review.suggestion, diff_text(&review.diff))).collect();
+            let all: Vec<_> = reviews.iter().map(|review| as_json(&review.suggestion, &review.diff)).collect();
             output.result(&all, || reviews.iter().map(describe).collect())
         }
         Command::Sent => {
@@ -132,7 +133,10 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     }
 }
 
-fn as_json(Suggested { id, name, from, note, .. }: &Suggested, diff: String) -> Value {
+fn as_json(Suggested { id, name, from, note, .. }: &Suggested, diff: &[FileDiff]) -> Value {
+    let head = |file: &FileDiff| [format!("--- {}", file.path), format!("+++ {}", file.path)];
+    let diff: String =
+        diff.iter().flat_map(|file| head(file).into_iter().chain(hunk_lines(file))).map(|line| line + "\n").collect();
     json!({"id": id, "playbook": name, "from": from, "note": note, "diff": diff})
 }
 

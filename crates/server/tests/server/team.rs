@@ -30,7 +30,7 @@ async fn a_suggestion_is_for_the_owners_and_the_next_release_credits_it(db: Data
     let [ops, ana, bo] = office(&db).await;
     let new = |base, text: &str| json!({ "base": base, "text": text, "note": "quoted-in-a-note" }).to_string();
     ana.call("PUT", ONE, new("r0", &skill_text("tea", "Steeps."))).await.refused(409, "head-moved");
-    assert_eq!(ana.call("PUT", ONE, new("r1", "---\nname: [\n---\n")).await.status, 400);
+    assert_eq!(ana.call("PUT", ONE, new("r1", "")).await.status, 400);
     for _ in 0..2 {
         assert_eq!(ana.call("PUT", ONE, new("r1", &skill_text("tea", "Steeps."))).await.status, 204);
     }

@@ -43,9 +43,13 @@ impl Db<'_> {
         Ok(())
     }
 
-    /// Whether a backup has been restored since this was last asked.
-    pub fn take_restored(&self) -> Result<bool> {
-        Ok(self.execute("DELETE FROM settings WHERE key = ?", [RESTORED])? > 0)
+    /// Whether a backup has been restored since [`Db::forget_restore`].
+    pub fn is_just_restored(&self) -> Result<bool> {
+        Ok(self.setting(RESTORED)?.unwrap_or(false))
+    }
+
+    pub fn forget_restore(&self) -> Result<()> {
+        self.execute("DELETE FROM settings WHERE key = ?", [RESTORED]).map(drop)
     }
 
     /// A backup syncs as the `current` library does, or not at all. What it holds outlives earlier purges.

@@ -85,7 +85,7 @@ pub(super) fn unlock(me: &Member, key: &Key, cards: &[Card]) -> Result<Keychain>
 
 impl Session<'_> {
     /// Takes the new key that another device has given this one.
-    pub(super) fn follow_keys(&mut self) -> Result<()> {
+    pub fn follow_keys(&mut self) -> Result<()> {
         if self.take_gifts()?.is_empty() {
             return Ok(());
         }

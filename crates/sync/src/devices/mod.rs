@@ -59,7 +59,8 @@ impl<'a> Session<'a> {
     pub fn open(store: &'a Store, carrier: &'a dyn Carrier, key: &Key, now: Timestamp) -> Result<Self> {
         let me = store.write(None, |db| {
             let mut me = Member::of(db)?;
-            if db.take_restored()? {
+            if db.is_just_restored()? {
+                db.forget_restore()?;
                 me.peers.values_mut().for_each(|peer| peer.read.clear());
                 me.begin_chain(db)?;
             }
@@ -109,6 +110,12 @@ impl<'a> Session<'a> {
     fn write<T>(&mut self, topic: Option<Topic>, work: impl FnOnce(&Db, &mut Member) -> Result<T>) -> Result<T> {
         let mut me = self.me.clone();
         let value = self.store.write(topic, |db| {
+            if db.is_just_restored()? {
+                return Err(Error::declined(
+                    Code::Changed,
+                    "A backup was restored during the sync. The next one goes on from there.",
+                ));
+            }
             let value = work(db, &mut me)?;
             if me != Member::of(db)? {
                 db.set_membership(&me)?;

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import type { RecoveryWords } from "../../api";
-  import { Button, Dialog } from "../../shared";
-  import CopyButton from "../../shared/markdown/CopyButton.svelte";
+  import { commands, type RecoveryWords } from "../../api";
+  import { Button, Dialog, toasts } from "../../shared";
 
   interface Props {
     words: RecoveryWords;
@@ -10,6 +9,12 @@
   }
 
   let { words, isNew, onclose }: Props = $props();
+
+  const copy = () =>
+    toasts.attempt(async () => {
+      await commands.copyText(words.words);
+      toasts.show("Copied the words");
+    });
 </script>
 
 <Dialog
@@ -22,7 +27,7 @@
     {#each words.words.split(" ") as word, at (at)}<li><code>{word}</code></li>{/each}
   </ol>
   {#snippet footer()}
-    <CopyButton prominent text={words.words} label="Copy the words" />
+    <Button onclick={copy}>Copy the words</Button>
     <Button variant="primary" onclick={onclose}>
       {isNew ? "I have written them down" : "Done"}
     </Button>

@@ -74,7 +74,7 @@ async fn files_wait_their_turn_and_what_the_playbook_writes_there_does_not_fire_
     assert!(device.model().last_request().text().contains("FIRST FILE"));
     assert_eq!(names(device.after(QUIET).await), ["b.txt"]);
     assert!(device.after(QUIET).await.is_empty() && device.after(QUIET).await.is_empty());
-    assert_eq!((&*device.read("in/summary.md"), &*device.read("b.md")), ("Next: b.txt", "Two.\n"));
+    assert_eq!((&*device.read("in/summary.md"), &*device.read("b.txt.md")), ("Next: b.txt", "Two.\n"));
 }
 
 #[tokio::test]

@@ -164,7 +164,7 @@ async fn its_conversation_takes_no_message_while_it_waits_and_can_be_stopped() {
 async fn the_caps_count_what_was_spent_before_it_waited() {
     let device = hourly("report", Device::with_model());
     device.app().engine().save_limits(User, Limits { turn_tokens: 50_000, ..Limits::default() }).unwrap();
-    device.model().script([call(&device, "one").costing(30_000, 0), call(&device, "one").costing(30_000, 0)]);
+    device.model().script([call(&device, "one").costing(30_000, 10), call(&device, "one").costing(30_000, 10)]);
     device.after(HOUR).await;
     device.answer(Decision::Playbook);
     device.after(0).await;

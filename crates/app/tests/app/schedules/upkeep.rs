@@ -50,7 +50,8 @@ async fn a_change_by_someone_else_waits_for_a_look_and_the_users_own_does_not() 
     };
     let (earlier, changes) = (change("Theirs."), change("Theirs again."));
     assert!(device.after(0).await.is_empty());
-    assert!(device.inbox()[0].note.contains("changed outside the editor"));
+    assert!(device.inbox()[0].note.contains("until you have reviewed that"));
+    assert_eq!(app.firings().run_now(User, &schedule.id).unwrap_err().code, Code::Held);
     let diff = format!("{:?}", changes.diff);
     assert!(diff.contains("Mine.") && diff.contains("Theirs again."), "{diff}");
     assert_eq!(app.schedules().accept_changes(User, &schedule.id, &earlier.revision).unwrap_err().code, Code::Changed);

@@ -27,8 +27,8 @@ fn a_suggestion_is_accepted_edited_or_declined_and_its_author_hears_which() {
     ops.edit("tea", "Serve", "Drink");
     let waiting = ops.json(0, &["suggestions"]);
     assert_eq!(fields(&waiting, &["playbook", "from"]), ["tea ana"; 3]);
-    let changed: Vec<_> = waiting[0]["diff"].as_str().unwrap().lines().filter(|line| line.starts_with("+S")).collect();
-    assert_eq!(changed, ["+Steep for three minutes."]);
+    let changed: Vec<_> = waiting[0]["diff"].as_str().unwrap().lines().filter(|line| line.starts_with('+')).collect();
+    assert_eq!(changed, ["+++ SKILL.md", "+Steep for three minutes."]);
     assert_eq!(ana.json(1, &["suggestions", "accept", &ids[0]])["error"]["code"], "not-found");
 
     ops.run(0, &["suggestions", "accept", &ids[0]]);

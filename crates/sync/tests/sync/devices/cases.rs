@@ -159,7 +159,10 @@ fn an_edit_beats_a_delete_and_a_purge_but_a_purge_alone_takes_the_files() {
         desk.settle(&[&a, &b]);
         assert_eq!((a.names(), a.seen()), (vec!["tea".to_owned()], b.seen()));
     }
-    let large = a.add("large", &with_file(&pack("one"), "data.txt", &"x".repeat(3 << 20)));
+    let large = a.add(
+        "large",
+        &with_file(&pack("one"), "data.txt", &(0..500_000).map(|line| format!("{line}\n")).collect::<String>()),
+    );
     desk.settle(&[&a, &b]);
     assert!(desk.bytes() > 6 << 20 && b.pack(&large) == a.pack(&large));
     a.write(|db| Ok(db.purge(std::slice::from_ref(&large))?));

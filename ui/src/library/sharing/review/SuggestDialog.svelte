@@ -4,6 +4,7 @@
   import { commands, errorOf, type PublicPack, type SuggestionCheck } from "../../../api";
   import { Button, Dialog, DiffView, EmptyState, Notice, TextArea, toasts } from "../../../shared";
   import { sharing } from "../../../shared/team/sharing.svelte";
+  import SkillText from "../../../shared/team/SkillText.svelte";
   import SecretLines from "./SecretLines.svelte";
 
   /** `id` is the playbook's on the server. */
@@ -27,9 +28,13 @@
 
   onMount(() =>
     attempt(async () => {
-      pack = await commands.previewPublic(id);
+      const loaded = await commands.previewPublic(id);
       const unsent = sharing.unsent.get(id);
-      [text, note] = unsent?.release === pack.release ? [unsent.text, unsent.note] : [before, ""];
+      [text, note] =
+        unsent?.release === loaded.release
+          ? [unsent.text, unsent.note]
+          : [loaded.files[0]?.text ?? "", ""];
+      pack = loaded;
     }),
   );
 
@@ -65,7 +70,7 @@
     {#if note.trim()}<Notice><span dir="auto">{note}</span></Notice>{/if}
     <DiffView files={check.diff} />
   {:else if pack}
-    <TextArea mono label="The playbook's text" rows={12} bind:value={text} />
+    <SkillText {text} onchange={(changed) => ([text, failure] = [changed, null])} />
     <TextArea
       label="A note for {pack.owner}"
       placeholder="What is wrong, or why this is better"

@@ -17,7 +17,10 @@ pub type Action = fn(&World, usize);
 /// The weight of each, and whether half of the seeds go without it.
 pub const ACTIONS: &[(usize, bool, Action)] = &[
     (14, false, |world, device| world.sync_in_full(device)),
-    (10, false, |world, device| drop(world.sync(device).then(|| world.carry(device, 60)))),
+    (10, false, |world, device| {
+        world.sync(device);
+        world.carry(device, 60);
+    }),
     (8, false, |world, device| world.carry(device, 50)),
     (3, false, World::create),
     (10, false, World::add_file),

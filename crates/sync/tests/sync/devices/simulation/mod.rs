@@ -121,14 +121,14 @@ impl World {
         match outcome {
             Ok(Ok(value)) => Ok(value),
             Ok(Err(error)) => {
-                use Code::{Conflict, NotFound, NotSyncing, Offline, WordsNeeded, WrongWords};
+                use Code::{Changed, Conflict, NotFound, NotSyncing, Offline, WordsNeeded, WrongWords};
                 let is_ours =
                     matches!(error, playbook_sync::Error::Declined { .. } | playbook_sync::Error::Unreachable(_));
                 assert!(
                     is_ours
                         && matches!(
                             error.code(),
-                            Conflict | NotFound | NotSyncing | Offline | WordsNeeded | WrongWords
+                            Changed | Conflict | NotFound | NotSyncing | Offline | WordsNeeded | WrongWords
                         ),
                     "{error:?}"
                 );
