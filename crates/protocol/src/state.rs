@@ -26,9 +26,9 @@ pub struct SyncReply {
     pub max_pack_bytes: u64,
     /// Null if its digest is the one that was sent.
     pub state: Option<State>,
-    /// Changes when `GET /team` has something else to say. 0 while it has never had anything.
-    #[serde(default)]
-    pub team_stamp: i64,
+    /// Changes when `GET /team` has something else to say. 0 while it has never had anything, and missing from a
+    /// server that is too old to have that route.
+    pub team_stamp: Option<i64>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -18,10 +18,17 @@ impl Key {
         random().map(Self)
     }
 
-    /// Takes no notice of capitals, or of the numbers and marks that people write between the words.
+    /// Takes no notice of capitals, or of the marks that people write between the words. Numbers give their order.
     pub fn from_words(typed: &str) -> Result<Self> {
         let typed = typed.to_lowercase();
-        let words: Vec<_> = typed.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let mut words: Vec<_> = typed.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let numbers: Vec<u8> =
+            typed.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect();
+        if numbers.len() == words.len() {
+            let mut numbered: Vec<_> = numbers.into_iter().zip(words).collect();
+            numbered.sort_by_key(|(number, _)| *number);
+            words = numbered.into_iter().map(|(_, word)| word).collect();
+        }
         if words.len() != WORDS {
             return Err(Error::WordCount(words.len()));
         }
@@ -81,7 +88,10 @@ mod tests {
         let key = Key([0x7f; 16]);
         assert_eq!(key.words(), WRITTEN);
         let numbered: String = (1..).zip(WRITTEN.split(' ')).map(|(at, word)| format!("{at}. {word}\r\n")).collect();
-        for typed in [numbered, WRITTEN.to_uppercase(), format!("\u{feff}“{}”\n", WRITTEN.replace(' ', ",\u{a0}"))]
+        let lines: Vec<_> = numbered.lines().collect();
+        let columns: String = (0..6).map(|row| format!("{}\t{}\n", lines[row], lines[row + 6])).collect();
+        for typed in
+            [columns, numbered, WRITTEN.to_uppercase(), format!("\u{feff}“{}”\n", WRITTEN.replace(' ', ",\u{a0}"))]
         {
             assert!(Key::from_words(&typed) == Ok(key.clone()), "{typed}");
         }

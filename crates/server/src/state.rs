@@ -58,7 +58,7 @@ impl Server {
             account: self.account(caller.handle),
             max_pack_bytes: self.settings().max_pack_bytes,
             state,
-            team_stamp: caller.team_stamp,
+            team_stamp: Some(caller.team_stamp),
         })
     }
 }

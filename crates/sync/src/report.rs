@@ -32,6 +32,10 @@ pub enum SyncEvent {
     Suggestion,
     /// The user is asked to own or co-own it.
     Invitation,
+    /// It has got a number, since another device has a playbook of its name.
+    Renamed,
+    /// Files of another device are still on their way.
+    Late,
     Held,
     Conflict,
     Refused,

@@ -31,7 +31,7 @@ pub struct Session<'a> {
     /// The server's, as far as this device can tell.
     pub(crate) state: State,
     pub(crate) max_pack_bytes: u64,
-    pub(crate) team_stamp: i64,
+    pub(crate) team_stamp: Option<i64>,
     pub(crate) effort: Effort,
     pub(crate) report: SyncReport,
     unanswered: bool,

@@ -8,6 +8,7 @@ use tokio::task::spawn_blocking;
 
 use super::{App, Options};
 use crate::base::{Caller, Code, DATABASE, Error, Result, has_tray_host};
+use crate::devices::DevicesStatus;
 use crate::models::Provider;
 use crate::services::failing_services;
 
@@ -30,6 +31,8 @@ pub enum Subject {
     Sandbox,
     Model,
     Server,
+    /// Only if the library syncs with the user's other devices.
+    Devices,
     /// Only while something fails that a window or `playbook mcp` does in the background.
     Background,
     Logs,
@@ -46,6 +49,15 @@ pub enum Health {
 
 type Verdict = Result<(Health, String)>;
 
+/// As of their last sync.
+fn verdict_on_devices(status: DevicesStatus) -> (Health, String) {
+    match (status.troubles.into_iter().next(), status.devices.len()) {
+        (Some(trouble), _) => (Health::Failed, trouble.message),
+        (None, 1) => (Health::Ok, "This device syncs, and no other has joined yet.".into()),
+        (None, count) => (Health::Ok, format!("{count} devices sync.")),
+    }
+}
+
 impl Options {
     /// Where the window writes its log. The command line's goes to standard error.
     pub fn log_file(&self) -> PathBuf {
@@ -61,9 +73,18 @@ impl Options {
         let remote = match &opened {
             Ok(app) => {
                 let (model, server) = tokio::join!(app.examine_model(), app.examine_server());
+                let devices = app
+                    .devices()
+                    .status(caller)
+                    .transpose()
+                    .map(|status| (Subject::Devices, status.map(verdict_on_devices)));
                 let failing = failing_services(&app.0.home)?.join(" ");
                 let background = (!failing.is_empty()).then_some((Subject::Background, Ok((Health::Failed, failing))));
-                [(Subject::Model, model), (Subject::Server, server)].into_iter().chain(background).collect()
+                [(Subject::Model, model), (Subject::Server, server)]
+                    .into_iter()
+                    .chain(devices)
+                    .chain(background)
+                    .collect()
             }
             Err(_) => Vec::new(),
         };

@@ -30,6 +30,11 @@ impl Devices {
                     "This library syncs with your devices already. To start anew, leave first.",
                 ));
             }
+            if let Place::Folder(folder) = &place
+                && !folder.exists()
+            {
+                std::fs::create_dir(folder).map_err(Error::io("create", folder))?;
+            }
             let (store, saved) = (&devices.home.store, saved_at(&place));
             let key =
                 devices.with_carrier(&place, |carrier| Ok(devices::start(store, carrier, &name(), replace, saved)?))?;
@@ -50,16 +55,25 @@ impl Devices {
                 (Some(before), None) => before.place.clone(),
                 _ => devices.place(folder.as_deref())?,
             };
-            let is_member = before.as_ref().is_some_and(|before| before.place == place)
-                && devices.home.read(|db| Ok(devices::opens(db, &key)?))?;
-            let store = &devices.home.store;
-            let follow = |carrier: &dyn Carrier| {
-                Ok(devices::Session::open(store, carrier, &key, Timestamp::now())?.follow_keys()?)
+            let (store, has_moved) = (&devices.home.store, before.as_ref().is_some_and(|before| before.place != place));
+            let is_member = before.is_some() && devices.home.read(|db| Ok(devices::opens(db, &key)?))?;
+            let goes_on = |carrier: &dyn Carrier| {
+                let followed = devices::Session::open(store, carrier, &key, Timestamp::now())
+                    .and_then(|mut session| session.follow_keys());
+                Ok(!followed.is_err_and(|error| error.code() == Code::WordsNeeded)
+                    && (!has_moved || devices::is_on(carrier, &key)?))
             };
-            if !is_member || devices.with_carrier(&place, follow).is_err_and(|error| error.code == Code::WordsNeeded) {
-                let saved = saved_at(&place);
-                devices.with_carrier(&place, |carrier| Ok(devices::join(store, carrier, &name(), &key, saved)?))?;
-                before.iter().for_each(|before| devices.forget_words(before));
+            match before {
+                Some(before) if is_member && devices.with_carrier(&place, goes_on)? => {
+                    devices
+                        .home
+                        .write(Topic::Sharing, |db| Ok(db.set_setting(SETTING, &Saved { place, ..before })?))?;
+                }
+                before => {
+                    let saved = saved_at(&place);
+                    devices.with_carrier(&place, |carrier| Ok(devices::join(store, carrier, &name(), &key, saved)?))?;
+                    before.iter().for_each(|before| devices.forget_words(before));
+                }
             }
             devices.keep_key(&key)
         })
@@ -121,7 +135,8 @@ impl Devices {
                 _ => error,
             });
         };
-        let folder = std::path::absolute(folder).map_err(Error::io("find", folder))?;
+        let in_home = folder.strip_prefix("~").ok().and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+        let folder = std::path::absolute(in_home.as_deref().unwrap_or(folder)).map_err(Error::io("find", folder))?;
         self.home.require_outside_libraries(&folder.join(Folder::OURS))?;
         // People choose the folder that they see the files in.
         Ok(Place::Folder(folder.parent().filter(|_| folder.ends_with(Folder::OURS)).unwrap_or(&folder).to_owned()))

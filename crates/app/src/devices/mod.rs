@@ -53,6 +53,7 @@ pub struct DevicesReport {
     pub received: u32,
     pub sent: u32,
     pub problems: Vec<SyncItem>,
+    pub news: Vec<SyncItem>,
 }
 
 impl Saved {
@@ -72,10 +73,14 @@ impl Devices {
     }
 
     fn sync_with(&self, effort: Effort) -> Result<DevicesReport> {
-        let outcome =
-            self.in_session(|session| session.sync(effort)).map(|((), Report { received, sent, problems, .. })| {
-                DevicesReport { received: received as u32, sent: sent as u32, problems }
-            });
+        let outcome = self.in_session(|session| session.sync(effort)).map(
+            |((), Report { received, sent, problems, news, .. })| DevicesReport {
+                received: received as u32,
+                sent: sent as u32,
+                problems,
+                news,
+            },
+        );
         self.record_outcome(&outcome).and(outcome)
     }
 

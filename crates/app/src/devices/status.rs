@@ -65,7 +65,7 @@ impl Devices {
         let troubles = match outcome {
             Ok(report) => (report.problems.iter().filter(|item| item.event != SyncEvent::Conflict))
                 .map(|item| DeviceTrouble {
-                    code: if item.event == SyncEvent::Failed { Code::Waiting } else { Code::BadDownload },
+                    code: if item.event == SyncEvent::Late { Code::Waiting } else { Code::BadDownload },
                     message: format!("{}: {}", item.name, item.message),
                 })
                 .collect(),

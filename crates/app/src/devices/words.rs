@@ -41,7 +41,7 @@ impl Devices {
     /// May wait for the user to unlock the keyring.
     pub(super) fn key(&self, saved: &Saved) -> Result<Key> {
         let missing = || {
-            let message = "This device has no keyring that holds your recovery words. Enter them again, or set PLAYBOOK_SYNC_WORDS.";
+            let message = "This device has no keyring that holds your recovery words. Enter them in Settings, or for the command line set PLAYBOOK_SYNC_WORDS.";
             Error::new(Code::WordsNeeded, message)
         };
         match (self.words.kept.get(&saved.slot, saved.in_keyring), self.words.given()) {

@@ -12,11 +12,12 @@ use super::{Inbox, InboxItem, InboxStatus, InboxSubject};
 use crate::base::{Caller::User, Result};
 use crate::folders::ConsentState;
 
-type Counters = HashMap<Topic, i64>;
+/// With the counters at which it was made.
+type Listed = (HashMap<Topic, i64>, Vec<InboxItem>);
 
 /// The last list, since making it takes time with a large library, and the inbox is read with every word of an answer.
 #[derive(Clone, Default)]
-pub(crate) struct Reviews(Arc<Mutex<Option<(Counters, Vec<InboxItem>)>>>);
+pub(crate) struct Reviews(Arc<Mutex<Option<Listed>>>);
 
 impl Inbox {
     pub(super) fn reviews(&self) -> Result<Vec<InboxItem>> {

@@ -61,7 +61,8 @@ pub(crate) fn is_from_elsewhere(db: &Db, revision: &RevisionId) -> Result<bool> 
             let starters = STARTERS.iter().map(|(_, files)| pack_of(files)).collect::<Result<Vec<_>>>()?;
             let is_starter =
                 |it: &Revision| db.digest(&it.id).is_ok_and(|own| starters.iter().any(|pack| *pack.digest() == own));
-            let is_own = |it: &Revision| matches!(it.origin, Origin::Editor | Origin::Chat) || is_starter(it);
+            let is_own =
+                |it: &Revision| matches!(it.origin, Origin::Editor | Origin::Chat | Origin::Merge) || is_starter(it);
             !db.history(&playbook)?.iter().all(is_own)
         }
     })

@@ -5,7 +5,7 @@ use playbook_sync::own::{self, PublishReview, ShareState, Shared, SyncConflict};
 use playbook_sync::{Side, devices};
 
 use super::Sharing;
-use crate::base::{Caller, Error, Result};
+use crate::base::{Caller, Code, Error, Result};
 
 impl Sharing {
     /// The user's playbooks that are public, or that a server still has something of.
@@ -72,6 +72,12 @@ impl Sharing {
     /// Unpublishes a playbook, and has the server erase the names and files of all its releases.
     pub fn purge_releases(&self, caller: Caller, id: &PlaybookId) -> Result<()> {
         caller.require_user("purge a playbook's releases")?;
+        if !self.owners(caller, id)?.is_mine {
+            return Err(Error::new(
+                Code::Forbidden,
+                "You are a co-owner of it, and only its owner can erase it from the server.",
+            ));
+        }
         self.home.write(Topic::Library, |db| Ok(own::retract(db, id, Retraction::Purge)?))
     }
 

@@ -21,11 +21,11 @@ const LAYERS: [(&str, &str); 20] = [
     ("runs", "library models tools engine"),
     ("chat", "library models routing cards engine runs"),
     ("firings", "schedules runs chat"),
-    ("inbox", "folders sharing schedules cards runs devices"),
     ("insight", "library models routing cards engine chat"),
     ("serving", "library routing"),
     ("upkeep", "library tools sharing folders runs"),
     ("devices", "sharing upkeep"),
+    ("inbox", "folders sharing schedules cards runs devices"),
     ("services", "routing sharing firings upkeep devices"),
     (
         "app",

@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Device, Error, KeyPlace, RecoveryWords, Result, local_time, one_line};
+use playbook_app::{App, Code, Device, Error, KeyPlace, RecoveryWords, Result, local_time, one_line};
 use serde_json::json;
 
-use super::wait;
+use super::{Playbooks, wait};
 use crate::output::{Outcome, Output};
 
 const FOLDER: &str = "A folder that Dropbox, Syncthing or the like carries [default: your team server]";
@@ -33,7 +33,7 @@ pub enum Command {
     List,
     /// Shut a device out of all later changes, and get new recovery words
     Remove {
-        /// An id from `playbook devices list`
+        /// An id or a name from `playbook devices list`
         id: String,
     },
     /// Show your recovery words
@@ -53,8 +53,13 @@ pub enum Command {
 pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
     let devices = app.devices();
     match command {
-        Command::Start { folder, replace } => show_new(app, output, &wait(devices.start(User, folder, replace))?),
-        Command::Remove { id } => show_new(app, output, &wait(devices.replace_words(User, Some(id)))?),
+        Command::Start { folder, replace } => match wait(devices.start(User, folder, replace)) {
+            Err(error) if error.code == Code::AlreadySyncing && devices.status(User)?.is_none() => {
+                Err(Error::new(error.code, format!("{error} To do that, add --replace.")))
+            }
+            started => show_new(app, output, &started?),
+        },
+        Command::Remove { id } => show_new(app, output, &wait(devices.replace_words(User, Some(find(app, &id)?)))?),
         Command::Words { new: true } => show_new(app, output, &wait(devices.replace_words(User, None))?),
         Command::Words { new: false } => {
             let words = wait(devices.recovery_words(User))?.words;
@@ -113,8 +118,39 @@ fn first_sync(app: &App, output: Output) -> u32 {
             .note(&format!("warning: your other devices know nothing of this until `playbook sync` succeeds. {error}"));
         Default::default()
     });
-    report.problems.iter().for_each(|item| output.note(&one_line(&format!("{}: {}", item.name, item.message))));
+    report
+        .news
+        .iter()
+        .chain(&report.problems)
+        .for_each(|item| output.note(&one_line(&format!("{}: {}", item.name, item.message))));
     report.received
+}
+
+/// The id of the other device that `typed` names, or starts the id of.
+fn find(app: &App, typed: &str) -> Result<String> {
+    let mut found = app.devices().status(User)?.map(|status| status.devices).unwrap_or_default();
+    found.retain(|one| !one.this && (one.name == typed || typed.len() >= 6 && one.id.as_str().starts_with(typed)));
+    match &found[..] {
+        [] => Ok(typed.to_owned()),
+        [only] => Ok(only.id.to_string()),
+        _ => {
+            Err(Error::new(Code::Ambiguous, "Several devices have that name. Give an id from `playbook devices list`."))
+        }
+    }
+}
+
+/// What the last sync has left undone.
+pub fn standing(app: &App) -> Result<Vec<String>> {
+    let Some(status) = app.devices().status(User)? else { return Ok(Vec::new()) };
+    let mut said: Vec<_> = status.troubles.iter().map(|trouble| one_line(&trouble.message)).collect();
+    let playbooks = Playbooks::load(app)?;
+    for id in &status.conflicts {
+        said.push(format!(
+            "Two of them have changed the same part of {0}. See `playbook resolve {0}`.",
+            playbooks.get(id)?.name
+        ));
+    }
+    Ok(said)
 }
 
 fn list(app: &App, output: Output) -> Result<Outcome> {
@@ -123,7 +159,7 @@ fn list(app: &App, output: Output) -> Result<Outcome> {
         status.as_ref().map(|status| (&status.devices[..], status.synced_at)).unwrap_or_default();
     output
         .note_if_empty(devices, "This library does not sync with other devices. See `playbook devices start --help`.");
-    status.iter().flat_map(|status| &status.troubles).for_each(|trouble| output.note(&one_line(&trouble.message)));
+    standing(app)?.iter().for_each(|said| output.note(said));
     let devices: Vec<_> = devices
         .iter()
         .map(|one| Device { last_seen: if one.this { synced_at } else { one.last_seen }, ..one.clone() })

@@ -82,6 +82,7 @@ pub fn unpublish(app: &App, output: Output, name: &str, purge: bool) -> Result<O
     // One that was deleted can still have releases to purge.
     let in_trash = |error| app.library().trashed_playbook_named(Caller::User, name).map_err(|_| error);
     let playbook = app.library().playbook_named(Caller::User, name).or_else(in_trash)?;
+    let is_co_owned = !app.sharing().owners(Caller::User, &playbook.id)?.is_mine;
     if purge {
         app.sharing().purge_releases(Caller::User, &playbook.id)
     } else {
@@ -96,6 +97,7 @@ pub fn unpublish(app: &App, output: Output, name: &str, purge: bool) -> Result<O
             (_, Some(ShareState::Private)) => {
                 "Its shared versions are still on the server. To erase them, add --purge.".into()
             }
+            _ if is_co_owned => "After `playbook sync` you are no longer a co-owner of it. Your team keeps it.".into(),
             _ if purge => "Run `playbook sync` to erase its shared versions from the server.".into(),
             _ => "Run `playbook sync` to stop sharing it with your team.".into(),
         };

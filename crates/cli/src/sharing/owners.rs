@@ -1,7 +1,7 @@
 //! `playbook owners`: co-owners, and handing a playbook over.
 
 use playbook_app::Caller::User;
-use playbook_app::{App, Code, Colleague, Error, Invitation, OwnerRole, Owners, Result};
+use playbook_app::{App, Code, Colleague, Error, Filter, Invitation, OwnerRole, Owners, Result};
 use serde_json::json;
 
 use super::wait;
@@ -93,8 +93,11 @@ fn answer(app: &App, output: Output, typed: &str, accepts: bool) -> Result<Outco
         return Err(Error::new(code, format!("{how} the name \"{typed}\". See `playbook owners`.")));
     };
     wait(app.sharing().answer_invitation(User, playbook.as_str(), accepts.then_some(*role)))?;
-    output.result(&json!({"playbook": name, "role": accepts.then_some(role)}), || match accepts {
-        true => format!("{name} is in your library now. What you change in it is shared with your team."),
+    let all = app.library().list_playbooks(User, &Filter::default())?;
+    let here =
+        all.iter().find(|one| one.id.as_str() == playbook.as_str()).map_or(name.as_str(), |one| one.name.as_str());
+    output.result(&json!({"playbook": here, "role": accepts.then_some(role)}), || match accepts {
+        true => format!("It is in your library now, as {here}. What you change in it is shared with your team."),
         false => "Declined.".into(),
     })
 }

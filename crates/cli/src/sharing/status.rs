@@ -10,14 +10,19 @@ use crate::output::{Outcome, Output};
 pub fn sync(app: &App, output: Output) -> Result<Outcome> {
     let report = wait(sync_all(app))?;
     output.result(&report, || {
-        let items = report.items.iter().map(|item| line(&item.name, &word(item.event), &item.message));
+        let mut items: Vec<_> =
+            report.items.iter().map(|item| line(&item.name, &word(item.event), &item.message)).collect();
+        items.dedup();
         let text: String = report.devices.iter().filter_map(Moved::line).chain(items).collect();
         if text.is_empty() { "Nothing new.".into() } else { text }
     })?;
     for (event, advice) in [
         (SyncEvent::Held, "`playbook publish NAME` shows why it is not shared yet, and how to share it."),
         (SyncEvent::Conflict, "`playbook resolve NAME` shows both versions, so that you can choose one."),
-        (SyncEvent::Suggestion, "`playbook suggestions` shows what colleagues suggest."),
+        (
+            SyncEvent::Suggestion,
+            "`playbook suggestions` shows what colleagues suggest, and `playbook suggestions sent` your own.",
+        ),
         (SyncEvent::Invitation, "`playbook owners accept NAME` accepts an invitation."),
         (
             SyncEvent::UpdateWaiting,
@@ -47,7 +52,8 @@ struct Moved {
 impl Moved {
     fn line(&self) -> Option<String> {
         let Self { received, sent } = self;
-        (received + sent > 0).then(|| format!("Your devices: {received} received, {sent} sent.\n"))
+        (received + sent > 0)
+            .then(|| format!("Playbooks that your other devices have changed: {received}. Sent to them: {sent}.\n"))
     }
 }
 
@@ -67,11 +73,17 @@ async fn sync_all(app: &App) -> Result<Report> {
         && let Ok(first) = &mut devices
     {
         let second = app.devices().sync(Caller::User).await?;
-        *first = DevicesReport { received: first.received + second.received, sent: first.sent + second.sent, ..second };
+        let news = [std::mem::take(&mut first.news), second.news].concat();
+        *first = DevicesReport {
+            received: first.received + second.received,
+            sent: first.sent + second.sent,
+            news,
+            ..second
+        };
     }
-    let DevicesReport { received, sent, mut problems } = devices?;
+    let DevicesReport { received, sent, mut problems, news } = devices?;
     problems.retain(|problem| !items.contains(problem));
-    items.extend(problems);
+    items.extend(news.into_iter().chain(problems));
     Ok(Report { items, devices: Some(Moved { received, sent }) })
 }
 
@@ -109,14 +121,24 @@ pub fn show(app: &App, output: Output, dismiss: bool) -> Result<Outcome> {
         list.sort_by(|a, b| a.name.cmp(&b.name));
     }
 
+    let devices = super::devices::standing(app)?;
     let messages: Vec<&str> = notices.iter().map(|notice| notice.message.as_str()).collect();
-    output.result(&json!({ "server": server, "own": own, "added": added, "notices": messages }), || {
-        let head = server.url.iter().map(|_| format!("Sharing{}\n", account(&server)));
-        let standings =
-            own.iter().chain(&added).map(|one| line(&one.name, &one.state, one.reason.as_deref().unwrap_or_default()));
-        let notices = messages.iter().map(|message| format!("Notice: {}\n", one_line(message)));
-        head.chain([format!("{}\n", one_line(&server.message))]).chain(standings).chain(notices).collect()
-    })?;
+    output.result(
+        &json!({ "server": server, "own": own, "added": added, "notices": messages, "devices": devices }),
+        || {
+            let head = server.url.iter().map(|_| format!("Sharing{}\n", account(&server)));
+            let standings = own
+                .iter()
+                .chain(&added)
+                .map(|one| line(&one.name, &one.state, one.reason.as_deref().unwrap_or_default()));
+            let notices = messages.iter().map(|message| format!("Notice: {}\n", one_line(message)));
+            head.chain([format!("{}\n", one_line(&server.message))])
+                .chain(standings)
+                .chain(devices.iter().map(|said| format!("Your devices: {said}\n")))
+                .chain(notices)
+                .collect()
+        },
+    )?;
     for notice in notices.iter().filter(|_| dismiss) {
         app.sharing().dismiss_notice(Caller::User, notice.id)?;
     }
@@ -139,6 +161,7 @@ fn plainly(state: &str) -> &str {
     match state {
         "published" => "shared",
         "held" => "not shared yet",
+        "late" => "waiting",
         "waiting" => "waiting to sync",
         "withdrawing" => "sharing will stop",
         "withdrawn" => "no longer shared",

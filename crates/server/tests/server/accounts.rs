@@ -29,7 +29,7 @@ async fn every_route_but_the_ways_in_needs_a_token(db: Database) {
         }
     }
     assert_eq!(open, ["/server", "/sessions/anonymous", "/sessions/sso"]);
-    assert_eq!(api["paths"].as_object().unwrap().len(), 10);
+    assert_eq!(api["paths"].as_object().unwrap().len(), 18);
 }
 
 async fn a_token_is_stored_hashed_and_revoked_alone(db: Database) {

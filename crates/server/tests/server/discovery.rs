@@ -82,7 +82,13 @@ async fn a_pack_that_other_tools_would_skip_is_rewritten(db: Database) {
     // As schema 2 left it.
     let old = "sha256:12b3051ec60dda112e89bac43dc19a75dde773f5638829ca5259a90e83659074";
     db.sql(&format!("UPDATE playbooks SET archive_digest = '{old}'")).await.unwrap();
-    db.sql("DELETE FROM migrations WHERE version = 3").await.unwrap();
+    for undo in ["VIEW writers", "TABLE vault", "TABLE co_owners", "TABLE suggestions"] {
+        db.sql(&format!("DROP {undo}")).await.unwrap();
+    }
+    for column in ["vault_bytes", "team_stamp"] {
+        db.sql(&format!("ALTER TABLE users DROP COLUMN {column}")).await.unwrap();
+    }
+    db.sql("DELETE FROM migrations WHERE version >= 3").await.unwrap();
     let (upgraded, _) = download(&Client::stranger(&db.open_with(on()).await), INDEX).await;
     assert_eq!(upgraded, entry);
 }

@@ -60,6 +60,11 @@ impl Db<'_> {
         for playbook in self.all("SELECT id FROM playbooks WHERE owner IS NULL", [], |row| row.get(0))? {
             if self.witness(&playbook)?.is_none() {
                 self.put_name_in_history(&playbook)?;
+                let name = self.playbook(&playbook)?.name;
+                let message = format!(
+                    "\"{name}\" had been erased, and has come back with the backup. Devices that sync with this one get it again."
+                );
+                self.add_notice(&playbook, &message)?;
             }
         }
         if current.syncs_devices()? {

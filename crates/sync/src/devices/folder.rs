@@ -31,7 +31,7 @@ impl Folder {
             return Ok(self.chosen.join(Self::OURS));
         }
         let message = format!("There is no folder {}. If it is on a drive, connect that.", self.chosen.display());
-        Err(Error::declined(Code::Offline, message))
+        Err(Error::declined(Code::NotFound, message))
     }
 
     fn of(&self, device: &DeviceId) -> Result<PathBuf> {

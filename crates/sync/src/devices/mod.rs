@@ -38,6 +38,7 @@ pub struct Report {
     pub erased: Vec<Name>,
     /// Conflicts under their playbook's name, and what was refused or is late under its device's.
     pub problems: Vec<SyncItem>,
+    pub news: Vec<SyncItem>,
 }
 
 /// One exchange with a carrier. Sessions on one library must take turns.
@@ -139,6 +140,11 @@ fn not_syncing() -> Error {
 /// Whether `key` is one that this device has held. It asks no carrier.
 pub fn opens(db: &Db, key: &Key) -> Result<bool> {
     Ok(Member::of(db)?.unlock(key).is_some())
+}
+
+/// Whether the library of `key` is on this carrier.
+pub fn is_on(carrier: &dyn Carrier, key: &Key) -> Result<bool> {
+    Ok(Card::all_on(carrier)?.iter().any(|card| card.open(key).is_some()))
 }
 
 /// The key in use, given any that this device has held.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use playbook_pack::Name;
 use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
 
-use crate::Result;
+use crate::{Result, SyncEvent, SyncItem};
 
 /// The numbered names that sharing has given a public playbook in this library alone, each with the real one.
 pub(super) struct Aliases(Vec<(String, String)>);
@@ -25,8 +25,8 @@ impl Aliases {
 pub(super) struct Claim {
     pub playbook: Playbook,
     wanted: Name,
-    /// The lowest gets the name: a public playbook, and else the oldest.
-    rank: (bool, Option<RevisionId>),
+    /// The oldest gets the name. Nothing else counts, so that no later event makes two playbooks swap names.
+    oldest: Option<RevisionId>,
 }
 
 /// The playbooks that want each name which is in doubt, the one that is to have it first.
@@ -44,11 +44,11 @@ impl Claims {
             let Some(playbook) = db.find_playbook(&id)?.filter(|_| seen.insert(id.clone())) else { continue };
             let wanted = Name::parse(Aliases::of(db, &id)?.undo(db.revision(&playbook.revision)?.name.as_str()))?;
             open.extend(db.holder_of(&wanted)?);
-            let is_public = db.shares_of(&id)?.iter().any(|share| share.public);
+
             let oldest = db.lineage(&id)?.into_iter().filter(|node| node.parent.is_none()).map(|node| node.id).min();
-            claims.entry(wanted.clone()).or_default().push(Claim { playbook, wanted, rank: (!is_public, oldest) });
+            claims.entry(wanted.clone()).or_default().push(Claim { playbook, wanted, oldest });
         }
-        claims.values_mut().for_each(|claims| claims.sort_by(|a, b| a.rank.cmp(&b.rank)));
+        claims.values_mut().for_each(|claims| claims.sort_by(|a, b| a.oldest.cmp(&b.oldest)));
         Ok(Self(claims))
     }
 
@@ -61,12 +61,13 @@ impl Claims {
         })
     }
 
-    pub fn grant(&self, db: &Db) -> Result<()> {
+    /// Says which playbooks have lost their names.
+    pub fn grant(&self, db: &Db) -> Result<Vec<SyncItem>> {
         let claims = || self.0.values().flatten();
         let claimants: HashSet<_> = claims().map(|claim| &claim.playbook.id).collect();
         let is_live = |claim: &&Claim| claim.playbook.trashed_at.is_none();
         let wanted: HashSet<_> = claims().filter(is_live).map(|claim| &claim.wanted).collect();
-        let (mut given, mut names) = (HashSet::new(), Vec::new());
+        let (mut given, mut names, mut news) = (HashSet::new(), Vec::new(), Vec::new());
         for claim in claims() {
             let (mut name, mut number) = (claim.wanted.clone(), 1);
             while is_live(&claim)
@@ -78,11 +79,19 @@ impl Claims {
                 name = claim.wanted.numbered(number);
             }
             if name != claim.playbook.name {
+                if claim.playbook.name == claim.wanted {
+                    let message = format!(
+                        "Another of your devices has a different playbook named \"{}\", so this one is now \"{name}\".",
+                        claim.wanted
+                    );
+                    db.add_notice(&claim.playbook.id, &message)?;
+                    news.push(SyncItem::new(&name, SyncEvent::Renamed, message));
+                }
                 keep_public_name(db, claim, &name)?;
                 names.push((claim.playbook.id.clone(), name));
             }
         }
-        Ok(db.set_names(&names)?)
+        Ok(db.set_names(&names).map(|()| news)?)
     }
 }
 

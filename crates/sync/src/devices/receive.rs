@@ -42,7 +42,9 @@ impl Session<'_> {
     }
 
     fn settle(&mut self) -> Result<()> {
-        self.report.erased.extend(self.store.write(Topic::Library, settle)?);
+        let (erased, news) = self.store.write(Topic::Library, settle)?;
+        self.report.erased.extend(erased);
+        self.report.news.extend(news);
         Ok(())
     }
 
@@ -148,7 +150,7 @@ impl Session<'_> {
 
     fn complain(&mut self, device: &DeviceId, stop: Stop) {
         let (event, message) = match &stop {
-            Stop::Late(_) => (SyncEvent::Failed, "Some of its changes have not arrived yet. They will be taken in when they do.".into()),
+            Stop::Late(_) => (SyncEvent::Late, "Some of its changes have not arrived yet. They will be taken in when they do.".into()),
             Stop::Damaged(_) => (
                 SyncEvent::Refused,
                 "One of its files was changed or cut short on the way, so it was refused. Sync on that device to send it again.".into(),

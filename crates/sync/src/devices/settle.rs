@@ -5,13 +5,13 @@ use playbook_store::{Db, PlaybookId, RevisionId, Topic};
 
 use super::heads;
 use super::names::Claims;
-use crate::{Result, own};
+use crate::{Result, SyncItem, own};
 
-/// Gives the names of the playbooks that it has purged.
-pub(super) fn settle(db: &Db) -> Result<Vec<Name>> {
+/// Gives the names of the playbooks that it has purged, and what else the user should hear of.
+pub(super) fn settle(db: &Db) -> Result<(Vec<Name>, Vec<SyncItem>)> {
     let touched = db.touched()?;
     if touched.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     }
     let (mut dead, mut names) = (Vec::new(), Vec::new());
     for id in touched.iter().map(|touched| &touched.playbook) {
@@ -36,9 +36,9 @@ pub(super) fn settle(db: &Db) -> Result<Vec<Name>> {
     while fold_twins(db, &claims)? {
         claims = Claims::gather(db)?;
     }
-    claims.grant(db)?;
+    let news = claims.grant(db)?;
     touched.iter().try_for_each(|touched| own::follow_devices(db, &touched.playbook))?;
-    Ok(names)
+    Ok((names, news))
 }
 
 /// Two of one name that have ever had the same files are one playbook. Says whether there were any.

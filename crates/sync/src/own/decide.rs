@@ -56,6 +56,10 @@ pub fn publish(db: &Db, audience: &Audience, id: &PlaybookId, shown: &RevisionId
         let secrets = unallowed_secrets(db, &share, &db.pack(shown)?)?;
         share.allowed.extend(secrets.into_iter().map(|secret| secret.fingerprint));
     }
+    // The name under which it is shared must not change when a namesake goes.
+    if db.syncs_devices()? && share.chain.is_empty() && db.revision(shown)?.name != playbook.name {
+        db.put_name_in_history(id)?;
+    }
     turn_public(&mut share);
     db.clear_notice(id)?;
     Ok(db.put_share(&share)?)

@@ -1,6 +1,6 @@
 //! A public playbook that the sync between the user's own devices carries too.
 
-use playbook_store::{Db, Hold, Origin, PlaybookId, Share};
+use playbook_store::{Db, Hold, Node, Origin, PlaybookId, Share};
 
 use super::base;
 use crate::Result;
@@ -27,14 +27,10 @@ pub(super) fn catch_up(db: &Db, share: &mut Share) -> Result<()> {
     let graph = Graph::of(db, &playbook.id)?;
     let (released, past) = (graph.node(&release.revision)?, graph.past([&playbook.revision]));
     let before = graph.past(earlier.iter().filter(|_| !release.merged));
-    let is_same = |node: &&playbook_store::Node| {
-        node.pack == released.pack && [&release.name, &release.alias].contains(&&node.name)
-    };
-    let mut same = past.difference(&before).map(|at| &graph.nodes[*at]).filter(is_same).peekable();
-    release.merged |= same.peek().is_some()
-        && (same.clone().any(|node| node.received || node.origin == Origin::Merge)
-            || past.iter().any(|at| graph.nodes[*at].id == released.id));
-    let public = graph.past(same.map(|node| &node.id));
+    let is_same = |node: &&Node| node.pack == released.pack && [&release.name, &release.alias].contains(&&node.name);
+    let same: Vec<_> = past.difference(&before).map(|at| &graph.nodes[*at]).filter(is_same).collect();
+    release.merged |= same.iter().any(|node| node.received || node.origin == Origin::Merge || node.id == released.id);
+    let public = graph.past(same.iter().map(|node| &node.id));
     if release.merged && !graph.beyond(&past, &public).any(|node| node.received) {
         share.hold.take_if(|hold| *hold == Hold::OtherDevice);
     }

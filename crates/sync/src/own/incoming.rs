@@ -52,7 +52,7 @@ pub(super) fn take(db: &Db, share: &mut Share, fetched: &Fetched, is_owner: bool
 
     share.refusal = None;
     let event = if fetched.head.kind == LinkKind::Published {
-        take_release(db, share, playbook, &mut chain, fetched)?
+        take_release(db, share, playbook, &mut chain, fetched, is_owner)?
     } else {
         take_withdrawal(db, share, playbook.as_ref(), by)?
     };
@@ -64,13 +64,20 @@ pub(super) fn take(db: &Db, share: &mut Share, fetched: &Fetched, is_owner: bool
 fn recognise_own(db: &Db, share: &Share, playbook: &Playbook, chain: &mut [Known], from: usize) -> Result<()> {
     let line = line_since(db, playbook, base(&chain[..from]))?;
     let mut line: Vec<_> = line.into_iter().map(|one| Ok((db.digest(&one.id)?, one))).collect::<Result<_>>()?;
+    let real_name = name_on_devices(db, playbook)?;
     for at in from..chain.len() {
         let (before, rest) = chain.split_at_mut(at);
         let (parent, base) = (before.last().map(|known| &known.link.id), base(before));
         for (newer, (digest, revision)) in line.iter().enumerate() {
-            let name = public_name(base, &revision.name)?;
-            if rest[0].link.id == ReleaseId::derive(&share.id, parent, &name, digest) {
-                let (name, alias) = (name.to_string(), revision.name.to_string());
+            let alias = if revision.name == real_name { &playbook.name } else { &revision.name };
+            let names = [
+                public_name(base, &revision.name)?,
+                if alias == &playbook.name { real_name.clone() } else { alias.clone() },
+            ];
+            if let Some(name) =
+                names.iter().find(|name| rest[0].link.id == ReleaseId::derive(&share.id, parent, name, digest))
+            {
+                let (name, alias) = (name.to_string(), alias.to_string());
                 rest[0].local = Some(Local { revision: revision.id.clone(), name, alias, merged: true });
                 line.truncate(newer + 1);
                 break;
@@ -78,6 +85,11 @@ fn recognise_own(db: &Db, share: &Share, playbook: &Playbook, chain: &mut [Known
         }
     }
     Ok(())
+}
+
+/// Without a number that it has got here because another of the user's devices has a namesake.
+fn name_on_devices(db: &Db, playbook: &Playbook) -> Result<Name> {
+    Ok(if db.syncs_devices()? { db.revision(&playbook.revision)?.name } else { playbook.name.clone() })
 }
 
 /// The head and the heads before it, back to `base`. An older one must not count: another device
@@ -128,6 +140,7 @@ fn take_release(
     playbook: Option<Playbook>,
     chain: &mut [Known],
     fetched: &Fetched,
+    is_owner: bool,
 ) -> Result<Option<SyncEvent>> {
     let (id, (name, pack)) = (share.playbook(), fetched.files()?);
     let Some((head, before)) = chain.split_last_mut() else { return Ok(None) };
@@ -144,7 +157,13 @@ fn take_release(
         share.by_deletion = false;
         // It lapses at once if nothing was written here meanwhile.
         share.hold = Some(Hold::PrivateEdits);
-        db.add_notice(&id, &format!("You shared \"{}\" on another device.", playbook.name))?;
+        db.add_notice(
+            &id,
+            &match is_owner {
+                true => format!("You shared \"{}\" on another device.", playbook.name),
+                false => format!("\"{}\" is shared with your team, and you are a co-owner of it.", playbook.name),
+            },
+        )?;
     }
     if head.local.is_some() {
         return Ok(Some(if was_public { SyncEvent::Published } else { SyncEvent::Received }));
@@ -162,7 +181,7 @@ fn merge_in(
     name: &Name,
     theirs: &Pack,
 ) -> Result<(Local, SyncEvent)> {
-    let our_name = public_name(base, &playbook.name)?;
+    let our_name = if base.is_some() { public_name(base, &playbook.name)? } else { name_on_devices(db, playbook)? };
     let (alias, merged_name) = match base {
         _ if our_name == *name => (playbook.name.clone(), Some(playbook.name.clone())),
         Some(base) if base.name == name.as_str() => (Name::parse(&base.alias)?, Some(playbook.name.clone())),

@@ -129,7 +129,9 @@ pub(super) fn why_held(db: &Db, share: &Share, pack: &Pack) -> Result<Option<Str
 pub(super) fn hold_reason(hold: Hold) -> &'static str {
     match hold {
         Hold::LinkedFolder => "It was changed in a linked folder. Review the change before your team gets it.",
-        Hold::PrivateEdits => "You shared it from another device. Review your changes here before your team gets them.",
+        Hold::PrivateEdits => {
+            "You changed it here while it was private, and it has been shared from elsewhere since. Review your changes before your team gets them."
+        }
         Hold::OtherDevice => {
             "Another of your devices has changed it without sharing that. Review the change before your team gets it."
         }

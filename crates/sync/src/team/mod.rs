@@ -3,7 +3,8 @@
 mod owners;
 mod suggestions;
 
-use playbook_protocol::{Handle, SuggestionState, Team};
+use playbook_code::Code;
+use playbook_protocol::{Handle, SuggestionId, SuggestionState, Team};
 use playbook_store::{Audience, Db, PlaybookId};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ pub use self::suggestions::{
     Suggested, SuggestionAnswer, SuggestionCheck, SuggestionOutcome, SuggestionReview, check, incoming, sent,
 };
 use crate::remote::one_line;
-use crate::{Result, Session, SyncEvent, SyncItem};
+use crate::{Error, Result, Session, SyncEvent, SyncItem};
 
 const SETTING: &str = "sharing.team";
 
@@ -41,12 +42,17 @@ impl Session<'_> {
     /// Learns of new suggestions, answers and invitations.
     pub fn sync_team(&mut self) -> Result<()> {
         let stamp = self.read(|db| kept(db, &self.audience))?.map_or(0, |kept| kept.team.stamp);
-        if stamp == self.team_stamp { Ok(()) } else { self.fetch_team() }
+        if self.team_stamp.is_none_or(|now| now == stamp) { Ok(()) } else { self.fetch_team() }
+    }
+
+    fn require_team(&self) -> Result<()> {
+        let message = "Your team's server is too old for suggestions and co-owners. Ask its admin to update it.";
+        self.team_stamp.map(drop).ok_or_else(|| Error::declined(Code::Refused, message))
     }
 
     pub(crate) fn fetch_team(&mut self) -> Result<()> {
         let team: Team = self.remote.call(Method::GET, "/team", Vec::new())?;
-        self.team_stamp = team.stamp;
+        self.team_stamp = Some(team.stamp);
         let news = self.write(|db| {
             let (old, me) = (kept(db, &self.audience)?, self.account.handle.clone());
             let (before, mut unseen): (Team, Vec<String>) = old.map(|old| (old.team, old.unseen)).unwrap_or_default();
@@ -58,9 +64,8 @@ impl Session<'_> {
                     format!("{} suggests a change.", new.author),
                 ));
             }
-            let was_open = |id: &playbook_protocol::SuggestionId| {
-                before.sent.iter().any(|old| old.id == *id && old.state == SuggestionState::Open)
-            };
+            let was_open =
+                |id: &SuggestionId| before.sent.iter().any(|old| old.id == *id && old.state == SuggestionState::Open);
             for new in team.sent.iter().filter(|new| new.state != SuggestionState::Open && was_open(&new.id)) {
                 news.push(SyncItem::new(&new.name, SyncEvent::Suggestion, one_line(&suggestions::verdict(new))));
                 unseen.push(new.id.to_string());
@@ -71,7 +76,7 @@ impl Session<'_> {
             }
             // The sync's own list may be newer, and have one that the user co-owns again.
             for id in team.former.iter().filter(|id| !self.state.own.iter().any(|own| own.playbook == **id)) {
-                owners::let_go(db, &db.share(&self.audience, id)?)?;
+                news.extend(owners::let_go(db, &db.share(&self.audience, id)?)?);
             }
             db.set_setting(SETTING, &Kept { audience: self.audience.clone(), me, team, unseen })?;
             Ok(news)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kept;
 use crate::remote::{json, one_line};
-use crate::{Effort, Remote, Result, Session, SyncReport};
+use crate::{Effort, Remote, Result, Session, SyncEvent, SyncItem, SyncReport};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "kebab-case")]
@@ -88,13 +88,15 @@ pub(super) fn invitations_in(team: &Team, me: &Handle) -> Vec<Invitation> {
 }
 
 /// The user is a co-owner no longer. What they have of the playbook stays, as a private one.
-pub(super) fn let_go(db: &Db, share: &Share) -> Result<()> {
+pub(super) fn let_go(db: &Db, share: &Share) -> Result<Option<SyncItem>> {
+    let mut news = None;
     if let Some(playbook) = db.find_playbook(&share.playbook())?.filter(|_| share.public && !share.chain.is_empty()) {
         let message =
             format!("You are no longer a co-owner of \"{}\". You keep it as a private playbook.", playbook.name);
         db.add_notice(&playbook.id, &message)?;
+        news = Some(SyncItem::new(playbook.name, SyncEvent::Removed, message));
     }
-    Ok(db.delete_share(share)?)
+    Ok(db.delete_share(share).map(|()| news)?)
 }
 
 impl Remote<'_> {
@@ -107,6 +109,7 @@ impl Remote<'_> {
 impl Session<'_> {
     /// Invites `who`, or with no role takes an invitation back or removes a co-owner.
     pub fn set_role(mut self, id: &PublicId, who: &Handle, role: Option<OwnerRole>) -> Result<SyncReport> {
+        self.require_team()?;
         // First, since it may have been shared only a moment ago.
         self.sync_own()?;
         self.remote.set_role(id, who, role)?;

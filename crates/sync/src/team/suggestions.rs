@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use playbook_code::Code;
-use playbook_pack::{FileDiff, Pack, Risks, Secret, diff, merge, risks, secrets};
+use playbook_pack::{File, FileDiff, LineChange, Pack, PackPath, Risks, Secret, diff, merge, risks, secrets};
 use playbook_protocol::{
     NOTE_CHARS, NewSuggestion, PublicId, ReleaseId, SUGGESTION_BYTES, Suggestion, SuggestionId, SuggestionState,
     SuggestionText, Verdict,
@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 use super::kept;
 use crate::remote::{json, one_line};
 use crate::{Error, Result, Session, own};
+
+const MARK: &str = "\u{feff}";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, specta::Type)]
 #[serde(rename_all = "kebab-case")]
@@ -136,15 +138,65 @@ pub fn check(before: &str, text: &str, note: &str) -> Result<SuggestionCheck> {
             "That is the playbook as it is now, so there is nothing to suggest.",
         ));
     }
-    let note = (playbook_pack::PackPath::parse("your note")?, playbook_pack::File::new(note.into(), false));
+    require_whole(before.skill_text(), after.skill_text())?;
     let public: HashSet<_> = secrets(&before).into_iter().map(|secret| secret.fingerprint).collect();
-    let found = secrets(&after.with_files([note])?).into_iter().filter(|secret| !public.contains(&secret.fingerprint));
+    let found = secrets(&with_note(&after, note)?).into_iter().filter(|secret| !public.contains(&secret.fingerprint));
     Ok(SuggestionCheck { diff: diff(Some(&before), &after), secrets: found.collect() })
 }
 
-/// Else an editor that saves other line ends would seem to have changed every line.
+fn with_note(pack: &Pack, note: &str) -> Result<Pack> {
+    Ok(pack.with_files([(PackPath::parse("your note")?, File::new(note.into(), false))])?)
+}
+
+fn refuse_secrets(found: &[Secret]) -> Result<()> {
+    let Some(Secret { path, line, kind, .. }) = found.first() else { return Ok(()) };
+    Err(Error::declined(Code::Held, format!("Nothing was sent, because line {line} of {path} looks like {kind}.")))
+}
+
+/// A remark, or a part of the text, would take the place of all of it.
+fn require_whole(before: &str, after: &str) -> Result<()> {
+    let has_settings = |text: &str| text.trim_start_matches(MARK).starts_with("---");
+    if has_settings(before) && !has_settings(after) {
+        let message = "That text lacks the lines with the name and the description, so it is not the whole playbook. \
+                       Start from its SKILL.md, and change that.";
+        return Err(Error::declined(Code::InvalidSkill, message));
+    }
+    Ok(())
+}
+
+/// `text` as a change to `latest`. Its author may have started from one of the `earlier` texts, and must not undo
+/// what has come since.
+fn on_top_of(latest: &str, text: &str, earlier: Vec<String>) -> Result<String> {
+    let (latest, theirs) = (Pack::from_skill(latest)?, Pack::from_skill(&with_line_ends_of(latest, text))?);
+    let distance = |base: &Pack| {
+        let lines = diff(Some(base), &theirs).into_iter().flat_map(|file| file.hunks).flatten();
+        lines.filter(|line| line.change != LineChange::Same).count()
+    };
+    let earlier = earlier.iter().map(|text| Pack::from_skill(text)).collect::<Result<Vec<_>, _>>()?;
+    // One that is unchanged is a wish to go back to it.
+    let base = [&latest]
+        .into_iter()
+        .chain(earlier.iter().filter(|base| **base != theirs))
+        .min_by_key(|base| distance(base))
+        .unwrap_or(&latest);
+    let message = "Its owner has changed the same lines since you got its text, so nothing was sent. Start again from the latest.";
+    Ok(merge(base, &latest, &theirs).ok_or_else(|| Error::declined(Code::Changed, message))?.skill_text().to_owned())
+}
+
+/// The texts of a playbook that this device has shown: the last preview, and what is in the library.
+fn texts_seen(db: &Db, audience: &Audience, id: &PublicId) -> Result<Vec<String>> {
+    let previewed = db.preview(audience, id)?.and_then(|current| current.pack?.unpack().ok());
+    let added = db
+        .subscription(audience, id)?
+        .map(|added| db.skill_text(&db.playbook(&added.playbook)?.revision))
+        .transpose()?;
+    Ok(previewed.map(|(_, pack)| pack.skill_text().to_owned()).into_iter().chain(added).collect())
+}
+
+/// Else what an editor does as it saves, with line ends and a byte-order mark, would pass for changes.
 fn with_line_ends_of(model: &str, text: &str) -> String {
-    let text = text.replace("\r\n", "\n");
+    let mark = if model.starts_with(MARK) { MARK } else { "" };
+    let text = mark.to_owned() + &text.trim_start_matches(MARK).replace("\r\n", "\n");
     if model.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
 }
 
@@ -158,6 +210,7 @@ impl Session<'_> {
         note: &str,
         allow_secrets: bool,
     ) -> Result<(Suggested, SuggestionCheck)> {
+        self.require_team()?;
         let fetched = self.remote.fetch(id)?;
         let (name, pack) = fetched.files()?;
         if self.state.own.iter().any(|own| own.playbook == *id) {
@@ -168,18 +221,11 @@ impl Session<'_> {
         } else if base.is_some_and(|base| *base != fetched.head.id) {
             return Err(Error::changed(name));
         }
+        let earlier = if base.is_some() { Vec::new() } else { self.read(|db| texts_seen(db, &self.audience, id))? };
+        let text = &on_top_of(pack.skill_text(), text, earlier)?;
         let draft = check(pack.skill_text(), text, note)?;
-        if let Some(Secret { path, line, kind, .. }) = draft.secrets.first().filter(|_| !allow_secrets) {
-            return Err(Error::declined(
-                Code::Held,
-                format!("Nothing was sent, because line {line} of {path} looks like {kind}."),
-            ));
-        }
-        let new = NewSuggestion {
-            base: fetched.head.id.clone(),
-            text: with_line_ends_of(pack.skill_text(), text),
-            note: note.trim().into(),
-        };
+        refuse_secrets(if allow_secrets { &[] } else { &draft.secrets })?;
+        let new = NewSuggestion { base: fetched.head.id.clone(), text: text.clone(), note: note.trim().into() };
         // It follows from what is sent, so that trying again after a lost reply makes no second one.
         let which = RevisionId::derive(&[self.account.handle.as_str(), new.base.as_str(), &new.text, &new.note]);
         let which = SuggestionId::parse(&which.as_str()[24..])?;
@@ -224,6 +270,7 @@ impl Session<'_> {
 
     /// The change is saved before the server hears of it, so a failure between the two loses nothing.
     pub fn answer_suggestion(mut self, which: &str, answer: SuggestionAnswer, reply: &str) -> Result<()> {
+        refuse_secrets(&secrets(&with_note(&Pack::from_skill("A reply.")?, reply)?))?;
         let review = self.review_suggestion(which)?;
         let id = &review.suggestion.playbook;
         let (state, released) = match answer {
@@ -231,6 +278,7 @@ impl Session<'_> {
             SuggestionAnswer::Accept { shown, text } => {
                 let edited =
                     text.map(|text| with_line_ends_of(&review.text, &text)).filter(|text| *text != review.text);
+                edited.iter().try_for_each(|text| require_whole(&review.text, text))?;
                 if review.conflict && edited.is_none() {
                     let message = "The playbook has changed in the same lines since this was suggested. Edit it to fit, or decline it.";
                     return Err(Error::declined(Code::Conflict, message));

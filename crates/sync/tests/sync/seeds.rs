@@ -5,6 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+const MOST_STORIES: usize = 10;
+
 /// How often each thing happened, to show that the runs reach what they claim to test.
 pub type Tally = BTreeMap<&'static str, usize>;
 
@@ -21,7 +23,10 @@ pub fn run_seeds<W>(must_occur: &[&str], new: fn(u64) -> W, run: fn(&W), story: 
             if has_failed {
                 let mut failed = failed.lock().unwrap();
                 // Ids and keys are random, so a seed may not fail the same way twice.
-                println!("seed {seed} failed\n{}", if failed.is_empty() { log.join("\n") } else { String::new() });
+                println!(
+                    "seed {seed} failed\n{}",
+                    if failed.len() < MOST_STORIES { log.join("\n") } else { String::new() }
+                );
                 failed.push(seed);
             }
             for (what, count) in tally {

@@ -9,6 +9,7 @@
   import RefreshCw from "@lucide/svelte/icons/refresh-cw";
   import ScrollText from "@lucide/svelte/icons/scroll-text";
   import Stethoscope from "@lucide/svelte/icons/stethoscope";
+  import Laptop from "@lucide/svelte/icons/laptop";
   import { commands, type Finding, type Health, type Subject } from "../../api";
   import CopyButton from "../../shared/markdown/CopyButton.svelte";
   import {
@@ -33,6 +34,7 @@
     sandbox: ["Sandbox", Box],
     model: ["Model", Cpu],
     server: ["Team server", Globe],
+    devices: ["Your devices", Laptop],
     background: ["Background work", RefreshCw],
     logs: ["Log", ScrollText],
   };

@@ -48,6 +48,8 @@
         {#snippet actions()}
           {#if code === "words-needed" || code === "wrong-words"}
             <Button size="small" onclick={() => (setUp = "join")}>Enter the words…</Button>
+          {:else if code === "not-found"}
+            <Button size="small" onclick={() => (setUp = "join")}>It has moved…</Button>
           {/if}
         {/snippet}
       </Notice>

@@ -34,7 +34,10 @@ impl Folders {
                 let revision = db.revision(&id)?;
                 let playbook = db.playbook(&revision.playbook)?;
                 let untouched = playbook.name == revision.name && is_as_imported(db, &playbook.revision, &id)?;
-                if !untouched || playbook.has_draft {
+                // Another of the user's devices had it too, by itself.
+                let has_twin = revision.parent.is_none()
+                    && db.lineage(&playbook.id)?.iter().any(|node| node.received && node.parent.is_none());
+                if !untouched || playbook.has_draft || has_twin {
                     result.kept.push(playbook.name);
                     continue;
                 }

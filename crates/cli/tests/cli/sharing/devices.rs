@@ -82,3 +82,47 @@ fn a_public_playbook_that_both_kinds_of_sync_carry_has_one_history_and_no_hold()
         ("Private thoughts.".into(), vec!["tea".into()])
     );
 }
+
+#[test]
+fn a_co_owned_namesake_never_takes_the_name_of_a_private_playbook() {
+    let office = Office::new(&[]);
+    let (ops, laptop) = (office.user("ops"), office.user("ana"));
+    let desktop = laptop.another();
+    ops.share("bun", "The team's.");
+    laptop.cli.add("bun", "Bakes it.", "Private.");
+    let words = words(&laptop.json(0, &["devices", "start"]));
+    with_words(desktop.command(&["devices", "join"]), &words, 0);
+    ops.run(0, &["owners", "add", "bun", "ana"]);
+    assert!(laptop.run(0, &["owners", "accept", "bun"]).stdout.contains("as bun-2"));
+    for device in [&laptop, &desktop, &laptop, &desktop] {
+        with_words(device.command(&["sync"]), &words, 0);
+        assert_eq!(fields(&device.json(0, &["list"]), &["name", "visibility"]), ["bun private", "bun-2 public"]);
+    }
+    assert_eq!(fields(&ops.json(0, &["catalog"]), &["owner", "name"]), ["ops bun"]);
+}
+
+#[test]
+fn a_moved_folder_is_reported_and_followed_and_an_undo_spares_what_another_device_had() {
+    let (a, b, shared) = (Cli::new(), Cli::new(), tempfile::tempdir().unwrap());
+    let [old, new] = ["old", "new"].map(|name| shared.path().join(name).to_str().unwrap().to_owned());
+    for (cli, own) in [(&a, "Mine."), (&b, "Yours.")] {
+        cli.add("notes", "Keeps notes.", own);
+        cli.put("tea/SKILL.md", "---\nname: tea\ndescription: Brews it.\n---\nSteep.\n");
+        cli.json(&["import", "tea"]);
+    }
+    let words = words(&a.json(&["devices", "start", "--folder", &old]));
+    assert!(
+        with_words(b.command(&["devices", "join", "--folder", &old]), &words, 0).stderr.contains("now \"notes-2\"")
+    );
+    b.run(&["import", "--undo"]);
+    assert_eq!(fields(&b.json(&["list"]), &["name"]), ["notes", "notes-2", "tea"]);
+
+    std::fs::rename(&old, &new).unwrap();
+    with_words(b.command(&["sync"]), &words, 1);
+    assert!(["status", "doctor"].iter().all(|command| b.run(&[command]).stdout.contains("There is no folder")));
+    with_words(b.command(&["devices", "join", "--folder", &new]), &words, 0);
+    assert_eq!(
+        (b.json(&["devices"]).as_array().unwrap().len(), b.json(&["status"])["devices"].take()),
+        (2, Value::Array(Vec::new()))
+    );
+}

@@ -75,6 +75,7 @@ fn a_playbook_outlives_its_owners_leaving() {
     ana.edit("tea", "two", "three");
     assert_eq!((ana.sync(0), ops.sync(0)), (vec!["tea published".into()], vec!["tea received".into()]));
 
+    ana.run(1, &["unpublish", "tea", "--purge"]);
     ops.run(0, &["owners", "hand-over", "tea", "ana"]);
     ana.run(0, &["owners", "accept", "ops/tea"]);
     ops.run(0, &["delete", "tea"]);
@@ -92,7 +93,7 @@ fn a_co_owner_who_is_removed_keeps_a_private_playbook() {
     ana.run(0, &["owners", "accept", "tea"]);
     ops.run(0, &["owners", "remove", "tea", "ana"]);
     ana.edit("tea", "two", "mine");
-    assert!(ana.sync(0).is_empty() && ana.run(0, &["status"]).stdout.contains("no longer a co-owner"));
+    assert!(ana.sync(0) == ["tea removed"] && ana.run(0, &["status"]).stdout.contains("no longer a co-owner"));
     assert_eq!(fields(&ana.json(0, &["list"]), &["visibility"]), ["private"]);
 }
 
@@ -118,4 +119,24 @@ fn restoring_what_was_shared_says_that_it_no_longer_is() {
     ops.run(0, &["delete", "tea"]);
     ops.sync(0);
     assert!(ops.run(0, &["restore", "tea"]).stderr.contains("To share it again: playbook publish tea"));
+}
+
+#[test]
+fn a_suggestion_does_not_undo_what_came_since_its_author_got_the_text() {
+    let (_office, ops, ana) = office();
+    let text = ana.run(0, &["preview", "ops/tea"]).stdout;
+    ops.edit("tea", "two", "three");
+    ops.sync(0);
+    let suggest = |code, text: String| {
+        ana.cli.put("mine.md", text);
+        ana.json(code, &["suggest", "ops/tea", "--file", "mine.md"])
+    };
+    let sent = suggest(0, text.replace("Serve", "Drink"));
+    assert!(!sent["diff"].as_str().unwrap().contains("two"), "{sent}");
+    assert_eq!(suggest(1, "Just fix step 3.".into())["error"]["code"], "invalid-skill");
+    let reply = ["AKIA", "Q3EGRJ5TXW2LM7PB"].concat();
+    assert_eq!(
+        ops.json(1, &["suggestions", "decline", sent["id"].as_str().unwrap(), "--note", &reply])["error"]["code"],
+        "held"
+    );
 }

@@ -28,6 +28,9 @@ use crate::seeds::{Tally, run_seeds};
 
 const STEPS: usize = 60;
 
+/// Whose it is, its bytes, and the words that its device had then.
+type Backup = (usize, Vec<u8>, Option<Key>);
+
 struct World {
     cluster: Cluster,
     token: String,
@@ -44,8 +47,7 @@ struct World {
     late: RefCell<Vec<Request>>,
     writes: Cell<usize>,
     server_backups: RefCell<Vec<PathBuf>>,
-    /// Each device's backups, and the words that it had then.
-    backups: RefCell<Vec<(usize, Vec<u8>, Option<Key>)>>,
+    backups: RefCell<Vec<Backup>>,
     marks: Cell<usize>,
     /// The revisions that must outlast the run, each with the file that it added.
     saved: RefCell<BTreeMap<RevisionId, Option<String>>>,

@@ -53,7 +53,7 @@ impl World {
             let keys: Vec<_> = (0..3).map(|device| self.current_key(device)).collect();
             if keys.iter().any(|key| key.is_none() || *key != keys[0]) {
                 self.reunite(round);
-            } else if is_quiet && self.writes.get() == before {
+            } else if round > 0 && is_quiet && self.writes.get() == before {
                 return;
             }
         }
@@ -73,7 +73,7 @@ impl World {
     fn reunite(&self, round: usize) {
         if round == 4 {
             self.note(0, "start over", "");
-            (0..3).for_each(|device| drop(self.keys[device].take()));
+            self.keys.iter().for_each(|key| *key.borrow_mut() = None);
             let key = self.on_line(0, |line| devices::start(&self.device(0).store(), line, "first", true, |_| Ok(())));
             self.keys[0].replace(key.ok());
         }
