@@ -153,11 +153,11 @@ impl Session<'_> {
             Stop::Late(_) => (SyncEvent::Late, "Some of its changes have not arrived yet. They will be taken in when they do.".into()),
             Stop::Damaged(_) => (
                 SyncEvent::Refused,
-                "One of its files was changed or cut short on the way, so it was refused. Sync on that device to send it again.".into(),
+                "One of its files was changed or cut short on the way, so it was refused. Sync on that device to send it again, or remove the device if it is gone.".into(),
             ),
             Stop::Replayed => (
                 SyncEvent::Refused,
-                "Older files have taken the place of its latest, so they were refused. Sync on that device to send those again.".into(),
+                "Older files have taken the place of its latest, so they were refused. Sync on that device to send those again, or remove the device if it is gone.".into(),
             ),
             Stop::Newer => (SyncEvent::Refused, "It has a newer version of Playbooks. Update this one to get its changes.".into()),
             Stop::Unfit(error) => (SyncEvent::Failed, format!("Its changes could not be taken in. {error} The next sync tries again.")),

@@ -8,7 +8,7 @@ use playbook_sync::own::ShareState;
 
 use super::World;
 
-const MOST_ROUNDS: usize = 16;
+const MOST_ROUNDS: usize = 20;
 
 pub const MUST_OCCUR: &[&str] = &[
     "another device's change held",
@@ -43,7 +43,11 @@ impl World {
             for device in 0..3 {
                 self.sync_in_full(device);
                 is_quiet &= self.sync_public(device).iter().all(|item| item.contains("Refused"));
-                is_quiet &= self.sync(device);
+                let is_done = self.sync(device);
+                is_quiet &= is_done;
+                if !is_done && round > 2 {
+                    self.remove_abandoned(device);
+                }
                 self.carry(device, 100);
                 if round > 0 {
                     self.answer(device);
@@ -69,9 +73,19 @@ impl World {
         }
     }
 
+    /// Nobody mends the files of a library that has been overwritten.
+    fn remove_abandoned(&self, device: usize) {
+        let ids = |device| self.device(device).read(devices::list).into_iter().map(|one| one.id);
+        let in_use: Vec<_> = (0..3).filter_map(|device| ids(device).next()).collect();
+        for id in ids(device).filter(|id| !in_use.contains(id)) {
+            self.note(device, "remove an abandoned device", &id);
+            self.session(device, |session| session.replace_key(Some(&id))).ok();
+        }
+    }
+
     /// Devices that have removed each other sync apart, and may all have lost the key that is in use.
     fn reunite(&self, round: usize) {
-        if round == 4 {
+        if round == 8 {
             self.note(0, "start over", "");
             self.keys.iter().for_each(|key| *key.borrow_mut() = None);
             let key = self.on_line(0, |line| devices::start(&self.device(0).store(), line, "first", true, |_| Ok(())));
