@@ -616,6 +616,7 @@ export type DevicesReport = {
 	received: number,
 	sent: number,
 	problems: SyncItem[],
+	news: SyncItem[],
 };
 
 export type DevicesStatus = {
@@ -2084,6 +2085,8 @@ export type StepStatus = "not-run" | "running" |
 "cut-off" | "done" | "failed" | "skipped";
 
 export type Subject = "library" | "backup" | "keyring" | "tray" | "sandbox" | "model" | "server" | 
+/**  Only if the library syncs with the user's other devices. */
+"devices" | 
 /**  Only while something fails that a window or `playbook mcp` does in the background. */
 "background" | "logs";
 
@@ -2150,7 +2153,11 @@ export type SyncEvent = "published" | "withdrawn" | "purged" |
 /**  A colleague has suggested a change, or has answered one of the user's. */
 "suggestion" | 
 /**  The user is asked to own or co-own it. */
-"invitation" | "held" | "conflict" | "refused" | 
+"invitation" | 
+/**  It has got a number, since another device has a playbook of its name. */
+"renamed" | 
+/**  Files of another device are still on their way. */
+"late" | "held" | "conflict" | "refused" | 
 /**  For a passing cause. The next sync tries again. */
 "failed";
 
