@@ -2,15 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use tokio_util::sync::CancellationToken;
-
-use crate::fit::reply;
-use crate::spending::Spending;
-use crate::think_tags::ThinkTags;
-use crate::{
-    Budget, Delta, Entry, Event, Finish, Ledger, Message, Model, ModelError, Profile, Request, Shape, UserMessage,
-    prompt, tokens,
-};
+use crate::{Consultant, Entry, ModelError, Shape, prompt};
 
 const NONE: &str = "none";
 /// A request says what it wants at its start or its end.
@@ -22,16 +14,7 @@ const EXAMPLE_CHARS: usize = 160;
 /// Asked whether a playbook fits, SmolLM3 leans to "no". The true noes lie far beyond this many logits.
 const FOR_YES: f32 = 2.5;
 
-pub struct Chooser<'a> {
-    pub model: &'a dyn Model,
-    pub ledger: &'a dyn Ledger,
-    pub budget: &'a Budget,
-    pub on_event: &'a (dyn Fn(Event) + Sync),
-    pub cancel: &'a CancellationToken,
-}
-
 pub struct Question {
-    /// The instructions and then worked examples, each question before its answer, with a line `---` between any two.
     primer: &'static str,
     asked: String,
     /// The last is the one that declines.
@@ -105,25 +88,6 @@ impl Question {
         Self { answers: vec![("yes".to_owned(), FOR_YES), ("no".to_owned(), 0.0)], ..question }
     }
 
-    /// One word is wanted, but a model may think first.
-    fn request(&self, profile: &Profile) -> Request {
-        let mut parts = self.primer.split("\n---\n").map(str::trim).chain([self.asked.as_str()]);
-        let system = parts.next().unwrap_or_default().to_owned();
-        let message = |(place, text): (usize, &str)| match place % 2 {
-            0 => Message::User(UserMessage::new(text)),
-            _ => Message::said(text),
-        };
-        let (messages, shape) = (parts.enumerate().map(message).collect(), Shape::OneOf(self.answers.clone()));
-        let context = profile.context_tokens as usize;
-        let mut request = Request { system, messages, shape, ..Request::default() };
-        // In a very small context, the examples give way.
-        while request.messages.len() > 1 && tokens::of_request(&request) + reply::reserved(profile, context) > context {
-            request.messages.drain(..2);
-        }
-        request.max_tokens = reply::limit(profile, context, &request);
-        request
-    }
-
     /// The place of the first answer that the reply names.
     fn read(&self, said: &str) -> Option<usize> {
         let words = said.split(|c: char| !c.is_alphanumeric() && !"-_/@.".contains(c));
@@ -135,32 +99,11 @@ impl Question {
     }
 }
 
-impl Chooser<'_> {
+impl Consultant<'_> {
     pub async fn choose(&self, question: &Question) -> Result<Choice, ModelError> {
-        let Self { model, ledger, budget, on_event, cancel } = *self;
-        let spending = Spending { ledger, budget, on_event };
-        spending.check().await?;
-        on_event(Event::Notice(question.notice.to_owned()));
-        let request = question.request(&model.profile());
-        let mut is_overlaid = false;
-        let mut sink = |delta| match delta {
-            Delta::Notice(notice) => {
-                is_overlaid = true;
-                on_event(Event::Notice(notice));
-            }
-            Delta::Reading if std::mem::take(&mut is_overlaid) => on_event(Event::Notice(question.notice.to_owned())),
-            Delta::Reading | Delta::Text(_) | Delta::Thought(_) => {}
-        };
-        let warn = |warning| on_event(Event::Warning(warning));
-        let reply = tokio::select! {
-            reply = model.complete(&request, &mut sink, cancel) => reply?,
-            cap = budget.time_runs_out(&warn) => return Err(ModelError::Capped(cap)),
-        };
-        spending.count(&request, &reply.text, Some(&reply)).await?;
-        let mut tags = ThinkTags::new(&model.profile().name);
-        tags.push(&reply.text);
-        tags.end(reply.finish == Finish::Complete);
-        Ok(match question.read(tags.answer()) {
+        let Question { primer, asked, answers, notice } = question;
+        let said = self.ask(primer, asked, Shape::OneOf(answers.clone()), notice).await?;
+        Ok(match question.read(&said) {
             Some(place) if place + 1 < question.answers.len() => Choice::Picked(place),
             Some(_) => Choice::None,
             None => Choice::Unclear,

@@ -7,6 +7,7 @@
 mod attached;
 mod budget;
 mod choose;
+mod consult;
 mod error;
 mod fit;
 mod library;
@@ -29,7 +30,8 @@ mod voice;
 
 pub use attached::{Attached, AttachedContent};
 pub use budget::{Budget, Cap, Caps, Cost, Meter, Spent};
-pub use choose::{Choice, Chooser, Contender, Question};
+pub use choose::{Choice, Contender, Question};
+pub use consult::{Consultant, Form};
 pub use error::{ModelError, ToolError};
 pub use library::{Applied, Entry, InlineCall, Library};
 pub use listing::{Listed, MOST_LISTED, listing_fits};
@@ -38,12 +40,13 @@ pub use model::{
     ToolSpec, Tooling, UserMessage,
 };
 pub use probe::{Probed, ToolRound, probe};
-pub use prompt::{escape as escape_for_prompt, fill as fill_prompt};
+pub use prompt::{enclose as enclose_for_prompt, escape as escape_for_prompt, fill as fill_prompt};
 pub use provider::{Endpoint, Protocol, Service, connect, is_loopback, list_models};
 pub use reasoning::Reasoning;
 pub use resume::SoFar;
 pub use supervisor::{Ended, Ledger, Outcome, PastCall, Supervisor};
 pub use tariff::{LongPrompts, Price, Tariff};
+pub use tokens::of_text as estimate_tokens;
 pub use tools::tool::{Ask, Call, Confinement, Effect, Gate, Reach, Tool, ToolOutput};
 pub use tools::{LIBRARY_TOOLS, call_tool, check_arguments};
 pub use turn::{Event, PastReasoning, PastTurn, Turn};

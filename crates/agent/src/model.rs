@@ -58,6 +58,8 @@ pub enum Shape {
     Call,
     /// One of these texts, each with what speaks for it beforehand, in logits. All messages but the last are fixed.
     OneOf(Vec<(String, f32)>),
+    /// An object that fits this JSON Schema. All messages but the last are fixed.
+    Json(Value),
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

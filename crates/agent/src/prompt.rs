@@ -19,26 +19,34 @@ pub fn escape(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// Wraps `text` in `tag`, which must be `attachment` or `tool_output`, or start with `playbook`.
+/// Wraps `text` in `tag`, with a name.
 ///
 /// Playbooks are full of HTML and code that must arrive as written, so only a `<` that could end
 /// the fence is escaped.
 pub(crate) fn fence(tag: &str, name: &str, text: &str) -> String {
-    let mut fenced = format!("<{tag} name=\"{}\">\n", escape(name).replace('"', "&quot;"));
+    format!("<{tag} name=\"{}\">\n{}\n</{tag}>", escape(name).replace('"', "&quot;"), inside(tag, text))
+}
+
+/// Wraps `text` in any `tag`, which it cannot close.
+pub fn enclose(tag: &str, text: &str) -> String {
+    format!("<{tag}>\n{}\n</{tag}>", inside(tag, text))
+}
+
+fn inside(tag: &str, text: &str) -> String {
     let mut pieces = text.trim_end().split('<');
-    fenced.push_str(pieces.next().unwrap_or_default());
+    let mut inside = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        fenced.push_str(if closes_fence(piece) || is_template_token(piece) { "&lt;" } else { "<" });
-        fenced.push_str(piece);
+        inside.push_str(if closes_fence(tag, piece) || is_template_token(piece) { "&lt;" } else { "<" });
+        inside.push_str(piece);
     }
-    format!("{fenced}\n</{tag}>")
+    inside
 }
 
 /// `tool_response` is the fence that many chat templates put around ours.
-fn closes_fence(after_bracket: &str) -> bool {
+fn closes_fence(own: &str, after_bracket: &str) -> bool {
     after_bracket.trim_start().strip_prefix('/').map(str::trim_start).is_some_and(|tag| {
         let starts_with = |name: &str| tag.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
-        ["attachment", "playbook", "tool_output", "tool_response"].into_iter().any(starts_with)
+        [own, "attachment", "playbook", "tool_output", "tool_response"].into_iter().any(starts_with)
     })
 }
 

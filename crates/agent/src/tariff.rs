@@ -43,7 +43,7 @@ impl Tariff {
     }
 
     /// In micro-dollars.
-    pub(crate) fn of(self, tokens: Tokens) -> u64 {
+    pub fn of(self, tokens: Tokens) -> u64 {
         let Tokens { input, output, cache_read, cache_write } = tokens;
         let prompt = input.saturating_add(cache_read).saturating_add(cache_write);
         let rates = self.long.filter(|long| prompt > long.above).map_or(self, |long| self.at(long.price));

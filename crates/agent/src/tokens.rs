@@ -23,7 +23,7 @@ fn weight(c: char) -> usize {
     }
 }
 
-pub(crate) fn of_text(text: &str) -> usize {
+pub fn of_text(text: &str) -> usize {
     text.chars().map(weight).sum::<usize>().div_ceil(PARTS)
 }
 

@@ -15,6 +15,7 @@ mod inbox;
 mod insight;
 mod library;
 mod models;
+mod quality;
 mod routing;
 mod runs;
 mod schedules;
@@ -39,19 +40,19 @@ pub use models::*;
 pub use playbook_agent::{Effect, Price};
 pub use playbook_disk::Scratch;
 pub use playbook_pack::{
-    Change, FileDiff, Input, InputKind, Invocation, Layer, LineChange, Name, OnFailure, PassedOver, PlanForm,
-    PlanSource, Problem, ReadList, Refusal, Risks, Role, RunOutcome, SKILL_FILE, Secret, Setting, Severity, Surface,
-    TestRequest, excerpt, limits, one_line, read_text,
+    AnswerRule, CaseId, Change, FileDiff, Input, InputKind, Invocation, Layer, LineChange, Name, OnFailure, PassedOver,
+    PlanForm, PlanSource, Problem, ReadList, Refusal, Risks, Role, RunOutcome, SKILL_FILE, Secret, Setting, Severity,
+    Surface, TestCase, TestRequest, excerpt, limits, one_line, read_text,
 };
 pub use playbook_store::{
     Approval, ApprovalId, AskedEffect, Attachment, AttachmentKind, CallId, CallState, CardAction, CardId, CardState,
-    Cause, Considered, Conversation, ConversationId, Decision, Deleted, Doer, Example, ExampleId, ExampleSource,
-    FileInfo, Filter, Firing, FiringId, FiringState, Grant, GrantId, Happening, How, ImportId, Leave, Leeway, LinkId,
-    ListingKind, MirrorId, Misfire, MisfireId, Occasion, Origin, Owner, Pause, Playbook, PlaybookFacts, PlaybookId,
-    PreviewId, Provenance, Reasons, Revision, RevisionId, Rule, Run, RunEntry, RunFile, RunId, RunStatus, RunStep,
-    RunSummary, Sandboxed, ScheduleId, SourceAddress, SourceId, StepKind, StepStatus, SyncNotice, TagCount, Terms,
-    Timestamp, Topic, TraceEntry, TroubleKind, Turn, TurnError, TurnId, TurnStatus, Usage, Use, UseCount, UsedPlaybook,
-    Uses, Visibility,
+    CaseResult, Cause, CheckVerdict, Checker, Considered, Conversation, ConversationId, Decision, Deleted, Doer,
+    Example, ExampleId, ExampleSource, FileInfo, Filter, Firing, FiringId, FiringState, Grant, GrantId, Happening, How,
+    ImportId, KeptCaseId, Leave, Leeway, Lesson, LinkId, ListingKind, MirrorId, Misfire, MisfireId, Occasion, Origin,
+    Owner, Pause, Playbook, PlaybookFacts, PlaybookId, PreviewId, Provenance, Reasons, Revision, RevisionId, Rule, Run,
+    RunEntry, RunFile, RunId, RunStatus, RunStep, RunSummary, Sandboxed, ScheduleId, SourceAddress, SourceId, StepKind,
+    StepStatus, SyncNotice, TagCount, Terms, TestAnswer, TestOutcome, Timestamp, Topic, TraceEntry, TroubleKind, Turn,
+    TurnError, TurnId, TurnStatus, Usage, Use, UseCount, UsedPlaybook, Uses, Visibility,
 };
 pub use playbook_sync::added::{AddedState, Update};
 pub use playbook_sync::catalog::{Catalog, Listed, PublicFile, PublicPack};
@@ -64,6 +65,7 @@ pub use playbook_sync::team::{
 };
 pub use playbook_sync::{Side, SyncEvent, SyncItem, SyncReport};
 pub use playbook_tools::{Chart, McpTool, RUN_COMMAND};
+pub use quality::*;
 pub use routing::*;
 pub use runs::*;
 pub use schedules::*;

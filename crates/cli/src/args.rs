@@ -169,6 +169,12 @@ pub enum LibraryCommand {
     Export(crate::export::Args),
     /// Look for problems in a playbook or a folder, and run its test requests
     Check(crate::check::Args),
+    /// Run a playbook's answer tests, to see whether it gives good answers
+    ///
+    /// The exit status is 1 if a test fails or could not be judged.
+    Eval(crate::eval::Args),
+    /// Have the model propose a small edit, with the test scores before and after; nothing is saved
+    Improve(crate::eval::improve::Args),
     #[command(flatten)]
     Sharing(crate::sharing::Command),
     /// Back up or restore the whole library

@@ -6,11 +6,12 @@ use clap::CommandFactory;
 
 use crate::args::Args;
 
-const GROUPS: [(&str, &str); 9] = [
+const GROUPS: [(&str, &str); 10] = [
     ("Every day", "ask run list show new edit delete import export check model sync"),
     ("Your library", "devices source history restore purge render override"),
     ("Chats and runs", "conversation cards runs schedule inbox"),
     ("Choosing a playbook", "route examples index"),
+    ("Good answers", "eval improve"),
     ("What the agent may do", "grants limits folder mcp-server"),
     ("Folders and other agents", "link unlink resolve mirror unmirror mirror-review mcp"),
     (
@@ -22,7 +23,7 @@ const GROUPS: [(&str, &str); 9] = [
 ];
 
 /// Shown under a command's own help, each after `playbook COMMAND`.
-const EXAMPLES: [(&str, &[&str]); 18] = [
+const EXAMPLES: [(&str, &[&str]); 20] = [
     (
         "ask",
         &["\"Write my weekly report\"", "\"/weekly-report for the support team\"", "--continue \"Make it shorter\""],
@@ -40,6 +41,8 @@ const EXAMPLES: [(&str, &[&str]); 18] = [
     ("import", &["\"Refund policy.docx\"", "~/.claude/skills --dry-run", "--undo"]),
     ("export", &["--output all.zip", "weekly-report --output report.zip"]),
     ("check", &["weekly-report", "./skills --strict"]),
+    ("eval", &["weekly-report", "weekly-report --compare last", "./skills --junit results.xml"]),
+    ("improve", &["weekly-report --output better.md", "weekly-report --description"]),
     ("model", &["download", "test"]),
     ("override", &["weekly-report enabled=false", "weekly-report --clear-all"]),
     ("mirror", &["~/.claude/skills"]),

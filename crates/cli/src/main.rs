@@ -10,6 +10,7 @@ mod check;
 mod conversation;
 mod doctor;
 mod edit;
+mod eval;
 mod export;
 mod folder;
 mod grants;
@@ -150,6 +151,8 @@ fn dispatch(app: &App, output: Output, command: LibraryCommand) -> Result<Outcom
         LibraryCommand::Source(command) => source::run(app, output, command),
         LibraryCommand::Export(args) => export::run(app, output, &args),
         LibraryCommand::Check(args) => check::run(app, output, &args),
+        LibraryCommand::Eval(args) => eval::run(app, output, &args),
+        LibraryCommand::Improve(args) => eval::improve::run(app, output, &args),
         LibraryCommand::Sharing(command) => sharing::run(app, output, command),
         LibraryCommand::Backup(command) => backup::run(app, output, command),
     }

@@ -78,6 +78,11 @@ pub fn run(app: &App, output: Output, command: Command) -> Result<Outcome> {
             let ids = sources.into_iter().map(|source| source.id).collect();
             let items =
                 crate::block_on(async |cancel| folders.update_sources(User, ids, merging, |_| {}, cancel).await)?;
+            for item in items.iter().filter(|item| matches!(item.status, UpdateStatus::Updated | UpdateStatus::Waiting))
+            {
+                let playbook = app.library().playbook_named(User, item.name.as_str());
+                playbook.iter().for_each(|playbook| crate::eval::warn_of_tests(app, output, playbook, None));
+            }
             report(output, &items, dry_run)
         }
     }

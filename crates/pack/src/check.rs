@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Name, PLAN_FILE, Pack, PackPath, SKILL_FILE, TestRequests,
+    AnswerTests, Error, Name, PLAN_FILE, Pack, PackPath, SKILL_FILE, TestRequests,
     frontmatter::{Frontmatter, keys, split},
     limits::PORTABLE_DESCRIPTION_CHARS,
     lines::{line_at, lines},
@@ -104,6 +104,10 @@ pub fn check(pack: &Pack) -> Vec<Problem> {
     problems.extend(crate::plan::problems(pack));
     if let Err(error @ Error::TestRequests { path, line, .. }) = TestRequests::of(pack) {
         problems.push(Problem { path: path.into(), ..Problem::warning(Field::File, line, error.to_string()) });
+    }
+    if let Err(error @ Error::AnswerTests { line, .. }) = AnswerTests::of(pack) {
+        problems
+            .push(Problem { path: AnswerTests::PATH.into(), ..Problem::warning(Field::File, line, error.to_string()) });
     }
     problems
 }

@@ -60,6 +60,10 @@ pub enum Error {
     TestRequests { path: &'static str, line: Option<usize>, reason: String },
     #[error("{0}")]
     TestRequest(&'static str),
+    #[error("The answer tests in evals/evals.json cannot be read: {reason}. Correct that file.")]
+    AnswerTests { line: Option<usize>, reason: String },
+    #[error("{0}")]
+    AnswerTest(String),
     #[error("Could not read {path}: {source}.")]
     Io { path: String, source: io::Error },
 }
@@ -85,6 +89,8 @@ impl Error {
             Self::Override(refusal) => refusal.code(),
             Self::TestRequests { .. } => Code::InvalidTestRequests,
             Self::TestRequest(_) => Code::InvalidTestRequest,
+            Self::AnswerTests { .. } => Code::InvalidAnswerTests,
+            Self::AnswerTest(_) => Code::InvalidAnswerTest,
             Self::Json(_) => Code::BadJson,
             Self::Io { .. } => Code::Io,
         }

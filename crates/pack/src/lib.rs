@@ -3,6 +3,7 @@
 //! A pack is its bytes. Reading is lenient and rewrites nothing, an edit splices only the lines
 //! concerned, and only a portable export is strict. See `docs/reference/format.md`.
 
+mod answer_tests;
 mod arguments;
 mod check;
 mod codex;
@@ -36,6 +37,7 @@ mod text;
 mod words;
 mod write;
 
+pub use answer_tests::{AnswerRule, AnswerTests, CaseId, TestCase, is_test_file};
 pub use arguments::{Filled, InlineCommand, Piece, Site};
 pub use check::{Field, Problem, Severity, check};
 pub use codex::{CODEX_FILE, agreeing_on_invocation, codex_settings};

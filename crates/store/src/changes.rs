@@ -26,10 +26,12 @@ pub enum Topic {
     Search,
     /// Schedules, and what has come of them.
     Schedules,
+    /// Answer tests that are kept on the device, results and lessons.
+    Tests,
 }
 
 impl Topic {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Library,
         Self::Conversations,
         Self::Runs,
@@ -38,6 +40,7 @@ impl Topic {
         Self::Sharing,
         Self::Search,
         Self::Schedules,
+        Self::Tests,
     ];
 }
 

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::values::Json;
-use crate::{ConversationId, Db, Error, ExampleId, MisfireId, Result, RunId, ScheduleId, Timestamp, Topic};
+use crate::{
+    ConversationId, Db, Error, ExampleId, KeptCaseId, LessonId, MisfireId, Result, RunId, ScheduleId, Timestamp, Topic,
+};
 
 /// For a `WHERE`, after an id.
 pub(crate) const NOT_DELETED: &str = "NOT IN (SELECT id FROM deletions)";
@@ -19,6 +21,8 @@ pub enum Deleted {
     Example(ExampleId),
     Misfire(MisfireId),
     Schedule(ScheduleId),
+    KeptCase(KeptCaseId),
+    Lesson(LessonId),
 }
 
 impl Deleted {
@@ -30,6 +34,8 @@ impl Deleted {
             Self::Example(id) => (id.as_str(), "examples", "example"),
             Self::Misfire(id) => (id.as_str(), "misfires", "correction"),
             Self::Schedule(id) => (id.as_str(), "schedules", "schedule"),
+            Self::KeptCase(id) => (id.as_str(), "kept_cases", "test"),
+            Self::Lesson(id) => (id.as_str(), "lessons", "lesson"),
         }
     }
 
@@ -40,6 +46,7 @@ impl Deleted {
             Self::Example(_) => &[Topic::Search],
             Self::Misfire(_) => &[Topic::Conversations],
             Self::Schedule(_) => &[Topic::Schedules],
+            Self::KeptCase(_) | Self::Lesson(_) => &[Topic::Tests],
         }
     }
 }

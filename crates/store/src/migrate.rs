@@ -31,6 +31,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0022_sandbox.sql"),
     include_str!("../migrations/0023_schedules.sql"),
     include_str!("../migrations/0024_devices.sql"),
+    include_str!("../migrations/0025_answer_tests.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.

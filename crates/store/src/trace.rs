@@ -65,6 +65,17 @@ pub struct Usage {
     pub millis: u64,
 }
 
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.input_tokens += more.input_tokens;
+        self.cached_tokens += more.cached_tokens;
+        self.output_tokens += more.output_tokens;
+        self.estimated |= more.estimated;
+        self.micro_dollars = self.micro_dollars.into_iter().chain(more.micro_dollars).reduce(u64::saturating_add);
+        self.millis += more.millis;
+    }
+}
+
 impl TraceEntry {
     pub fn running(tool: &str, arguments: &str) -> Self {
         let (id, tool, arguments) = (CallId::generate(), tool.to_owned(), arguments.to_owned());

@@ -50,9 +50,9 @@ def own_library() -> Path:
 class Library:
     """A set's playbooks, or the starters, with the caller's choice of model. Keys stay in the keyring."""
 
-    def __init__(self, home: Path, folder: Path, options: argparse.Namespace) -> None:
+    def __init__(self, home: Path, folder: Path, provider: str | None) -> None:
         self.home = home
-        self.command = [binary("playbook"), "--json", *(["--provider", options.provider] if options.provider else [])]
+        self.command = [binary("playbook"), "--json", *(["--provider", provider] if provider else [])]
         self.variables = {**os.environ, "PLAYBOOK_HOME": str(home / "library"), "PLAYBOOK_STARTERS": "1"}
         home.mkdir()
         if (folder / "playbooks.jsonl").exists():
@@ -65,7 +65,6 @@ class Library:
             with contextlib.closing(sqlite3.connect(home / "library/library.db")) as db, db:
                 db.executemany("REPLACE INTO settings VALUES (?, ?)", saved)
         self.model = self.run("model")["choice"] or sys.exit("error: no model is set up; try --provider built-in")
-        self.run("index", "--model", options.search)
 
     def run(self, *arguments: str) -> dict:
         ran = subprocess.run([*self.command, *arguments], env=self.variables, capture_output=True, text=True)
@@ -130,7 +129,8 @@ def main() -> None:
     if not (folder / "requests.jsonl").exists():
         sys.exit(f"error: {options.set} is not one of {names}, nor a folder with requests.jsonl")
     with tempfile.TemporaryDirectory(prefix="playbooks-bench-") as work:
-        library = Library(Path(work) / "home", folder, options)
+        library = Library(Path(work) / "home", folder, options.provider)
+        library.run("index", "--model", options.search)
         print(f"{folder.name}: {library.model['model']} ({library.model['provider']}), {options.search} search", flush=True)
         figures = measure(library, lines(folder / "requests.jsonl")[:: options.every], options.verbose)
     finish([(f"{name} {it:.1f}% (at least {TARGETS[name]})", it >= TARGETS[name]) for name, it in figures.items()])

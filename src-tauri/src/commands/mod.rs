@@ -41,6 +41,7 @@ mod insight;
 mod library;
 mod models;
 mod overrides;
+mod quality;
 mod runs;
 mod schedules;
 mod search;
@@ -178,6 +179,22 @@ pub fn api() -> Builder<tauri::Wry> {
             insight::list_examples,
             insight::list_misfires,
             insight::run_trial,
+            quality::test_board,
+            quality::cost_of_tests,
+            quality::run_tests,
+            quality::put_case,
+            quality::remove_case,
+            quality::propose_case,
+            quality::suggest_checks,
+            quality::keep_case,
+            quality::change_kept_case,
+            quality::move_into_pack,
+            quality::test_trend,
+            quality::test_standing,
+            quality::list_lessons,
+            quality::add_lesson,
+            quality::cost_of_improving,
+            quality::improve,
             models::model_settings,
             models::save_model,
             models::forget_model,

@@ -129,6 +129,22 @@ export const commands = {
 	listExamples: (id: PlaybookId) => __TAURI_INVOKE<Example[]>("list_examples", { id }),
 	listMisfires: (id: PlaybookId) => __TAURI_INVOKE<Misfire[]>("list_misfires", { id }),
 	runTrial: (trial: Trial, job: string, onEvent: Channel<TurnEvent>) => __TAURI_INVOKE<TrialResult>("run_trial", { trial, job, onEvent }),
+	testBoard: (id: PlaybookId, version: Tried, options: TestOptions) => __TAURI_INVOKE<TestBoard>("test_board", { id, version, options }),
+	costOfTests: (id: PlaybookId, version: Tried, options: TestOptions) => __TAURI_INVOKE<string>("cost_of_tests", { id, version, options }),
+	runTests: (id: PlaybookId, version: Tried, options: TestOptions, job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<TestReport>("run_tests", { id, version, options, job, onProgress }),
+	putCase: (draft: Draft, place: number | null, test: TestCase, picked: string[]) => __TAURI_INVOKE<DraftFile[]>("put_case", { draft, place, test, picked }),
+	removeCase: (draft: Draft, place: number) => __TAURI_INVOKE<DraftFile[]>("remove_case", { draft, place }),
+	proposeCase: (turn: TurnId) => __TAURI_INVOKE<CaseFromChat>("propose_case", { turn }),
+	suggestChecks: (turn: TurnId, job: string) => __TAURI_INVOKE<string[]>("suggest_checks", { turn, job }),
+	keepCase: (id: PlaybookId, turn: TurnId, test: TestCase) => __TAURI_INVOKE<KeptCaseId>("keep_case", { id, turn, test }),
+	changeKeptCase: (kept: KeptCaseId, test: TestCase) => __TAURI_INVOKE<null>("change_kept_case", { kept, test }),
+	moveIntoPack: (kept: KeptCaseId) => __TAURI_INVOKE<boolean>("move_into_pack", { kept }),
+	testTrend: (id: PlaybookId) => __TAURI_INVOKE<VersionScore[]>("test_trend", { id }),
+	testStanding: (id: PlaybookId, revision: RevisionId | null) => __TAURI_INVOKE<TestStanding | null>("test_standing", { id, revision }),
+	listLessons: (id: PlaybookId) => __TAURI_INVOKE<Lesson[]>("list_lessons", { id }),
+	addLesson: (id: PlaybookId, turn: TurnId, note: string) => __TAURI_INVOKE<Lesson>("add_lesson", { id, turn, note }),
+	costOfImproving: (draft: Draft, part: ToImprove, options: TestOptions) => __TAURI_INVOKE<string>("cost_of_improving", { draft, part, options }),
+	improve: (draft: Draft, part: ToImprove, options: TestOptions, job: string, onProgress: Channel<Progress>) => __TAURI_INVOKE<Improvement>("improve", { draft, part, options, job, onProgress }),
 	modelSettings: () => __TAURI_INVOKE<ModelSettings>("model_settings"),
 	saveModel: (choice: ModelChoice | null, key: string | null) => __TAURI_INVOKE<ModelSettings>("save_model", { choice, key }),
 	forgetModel: (choice: ModelChoice) => __TAURI_INVOKE<ModelSettings>("forget_model", { choice }),
@@ -305,6 +321,11 @@ export type AddedState = {
 	problem: string | null,
 };
 
+/**  What the results stand beside. */
+export type Against = 
+/**  The latest that has other instructions or files. */
+{ kind: "last-version" } | { kind: "no-playbook" } | { kind: "model"; model: ModelChoice };
+
 /**  A folder from which installed agents read packs. */
 export type AgentFolder = {
 	/**  The agents' names. */
@@ -313,6 +334,12 @@ export type AgentFolder = {
 	path: string,
 	snippets: McpSnippet[],
 };
+
+export type AnswerRule = 
+/**  Whatever the letter case and the spacing. */
+({ contains: string }) & { lacks?: never; matches?: never } | ({ lacks: string }) & { contains?: never; matches?: never } | 
+/**  A regular expression, found anywhere in the answer. */
+({ matches: string }) & { contains?: never; lacks?: never };
 
 /**  A failure as the window and `--json` show it. */
 export type AppError = {
@@ -372,6 +399,15 @@ export type Attachment = {
 };
 
 export type AttachmentKind = "text" | "image";
+
+export type BoardCase = {
+	id: CaseId,
+	case: TestCase,
+	/**  Set if it stays on this device. */
+	kept: KeptCaseId | null,
+	/**  One for each side, and `None` where it has not been run. */
+	results: (CaseResult | null)[],
+};
 
 export type BuiltInModel = {
 	id: string,
@@ -434,6 +470,26 @@ export type CardState = "waiting" |
 /**  A later card revised it. */
 "replaced";
 
+export type CaseFromChat = {
+	/**  The playbook that the answer followed, or else the conversation's latest. */
+	playbook: UsedPlaybook | null,
+	case: TestCase,
+	/**  The request may lean on earlier ones, which a test does not have. */
+	isFollowUp: boolean,
+};
+
+export type CaseId = number | string;
+
+export type CaseResult = {
+	outcome: TestOutcome,
+	/**  One for each repeat. */
+	answers: TestAnswer[],
+	model: string,
+	/**  `None` if all checks are by rule. */
+	judge: string | null,
+	createdAt: Timestamp,
+};
+
 export type Catalog = {
 	entries: Listed[],
 	total: number,
@@ -492,8 +548,21 @@ export type CheckResult = {
 	passed: boolean | null,
 };
 
+export type CheckVerdict = {
+	text: string,
+	/**  `None` if it was not judged. */
+	passed: boolean | null,
+	by: Checker,
+	/**  The words of the answer that a model has gone by. */
+	evidence: string | null,
+	/**  A model's reason, or why there is no verdict. */
+	note: string | null,
+};
+
+export type Checker = "rule" | "model";
+
 /**  `--json` prints these, and turns store them, so none is ever renamed or removed. */
-export type Code = "already-syncing" | "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-schedule" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-syncing" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "secret-needed" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "waiting" | "withdrawn" | "words-needed" | "wrong-digest" | "wrong-surface" | "wrong-words" | 
+export type Code = "already-syncing" | "ambiguous" | "ambiguous-match" | "bad-archive" | "bad-backup" | "bad-chart" | "bad-document" | "bad-download" | "bad-endpoint" | "bad-input" | "bad-json" | "bad-schedule" | "bad-source" | "bad-override" | "bad-reply" | "busy" | "cancelled" | "cap-day-cost" | "cap-day-tokens" | "cap-time" | "cap-tool-calls" | "cap-turn-cost" | "cap-turn-tokens" | "card-settled" | "changed" | "clipboard" | "conflict" | "conflict-markers" | "context-overflow" | "damaged-bundle" | "damaged-library" | "database" | "denied" | "disabled" | "disk-full" | "download" | "download-failed" | "download-refused" | "draft-exists" | "duplicate-name" | "editor" | "empty" | "empty-answer" | "empty-attachment" | "empty-example" | "empty-message" | "empty-passage" | "encrypted-archive" | "forbidden" | "held" | "in-the-way" | "internal" | "invalid-answer-test" | "invalid-answer-tests" | "invalid-base64" | "invalid-batch" | "invalid-frontmatter" | "invalid-handle" | "invalid-id" | "invalid-key" | "invalid-limit" | "invalid-model" | "invalid-name" | "invalid-path" | "invalid-plan" | "invalid-price-list" | "invalid-server" | "invalid-shortcut" | "invalid-skill" | "invalid-tag" | "invalid-test-request" | "invalid-test-requests" | "invalid-title" | "invalid-url" | "io" | "keyring" | "low-memory" | "malformed-reply" | "missing-body" | "missing-description" | "missing-requirement" | "model-failed" | "model-not-downloaded" | "model-not-found" | "newer-bundle" | "newer-library" | "no-backup" | "no-conflict" | "no-grant" | "no-home" | "no-match" | "no-model" | "no-playbook" | "no-server" | "no-single-sign-on" | "no-steps" | "no-tests" | "not-a-copy" | "not-a-library" | "not-a-request" | "not-added" | "not-cut-off" | "not-damaged" | "not-editable" | "not-found" | "not-in-trash" | "not-indexed" | "not-invocable" | "not-scrubbed" | "not-syncing" | "not-text" | "not-waiting" | "nothing-to-continue" | "nul" | "offline" | "other-server" | "overruled" | "own-playbook" | "path-collision" | "plain-http" | "protocol" | "provider-failed" | "rate-limited" | "read-only" | "reason-needed" | "refused" | "reply-too-large" | "request-rejected" | "run-over" | "run-running" | "secret-needed" | "server-error" | "server-read-only" | "shortcut-taken" | "sign-in-failed" | "signed-out" | "step-failed" | "stream-cut" | "test-request" | "too-large" | "too-many-attachments" | "too-many-cards" | "tools-unsupported" | "turn-running" | "unauthorized" | "unchanged" | "unfinished" | "unknown-playbook" | "unknown-provider" | "unknown-tool" | "unreachable" | "unsupported-attachment" | "unwritable" | "waiting" | "withdrawn" | "words-needed" | "wrong-digest" | "wrong-surface" | "wrong-words" | 
 /**  A fault of the page, or a code from a later version. */
 string;
 
@@ -583,7 +652,7 @@ export type Decision = "once" |
 /**  Now, and from now on for this playbook, tool and scope. */
 "playbook" | "deny";
 
-export type Deleted = { kind: "conversation"; id: ConversationId } | { kind: "run"; id: RunId } | { kind: "example"; id: ExampleId } | { kind: "misfire"; id: MisfireId } | { kind: "schedule"; id: ScheduleId };
+export type Deleted = { kind: "conversation"; id: ConversationId } | { kind: "run"; id: RunId } | { kind: "example"; id: ExampleId } | { kind: "misfire"; id: MisfireId } | { kind: "schedule"; id: ScheduleId } | { kind: "kept-case"; id: KeptCaseId } | { kind: "lesson"; id: LessonId };
 
 export type Described = {
 	name: string,
@@ -885,6 +954,26 @@ export type ImportedItem = {
 	error: string | null,
 };
 
+export type Improved = {
+	/**  The draft with the edit. */
+	draft: Draft,
+	/**  Its whole SKILL.md. */
+	text: string,
+	diff: FileDiff[],
+	/**  In the model's words. */
+	why: string,
+	scores: ScoreRow[],
+};
+
+export type Improvement = {
+	/**  Whether the edit did better. If not, it is the last that was tried. */
+	better: boolean,
+	/**  What came of it, in a sentence or two. */
+	message: string,
+	edit: Improved | null,
+	usage: Usage,
+};
+
 export type InForce<T> = {
 	value: T,
 	layer: Layer,
@@ -998,6 +1087,8 @@ export type ItemReview = {
 /**  The side that wins a conflict. The other stays in the history. */
 export type Keep = "library" | "folder";
 
+export type KeptCaseId = string;
+
 export type KeyPlace = "none" | "keyring" | 
 /**  Until this process ends. */
 "memory" | "environment";
@@ -1027,6 +1118,16 @@ export type LeftOutFile = {
 	/**  What a draft takes to add it. `None` for a folder. */
 	content: Content | null,
 };
+
+export type Lesson = {
+	id: LessonId,
+	/**  The one whose answer fell short. */
+	request: string,
+	note: string,
+	createdAt: Timestamp,
+};
+
+export type LessonId = string;
 
 export type Limits = {
 	toolCalls: number,
@@ -1903,6 +2004,27 @@ export type Schedule = {
 
 export type ScheduleId = string;
 
+/**  In checks, or for a description in requests. */
+export type Score = {
+	passed: number,
+	of: number,
+};
+
+export type ScoreGroup = 
+/**  The tests that the model was shown. */
+"shown" | "held-back" | "lessons" | 
+/**  The test requests of other playbooks. */
+"neighbours";
+
+export type ScoreRow = {
+	group: ScoreGroup,
+	label: string,
+	before: Score,
+	after: Score,
+	/**  Whether some of the verdicts are a model's. */
+	judged: boolean,
+};
+
 export type SearchModel = "english" | "multilingual" | 
 /**  Faster than the English one, and less often right. Settings offers it only to a library that has it. */
 "minilm";
@@ -2203,6 +2325,58 @@ export type Terms = {
 	output: string | null,
 };
 
+export type TestAnswer = {
+	answer: string,
+	checks: CheckVerdict[],
+	/**  Why nothing could be checked. */
+	error: string | null,
+};
+
+export type TestBoard = {
+	name: string,
+	/**  What each of a case's results is of. */
+	sides: string[],
+	/**  Those in the pack come first, in its order. */
+	cases: BoardCase[],
+};
+
+export type TestCase = {
+	request: string,
+	/**  Paths in the pack. */
+	files: string[],
+	/**  It is the check where there is no other. */
+	goodAnswer: string,
+	inWords: string[],
+	rules: AnswerRule[],
+	/**  Other tools' checks, such as commands. They are reported, and never made. */
+	foreign: string[],
+};
+
+export type TestOptions = {
+	/**  `None` for the one in use. */
+	model: ModelChoice | null,
+	/**  `None` for the one in use, whichever is tested. */
+	judge: ModelChoice | null,
+	against: Against | null,
+	/**  `None` for once. */
+	repeats: number | null,
+	/**  The ids of the cases to run. Empty for all. */
+	only: string[],
+};
+
+export type TestOutcome = "passed" | "failed" | 
+/**  It passed on some repeats, and failed on others. */
+"unsteady" | 
+/**  No check failed, but not all could be made. */
+"not-judged";
+
+export type TestReport = {
+	boards: TestBoard[],
+	usage: Usage,
+	/**  Why the run ended early. What had been done by then is kept. */
+	stopped: AppError | null,
+};
+
 export type TestRequest = {
 	query: string,
 	shouldTrigger: boolean,
@@ -2225,10 +2399,17 @@ export type TestRun = {
 	byMeaning: boolean | null,
 };
 
+export type TestStanding = {
+	allPass: boolean,
+	message: string,
+};
+
 export type Theme = "system" | "light" | "dark";
 
 /**  Milliseconds since 1970. For display only: order never depends on a clock. */
 export type Timestamp = number;
+
+export type ToImprove = "instructions" | "description";
 
 export type ToolForm = {
 	name: string,
@@ -2247,7 +2428,9 @@ export type Topic = "library" | "conversations" | "runs" | "settings" |
 /**  Embeddings, examples and the choice of their model. */
 "search" | 
 /**  Schedules, and what has come of them. */
-"schedules";
+"schedules" | 
+/**  Answer tests that are kept on the device, results and lessons. */
+"tests";
 
 export type TraceEntry = {
 	id: CallId,
@@ -2465,6 +2648,16 @@ export type Verdict = "works" |
 "doubtful" | 
 /**  The server refuses what a turn needs. */
 "fails";
+
+export type VersionScore = {
+	revision: RevisionId,
+	passed: number,
+	run: number,
+	/**  The one that it was last tested with. */
+	model: string,
+	/**  Whether some of the verdicts are a model's. */
+	judged: boolean,
+};
 
 export type Visibility = "private" | "public";
 

@@ -2,6 +2,8 @@
 <script lang="ts">
   import ArrowDown from "@lucide/svelte/icons/arrow-down";
   import { flushSync, tick, untrack } from "svelte";
+  import Feedback from "./feedback/Feedback.svelte";
+  import LessonOffer from "./feedback/LessonOffer.svelte";
   import WhyButton from "./why/WhyButton.svelte";
   import { Button, IconButton, plural, toasts } from "../shared";
   import CardView from "../shared/turn/CardView.svelte";
@@ -158,8 +160,10 @@
         <!-- Each change makes every entry anew. Derived, a turn that is the same is left alone. -->
         {const { turn, index } = $derived(entry)}
         {const later = $derived(thread.turns.length - index - 1)}
+        {const before = $derived(thread.turns[index - 1])}
         <article data-index={index} hidden={index < first || index >= to}>
           <TurnInput {turn} {thread} {later} onresent={onrerun} />
+          {#if before}<LessonOffer {turn} {before} />{/if}
           <Versions {turn} disabled={thread.answering} onshow={(id) => flip(id, index)} />
           <TurnAnswer
             {turn}
@@ -173,6 +177,9 @@
               <CardView {card} ondecided={thread.loadCards} />
             {/each}
             {#snippet tools()}
+              {#if turn.answer && turn.model !== null && !turn.run}
+                <Feedback {turn} turns={thread.turns} {index} />
+              {/if}
               <WhyButton {turn} {later} oncorrect={(playbook) => correct(turn.id, playbook)} />
             {/snippet}
           </TurnAnswer>

@@ -11,6 +11,7 @@
   import { Button, EmptyState, FailureState, Notice, TextArea, toasts, visible } from "../shared";
   import Changes from "../shared/team/Changes.svelte";
   import SkillText from "../shared/team/SkillText.svelte";
+  import TestStanding from "../shared/tests/TestStanding.svelte";
   import { inbox } from "./inbox.svelte";
 
   let { suggestion }: { suggestion: Suggested } = $props();
@@ -52,6 +53,7 @@
 {#if review}
   {const { revision: shown, text: merged, conflict } = $derived(review)}
   <Changes diff={review.diff} risks={review.risks} />
+  <TestStanding playbook={suggestion.playbook} revision={null} />
   {#if conflict}
     <Notice tone="warning">
       The playbook has changed in the same lines since. To use the suggestion, edit it in yourself.

@@ -18,6 +18,8 @@ class Navigation {
   view = $state<View>("chat");
   /** The id of a playbook for the library to select. */
   playbookToOpen = $state<string | null>(null);
+  /** The id of a playbook that is to show its answer tests once it is open. */
+  answerTestsToShow = $state<string | null>(null);
   /** Text for chat to put in its composer. */
   textToCompose = $state<string | null>(null);
   /** A conversation for chat to open (null for a new one), and a message to send in it. */
@@ -39,6 +41,11 @@ class Navigation {
   openPlaybook(id: string): void {
     this.playbookToOpen = id;
     this.view = "library";
+  }
+
+  openAnswerTests(id: string): void {
+    this.answerTestsToShow = id;
+    this.openPlaybook(id);
   }
 
   createPlaybook(): void {

@@ -22,6 +22,7 @@ use crate::inbox::Inbox;
 use crate::insight::Insight;
 use crate::library::{Library, overrides};
 use crate::models::{self, ModelOptions, Models};
+use crate::quality::Quality;
 use crate::routing::Routing;
 use crate::runs::Runs;
 use crate::schedules::Schedules;
@@ -103,6 +104,7 @@ handles! {
     firings: Firings,
     inbox: Inbox,
     insight: Insight,
+    quality: Quality,
     serving: Serving,
     upkeep: Upkeep,
     devices: Devices,
@@ -140,7 +142,8 @@ impl App {
         let upkeep = join!(Upkeep: home, library, folders, runs);
         let devices = join!(Devices: home, sharing, upkeep; words: words.into());
         let inbox = join!(Inbox: home, folders, sharing, devices, schedules, cards, runs; reviews: Default::default());
-        let insight = join!(Insight: home, models, routing, engine; examined: Default::default());
+        let insight = join!(Insight: home, routing, engine; examined: Default::default());
+        let quality = join!(Quality: home, models, engine, insight);
         let serving = join!(Serving: home, library, routing);
         Ok(Self(Arc::new(Handles {
             home,
@@ -158,6 +161,7 @@ impl App {
             firings,
             inbox,
             insight,
+            quality,
             serving,
             upkeep,
             devices,

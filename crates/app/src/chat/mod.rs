@@ -18,6 +18,7 @@ use serde::Deserialize;
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
+pub(crate) use self::attachments::Loaded;
 use self::attachments::Unsent;
 pub use self::charts::{chart_of, chart_table};
 pub(crate) use self::conversations::title;

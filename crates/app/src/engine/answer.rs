@@ -1,6 +1,6 @@
 //! Has a model answer a turn that is stored already.
 
-use playbook_agent::{Budget, Caps, Choice, Chooser, Event, Model, ModelError, Tooling};
+use playbook_agent::{Budget, Caps, Choice, Consultant, Event, Model, ModelError, Tooling};
 use tokio_util::sync::CancellationToken;
 
 use super::calls::CallRecorder;
@@ -40,29 +40,29 @@ impl Answering<'_> {
         let Self { model, record, cancel, .. } = *self;
         plan.view.set_listed(None);
         let on_event = &|event| self.relay(event, None);
-        let chooser = Chooser { model, ledger: record, budget, on_event, cancel };
+        let consultant = Consultant { model, ledger: self.engine, budget, on_event, cancel };
         if tooling == Tooling::Few
             && plan.applied.is_empty()
             && plan.task == Task::Request
             && !plan.continues
-            && let Some(errand) = self.errand(plan, &chooser).await?
+            && let Some(errand) = self.errand(plan, &consultant).await?
         {
             return self.write_playbook(plan, errand, budget).await;
         }
         if tooling != Tooling::All {
-            plan.choose(&chooser).await?.into_iter().for_each(|used| record.add_playbook(used));
+            plan.choose(&consultant).await?.into_iter().for_each(|used| record.add_playbook(used));
         }
         let tools = self.tools(plan, tooling).await?;
         self.ask(plan, tooling, &tools, budget).await
     }
 
     /// What the request asks to be done to a playbook, if anything.
-    async fn errand(&self, plan: &Plan, chooser: &Chooser<'_>) -> Result<Option<Errand>> {
+    async fn errand(&self, plan: &Plan, consultant: &Consultant<'_>) -> Result<Option<Errand>> {
         let (turn, ranking) = (self.record.turn(), plan.view.ranking()?);
         let last_used = plan.view.earlier.last().map(|used| used.name.as_str());
         let Some(wish) = self.engine.home.read(|db| Wish::of(db, &turn, ranking, last_used))? else { return Ok(None) };
         for (question, actions) in wish.questions() {
-            if let Choice::Picked(place) = chooser.choose(&question).await? {
+            if let Choice::Picked(place) = consultant.choose(&question).await? {
                 return wish.errand(&self.engine.cards, &turn.id, actions[place].1).map(Some);
             }
         }

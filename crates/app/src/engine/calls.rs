@@ -3,13 +3,14 @@
 use async_trait::async_trait;
 use playbook_agent::{Ask, Confinement, Cost, Ended, Ledger, ModelError, Outcome, Reach, Supervisor, ToolError};
 use playbook_pack::FileHash;
-use playbook_store::{Attachment, AttachmentKind, CallState, Leeway, Sandboxed, TraceEntry};
+use playbook_store::{Attachment, AttachmentKind, CallState, Leeway, Sandboxed, Topic, TraceEntry};
+use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
-use super::TurnEvent;
 use super::gate::{Gate, parked};
 use super::record::Record;
 use super::view::LibraryView;
+use super::{Engine, TurnEvent};
 use crate::base::secrets::Secrets;
 use crate::base::{Error, Result};
 
@@ -128,17 +129,21 @@ fn picture(tool: &str, bytes: &[u8]) -> Option<Attachment> {
 #[async_trait]
 impl Ledger for CallRecorder<'_> {
     async fn spend(&self, cost: Cost) -> Result<Cost, ModelError> {
-        self.record.spend(cost).await
+        self.record.engine.spend(cost).await
     }
 }
 
 #[async_trait]
-impl Ledger for Record<'_> {
+impl Ledger for Engine {
     async fn spend(&self, cost: Cost) -> Result<Cost, ModelError> {
-        if cost != Cost::default() {
-            self.write_anyway(move |db| Ok(db.add_spending(cost.micro_dollars, cost.tokens)?)).await?;
-        }
-        let (micro_dollars, tokens) = self.read(|db| Ok(db.spent_today()?)).await?;
+        let home = self.home.clone();
+        let spent = spawn_blocking(move || {
+            if cost != Cost::default() {
+                home.write(Topic::Conversations, |db| Ok(db.add_spending(cost.micro_dollars, cost.tokens)?))?;
+            }
+            home.read(|db| Ok(db.spent_today()?))
+        });
+        let (micro_dollars, tokens) = spent.await.map_err(Error::from)??;
         Ok(Cost { micro_dollars, tokens })
     }
 }

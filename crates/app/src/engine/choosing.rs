@@ -3,7 +3,7 @@
 //! What the user has said of the request before goes first, with every model. Otherwise search narrows the library to
 //! a few, and the model picks one or none. With no model, the user does.
 
-use playbook_agent::{Choice, Chooser, Contender, Entry, Event, Question, Tooling, escape_for_prompt, fill_prompt};
+use playbook_agent::{Choice, Consultant, Contender, Entry, Event, Question, Tooling, escape_for_prompt, fill_prompt};
 use playbook_store::{How, PlaybookId, UsedPlaybook};
 
 use super::plan::Plan;
@@ -56,7 +56,7 @@ impl Plan {
     }
 
     /// Has the model pick among the nearest, unless the turn's playbooks are settled already.
-    pub(super) async fn choose(&mut self, chooser: &Chooser<'_>) -> Result<Option<UsedPlaybook>> {
+    pub(super) async fn choose(&mut self, consultant: &Consultant<'_>) -> Result<Option<UsedPlaybook>> {
         if !std::mem::take(&mut self.may_pick) {
             return Ok(None);
         }
@@ -67,17 +67,17 @@ impl Plan {
         }
         let attached = self.attached.iter().map(|file| format!(" (attached: {})", file.name));
         let request = self.input.clone() + &attached.collect::<String>();
-        let chosen = match chooser.choose(&Question::which_playbook(&request, &contenders)).await? {
+        let chosen = match consultant.choose(&Question::which_playbook(&request, &contenders)).await? {
             Choice::Picked(place) => {
-                let is_small = chooser.model.profile().tooling == Tooling::Few;
+                let is_small = consultant.model.profile().tooling == Tooling::Few;
                 let check = Question::does_it_fit(&request, &contenders[place]);
-                let fits = !is_small || chooser.choose(&check).await? != Choice::None;
+                let fits = !is_small || consultant.choose(&check).await? != Choice::None;
                 self.view.for_request(&ids[place], How::Model).filter(|_| fits)
             }
             Choice::None => None,
             Choice::Unclear => {
                 let warning = "The model did not say which playbook fits, so search chose by itself.";
-                (chooser.on_event)(Event::Warning(warning.to_owned()));
+                (consultant.on_event)(Event::Warning(warning.to_owned()));
                 self.picked(Certainty::Sure)?
             }
         };

@@ -19,6 +19,7 @@ mod record;
 mod report_failure;
 mod tool_cues;
 mod toolset;
+mod trial;
 mod view;
 
 use std::sync::Arc;
@@ -41,6 +42,8 @@ pub(crate) use self::past::past_call;
 pub(crate) use self::plan::{Plan, Task, check_message};
 pub(crate) use self::record::{Begun, Journal, Record, conclude};
 pub(crate) use self::report_failure::REPORT_FAILURE;
+pub(crate) use self::trial::Seat;
+pub use self::trial::TrialResult;
 use crate::base::lease::Lease;
 use crate::base::{Caller, Code, Error, Home, Result};
 use crate::cards::Cards;

@@ -36,7 +36,7 @@ pub(crate) struct Begun {
 }
 
 pub(crate) struct Record<'a> {
-    engine: Engine,
+    pub(super) engine: Engine,
     emit: Emit<'a>,
     turn: Mutex<Turn>,
     /// It is stored with the call or the answer that it leads to.
@@ -264,10 +264,9 @@ impl<'a> Record<'a> {
     /// Does nothing for a turn that is not stored.
     pub(super) async fn write(&self, work: impl FnOnce(&Db) -> Result<()> + Send + 'static) -> Result<()> {
         let is_stored = self.lock().owner != Owner::Nobody;
-        if is_stored { self.write_anyway(work).await } else { Ok(()) }
-    }
-
-    pub(super) async fn write_anyway(&self, work: impl FnOnce(&Db) -> Result<()> + Send + 'static) -> Result<()> {
+        if !is_stored {
+            return Ok(());
+        }
         let engine = self.engine.clone();
         spawn_blocking(move || engine.home.write(Topic::Conversations, work)).await?
     }
@@ -287,7 +286,7 @@ pub(super) fn spent_of(usage: Usage) -> Spent {
     Spent { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis }
 }
 
-fn usage_of(spent: Spent) -> Usage {
+pub(super) fn usage_of(spent: Spent) -> Usage {
     let Spent { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis } = spent;
     Usage { input_tokens, cached_tokens, output_tokens, estimated, micro_dollars, millis }
 }

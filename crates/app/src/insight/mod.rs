@@ -15,19 +15,18 @@ use playbook_store::{Misfire, PlaybookId, Reasons, TurnId, Uses};
 pub use self::attention::{Concern, Worry};
 pub use self::descriptions::Described;
 pub use self::on_disk::Checked;
+pub(crate) use self::rivals::Probe;
 pub use self::rivals::{Loss, Proposal, Rivals};
 pub use self::test_requests::{TestResult, TestRun};
-pub use self::trial::{Trial, TrialResult, Tried};
+pub use self::trial::{Trial, Tried};
 use crate::base::{Caller, Home, Result};
 use crate::engine::Engine;
-use crate::models::Models;
 use crate::routing::Routing;
 
 /// Why a playbook fired, its test requests, and comparisons.
 #[derive(Clone)]
 pub struct Insight {
     pub(crate) home: Arc<Home>,
-    pub(crate) models: Models,
     pub(crate) routing: Routing,
     pub(crate) engine: Engine,
     pub(crate) examined: attention::Examined,

@@ -63,6 +63,14 @@ pub struct Loss {
     pub requests: Vec<String>,
 }
 
+/// A request that a playbook's description is weighed by.
+pub(crate) struct Probe {
+    pub request: String,
+    pub should_fire: bool,
+    /// Otherwise it is a neighbour's.
+    pub is_own: bool,
+}
+
 /// A playbook as it would be. Only its SKILL.md is ranked.
 pub(super) struct Contender {
     pub playbook: PlaybookId,
@@ -111,30 +119,14 @@ impl Insight {
     pub(super) fn rivals_of(&self, caller: Caller, unsaved: &[Unsaved], reach: Reach) -> Result<Vec<Rivals>> {
         let similar = self.routing.similar_playbooks(caller, unsaved, reach.nearest)?;
         let places: HashMap<_, _> = unsaved.iter().enumerate().map(|(place, one)| (one.playbook, place)).collect();
-        let mut owners = self.home.read(owners_of_tests)?;
-        owners.retain(|owner| !places.contains_key(&owner.id));
-        let nearest = |owner: &Usable| {
-            similar.iter().filter_map(|near| near.iter().position(|near| near.playbook == owner.id)).min()
-        };
-        owners.sort_by_cached_key(|owner| nearest(owner).unwrap_or(usize::MAX));
-
+        let (others, unchecked) = self.requests_of_others(unsaved, &similar, reach)?;
+        let (asked, requests): (Vec<_>, Vec<_>) = others.into_iter().unzip();
         let mut rivals = vec![Rivals::default(); unsaved.len()];
-        let (mut asked, mut requests, mut unchecked) = (Vec::new(), Vec::new(), 0);
-        for owner in &owners {
-            if requests.len() >= reach.requests {
-                unchecked += 1;
-                continue;
-            }
-            // A broken file is its own playbook's problem, and is reported there.
-            let tests = self.home.read(|db| Ok(db.test_requests(&owner.revision)?))?.unwrap_or_default();
-            requests.extend(tests.iter().filter(|test| test.should_trigger).map(|test| test.query.clone()));
-            asked.resize(requests.len(), owner);
-        }
         let rankings =
             if requests.is_empty() { Vec::new() } else { self.routing.what_if(caller, unsaved, &requests, DEPTH)? };
         for ((owner, request), ranking) in asked.into_iter().zip(requests).zip(&rankings) {
             if let Some(taker) = taker(ranking, &owner.id, &places) {
-                rivals[taker].add_loss(owner, request);
+                rivals[taker].add_loss(&owner, request);
             }
         }
         let finish = |(rivals, mut duplicates): (Rivals, Vec<Similar>)| {
@@ -142,6 +134,58 @@ impl Insight {
             Rivals { duplicates, unchecked, ..rivals }
         };
         Ok(rivals.into_iter().zip(similar).map(finish).collect())
+    }
+
+    /// A draft's own test requests, and then those of its neighbours, which it must leave to them.
+    pub(crate) fn probes(&self, caller: Caller, draft: &Draft) -> Result<Vec<Probe>> {
+        let Some(contender) = self.home.read(|db| Contender::of_draft(db, draft))? else { return Ok(Vec::new()) };
+        let unsaved = &[contender.unsaved()];
+        let similar = self.routing.similar_playbooks(caller, unsaved, Reach::QUICK.nearest)?;
+        let (others, _) = self.requests_of_others(unsaved, &similar, Reach::QUICK)?;
+        let own = self.list_test_requests(caller, draft)?.into_iter();
+        let own = own.map(|test| Probe { request: test.query, should_fire: test.should_trigger, is_own: true });
+        Ok(own
+            .chain(others.into_iter().map(|(_, request)| Probe { request, should_fire: false, is_own: false }))
+            .collect())
+    }
+
+    /// Which of `probes` would go as they should, with the draft saved.
+    pub(crate) fn passed_probes(&self, caller: Caller, draft: &Draft, probes: &[Probe]) -> Result<Vec<bool>> {
+        let contender = self.home.read(|db| Contender::of_draft(db, draft))?;
+        let unsaved = Vec::from_iter(contender.as_ref().map(Contender::unsaved));
+        let requests: Vec<_> = probes.iter().map(|probe| probe.request.clone()).collect();
+        let passes =
+            |(probe, ranking): (&Probe, Ranking)| (ranking.picked.as_ref() == Some(&draft.id)) == probe.should_fire;
+        Ok(probes.iter().zip(self.routing.what_if(caller, &unsaved, &requests, DEPTH)?).map(passes).collect())
+    }
+
+    /// The requests that should fire other playbooks, the nearest first, and how many playbooks are left out.
+    fn requests_of_others(
+        &self,
+        unsaved: &[Unsaved],
+        similar: &[Vec<Similar>],
+        reach: Reach,
+    ) -> Result<(Vec<(Usable, String)>, u32)> {
+        let replaced: HashSet<_> = unsaved.iter().map(|one| one.playbook).collect();
+        let mut owners = self.home.read(owners_of_tests)?;
+        owners.retain(|owner| !replaced.contains(&owner.id));
+        let nearest = |owner: &Usable| {
+            similar.iter().filter_map(|near| near.iter().position(|near| near.playbook == owner.id)).min()
+        };
+        owners.sort_by_cached_key(|owner| nearest(owner).unwrap_or(usize::MAX));
+
+        let (mut requests, mut unchecked) = (Vec::new(), 0);
+        for owner in &owners {
+            if requests.len() >= reach.requests {
+                unchecked += 1;
+                continue;
+            }
+            // A broken file is its own playbook's problem, and is reported there.
+            let tests = self.home.read(|db| Ok(db.test_requests(&owner.revision)?))?.unwrap_or_default();
+            let wanted = tests.iter().filter(|test| test.should_trigger);
+            requests.extend(wanted.map(|test| (owner.clone(), test.query.clone())));
+        }
+        Ok((requests, unchecked))
     }
 }
 

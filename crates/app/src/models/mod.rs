@@ -152,9 +152,13 @@ impl Models {
 
     /// Any model, with the key that its server has, or else the one in effect. Nothing is downloaded.
     pub(crate) async fn model_or_current(&self, choice: Option<ModelChoice>) -> Result<(ModelChoice, Arc<dyn Model>)> {
-        let choice = choice.map_or_else(|| self.choice_in_effect(), |choice| self.state.settle(choice).map(Some))?;
-        let choice = choice.ok_or_else(|| Error::new(Code::NoModel, "No model is set up. Set one up in Settings."))?;
+        let choice = self.choice_or_current(choice)?;
         Ok((choice.clone(), self.connect(choice, None).await?))
+    }
+
+    pub(crate) fn choice_or_current(&self, choice: Option<ModelChoice>) -> Result<ModelChoice> {
+        let choice = choice.map_or_else(|| self.choice_in_effect(), |choice| self.state.settle(choice).map(Some))?;
+        choice.ok_or_else(|| Error::new(Code::NoModel, "No model is set up. Set one up in Settings."))
     }
 
     /// `key` is one that the user has typed and not yet saved.

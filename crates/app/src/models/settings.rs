@@ -146,6 +146,16 @@ impl Models {
         found.map(Some)
     }
 
+    /// The saved model of that name, or else the one of that name on the default's server.
+    pub fn choice_named(&self, caller: Caller, name: &str) -> Result<ModelChoice> {
+        caller.require_user("choose a model")?;
+        if let Some(saved) = self.choosable()?.into_iter().find(|saved| saved.model == name) {
+            return Ok(saved);
+        }
+        let ModelChoice { provider, base_url, .. } = self.choice_or_current(None)?;
+        self.state.settle(ModelChoice { base_url, model: name.to_owned(), ..ModelChoice::new(provider) })
+    }
+
     fn choosable(&self) -> Result<Vec<ModelChoice>> {
         let SavedModels { choice, others, .. } = self.saved_models()?;
         let mut all = Vec::from_iter(self.choice_in_effect()?);

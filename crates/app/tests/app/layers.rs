@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 
 /// Each layer, and those that it may use beside `base`. A handle's fields are the only way to another's methods.
-const LAYERS: [(&str, &str); 20] = [
+const LAYERS: [(&str, &str); 21] = [
     ("base", ""),
     ("library", ""),
     ("models", ""),
@@ -22,6 +22,7 @@ const LAYERS: [(&str, &str); 20] = [
     ("chat", "library models routing cards engine runs"),
     ("firings", "schedules runs chat"),
     ("insight", "library models routing cards engine chat"),
+    ("quality", "library models engine chat insight"),
     ("serving", "library routing"),
     ("upkeep", "library tools sharing folders runs"),
     ("devices", "sharing upkeep"),
@@ -29,7 +30,7 @@ const LAYERS: [(&str, &str); 20] = [
     ("services", "routing sharing firings upkeep devices"),
     (
         "app",
-        "library models folders sharing tools routing schedules cards engine runs chat firings inbox insight serving upkeep devices services",
+        "library models folders sharing tools routing schedules cards engine runs chat firings inbox insight quality serving upkeep devices services",
     ),
 ];
 

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::review::{diff_text, full_name, risks_text};
 use super::{Keep, Playbooks, wait};
 use crate::check::warn_of_rivals;
+use crate::eval::warn_of_tests;
 use crate::library::Entry;
 use crate::output::{Outcome, Output};
 
@@ -43,7 +44,7 @@ pub fn update(app: &App, output: Output, args: &UpdateArgs) -> Result<Outcome> {
     let mut items = Vec::new();
     match args.name.as_deref().map(|name| app.library().playbook_named(Caller::User, name)).transpose()? {
         Some(copy) if app.sharing().origin_of(Caller::User, &copy.id)?.is_some() => {
-            items.extend(merge(app, &copy, args)?)
+            items.extend(merge(app, output, &copy, args)?)
         }
         Some(added) => items.extend(accept(app, output, &added, args.dry_run)?),
         None => {
@@ -65,12 +66,14 @@ pub fn update(app: &App, output: Output, args: &UpdateArgs) -> Result<Outcome> {
 fn accept(app: &App, output: Output, added: &Playbook, dry_run: bool) -> Result<Option<Item>> {
     let Some(update) = app.sharing().review_update(Caller::User, &added.id)? else { return Ok(None) };
     warn_of_rivals(app, output, &full_name(added), &Proposal::Revision { revision: update.revision.clone() });
+    warn_of_tests(app, output, added, Some(&update.revision));
     let outcome = (!dry_run).then(|| app.sharing().accept_update(Caller::User, &added.id, &update.revision));
     Ok(Some(item(added, update.risks, update.diff, outcome)))
 }
 
-fn merge(app: &App, copy: &Playbook, args: &UpdateArgs) -> Result<Option<Item>> {
+fn merge(app: &App, output: Output, copy: &Playbook, args: &UpdateArgs) -> Result<Option<Item>> {
     let Some(update) = wait(app.sharing().check_origin(Caller::User, &copy.id))? else { return Ok(None) };
+    warn_of_tests(app, output, copy, None);
     let outcome = (!args.dry_run).then(|| match args.keep.map(Side::from) {
         None if update.conflict => {
             let message = "You and the original have changed the same lines. Add --keep mine or --keep theirs.";

@@ -12,6 +12,7 @@ const CODE_CHARS: usize = 12;
 pub fn publish(app: &App, output: Output, name: &str, allow_secrets: bool, accept: Option<&str>) -> Result<Outcome> {
     let playbook = app.library().playbook_named(Caller::User, name)?;
     let review = app.sharing().review_publish(Caller::User, &playbook.id)?;
+    crate::eval::warn_of_tests(app, output, &playbook, Some(&review.revision));
     if review.reason.is_some() && accept != Some(code(&review)) {
         return show_held(output, &playbook, &review, accept.is_some());
     }

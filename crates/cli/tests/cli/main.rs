@@ -6,6 +6,7 @@ mod authoring;
 mod brought_in;
 mod check;
 mod doctor;
+mod eval;
 mod export;
 #[cfg(target_os = "linux")]
 mod full_disk;

@@ -1,4 +1,4 @@
-//! Holds a tool call to its tool's schema while it is written, token by token.
+//! Holds a tool call or a JSON object to its schema while it is written, token by token.
 
 use std::{fmt::Display, sync::Arc};
 
@@ -48,15 +48,24 @@ impl Grammars {
         let any = numbers.map(|number| format!("call{number}")).collect::<Vec<_>>().join(" | ");
         let mut grammar = format!("start: ({any}) {}\n", json!(CLOSES));
         for (number, tool) in tools.iter().enumerate() {
-            let (opening, schema) = (json!(opening(&tool.name)), self.schema(tool));
+            let (opening, schema) = (json!(opening(&tool.name)), self.schema(&tool.parameters));
             grammar
                 .push_str(&format!("call{number}: {opening} arguments{number}\narguments{number}: %json {schema}\n"));
         }
+        self.matcher(grammar)
+    }
+
+    /// Allows one object, on one line.
+    pub fn object(&self, schema: &Value) -> Result<Matcher> {
+        self.matcher(format!("start: object \"\\n\"\nobject: %json {}\n", self.schema(schema)))
+    }
+
+    fn matcher(&self, grammar: String) -> Result<Matcher> {
         Ok(Matcher::new(Ok(self.0.create_parser(TopLevelGrammar::from_lark(grammar)).map_err(failed)?)))
     }
 
-    /// A schema that has no grammar leaves any object. The turn checks the call against the schema afterwards.
-    fn schema(&self, tool: &ToolSchema) -> Value {
+    /// A schema that has no grammar leaves any object. Whoever asked checks it afterwards.
+    fn schema(&self, schema: &Value) -> Value {
         let with_options = |mut schema: Value| {
             schema["x-guidance"] = json!({
                 "item_separator": ", ", "key_separator": ": ", "whitespace_flexible": false,
@@ -64,7 +73,7 @@ impl Grammars {
             });
             schema
         };
-        let mut own = tool.parameters.as_object().cloned().unwrap_or_default();
+        let mut own = schema.as_object().cloned().unwrap_or_default();
         own.insert("type".into(), "object".into());
         if own.contains_key("properties") {
             // Otherwise a misspelt argument is allowed, and then ignored.
@@ -74,7 +83,7 @@ impl Grammars {
         match self.0.create_parser(TopLevelGrammar::from_json_schema(own.clone())) {
             Ok(_) => own,
             Err(error) => {
-                tracing::info!(%error, tool = tool.name, "the schema has no grammar");
+                tracing::info!(%error, "the schema has no grammar");
                 with_options(json!({"type": "object"}))
             }
         }
@@ -101,7 +110,7 @@ fn opening(name: &str) -> String {
 }
 
 pub(super) fn failed(error: impl Display) -> Error {
-    Error::Inference(format!("a tool call could not be written ({error})"))
+    Error::Inference(format!("the reply could not be held to its form ({error})"))
 }
 
 impl TokenizerEnv for Vocabulary {

@@ -34,7 +34,7 @@ pub struct ChatModel {
     format: Arc<ChatMl>,
     decoder: Decoder,
     kept: Kept,
-    /// Made for the first call.
+    /// Made when first needed.
     grammars: Option<Grammars>,
     /// The last request that was answered.
     answered: Vec<u32>,
@@ -73,7 +73,7 @@ impl ChatModel {
         // Inside candle's thread pool, an operation does not have to be handed over to it.
         let answered = Device::Cpu.with_context(|| self.generate(prompt, &tokens, on_step, cancel))?;
         let is_request = prompt.messages.last().is_some_and(|last| last.role == Role::User);
-        if is_request && !matches!(prompt.wanted, Wanted::OneOf(_)) {
+        if is_request && !matches!(prompt.wanted, Wanted::OneOf(_) | Wanted::Json(_)) {
             self.answered = tokens;
         }
         Ok(answered)
@@ -119,6 +119,7 @@ impl ChatModel {
         };
         let ended = match &prompt.wanted {
             Wanted::OneOf(answers) => writer.one_of(answers).map(|()| Some(Finish::Complete))?,
+            Wanted::Json(_) => None,
             Wanted::Call if !prompt.tools.is_empty() => None,
             Wanted::Any | Wanted::Text | Wanted::Call => writer.text(prompt)?,
         };
@@ -127,7 +128,10 @@ impl ChatModel {
             None => {
                 let make = || Grammars::new(self.format.clone(), config.vocabulary);
                 let grammars = self.grammars.take().map_or_else(make, Ok)?;
-                writer.call(&prompt.tools, self.grammars.insert(grammars))?
+                match (&prompt.wanted, self.grammars.insert(grammars)) {
+                    (Wanted::Json(schema), grammars) => (writer.object(schema, grammars)?, None),
+                    (_, grammars) => writer.call(&prompt.tools, grammars)?,
+                }
             }
         };
         let written = writer.written.len();

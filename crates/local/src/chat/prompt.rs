@@ -62,6 +62,8 @@ pub enum Wanted {
     Call,
     /// One of these texts. Each has a weight in logits, which is what speaks for it beforehand.
     OneOf(Vec<(String, f32)>),
+    /// An object that fits this JSON Schema.
+    Json(Value),
 }
 
 /// What the model reports while it works.

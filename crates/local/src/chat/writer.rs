@@ -1,5 +1,7 @@
-//! Writes one reply after its prompt has been read: text, a tool call, or one of some answers.
+//! Writes one reply after its prompt has been read: text, a tool call, a JSON object, or one of some answers.
 
+use llguidance::Matcher;
+use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::grammar::{self, Grammars};
@@ -70,9 +72,27 @@ impl Writer<'_> {
         Ok(Some(finish))
     }
 
-    /// Only tokens that keep to a tool's schema can be chosen, and those that it leaves no choice of are read at once.
     pub fn call(&mut self, tools: &[ToolSchema], grammars: &Grammars) -> Result<(Finish, Option<Call>)> {
-        let (mut matcher, mut next) = (grammars.call(tools)?, self.format.call_opening()?);
+        let (finish, text) = self.keep_to(grammars.call(tools)?, self.format.call_opening()?, tools, grammars)?;
+        let call = || grammar::call(&text, tools).ok_or_else(|| grammar::failed("it broke off"));
+        Ok((finish, (finish == Finish::Complete).then(call).transpose()?))
+    }
+
+    pub fn object(&mut self, schema: &Value, grammars: &Grammars) -> Result<Finish> {
+        let (finish, text) = self.keep_to(grammars.object(schema)?, Vec::new(), &[], grammars)?;
+        self.show(text);
+        Ok(finish)
+    }
+
+    /// Only tokens that keep to the grammar can be chosen, and those that it leaves no choice of are read at once.
+    /// `next` comes before it, and the text is empty unless it is whole.
+    fn keep_to(
+        &mut self,
+        mut matcher: Matcher,
+        mut next: Vec<u32>,
+        tools: &[ToolSchema],
+        grammars: &Grammars,
+    ) -> Result<(Finish, String)> {
         let (start, mut is_named) = (self.written.len() + next.len(), false);
         loop {
             next.extend(matcher.consume_ff_tokens());
@@ -81,15 +101,16 @@ impl Writer<'_> {
             }
             if matcher.is_stopped() {
                 self.written.extend(next);
-                let call = grammar::call(&grammars.text(&self.written[start..]), tools);
-                return call.map(|call| (Finish::Complete, Some(call))).ok_or_else(|| grammar::failed("it broke off"));
+                return Ok((Finish::Complete, grammars.text(&self.written[start..])));
             }
             if self.written.len() + next.len() > self.max_tokens {
-                return Ok((Finish::Length, None));
+                return Ok((Finish::Length, String::new()));
             }
-            self.write(&next)?;
+            if !next.is_empty() {
+                self.write(&next)?;
+            }
             if sampling::is_looping(&self.written) {
-                return Ok((Finish::Looping, None));
+                return Ok((Finish::Looping, String::new()));
             }
             if !is_named && let Some((name, _)) = grammar::named(&grammars.text(&self.written[start..]), tools) {
                 is_named = true;

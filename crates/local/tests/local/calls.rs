@@ -75,3 +75,12 @@ fn a_schema_without_a_grammar_still_gives_an_object() {
     let broken = tool("odd", json!({"properties": {"a": {"$ref": "https://schemas.example/a"}}, "required": ["a"]}));
     assert_eq!(called(reply(&["{}"], vec![broken], Wanted::Call).1), ("odd".into(), json!({})));
 }
+
+#[test]
+fn an_object_keeps_to_its_schema() {
+    let properties = json!({"quote": {"enum": ["green", "black \"tip\""]}, "met": {"type": "boolean"}});
+    let schema = json!({"properties": properties, "required": ["quote", "met"]});
+    let (shown, answered) = reply(&["\nhi", "\"b", " t"], Vec::new(), Wanted::Json(schema));
+    assert_eq!(serde_json::from_str::<Value>(&shown).unwrap(), json!({"quote": "black \"tip\"", "met": true}));
+    assert_eq!((answered.finish, answered.call), (Finish::Complete, None));
+}

@@ -1,3 +1,4 @@
+mod answer_tests;
 mod archives;
 mod arguments;
 mod check;

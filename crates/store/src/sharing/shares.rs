@@ -46,6 +46,8 @@ pub enum Hold {
     PrivateEdits,
     /// Another of the user's devices has changed it, and has not shared that.
     OtherDevice,
+    /// A test from one of the user's conversations has been moved into it.
+    KeptTest,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -147,6 +149,11 @@ impl Db<'_> {
             self.execute("REPLACE INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
         }
         Ok(())
+    }
+
+    /// Has the playbook's next release wait for the user's word. Returns whether it is public.
+    pub fn hold_shares(&self, playbook: &PlaybookId, hold: Hold) -> Result<bool> {
+        Ok(self.execute("UPDATE shares SET hold = ? WHERE playbook = ? AND public", (Word(hold), playbook))? > 0)
     }
 
     pub fn delete_share(&self, share: &Share) -> Result<()> {

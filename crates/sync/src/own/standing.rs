@@ -132,6 +132,9 @@ pub(super) fn hold_reason(hold: Hold) -> &'static str {
         Hold::PrivateEdits => {
             "You changed it here while it was private, and it has been shared from elsewhere since. Review your changes before your team gets them."
         }
+        Hold::KeptTest => {
+            "A test from one of your conversations was moved into it. Review the change before your team gets it."
+        }
         Hold::OtherDevice => {
             "Another of your devices has changed it without sharing that. Review the change before your team gets it."
         }

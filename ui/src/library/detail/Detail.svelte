@@ -2,6 +2,7 @@
 <script lang="ts" module>
   // Shared by all playbooks, so that one can leaf through them as previews.
   let preview = $state(false);
+  let testing = $state<"requests" | "answers">("requests");
 </script>
 
 <script lang="ts">
@@ -10,8 +11,10 @@
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
   import { tick } from "svelte";
   import type { Problem } from "../../api";
-  import { Button, isShortcut, Segmented, Tabs, type Icon, type Option } from "../../shared";
+  import { Button, EmptyState, isShortcut, navigation, Segmented, Tabs } from "../../shared";
+  import type { Icon, Option } from "../../shared";
   import { announce, duplicate, trash } from "../actions";
+  import AnswersPane from "../answers/AnswersPane.svelte";
   import CompareButton from "../compare/CompareButton.svelte";
   import type { Editor, Tab } from "../editor.svelte";
   import type { Library } from "../library.svelte";
@@ -47,6 +50,12 @@
     { value: "test", label: "Test" },
     { value: "history", label: "History" },
   ]);
+
+  $effect(() => {
+    if (navigation.answerTestsToShow !== editor.id) return;
+    navigation.answerTestsToShow = null;
+    [editor.tab, testing] = ["test", "answers"];
+  });
 
   /** Begins a new playbook at its title, from which its name follows. */
   export function focusTitle(): void {
@@ -157,6 +166,16 @@
           {@render toggle("Preview", Eye, previewing, togglePreview)}
           {@render toggle("Steps", ListOrdered, inSteps(part), () => show("steps"))}
           {@render toggle("Options", SlidersHorizontal, inOptions, () => show("options"))}
+        {:else if tab === "test"}
+          <Segmented
+            label="What to test"
+            value={testing}
+            options={[
+              { value: "requests", label: "Requests" },
+              { value: "answers", label: "Answers" },
+            ]}
+            onchange={(chosen) => (testing = chosen)}
+          />
         {:else if tab === "history"}
           <Segmented
             label="What the history shows"
@@ -183,6 +202,19 @@
     />
     {#if tab === "files"}
       <FilesTab bind:this={files} {library} {editor} />
+    {:else if tab === "test" && testing === "answers"}
+      {#if editor.playbook}
+        <AnswersPane
+          {editor}
+          revision={editor.playbook.revision}
+          onfile={(path) => reveal(path, null)}
+        />
+      {:else}
+        <EmptyState
+          title="Save this playbook first"
+          text="Then you can test the answers that it gives."
+        />
+      {/if}
     {:else if tab === "test"}
       <TestTab
         {editor}

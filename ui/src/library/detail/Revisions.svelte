@@ -1,7 +1,8 @@
 <script lang="ts">
   import RotateCcw from "@lucide/svelte/icons/rotate-ccw";
   import { commands, type Revision } from "../../api";
-  import { Badge, Button, DiffPane, formatTime, toasts, VirtualList } from "../../shared";
+  import { Badge, Button, DiffPane, formatTime, toasts, VirtualList, watch } from "../../shared";
+  import Trend from "../answers/Trend.svelte";
   import type { Editor } from "../editor.svelte";
   import { ORIGINS } from "../../shared/playbook/origins";
   import SidePanes from "./SidePanes.svelte";
@@ -10,6 +11,8 @@
     $props();
 
   let chosen = $derived(head);
+
+  const trend = watch(() => editor.id, commands.testTrend, { topics: ["tests"] });
 
   async function restore() {
     const replaced = head;
@@ -33,6 +36,12 @@
           <p class="origin truncate">{ORIGINS[revision.origin]}</p>
           <p class="time truncate muted">{formatTime(revision.createdAt)}</p>
         </div>
+        {const score = $derived(trend.value?.find((it) => it.revision === revision.id))}
+        {#if score}
+          <Badge tone={score.passed === score.run ? "success" : "warning"}>
+            {score.passed}/{score.run}
+          </Badge>
+        {/if}
       {/snippet}
     </VirtualList>
   {/snippet}
@@ -55,6 +64,7 @@
       </Button>
     {/if}
   {/snippet}
+  {#if trend.value?.length}<Trend scores={trend.value} {chosen} />{/if}
   <DiffPane files={commands.revisionDiff(chosen)} />
 </SidePanes>
 

@@ -50,7 +50,7 @@
       <div>
         <h3>Will be shared ({going.length})</h3>
         <Paged label="Will be shared" items={going} key={(it) => it.playbook.id} first={8}>
-          {#snippet row({ playbook, files })}
+          {#snippet row({ playbook, files, doubt })}
             <Disclosure>
               {#snippet line()}
                 <b class="truncate" dir="auto">{titleOf(playbook)}</b>
@@ -64,6 +64,7 @@
                 <Notice tone="danger">{errorOf(thrown).message}</Notice>
               {/await}
             </Disclosure>
+            {#if doubt}<Notice tone="warning">{doubt}</Notice>{/if}
           {/snippet}
         </Paged>
       </div>

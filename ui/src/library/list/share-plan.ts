@@ -6,7 +6,8 @@ import { isSaved, type Row } from "../library.svelte";
 const REVIEWS_AT_ONCE = 20;
 
 export interface SharePlan {
-  going: { playbook: Playbook; revision: string; files: number }[];
+  /** `doubt` says that answer tests fail or have not been run. */
+  going: { playbook: Playbook; revision: string; files: number; doubt: string | null }[];
   /** Those with a line that looks like a credential come first. */
   leftOut: { row: Row; reason: string; secrets: Secret[] }[];
 }
@@ -42,7 +43,11 @@ async function review(row: Row): Promise<SharePlan["going" | "leftOut"][number]>
   if (reason !== null) return leaveOut(reason);
   try {
     const { revision, diff, secrets } = await commands.reviewPublish(row.id);
-    if (secrets.length === 0) return { playbook: row, revision, files: diff.length };
+    if (secrets.length === 0) {
+      const tests = await commands.testStanding(row.id, revision);
+      const doubt = tests?.allPass === false ? tests.message : null;
+      return { playbook: row, revision, files: diff.length, doubt };
+    }
     return leaveOut("It may hold a password or key. Remove that, or share it on its own.", secrets);
   } catch (thrown) {
     return leaveOut(errorOf(thrown).message);

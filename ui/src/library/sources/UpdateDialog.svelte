@@ -13,6 +13,7 @@
 </script>
 
 <MergeDialog
+  playbook={playbook.id}
   title="Update {playbook.name}?"
   description="This is what has changed in {playbook.source}. Your own edits are kept, and the version that you have now stays in History."
   action="Update"

@@ -4,6 +4,7 @@
   import type { Problem } from "../../api";
   import type { Editor } from "../editor.svelte";
   import { Button, EmptyState, FailureState, Notice } from "../../shared";
+  import ImproveButton from "../answers/ImproveButton.svelte";
   import Learned from "./Learned.svelte";
   import TestList from "./TestList.svelte";
   import { Tests } from "./tests.svelte";
@@ -51,6 +52,9 @@
     {/if}
     <TestList shouldTrigger {tests} {readOnly} {oncompare} />
     <TestList shouldTrigger={false} {tests} {readOnly} {oncompare} />
+    {#if automatic && !readOnly && list.value.length > 0}
+      <div><ImproveButton {editor} part="description" /></div>
+    {/if}
     {#if editor.playbook}<Learned playbook={editor.playbook} {tests} {readOnly} />{/if}
     <p class="how muted">
       Test requests are saved, shared and exported with the playbook. They are checked on this

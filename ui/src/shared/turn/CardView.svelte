@@ -6,6 +6,7 @@
   import Trash from "@lucide/svelte/icons/trash";
   import Users from "@lucide/svelte/icons/users";
   import { commands, type Card } from "../../api";
+  import TestStanding from "../tests/TestStanding.svelte";
   import Rivals from "../playbook/Rivals.svelte";
   import { Badge, Button, DiffView, navigation, Notice, toasts, visible } from "../index";
   import NextTimes from "../schedule/NextTimes.svelte";
@@ -76,6 +77,11 @@
   {/if}
   {#if card.state === "waiting" && writesText}
     <Rivals proposal={{ kind: "card", card: card.id }} />
+  {/if}
+  {#if card.state === "waiting" && card.action === "publish" && card.playbook}
+    {#await commands.openPlaybook(card.playbook) then { playbook }}
+      {#if playbook}<TestStanding playbook={playbook.id} revision={playbook.revision} />{/if}
+    {/await}
   {/if}
   {#if card.outlook}
     <NextTimes outlook={card.outlook} />

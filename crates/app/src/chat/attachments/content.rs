@@ -43,7 +43,7 @@ impl Loaded {
     }
 
     /// A file as the user gave it. Of a PDF, a Word file or the like, the text is what is attached.
-    pub(super) fn of_file(name: &str, bytes: Vec<u8>) -> Result<Self> {
+    pub(crate) fn of_file(name: &str, bytes: Vec<u8>) -> Result<Self> {
         let Some(kind) = playbook_document::Kind::of(&bytes) else { return Self::new(name, bytes.into()) };
         let document = playbook_document::read(bytes, kind).map_err(|error| {
             Error::new(Code::UnsupportedAttachment, format!("{} cannot be attached. {error}", label(name)))

@@ -1,6 +1,8 @@
 //! What is wrong with a draft, and where, before it is saved.
 
-use playbook_pack::{Field, File, Name, PLAN_FILE, Pack, PackPath, Problem, Severity, Skill, TestRequests};
+use playbook_pack::{
+    AnswerTests, Field, File, Name, PLAN_FILE, Pack, PackPath, Problem, Severity, Skill, TestRequests,
+};
 use playbook_store::{Db, PlaybookId};
 
 use super::{Content, Draft};
@@ -52,7 +54,9 @@ fn problems(db: &Db, draft: &Draft) -> Result<Vec<Problem>> {
         // This runs while the user types, so files that did not change are stood in for by their path alone.
         let built = match file.content {
             Content::Text { .. } => draft.file(db, file),
-            _ if file.path == PLAN_FILE || TestRequests::PATHS.contains(&file.path.as_str()) => draft.file(db, file),
+            _ if [PLAN_FILE, AnswerTests::PATH].iter().chain(&TestRequests::PATHS).any(|path| *path == file.path) => {
+                draft.file(db, file)
+            }
             _ => PackPath::parse(&file.path)
                 .map(|path| (path, File::new(Vec::new(), file.executable)))
                 .map_err(Error::from),

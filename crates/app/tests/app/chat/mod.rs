@@ -1,6 +1,7 @@
 //! Turns and conversations, against a scripted model server.
 
 mod added;
+mod answer_tests;
 mod attachments;
 mod caps;
 mod cards;
@@ -11,6 +12,8 @@ mod conversations;
 mod faults;
 #[cfg(unix)]
 mod gate;
+mod improve;
+mod kept_tests;
 mod listing;
 mod needs;
 mod overrides;

@@ -58,6 +58,7 @@
   {/if}
   {#if merging}
     <MergeDialog
+      playbook={id}
       title="Merge from {origin.owner}/{origin.name}?"
       description="Merging adds these changes by its owner to your copy, and keeps your own edits. Your current version stays in the history."
       action="Merge"

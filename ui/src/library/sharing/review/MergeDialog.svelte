@@ -4,8 +4,10 @@
   import { Notice } from "../../../shared";
   import Changes from "../../../shared/team/Changes.svelte";
   import ReviewDialog, { type Choice } from "../../../shared/team/ReviewDialog.svelte";
+  import TestStanding from "../../../shared/tests/TestStanding.svelte";
 
   interface Props {
+    playbook: string;
     title: string;
     description: string;
     /** The label of the button, where there is no conflict. */
@@ -15,7 +17,7 @@
     onclose: () => void;
   }
 
-  let { title, description, action, load, merge, onclose }: Props = $props();
+  let { playbook, title, description, action, load, merge, onclose }: Props = $props();
 
   function choices(review: T): Choice[] {
     if (!review.conflict)
@@ -35,6 +37,7 @@
         keep.
       </Notice>
     {/if}
+    <TestStanding {playbook} revision={null} />
     <Changes {diff} {risks} />
   {/snippet}
 </ReviewDialog>

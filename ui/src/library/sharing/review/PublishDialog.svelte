@@ -3,6 +3,7 @@
   import { commands, type Playbook, type PublishReview } from "../../../api";
   import { DiffView, Notice } from "../../../shared";
   import { sharing } from "../../../shared/team/sharing.svelte";
+  import TestStanding from "../../../shared/tests/TestStanding.svelte";
   import SecretLines from "./SecretLines.svelte";
   import ReviewDialog, { type Choice } from "../../../shared/team/ReviewDialog.svelte";
 
@@ -36,13 +37,14 @@
   {choices}
   {onclose}
 >
-  {#snippet children({ secrets, reason, diff })}
+  {#snippet children({ revision, secrets, reason, diff })}
     {#if secrets.length > 0}
       <SecretLines {secrets} />
     {:else if reason}
       <Notice tone="warning">{reason}</Notice>
     {/if}
     {#if unsaved}<Notice>Your unsaved changes will not be shared until you save them.</Notice>{/if}
+    <TestStanding playbook={playbook.id} {revision} />
     <DiffView files={diff} />
   {/snippet}
 </ReviewDialog>

@@ -4,6 +4,7 @@
   import { Notice, toasts } from "../../../shared";
   import Changes from "../../../shared/team/Changes.svelte";
   import ReviewDialog from "../../../shared/team/ReviewDialog.svelte";
+  import TestStanding from "../../../shared/tests/TestStanding.svelte";
 
   let { playbook, onclose }: { playbook: Playbook; onclose: () => void } = $props();
 
@@ -29,6 +30,7 @@
     {/if}
     {#if name !== playbook.name}<Notice tone="accent">It is now named {name}.</Notice>{/if}
     <Rivals proposal={{ kind: "revision", revision }} />
+    <TestStanding playbook={playbook.id} {revision} />
     <Changes {diff} {risks} />
   {/snippet}
 </ReviewDialog>

@@ -1,0 +1,173 @@
+//! A small edit of the instructions, from the failing cases and the lessons.
+
+use playbook_agent::{Form, enclose_for_prompt, escape_for_prompt};
+use playbook_pack::{CaseId, Pack, TestCase, excerpt, one_line};
+use playbook_store::{CaseResult, Lesson};
+use serde_json::{Value, json};
+
+use super::{Improvement, Mark, NO_EDIT, Score, ScoreGroup, TRIES, to_show};
+use crate::base::{Caller, CancellationToken, Code, Error, Progress, Result};
+use crate::library::Draft;
+use crate::quality::cost::Estimate;
+use crate::quality::examiner::{Desk, Examiner};
+use crate::quality::judge::start;
+use crate::quality::suite::Side;
+use crate::quality::test::Test;
+use crate::quality::{Quality, TestSuite};
+
+const MOST_SHOWN: usize = 4;
+const MOST_LESSONS: usize = 6;
+const SHOWN_CHARS: usize = 1200;
+const MOST_EDITS: usize = 3;
+/// Of each passage that an edit removes or adds.
+const PASSAGE_CHARS: usize = 600;
+
+/// What an edit is made from and scored by: the suite's tests, and then the latest lessons as tests.
+struct Material {
+    lessons: Vec<Lesson>,
+    /// With the lessons, and so not one whose results are kept.
+    of_lessons: TestSuite,
+}
+
+impl Quality {
+    fn material(&self, caller: Caller, suite: &TestSuite) -> Result<Material> {
+        let mut lessons = suite.playbook.as_ref().map_or(Ok(Vec::new()), |id| self.list_lessons(caller, id))?;
+        lessons.truncate(MOST_LESSONS);
+        if lessons.is_empty() && suite.tests.is_empty() {
+            let message =
+                "There is nothing to improve it by. Add an answer test, or give one of its answers a thumbs-down.";
+            return Err(Error::new(Code::NoTests, message));
+        }
+        let test = |Lesson { request, note, .. }: &Lesson| {
+            let check = format!("The answer takes in this remark, which was made about an earlier answer: {note}");
+            let case = TestCase { request: request.clone(), in_words: vec![check], ..TestCase::default() };
+            Test::new(CaseId::Text("lesson".to_owned()), case, Vec::new(), None)
+        };
+        let tests = lessons.iter().filter(|lesson| !lesson.request.is_empty()).map(test).collect();
+        Ok(Material { lessons, of_lessons: TestSuite { playbook: None, tests, ..suite.clone() } })
+    }
+
+    pub(super) fn estimate_instructions(&self, caller: Caller, suite: &TestSuite) -> Result<Estimate> {
+        let (material, mut estimate) = (self.material(caller, suite)?, Estimate::default());
+        let tests: Vec<_> = suite.tests.iter().chain(&material.of_lessons.tests).collect();
+        estimate.add_tests(self, suite, &suite.sides[0], &tests, (1 + TRIES) * suite.repeats())?;
+        estimate.add_edits(self, &suite.sides[0], TRIES).map(|()| estimate)
+    }
+
+    pub(super) async fn improve_instructions(
+        &self,
+        caller: Caller,
+        draft: Draft,
+        suite: &TestSuite,
+        on_progress: &(dyn Fn(Progress) + Sync),
+        cancel: &CancellationToken,
+    ) -> Result<Improvement> {
+        let (Material { lessons, of_lessons }, side) = (self.material(caller, suite)?, &suite.sides[0]);
+        let total = (suite.tests.len() + of_lessons.tests.len()) * (1 + TRIES) * suite.repeats();
+        let examiner = &Examiner::new(self, total, on_progress, cancel);
+        let desk = examiner.desk(suite, side).await?;
+        let before = sit_all(examiner, &desk, suite).await?;
+        let fails =
+            |place: &usize| before[*place].answers.iter().flat_map(|it| &it.checks).any(|it| it.passed == Some(false));
+        let shown = to_show((0..before.len()).filter(fails), MOST_SHOWN);
+        if shown.is_empty() && lessons.is_empty() {
+            let message = "No check fails and there are no lessons, so there is nothing to improve.";
+            return Ok(Improvement::without_edit(message, examiner.usage()));
+        }
+        let lessons_before = sit_all(examiner, &examiner.desk(&of_lessons, side).await?, &of_lessons).await?;
+
+        let mut asked = enclose_for_prompt("playbook", &draft.body);
+        asked.extend(shown.iter().map(|place| failure(&suite.tests[*place].case, &before[*place])));
+        asked
+            .extend(lessons.iter().map(|lesson| format!("\n\nThe user's remark: {}", escape_for_prompt(&lesson.note))));
+        let mut last = Improvement::without_edit(NO_EDIT, examiner.usage());
+        for _ in 0..TRIES {
+            let filled = examiner.consult(&desk.seat, &form(&draft.body, &asked)).await?.unwrap_or_default();
+            asked += &format!(
+                "\n\nThese edits did not help, so make another: {}",
+                escape_for_prompt(&filled["edits"].to_string())
+            );
+            let Some(body) = edited(&draft.body, &filled["edits"]) else { continue };
+            let draft = Draft { body, ..draft.clone() };
+            let Ok(pack) = self.pack_of(&draft).await else { continue };
+            if side.pack.as_ref().is_some_and(|old| commands(old) != commands(&pack)) {
+                continue;
+            }
+            let new = &Side::new("", Some(pack.clone()), side.model.clone());
+            let after = sit_all(examiner, &examiner.desk(suite, new).await?, suite).await?;
+            let lessons_after = sit_all(examiner, &examiner.desk(&of_lessons, new).await?, &of_lessons).await?;
+
+            let group = |place| if shown.contains(&place) { ScoreGroup::Shown } else { ScoreGroup::HeldBack };
+            let tests = before.iter().zip(&after).enumerate().map(|(place, pair)| mark(group(place), pair));
+            let learnt = lessons_before.iter().zip(&lessons_after).map(|pair| mark(ScoreGroup::Lessons, pair));
+            let (marks, why) = (tests.chain(learnt).collect::<Vec<_>>(), filled["why"].as_str().unwrap_or_default());
+            last =
+                Improvement::weigh(draft, (side.pack.as_ref(), &pack), excerpt(why, PASSAGE_CHARS), &marks, last.usage);
+            if last.better || marks.is_empty() {
+                break;
+            }
+        }
+        Ok(Improvement { usage: examiner.usage(), ..last })
+    }
+}
+
+async fn sit_all(examiner: &Examiner<'_>, desk: &Desk<'_>, suite: &TestSuite) -> Result<Vec<CaseResult>> {
+    let mut results = Vec::new();
+    for test in &suite.tests {
+        results.push(examiner.sit(desk, test).await?);
+    }
+    Ok(results)
+}
+
+fn mark(group: ScoreGroup, (before, after): (&CaseResult, &CaseResult)) -> Mark {
+    let score = |result: &CaseResult| {
+        let checks = result.answers.iter().flat_map(|answer| &answer.checks);
+        Score::sum(checks.map(|check| Score { passed: (check.passed == Some(true)).into(), of: 1 }))
+    };
+    Mark { group, before: score(before), after: score(after), judged: before.judge.is_some() }
+}
+
+fn failure(case: &TestCase, result: &CaseResult) -> String {
+    let Some(answer) = result.telling_answer() else { return String::new() };
+    let [request, said] = [("request", &case.request), ("answer", &answer.answer)]
+        .map(|(tag, text)| enclose_for_prompt(tag, &start(text, SHOWN_CHARS)));
+    let failed = answer.checks.iter().filter(|check| check.passed == Some(false));
+    let failed: String =
+        failed.map(|check| format!("\nIt should have met this check: {}", escape_for_prompt(&check.text))).collect();
+    format!("\n\n{request}\n{said}{failed}")
+}
+
+/// The built-in model can name only a whole line, so it cannot misquote one.
+fn form(body: &str, asked: &str) -> Form {
+    let mut lines: Vec<_> =
+        body.lines().map(str::trim).filter(|line| line.chars().count() <= PASSAGE_CHARS).chain([""]).collect();
+    lines.sort_unstable();
+    lines.dedup();
+    let text = json!({"type": "string", "maxLength": PASSAGE_CHARS / 2});
+    let edit = json!({"type": "object", "properties": {"old": {"enum": lines}, "new": text}, "required": ["old", "new"], "additionalProperties": false});
+    let edits = json!({"type": "array", "items": edit, "minItems": 1, "maxItems": 1});
+    let schema = json!({"properties": {"why": text, "edits": edits}, "required": ["why", "edits"]});
+    Form { primer: include_str!("../prompts/edit.txt"), asked: asked.to_owned(), schema, notice: "Writing an edit" }
+}
+
+/// `None` unless every edit is small and has one place, and something changes.
+fn edited(body: &str, edits: &Value) -> Option<String> {
+    let plain = body.replace("\r\n", "\n");
+    let mut text = plain.clone();
+    for edit in edits.as_array().filter(|edits| edits.len() <= MOST_EDITS)? {
+        let [old, new] = ["old", "new"].map(|key| edit[key].as_str().filter(|it| it.chars().count() <= PASSAGE_CHARS));
+        let (old, new) = (old?.trim(), new?.trim());
+        text = match text.find(old) {
+            _ if old.is_empty() => format!("{}\n\n{new}\n", text.trim_end()),
+            Some(place) if text.rfind(old) == Some(place) => text.replacen(old, new, 1),
+            _ => return None,
+        };
+    }
+    (one_line(&text) != one_line(&plain)).then_some(text)
+}
+
+/// An edit that tests or answers have led to must not bring a command into the playbook.
+fn commands(pack: &Pack) -> Option<Vec<String>> {
+    let filled = pack.skill().fill("", None).ok()?;
+    Some(filled.commands.iter().map(|command| filled.text[command.span.clone()].to_owned()).collect())
+}
