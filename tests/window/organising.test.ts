@@ -195,6 +195,8 @@ windowTest("the list is sorted and filtered, and a selection changed as one", {}
   await seeList(page, byUse);
 
   await page.click("New playbook");
+  await page.see("New playbook\nDraft", ROW);
+  await page.see("New playbook", ".detail");
   await page.fill("Title", "Weekly Plan");
   await page.see("Weekly Plan\nDraft", ROW);
 });

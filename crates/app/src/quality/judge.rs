@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::examiner::unjudged;
 
 const PASSAGE_CHARS: usize = 240;
-const REASON_CHARS: usize = 240;
+const REASON_CHARS: usize = 400;
 /// A shorter quotation is in almost any answer.
 const LEAST_QUOTED_CHARS: usize = 3;
 
@@ -22,14 +22,18 @@ pub(super) fn form((request, attached): (&str, &[Attached]), answer: &str, check
     };
     let request =
         enclose_for_prompt("request", &(start(request, share) + &attached.iter().map(file).collect::<String>()));
-    let asked = format!("{request}\n{}\nCheck: {}", enclose_for_prompt("answer", answer), escape_for_prompt(check));
+    let asked = format!(
+        "{request}\n{}\nIs this true of the answer? {}",
+        enclose_for_prompt("answer", answer),
+        escape_for_prompt(check)
+    );
+    // The built-in model gives no reason: one that it writes first leads it astray, and one after is often wrong.
     let schema = json!({
         "properties": {
             "quote": {"enum": passages(answer)},
-            "reason": {"type": "string", "maxLength": REASON_CHARS},
             "met": {"type": "boolean"},
         },
-        "required": ["quote", "reason", "met"],
+        "required": ["quote", "met"],
     });
     Form { primer: include_str!("prompts/judge.txt"), asked, schema, notice: "Judging the answer" }
 }
@@ -51,7 +55,7 @@ pub(super) fn verdict(check: String, filled: Option<&Value>, answer: &str) -> Ch
             passed: Some(met),
             by: Checker::Model,
             evidence: quote.map(str::to_owned),
-            note: text("reason").map(|reason| excerpt(reason, 2 * REASON_CHARS)),
+            note: text("reason").map(|reason| excerpt(reason, REASON_CHARS)),
         },
     }
 }

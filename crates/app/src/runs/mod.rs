@@ -76,7 +76,7 @@ pub enum RunEvent {
 #[serde(rename_all = "kebab-case")]
 pub enum StepSource {
     None,
-    /// Its numbered lists.
+    /// Its numbered lists. If none was read as steps, the user can say which is.
     Checklist,
     /// Its playbook.yaml.
     Tracked,
@@ -99,7 +99,7 @@ impl Runs {
         caller.require_user("run a playbook's steps")?;
         self.home.read(|db| {
             Ok(match script::read(db, &db.playbook(id)?) {
-                Ok((plan, _)) if plan.steps.is_empty() => StepSource::None,
+                Ok((plan, _)) if plan.steps.is_empty() && plan.lists.is_empty() => StepSource::None,
                 Ok((_, true)) => StepSource::Checklist,
                 _ => StepSource::Tracked,
             })

@@ -114,7 +114,7 @@
             {const used = $derived(work.result && describeUsage(work.result.usage))}
             <div class="start">
               <p class="muted">
-                {models.name} answers, with no outside tools. {cost.value}
+                Answered by {models.name}, with no outside tools. {cost.value}
                 {#if used}The last run used {used}.{/if}
               </p>
               <Button variant="primary" icon={Play} onclick={() => run([])}>Run the tests</Button>

@@ -128,6 +128,7 @@
   }
 
   h4 {
+    margin: 0;
     font-size: inherit;
     font-weight: 550;
   }

@@ -52,6 +52,7 @@
   }
 
   h5 {
+    margin: 0;
     font-size: inherit;
     font-weight: 550;
   }
@@ -59,6 +60,8 @@
   ul {
     display: grid;
     gap: 6px;
+    margin: 0;
+    padding: 0;
   }
 
   li {

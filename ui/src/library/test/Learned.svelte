@@ -66,7 +66,10 @@
   }
 </script>
 
-<Group title="Learned from chat" note="These stay on your own devices, and are not shared or exported.">
+<Group
+  title="Learned from chat"
+  note="These stay on your own devices, and are not shared or exported."
+>
   {#snippet aside()}
     {#if shown.length > FIRST}
       <Button size="small" variant="ghost" onclick={() => (all = !all)}>

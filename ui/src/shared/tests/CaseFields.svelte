@@ -100,6 +100,8 @@
   ul {
     display: grid;
     gap: var(--space-2);
+    margin: 0;
+    padding: 0;
   }
 
   ul:empty {

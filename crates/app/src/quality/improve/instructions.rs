@@ -1,26 +1,21 @@
 //! A small edit of the instructions, from the failing cases and the lessons.
 
-use playbook_agent::{Form, enclose_for_prompt, escape_for_prompt};
-use playbook_pack::{CaseId, Pack, TestCase, excerpt, one_line};
+use playbook_agent::{enclose_for_prompt, escape_for_prompt};
+use playbook_pack::{CaseId, TestCase, excerpt};
 use playbook_store::{CaseResult, Lesson};
-use serde_json::{Value, json};
 
+use super::edit::{PASSAGE_CHARS, commands, edited, failure, form};
 use super::{Improvement, Mark, NO_EDIT, Score, ScoreGroup, TRIES, to_show};
 use crate::base::{Caller, CancellationToken, Code, Error, Progress, Result};
 use crate::library::Draft;
 use crate::quality::cost::Estimate;
 use crate::quality::examiner::{Desk, Examiner};
-use crate::quality::judge::start;
 use crate::quality::suite::Side;
 use crate::quality::test::Test;
 use crate::quality::{Quality, TestSuite};
 
 const MOST_SHOWN: usize = 4;
 const MOST_LESSONS: usize = 6;
-const SHOWN_CHARS: usize = 1200;
-const MOST_EDITS: usize = 3;
-/// Of each passage that an edit removes or adds.
-const PASSAGE_CHARS: usize = 600;
 
 /// What an edit is made from and scored by: the suite's tests, and then the latest lessons as tests.
 struct Material {
@@ -84,7 +79,7 @@ impl Quality {
         for _ in 0..TRIES {
             let filled = examiner.consult(&desk.seat, &form(&draft.body, &asked)).await?.unwrap_or_default();
             asked += &format!(
-                "\n\nThese edits did not help, so make another: {}",
+                "\n\nThese edits were tried, so make another: {}",
                 escape_for_prompt(&filled["edits"].to_string())
             );
             let Some(body) = edited(&draft.body, &filled["edits"]) else { continue };
@@ -106,6 +101,9 @@ impl Quality {
             if last.better || marks.is_empty() {
                 break;
             }
+            if marks.iter().any(Mark::is_broken) {
+                asked += "\nThey spoilt the answers to other requests. Say when the rule holds, and when it does not.";
+            }
         }
         Ok(Improvement { usage: examiner.usage(), ..last })
     }
@@ -125,49 +123,4 @@ fn mark(group: ScoreGroup, (before, after): (&CaseResult, &CaseResult)) -> Mark 
         Score::sum(checks.map(|check| Score { passed: (check.passed == Some(true)).into(), of: 1 }))
     };
     Mark { group, before: score(before), after: score(after), judged: before.judge.is_some() }
-}
-
-fn failure(case: &TestCase, result: &CaseResult) -> String {
-    let Some(answer) = result.telling_answer() else { return String::new() };
-    let [request, said] = [("request", &case.request), ("answer", &answer.answer)]
-        .map(|(tag, text)| enclose_for_prompt(tag, &start(text, SHOWN_CHARS)));
-    let failed = answer.checks.iter().filter(|check| check.passed == Some(false));
-    let failed: String =
-        failed.map(|check| format!("\nIt should have met this check: {}", escape_for_prompt(&check.text))).collect();
-    format!("\n\n{request}\n{said}{failed}")
-}
-
-/// The built-in model can name only a whole line, so it cannot misquote one.
-fn form(body: &str, asked: &str) -> Form {
-    let mut lines: Vec<_> =
-        body.lines().map(str::trim).filter(|line| line.chars().count() <= PASSAGE_CHARS).chain([""]).collect();
-    lines.sort_unstable();
-    lines.dedup();
-    let text = json!({"type": "string", "maxLength": PASSAGE_CHARS / 2});
-    let edit = json!({"type": "object", "properties": {"old": {"enum": lines}, "new": text}, "required": ["old", "new"], "additionalProperties": false});
-    let edits = json!({"type": "array", "items": edit, "minItems": 1, "maxItems": 1});
-    let schema = json!({"properties": {"why": text, "edits": edits}, "required": ["why", "edits"]});
-    Form { primer: include_str!("../prompts/edit.txt"), asked: asked.to_owned(), schema, notice: "Writing an edit" }
-}
-
-/// `None` unless every edit is small and has one place, and something changes.
-fn edited(body: &str, edits: &Value) -> Option<String> {
-    let plain = body.replace("\r\n", "\n");
-    let mut text = plain.clone();
-    for edit in edits.as_array().filter(|edits| edits.len() <= MOST_EDITS)? {
-        let [old, new] = ["old", "new"].map(|key| edit[key].as_str().filter(|it| it.chars().count() <= PASSAGE_CHARS));
-        let (old, new) = (old?.trim(), new?.trim());
-        text = match text.find(old) {
-            _ if old.is_empty() => format!("{}\n\n{new}\n", text.trim_end()),
-            Some(place) if text.rfind(old) == Some(place) => text.replacen(old, new, 1),
-            _ => return None,
-        };
-    }
-    (one_line(&text) != one_line(&plain)).then_some(text)
-}
-
-/// An edit that tests or answers have led to must not bring a command into the playbook.
-fn commands(pack: &Pack) -> Option<Vec<String>> {
-    let filled = pack.skill().fill("", None).ok()?;
-    Some(filled.commands.iter().map(|command| filled.text[command.span.clone()].to_owned()).collect())
 }

@@ -1,6 +1,7 @@
 //! "Improve": the model proposes a small edit, which is scored before it is offered. Nothing here saves a playbook.
 
 mod description;
+mod edit;
 mod instructions;
 
 use std::io::Write;
@@ -82,6 +83,12 @@ struct Mark {
     before: Score,
     after: Score,
     judged: bool,
+}
+
+impl Mark {
+    fn is_broken(&self) -> bool {
+        self.before.is_full() && !self.after.is_full()
+    }
 }
 
 impl Score {
@@ -177,7 +184,7 @@ impl Improvement {
         let scores: Vec<_> = groups.into_iter().filter_map(row).collect();
         let gain = |row: &ScoreRow| i64::from(row.after.passed) - i64::from(row.before.passed);
         let held_back = scores.iter().find(|row| row.group == ScoreGroup::HeldBack);
-        let breaks = marks.iter().any(|mark| mark.before.is_full() && !mark.after.is_full());
+        let breaks = marks.iter().any(Mark::is_broken);
         let (better, message) = if breaks || held_back.is_some_and(|row| gain(row) < 0) {
             (false, "Nothing better was found. The last edit that was tried broke something that passed before.")
         } else if scores.is_empty() {

@@ -36,7 +36,7 @@ fn scores(improved: &Improvement) -> Vec<(ScoreGroup, u32, u32)> {
 #[tokio::test]
 async fn an_edit_is_scored_on_cases_that_the_model_was_not_shown() {
     let chat = Chat::new([]);
-    chat.give_tests(json!([wants("FIRST", "milk"), wants("SECOND", "milk"), wants("THIRD", "tea")]));
+    chat.give_tests(json!([{"prompt": "FIRST", "rules": [{"matches": r"(?i)\bmilk\b"}]}, wants("SECOND", "milk"), wants("THIRD", "tea")]));
     let (breaking, good) = (edit("TEA BODY", "MILK BODY"), edit("", "Offer milk."));
     let script = ["tea", "tea", "tea", &breaking, "milk", "milk", "milk", &good, "milk", "milk", "tea"];
     let improved = chat.improve(ToImprove::Instructions, says(script)).await.unwrap();
@@ -47,7 +47,12 @@ async fn an_edit_is_scored_on_cases_that_the_model_was_not_shown() {
     );
     let sent: Vec<_> = chat.server.requests().iter().map(|request| request.text()).collect();
     for asked in [&sent[3], &sent[7]] {
-        assert!(asked.contains("FIRST") && !asked.contains("SECOND") && !asked.contains("THIRD"));
+        assert!(
+            asked.contains("FIRST")
+                && asked.contains("Contains \"milk\"")
+                && !asked.contains("SECOND")
+                && !asked.contains("THIRD")
+        );
     }
     assert!(sent[8].contains("Offer milk.") && !sent[8].contains("MILK BODY"));
     chat.save(&improved.edit.unwrap().draft);

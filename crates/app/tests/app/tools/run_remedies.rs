@@ -138,3 +138,12 @@ async fn steps_made_from_the_instructions_say_when_those_have_moved_on() {
     let draft = playbook_app::Draft { body: "1. Stop.\n".into(), ..library.draft("job") };
     assert!(library.library().check_draft(User, &draft).unwrap()[0].message.contains("no longer match"));
 }
+
+#[test]
+fn a_playbook_whose_lists_were_not_read_as_steps_is_still_offered_so_that_this_can_be_corrected() {
+    use playbook_app::StepSource;
+    let library = Library::new();
+    let source = |name, body| library.runs().steps_of(User, &library.add(name, "A job", body).id).unwrap();
+    assert_eq!(source("call", "## Contacts\n\n1. Ada\n2. Grace\n"), StepSource::Checklist);
+    assert_eq!(source("style", "Be brief.\n\n- No jargon\n- No jokes\n"), StepSource::None);
+}
