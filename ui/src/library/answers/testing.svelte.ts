@@ -20,7 +20,6 @@ class Testing {
   against = $state("nothing");
   repeats = $state("1");
   #judge = $state(localStorage.getItem(JUDGE));
-  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- only each entry's fields are watched
   readonly #runs = new Map<string, Work<TestReport>>();
 
   /** Null for the default model. */

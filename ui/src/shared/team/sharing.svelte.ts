@@ -33,7 +33,6 @@ class Sharing {
   readonly sent = $derived(this.#all.value?.[5].sent ?? []);
   readonly failure = $derived(this.#all.failure?.message);
   /** Suggestions that were begun and closed, by their playbook's id on the server. */
-  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- Nothing on the page shows it.
   readonly unsent = new Map<string, { release: string; text: string; note: string }>();
   /** Whether a sync that the user asked for is under way. */
   syncing = $state(false);
