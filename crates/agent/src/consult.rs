@@ -24,6 +24,8 @@ pub struct Form {
     pub asked: String,
     /// Only a model in this process is held to it.
     pub schema: Value,
+    /// What speaks against a `true`, in logits, for that model.
+    pub doubt: f32,
     /// What the user is told meanwhile.
     pub notice: &'static str,
 }
@@ -37,8 +39,11 @@ impl Form {
 
 impl Consultant<'_> {
     /// `None` unless the reply holds one JSON object. Of two, either might be one that the model only quotes.
-    pub async fn fill_in(&self, Form { primer, asked, schema, notice }: &Form) -> Result<Option<Value>, ModelError> {
-        let said = self.ask(primer, asked, Shape::Json(schema.clone()), notice).await?;
+    pub async fn fill_in(
+        &self,
+        Form { primer, asked, schema, doubt, notice }: &Form,
+    ) -> Result<Option<Value>, ModelError> {
+        let said = self.ask(primer, asked, Shape::Json { schema: schema.clone(), doubt: *doubt }, notice).await?;
         let object = said.find('{').zip(said.rfind('}')).and_then(|(start, end)| said.get(start..=end));
         Ok(object.and_then(|object| serde_json::from_str(object).ok()))
     }

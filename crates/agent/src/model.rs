@@ -58,8 +58,9 @@ pub enum Shape {
     Call,
     /// One of these texts, each with what speaks for it beforehand, in logits. All messages but the last are fixed.
     OneOf(Vec<(String, f32)>),
-    /// An object that fits this JSON Schema. All messages but the last are fixed.
-    Json(Value),
+    /// An object that fits a JSON Schema, with what speaks against a `true` in it, in logits. All messages but the
+    /// last are fixed.
+    Json { schema: Value, doubt: f32 },
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

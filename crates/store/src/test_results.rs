@@ -103,14 +103,19 @@ impl Db<'_> {
         self.optional(sql, (playbook, subject, model, test), |row| Ok(row.get::<_, Json<_>>(0)?.0))
     }
 
-    /// Of the model that was last tested with `subject`: its name, and each case's outcome and whether a model judged it.
-    pub fn latest_outcomes(&self, playbook: &PlaybookId, subject: &str) -> Result<Vec<(String, TestOutcome, bool)>> {
+    /// For each case: the model's name, the outcome, and whether a model judged it. If the model has no results, they
+    /// are of the one that was tested last.
+    pub fn test_outcomes(
+        &self,
+        Sitting { playbook, subject, model }: Sitting,
+    ) -> Result<Vec<(String, TestOutcome, bool)>> {
         let sql = format!(
             "SELECT result ->> 'model', outcome, result ->> 'judge' NOT NULL FROM test_results
              WHERE playbook = ?1 AND subject = ?2 AND coalesce(kept_case, '') {NOT_DELETED}
-               AND model = (SELECT model FROM test_results WHERE playbook = ?1 AND subject = ?2 ORDER BY key DESC)"
+               AND model = (SELECT model FROM test_results WHERE playbook = ?1 AND subject = ?2 
+                            ORDER BY model = ?3 DESC, key DESC)"
         );
-        self.all(&sql, (playbook, subject), |row| Ok((row.get(0)?, row.get::<_, Word<_>>(1)?.0, row.get(2)?)))
+        self.all(&sql, (playbook, subject, model), |row| Ok((row.get(0)?, row.get::<_, Word<_>>(1)?.0, row.get(2)?)))
     }
 
     pub fn has_test_results(&self, playbook: &PlaybookId) -> Result<bool> {

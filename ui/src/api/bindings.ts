@@ -336,7 +336,7 @@ export type AgentFolder = {
 };
 
 export type AnswerRule = 
-/**  Whatever the letter case and the spacing. */
+/**  Whatever the letter case, the spacing, and Markdown's marks for bold and code. */
 ({ contains: string }) & { lacks?: never; matches?: never } | ({ lacks: string }) & { contains?: never; matches?: never } | 
 /**  A regular expression, found anywhere in the answer. */
 ({ matches: string }) & { contains?: never; lacks?: never };
@@ -2195,7 +2195,7 @@ export type StepKind = "confirm" | "do" | "tool";
 
 /**  Where a playbook's steps come from. */
 export type StepSource = "none" | 
-/**  Its numbered lists. */
+/**  Its numbered lists. If none was read as steps, the user can say which is. */
 "checklist" | 
 /**  Its playbook.yaml. */
 "tracked";
@@ -2375,6 +2375,8 @@ export type TestReport = {
 	usage: Usage,
 	/**  Why the run ended early. What had been done by then is kept. */
 	stopped: AppError | null,
+	/**  Why the second side's did, while the first went on. */
+	uncompared: AppError | null,
 };
 
 export type TestRequest = {
@@ -2402,6 +2404,8 @@ export type TestRun = {
 export type TestStanding = {
 	allPass: boolean,
 	message: string,
+	/**  The first few that fail, each with its first failing check. */
+	failures: string[],
 };
 
 export type Theme = "system" | "light" | "dark";
@@ -2653,7 +2657,7 @@ export type VersionScore = {
 	revision: RevisionId,
 	passed: number,
 	run: number,
-	/**  The one that it was last tested with. */
+	/**  The one in use, or else the one that it was last tested with. */
 	model: string,
 	/**  Whether some of the verdicts are a model's. */
 	judged: boolean,

@@ -15,12 +15,12 @@ pub(super) fn prompt(request: &Request) -> Prompt {
         Shape::Text => Wanted::Text,
         Shape::Call => Wanted::Call,
         Shape::OneOf(answers) => Wanted::OneOf(answers.clone()),
-        Shape::Json(schema) => Wanted::Json(schema.clone()),
+        Shape::Json { schema, doubt } => Wanted::Json { schema: schema.clone(), doubt: *doubt },
     };
     let tools = request.tools.iter().map(tool).collect();
     let messages = messages(request);
     let fixed = match (&request.shape, messages.split_last()) {
-        (Shape::OneOf(_) | Shape::Json(_), Some((_, examples))) => examples.to_vec(),
+        (Shape::OneOf(_) | Shape::Json { .. }, Some((_, examples))) => examples.to_vec(),
         _ => Vec::from_iter((!request.system.is_empty()).then(|| ChatMessage::new(Role::System, &request.system))),
     };
     Prompt { messages, fixed, tools, wanted, max_tokens: request.max_tokens as usize }

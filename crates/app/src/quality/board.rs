@@ -34,6 +34,8 @@ pub struct TestReport {
     pub usage: Usage,
     /// Why the run ended early. What had been done by then is kept.
     pub stopped: Option<Error>,
+    /// Why the second side's did, while the first went on.
+    pub uncompared: Option<Error>,
 }
 
 impl BoardCase {
@@ -84,7 +86,7 @@ impl Quality {
         caller.require_user("test a playbook")?;
         let total = suites.iter().map(|suite| suite.size() * suite.sides.len() * suite.repeats()).sum();
         let examiner = Examiner::new(self, total, &on_progress, &cancel);
-        let (mut boards, mut stopped) = (Vec::new(), None);
+        let (mut boards, mut faults) = (Vec::new(), [None, None]);
         for suite in suites {
             let mut desks = Vec::new();
             for side in &suite.sides {
@@ -93,15 +95,16 @@ impl Quality {
             let mut cases = Vec::new();
             for test in suite.tests.iter().filter(|test| suite.is_chosen(test)) {
                 let mut results = vec![None; desks.len()];
-                for (desk, result) in desks.iter().zip(&mut results) {
-                    if stopped.is_none() {
-                        *result = examiner.sit(desk, test).await.map_err(|error| stopped = Some(error)).ok();
+                for (side, (desk, result)) in desks.iter().zip(&mut results).enumerate() {
+                    if faults[0].is_none() && faults[side].is_none() {
+                        *result = examiner.sit(desk, test).await.map_err(|error| faults[side] = Some(error)).ok();
                     }
                 }
                 cases.push(BoardCase::new(test, results));
             }
             boards.push(TestBoard::new(suite, cases));
         }
-        Ok(TestReport { boards, usage: examiner.usage(), stopped })
+        let [stopped, uncompared] = faults;
+        Ok(TestReport { boards, usage: examiner.usage(), stopped, uncompared })
     }
 }

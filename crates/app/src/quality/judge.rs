@@ -9,10 +9,12 @@ use super::examiner::unjudged;
 
 const PASSAGE_CHARS: usize = 240;
 const REASON_CHARS: usize = 400;
+/// In logits. Where SmolLM3 is this near to even, a pass is as often wrong as right, and a false one does more harm.
+const DOUBT: f32 = 1.0;
 /// A shorter quotation is in almost any answer.
 const LEAST_QUOTED_CHARS: usize = 3;
 
-/// The check comes last, so that a model which keeps what it has read reads each answer once.
+/// The check comes first too, since a small model that reads the answer without knowing it passes twice as many wrong ones.
 pub(super) fn form((request, attached): (&str, &[Attached]), answer: &str, check: &str, context_tokens: u32) -> Form {
     // The request and its files may take about a quarter of the context. The answer is never cut.
     let share = context_tokens as usize / (1 + attached.len());
@@ -22,11 +24,8 @@ pub(super) fn form((request, attached): (&str, &[Attached]), answer: &str, check
     };
     let request =
         enclose_for_prompt("request", &(start(request, share) + &attached.iter().map(file).collect::<String>()));
-    let asked = format!(
-        "{request}\n{}\nIs this true of the answer? {}",
-        enclose_for_prompt("answer", answer),
-        escape_for_prompt(check)
-    );
+    let (said, check) = (enclose_for_prompt("answer", answer), escape_for_prompt(check));
+    let asked = format!("Check: {check}\n{request}\n{said}\nIs this true of the answer? {check}");
     // The built-in model gives no reason: one that it writes first leads it astray, and one after is often wrong.
     let schema = json!({
         "properties": {
@@ -35,7 +34,7 @@ pub(super) fn form((request, attached): (&str, &[Attached]), answer: &str, check
         },
         "required": ["quote", "met"],
     });
-    Form { primer: include_str!("prompts/judge.txt"), asked, schema, notice: "Judging the answer" }
+    Form { primer: include_str!("prompts/judge.txt"), asked, schema, doubt: DOUBT, notice: "Judging the answer" }
 }
 
 pub(super) fn verdict(check: String, filled: Option<&Value>, answer: &str) -> CheckVerdict {
@@ -67,9 +66,11 @@ fn is_quoted_from(quote: &str, answer: &str) -> bool {
         request_key(&text.replace(['‘', '’'], "'").replace(['“', '”'], "\""))
     };
     let (quote, answer) = (plain(quote), plain(answer));
-    let parts: Vec<_> = quote.split("...").map(str::trim).filter(|part| !part.is_empty()).collect();
-    let is_telling = parts.iter().any(|part| part.chars().count() >= LEAST_QUOTED_CHARS) || quote == answer;
-    is_telling && parts.iter().try_fold(answer.as_str(), |rest, part| Some(rest.split_once(part)?.1)).is_some()
+    let is_long = |text: &str| text.trim_matches('.').chars().count() >= LEAST_QUOTED_CHARS;
+    let mut parts = quote.split("...").map(str::trim).filter(|part| !part.is_empty());
+    let in_parts =
+        parts.try_fold(answer.as_str(), |rest, part| Some(rest.split_once(part).filter(|_| is_long(part))?.1));
+    quote == answer || (is_long(&quote) && (answer.contains(&quote) || in_parts.is_some()))
 }
 
 /// The sentences and lines of an answer. The built-in model can quote only these.

@@ -70,7 +70,8 @@ impl Quality {
         let asked = parts.map(|(tag, text)| enclose_for_prompt(tag, &start(&text, READ_CHARS))).join("\n");
         let list = json!({"type": "array", "minItems": 1, "maxItems": MOST_OF_A_KIND, "items": {"type": "string", "maxLength": CHECK_CHARS}});
         let schema = json!({"properties": {"checks": list}, "required": ["checks"]});
-        let form = Form { primer: include_str!("prompts/checks.txt"), asked, schema, notice: "Writing checks" };
+        let form =
+            Form { primer: include_str!("prompts/checks.txt"), asked, schema, doubt: 0.0, notice: "Writing checks" };
         let examiner = Examiner::new(self, 0, &|_| {}, &cancel);
         let filled = examiner.consult(&examiner.seat(None).await?, &form).await?.unwrap_or_default();
         let checks = filled["checks"].as_array().into_iter().flatten().filter_map(|check| check.as_str()).map(one_line);

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use playbook_pack::{Item, Name, Pack, Reader};
+use playbook_pack::{AnswerTests, Item, Name, Pack, Reader, SKILL_FILE};
 use playbook_store::{Db, PlaybookId, Sitting};
 use serde::Deserialize;
 
@@ -74,13 +74,18 @@ pub struct FolderOfTests {
 impl Side {
     pub fn new(label: &str, pack: Option<Pack>, model: Option<ModelChoice>) -> Self {
         let subject = pack.as_ref().map(subject_of).unwrap_or_default();
-        let model_key = model.as_ref().map(|it| format!("{} {}", it.base_url, it.model)).unwrap_or_default();
+        let model_key = model.as_ref().map(model_key).unwrap_or_default();
         Self { label: label.to_owned(), pack, model, subject, model_key }
     }
 
     pub fn sitting<'a>(&'a self, playbook: &'a PlaybookId) -> Sitting<'a> {
         Sitting { playbook, subject: &self.subject, model: &self.model_key }
     }
+}
+
+/// What a model's results are filed under.
+pub(super) fn model_key(model: &ModelChoice) -> String {
+    format!("{} {}", model.base_url, model.model)
 }
 
 impl TestSuite {
@@ -90,6 +95,10 @@ impl TestSuite {
 
     pub(super) fn repeats(&self) -> usize {
         self.options.repeats.unwrap_or(1) as usize
+    }
+
+    pub fn has_case(&self, id: &str) -> bool {
+        self.tests.iter().any(|test| test.id.to_string() == id)
     }
 
     /// How many cases a run would take.
@@ -134,12 +143,18 @@ impl Quality {
         let (mut folder, mut tested) = (FolderOfTests::default(), Vec::new());
         let mut sink = |Item { source, found }| {
             match found.map_err(Error::from).and_then(|found| Ok((Test::all_in(&found.pack)?, found))) {
+                Ok((tests, found)) if tests.is_empty() && matches!(AnswerTests::of(&found.pack), Ok(Some(_))) => {
+                    let message = format!("Its {} has no case. Add one, or delete that file.", AnswerTests::PATH);
+                    folder.faults.push((source, Error::new(Code::NoTests, message)));
+                }
                 Ok((tests, _)) if tests.is_empty() => folder.untested += 1,
                 Ok((tests, found)) => tested.push((found.name, found.pack, tests)),
                 Err(error) => folder.faults.push((source, error)),
             }
             ControlFlow::Continue(())
         };
+        let levels = if path.ends_with(AnswerTests::PATH) { 2 } else { usize::from(path.ends_with(SKILL_FILE)) };
+        let path = path.ancestors().nth(levels).filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // Reading stops early only at a limit, which the last item then reports.
         let _: ControlFlow<()> = Reader::new(&mut sink).path(path);
         for (name, pack, tests) in tested {

@@ -59,7 +59,11 @@ impl Test {
         }
         check_message(request, !files.is_empty())?;
         let attach = |(name, file): (&String, &Option<File>)| {
-            let missing = || broken(format!("The test needs the file {name}, which the playbook does not have."));
+            let missing = || {
+                broken(format!(
+                    "The test attaches {name}, which is not a file in the playbook. Name each file by its path."
+                ))
+            };
             Loaded::of_file(name, file.as_ref().ok_or_else(missing)?.bytes().to_vec())?.for_model()
         };
         files.iter().zip(&self.files).map(attach).collect()

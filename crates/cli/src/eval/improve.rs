@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use playbook_app::{App, Caller, Code, Error, Improvement, Result, ScoreRow, ToImprove, one_line};
+use playbook_app::{App, Caller, Code, Error, Improvement, Result, ScoreRow, ToImprove, Visibility, one_line};
 use serde_json::json;
 
-use super::{Models, progress};
+use super::{Models, progress, require_folder_for};
 use crate::output::{Outcome, Output, hunk_lines};
 
 #[derive(clap::Args)]
@@ -23,6 +23,7 @@ pub struct Args {
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
+    require_folder_for(args.output.as_deref())?;
     let playbook = app.library().playbook_named(Caller::User, &args.name)?;
     let draft = app.library().open_playbook(Caller::User, &playbook.id)?.saved;
     let draft = draft.ok_or_else(|| Error::new(Code::NotFound, "The playbook is no longer in the library."))?;
@@ -41,10 +42,11 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     let mut lines = vec![message];
     if let Some(edit) = &edit {
         let row = |ScoreRow { label, before, after, judged, .. }: &ScoreRow| {
+            let unit = if args.description { "requests" } else { "checks" };
             let judged = if *judged { " (some judged by a model)" } else { "" };
             format!(
-                "{label}: {} of {} before, {} of {} after{judged}",
-                before.passed, before.of, after.passed, after.of
+                "{label}: {} of {} {unit} passed before, and {} after{judged}",
+                before.passed, before.of, after.passed
             )
         };
         lines.extend((!edit.why.is_empty()).then(|| format!("The model says: {}", one_line(&edit.why))));
@@ -64,6 +66,10 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
             playbook.name
         ),
     }));
+    if better && playbook.visibility == Visibility::Public {
+        lines
+            .push("It is shared, so your team gets what you save. See that the edit holds nothing private.".to_owned());
+    }
     output.result(&value, || lines.join("\n"))?;
     if let Some((path, edit)) = args.output.as_ref().zip(edit.filter(|_| better)) {
         app.quality().write_improved(Caller::User, path, &edit)?;

@@ -3,7 +3,7 @@
 pub mod improve;
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use playbook_app::{
@@ -70,13 +70,12 @@ impl Models {
 }
 
 pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
+    require_folder_for(args.junit.as_deref())?;
     let FolderOfTests { suites, untested, faults } = gather(app, args)?;
     if suites.is_empty() && faults.is_empty() {
         let target = args.target.display();
-        let message = match &args.case[..] {
-            [] => format!("{target} has no answer tests. Add some in the editor's Test tab, or in evals/evals.json."),
-            ids => format!("{target} has no answer test with the id {}.", ids.join(" or ")),
-        };
+        let message =
+            format!("{target} has no answer tests. Add some in the editor's Test tab, or in evals/evals.json.");
         return Err(Error::new(Code::NoTests, message));
     }
     if !suites.is_empty() {
@@ -90,6 +89,7 @@ pub fn run(app: &App, output: Output, args: &Args) -> Result<Outcome> {
     if args.compare.is_some() && report.boards.iter().any(|board| board.sides.len() == 1) {
         output.note("No earlier version has other instructions or files, so there is none to compare with.");
     }
+    report.uncompared.iter().for_each(|error| output.note(&format!("warning: the comparison ended early. {error}")));
     output.result(&report::json(&report, &faults), || report::text(&report, &faults, untested))?;
     if let Some(path) = &args.junit {
         app.quality().save_junit(Caller::User, path, &report, &faults)?;
@@ -119,8 +119,22 @@ fn gather(app: &App, args: &Args) -> Result<FolderOfTests> {
         }
         None => app.quality().tests_in(Caller::User, &args.target, &options)?,
     };
+    if let Some(id) = args.case.iter().find(|id| !folder.suites.iter().any(|suite| suite.has_case(id))) {
+        return Err(Error::new(
+            Code::NoTests,
+            format!("{} has no answer test with the id {id}.", args.target.display()),
+        ));
+    }
     folder.suites.retain(|suite| suite.size() > 0);
     Ok(folder)
+}
+
+/// Ahead of a run that may be long, and paid for.
+fn require_folder_for(file: Option<&Path>) -> Result<()> {
+    match file.and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        Some(folder) => Err(Error::new(Code::Io, format!("There is no folder {}. Make it first.", folder.display()))),
+        None => Ok(()),
+    }
 }
 
 fn progress(output: Output) -> impl Fn(Progress) + Send + Sync {

@@ -63,6 +63,9 @@ fn a_playbook_is_tested_improved_and_mended_by_name() {
     cli.json(&["import", "skills"]);
     cli.add("toast", "Make toast", "Slice.");
     assert_eq!(with_model(&cli, &server, &[], &["eval", "toast", "--json"]).json()["error"]["code"], "no-tests");
+    let refusal = |arguments: &[&str]| with_model(&cli, &server, &[], arguments).stderr;
+    assert!(refusal(&["eval", "skills/tea/SKILL.md", "--case", "1", "--case", "99"]).contains("with the id 99"));
+    assert!(refusal(&["eval", "tea", "--junit", "gone/out.xml"]).contains("There is no folder gone"));
     let dry = with_model(&cli, &server, &[], &["eval", "tea", "--dry-run"]);
     assert!(dry.code == 0 && dry.stdout.starts_with("This takes 1 answer") && server.requests().is_empty());
 
@@ -75,7 +78,8 @@ fn a_playbook_is_tested_improved_and_mended_by_name() {
     let edit = json!({"why": "No milk.", "edits": [{"old": "Boil.", "new": "Boil. Offer milk."}]}).to_string();
     let improved = with_model(&cli, &server, &["Tea.", &edit, "Milk?"], &["improve", "tea", "-o", "better.md"]);
     assert!(
-        improved.stdout.contains("+Boil. Offer milk.") && improved.stdout.contains("0 of 1 before, 1 of 1 after"),
+        improved.stdout.contains("+Boil. Offer milk.")
+            && improved.stdout.contains("0 of 1 checks passed before, and 1 after"),
         "{improved:?}"
     );
     assert_eq!(cli.json(&["show", "tea"])["body"].as_str().unwrap().trim(), "Boil.");

@@ -73,7 +73,7 @@ impl ChatModel {
         // Inside candle's thread pool, an operation does not have to be handed over to it.
         let answered = Device::Cpu.with_context(|| self.generate(prompt, &tokens, on_step, cancel))?;
         let is_request = prompt.messages.last().is_some_and(|last| last.role == Role::User);
-        if is_request && !matches!(prompt.wanted, Wanted::OneOf(_) | Wanted::Json(_)) {
+        if is_request && !matches!(prompt.wanted, Wanted::OneOf(_) | Wanted::Json { .. }) {
             self.answered = tokens;
         }
         Ok(answered)
@@ -119,7 +119,7 @@ impl ChatModel {
         };
         let ended = match &prompt.wanted {
             Wanted::OneOf(answers) => writer.one_of(answers).map(|()| Some(Finish::Complete))?,
-            Wanted::Json(_) => None,
+            Wanted::Json { .. } => None,
             Wanted::Call if !prompt.tools.is_empty() => None,
             Wanted::Any | Wanted::Text | Wanted::Call => writer.text(prompt)?,
         };
@@ -129,7 +129,7 @@ impl ChatModel {
                 let make = || Grammars::new(self.format.clone(), config.vocabulary);
                 let grammars = self.grammars.take().map_or_else(make, Ok)?;
                 match (&prompt.wanted, self.grammars.insert(grammars)) {
-                    (Wanted::Json(schema), grammars) => (writer.object(schema, grammars)?, None),
+                    (Wanted::Json { schema, doubt }, grammars) => (writer.object(schema, *doubt, grammars)?, None),
                     (_, grammars) => writer.call(&prompt.tools, grammars)?,
                 }
             }

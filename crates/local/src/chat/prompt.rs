@@ -62,8 +62,8 @@ pub enum Wanted {
     Call,
     /// One of these texts. Each has a weight in logits, which is what speaks for it beforehand.
     OneOf(Vec<(String, f32)>),
-    /// An object that fits this JSON Schema.
-    Json(Value),
+    /// An object that fits a JSON Schema, with what speaks against a `true` in it, in logits.
+    Json { schema: Value, doubt: f32 },
 }
 
 /// What the model reports while it works.

@@ -73,13 +73,14 @@ impl Writer<'_> {
     }
 
     pub fn call(&mut self, tools: &[ToolSchema], grammars: &Grammars) -> Result<(Finish, Option<Call>)> {
-        let (finish, text) = self.keep_to(grammars.call(tools)?, self.format.call_opening()?, tools, grammars)?;
+        let (finish, text) =
+            self.keep_to(grammars.call(tools)?, self.format.call_opening()?, (tools, 0.0), grammars)?;
         let call = || grammar::call(&text, tools).ok_or_else(|| grammar::failed("it broke off"));
         Ok((finish, (finish == Finish::Complete).then(call).transpose()?))
     }
 
-    pub fn object(&mut self, schema: &Value, grammars: &Grammars) -> Result<Finish> {
-        let (finish, text) = self.keep_to(grammars.object(schema)?, Vec::new(), &[], grammars)?;
+    pub fn object(&mut self, schema: &Value, doubt: f32, grammars: &Grammars) -> Result<Finish> {
+        let (finish, text) = self.keep_to(grammars.object(schema)?, Vec::new(), (&[], doubt), grammars)?;
         self.show(text);
         Ok(finish)
     }
@@ -90,9 +91,10 @@ impl Writer<'_> {
         &mut self,
         mut matcher: Matcher,
         mut next: Vec<u32>,
-        tools: &[ToolSchema],
+        (tools, doubt): (&[ToolSchema], f32),
         grammars: &Grammars,
     ) -> Result<(Finish, String)> {
+        let doubted = self.format.encode(" true")?.first().copied();
         let (start, mut is_named) = (self.written.len() + next.len(), false);
         loop {
             next.extend(matcher.consume_ff_tokens());
@@ -120,6 +122,8 @@ impl Writer<'_> {
             for (token, logit) in (0..).zip(&mut self.logits) {
                 if !allowed.is_allowed(token) {
                     *logit = f32::NEG_INFINITY;
+                } else if Some(token) == doubted {
+                    *logit -= doubt;
                 }
             }
             let token = sampling::next_token(&self.logits, self.temperature)?;

@@ -80,7 +80,7 @@ fn a_schema_without_a_grammar_still_gives_an_object() {
 fn an_object_keeps_to_its_schema() {
     let properties = json!({"quote": {"enum": ["green", "black \"tip\""]}, "met": {"type": "boolean"}});
     let schema = json!({"properties": properties, "required": ["quote", "met"]});
-    let (shown, answered) = reply(&["\nhi", "\"b", " t"], Vec::new(), Wanted::Json(schema));
+    let (shown, answered) = reply(&["\nhi", "\"b", " t"], Vec::new(), Wanted::Json { schema, doubt: 0.0 });
     assert_eq!(serde_json::from_str::<Value>(&shown).unwrap(), json!({"quote": "black \"tip\"", "met": true}));
     assert_eq!((answered.finish, answered.call), (Finish::Complete, None));
 }

@@ -14,6 +14,11 @@ const GOOD_ANSWER: &[&str] = &["expected_output", "ground_truth"];
 const IN_WORDS: &[&str] = &["expectations", "assertions", "expected_behavior"];
 const FILES: &str = "files";
 const RULES: &str = "rules";
+/// Where other tools keep their checks, and slips for ours. A case must not pass without them. Nor with a `must_…`.
+const OTHER_CHECKS: &str = "assert assertion check checks criteria expectation graders rubric rule scorers";
+/// The text of a check of such a `type` may be what to look for, which a judge would take for a claim.
+const LITERAL_TYPES: [&str; 4] = ["contain", "regex", "match", "equal"];
+const LEAST_WORDS_OF_A_CLAIM: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(untagged)]
@@ -62,6 +67,11 @@ impl TestCase {
                 None => case.foreign.extend(foreign(rule)),
             }
         }
+        for (key, checks) in entry.as_object().into_iter().flatten() {
+            if key.starts_with("must") || OTHER_CHECKS.split(' ').any(|other| other == key) {
+                case.foreign.extend(text_of(checks).map(|_| format!("{key}: {checks}")));
+            }
+        }
         case
     }
 
@@ -104,9 +114,13 @@ impl TestCase {
         };
         if was.in_words != self.in_words {
             let old = listed(entry, IN_WORDS);
-            let as_written = |text: &String| old.iter().find(|old| sentence(old).as_ref() == Some(text)).cloned();
-            let checks = self.in_words.iter().map(|text| as_written(text).unwrap_or_else(|| json!(text)));
-            replace(entry, IN_WORDS, checks.chain(old.iter().filter(|old| sentence(old).is_none()).cloned()).collect());
+            let (known, others): (Vec<_>, Vec<_>) = old.into_iter().partition(|old| sentence(old).is_some());
+            let check = |(place, text): (usize, &String)| {
+                let same = known.iter().find(|old| sentence(old).as_ref() == Some(text)).cloned();
+                let is_gone = |old: &&Value| sentence(old).is_some_and(|old| !self.in_words.contains(&old));
+                same.unwrap_or_else(|| reworded(known.get(place).filter(is_gone), text))
+            };
+            replace(entry, IN_WORDS, self.in_words.iter().enumerate().map(check).chain(others).collect());
         }
         if was.rules != self.rules {
             let foreign = listed(entry, &[RULES]).into_iter().filter(|old| rules(old).is_none());
@@ -119,6 +133,14 @@ fn replace(entry: &mut Map<String, Value>, keys: &[&str], value: Value) {
     let key = keys.iter().find(|key| entry.contains_key(**key)).unwrap_or(&keys[0]);
     entry.retain(|other, _| other == key || !keys.contains(&other.as_str()));
     entry.insert((*key).to_owned(), value);
+}
+
+/// With the other keys of the check whose place it takes, unless it would then be read as something else.
+fn reworded(old: Option<&Value>, text: &str) -> Value {
+    let mut check = old.filter(|old| old.is_object()).cloned().unwrap_or_default();
+    let key = if check["text"].is_string() { "text" } else { "description" };
+    check[key] = json!(text);
+    if old.is_some_and(Value::is_object) && sentence(&check).is_some() { check } else { json!(text) }
 }
 
 /// People write a list of one without its brackets.
@@ -150,11 +172,13 @@ fn words_of(check: &Value) -> Option<String> {
 }
 
 fn sentence(check: &Value) -> Option<String> {
-    words_of(check).filter(|_| check["command"].is_null())
+    let is_literal = check["type"].as_str().is_some_and(|kind| LITERAL_TYPES.iter().any(|part| kind.contains(part)));
+    let is_claim = |words: &String| !is_literal || words.split_whitespace().count() >= LEAST_WORDS_OF_A_CLAIM;
+    words_of(check).filter(|words| check["command"].is_null() && is_claim(words))
 }
 
 fn foreign(check: &Value) -> Option<String> {
-    words_of(check).or_else(|| text_of(check))
+    words_of(check).filter(|_| !check["command"].is_null()).or_else(|| text_of(check))
 }
 
 /// An object may hold several. `None` if any of its keys is not a rule.

@@ -3,6 +3,8 @@
 mod case;
 mod rule;
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value, json};
 
 pub use self::case::{CaseId, TestCase};
@@ -53,8 +55,10 @@ impl AnswerTests {
         let tests = match value.map_err(|error| broken(Some(error.line()), &format!("it is not JSON ({error})")))? {
             Value::Array(entries) => Some(Self { around: None, entries }),
             Value::Object(mut around) => {
-                let list = |key| Some((key, std::mem::take(around.get_mut(key)?.as_array_mut()?)));
-                LISTS.into_iter().find_map(list).map(|(key, entries)| Self { around: Some((around, key)), entries })
+                let length = |key: &&str| Some(around.get(*key)?.as_array()?.len());
+                let longest = LISTS.into_iter().rev().filter(|key| length(key).is_some()).max_by_key(length);
+                let list = longest.and_then(|key| Some((key, std::mem::take(around.get_mut(key)?.as_array_mut()?))));
+                list.map(|(key, entries)| Self { around: Some((around, key)), entries })
             }
             _ => None,
         };
@@ -65,11 +69,16 @@ impl AnswerTests {
         Ok(tests)
     }
 
-    /// A case with no id of its own goes by its place, from 1.
+    /// A case with no id of its own goes by its place, from 1. No two have one id.
     pub fn cases(&self) -> impl Iterator<Item = (CaseId, TestCase)> {
-        self.entries.iter().zip(1..).map(|(entry, place)| {
+        let mut taken = HashSet::new();
+        self.entries.iter().zip(1..).map(move |(entry, place)| {
             let id = ["id", "name"].iter().find_map(|key| serde_json::from_value(entry[key].clone()).ok());
-            (id.unwrap_or(CaseId::Number(place)), TestCase::read(entry))
+            let mut id = id.unwrap_or(CaseId::Number(place));
+            while !taken.insert(id.to_string()) {
+                id = CaseId::Text(format!("{id}-{place}"));
+            }
+            (id, TestCase::read(entry))
         })
     }
 
@@ -110,9 +119,12 @@ impl AnswerTests {
         format!("{whole:#}\n")
     }
 
-    /// The file that a case names, from the pack's folder or from that of the tests. The tests themselves are none.
+    /// The file that a case names: from the pack's folder, that of the tests, or the one above. Never the tests themselves.
     pub fn attachment<'a>(pack: &'a Pack, named: &str) -> Option<&'a File> {
-        let paths = [named.to_owned(), format!("{FOLDER}{named}")].into_iter().flat_map(|path| PackPath::parse(&path));
+        let from_above = pack.skill().name.as_ref().and_then(|name| named.split_once(&format!("{name}/")));
+        let paths =
+            [named, &format!("{FOLDER}{named}"), from_above.map_or(named, |(_, rest)| rest)].map(PackPath::parse);
+        let paths = paths.into_iter().flatten();
         paths.filter(|path| path.as_str() != Self::PATH).find_map(|path| pack.file(&path))
     }
 }
@@ -123,8 +135,10 @@ pub fn is_test_file(path: &str) -> bool {
 }
 
 impl Pack {
+    /// Nor any copy of them, as a link becomes when it is imported.
     pub fn without_tests(&self) -> Result<Self> {
-        let kept = self.files().filter(|(path, _)| !is_test_file(path.as_str()));
+        let tests = self.file(&PackPath::parse(AnswerTests::PATH)?).map(File::hash);
+        let kept = self.files().filter(|(path, file)| !is_test_file(path.as_str()) && Some(file.hash()) != tests);
         Self::new(kept.map(|(path, file)| (path.clone(), file.clone())))
     }
 }

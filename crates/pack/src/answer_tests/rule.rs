@@ -11,7 +11,7 @@ const MOST_PATTERN_BYTES: usize = 1 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "kebab-case")]
 pub enum AnswerRule {
-    /// Whatever the letter case and the spacing.
+    /// Whatever the letter case, the spacing, and Markdown's marks for bold and code.
     Contains(String),
     Lacks(String),
     /// A regular expression, found anywhere in the answer.
@@ -30,12 +30,14 @@ impl AnswerRule {
     /// Or else why the rule says nothing of any answer.
     pub fn holds_for(&self, answer: &str) -> Result<bool, String> {
         let key = |text: &str| request_key(&text.nfc().collect::<String>().replace('’', "'"));
+        let as_shown = answer.replace(['*', '`'], "").replace("__", "");
+        let has = |text: &str| [answer, &as_shown].iter().any(|answer| key(answer).contains(&key(text)));
         match self {
             Self::Contains(text) | Self::Lacks(text) | Self::Matches(text) if text.trim().is_empty() => {
                 Err("The check has no text to look for.".to_owned())
             }
-            Self::Contains(text) => Ok(key(answer).contains(&key(text))),
-            Self::Lacks(text) => Ok(!key(answer).contains(&key(text))),
+            Self::Contains(text) => Ok(has(text)),
+            Self::Lacks(text) => Ok(!has(text)),
             Self::Matches(pattern) => match RegexBuilder::new(pattern).size_limit(MOST_PATTERN_BYTES).build() {
                 Ok(pattern) => Ok(pattern.is_match(answer.replace("\r\n", "\n").trim())),
                 Err(error) => {

@@ -1,4 +1,4 @@
-use playbook_pack::{AnswerRule, AnswerTests, TestCase};
+use playbook_pack::{AnswerRule, AnswerTests, File, Pack, PackPath, TestCase};
 use serde_json::{Value, json};
 
 fn read(value: &Value) -> AnswerTests {
@@ -43,7 +43,7 @@ fn an_edit_keeps_all_that_it_does_not_change() {
     let kind = json!({"text": "Is kind", "weight": 2});
     let command = json!({"type": "shell", "command": "make"});
     let mut tests = read(
-        &json!({"owner": "ops", "evals": [{"id": 7, "question": "Go", "tags": ["a"], "assertions": [kind, "Old", command]}], "last": 1}),
+        &json!({"owner": "ops", "evals": [{"id": 7, "question": "Go", "tags": ["a"], "assertions": [kind, {"id": 2, "text": "Old"}, command]}], "last": 1}),
     );
     let mut case = cases(&tests).remove(0);
     (case.request, case.in_words[1]) = ("Go on".into(), "New".into());
@@ -55,15 +55,16 @@ fn an_edit_keeps_all_that_it_does_not_change() {
         )
         .unwrap();
 
-    let first = json!({"id": 7, "question": "Go on", "tags": ["a"], "assertions": [kind, "New", command]});
+    let first =
+        json!({"id": 7, "question": "Go on", "tags": ["a"], "assertions": [kind, {"id": 2, "text": "New"}, command]});
     let second = json!({"id": 8, "prompt": "More", "rules": [{"lacks": "x"}]});
     assert_eq!(tests.text(), format!("{:#}\n", json!({"owner": "ops", "evals": [first, second], "last": 1})));
 }
 
 #[test]
 fn rules_go_by_words_and_a_rule_that_says_nothing_is_no_pass() {
-    let answer = "Next  Steps:\r\nDon’t wait, cafe\u{301} #12\r\n";
-    for text in ["next steps", "don't", "café"] {
+    let answer = "Next  Steps:\r\nDon’t **wait**, cafe\u{301} #12\r\n";
+    for text in ["next steps", "don't wait", "**wait**", "café"] {
         assert_eq!(AnswerRule::Contains(text.into()).holds_for(answer), Ok(true), "{text}");
         assert_eq!(AnswerRule::Lacks(text.into()).holds_for(answer), Ok(false), "{text}");
     }
@@ -83,4 +84,21 @@ fn a_file_that_cannot_be_read_says_why() {
         let message = AnswerTests::read(text.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn no_check_is_lost_without_a_word_and_no_two_cases_share_an_id() {
+    let negated = json!({"type": "not_contains", "text": "Sorry"});
+    let case = json!({"id": 1, "prompt": "Go", "must_avoid": ["x"], "rubric": [], "expected_skill": "tea", "assertions": [negated]});
+    let tests = read(&json!({"evals": [], "cases": [case, case]}));
+    assert_eq!(cases(&tests)[0].foreign, [negated.to_string(), r#"must_avoid: ["x"]"#.to_owned()]);
+    assert_eq!(tests.cases().map(|(id, _)| id.to_string()).collect::<Vec<_>>(), ["1", "1-2"]);
+}
+
+#[test]
+fn a_copy_of_the_tests_is_hidden_with_them() {
+    let file = |path, text: &str| (PackPath::parse(path).unwrap(), File::new(text.into(), false));
+    let files = [file(AnswerTests::PATH, "[1]"), file("linked.md", "[1]"), file("notes.md", "Notes")];
+    let pack = Pack::from_skill("Go.").unwrap().with_files(files).unwrap().without_tests().unwrap();
+    assert_eq!(pack.files().map(|(path, _)| path.as_str()).collect::<Vec<_>>(), ["SKILL.md", "notes.md"]);
 }

@@ -51,7 +51,10 @@
     { topics: ["tests", "settings"] },
   );
   const passing = $derived(cases.filter(({ results }) => results[0]?.outcome === "passed").length);
-  const failure = $derived(work.failure ?? work.result?.stopped ?? cost.failure);
+  const unrun = $derived(cases.filter(({ results }) => !results[0]).length);
+  const failure = $derived(
+    work.failure ?? work.result?.stopped ?? work.result?.uncompared ?? cost.failure,
+  );
 
   function run(only: string[]) {
     const [tried, options] = [version, { ...testing.options, only }];
@@ -84,9 +87,9 @@
       {#snippet aside()}
         <div class="buttons">
           <span role="status">
-            {#if cases.some(({ results }) => results[0])}
+            {#if unrun < cases.length}
               <Badge tone={passing === cases.length ? "success" : "warning"}>
-                {passing} of {cases.length} pass
+                {passing} of {cases.length - unrun} pass{unrun > 0 ? `, ${unrun} not run` : ""}
               </Badge>
             {/if}
           </span>

@@ -91,6 +91,12 @@
         </table>
       {/if}
       {#if edit.why}<p dir="auto"><span class="muted">The model says:</span> {edit.why}</p>{/if}
+      {#if editor.playbook?.visibility === "public"}
+        <Notice tone="warning">
+          This playbook is shared, so your team gets the edit when you save. See that it holds
+          nothing private from your lessons or tests.
+        </Notice>
+      {/if}
       <DiffView files={edit.diff} />
     {/if}
     {#if describeUsage(usage)}<p class="muted">It used {describeUsage(usage)}.</p>{/if}

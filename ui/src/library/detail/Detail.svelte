@@ -187,7 +187,7 @@
             onchange={(chosen) => (history = chosen)}
           />
         {/if}
-        {#if tab === "test" || tab === "history"}
+        {#if (tab === "test" && testing === "requests") || tab === "history"}
           <CompareButton bind:this={compare} {editor} revisions={tab === "history"} />
         {/if}
       </div>

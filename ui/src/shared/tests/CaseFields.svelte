@@ -30,6 +30,11 @@
   };
 
   let list = $state<HTMLElement>();
+  let isDescribed = $state(false);
+
+  $effect(() => {
+    if (form.goodAnswer) isDescribed = true;
+  });
 
   async function add() {
     form.checks.push({ kind: "contains", text: "" });
@@ -88,10 +93,11 @@
     {@render children?.()}
   </div>
 </Group>
-{#if form.checks.length === 0}
+<!-- Text that will be stored is never out of sight. -->
+{#if form.checks.length === 0 || isDescribed}
   <TextArea
-    label="Or describe a good answer"
-    hint="With no checks, a model judges whether the answer agrees with this."
+    label={form.checks.length === 0 ? "Or describe a good answer" : "A good answer"}
+    hint="A model judges whether the answer agrees with this, unless there are checks."
     bind:value={form.goodAnswer}
   />
 {/if}

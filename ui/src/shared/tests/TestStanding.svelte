@@ -40,10 +40,13 @@
 {#if work.progress}
   <WorkProgress progress={work.progress} onstop={work.stop} />
 {:else if standing.value}
-  {const { allPass, message } = $derived(standing.value)}
+  {const { allPass, message, failures } = $derived(standing.value)}
   <Notice tone={allPass ? "success" : "warning"}>
     {message}
-    {#if !allPass && cost.value}<p class="muted">You can run them now. {cost.value}</p>{/if}
+    {#each failures as line, index (index)}<p>{line}</p>{/each}
+    {#if !allPass && cost.value}<p class="muted">
+        You can run them {failures.length > 0 ? "again" : "now"}. {cost.value}
+      </p>{/if}
     {#snippet actions()}
       {#if !allPass && cost.value && version}
         <Button size="small" onclick={() => run(version)}>Run the tests</Button>

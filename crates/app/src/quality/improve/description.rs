@@ -68,8 +68,13 @@ impl Quality {
         }
         let text = json!({"type": "string", "maxLength": DESCRIPTION_CHARS});
         let schema = json!({"properties": {"why": text, "description": text}, "required": ["why", "description"]});
-        let mut form =
-            Form { primer: include_str!("../prompts/description.txt"), asked, schema, notice: "Writing a description" };
+        let mut form = Form {
+            primer: include_str!("../prompts/description.txt"),
+            asked,
+            schema,
+            doubt: 0.0,
+            notice: "Writing a description",
+        };
 
         let seat = examiner.seat(side.model.clone()).await?;
         let mut last = Improvement::without_edit(NO_EDIT, examiner.usage());

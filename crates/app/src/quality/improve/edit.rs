@@ -50,7 +50,13 @@ pub(super) fn form(body: &str, asked: &str) -> Form {
     let edit = json!({"type": "object", "properties": {"old": {"enum": lines}, "new": text}, "required": ["old", "new"], "additionalProperties": false});
     let edits = json!({"type": "array", "items": edit, "minItems": 1, "maxItems": 1});
     let schema = json!({"properties": {"why": text, "edits": edits}, "required": ["why", "edits"]});
-    Form { primer: include_str!("../prompts/edit.txt"), asked: asked.to_owned(), schema, notice: "Writing an edit" }
+    Form {
+        primer: include_str!("../prompts/edit.txt"),
+        asked: asked.to_owned(),
+        schema,
+        doubt: 0.0,
+        notice: "Writing an edit",
+    }
 }
 
 /// `None` unless every edit is small and has one place, and something changes.

@@ -12,7 +12,7 @@ use crate::quality::cost::Estimate;
 use crate::quality::examiner::{Desk, Examiner};
 use crate::quality::suite::Side;
 use crate::quality::test::Test;
-use crate::quality::{Quality, TestSuite};
+use crate::quality::{Quality, TestSuite, counted};
 
 const MOST_SHOWN: usize = 4;
 const MOST_LESSONS: usize = 6;
@@ -62,12 +62,11 @@ impl Quality {
         let examiner = &Examiner::new(self, total, on_progress, cancel);
         let desk = examiner.desk(suite, side).await?;
         let before = sit_all(examiner, &desk, suite).await?;
-        let fails =
-            |place: &usize| before[*place].answers.iter().flat_map(|it| &it.checks).any(|it| it.passed == Some(false));
+        let fails = |place: &usize| verdicts(&before[*place]).any(|passed| passed == Some(false));
         let shown = to_show((0..before.len()).filter(fails), MOST_SHOWN);
         if shown.is_empty() && lessons.is_empty() {
             let message = "No check fails and there are no lessons, so there is nothing to improve.";
-            return Ok(Improvement::without_edit(message, examiner.usage()));
+            return Ok(Improvement::without_edit(&(message.to_owned() + &unjudged(before.iter())), examiner.usage()));
         }
         let lessons_before = sit_all(examiner, &examiner.desk(&of_lessons, side).await?, &of_lessons).await?;
 
@@ -98,13 +97,14 @@ impl Quality {
             let (marks, why) = (tests.chain(learnt).collect::<Vec<_>>(), filled["why"].as_str().unwrap_or_default());
             last =
                 Improvement::weigh(draft, (side.pack.as_ref(), &pack), excerpt(why, PASSAGE_CHARS), &marks, last.usage);
-            if last.better || marks.is_empty() {
+            if last.better || marks.iter().all(|mark| mark.before.of == 0) {
                 break;
             }
             if marks.iter().any(Mark::is_broken) {
                 asked += "\nThey spoilt the answers to other requests. Say when the rule holds, and when it does not.";
             }
         }
+        last.message += &unjudged(before.iter().chain(&lessons_before));
         Ok(Improvement { usage: examiner.usage(), ..last })
     }
 }
@@ -117,10 +117,26 @@ async fn sit_all(examiner: &Examiner<'_>, desk: &Desk<'_>, suite: &TestSuite) ->
     Ok(results)
 }
 
+/// A check that could not be judged before says nothing of the edit. One that cannot be judged after it is lost.
 fn mark(group: ScoreGroup, (before, after): (&CaseResult, &CaseResult)) -> Mark {
-    let score = |result: &CaseResult| {
-        let checks = result.answers.iter().flat_map(|answer| &answer.checks);
-        Score::sum(checks.map(|check| Score { passed: (check.passed == Some(true)).into(), of: 1 }))
-    };
-    Mark { group, before: score(before), after: score(after), judged: before.judge.is_some() }
+    let pairs: Vec<_> = verdicts(before).zip(verdicts(after)).filter(|(before, _)| before.is_some()).collect();
+    let score = |verdict: Option<bool>| Score { passed: (verdict == Some(true)).into(), of: 1 };
+    Mark {
+        group,
+        before: Score::sum(pairs.iter().map(|(before, _)| score(*before))),
+        after: Score::sum(pairs.iter().map(|(_, after)| score(*after))),
+        judged: before.judge.is_some(),
+    }
+}
+
+fn verdicts(result: &CaseResult) -> impl Iterator<Item = Option<bool>> {
+    result.answers.iter().flat_map(|answer| &answer.checks).map(|check| check.passed)
+}
+
+/// The end of a message.
+fn unjudged<'a>(results: impl Iterator<Item = &'a CaseResult>) -> String {
+    match results.flat_map(verdicts).filter(Option::is_none).count() {
+        0 => String::new(),
+        count => format!(" {} could not be judged, which no score counts.", counted(count, "check")),
+    }
 }

@@ -188,7 +188,7 @@ impl Improvement {
         let (better, message) = if breaks || held_back.is_some_and(|row| gain(row) < 0) {
             (false, "Nothing better was found. The last edit that was tried broke something that passed before.")
         } else if scores.is_empty() {
-            (false, "The edit could not be scored, since there are no tests. Read it and decide for yourself.")
+            (false, "There is nothing to score the edit by. Read it and decide for yourself.")
         } else if scores.iter().map(gain).sum::<i64>() <= 0 {
             (false, "Nothing better was found. The last edit that was tried did not raise the score.")
         } else if held_back.is_none() {

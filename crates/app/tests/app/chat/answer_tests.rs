@@ -64,6 +64,7 @@ async fn a_verdict_counts_only_with_evidence_from_the_answer() {
         (r#"{"quote": "...", "met": true}"#, None),
         (r#"{"quote": "80 °C", "met": "perhaps"}"#, None),
         (r#"It says {"quote": "80 °C", "met": true}, but {"met": false}"#, None),
+        (r#"{"quote": "U...w...boil", "met": true}"#, None),
         ("PASS", None),
     ] {
         let report = chat.test(TestOptions::default(), says([answer, reply])).await;
@@ -144,6 +145,7 @@ async fn results_stand_side_by_side_and_stay_with_their_versions() {
     let model = chat.models().choice_named(User, "other").unwrap();
     chat.test(against(Against::Model { model }), says(["tea", "coffee"])).await;
     assert_eq!(chat.server.last_request().body["model"], "other");
+    assert_eq!(chat.quality().test_trend(User, &chat.get("brew-tea").id).unwrap()[0].model, "scripted");
 
     // Neither a description nor another test changes an answer.
     let mut draft = chat.draft("brew-tea");
@@ -178,4 +180,31 @@ async fn the_cost_is_said_first_and_the_days_cap_or_a_cancel_ends_the_run() {
     let report = chat.quality().run_tests(User, &suites, |_| cancel.cancel(), cancel.clone()).await.unwrap();
     assert_eq!(report.stopped.unwrap().code.as_str(), "cancelled");
     assert!(chat.standing().contains("1 passes"));
+}
+
+#[tokio::test]
+async fn a_second_model_that_cannot_be_used_does_not_end_the_run() {
+    let chat = Chat::new([]);
+    chat.give_tests(json!([wants("one", "tea"), wants("two", "tea")]));
+    let against = Some(Against::Model { model: chat.models().choice_named(User, "other").unwrap() });
+    let script = [Answer::text("tea"), Answer::status(401, "No key"), Answer::text("tea")];
+    let report = chat.test(TestOptions { against, ..TestOptions::default() }, script).await;
+    assert_eq!(report.outcomes().collect::<Vec<_>>(), [Some(TestOutcome::Passed); 2]);
+    assert_eq!((report.stopped, report.uncompared.unwrap().code.as_str()), (None, "unauthorized"));
+}
+
+#[tokio::test]
+async fn a_version_without_the_tests_says_so() {
+    let chat = Chat::new([]);
+    let bare = chat.get("brew-tea");
+    assert_eq!(chat.quality().test_standing(User, &bare.id, Some(&bare.revision)).unwrap(), None);
+    chat.give_tests(json!([wants("one", "tea")]));
+    assert!(
+        chat.quality()
+            .test_standing(User, &bare.id, Some(&bare.revision))
+            .unwrap()
+            .unwrap()
+            .message
+            .contains("removes")
+    );
 }

@@ -113,3 +113,13 @@ async fn a_description_is_not_better_if_it_takes_a_neighbours_request() {
     assert_eq!(improved.edit.unwrap().draft.description, "Steep green sencha leaves.");
     assert!(!chat.server.last_request().text().contains("for two"));
 }
+
+#[tokio::test]
+async fn a_check_that_was_not_judged_before_is_no_gain_after() {
+    let chat = Chat::new(says(["Tea."]));
+    let turn = chat.send("/brew-tea two cups").await;
+    chat.quality().add_lesson(User, &chat.get("brew-tea").id, &turn.id, "Offer milk").unwrap();
+    let script = ["Tea.", "Unreadable", &edit("", "Be rude."), "Tea.", r#"{"quote": "Tea.", "met": true}"#];
+    let improved = chat.improve(ToImprove::Instructions, says(script)).await.unwrap();
+    assert!(!improved.better && improved.message.contains("1 check could not be judged"), "{improved:?}");
+}
