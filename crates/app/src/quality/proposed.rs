@@ -33,6 +33,10 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“`]([^"”`\n]{
 static FACT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u:\b)[A-Za-z0-9._-]*[0-9@][A-Za-z0-9@.,:/_-]*[A-Za-z0-9]"));
 
+pub(super) fn facts(text: &str) -> impl Iterator<Item = &str> {
+    FACT.find_iter(text).map(|fact| fact.as_str())
+}
+
 /// What the answer has from the playbook or the request, and so should have again: its labels, set phrases and facts.
 pub(super) fn rules(request: &str, answer: &str, playbook: &str) -> Vec<AnswerRule> {
     let found = |pattern: &Regex, text: &str| -> Vec<String> {

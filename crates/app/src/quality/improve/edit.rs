@@ -9,6 +9,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::quality::judge::start;
+use crate::quality::proposed::facts;
 
 const SHOWN_CHARS: usize = 1200;
 const MOST_EDITS: usize = 3;
@@ -73,6 +74,13 @@ pub(super) fn edited(body: &str, edits: &Value) -> Option<String> {
         };
     }
     (one_line(&text) != one_line(&plain)).then_some(text)
+}
+
+/// Whether `body` has a number, a code or an address from one of `requests` that is not `known` from elsewhere.
+/// That would pass a test, and be wrong for every other request.
+pub(super) fn copies_a_detail(body: &str, requests: &[&str], known: &str) -> bool {
+    let is_in = |text: &str, fact: &str| facts(text).any(|had| had == fact);
+    facts(body).any(|fact| requests.iter().any(|request| is_in(request, fact)) && !is_in(known, fact))
 }
 
 /// An edit that tests or answers have led to must not bring a command into the playbook.

@@ -4,7 +4,7 @@ use playbook_agent::{enclose_for_prompt, escape_for_prompt};
 use playbook_pack::{CaseId, TestCase, excerpt};
 use playbook_store::{CaseResult, Lesson};
 
-use super::edit::{PASSAGE_CHARS, commands, edited, failure, form};
+use super::edit::{PASSAGE_CHARS, commands, copies_a_detail, edited, failure, form};
 use super::{Improvement, Mark, NO_EDIT, Score, ScoreGroup, TRIES, to_show};
 use crate::base::{Caller, CancellationToken, Code, Error, Progress, Result};
 use crate::library::Draft;
@@ -72,8 +72,14 @@ impl Quality {
 
         let mut asked = enclose_for_prompt("playbook", &draft.body);
         asked.extend(shown.iter().map(|place| failure(&suite.tests[*place].case, &before[*place])));
-        asked
-            .extend(lessons.iter().map(|lesson| format!("\n\nThe user's remark: {}", escape_for_prompt(&lesson.note))));
+        asked.extend(
+            lessons
+                .iter()
+                .map(|lesson| format!("\n\nThe user wants a rule for this: {}", escape_for_prompt(&lesson.note))),
+        );
+        let requests = shown.iter().map(|place| &suite.tests[*place]).map(|test| test.case.request.as_str());
+        let requests: Vec<_> = requests.collect();
+        let known = lessons.iter().fold(draft.body.clone(), |known, lesson| format!("{known}\n{}", lesson.note));
         let mut last = Improvement::without_edit(NO_EDIT, examiner.usage());
         for _ in 0..TRIES {
             let filled = examiner.consult(&desk.seat, &form(&draft.body, &asked)).await?.unwrap_or_default();
@@ -82,6 +88,10 @@ impl Quality {
                 escape_for_prompt(&filled["edits"].to_string())
             );
             let Some(body) = edited(&draft.body, &filled["edits"]) else { continue };
+            if copies_a_detail(&body, &requests, &known) {
+                asked += "\nThey hold a detail of one request. Write an instruction for all requests, and no answer.";
+                continue;
+            }
             let draft = Draft { body, ..draft.clone() };
             let Ok(pack) = self.pack_of(&draft).await else { continue };
             if side.pack.as_ref().is_some_and(|old| commands(old) != commands(&pack)) {

@@ -63,12 +63,14 @@ async fn an_edit_is_scored_on_cases_that_the_model_was_not_shown() {
 async fn it_says_so_when_there_is_nothing_to_go_by_to_mend_or_to_offer() {
     let chat = Chat::new([]);
     assert_eq!(chat.improve(ToImprove::Instructions, []).await.unwrap_err().code.as_str(), "no-tests");
-    chat.give_tests(json!([wants("FIRST", "milk")]));
+    chat.give_tests(json!([wants("FIRST, for table 12", "milk")]));
+    let copied = edit("", "Table 12 gets milk.");
     let (long, command) = (edit("", &"x".repeat(601)), edit("", "!`touch x`"));
     let (missing, idle) = (edit("NOT THERE", "x"), edit("", "Be kind."));
     for (script, message) in [
         (&["milk"][..], "nothing to improve"),
         (&["tea", &long, &command], "no edit that could be used"),
+        (&["tea", &copied, &copied], "no edit that could be used"),
         (&["tea", &missing, "Rewrite it all."], "no edit that could be used"),
         (&["tea", &idle, "tea", &idle, "tea"], "did not raise the score"),
     ] {
