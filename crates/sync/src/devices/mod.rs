@@ -95,7 +95,8 @@ impl<'a> Session<'a> {
     pub fn leave(&mut self, erase: bool) -> Result<()> {
         self.me.leaving = true;
         if erase {
-            self.me.records.clear();
+            // Should it be cut off and stay, it must not build on what it has deleted.
+            self.write(None, |db, me| me.begin_chain(db))?;
         }
         self.write_card()?;
         if erase {

@@ -1,11 +1,11 @@
 //! Puts the library in order after other devices' parcels have come: purges, twins, heads and names.
 
 use playbook_pack::Name;
-use playbook_store::{Db, PlaybookId, RevisionId, Topic};
+use playbook_store::{Db, Hold, PlaybookId, RevisionId, Topic};
 
 use super::heads;
 use super::names::Claims;
-use crate::{Result, SyncItem, own};
+use crate::{Error, Result, SyncItem, own};
 
 /// Gives the names of the playbooks that it has purged, and what else the user should hear of.
 pub(super) fn settle(db: &Db) -> Result<(Vec<Name>, Vec<SyncItem>)> {
@@ -74,11 +74,18 @@ pub(super) fn find_or_fold<'a>(
     Ok(id.clone())
 }
 
-/// It keeps the id that a server knows, or else the lower, so that all devices come to the same.
+/// It keeps the id that the team has, or that a server knows, or else the lower, so that all devices come to the same.
 fn fold(db: &Db, one: &PlaybookId, other: &PlaybookId) -> Result<PlaybookId> {
-    let keeps_one = (!is_shared(db, one)?, one) < (!is_shared(db, other)?, other);
-    let (kept, lost) = if keeps_one { (one, other) } else { (other, one) };
-    Ok(db.fold(lost, kept).map(|()| kept.clone())?)
+    let claim = |id| {
+        let shares = db.shares_of(id)?;
+        let is_with_team = shares.iter().any(|share| share.public && !share.chain.is_empty());
+        Ok::<_, Error>((!is_with_team, shares.is_empty(), id))
+    };
+    let (kept, lost) = if claim(one)? < claim(other)? { (one, other) } else { (other, one) };
+    db.fold(lost, kept)?;
+    // The other may have been edited in private. The hold lapses at once if that has changed nothing.
+    db.hold_shares(kept, Hold::PrivateEdits)?;
+    Ok(kept.clone())
 }
 
 /// Gives a playbook the `id` under which another device has shared it, if it has another here.

@@ -1,7 +1,7 @@
 //! The requests for the user's own playbooks. Each write reads its share anew, since the user may
 //! have changed their mind while a request was on its way.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use playbook_code::Code;
 use playbook_protocol::{LinkKind, Own, PublicId, ReleaseId, code};
@@ -138,10 +138,11 @@ impl Session<'_> {
 
     fn acknowledge(&mut self, id: &PublicId, stored_head: Option<&ReleaseId>, sent: Outgoing, own: Own) -> Result<()> {
         self.change(id, |db, share| {
-            let here: HashSet<_> = db.history(&share.playbook())?.into_iter().map(|revision| revision.id).collect();
-            let mut locals = sent.chain.iter().filter_map(|known| known.local.as_ref());
+            // Under any id, since the playbook may have been folded into its twin.
+            let locals = sent.chain.iter().filter_map(|known| known.local.as_ref());
+            let holders = locals.map(|local| db.playbook_with(&local.revision)).collect::<Result<Vec<_>, _>>()?;
             // Else it was purged, or a backup was restored, meanwhile. The next round fetches what was sent.
-            if head_of(share).as_ref() == stored_head && locals.all(|local| here.contains(&local.revision)) {
+            if head_of(share).as_ref() == stored_head && holders.iter().all(Option::is_some) {
                 (share.chain, share.refusal) = (sent.chain, None);
                 share.retraction.take_if(|wish| Some(*wish) == sent.retraction);
             }

@@ -7,12 +7,13 @@ use playbook_code::Code;
 use playbook_pack::{Name, Pack};
 use playbook_store::{Origin, Playbook, PlaybookId, Timestamp};
 use playbook_sync::devices::{self, Folder, Key, Report, Session};
-use playbook_sync::{Effort, Result, Side, SyncEvent};
+use playbook_sync::{Effort, Result, Side, SyncEvent, own::ShareState};
 use tempfile::TempDir;
 
 use super::pack;
 use crate::cluster::scratch;
 use crate::device::{Device, with_file};
+use crate::team::{Person, server};
 
 struct Desk {
     folder: TempDir,
@@ -247,4 +248,36 @@ fn a_device_that_leaves_is_read_to_its_end_and_then_forgotten() {
     desk.session(&b, &desk.key, |session| session.sync(Effort::Routine).and_then(|()| session.leave(false))).unwrap();
     desk.sync(&a);
     assert!(a.text("tea").contains("parting") && a.read(devices::list).len() == 1 && !desk.folder_of(&b).exists());
+}
+
+#[test]
+fn a_device_that_is_cut_off_as_it_leaves_and_then_stays_sends_everything_again() {
+    let (a, b, desk) = pair();
+    b.edit("tea", "two", "2");
+    desk.sync(&b);
+    let files = files_in(&desk.folder_of(&b));
+    desk.session(&b, &desk.key, |session| session.leave(true)).unwrap();
+    files.iter().filter(|(path, _)| !path.exists()).for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+    b.edit("tea", "three", "3");
+    assert_eq!((desk.sync(&b), desk.sync(&a)), (vec![], vec![]));
+    assert_eq!(a.text("tea"), "one 2 3 four");
+}
+
+#[test]
+fn a_private_edit_of_a_twin_waits_for_a_review_once_it_is_one_with_a_shared_playbook() {
+    for (word, state) in [("two", ShareState::Synced), ("PRIVATE", ShareState::Held)] {
+        let ops = Person::new(&server(), "ops");
+        let laptop = ops.other_device();
+        let (a, b): (&Device, &Device) = (&ops, &laptop);
+        let shared = a.add("tea", &pack("one"));
+        a.publish(&shared, false);
+        ops.sync();
+        b.add("tea", &pack("one"));
+        b.edit("tea", "two", word);
+        laptop.sync();
+        Desk::of(&[b, a]);
+        laptop.sync();
+        assert!(b.names() == ["tea"] && b.text("tea").contains(word) && !ops.cluster.borrow().holds("PRIVATE"));
+        assert_eq!(b.state(&shared), Some(state));
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use playbook_code::Code;
 use playbook_store::Visibility;
 use playbook_sync::devices;
 use playbook_sync::own::ShareState;
@@ -55,7 +56,8 @@ impl World {
                 }
             }
             let keys: Vec<_> = (0..3).map(|device| self.current_key(device)).collect();
-            if keys.iter().any(|key| key.is_none() || *key != keys[0]) {
+            let is_shut_out = |device| self.session(device, |session| session.follow_keys()) == Err(Code::WordsNeeded);
+            if keys.iter().any(|key| key.is_none() || *key != keys[0]) || (0..3).all(is_shut_out) {
                 self.reunite(round);
             } else if round > 0 && is_quiet && self.writes.get() == before {
                 return;
