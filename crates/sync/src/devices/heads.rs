@@ -3,7 +3,7 @@
 use playbook_pack::{Name, Pack, diff, merge};
 use playbook_store::{Db, Hold, NewRevision, Node, Origin, PlaybookId, RevisionId};
 
-use super::names::Aliases;
+use super::names::graph_with_real_names;
 use crate::graph::{Graph, Past};
 use crate::own::{self, SyncConflict};
 use crate::{Error, Result, Side};
@@ -71,9 +71,7 @@ fn guard(db: &Db, playbook: &PlaybookId, graph: &Graph, from: &RevisionId, to: &
 
 impl<'a> Merger<'a> {
     fn new(db: &'a Db<'a>, playbook: &PlaybookId) -> Result<Self> {
-        let (mut graph, aliases) = (Graph::of(db, playbook)?, Aliases::of(db, playbook)?);
-        graph.nodes.iter_mut().for_each(|node| node.name = aliases.undo(&node.name).to_owned());
-        Ok(Self { db, graph })
+        Ok(Self { db, graph: graph_with_real_names(db, playbook)? })
     }
 
     /// `None` is a conflict.

@@ -1,25 +1,30 @@
 //! Gives each playbook the name of its head. Where two want one name, every device numbers the same one.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use playbook_pack::Name;
 use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
 
+use crate::graph::Graph;
 use crate::{Result, SyncEvent, SyncItem};
 
-/// The numbered names that sharing has given a public playbook in this library alone, each with the real one.
-pub(super) struct Aliases(Vec<(String, String)>);
-
-impl Aliases {
-    pub fn of(db: &Db, playbook: &PlaybookId) -> Result<Self> {
-        let releases =
-            db.shares_of(playbook)?.into_iter().flat_map(|share| share.chain).filter_map(|known| known.local);
-        Ok(Self(releases.filter(|local| local.alias != local.name).map(|local| (local.alias, local.name)).collect()))
+/// A playbook's revisions, without the numbers that sharing has given its name in this library alone.
+///
+/// A name that came from another device is real even if it reads like one of those, and stays so through later edits.
+pub(super) fn graph_with_real_names(db: &Db, playbook: &PlaybookId) -> Result<Graph> {
+    let releases = db.shares_of(playbook)?.into_iter().flat_map(|share| share.chain).filter_map(|known| known.local);
+    let aliases: HashMap<_, _> =
+        releases.filter(|local| local.alias != local.name).map(|local| (local.alias, local.name)).collect();
+    let (mut graph, mut real) = (Graph::of(db, playbook)?, HashMap::new());
+    for node in &mut graph.nodes {
+        let Some(name) = aliases.get(&node.name) else { continue };
+        if node.received || node.parents().any(|parent| real.get(parent) == Some(&node.name)) {
+            real.insert(node.id.clone(), node.name.clone());
+        } else {
+            node.name.clone_from(name);
+        }
     }
-
-    pub fn undo<'a>(&'a self, name: &'a str) -> &'a str {
-        self.0.iter().rfind(|(alias, _)| alias == name).map_or(name, |(_, real)| real)
-    }
+    Ok(graph)
 }
 
 pub(super) struct Claim {
@@ -42,10 +47,11 @@ impl Claims {
         let (mut seen, mut claims) = (BTreeSet::new(), BTreeMap::<_, Vec<Claim>>::new());
         while let Some(id) = open.pop() {
             let Some(playbook) = db.find_playbook(&id)?.filter(|_| seen.insert(id.clone())) else { continue };
-            let wanted = Name::parse(Aliases::of(db, &id)?.undo(db.revision(&playbook.revision)?.name.as_str()))?;
+            let graph = graph_with_real_names(db, &id)?;
+            let wanted = Name::parse(&graph.node(&playbook.revision)?.name)?;
             open.extend(db.holder_of(&wanted)?);
 
-            let oldest = db.lineage(&id)?.into_iter().filter(|node| node.parent.is_none()).map(|node| node.id).min();
+            let oldest = graph.nodes.into_iter().filter(|node| node.parent.is_none()).map(|node| node.id).min();
             claims.entry(wanted.clone()).or_default().push(Claim { playbook, wanted, oldest });
         }
         claims.values_mut().for_each(|claims| claims.sort_by(|a, b| a.oldest.cmp(&b.oldest)));

@@ -8,7 +8,7 @@ use playbook_protocol::FileName;
 use playbook_store::{Db, Marks, Node, PlaybookId, RevisionId, Sent};
 use serde::{Deserialize, Serialize};
 
-use super::names::Aliases;
+use super::names::graph_with_real_names;
 use super::settle::find_or_fold;
 use crate::graph::Graph;
 use crate::remote::json;
@@ -65,7 +65,7 @@ impl State {
     pub fn of(db: &Db, playbook: &PlaybookId) -> Result<Self> {
         let others = db.tips(playbook)?.into_iter().map(|tip| tip.revision);
         let tips = [db.playbook(playbook)?.revision].into_iter().chain(others).collect();
-        Ok(Self { graph: Graph::of(db, playbook)?, tips, marks: db.marks(playbook)? })
+        Ok(Self { graph: graph_with_real_names(db, playbook)?, tips, marks: db.marks(playbook)? })
     }
 
     /// The same on every device that has nothing to learn from another.
@@ -85,7 +85,7 @@ pub(super) fn wrap(db: &Db, playbook: &PlaybookId, witness: RevisionId) -> Resul
         return Ok(None);
     }
     let since = before.filter(|before| before.witness == sent.witness).map_or(0, |before| before.last_key);
-    let (State { graph, tips, marks }, aliases) = (state, Aliases::of(db, playbook)?);
+    let State { graph, tips, marks } = state;
     let mut parcel = Parcel { witness: sent.witness.clone(), tips, marks, revisions: Vec::new(), contents: Vec::new() };
     let (mut known, mut bytes) = (HashSet::new(), Vec::new());
     for node in graph.nodes.iter().filter(|node| node.key > since) {
@@ -102,7 +102,7 @@ pub(super) fn wrap(db: &Db, playbook: &PlaybookId, witness: RevisionId) -> Resul
             }
             listed.push(Listed { path: file.path, hash, executable: file.executable });
         }
-        parcel.revisions.push((Node { name: aliases.undo(&node.name).to_owned(), ..node.clone() }, listed));
+        parcel.revisions.push((node.clone(), listed));
     }
     Ok(Some((sent, [json(&parcel)?, b"\n".to_vec(), bytes].concat())))
 }

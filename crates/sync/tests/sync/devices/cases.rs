@@ -281,3 +281,26 @@ fn a_private_edit_of_a_twin_waits_for_a_review_once_it_is_one_with_a_shared_play
         assert_eq!(b.state(&shared), Some(state));
     }
 }
+
+#[test]
+fn a_rename_to_the_numbered_name_that_another_device_once_gave_it_holds_there_too() {
+    let ops = Person::new(&server(), "ops");
+    let laptop = ops.other_device();
+    let (a, b): (&Device, &Device) = (&ops, &laptop);
+    let shared = a.add("tea", &pack("one"));
+    a.publish(&shared, false);
+    ops.sync();
+    b.add("tea", &pack("other"));
+    laptop.sync();
+    assert_eq!(b.named("tea-2").id, shared);
+    let desk = Desk::of(&[a, b]);
+    laptop.rename(&b.named("tea-2").id, "coffee");
+    desk.settle(&[b, a]);
+
+    ops.rename(&shared, "tea-2");
+    desk.settle(&[a, b]);
+    assert_eq!(b.names(), ["coffee", "tea-2"]);
+    b.edit("tea-2", "two", "2");
+    desk.settle(&[b, a]);
+    assert_eq!((a.text("tea-2"), a.seen()), ("one 2 three four".into(), b.seen()));
+}
