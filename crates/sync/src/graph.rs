@@ -1,6 +1,6 @@
 //! A playbook's revisions, and which of them include which.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use playbook_store::{Db, Node, Origin, PlaybookId, RevisionId};
 
@@ -55,9 +55,15 @@ impl Graph {
     /// have reached each device by a way of its own.
     pub fn bases(&self, ours: &Past, theirs: &Past) -> Vec<&Node> {
         let content = |at: &usize| (self.nodes[*at].pack, &self.nodes[*at].name);
-        let only_theirs: HashSet<_> = theirs.difference(ours).map(content).collect();
-        let shared: Past =
-            ours.iter().filter(|at| theirs.contains(at) || only_theirs.contains(&content(at))).copied().collect();
+        let only_theirs: HashMap<_, _> = theirs.difference(ours).map(|at| (content(at), at)).collect();
+        let common = ours & theirs;
+        let common_before = |at: &usize| &self.past([&self.nodes[*at].id]) & &common;
+        let twins = ours.difference(theirs).filter_map(|at| {
+            let twin = *only_theirs.get(&content(at))?;
+            // Ours got there by undoing something that both have. As the base, it would hide that.
+            Some(if common_before(at).is_subset(&common_before(twin)) { at } else { twin })
+        });
+        let shared: Past = twins.chain(&common).copied().collect();
         let earlier = self.past(shared.iter().flat_map(|at| self.nodes[*at].parents()));
         let mut bases: Vec<_> = shared.difference(&earlier).map(|at| &self.nodes[*at]).collect();
         bases.sort_by_key(|node| &node.id);

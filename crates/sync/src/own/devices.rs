@@ -1,6 +1,8 @@
 //! A public playbook that the sync between the user's own devices carries too.
 
-use playbook_store::{Db, Hold, Node, Origin, PlaybookId, Share};
+use std::collections::HashSet;
+
+use playbook_store::{Db, Hold, Node, Origin, PlaybookId, RevisionId, Share};
 
 use super::base;
 use crate::Result;
@@ -31,8 +33,25 @@ pub(super) fn catch_up(db: &Db, share: &mut Share) -> Result<()> {
     let same: Vec<_> = past.difference(&before).map(|at| &graph.nodes[*at]).filter(is_same).collect();
     release.merged |= same.iter().any(|node| node.received || node.origin == Origin::Merge || node.id == released.id);
     let public = graph.past(same.iter().map(|node| &node.id));
-    if release.merged && !graph.beyond(&past, &public).any(|node| node.received) {
+    if release.merged
+        && !graph.beyond(&past, &public).any(|node| node.received)
+        && is_built_on_releases(&graph, share, &playbook.revision)
+    {
         share.hold.take_if(|hold| *hold == Hold::OtherDevice);
     }
     Ok(())
+}
+
+/// Whether all that `head` says comes from a release or was written here. That a release follows an edit is not
+/// enough: it may have dropped the edit, which a merge can bring back.
+fn is_built_on_releases(graph: &Graph, share: &Share, head: &RevisionId) -> bool {
+    let releases = share.chain.iter().filter_map(|known| graph.node(&known.local.as_ref()?.revision).ok());
+    let (released, mut built): (HashSet<_>, _) = (releases.map(|node| node.pack).collect(), HashSet::new());
+    for node in &graph.nodes {
+        let adds_only_ours = node.parent.is_some() && (!node.received || node.origin == Origin::Merge);
+        if released.contains(&node.pack) || adds_only_ours && node.parents().all(|parent| built.contains(parent)) {
+            built.insert(&node.id);
+        }
+    }
+    built.contains(head)
 }

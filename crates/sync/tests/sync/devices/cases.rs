@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use playbook_code::Code;
 use playbook_pack::{Name, Pack};
-use playbook_store::{Origin, Playbook, PlaybookId, Timestamp};
+use playbook_store::{Node, Origin, Playbook, PlaybookId, RevisionId, Timestamp};
 use playbook_sync::devices::{self, Folder, Key, Report, Session};
-use playbook_sync::{Effort, Result, Side, SyncEvent, own::ShareState};
+use playbook_sync::{Effort, Result, Side, SyncEvent, own, own::ShareState};
 use tempfile::TempDir;
 
 use super::pack;
@@ -303,4 +303,55 @@ fn a_rename_to_the_numbered_name_that_another_device_once_gave_it_holds_there_to
     b.edit("tea-2", "two", "2");
     desk.settle(&[b, a]);
     assert_eq!((a.text("tea-2"), a.seen()), ("one 2 three four".into(), b.seen()));
+}
+
+/// The laptop's private edit reaches the first device, and is then dropped for the release.
+fn discard_a_private_edit() -> (Person, Person, Desk, PlaybookId) {
+    let ops = Person::new(&server(), "ops");
+    let laptop = ops.other_device();
+    let (a, b): (&Device, &Device) = (&ops, &laptop);
+    let id = a.add("tea", &pack("one"));
+    let desk = Desk::of(&[a, b]);
+    b.edit("tea", "three", "PRIVATE");
+    a.edit("tea", "one", "1");
+    a.publish(&id, false);
+    ops.sync();
+    laptop.sync();
+    desk.sync(b);
+    desk.sync(a);
+    let audience = b.audience();
+    let conflict = b.read(|db| own::conflict(db, &audience, &id)).unwrap();
+    b.write(|db| own::resolve(db, &audience, &id, &conflict.theirs, Side::Theirs));
+    desk.settle(&[b, a]);
+    (ops, laptop, desk, id)
+}
+
+#[test]
+fn an_edit_that_was_dropped_for_a_release_is_dropped_on_every_device() {
+    let (ops, laptop, _desk, id) = discard_a_private_edit();
+    ops.sync();
+    assert_eq!([&ops, &laptop].map(|one| Device::text(one, "tea")), ["1 two three four"; 2]);
+    assert!(ops.state(&id) == Some(ShareState::Synced) && !ops.cluster.borrow().holds("PRIVATE"));
+}
+
+#[test]
+fn what_only_a_merge_brings_back_waits_for_a_review() {
+    for is_edited_since in [false, true] {
+        let (ops, laptop, desk, id) = discard_a_private_edit();
+        let (a, b): (&Device, &Device) = (&ops, &laptop);
+        let head = b.named("tea").revision;
+        b.write(|db| {
+            let last = db.lineage(&id)?.pop().unwrap();
+            let merge = Node { id: RevisionId::derive(&["back"]), parent: Some(head), origin: Origin::Merge, ..last };
+            db.put_node(&id, &merge, &pack("PRIVATE"))?;
+            Ok(db.move_head(&id, &merge)?)
+        });
+        desk.settle(&[b, a]);
+        if is_edited_since {
+            a.edit("tea", "four", "later");
+        }
+        ops.sync();
+        assert!(a.text("tea").contains("PRIVATE") && !ops.cluster.borrow().holds("PRIVATE"));
+        assert_eq!(a.state(&id), Some(ShareState::Held));
+    }
 }
