@@ -263,15 +263,20 @@ fn a_device_that_is_cut_off_as_it_leaves_and_then_stays_sends_everything_again()
     assert_eq!(a.text("tea"), "one 2 3 four");
 }
 
+/// One user's two devices. The first has shared a playbook, which the second has not heard of.
+fn share_tea() -> (Person, Person, PlaybookId) {
+    let ops = Person::new(&server(), "ops");
+    let (laptop, shared) = (ops.other_device(), Device::add(&ops, "tea", &pack("one")));
+    ops.publish(&shared, false);
+    ops.sync();
+    (ops, laptop, shared)
+}
+
 #[test]
 fn a_private_edit_of_a_twin_waits_for_a_review_once_it_is_one_with_a_shared_playbook() {
     for (word, state) in [("two", ShareState::Synced), ("PRIVATE", ShareState::Held)] {
-        let ops = Person::new(&server(), "ops");
-        let laptop = ops.other_device();
+        let (ops, laptop, shared) = share_tea();
         let (a, b): (&Device, &Device) = (&ops, &laptop);
-        let shared = a.add("tea", &pack("one"));
-        a.publish(&shared, false);
-        ops.sync();
         b.add("tea", &pack("one"));
         b.edit("tea", "two", word);
         laptop.sync();
@@ -284,12 +289,8 @@ fn a_private_edit_of_a_twin_waits_for_a_review_once_it_is_one_with_a_shared_play
 
 #[test]
 fn a_rename_to_the_numbered_name_that_another_device_once_gave_it_holds_there_too() {
-    let ops = Person::new(&server(), "ops");
-    let laptop = ops.other_device();
+    let (ops, laptop, shared) = share_tea();
     let (a, b): (&Device, &Device) = (&ops, &laptop);
-    let shared = a.add("tea", &pack("one"));
-    a.publish(&shared, false);
-    ops.sync();
     b.add("tea", &pack("other"));
     laptop.sync();
     assert_eq!(b.named("tea-2").id, shared);
