@@ -48,11 +48,11 @@ windowTest("an answer becomes a test, which an edit fails and Improve mends", {}
   await seeAnswer(page, "Your money");
 
   await page.click("Keep as a test");
-  assert.equal(await (await page.field("Check 1")).getValue(), "Order");
-  assert.equal(await (await page.field("Check 2")).getValue(), "4417");
+  await page.seeValue("Check 1", "Order");
+  await page.seeValue("Check 2", "4417");
   model.script({ text: '{"checks": ["Apologises."]}' });
   await page.click("Have the model suggest checks");
-  assert.equal(await (await page.field("Check 3")).getValue(), "Apologises.");
+  await page.seeValue("Check 3", "Apologises.");
   await look(app, "keep-as-test");
   await page.click("Keep and show the tests");
   await page.see("only on this device", ".answers");
@@ -72,7 +72,7 @@ windowTest("an answer becomes a test, which an edit fails and Improve mends", {}
   model.script({ text: SPOILT }, verdict, { text: GOOD }, verdict);
   await page.click("Run the tests");
   await page.see("The last run used");
-  assert.deepEqual(await page.texts(".outcome"), ["Failed", "Passed"]);
+  await page.seeAll(["Failed", "Passed"], ".outcome");
   await page.click("the lamp in 4417 came broken");
   await page.see("Judged by a model (scripted). It says sorry.");
   await look(app, "answers-side-by-side");
@@ -87,7 +87,7 @@ windowTest("an answer becomes a test, which an edit fails and Improve mends", {}
   );
   await page.click("Start");
   await page.see("This edit does better.", DIALOG);
-  assert.deepEqual(await page.texts(`${DIALOG} tbody td:not(.diff *)`), ["1 of 3", "3 of 3"]);
+  await page.seeAll(["1 of 3", "3 of 3"], `${DIALOG} tbody td:not(.diff *)`);
   await look(app, "improve");
   await page.click("Use this edit");
   await page.see("1 of 1 pass");
@@ -97,7 +97,7 @@ windowTest("an answer becomes a test, which an edit fails and Improve mends", {}
 
   await page.click("History");
   await page.see("1 of 1 answer tests passed with scripted.");
-  assert.deepEqual(await page.texts("[aria-label=Versions] .badge"), ["1/1", "0/1", "1/1"]);
+  await page.seeAll(["1/1", "0/1", "1/1"], "[aria-label=Versions] .badge");
   await look(app, "answers-trend");
 });
 

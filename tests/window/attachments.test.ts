@@ -68,6 +68,6 @@ windowTest(
     await choose(app, "Import a conversation", bundle);
     await seeAnswer(page, "I see three.");
     await page.click("dropped.md");
-    assert.equal(await (await page.field("dropped.md")).getValue(), "DROPPED-TEXT");
+    await page.seeValue("dropped.md", "DROPPED-TEXT");
   },
 );

@@ -31,7 +31,7 @@ windowTest(
     await app.page.browser.keys("Enter");
     await seeAnswer(app.page, "Steeped by name.");
     assert.match(app.model.prompts[0] ?? "", /steep sencha for two minutes/);
-    assert.deepEqual(await app.page.texts(".bubble"), ["/brew-tea sencha"]);
+    await app.page.seeAll(["/brew-tea sencha"], ".bubble");
 
     app.model.script(
       { call: "load_playbook", arguments: { name: "brew-tea" } },

@@ -34,7 +34,7 @@ windowTest("a turn can be stopped, regenerated, and edited", {}, async (app) => 
   await page.fill("Edited message", "coffee instead");
   await page.click("Resend");
   await seeAnswer(page, "Coffee it is.");
-  assert.deepEqual(await page.texts(".bubble"), ["coffee instead"]);
+  await page.seeAll(["coffee instead"], ".bubble");
   assert.deepEqual(await chips(page), [[]]);
   assert.doesNotMatch(model.prompts[3] ?? "", /TEA-BODY/);
 });
@@ -54,11 +54,11 @@ for (const dark of [false, true]) {
     await page.click("Resend");
     await seeAnswer(page, "Espresso.");
     await page.see("2 / 2", ".versions");
-    assert.deepEqual(await page.texts(".bubble"), ["which coffee?"]);
+    await page.seeAll(["which coffee?"], ".bubble");
 
     await page.click("Earlier version");
     await seeAnswer(page, "Three minutes.");
-    assert.deepEqual(await page.texts(".bubble"), ["which tea?", "how long?"]);
+    await page.seeAll(["which tea?", "how long?"], ".bubble");
     await page.assertAccessible();
     await app.screenshot(`chat-versions-${dark ? "dark" : "light"}`);
     await page.browser.keys("Enter");
@@ -106,7 +106,7 @@ windowTest("faults are named, and what had arrived is kept", {}, async (app) => 
   await app.restart();
   await app.page.click("hello");
   await seeAnswer(app.page, "Interrupted.");
-  assert.deepEqual(await app.page.texts(".bubble"), ["hello", "once more"]);
+  await app.page.seeAll(["hello", "once more"], ".bubble");
 });
 
 windowTest("conversations are searched, renamed, and deleted with undo", {}, async (app) => {
@@ -261,7 +261,7 @@ windowTest(
     await page.browser.execute(() =>
       document.querySelector(".transcript .scroller")?.scrollTo(0, 0),
     );
-    assert.equal(await (await page.field("Edited message")).getValue(), "Half a thought");
+    await page.seeValue("Edited message", "Half a thought");
   },
 );
 

@@ -80,7 +80,7 @@ windowTest("an address that is refused is explained, and stays in its field", {}
   await page.click("Preview");
 
   await page.see("https", "[role=dialog] [role=alert]");
-  assert.equal(await (await page.field("URL")).getValue(), url);
+  await page.seeValue("URL", url);
 });
 
 windowTest("a linked folder and the editor follow each other", {}, async (app) => {

@@ -78,7 +78,7 @@ windowTest("a turn is explained and corrected, and the case becomes a test", {},
   await page.click("History");
   await page.click("Usage");
   await page.see("Corrected by you", ".usage");
-  assert.deepEqual(await page.texts(".usage dd"), ["0", "1", "just now"]);
+  await page.seeAll(["0", "1", "just now"], ".usage dd");
   await look(app, "usage");
 
   await page.click("Test");

@@ -55,7 +55,7 @@ windowTest("a first playbook takes a title and its text, by keyboard alone", {},
   await browser.keys(["Control", "n"]);
   await page.find("[aria-label=Title]:focus");
   await page.see("For example", ".cm-placeholder");
-  assert.deepEqual(await page.texts(".detail [role=tab]"), ["Write", "Files", "Test", "History"]);
+  await page.seeAll(["Write", "Files", "Test", "History"], ".detail [role=tab]");
   await page.assertAccessible();
   await seeNoAlarm();
   await app.screenshot("editor-new");
@@ -131,7 +131,7 @@ windowTest("options are set from Write, and a problem among them leads there", {
   await type(page, "---", "Enter", "title: Tea time", "Enter", "name: tea", "Enter", "---");
   await page.click("Apply");
   await page.seeNo("problem", ".footer");
-  assert.equal(await (await page.field("Title")).getValue(), "Tea time");
+  await page.seeValue("Title", "Tea time");
 
   await page.click("Who can start it");
   await page.click("Only the agent");

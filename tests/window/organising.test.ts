@@ -225,7 +225,7 @@ windowTest("a selection is reviewed, shared and taken back", {}, async (app) => 
   await page.press(await page.field("Select all"));
   await page.click("Share with your team…");
   await page.see(`Everyone on ${server.host} can read`, DIALOG);
-  assert.deepEqual(await page.texts("[aria-label='Will be shared'] b"), ["coffee", "tea"]);
+  await page.seeAll(["coffee", "tea"], "[aria-label='Will be shared'] b");
   const [deploy, old, triage] = await page.texts("[aria-label='Left out'] li");
   assert.match(deploy ?? "", /^deploy[^]*Line 6 of SKILL.md looks like an AWS access key/);
   assert.deepEqual([old, triage], ["old It is shared already.", "triage It belongs to ann."]);

@@ -35,7 +35,7 @@ windowTest("each layer overrides a playbook, and none undoes a lower one's no", 
   const [AUTHOR, CONFIG, ADMIN] = ["Author", "Config file", "Team's admin"];
   await seeOpen(page, "drain");
   await page.see("This title was set by your team's admin");
-  assert.equal(await (await page.field("Title")).getValue(), "Drain one of ours");
+  await page.seeValue("Title", "Drain one of ours");
   await page.click("Options");
   await app.writeFile("library/overrides.yaml", "ops/drain:\n  inputs: {zone: south}\n");
   await seeLayers(AUTHOR, ADMIN, ADMIN, AUTHOR, AUTHOR, AUTHOR, CONFIG);
@@ -48,7 +48,7 @@ windowTest("each layer overrides a playbook, and none undoes a lower one's no", 
   await seeLayers(AUTHOR, ADMIN, ADMIN, "You", AUTHOR, AUTHOR, CONFIG);
   await page.see("Drain one of ours", "[role=option]");
   await page.see("Empties a machine", "[role=option]");
-  assert.equal(await (await page.field("Description")).getValue(), "Drains a node.");
+  await page.seeValue("Description", "Drains a node.");
   await page.see("The agent sees another description, set by you.");
   await page.assertAccessible();
   await app.screenshot("overrides");

@@ -60,7 +60,7 @@ windowTest("the form splices playbook.yaml, and a half-filled one survives", {},
   await page.click("Playbooks");
   await page.click("drain");
   await page.click("Steps");
-  assert.equal(await (await page.field("Details for the tool")).getValue(), "path: [a");
+  await page.seeValue("Details for the tool", "path: [a");
   await page.fill("Details for the tool", "path: /etc/hostname");
   await page.seeNo("Line ", "fieldset");
   await page.assertAccessible();

@@ -47,7 +47,7 @@ windowTest("a follow-up goes on in the same conversation", {}, async (app) => {
   app.model.script({ text: "**Merci**, Ann." });
   await press(app, "ctrl+r");
   await page.see("Merci, Ann.", ENDED);
-  assert.deepEqual(await page.texts(".asked"), ["shorter", "French!"]);
+  await page.seeAll(["shorter", "French!"], ".asked");
 
   await press(app, "ctrl+c");
   await seeClipboard(app, "**Merci**, Ann.");
@@ -107,7 +107,7 @@ windowTest("with no other app to return to, the answer is only copied", {}, asyn
   await seeClipboard(app, "Two.");
   await seeFocused(app, QUICK);
   await page.turnTo("Playbooks");
-  assert.equal(await (await page.field("Message")).getValue(), "");
+  await page.seeValue("Message", "");
   assert.equal(bystander.text, "");
 });
 

@@ -95,7 +95,7 @@ windowTest("the finder forgives a typo, takes a request, and ends in Ask", {}, a
   await press(app, "ctrl+a", "ctrl+v");
   await seeHighlighted(page, "summarize-ticket");
   await press(app, "Return");
-  assert.equal(await (await page.field("Details")).getValue(), request);
+  await page.seeValue("Details", request);
   await press(app, "BackSpace", "BackSpace");
   await page.field("Find a playbook");
 
@@ -111,7 +111,7 @@ windowTest("the finder forgives a typo, takes a request, and ends in Ask", {}, a
   await press(app, "ctrl+n");
   await type(app, "brew");
   await seeHighlighted(page, "brew-tea");
-  assert.equal(await (await page.field("Find a playbook")).getValue(), "brew");
+  await page.seeValue("Find a playbook", "brew");
 });
 
 windowTest("the keys reach every row of a long list", {}, async (app) => {

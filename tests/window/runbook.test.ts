@@ -246,8 +246,8 @@ echo "rotated with $(tee -a ${home}/given)"`;
     );
 
     await page.click("Run again");
-    assert.equal(await (await page.field("days (optional)")).getValue(), "30");
-    assert.equal(await (await page.field("token")).getValue(), "");
+    await page.seeValue("days (optional)", "30");
+    await page.seeValue("token", "");
 
     await app.kill();
     const all = await readdir(home, { recursive: true, withFileTypes: true });

@@ -116,7 +116,7 @@ windowTest("a mixed run is solved, and a failure ends or goes on as told", {}, a
   // Without its input, the message opens the form.
   await send(page, "/drain grace=5");
   await page.see("Can delete or overwrite", "[aria-label=Plan]");
-  assert.equal(await (await page.field("grace (optional)")).getValue(), "5");
+  await page.seeValue("grace (optional)", "5");
   await page.click("Start");
   await page.see("This input is required.");
   await type(page, "web-1");
@@ -163,7 +163,7 @@ windowTest("a mixed run is solved, and a failure ends or goes on as told", {}, a
   await seeSteps(page, "Done", "Failed", "Done", WAITS);
   await page.click("Skip");
   await page.see("Partial", ".outcome");
-  assert.deepEqual(await page.texts(".outcome li > .muted"), ["Failed", "Passed"]);
+  await page.seeAll(["Failed", "Passed"], ".outcome li > .muted");
   await page.assertAccessible();
   await app.screenshot("runs-partial");
 
@@ -177,11 +177,11 @@ windowTest("a mixed run is solved, and a failure ends or goes on as told", {}, a
   await type(page, "One is", "Enter");
   await page.see("Not solved", ".run");
   // Nothing gets past a no, except asking again.
-  assert.deepEqual(await page.texts(".run .remedies button"), ["Ask again"]);
+  await page.seeAll(["Ask again"], ".run .remedies button");
   await page.click("Ask again");
   await page.see(WAITS, ".run");
   await page.control("Done");
-  assert.deepEqual(await page.texts(".run .question button"), ["Done", "No"]);
+  await page.seeAll(["Done", "No"], ".run .question button");
 });
 
 const MIGRATE = `playbook: 1

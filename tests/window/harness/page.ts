@@ -50,8 +50,11 @@ export class Page {
 
   /** Replaces a field's text by typing. */
   async fill(label: string, text: string): Promise<void> {
-    const field = await this.field(label);
-    await field.click();
+    const field = await until(`the focus on "${label}"`, async () => {
+      const found = await this.field(label);
+      await this.press(found);
+      return (await found.isFocused()) && found;
+    });
     await this.browser.keys(["Control", "a"]);
     await this.browser.keys("Backspace");
     await field.addValue(text);
@@ -69,6 +72,22 @@ export class Page {
   /** Waits until an element that matches shows `text`. */
   async see(text: string, selector = "body"): Promise<void> {
     await until(`"${text}" in ${selector}`, () => this.shows(text, selector));
+  }
+
+  /** Waits until the elements that match show just these texts. Parts of a page load one by one. */
+  async seeAll(texts: string[], selector: string): Promise<void> {
+    await until(`the texts of ${selector}`, async () => {
+      assert.deepEqual(await this.texts(selector), texts);
+      return true;
+    });
+  }
+
+  /** Waits until the field with this label holds `value`. */
+  async seeValue(label: string, value: string): Promise<void> {
+    await until(`the value of "${label}"`, async () => {
+      assert.equal(await (await this.field(label)).getValue(), value);
+      return true;
+    });
   }
 
   /** Waits until no element that matches shows `text`. */
