@@ -18,8 +18,8 @@ use serde::Deserialize;
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::attachments::Loaded;
 use self::attachments::Unsent;
+pub(crate) use self::attachments::{Loaded, load_path};
 pub use self::charts::{chart_of, chart_table};
 pub(crate) use self::conversations::title;
 use self::request::Asked;

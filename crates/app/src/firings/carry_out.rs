@@ -11,7 +11,7 @@ use super::Firings;
 use super::standing::Standing;
 use crate::base::lease::Lease;
 use crate::base::{Caller, Error, Result};
-use crate::chat::Assignment;
+use crate::chat::{Assignment, load_path};
 use crate::schedules::arrivals::Listing;
 use crate::schedules::times::Times;
 
@@ -20,6 +20,7 @@ const STOPPED: &str = "It was stopped before its end, by you or because Playbook
 const CUT_OFF: &str = "Playbooks ended while it was running. It is not repeated, since part of it may have been done.";
 const DELETED: &str = "Its schedule or its conversation was deleted before it ended.";
 const DENIED: &str = "You denied something that it asked for, so its result may be incomplete. No file was written.";
+const NOT_ATTACHED: &str = "The file could not be attached, so the model got only its path, to use with its tools.";
 const READING_TOOLS: [&str; 3] = ["read_file", "list_files", "search_files"];
 
 /// A firing that this process alone may work on, for as long as this lives.
@@ -31,7 +32,8 @@ pub struct Taken {
 }
 
 enum Ending {
-    Done,
+    /// With what the user should know about the result.
+    Done(Option<&'static str>),
     /// Done without something that the user has denied it.
     Denied,
     /// Three of these in a row pause the schedule.
@@ -110,11 +112,20 @@ impl Taken {
     }
 
     fn ending(&self, turn: Turn) -> Ending {
+        let is_models = turn.model.is_some() && turn.run.is_none();
+        let unattached = self.firing.file().filter(|_| is_models && turn.attachments.is_empty());
+        let has_used_tools = turn.trace.iter().any(|call| call.state == CallState::Done);
         match (turn.status, turn.error) {
             (TurnStatus::Done, _) if turn.trace.iter().any(|call| call.state == CallState::Denied) => Ending::Denied,
-            (TurnStatus::Done, _) => match self.write_result() {
-                Ok(()) => Ending::Done,
-                Err(error) => Ending::Failed(format!("The result is here, but not in its file. {error}")),
+            (TurnStatus::Done, _) => match unattached {
+                Some(file) if !has_used_tools => {
+                    let cause = load_path(file).err().map(|error| format!("{error} ")).unwrap_or_default();
+                    Ending::Failed(format!("{cause}The model answered without having read the file."))
+                }
+                _ => match self.write_result() {
+                    Ok(()) => Ending::Done(unattached.map(|_| NOT_ATTACHED)),
+                    Err(error) => Ending::Failed(format!("The result is here, but not in its file. {error}")),
+                },
             },
             (TurnStatus::Stopped, _) => Ending::Stopped,
             (_, Some(error)) => Ending::Failed(error.message),
@@ -151,7 +162,7 @@ impl Taken {
             firing.turn.iter().try_for_each(|turn| db.interrupt_turn(turn))?;
             firing.conversation.iter().try_for_each(|id| db.abandon_parked(&id.into()).map(drop))?;
             let (state, message) = match &ending {
-                Ending::Done => (FiringState::Done, None),
+                Ending::Done(note) => (FiringState::Done, *note),
                 Ending::Denied => (FiringState::Done, Some(DENIED)),
                 Ending::Failed(why) => (FiringState::Failed, Some(why.as_str())),
                 Ending::Stopped => (FiringState::Failed, Some(STOPPED)),
@@ -160,7 +171,7 @@ impl Taken {
             db.set_firing_state(&firing.id, state, message)?;
             let Some(mut schedule) = self.schedule(db)? else { return Ok(()) };
             match ending {
-                Ending::Done => schedule.failures = 0,
+                Ending::Done(_) => schedule.failures = 0,
                 Ending::Failed(_) if !firing.is_try() => schedule.failures += 1,
                 _ => {}
             }

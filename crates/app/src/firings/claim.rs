@@ -154,8 +154,17 @@ fn arrived(
 ) -> Result<Option<Firing>> {
     let open = listing.note(db, &row.id, now)?;
     round.is_arriving |= open.iter().any(|file| file.since.is_some_and(|since| now.0 - since.0 < QUIET_MILLIS));
-    let Some(file) = open.into_iter().find(|file| is_whole(folder, file, now)) else { return Ok(None) };
-    let path = folder.join(&file.name);
-    db.put_arrival(&row.id, &Arrival { since: None, ..file })?;
-    Ok(Some(Firing::new(row, Cause::File { path }, now)))
+    for file in open.into_iter().filter(|file| is_whole(folder, file, now)) {
+        let firing = Firing::new(row, Cause::File { path: folder.join(&file.name) }, now);
+        db.put_arrival(&row.id, &Arrival { since: None, ..file.clone() })?;
+        if !listing.is_garbled(&file.name) {
+            return Ok(Some(firing));
+        }
+        let message = format!(
+            "The name {} has characters in an old encoding, which cannot be read. Rename it, and the playbook runs on it.",
+            file.name
+        );
+        db.add_firing(&Firing { state: FiringState::Failed, message: Some(message), ..firing })?;
+    }
+    Ok(None)
 }

@@ -42,7 +42,7 @@ impl Firings {
         let firing = self.show(caller, id)?;
         let schedule = firing.schedule.as_ref().ok_or(playbook_store::Error::NotFound("schedule"))?;
         if let Some(file) = firing.file().filter(|file| !file.is_file()) {
-            return Err(Error::new(Code::NotFound, format!("{} is no longer there.", file.display())));
+            return Err(Error::new(Code::NotFound, format!("There is no file {} now.", file.display())));
         }
         self.try_on(caller, schedule, firing.file())
     }

@@ -25,26 +25,38 @@ pub(crate) struct Listing {
     /// An empty mount point is on another, so the files of a drive that is unplugged are not forgotten.
     volume: i64,
     files: HashMap<String, Metadata>,
+    /// Those of them whose names are not Unicode, and so are written with escapes. No tool could be given their paths.
+    garbled: HashSet<String>,
 }
 
 impl Listing {
     pub(crate) fn of(folder: &Path) -> Result<Self> {
         let volume = volume(&folder.metadata().map_err(Error::io("watch", folder))?);
-        let mut files = HashMap::new();
+        let (mut files, mut garbled) = (HashMap::new(), HashSet::new());
         for entry in fs::read_dir(folder).map_err(Error::io("watch", folder))? {
             let entry = entry.map_err(Error::io("watch", folder))?;
             // Not through a link, which could lead to any file of the user's. Some programs put an empty file first.
             let facts = entry.metadata().ok().filter(|facts| facts.is_file() && facts.len() > 0);
-            files.extend(entry.file_name().into_string().ok().filter(|name| is_finished(name)).zip(facts));
+            let name = entry.file_name().into_string().unwrap_or_else(|name| {
+                let escaped = name.as_encoded_bytes().escape_ascii().to_string();
+                garbled.insert(escaped.clone());
+                escaped
+            });
+            files.extend(Some(name).filter(|name| is_finished(name)).zip(facts));
             if files.len() > MOST_FILES {
                 return Err(bad(format!("{} has more than 10,000 files. Move the old ones away.", folder.display())));
             }
         }
-        Ok(Self { volume, files })
+        Ok(Self { volume, files, garbled })
     }
 
     pub(crate) fn newest(&self) -> Option<&String> {
-        self.files.iter().max_by_key(|(_, facts)| facts.modified().ok()).map(|(name, _)| name)
+        let usable = self.files.iter().filter(|(name, _)| !self.is_garbled(name));
+        usable.max_by_key(|(_, facts)| facts.modified().ok()).map(|(name, _)| name)
+    }
+
+    pub(crate) fn is_garbled(&self, name: &str) -> bool {
+        self.garbled.contains(name)
     }
 
     /// Takes the files that `is_meant`, as they are now, to need no firing.
@@ -80,9 +92,11 @@ impl Listing {
 
     fn arrival(&self, name: &str, facts: &Metadata, since: Option<Timestamp>) -> Arrival {
         let modified = facts.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        // With another stamp, it fires once it has been renamed.
+        let mark = if self.is_garbled(name) { " garbled" } else { "" };
         Arrival {
             name: name.to_owned(),
-            stamp: format!("{} {}", facts.len(), modified.as_nanos()),
+            stamp: format!("{} {}{mark}", facts.len(), modified.as_nanos()),
             volume: self.volume,
             since,
         }

@@ -54,16 +54,7 @@ impl Chat {
     /// Reads the file now. It is stored when a message is sent with it.
     pub fn attach_path(&self, caller: Caller, path: &Path) -> Result<Attachment> {
         caller.require_user("attach a file")?;
-        // Opening a pipe would wait for ever.
-        if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
-            let message = format!("{} is a folder or a device. Attach a file.", path.display());
-            return Err(Error::new(Code::UnsupportedAttachment, message));
-        }
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(playbook_document::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(Error::io("read", path))?;
-        Ok(self.unsent.hold(Loaded::of_file(&path.to_string_lossy(), bytes)?))
+        Ok(self.unsent.hold(load_path(path)?))
     }
 
     pub fn attach_bytes(&self, caller: Caller, name: &str, base64: &str) -> Result<Attachment> {
@@ -107,4 +98,17 @@ impl Chat {
         let gone = || Error::new(Code::NotFound, format!("{name} is no longer here. Attach it again."));
         Loaded::new(name, bytes.ok_or_else(gone)?)
     }
+}
+
+pub(crate) fn load_path(path: &Path) -> Result<Loaded> {
+    // Opening a pipe would wait for ever.
+    if !fs::metadata(path).map_err(Error::io("read", path))?.is_file() {
+        let message = format!("{} is a folder or a device. Attach a file.", path.display());
+        return Err(Error::new(Code::UnsupportedAttachment, message));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(playbook_document::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(Error::io("read", path))?;
+    Loaded::of_file(&path.to_string_lossy(), bytes)
 }

@@ -108,3 +108,45 @@ async fn a_renamed_file_does_not_fire_again_and_a_failed_one_can_be_tried_again(
     assert_eq!(names(device.after(0).await), ["new.txt"]);
     assert!(device.read("new.txt.md").starts_with("Report on"));
 }
+
+#[tokio::test]
+async fn a_file_that_the_model_never_got_is_a_failure_and_one_left_to_its_tools_is_said() {
+    let device = watching(Device::with_model());
+    let log = Answer::call("write_file", json!({"path": device.path("log.txt"), "content": "seen"}));
+    device.model().script([Answer::text("The invoice is fine."), log, Answer::text("Logged.")]);
+    write(device.path("in/torn.pdf"), "%PDF-1.7 and no more");
+    device.after(0).await;
+    let torn = device.after(QUIET).await.remove(0);
+    assert_eq!(torn.state, FiringState::Failed);
+    assert!(device.inbox()[0].note.contains("torn.pdf cannot be attached"), "{torn:?}");
+    assert!(!device.path("torn.pdf.md").exists());
+
+    write(device.path("in/data.bin"), "\0\u{1}\0\u{2}");
+    device.after(0).await;
+    device.after(QUIET).await;
+    device.answer(Decision::Once);
+    let logged = device.after(0).await.remove(0);
+    assert_eq!((logged.state, &*device.read("data.bin.md")), (FiringState::Done, "Logged.\n"));
+    assert!(logged.message.unwrap().contains("only its path"));
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_name_in_an_old_encoding_is_reported_once_and_fires_when_it_is_renamed() {
+    use std::os::unix::ffi::OsStrExt;
+    let device = watching(Device::new());
+    let latin = device.path("in").join(std::ffi::OsStr::from_bytes(b"caf\xe9.txt"));
+    write(&latin, "menu");
+    for _ in 0..3 {
+        assert!(device.after(QUIET).await.is_empty());
+    }
+    let [item] = &device.inbox()[..] else { panic!("{:?}", device.inbox()) };
+    assert!(item.counts && item.note.contains(r"caf\xe9.txt") && item.note.contains("Rename it"), "{item:?}");
+
+    let app = device.app();
+    app.firings().run_now(User, &app.schedules().list(User).unwrap()[0].id).unwrap();
+    assert_eq!(names(device.after(0).await), ["old.txt"]);
+    fs::rename(latin, device.path("in/café.txt")).unwrap();
+    device.after(0).await;
+    assert_eq!(names(device.after(QUIET).await), ["café.txt"]);
+}
