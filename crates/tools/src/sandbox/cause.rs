@@ -6,9 +6,10 @@ use super::view::{Access, View, check_folder, is_its_own};
 use crate::{Places, real_path};
 
 const READ_ONLY: [&str; 2] = ["read-only file system", "device or resource busy"];
-const NO_NETWORK: [&str; 15] = [
+const NO_NETWORK: [&str; 16] = [
     "network is unreachable",
     "could not resolve",
+    "unable to resolve",
     "name resolution",
     "name or service not known",
     "connection refused",
@@ -23,6 +24,8 @@ const NO_NETWORK: [&str; 15] = [
     "no such host",
     "error connecting to",
 ];
+/// How the usual clients begin their own errors.
+const CLIENTS: [&str; 6] = ["curl: ", "wget: ", "ssh: ", "nc: ", "ping: ", "fatal: unable to access"];
 const NOT_THERE: [&str; 9] = [
     "no such file",
     "not found",
@@ -43,7 +46,8 @@ pub(crate) struct Cause {
     pub need: &'static str,
 }
 
-/// Of a program that went well, a lost connection does not count, since it may have printed a log.
+/// A command that went well may have printed a log, so a lost connection counts only in a client's own words, as in
+/// `curl … | head`.
 pub(crate) fn cause(output: &str, has_failed: bool, view: &View, places: &Places) -> Option<Cause> {
     let lines = || output.lines().rev().take(MOST_LINES).map(|line| (line, line.to_lowercase()));
     let saying = |signs: &'static [&str]| lines().filter(|(_, lower)| signs.iter().any(|sign| lower.contains(sign)));
@@ -63,7 +67,8 @@ pub(crate) fn cause(output: &str, has_failed: bool, view: &View, places: &Places
         let named = paths(line).into_iter().rfind(|(is_path, _)| *is_path);
         return Some(named.map_or_else(unnamed, |(_, path)| at("writing", path)));
     }
-    if has_failed && !view.network && saying(&NO_NETWORK).next().is_some() {
+    let counts = |line: &str| has_failed || CLIENTS.iter().any(|client| line.starts_with(client));
+    if !view.network && saying(&NO_NETWORK).any(|(line, _)| counts(line)) {
         return Some(Cause { deed: "using the network".to_owned(), need: "the network to be allowed" });
     }
     for (is_path, path) in saying(&NOT_THERE).flat_map(|(line, _)| paths(line)) {

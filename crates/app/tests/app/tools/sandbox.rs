@@ -137,6 +137,9 @@ async fn it_connects_only_when_allowed_and_never_to_another_programs_socket() {
     let (home, port) = (Home::new(), server());
     let _bus = UnixListener::bind(home.path("work/bus")).unwrap();
     was_kept_from(&sh(&home, &connect(port)).await, "using the network");
+    let piped = sh(&home, &format!("git ls-remote http://127.0.0.1:{port}/none | head")).await;
+    assert!(piped.done().contains("kept it from using the network") && !piped.warnings.is_empty());
+    assert!(sh(&home, "echo '09:00 db: connection refused'").await.warnings.is_empty());
 
     home.allowing(Leeway { network: true, ..Leeway::default() });
     assert!(sh(&home, &connect(port)).await.done().starts_with("reached"));
