@@ -1,5 +1,7 @@
 //! What a model is told when it is asked for an edit, and which of its edits are taken.
 
+use std::collections::HashSet;
+
 use std::sync::LazyLock;
 
 use playbook_agent::{Form, enclose_for_prompt, escape_for_prompt};
@@ -79,8 +81,9 @@ pub(super) fn edited(body: &str, edits: &Value) -> Option<String> {
 /// Whether `body` has a number, a code or an address from one of `requests` that is not `known` from elsewhere.
 /// That would pass a test, and be wrong for every other request.
 pub(super) fn copies_a_detail(body: &str, requests: &[&str], known: &str) -> bool {
-    let is_in = |text: &str, fact: &str| facts(text).any(|had| had == fact);
-    facts(body).any(|fact| requests.iter().any(|request| is_in(request, fact)) && !is_in(known, fact))
+    let asked: HashSet<_> = requests.iter().flat_map(|request| facts(request)).collect();
+    let known: HashSet<_> = facts(known).collect();
+    facts(body).any(|fact| asked.contains(fact) && !known.contains(fact))
 }
 
 /// An edit that tests or answers have led to must not bring a command into the playbook.
