@@ -32,6 +32,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0023_schedules.sql"),
     include_str!("../migrations/0024_devices.sql"),
     include_str!("../migrations/0025_answer_tests.sql"),
+    include_str!("../migrations/0026_real_names.sql"),
 ];
 
 /// Before this schema, imports and links took in files such as `.env`.

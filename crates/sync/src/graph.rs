@@ -57,16 +57,30 @@ impl Graph {
         let content = |at: &usize| (self.nodes[*at].pack, &self.nodes[*at].name);
         let only_theirs: HashMap<_, _> = theirs.difference(ours).map(|at| (content(at), at)).collect();
         let common = ours & theirs;
-        let common_before = |at: &usize| &self.past([&self.nodes[*at].id]) & &common;
+        let (forks, mut before) = (self.forks(&(ours ^ theirs), &common), HashMap::new());
         let twins = ours.difference(theirs).filter_map(|at| {
             let twin = *only_theirs.get(&content(at))?;
+            let before_twin = (before.entry(&forks[twin]))
+                .or_insert_with(|| self.past(forks[twin].iter().map(|fork| &self.nodes[*fork].id)));
             // Ours got there by undoing something that both have. As the base, it would hide that.
-            Some(if common_before(at).is_subset(&common_before(twin)) { at } else { twin })
+            Some(if forks[at].is_subset(before_twin) { at } else { twin })
         });
         let shared: Past = twins.chain(&common).copied().collect();
         let earlier = self.past(shared.iter().flat_map(|at| self.nodes[*at].parents()));
         let mut bases: Vec<_> = shared.difference(&earlier).map(|at| &self.nodes[*at]).collect();
         bases.sort_by_key(|node| &node.id);
         bases
+    }
+
+    /// For each of `own`, the revisions at which its lines of descent leave those that are `common`.
+    fn forks(&self, own: &Past, common: &Past) -> HashMap<usize, BTreeSet<usize>> {
+        let mut forks = HashMap::<_, BTreeSet<_>>::new();
+        for at in own {
+            let parents = self.nodes[*at].parents().filter_map(|id| self.places.get(id));
+            let inherited =
+                parents.flat_map(|parent| forks.get(parent).into_iter().flatten().chain(common.get(parent)));
+            forks.insert(*at, inherited.copied().collect());
+        }
+        forks
     }
 }

@@ -6,6 +6,7 @@
 
 mod account;
 pub mod added;
+mod alias;
 pub mod catalog;
 pub mod copies;
 pub mod devices;

@@ -30,7 +30,7 @@ pub enum SyncEvent {
     UpdateWaiting,
     /// A colleague has suggested a change, or has answered one of the user's.
     Suggestion,
-    /// The user is asked to own or co-own it.
+    /// The user is asked to own or co-own it, or a colleague has accepted that.
     Invitation,
     /// It has got a number, since another device has a playbook of its name.
     Renamed,

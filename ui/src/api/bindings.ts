@@ -2260,11 +2260,13 @@ export type Surface = "desktop" |
 /**  The command line. */
 "headless";
 
-/**  A release from another device that changed the same lines, or the name, as this one. */
+/**  A release from another device or owner that changed the same lines, or the name, as this one. */
 export type SyncConflict = {
 	theirs: RevisionId,
 	mine: RevisionId,
 	theirName: string,
+	/**  So theirs may be a colleague's. */
+	isCoOwned: boolean,
 	/**  From theirs to mine. */
 	diff: FileDiff[],
 };
@@ -2274,7 +2276,7 @@ export type SyncEvent = "published" | "withdrawn" | "purged" |
 "received" | "merged" | "added" | "removed" | "updated" | "update-waiting" | 
 /**  A colleague has suggested a change, or has answered one of the user's. */
 "suggestion" | 
-/**  The user is asked to own or co-own it. */
+/**  The user is asked to own or co-own it, or a colleague has accepted that. */
 "invitation" | 
 /**  It has got a number, since another device has a playbook of its name. */
 "renamed" | 

@@ -130,6 +130,6 @@ pub fn resolve(app: &App, output: Output, name: &str, keep: Option<Side>) -> Res
     let playbook = playbooks.get(&playbook.id)?;
     output.result(&crate::library::Entry::from(playbook), || match keep {
         Side::Mine => format!("Kept your version of {}. `playbook sync` sends it.", playbook.name),
-        Side::Theirs => format!("Took the other device's version of {}. Yours is in its history.", playbook.name),
+        Side::Theirs => format!("Took the other version of {}. Yours is in its history.", playbook.name),
     })
 }

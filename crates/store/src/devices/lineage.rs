@@ -47,8 +47,8 @@ pub struct TravellingFile {
 impl Db<'_> {
     /// Parents come before their children.
     pub fn lineage(&self, playbook: &PlaybookId) -> Result<Vec<Node>> {
-        let sql = "SELECT id, parent, merged, name, origin, created_at, key, pack, received FROM revisions
-                   WHERE playbook = ? ORDER BY key";
+        let sql = "SELECT id, parent, merged, coalesce(real_name, name), origin, created_at, key, pack, received
+                   FROM revisions WHERE playbook = ? ORDER BY key";
         self.all(sql, [playbook], |row| {
             Ok(Node {
                 id: row.get(0)?,
@@ -62,6 +62,11 @@ impl Db<'_> {
                 received: row.get(8)?,
             })
         })
+    }
+
+    /// The name that [`Db::lineage`] is to give for a revision, in place of the one that it was saved with.
+    pub fn set_real_name(&self, revision: &RevisionId, name: &str) -> Result<()> {
+        self.execute("UPDATE revisions SET real_name = ? WHERE id = ?", (name, revision)).map(drop)
     }
 
     /// A revision's files, without the private ones that were left out since.

@@ -3,7 +3,7 @@
 use playbook_pack::{Name, Pack, diff, merge};
 use playbook_store::{Db, Hold, NewRevision, Node, Origin, PlaybookId, RevisionId};
 
-use super::names::graph_with_real_names;
+use crate::alias::graph_with_real_names;
 use crate::graph::{Graph, Past};
 use crate::own::{self, SyncConflict};
 use crate::{Error, Result, Side};
@@ -126,7 +126,8 @@ pub fn conflict(db: &Db, id: &PlaybookId) -> Result<Option<SyncConflict>> {
         return Ok(None);
     };
     let (mine, their_name) = (db.playbook(id)?.revision, db.revision(&theirs)?.name.to_string());
-    Ok(Some(SyncConflict { diff: diff(Some(&db.pack(&theirs)?), &db.pack(&mine)?), theirs, mine, their_name }))
+    let diff = diff(Some(&db.pack(&theirs)?), &db.pack(&mine)?);
+    Ok(Some(SyncConflict { theirs, mine, their_name, is_co_owned: false, diff }))
 }
 
 /// Ends the conflict with the head that was `shown`, on every device. Both versions stay in the history.

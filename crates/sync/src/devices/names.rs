@@ -1,31 +1,12 @@
 //! Gives each playbook the name of its head. Where two want one name, every device numbers the same one.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use playbook_pack::Name;
 use playbook_store::{Db, Playbook, PlaybookId, RevisionId};
 
-use crate::graph::Graph;
+use crate::alias::{self, graph_with_real_names};
 use crate::{Result, SyncEvent, SyncItem};
-
-/// A playbook's revisions, without the numbers that sharing has given its name in this library alone.
-///
-/// A name that came from another device is real even if it reads like one of those, and stays so through later edits.
-pub(super) fn graph_with_real_names(db: &Db, playbook: &PlaybookId) -> Result<Graph> {
-    let releases = db.shares_of(playbook)?.into_iter().flat_map(|share| share.chain).filter_map(|known| known.local);
-    let aliases: HashMap<_, _> =
-        releases.filter(|local| local.alias != local.name).map(|local| (local.alias, local.name)).collect();
-    let (mut graph, mut real) = (Graph::of(db, playbook)?, HashMap::new());
-    for node in &mut graph.nodes {
-        let Some(name) = aliases.get(&node.name) else { continue };
-        if node.received || node.parents().any(|parent| real.get(parent) == Some(&node.name)) {
-            real.insert(node.id.clone(), node.name.clone());
-        } else {
-            node.name.clone_from(name);
-        }
-    }
-    Ok(graph)
-}
 
 pub(super) struct Claim {
     pub playbook: Playbook,
@@ -40,9 +21,7 @@ pub(super) struct Claims(BTreeMap<Name, Vec<Claim>>);
 impl Claims {
     pub fn gather(db: &Db) -> Result<Self> {
         let mut open = db.misnamed()?;
-        let is_aliased = |local: &playbook_store::Local| local.alias != local.name;
-        let aliased =
-            db.shares()?.into_iter().filter(|share| share.chain.iter().flat_map(|known| &known.local).any(is_aliased));
+        let aliased = db.shares()?.into_iter().filter(|share| alias::aliased(share).next().is_some());
         open.extend(aliased.map(|share| share.playbook()));
         let (mut seen, mut claims) = (BTreeSet::new(), BTreeMap::<_, Vec<Claim>>::new());
         while let Some(id) = open.pop() {
@@ -73,7 +52,7 @@ impl Claims {
         let claimants: HashSet<_> = claims().map(|claim| &claim.playbook.id).collect();
         let is_live = |claim: &&Claim| claim.playbook.trashed_at.is_none();
         let wanted: HashSet<_> = claims().filter(is_live).map(|claim| &claim.wanted).collect();
-        let (mut given, mut names, mut news) = (HashSet::new(), Vec::new(), Vec::new());
+        let (mut given, mut given_back, mut names, mut news) = (HashSet::new(), Vec::new(), Vec::new(), Vec::new());
         for claim in claims() {
             let (mut name, mut number) = (claim.wanted.clone(), 1);
             while is_live(&claim)
@@ -93,22 +72,36 @@ impl Claims {
                     db.add_notice(&claim.playbook.id, &message)?;
                     news.push(SyncItem::new(&name, SyncEvent::Renamed, message));
                 }
+                names.push((claim.playbook.id.clone(), name.clone()));
+                if is_live(&claim) && name == claim.wanted && db.revision(&claim.playbook.revision)?.name != name {
+                    given_back.push(claim);
+                }
+            }
+            if is_live(&claim) {
                 keep_public_name(db, claim, &name)?;
-                names.push((claim.playbook.id.clone(), name));
             }
         }
-        Ok(db.set_names(&names).map(|()| news)?)
+        db.set_names(&names)?;
+        for claim in given_back {
+            alias::give_back(db, &claim.playbook.id, &claim.wanted)?;
+        }
+        Ok(news)
     }
 }
 
 /// A number that only this library gives is no rename for the team.
 fn keep_public_name(db: &Db, claim: &Claim, name: &Name) -> Result<()> {
-    for mut share in db.shares_of(&claim.playbook.id)?.into_iter().filter(|_| *name != claim.wanted) {
+    for before in db.shares_of(&claim.playbook.id)? {
+        let mut share = before.clone();
+        alias::retire(db, &mut share, name)?;
         let mut releases = share.chain.iter_mut().filter_map(|known| known.local.as_mut());
-        if let Some(base) = releases.rfind(|local| local.merged).filter(|base| base.name == claim.wanted.as_str()) {
+        let base = releases.rfind(|local| local.merged).filter(|base| base.name == claim.wanted.as_str());
+        if let Some(base) = base.filter(|_| *name != claim.playbook.name) {
             base.alias = name.to_string();
         }
-        db.put_share(&share)?;
+        if share != before {
+            db.put_share(&share)?;
+        }
     }
     Ok(())
 }

@@ -8,8 +8,8 @@ use playbook_protocol::FileName;
 use playbook_store::{Db, Marks, Node, PlaybookId, RevisionId, Sent};
 use serde::{Deserialize, Serialize};
 
-use super::names::graph_with_real_names;
 use super::settle::find_or_fold;
+use crate::alias::graph_with_real_names;
 use crate::graph::Graph;
 use crate::remote::json;
 use crate::{Error, Result};

@@ -19,13 +19,15 @@ pub struct PublishReview {
     pub reason: Option<String>,
 }
 
-/// A release from another device that changed the same lines, or the name, as this one.
+/// A release from another device or owner that changed the same lines, or the name, as this one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct SyncConflict {
     pub theirs: RevisionId,
     pub mine: RevisionId,
     pub their_name: String,
+    /// So theirs may be a colleague's.
+    pub is_co_owned: bool,
     /// From theirs to mine.
     pub diff: Vec<FileDiff>,
 }
@@ -91,7 +93,8 @@ pub fn conflict(db: &Db, audience: &Audience, id: &PlaybookId) -> Result<Option<
     let (mine, share) = (db.playbook(id)?.revision, db.share(audience, &id.to_public()?)?);
     let Some(theirs) = released(&share).filter(|release| share.public && !release.merged) else { return Ok(None) };
     let diff = diff(Some(&db.pack(&theirs.revision)?), &db.pack(&mine)?);
-    Ok(Some(SyncConflict { theirs: theirs.revision.clone(), mine, their_name: theirs.name.clone(), diff }))
+    let (their_name, is_co_owned) = (theirs.name.clone(), crate::team::is_co_owned(db, &share)?);
+    Ok(Some(SyncConflict { theirs: theirs.revision.clone(), mine, their_name, is_co_owned, diff }))
 }
 
 /// Ends a conflict with the release that was `shown`. Both versions stay in the history.

@@ -106,9 +106,7 @@ fn line_since(db: &Db, playbook: &Playbook, base: Option<&Local>) -> Result<Vec<
                 node.received || node.origin == Origin::Merge || graph.node(merged).is_ok_and(|it| it.received)
             };
             next.extend(node.parent.iter().chain(node.merged.iter().filter(was_head)).cloned());
-            if line.is_empty() {
-                revision.name = playbook.name.clone();
-            }
+            revision.name = if line.is_empty() { playbook.name.clone() } else { Name::parse(&node.name)? };
             line.push(revision);
         }
         if is_base {

@@ -2,12 +2,12 @@
 
 use playbook_pack::Name;
 use playbook_protocol::{Content, Link, LinkKind, NewRelease, Packed, ReleaseId};
-use playbook_store::{Db, Known, Local, NewRevision, Origin, Playbook, Retraction, Share};
+use playbook_store::{Db, Known, Local, Playbook, Retraction, Share};
 
 use super::devices::catch_up;
 use super::standing::why_held;
 use super::{base, is_released, public_name, released, withdraw_if_deleted};
-use crate::{Result, random};
+use crate::{Result, alias, random};
 
 pub(super) struct Outgoing {
     pub release: NewRelease,
@@ -23,7 +23,11 @@ pub(super) struct Outgoing {
 pub(super) fn settle(db: &Db, share: &mut Share) -> Result<()> {
     let playbook = db.find_playbook(&share.playbook())?;
     withdraw_if_deleted(share, playbook.as_ref());
-    let Some(playbook) = playbook.filter(|_| share.public) else { return Ok(()) };
+    let Some(playbook) = playbook.filter(|playbook| playbook.trashed_at.is_none()) else { return Ok(()) };
+    alias::retire(db, share, &playbook.name)?;
+    if !share.public {
+        return Ok(());
+    }
     catch_up(db, share)?;
     if is_released(db, share, &playbook)? {
         share.hold = None;
@@ -36,10 +40,9 @@ pub(super) fn settle(db: &Db, share: &mut Share) -> Result<()> {
 fn drop_alias(db: &Db, share: &mut Share, playbook: &Playbook) -> Result<()> {
     let Some(release) = share.chain.last_mut().and_then(|head| head.local.as_mut()) else { return Ok(()) };
     if release.name != playbook.name.as_str() && db.own_playbook_named(&release.name)?.is_none() {
-        let (name, pack) = (&Name::parse(&release.name)?, &db.pack(&playbook.revision)?);
-        release.revision =
-            db.add_revision(NewRevision { playbook: &playbook.id, name, pack, origin: Origin::Sync }, None)?;
-        release.alias = name.to_string();
+        let name = Name::parse(&release.name)?;
+        release.revision = alias::give_back(db, &playbook.id, &name)?;
+        alias::retire(db, share, &name)?;
     }
     Ok(())
 }

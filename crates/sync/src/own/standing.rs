@@ -10,7 +10,10 @@ use serde::Serialize;
 use super::{is_released, released};
 use crate::Result;
 use crate::devices::CONFLICT;
+use crate::team::is_co_owned;
 
+const CO_OWNED_CONFLICT: &str =
+    "Another owner, or you on another device, changed the same part. Choose which version to keep.";
 const UNSHARED_BY_DELETION: &str = "Deleting it stopped sharing it, so your team no longer has it.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, specta::Type)]
@@ -94,7 +97,8 @@ pub(super) fn of_public(db: &Db, share: &Share, playbook: &Playbook) -> Result<(
         return Ok((ShareState::Withdrawing, None));
     }
     if released(share).is_some_and(|release| !release.merged) {
-        return Ok((ShareState::Conflict, Some(CONFLICT.into())));
+        let reason = if is_co_owned(db, share)? { CO_OWNED_CONFLICT } else { CONFLICT };
+        return Ok((ShareState::Conflict, Some(reason.into())));
     }
     let is_synced = is_released(db, share, playbook)? && share.retraction.is_none();
     // A hold goes before a refusal, since it also keeps back whatever the user did to mend that.

@@ -9,6 +9,7 @@ use playbook_store::{Audience, Db, PlaybookId};
 use reqwest::Method;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::owners::is_co_owned;
 pub use self::owners::{Colleague, Invitation, OwnerRole, Owners, invitations, owners};
 pub use self::suggestions::{
     Suggested, SuggestionAnswer, SuggestionCheck, SuggestionOutcome, SuggestionReview, check, incoming, sent,
@@ -74,6 +75,7 @@ impl Session<'_> {
             for new in owners::invitations_in(&team, &me).into_iter().filter(|new| !known.contains(new)) {
                 news.push(SyncItem::new(&new.name, SyncEvent::Invitation, new.message));
             }
+            news.extend(owners::note_accepted(db, (&before, &team), &me)?);
             // The sync's own list may be newer, and have one that the user co-owns again.
             for id in team.former.iter().filter(|id| !self.state.own.iter().any(|own| own.playbook == **id)) {
                 news.extend(owners::let_go(db, &db.share(&self.audience, id)?)?);

@@ -65,6 +65,11 @@ pub fn owners(db: &Db, audience: &Audience, id: &PlaybookId) -> Result<Owners> {
     Ok(Owners { people: [first].into_iter().chain(others).collect(), is_mine: owner == me })
 }
 
+pub(crate) fn is_co_owned(db: &Db, share: &Share) -> Result<bool> {
+    let Owners { people, .. } = owners(db, &share.audience, &share.playbook())?;
+    Ok(people.iter().any(|one| one.role == Some(OwnerRole::CoOwner)))
+}
+
 pub fn invitations(db: &Db, audience: &Audience) -> Result<Vec<Invitation>> {
     Ok(kept(db, audience)?.map(|kept| invitations_in(&kept.team, &kept.me)).unwrap_or_default())
 }
@@ -85,6 +90,30 @@ pub(super) fn invitations_in(team: &Team, me: &Handle) -> Vec<Invitation> {
         })
     };
     team.co_owned.iter().filter_map(invitation).collect()
+}
+
+/// Tells the user who has accepted one of their invitations since `before`.
+pub(super) fn note_accepted(db: &Db, (before, now): (&Team, &Team), me: &Handle) -> Result<Vec<SyncItem>> {
+    let mut news = Vec::new();
+    for old in before.co_owned.iter().filter(|old| old.owner == *me) {
+        let new = now.co_owned.iter().find(|new| new.playbook == old.playbook);
+        let Some((new, playbook)) = new.zip(db.find_playbook(&PlaybookId::from_public(&old.playbook))?) else {
+            continue;
+        };
+        for asked in old.co_owners.iter().filter(|one| one.invited.is_some()) {
+            let (who, name) = (&asked.handle, &playbook.name);
+            let message = if new.owner == *who {
+                format!("{who} has accepted \"{name}\", and owns it now. You are a co-owner.")
+            } else if asked.role.is_none() && new.co_owners.iter().any(|one| one.handle == *who && one.role.is_some()) {
+                format!("{who} has accepted, and is now a co-owner of \"{name}\".")
+            } else {
+                continue;
+            };
+            db.add_notice(&playbook.id, &message)?;
+            news.push(SyncItem::new(name, SyncEvent::Invitation, message));
+        }
+    }
+    Ok(news)
 }
 
 /// The user is a co-owner no longer. What they have of the playbook stays, as a private one.

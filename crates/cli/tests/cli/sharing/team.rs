@@ -73,17 +73,33 @@ fn a_playbook_outlives_its_owners_leaving() {
     ana.run(0, &["owners", "accept", "tea"]);
     assert_eq!(fields(&ana.json(0, &["list"]), &["name", "visibility", "owner"]), ["tea public null"]);
     ana.edit("tea", "two", "three");
-    assert_eq!((ana.sync(0), ops.sync(0)), (vec!["tea published".into()], vec!["tea received".into()]));
+    assert_eq!(ana.sync(0), ["tea published"]);
+    assert_eq!(ops.sync(0), ["tea invitation", "tea received"]);
 
     ana.run(1, &["unpublish", "tea", "--purge"]);
     ops.run(0, &["owners", "hand-over", "tea", "ana"]);
     ana.run(0, &["owners", "accept", "ops/tea"]);
+    assert_eq!(ops.sync(0), ["tea invitation"]);
+    assert!(ops.run(0, &["status"]).stdout.contains("ana has accepted \"tea\", and owns it now"));
     ops.run(0, &["delete", "tea"]);
     assert_eq!((ops.sync(0), ops.sync(0)), (vec!["tea removed".into()], Vec::new()));
     office.team.admin(&["user", "disable", "ops"]);
     ana.edit("tea", "three", "four");
     ana.sync(0);
     assert!(office.user("bo").run(0, &["preview", "ana/tea"]).stdout.contains("four"));
+}
+
+#[test]
+fn a_conflict_with_a_co_owner_is_not_put_down_to_a_device_alone() {
+    let (_office, ops, ana) = office();
+    ops.run(0, &["owners", "add", "tea", "ana"]);
+    ana.run(0, &["owners", "accept", "tea"]);
+    ana.edit("tea", "two", "five");
+    ana.sync(0);
+    ops.edit("tea", "two", "three");
+    assert_eq!(ops.sync(1), ["tea conflict", "tea invitation"]);
+    let status = ops.run(0, &["status"]).stdout;
+    assert!(status.contains("Another owner") && status.contains("ana has accepted, and is now a co-owner"), "{status}");
 }
 
 #[test]

@@ -306,6 +306,34 @@ fn a_rename_to_the_numbered_name_that_another_device_once_gave_it_holds_there_to
     assert_eq!((a.text("tea-2"), a.seen()), ("one 2 three four".into(), b.seen()));
 }
 
+#[test]
+fn a_rename_to_the_numbered_name_that_this_device_once_gave_it_holds() {
+    for way in ["given back by the devices", "given back by the team", "renamed by the user"] {
+        let (ops, laptop, shared) = share_tea();
+        let (a, b): (&Device, &Device) = (&ops, &laptop);
+        let other = b.add("tea", &pack("other"));
+        laptop.sync();
+        b.edit("tea-2", "two", "2");
+        laptop.sync();
+        match way {
+            "renamed by the user" => laptop.rename(&shared, "chai"),
+            _ => laptop.rename(&other, "coffee"),
+        }
+        if way != "given back by the devices" {
+            laptop.sync();
+        }
+        let desk = Desk::of(&[a, b]);
+        assert_eq!(ops.get(&shared).name, laptop.get(&shared).name, "{way}");
+        // The editor takes a name that the head has for no rename.
+        assert_eq!(b.read(|db| Ok(db.revision(&laptop.get(&shared).revision)?)).name, laptop.get(&shared).name);
+
+        laptop.rename(&shared, "tea-2");
+        desk.settle(&[b, a]);
+        assert_eq!((a.named("tea-2").id, b.named("tea-2").id), (shared.clone(), shared), "{way}");
+        assert!(laptop.sync().contains(&"tea-2: published".to_owned()), "{way}");
+    }
+}
+
 /// The laptop's private edit reaches the first device, and is then dropped for the release.
 fn discard_a_private_edit() -> (Person, Person, Desk, PlaybookId) {
     let ops = Person::new(&server(), "ops");

@@ -6,11 +6,11 @@
 
   let { playbook, onclose }: { playbook: Playbook; onclose: () => void } = $props();
 
-  function choices({ theirs }: SyncConflict): Choice[] {
+  function choices({ theirs, isCoOwned }: SyncConflict): Choice[] {
     const keep = (side: "mine" | "theirs") => () =>
       commands.resolveSyncConflict(playbook.id, theirs, side);
     return [
-      { label: "Keep the other device's", run: keep("theirs") },
+      { label: isCoOwned ? "Keep the team's" : "Keep the other device's", run: keep("theirs") },
       { label: "Keep this device's", run: keep("mine") },
     ];
   }
@@ -18,18 +18,19 @@
 
 <ReviewDialog
   size="wide"
-  title="{playbook.name} was changed on two devices"
+  title="{playbook.name} was changed in two places"
   description="The version that you keep is used everywhere. The other stays in the history."
   load={() => commands.syncConflict(playbook.id)}
   {choices}
   {onclose}
 >
-  {#snippet children({ diff, theirName })}
+  {#snippet children({ diff, theirName, isCoOwned })}
+    {const there = $derived(isCoOwned ? "On the team's server" : "On the other device")}
     {#if theirName !== playbook.name}<Notice>
-        On the other device it is named {theirName}.
+        {there} it is named {theirName}.
       </Notice>{/if}
     {#each diff as file (file)}
-      <SideBySide {file} left="On the other device" right="On this device" />
+      <SideBySide {file} left={there} right="On this device" />
     {/each}
   {/snippet}
 </ReviewDialog>
