@@ -9,8 +9,24 @@ use playbook_sync::{Error, Remote, Reply, Request, Result, Transport};
 use super::World;
 use super::actions::marks_in;
 
-/// Every name, text, tag and example in the run has one of the first two. The rest start a digest and name a file.
-const PLAIN: [&str; 4] = ["mark-", "Brews it", "\"v1-", "SKILL.md"];
+/// Every name, text, tag and example in the run has a mark or says "Brews it". The start of a mark or a digest
+/// alone is so short that a long run finds it in random bytes.
+fn has_plain(text: &str) -> bool {
+    let has = |start: &str, length: usize, fits: fn(&u8) -> bool| {
+        let mut rests = text.match_indices(start).map(|(at, _)| &text.as_bytes()[at + start.len()..]);
+        rests.any(|rest| rest.get(..length).is_some_and(|rest| rest.iter().all(fits)))
+    };
+    has("mark-", 1, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        || has("v1-", 8, u8::is_ascii_hexdigit)
+        || ["Brews it", "SKILL.md"].iter().any(|plain| text.contains(plain))
+}
+
+#[test]
+fn plain_text_is_told_from_noise() {
+    let digest = crate::devices::pack("one").digest().to_string();
+    assert!([&*digest, "\0mark-7\0", "mark-tea", "SKILL.md"].into_iter().all(has_plain));
+    assert!(!["A\"v1-\u{12}$", "mark-\u{fffd}"].into_iter().any(has_plain));
+}
 
 /// Unwinds out of a session, so that none of its code runs on.
 pub struct Killed;
@@ -62,7 +78,7 @@ impl Carrier for Line<'_> {
 
     fn put(&self, device: &DeviceId, files: Vec<(FileName, Vec<u8>)>) -> Result<()> {
         for text in files.iter().map(|(_, bytes)| String::from_utf8_lossy(bytes)) {
-            assert!(!PLAIN.iter().any(|plain| text.contains(plain)), "the carrier can read {text}");
+            assert!(!has_plain(&text), "the carrier can read {text}");
             self.world.writes.set(self.world.writes.get() + 1);
         }
         self.call(|carrier| carrier.put(device, files))
