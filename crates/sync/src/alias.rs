@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use playbook_pack::Name;
-use playbook_store::{Db, Local, NewRevision, Origin, PlaybookId, RevisionId, Share};
+use playbook_store::{Db, Local, NewRevision, Origin, Playbook, PlaybookId, RevisionId, Share};
 
 use crate::Result;
 use crate::graph::Graph;
@@ -40,6 +40,15 @@ pub(crate) fn retire(db: &Db, share: &mut Share, name: &Name) -> Result<()> {
 pub(crate) fn give_back(db: &Db, playbook: &PlaybookId, name: &Name) -> Result<RevisionId> {
     let pack = &db.pack(&db.playbook(playbook)?.revision)?;
     Ok(db.add_revision(NewRevision { playbook, name, pack, origin: Origin::Sync }, None)?)
+}
+
+/// Tells the user, if `name` is the playbook's present name without its number.
+pub(crate) fn note_unnumbered(db: &Db, Playbook { id, name: old, .. }: &Playbook, name: &Name) -> Result<()> {
+    let number = old.as_str().rsplit_once('-').and_then(|(_, number)| number.parse().ok());
+    if number.is_some_and(|number| name.numbered(number) == *old) {
+        db.add_notice(id, &format!("\"{old}\" is now \"{name}\", since no other playbook has that name."))?;
+    }
+    Ok(())
 }
 
 /// Gives the places that it has changed. A name that came from another device is real even if it reads like an alias,

@@ -39,11 +39,8 @@ impl Inbox {
         for shared in self.sharing.list_shared(User)?.into_iter().filter(|shared| !conflicts.contains(&shared.playbook))
         {
             if matches!(shared.state, ShareState::Held | ShareState::Conflict | ShareState::Refused) {
-                notes.push((
-                    shared.playbook,
-                    "share",
-                    format!("Not shared yet. {}", shared.reason.unwrap_or_default()),
-                ));
+                let state = if shared.state == ShareState::Conflict { "Conflict" } else { "Not shared yet" };
+                notes.push((shared.playbook, "share", format!("{state}. {}", shared.reason.unwrap_or_default())));
             }
         }
         for added in self.sharing.list_added(User)?.into_iter().filter(|added| added.update) {

@@ -59,6 +59,17 @@ fn a_name_that_the_library_gave_stays_out_of_the_pack() {
 }
 
 #[test]
+fn a_number_that_a_sync_gave_without_a_new_version_stays_out_of_the_file() {
+    let library = Library::new();
+    let id = library.add("ale", "Brew ale", "Mash.").id;
+    let store = playbook_store::Store::open(&library.home().join("library.db")).unwrap();
+    store.write(None, |db| db.set_names(&[(id, playbook_app::Name::parse("ale-2").unwrap())])).unwrap();
+    library.save(&Draft { body: "Boil.".into(), ..library.draft("ale-2") });
+    let text = library.text("ale-2");
+    assert!(text.contains("name: ale\n") && text.ends_with("Boil."), "{text}");
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause_and_the_draft_is_kept() {
     let library = Library::new();
     library.add("jam", "Make jam", "Stir.");

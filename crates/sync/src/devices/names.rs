@@ -66,15 +66,16 @@ impl Claims {
             if name != claim.playbook.name {
                 if claim.playbook.name == claim.wanted {
                     let message = format!(
-                        "Another of your devices has a different playbook named \"{}\", so this one is now \"{name}\".",
+                        "Two of your playbooks were named \"{}\", on different devices. The newer is now \"{name}\".",
                         claim.wanted
                     );
                     db.add_notice(&claim.playbook.id, &message)?;
                     news.push(SyncItem::new(&name, SyncEvent::Renamed, message));
                 }
                 names.push((claim.playbook.id.clone(), name.clone()));
-                if is_live(&claim) && name == claim.wanted && db.revision(&claim.playbook.revision)?.name != name {
-                    given_back.push(claim);
+                if is_live(&claim) && name == claim.wanted {
+                    alias::note_unnumbered(db, &claim.playbook, &name)?;
+                    given_back.extend((db.revision(&claim.playbook.revision)?.name != name).then_some(claim));
                 }
             }
             if is_live(&claim) {

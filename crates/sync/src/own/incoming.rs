@@ -65,10 +65,15 @@ fn recognise_own(db: &Db, share: &Share, playbook: &Playbook, chain: &mut [Known
     let line = line_since(db, playbook, base(&chain[..from]))?;
     let mut line: Vec<_> = line.into_iter().map(|one| Ok((db.digest(&one.id)?, one))).collect::<Result<_>>()?;
     let real_name = name_on_devices(db, playbook)?;
+    // Of two like revisions, a device on its own has most likely sent the later. Where revisions travel, another device
+    // may have released the earlier, and taking the later for it would undo the return to it.
+    let earliest_first = db.syncs_devices()?;
     for at in from..chain.len() {
         let (before, rest) = chain.split_at_mut(at);
         let (parent, base) = (before.last().map(|known| &known.link.id), base(before));
-        for (newer, (digest, revision)) in line.iter().enumerate() {
+        for step in 0..line.len() {
+            let newer = if earliest_first { line.len() - 1 - step } else { step };
+            let (digest, revision) = &line[newer];
             let alias = if revision.name == real_name { &playbook.name } else { &revision.name };
             let names = [
                 public_name(base, &revision.name)?,

@@ -41,6 +41,7 @@ fn drop_alias(db: &Db, share: &mut Share, playbook: &Playbook) -> Result<()> {
     let Some(release) = share.chain.last_mut().and_then(|head| head.local.as_mut()) else { return Ok(()) };
     if release.name != playbook.name.as_str() && db.own_playbook_named(&release.name)?.is_none() {
         let name = Name::parse(&release.name)?;
+        alias::note_unnumbered(db, playbook, &name)?;
         release.revision = alias::give_back(db, &playbook.id, &name)?;
         alias::retire(db, share, &name)?;
     }

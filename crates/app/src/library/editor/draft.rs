@@ -157,7 +157,9 @@ impl Draft {
         let mut text = self.as_loaded(db)?;
         // A name that the library gave (`tea-2`) stays out of the pack until the user renames it.
         let base_name = self.base(db)?.map(|base| db.revision(base)).transpose()?.map(|base| base.name);
-        let rename = self.valid_name().ok().filter(|name| Some(name) != base_name.as_ref());
+        let given = db.find_playbook(&self.id)?.map(|playbook| playbook.name).filter(|_| base_name.is_some());
+        let rename =
+            self.valid_name().ok().filter(|name| ![&base_name, &given].iter().any(|it| it.as_ref() == Some(name)));
         // Unreadable text is left for `Pack::new` to refuse, with the cause.
         let was = Skill::read(&text).ok();
         let differs = |field: fn(&Skill) -> &str, value: &str| was.as_ref().map_or("", field).trim() != value.trim();

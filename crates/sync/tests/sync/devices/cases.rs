@@ -327,10 +327,33 @@ fn a_rename_to_the_numbered_name_that_this_device_once_gave_it_holds() {
         // The editor takes a name that the head has for no rename.
         assert_eq!(b.read(|db| Ok(db.revision(&laptop.get(&shared).revision)?)).name, laptop.get(&shared).name);
 
+        let notices = b.read(|db| Ok(db.notices()?));
+        assert_eq!(notices.iter().any(|it| it.message.contains("is now \"tea\"")), way != "renamed by the user");
+
         laptop.rename(&shared, "tea-2");
         desk.settle(&[b, a]);
         assert_eq!((a.named("tea-2").id, b.named("tea-2").id), (shared.clone(), shared), "{way}");
         assert!(laptop.sync().contains(&"tea-2: published".to_owned()), "{way}");
+    }
+}
+
+#[test]
+fn a_return_to_an_earlier_release_outlasts_hearing_of_those_releases() {
+    let (ops, laptop, id) = share_tea();
+    let (a, b): (&Device, &Device) = (&ops, &laptop);
+    let desk = Desk::of(&[a, b]);
+    a.edit("tea", "two", "NINE");
+    ops.rename(&id, "chai");
+    ops.sync();
+    desk.settle(&[a, b]);
+    b.edit("chai", "NINE", "two");
+    laptop.rename(&id, "tea");
+    desk.settle(&[b, a]);
+
+    laptop.sync();
+    desk.settle(&[b, a]);
+    for device in [a, b] {
+        assert_eq!((device.text("tea"), device.state(&id)), ("one two three four".into(), Some(ShareState::Held)));
     }
 }
 

@@ -19,7 +19,7 @@
 <ReviewDialog
   size="wide"
   title="{playbook.name} was changed in two places"
-  description="The version that you keep is used everywhere. The other stays in the history."
+  description="The version that you keep is used everywhere, with none of the other’s changes. The other stays in the history."
   load={() => commands.syncConflict(playbook.id)}
   {choices}
   {onclose}
