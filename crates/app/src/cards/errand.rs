@@ -5,17 +5,19 @@
 
 use std::sync::{Arc, LazyLock};
 
+use jiff::tz::TimeZone;
 use playbook_agent::{Question, Tool};
 use playbook_store::{CardAction, CardState, Db, Turn, TurnId, words};
 use regex::Regex;
 use serde_json::{Value, json};
 
 use super::Cards;
+use super::occasion::Occasion;
 use super::propose::Author;
-use super::timing::Timing;
 use super::view::Current;
 use crate::base::Result;
 use crate::routing::{Ranking, opening};
+use crate::schedules::times::exact;
 use crate::tools::narrowed;
 
 const ACTIONS: [(&str, CardAction); 4] = [
@@ -35,11 +37,6 @@ static ABOUT_PLAYBOOKS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)play ?book|\bskill\b|\b(save|remember|keep) (that|this|it)\b").expect("the pattern is a constant")
 });
 
-static ABOUT_TIMES: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?i)\bschedul|\b(every|each) (\w*day|hour|morning|evening|night|afternoon)\b|\b(daily|hourly|on \w+days) at\b";
-    Regex::new(pattern).expect("the pattern is a constant")
-});
-
 /// A request that may be about a playbook itself.
 pub(crate) struct Wish {
     request: String,
@@ -48,6 +45,7 @@ pub(crate) struct Wish {
     /// The one that it shares most words with. That is too little to publish it on.
     likeliest: Option<String>,
     is_draft_waiting: bool,
+    occasion: Option<Occasion>,
 }
 
 pub(crate) enum Errand {
@@ -80,7 +78,13 @@ impl Wish {
             .or(last_used.map(str::to_owned));
         let likeliest = ranking.candidates.first().filter(|found| !found.words.is_empty()).map(|it| it.name.clone());
         let subject = named.or(called).or(earlier);
-        Ok(Some(Self { request: turn.input.clone(), subject, likeliest, is_draft_waiting }))
+        Ok(Some(Self {
+            request: turn.input.clone(),
+            subject,
+            likeliest,
+            is_draft_waiting,
+            occasion: Occasion::of(request),
+        }))
     }
 
     /// To ask in turn, each with what its answers stand for.
@@ -91,9 +95,7 @@ impl Wish {
         };
         let context =
             if self.is_draft_waiting { "The person has just been shown a draft of a playbook.\n" } else { "" };
-        let times = ABOUT_TIMES
-            .is_match(&self.request)
-            .then(|| ask(include_str!("prompts/choose_schedule.txt"), "", &SCHEDULING));
+        let times = self.occasion.map(|_| ask(include_str!("prompts/choose_schedule.txt"), "", &SCHEDULING));
         times.into_iter().chain([ask(include_str!("prompts/choose_action.txt"), context, &ACTIONS)]).collect()
     }
 
@@ -114,7 +116,13 @@ impl Wish {
                 (include_str!("prompts/errand_edit.txt"), fields)
             }
             (CardAction::Schedule, Some(name)) => {
-                (include_str!("prompts/errand_schedule.txt"), Timing::few_fields(name))
+                let today = TimeZone::system().to_datetime(exact(cards.schedules.clock.now())).date();
+                let Some(fields) = self.occasion.and_then(|it| it.fields(name, &self.request, today)) else {
+                    return Ok(Errand::Refuse(format!(
+                        "Which folder? Ask again with its path, such as: run {name} when a file arrives in ~/Scans."
+                    )));
+                };
+                (include_str!("prompts/errand_schedule.txt"), fields)
             }
             (CardAction::Delete | CardAction::Publish, Some(name)) => ("", json!({"name": {"const": name}})),
         };

@@ -2,6 +2,7 @@
 
 mod clients;
 mod errand;
+mod occasion;
 mod passage;
 mod propose;
 mod reminder;

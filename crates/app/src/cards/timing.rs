@@ -7,8 +7,6 @@ use serde_json::{Value, json};
 use crate::base::{Code, Error, Result};
 use crate::schedules::words::DAYS;
 
-const TIME: &str = "^([01][0-9]|2[0-3]):[0-5][0-9]$";
-
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Timing {
@@ -38,12 +36,6 @@ impl Timing {
         json!({"type": "object", "properties": properties, "required": ["name", "repeat"]})
     }
 
-    /// All that a small model is asked for.
-    pub(super) fn few_fields(name: &str) -> Value {
-        let repeat = json!({"enum": regular().collect::<Vec<_>>()});
-        json!({"name": {"const": name}, "repeat": repeat, "time": {"type": "string", "pattern": TIME}})
-    }
-
     /// Where a result is written is the user's alone to say.
     pub(super) fn terms(&self) -> Result<Terms> {
         let Self { repeat, time, date, cron, folder, zone, arguments } = self;
@@ -65,6 +57,6 @@ impl Timing {
     }
 }
 
-fn regular() -> impl Iterator<Item = String> {
+pub(super) fn regular() -> impl Iterator<Item = String> {
     ["hourly", "daily", "weekdays"].into_iter().chain(DAYS).map(str::to_lowercase)
 }

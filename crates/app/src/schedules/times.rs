@@ -163,7 +163,7 @@ pub(super) fn own_zone() -> Result<String> {
     zone.iana_name().or(is_utc.then_some("UTC")).map(str::to_owned).ok_or_else(unknown)
 }
 
-pub(super) fn exact(Timestamp(millis): Timestamp) -> jiff::Timestamp {
+pub(crate) fn exact(Timestamp(millis): Timestamp) -> jiff::Timestamp {
     jiff::Timestamp::from_millisecond(millis).unwrap_or(jiff::Timestamp::MAX)
 }
 
