@@ -176,7 +176,7 @@ windowTest(
     app.model.script({ call: "run_command", arguments: asking }, { text: "It is written." });
     await send(page, "try again");
     await page.see(`Read and write ${folder}`);
-    await page.see("It runs in a sandbox. It can");
+    await page.see("It runs in a sandbox, with the network. It can");
     await page.assertAccessible();
     await app.screenshot("approval-sandbox");
     await page.press(await page.field("Use the network"));

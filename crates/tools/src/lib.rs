@@ -23,7 +23,7 @@ pub use mcp::{
     Connection, Launch, McpError, McpTool, OAuthClient, Patience, SignIn, SignInStore, ToolFilter, Transport,
 };
 pub use process::{
-    Environment, PackFolder, PackTool, Packs, RUN_COMMAND, Wanted, hides_value, is_named, login_environment,
+    Environment, PackFolder, PackTool, Packs, RUN_COMMAND, Wanted, hides_value, hindrance, is_named, login_environment,
     looks_secret, quote_value, refer_to_value, strict_schema,
 };
 pub use sandbox::{Confiner, Sandbox, check_folder};

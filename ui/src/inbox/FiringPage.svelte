@@ -7,16 +7,7 @@
   import RotateCw from "@lucide/svelte/icons/rotate-cw";
   import Square from "@lucide/svelte/icons/square";
   import { commands, type Firing, type InboxItem } from "../api";
-  import {
-    Button,
-    formatTime,
-    IconButton,
-    Menu,
-    navigation,
-    Notice,
-    toasts,
-    watch,
-  } from "../shared";
+  import { Button, IconButton, Menu, navigation, Notice, toasts, watch } from "../shared";
   import Charts from "../shared/charts/Charts.svelte";
   import CopyButton from "../shared/markdown/CopyButton.svelte";
   import Markdown from "../shared/markdown/Markdown.svelte";
@@ -30,7 +21,7 @@
   import Working from "../shared/turn/Working.svelte";
   import { inbox } from "./inbox.svelte";
   import Page from "./Page.svelte";
-  import { causeOf, STATES } from "./states";
+  import { causeOf, formatDue, STATES } from "./states";
 
   let { item, firing, onback }: { item: InboxItem; firing: Firing; onback: () => void } = $props();
 
@@ -72,7 +63,7 @@
     <Mark state={STATES[item.status]} size={14} silent />
     {STATES[item.status].label}
     <span class="muted truncate">
-      {[formatTime(firing.due), causeOf(firing)].filter(Boolean).join(" · ")}
+      {[formatDue(firing.due), causeOf(firing)].filter(Boolean).join(" · ")}
     </span>
   {/snippet}
   {#snippet actions()}

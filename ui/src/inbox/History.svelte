@@ -1,11 +1,11 @@
 <!-- @component The latest runs of a schedule, also those that were cleared from the inbox. -->
 <script lang="ts">
   import { commands, type Firing } from "../api";
-  import { Button, formatTime, navigation, Notice, toasts, watch } from "../shared";
+  import { Button, navigation, Notice, toasts, watch } from "../shared";
   import Group from "../shared/Group.svelte";
   import Mark from "../shared/run/Mark.svelte";
   import { inbox } from "./inbox.svelte";
-  import { causeOf, stateOf } from "./states";
+  import { causeOf, formatDue, stateOf } from "./states";
 
   let { schedule }: { schedule: string } = $props();
 
@@ -25,7 +25,7 @@
       <li>
         <Mark state={stateOf(firing)} size={14} />
         <div>
-          <p>{[formatTime(firing.due), causeOf(firing)].filter(Boolean).join(" · ")}</p>
+          <p>{[formatDue(firing.due), causeOf(firing)].filter(Boolean).join(" · ")}</p>
           {#if firing.message}<p class="muted" dir="auto">{firing.message}</p>{/if}
         </div>
         {#if firing.conversation}

@@ -1,10 +1,10 @@
 <script lang="ts">
   import Inbox from "@lucide/svelte/icons/inbox";
   import type { InboxItem } from "../api";
-  import { EmptyState, FailureState, formatTime, VirtualList } from "../shared";
+  import { EmptyState, FailureState, VirtualList } from "../shared";
   import { inbox } from "./inbox.svelte";
   import Line from "./Line.svelte";
-  import { causeOf, STATES } from "./states";
+  import { causeOf, formatDue, STATES } from "./states";
 
   interface Props {
     current: string | null;
@@ -33,7 +33,7 @@
   function factsOf({ status, note, at, about }: InboxItem): string {
     if (status === "waiting" || at === null) return note;
     const cause = about.kind === "firing" && causeOf(about.firing);
-    return [STATES[status].label, cause, formatTime(at)].filter(Boolean).join(" · ");
+    return [STATES[status].label, cause, formatDue(at)].filter(Boolean).join(" · ");
   }
 
   function onkeydown(event: KeyboardEvent) {

@@ -19,6 +19,7 @@
   import Group from "../shared/Group.svelte";
   import NextTimes from "../shared/schedule/NextTimes.svelte";
   import { schedules, standingOf } from "../shared/schedule/schedules.svelte";
+  import { leewayWords } from "../shared/turn/leeway";
   import { deedOf } from "../shared/turn/tool-names";
   import History from "./History.svelte";
   import { inbox } from "./inbox.svelte";
@@ -147,16 +148,31 @@
       ? "Anything else waits for you in the inbox."
       : "You have not allowed it anything yet. Choose Run now, and answer “Always allow” to what it will need each time."}
   >
-    {#each grants as { id, tool, scope } (id)}
-      <p>
-        It may {deedOf(tool)}{#if scope}: <code>{visible(scope)}</code>{/if}
-      </p>
+    {#each grants as { id, tool, scope, sandbox } (id)}
+      {const more = $derived(sandbox && leewayWords(sandbox))}
+      <div class="grant">
+        <p>
+          It may {deedOf(tool)}{more ? `, with ${more}` : ""}{#if scope}: <code>
+              {visible(scope)}
+            </code>{/if}
+        </p>
+        <Button size="small" onclick={() => toasts.attempt(() => commands.revokeGrant(id))}>
+          Ask me again
+        </Button>
+      </div>
     {/each}
   </Group>
   <History schedule={id} />
 </Page>
 
 <style>
+  .grant {
+    display: grid;
+    grid-template-columns: 1fr auto;
+    align-items: center;
+    gap: var(--space-2);
+  }
+
   p {
     overflow-wrap: anywhere;
   }

@@ -24,3 +24,18 @@ export function causeOf({ cause }: Firing): string | null {
   if (cause.kind === "run-now") return file ? `Started by you, on ${file}` : "Started by you";
   return file ?? null;
 }
+
+let due: Intl.DateTimeFormat | undefined;
+
+/** On the 24-hour clock and with the day of the week, as a schedule's times are written. */
+export function formatDue(time: number): string {
+  due ??= new Intl.DateTimeFormat("en-GB", {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+  return due.format(time).replace(/^(\w+),/, "$1");
+}

@@ -2,25 +2,23 @@
 
 use playbook_store::{
     CallState, Db, Firing, FiringId, FiringState, Pause, Rule, RunId, RunStatus, ScheduleRow, Topic, TraceEntry, Turn,
-    TurnStatus,
 };
 use tokio::task::spawn_blocking;
 use tokio_util::sync::CancellationToken;
 
 use super::Firings;
+use super::outcome::{Ending, hindrance};
 use super::standing::Standing;
 use crate::base::lease::Lease;
 use crate::base::{Caller, Error, Result};
-use crate::chat::{Assignment, load_path};
+use crate::chat::Assignment;
 use crate::schedules::arrivals::Listing;
 use crate::schedules::times::Times;
 
 const MOST_FAILURES: u32 = 3;
 const STOPPED: &str = "It was stopped before its end, by you or because Playbooks was closed.";
-const CUT_OFF: &str = "Playbooks ended while it was running. It is not repeated, since part of it may have been done.";
 const DELETED: &str = "Its schedule or its conversation was deleted before it ended.";
 const DENIED: &str = "You denied something that it asked for, so its result may be incomplete. No file was written.";
-const NOT_ATTACHED: &str = "The file could not be attached, so the model got only its path, to use with its tools.";
 const READING_TOOLS: [&str; 3] = ["read_file", "list_files", "search_files"];
 
 /// A firing that this process alone may work on, for as long as this lives.
@@ -29,17 +27,6 @@ pub struct Taken {
     firings: Firings,
     firing: Firing,
     _lease: Lease,
-}
-
-enum Ending {
-    /// With what the user should know about the result.
-    Done(Option<&'static str>),
-    /// Done without something that the user has denied it.
-    Denied,
-    /// Three of these in a row pause the schedule.
-    Failed(String),
-    Stopped,
-    Deleted,
 }
 
 impl Taken {
@@ -101,7 +88,7 @@ impl Taken {
         let (home, id) = (&self.firings.home, &self.firing.id);
         match (fault, self.standing()?) {
             (Some(error), _) => self.end(Ending::Failed(error.message))?,
-            (None, Standing::Over(Some(turn))) => self.end(self.ending(*turn))?,
+            (None, Standing::Over(Some(turn))) => self.end(self.ending(*turn)?)?,
             (None, Standing::Over(None)) => self.end(Ending::Deleted)?,
             (None, Standing::Waiting) => {
                 home.write(None, |db| Ok(db.set_firing_state(id, FiringState::Waiting, None)?))?
@@ -111,26 +98,15 @@ impl Taken {
         home.read(|db| Ok(db.firing(id)?))
     }
 
-    fn ending(&self, turn: Turn) -> Ending {
-        let is_models = turn.model.is_some() && turn.run.is_none();
-        let unattached = self.firing.file().filter(|_| is_models && turn.attachments.is_empty());
-        let has_used_tools = turn.trace.iter().any(|call| call.state == CallState::Done);
-        match (turn.status, turn.error) {
-            (TurnStatus::Done, _) if turn.trace.iter().any(|call| call.state == CallState::Denied) => Ending::Denied,
-            (TurnStatus::Done, _) => match unattached {
-                Some(file) if !has_used_tools => {
-                    let cause = load_path(file).err().map(|error| format!("{error} ")).unwrap_or_default();
-                    Ending::Failed(format!("{cause}The model answered without having read the file."))
-                }
-                _ => match self.write_result() {
-                    Ok(()) => Ending::Done(unattached.map(|_| NOT_ATTACHED)),
-                    Err(error) => Ending::Failed(format!("The result is here, but not in its file. {error}")),
-                },
-            },
-            (TurnStatus::Stopped, _) => Ending::Stopped,
-            (_, Some(error)) => Ending::Failed(error.message),
-            (_, None) => Ending::Failed(CUT_OFF.to_owned()),
+    fn ending(&self, turn: Turn) -> Result<Ending> {
+        let hindrance = self.firings.home.read(|db| hindrance(db, &turn))?;
+        let ending = Ending::of(&self.firing, turn, hindrance);
+        if let Ending::Done(_) = ending
+            && let Err(error) = self.write_result()
+        {
+            return Ok(Ending::Failed(format!("The result is here, but not in its file. {error}")));
         }
+        Ok(ending)
     }
 
     fn write_result(&self) -> Result<()> {
@@ -164,7 +140,7 @@ impl Taken {
             let (state, message) = match &ending {
                 Ending::Done(note) => (FiringState::Done, *note),
                 Ending::Denied => (FiringState::Done, Some(DENIED)),
-                Ending::Failed(why) => (FiringState::Failed, Some(why.as_str())),
+                Ending::Failed(why) | Ending::Unread(why) => (FiringState::Failed, Some(why.as_str())),
                 Ending::Stopped => (FiringState::Failed, Some(STOPPED)),
                 Ending::Deleted => (FiringState::Missed, Some(DELETED)),
             };

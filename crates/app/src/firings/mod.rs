@@ -6,6 +6,7 @@
 mod background;
 mod carry_out;
 mod claim;
+mod outcome;
 mod standing;
 
 use std::io::Write;
@@ -42,7 +43,11 @@ impl Firings {
         let firing = self.show(caller, id)?;
         let schedule = firing.schedule.as_ref().ok_or(playbook_store::Error::NotFound("schedule"))?;
         if let Some(file) = firing.file().filter(|file| !file.is_file()) {
-            return Err(Error::new(Code::NotFound, format!("There is no file {} now.", file.display())));
+            let is_garbled = |(folder, name): (&Path, &str)| Listing::of(folder).is_ok_and(|it| it.is_garbled(name));
+            let named = file.parent().zip(file.file_name().and_then(|name| name.to_str()));
+            let garbled = firing.message.clone().filter(|_| named.is_some_and(is_garbled));
+            let message = garbled.unwrap_or_else(|| format!("{} is no longer there.", file.display()));
+            return Err(Error::new(Code::NotFound, message));
         }
         self.try_on(caller, schedule, firing.file())
     }

@@ -7,6 +7,7 @@ use std::fs::{self, Metadata};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
+use percent_encoding::{CONTROLS, percent_encode};
 use playbook_store::{Arrival, Db, ScheduleId, Timestamp};
 
 use super::times::bad;
@@ -38,7 +39,7 @@ impl Listing {
             // Not through a link, which could lead to any file of the user's. Some programs put an empty file first.
             let facts = entry.metadata().ok().filter(|facts| facts.is_file() && facts.len() > 0);
             let name = entry.file_name().into_string().unwrap_or_else(|name| {
-                let escaped = name.as_encoded_bytes().escape_ascii().to_string();
+                let escaped = percent_encode(name.as_encoded_bytes(), CONTROLS).to_string();
                 garbled.insert(escaped.clone());
                 escaped
             });

@@ -12,6 +12,9 @@ use crate::sandbox::{Cause, Confiner, View, cause, is_own, leave_session, usual_
 use crate::support::blocking;
 use crate::{Places, check_folder};
 
+const REMARK_START: &str = "\n[The sandbox kept it from ";
+const REMARK_END: &str = ", which the user decides.]";
+
 /// What a model or a playbook asks for beyond the sandbox's limits.
 #[derive(Debug, Clone, Default, serde::Deserialize)]
 #[serde(default)]
@@ -95,13 +98,19 @@ impl Approved {
     pub(super) fn explain(&self, mut output: ToolOutput) -> ToolOutput {
         let found = self.0.as_ref().and_then(|held| cause(&output.text, output.failed, &held.view, &held.places));
         if let Some(Cause { deed, need }) = found {
-            let remark = format!("\n[The sandbox kept it from {deed}. It needs {need}, which the user decides.]");
+            let remark = format!("{REMARK_START}{deed}. It needs {need}{REMARK_END}");
             output.remark_bytes += remark.len();
             output.text.push_str(&remark);
             output.warning = Some(format!("The sandbox kept a command from {deed}. Next time, it needs {need}."));
         }
         output
     }
+}
+
+/// What the sandbox did and what the command needs, in words for the user, if a call's `remarks` say that it was in the way.
+pub fn hindrance(remarks: &str) -> Option<String> {
+    let cause = remarks.split_once(REMARK_START)?.1.split_once(REMARK_END)?.0;
+    Some(format!("The sandbox kept a command from {cause}."))
 }
 
 fn wanted(places: &Places, setting: &Setting, command: &str, asked: Wanted) -> Result<Reach, ToolError> {

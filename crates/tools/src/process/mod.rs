@@ -15,7 +15,7 @@ mod values;
 pub(crate) use capture::Capture;
 pub use command::RUN_COMMAND;
 pub(crate) use command::{RunCommand, printed};
-pub use confined::Wanted;
+pub use confined::{Wanted, hindrance};
 pub use environment::{Environment, is_named, looks_secret};
 pub use login::login_environment;
 pub use own::{PackTool, strict_schema};

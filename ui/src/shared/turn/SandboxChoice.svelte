@@ -32,7 +32,7 @@
       {#if noSandbox}
         With no sandbox, it can do anything that you can.
       {:else}
-        It runs in a sandbox{network ? "" : ", with no network"}. {visible(sandbox.words)}
+        It runs in a sandbox, with {network ? "the" : "no"} network. {visible(sandbox.words)}
       {/if}
     </p>
     {#each offered as folder (folder)}

@@ -3,7 +3,7 @@
 use std::fs;
 
 use playbook_app::Caller::User;
-use playbook_app::{Decision, Firing, FiringState, Rule, Terms};
+use playbook_app::{Decision, Firing, FiringState, InboxSubject, Rule, Terms};
 use playbook_testkit::Answer;
 use serde_json::json;
 
@@ -113,13 +113,17 @@ async fn a_renamed_file_does_not_fire_again_and_a_failed_one_can_be_tried_again(
 async fn a_file_that_the_model_never_got_is_a_failure_and_one_left_to_its_tools_is_said() {
     let device = watching(Device::with_model());
     let log = Answer::call("write_file", json!({"path": device.path("log.txt"), "content": "seen"}));
-    device.model().script([Answer::text("The invoice is fine."), log, Answer::text("Logged.")]);
-    write(device.path("in/torn.pdf"), "%PDF-1.7 and no more");
-    device.after(0).await;
-    let torn = device.after(QUIET).await.remove(0);
-    assert_eq!(torn.state, FiringState::Failed);
-    assert!(device.inbox()[0].note.contains("torn.pdf cannot be attached"), "{torn:?}");
-    assert!(!device.path("torn.pdf.md").exists());
+    let guess = || Answer::text("The invoice is fine.");
+    device.model().script([guess(), guess(), guess(), log, Answer::text("Logged.")]);
+    // Bad files are no reason to pause.
+    for name in ["a.pdf", "b.pdf", "c.pdf"] {
+        write(device.path("in").join(name), "%PDF-1.7 and no more");
+        device.after(0).await;
+        let torn = device.after(QUIET).await.remove(0);
+        assert_eq!(torn.state, FiringState::Failed);
+        assert!(device.inbox()[0].note.contains(&format!("{name} cannot be attached")), "{torn:?}");
+        assert!(!device.path(&format!("{name}.md")).exists());
+    }
 
     write(device.path("in/data.bin"), "\0\u{1}\0\u{2}");
     device.after(0).await;
@@ -141,9 +145,11 @@ async fn a_name_in_an_old_encoding_is_reported_once_and_fires_when_it_is_renamed
         assert!(device.after(QUIET).await.is_empty());
     }
     let [item] = &device.inbox()[..] else { panic!("{:?}", device.inbox()) };
-    assert!(item.counts && item.note.contains(r"caf\xe9.txt") && item.note.contains("Rename it"), "{item:?}");
+    assert!(item.counts && item.note.contains("caf%E9.txt") && item.note.contains("Rename it"), "{item:?}");
 
     let app = device.app();
+    let InboxSubject::Firing { firing, .. } = &item.about else { panic!("{item:?}") };
+    assert!(app.firings().try_again(User, &firing.id).unwrap_err().message.contains("Rename it"));
     app.firings().run_now(User, &app.schedules().list(User).unwrap()[0].id).unwrap();
     assert_eq!(names(device.after(0).await), ["old.txt"]);
     fs::rename(latin, device.path("in/café.txt")).unwrap();

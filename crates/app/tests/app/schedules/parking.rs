@@ -194,3 +194,25 @@ async fn a_denial_leaves_the_last_result_in_its_file_and_removing_the_schedule_e
     device.app().upkeep().erase(User, &playbook_app::Deleted::Schedule(schedule.id)).unwrap();
     assert_eq!((device.after(0).await[0].state, device.read("log")), (FiringState::Missed, String::new()));
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_command_that_the_sandbox_stopped_fails_the_firing_unless_a_later_one_ran() {
+    let device = hourly("report", Device::with_model());
+    let run = |command: &str| Answer::call("run_command", json!({"command": command}));
+    let go_on = async || {
+        device.app().engine().answer_with_leeway(User, &device.approval().id, Decision::Once, None).unwrap();
+        device.after(0).await.remove(0)
+    };
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let fetch = format!("git ls-remote http://{}/none | head", listener.local_addr().unwrap());
+    device.model().script([run(&fetch), Answer::text("Nothing new."), run(&fetch), run("true"), Answer::text("Done.")]);
+    device.after(HOUR).await;
+    let stopped = go_on().await;
+    assert_eq!(stopped.state, FiringState::Failed);
+    assert!(stopped.message.unwrap().contains("kept a command from using the network"));
+
+    device.after(HOUR).await;
+    go_on().await;
+    assert_eq!(go_on().await.state, FiringState::Done);
+}
