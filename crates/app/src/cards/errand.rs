@@ -27,6 +27,8 @@ const ACTIONS: [(&str, CardAction); 4] = [
     ("share", CardAction::Publish),
 ];
 const SCHEDULING: [(&str, CardAction); 1] = [("schedule", CardAction::Schedule)];
+/// Added to the model's score, since it is asked only about requests that sound like a schedule.
+const FOR_SCHEDULE: f32 = 2.0;
 const MOST_NAME_WORDS: usize = 4;
 /// The model writes a whole passage anew, at some ten tokens a second.
 const PASSAGE_BYTES: usize = 700;
@@ -89,14 +91,16 @@ impl Wish {
 
     /// To ask in turn, each with what its answers stand for.
     pub(crate) fn questions(&self) -> Vec<(Question, &'static [(&'static str, CardAction)])> {
-        let ask = |primer, context, actions: &'static [(&str, CardAction)]| {
-            let answers = actions.iter().map(|(word, _)| ((*word).to_owned(), 0.0)).collect();
+        let ask = |primer, context, lean: f32, actions: &'static [(&str, CardAction)]| {
+            let answers = actions.iter().map(|(word, _)| ((*word).to_owned(), lean)).collect();
             (Question::new(primer, context, &self.request, answers, "Working out what to do"), actions)
         };
         let context =
             if self.is_draft_waiting { "The person has just been shown a draft of a playbook.\n" } else { "" };
-        let times = self.occasion.map(|_| ask(include_str!("prompts/choose_schedule.txt"), "", &SCHEDULING));
-        times.into_iter().chain([ask(include_str!("prompts/choose_action.txt"), context, &ACTIONS)]).collect()
+        // One that speaks of "the playbook" may well be about its text.
+        let lean = if ABOUT_PLAYBOOKS.is_match(&self.request) { 0.0 } else { FOR_SCHEDULE };
+        let times = self.occasion.map(|_| ask(include_str!("prompts/choose_schedule.txt"), "", lean, &SCHEDULING));
+        times.into_iter().chain([ask(include_str!("prompts/choose_action.txt"), context, 0.0, &ACTIONS)]).collect()
     }
 
     pub(crate) fn errand(&self, cards: &Cards, turn: &TurnId, action: CardAction) -> Result<Errand> {

@@ -69,8 +69,12 @@ impl Occasion {
                 json!({"name": name_field, "repeat": {"const": "folder"}, "folder": {"enum": paths}})
             }
             Self::Cron => {
-                let line = days_in(request).map_or_else(|| CRON.to_owned(), |days| format!(r"^{CLOCK} \* \* {days}$"));
-                json!({"name": name_field, "repeat": {"const": "cron"}, "cron": text(&line)})
+                let cron = match (interval_in(request), days_in(request)) {
+                    (Some(line), _) => json!({"const": line}),
+                    (None, Some(days)) => text(&format!(r"^{CLOCK} \* \* {days}$")),
+                    (None, None) => text(CRON),
+                };
+                json!({"name": name_field, "repeat": {"const": "cron"}, "cron": cron})
             }
             Self::Regular => {
                 json!({"name": name_field, "repeat": {"enum": regular().collect::<Vec<_>>()}, "time": text(TIME)})
@@ -81,6 +85,15 @@ impl Occasion {
             }
         })
     }
+}
+
+/// The cron line for "every 2 hours" or "every 15 minutes", if the request says no more about when.
+fn interval_in(request: &str) -> Option<String> {
+    static INTERVAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\bevery (\d+) (minute|hour)s(\W*$|,| run | do )").expect("the pattern is a constant")
+    });
+    let (_, [step, unit, _]) = INTERVAL.captures(request)?.extract();
+    Some(if unit.eq_ignore_ascii_case("hour") { format!("0 */{step} * * *") } else { format!("*/{step} * * * *") })
 }
 
 /// The days of the week as cron has them, if the request names several.
@@ -119,7 +132,9 @@ mod tests {
         for (request, field, wanted) in [
             ("whenever a file lands in ~/in, run /notes", "folder", json!({"enum": ["~/in"]})),
             ("run notes on each new file in \"/srv/My Scans\".", "folder", json!({"enum": ["/srv/My Scans"]})),
-            ("run notes every 15 minutes", "repeat", json!({"const": "cron"})),
+            ("run notes every 15 minutes", "cron", json!({"const": "*/15 * * * *"})),
+            ("Every 2 hours, run notes", "cron", json!({"const": "0 */2 * * *"})),
+            ("run notes every 2 hours on weekdays", "cron", json!({"type": "string", "pattern": CRON})),
             ("run notes every Monday and Thursday at 9", "cron", json!({"type": "string", "pattern": on_1_4})),
             ("run notes tomorrow at 9", "date", json!({"const": "2030-01-08"})),
             ("at 9 the day after tomorrow, run notes", "date", json!({"const": "2030-01-09"})),
