@@ -150,3 +150,32 @@ windowTest("with no window open, a file that arrives starts its playbook", {}, a
   assert.match(app.model.prompts[0] ?? "", /Amount: 120/);
   await hidden.stop();
 });
+
+windowTest("a run that the sandbox stops has failed, and can be allowed more", {}, async (app) => {
+  await app.addPlaybook("fetch", "Fetches the news.", "Fetch it.");
+  await app.cli("schedule", "add", "fetch", "--cron", "0 3 29 2 *");
+  const command = `git ls-remote ${app.model.url}/none | head`;
+  const run = { call: "run_command", arguments: { command } };
+  app.model.script(run, { text: "Nothing new." }, run, { text: "Fetched." });
+  await app.launch();
+  const { page } = app;
+  await page.click("Inbox");
+  await page.click("Schedules");
+  await page.click("Run now");
+  await page.click("Always allow for fetch");
+  await page.see("The sandbox kept a command from using the network", "[data-page]");
+  await page.see("Failed", "header [role=status]");
+  await app.screenshot("inbox-sandbox");
+
+  await page.click("Schedules");
+  await page.click("Ask me again");
+  await page.see("You have not allowed it anything yet");
+  await page.click("Run now");
+  await page.press(await page.field("Use the network"));
+  await page.click("Always allow for fetch");
+  await page.see("Done", "header [role=status]");
+  await page.click("Schedules");
+  await page.see("It may run a command, with the network");
+  await page.assertAccessible();
+  await app.screenshot("schedule-permission");
+});

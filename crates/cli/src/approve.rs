@@ -32,7 +32,7 @@ impl Allow {
         let leeway =
             Leeway { network: self.allow_network, folders: self.allow_folder.clone(), no_sandbox: self.no_sandbox };
         let policy = if asker.is_some() { Policy::Ask } else { Policy::Deny };
-        Ok(Consent { allowed: self.allow.clone(), leeway: app.tools().settle_leeway(leeway)?, policy })
+        Ok(Consent { allowed: self.allow.clone(), leeway: app.tools().settle_leeway(leeway)?, policy, file: None })
     }
 }
 

@@ -26,17 +26,23 @@ pub(crate) struct Assignment {
 impl Chat {
     /// Answers in a new conversation, as `/name` would. An error means that nothing was stored or done.
     pub(crate) async fn start_unattended(&self, assignment: Assignment, cancel: &CancellationToken) -> Result<()> {
-        let chat = self.clone();
+        let (chat, consent) = (self.clone(), &parking(assignment.file.clone()));
         let asked = spawn_blocking(move || chat.ask_for(assignment)).await??;
-        self.answer(asked, Client { consent: &parking(), emit: &|_| {}, cancel }).await.map(drop)
+        self.answer(asked, Client { consent, emit: &|_| {}, cancel }).await.map(drop)
     }
 
     /// Takes up a parked turn whose question has been answered, or whose run has ended.
-    pub(crate) async fn resume_unattended(&self, turn: Turn, cancel: &CancellationToken) -> Result<()> {
+    pub(crate) async fn resume_unattended(
+        &self,
+        turn: Turn,
+        file: Option<PathBuf>,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
+        let consent = parking(file);
         if let Some(run) = turn.run.clone() {
-            return self.resume_with_run(turn, &run, cancel).await;
+            return self.resume_with_run(turn, &run, &consent, cancel).await;
         }
-        let (chat, owner, consent) = (self.clone(), turn.owner.clone(), parking());
+        let (chat, owner) = (self.clone(), turn.owner.clone());
         let client = Client { consent: &consent, emit: &|_| {}, cancel };
         let mut plan = spawn_blocking(move || chat.plan_again(turn)).await??;
         plan.connect(client).await?;
@@ -76,17 +82,23 @@ impl Chat {
         Ok(plan)
     }
 
-    async fn resume_with_run(&self, turn: Turn, id: &RunId, cancel: &CancellationToken) -> Result<()> {
+    async fn resume_with_run(
+        &self,
+        turn: Turn,
+        id: &RunId,
+        consent: &Consent,
+        cancel: &CancellationToken,
+    ) -> Result<()> {
         let mut run = self.runs.show_run(Caller::User, id)?;
         if !run.summary.status.is_over() {
-            run = self.runs.resume_run(Caller::User, id)?.drive(&parking(), &|_| {}, cancel.clone()).await?;
+            run = self.runs.resume_run(Caller::User, id)?.drive(consent, &|_| {}, cancel.clone()).await?;
         }
         if run.summary.status.is_over() { self.conclude_with_run(turn, &run) } else { Ok(()) }
     }
 }
 
-fn parking() -> Consent {
-    Consent { policy: Policy::Park, ..Consent::default() }
+fn parking(file: Option<PathBuf>) -> Consent {
+    Consent { policy: Policy::Park, file, ..Consent::default() }
 }
 
 /// The journal of a turn that is in it already.

@@ -1,5 +1,6 @@
 //! The one gate: decides whether a call may have its effect.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -27,6 +28,8 @@ pub struct Consent {
     /// What those may do beyond the sandbox's limits.
     pub leeway: Leeway,
     pub policy: Policy,
+    /// The real path of a file that the user has handed to this turn, which may read it.
+    pub file: Option<PathBuf>,
 }
 
 /// What becomes of a call that neither `--allow` nor a standing grant has allowed.
@@ -86,6 +89,9 @@ impl<'a> Gate<'a> {
         let (approval, granted) = self.question(&call, ask, sandbox).await?;
         let fits = approval.sandbox.as_ref().is_none_or(|sandbox| self.consent.leeway.covers(&sandbox.leeway));
         let flagged = (self.allows(&call.tool) && fits).then(|| (Leave::Flag, self.consent.leeway.clone()));
+        let is_handed =
+            |scope: &str| call.tool == "read_file" && self.consent.file.as_deref() == Some(Path::new(scope));
+        let granted = granted.or(approval.scope.as_deref().is_some_and(is_handed).then(Leeway::default));
         let given = flagged.or(granted.map(|leeway| (Leave::Saved, leeway)));
         // Deny beats allow: after one, nothing of that tool passes unseen for the rest of the turn.
         let must_ask = approval.repeats_unknown || denied.iter().any(|earlier| earlier.tool == call.tool);

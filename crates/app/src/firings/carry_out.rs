@@ -53,7 +53,7 @@ impl Taken {
             },
             Standing::ToResume(turn) => {
                 home.write(None, |db| Ok(db.set_firing_state(&self.firing.id, FiringState::Running, None)?))?;
-                Box::pin(chat.resume_unattended(*turn, cancel)).await
+                Box::pin(chat.resume_unattended(*turn, self.firing.file().cloned(), cancel)).await
             }
             _ => Ok(()),
         };

@@ -51,6 +51,7 @@ pub(super) async fn deciding(
 async fn unattended(chat: &Chat, text: &str, allowed: &[&str]) -> Turn {
     chat.server.script([mark(chat, 'a'), Answer::text("OK")]);
     let consent = Consent {
+        file: None,
         allowed: allowed.iter().map(ToString::to_string).collect(),
         policy: playbook_app::Policy::Deny,
         // With no home folder, commands run here.

@@ -156,3 +156,16 @@ async fn a_name_in_an_old_encoding_is_reported_once_and_fires_when_it_is_renamed
     device.after(0).await;
     assert_eq!(names(device.after(QUIET).await), ["café.txt"]);
 }
+
+#[tokio::test]
+async fn the_file_that_arrived_is_read_without_asking_and_its_neighbour_is_not() {
+    let device = watching(Device::with_model());
+    let read = |name: &str| Answer::call("read_file", json!({"path": device.path("in").join(name)}));
+    device.model().script([read("new.txt"), read("old.txt"), read("new.txt"), Answer::text("Read.")]);
+    write(device.path("in/new.txt"), "new");
+    device.after(0).await;
+    assert_eq!(device.after(QUIET).await[0].state, FiringState::Waiting);
+    assert!(device.approval().scope.unwrap().ends_with("old.txt"));
+    device.answer(Decision::Once);
+    assert_eq!(device.after(0).await[0].state, FiringState::Done);
+}

@@ -189,7 +189,7 @@ async fn without_a_sandbox_what_was_allowed_only_inside_one_does_not_run() {
     let home = Home::with(|tools| tools.variables = vec![("PATH".into(), "/absent".into())]);
     let unattended = async |leeway| {
         home.model.script([Answer::call("run_command", json!({"command": ": > ran"})), Answer::text("OK")]);
-        let consent = Consent { allowed: vec!["run_command".into()], leeway, policy: Policy::Deny };
+        let consent = Consent { allowed: vec!["run_command".into()], leeway, policy: Policy::Deny, file: None };
         let send = TurnRequest::Send { conversation: None, text: "Go.".into(), attachments: Vec::new(), model: None };
         home.chat().run_turn_with(User, send, &consent, |_| {}, CancellationToken::new()).await.unwrap().trace[0].state
     };
