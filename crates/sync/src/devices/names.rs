@@ -46,8 +46,8 @@ impl Claims {
         })
     }
 
-    /// Says which playbooks have lost their names.
-    pub fn grant(&self, db: &Db) -> Result<Vec<SyncItem>> {
+    /// Says which playbooks have lost their names. `touched` are those that have just come or changed.
+    pub fn grant(&self, db: &Db, touched: &HashSet<&PlaybookId>) -> Result<Vec<SyncItem>> {
         let claims = || self.0.values().flatten();
         let claimants: HashSet<_> = claims().map(|claim| &claim.playbook.id).collect();
         let is_live = |claim: &&Claim| claim.playbook.trashed_at.is_none();
@@ -74,7 +74,11 @@ impl Claims {
                 }
                 names.push((claim.playbook.id.clone(), name.clone()));
                 if is_live(&claim) && name == claim.wanted {
-                    alias::note_unnumbered(db, &claim.playbook, &name)?;
+                    // One that has just come had its number only until now, unseen.
+                    let Playbook { id, .. } = &claim.playbook;
+                    if !touched.contains(id) || db.shares_of(id)?.iter().flat_map(alias::aliased).next().is_some() {
+                        alias::note_unnumbered(db, &claim.playbook, &name)?;
+                    }
                     given_back.extend((db.revision(&claim.playbook.revision)?.name != name).then_some(claim));
                 }
             }

@@ -36,7 +36,7 @@ pub(super) fn settle(db: &Db) -> Result<(Vec<Name>, Vec<SyncItem>)> {
     while fold_twins(db, &claims)? {
         claims = Claims::gather(db)?;
     }
-    let news = claims.grant(db)?;
+    let news = claims.grant(db, &touched.iter().map(|touched| &touched.playbook).collect())?;
     touched.iter().try_for_each(|touched| own::follow_devices(db, &touched.playbook))?;
     Ok((names, news))
 }

@@ -113,7 +113,7 @@ fn joining_merges_twins_and_numbers_namesakes() {
     }
     a.edit("edited", "one", "1");
     b.edit("edited", "four", "4");
-    Desk::of(&[&a, &b]);
+    let desk = Desk::of(&[&a, &b]);
     assert_eq!(a.seen(), b.seen());
     assert_eq!(b.names(), ["edited", "notes", "notes-2", "starter"]);
     assert_eq!(
@@ -121,6 +121,15 @@ fn joining_merges_twins_and_numbers_namesakes() {
         ("1 two three 4".into(), vec!["mine".into(), "yours".into()])
     );
     assert!(b.text("notes").starts_with("mine") && a.text("notes-2").starts_with("yours"));
+
+    let notices =
+        |device: &Device| Vec::from_iter(device.read(|db| Ok(db.notices()?)).into_iter().map(|it| it.message));
+    assert!([&a, &b].into_iter().flat_map(notices).all(|it| it.contains("The newer is now \"notes-2\"")));
+    a.save(&a.named("notes").id, &Name::parse("diary").unwrap(), &pack("mine"), Origin::Editor);
+    desk.settle(&[&a, &b]);
+    for device in [&a, &b] {
+        assert_eq!(notices(device), ["\"notes-2\" is now \"notes\", since no other playbook has that name."]);
+    }
 }
 
 #[test]
