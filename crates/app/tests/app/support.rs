@@ -150,6 +150,7 @@ pub fn read(path: impl AsRef<Path>) -> String {
 }
 
 /// Says whether it succeeded.
+#[cfg(unix)]
 pub fn git(folder: &Path, line: &str) -> bool {
     let mut git = std::process::Command::new("git");
     git.current_dir(folder).args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]);

@@ -23,6 +23,7 @@ impl Asking {
         Self { cli, server: ModelServer::start(script), provider: "openai" }
     }
 
+    #[cfg(unix)]
     pub fn away_from_home(script: impl IntoIterator<Item = Answer>) -> Self {
         let mut asking = Self::new(script);
         asking.cli.leave_home();

@@ -32,6 +32,7 @@ impl Cli {
     }
 
     /// The sandbox lets a command write the folder that it is started in, unless that is the user's home.
+    #[cfg(unix)]
     pub fn leave_home(&mut self) {
         self.user_home = self.folder.path().with_extension("elsewhere");
     }

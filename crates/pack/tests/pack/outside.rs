@@ -1,5 +1,6 @@
 use playbook_pack::{File, Layout, check, risks};
 
+#[cfg(unix)]
 use crate::folders::tree;
 use crate::support::*;
 

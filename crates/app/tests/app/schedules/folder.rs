@@ -3,7 +3,7 @@
 use std::fs;
 
 use playbook_app::Caller::User;
-use playbook_app::{Decision, Firing, FiringState, InboxSubject, Rule, Terms};
+use playbook_app::{Decision, Firing, FiringState, Rule, Terms};
 use playbook_testkit::Answer;
 use serde_json::json;
 
@@ -148,7 +148,7 @@ async fn a_name_in_an_old_encoding_is_reported_once_and_fires_when_it_is_renamed
     assert!(item.counts && item.note.contains("caf%E9.txt") && item.note.contains("Rename it"), "{item:?}");
 
     let app = device.app();
-    let InboxSubject::Firing { firing, .. } = &item.about else { panic!("{item:?}") };
+    let playbook_app::InboxSubject::Firing { firing, .. } = &item.about else { panic!("{item:?}") };
     assert!(app.firings().try_again(User, &firing.id).unwrap_err().message.contains("Rename it"));
     app.firings().run_now(User, &app.schedules().list(User).unwrap()[0].id).unwrap();
     assert_eq!(names(device.after(0).await), ["old.txt"]);
