@@ -46,6 +46,12 @@ static SIGNS: LazyLock<[(Occasion, Regex); 5]> = LazyLock::new(|| {
     .map(|(occasion, pattern)| (occasion, Regex::new(&format!("(?i){pattern}")).expect("the pattern is a constant")))
 });
 
+/// The times in such a request belong in the new playbook's text.
+static ABOUT_SAVING: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?i)\b(save|remember) (that|this|it)\b|\b(as|write|make|create) a (new )?play ?book";
+    Regex::new(pattern).expect("the pattern is a constant")
+});
+
 static PATH: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"["“`]((?:~|/|[A-Za-z]:\\)[^"”`]*)["”`]|(?:^|\s)((?:~?/|[A-Za-z]:\\)\S*[^\s.,;:!?])"#;
     Regex::new(pattern).expect("the pattern is a constant")
@@ -53,7 +59,8 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| {
 
 impl Occasion {
     pub(super) fn of(request: &str) -> Option<Self> {
-        SIGNS.iter().find(|(_, sign)| sign.is_match(request)).map(|(occasion, _)| *occasion)
+        let found = SIGNS.iter().find(|(_, sign)| sign.is_match(request));
+        found.filter(|_| !ABOUT_SAVING.is_match(request)).map(|(occasion, _)| *occasion)
     }
 
     /// `None` if a folder is wanted, and the request has no path.
@@ -147,5 +154,6 @@ mod tests {
         assert_eq!(Occasion::of("run notes when a file arrives in my scans folder"), Some(Occasion::File));
         assert_eq!(fields("run notes when a file arrives in my scans folder"), None);
         assert_eq!(Occasion::of("write the notes of today's call"), None);
+        assert_eq!(Occasion::of("Each Friday, lock up. Save that as a playbook"), None);
     }
 }
