@@ -10,7 +10,8 @@ use crate::{Error, Result, SyncItem, own};
 /// Gives the names of the playbooks that it has purged, and what else the user should hear of.
 pub(super) fn settle(db: &Db) -> Result<(Vec<Name>, Vec<SyncItem>)> {
     let touched = db.touched()?;
-    if touched.is_empty() {
+    // A purge leaves no playbook to be touched, but may have freed a name.
+    if touched.is_empty() && db.unsent_erased(1)?.is_empty() {
         return Ok(Default::default());
     }
     let (mut dead, mut names) = (Vec::new(), Vec::new());

@@ -133,6 +133,17 @@ fn joining_merges_twins_and_numbers_namesakes() {
 }
 
 #[test]
+fn a_name_that_a_purge_frees_is_given_back_on_the_purging_device_too() {
+    let (a, b) = (Device::new(""), Device::new(""));
+    let older = a.add("notes", &pack("mine"));
+    b.add("notes", &pack("yours"));
+    let desk = Desk::of(&[&a, &b]);
+    a.write(|db| Ok(db.purge(std::slice::from_ref(&older))?));
+    desk.settle(&[&a, &b]);
+    assert_eq!((a.names(), b.names()), (vec!["notes".to_owned()], vec!["notes".to_owned()]));
+}
+
+#[test]
 fn wrong_words_and_a_second_start_write_nothing() {
     let (_a, _b, desk) = pair();
     let (c, before) = (Device::new(""), desk.bytes());
